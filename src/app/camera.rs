@@ -1,0 +1,277 @@
+//! Which part of the universe the canvas shows: pan, zoom and fit.
+
+use bevy::math::DVec2;
+use bevy::prelude::*;
+
+use super::Stage;
+use super::command::Command;
+use super::grid::Grid;
+use super::look::Look;
+use crate::life::{Rect, Size, Topology, Viewport};
+
+/// The closest view, in points a cell.
+const CLOSEST: f64 = 64.0;
+/// The farthest view on the plane, in pixels a cell.
+const FARTHEST: f64 = 1.0 / (1u64 << 50) as f64;
+/// On the plane, a fit comes no closer than this, in points a cell, so that there is room to watch.
+const CLOSEST_FIT: f64 = 16.0;
+/// The room left around a fitted grid, in points.
+const MARGIN: f64 = 8.0;
+/// The time in which a glide covers two thirds of its way, in seconds.
+const GLIDE: f64 = 0.06;
+/// Positions are kept in these parts of a cell, as integers, which are as exact far from the origin as near it.
+const PARTS: f64 = (1u64 << 32) as f64;
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Viewer>()
+        .add_message::<Move>()
+        .add_systems(PostUpdate, (obey, glide).chain().in_set(Stage::Camera));
+}
+
+/// A gesture on the canvas, in pixels of the window.
+#[derive(Message, Clone, Copy, Debug, PartialEq)]
+pub enum Move {
+    Pan(DVec2),
+    Zoom { factor: f64, about: DVec2 },
+}
+
+/// A rectangle in pixels of the window. It may reach far outside.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Pixels {
+    pub min: DVec2,
+    pub max: DVec2,
+}
+
+impl Pixels {
+    fn size(self) -> DVec2 {
+        self.max - self.min
+    }
+
+    pub fn center(self) -> DVec2 {
+        self.min.midpoint(self.max)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct View {
+    /// The point in the middle of the canvas, in [`PARTS`].
+    centre: [i128; 2],
+    /// Pixels a cell.
+    zoom: f64,
+}
+
+impl View {
+    /// The point that lies `pixels` from the middle.
+    fn at(self, pixels: DVec2) -> [i128; 2] {
+        [0, 1].map(|axis| self.centre[axis] + (pixels[axis] / self.zoom * PARTS).round() as i128)
+    }
+}
+
+#[derive(Resource, Clone, Debug)]
+pub struct Viewer {
+    /// Where the cells are shown, in pixels of the window. The panel sets it.
+    pub canvas: Pixels,
+    /// Pixels a point.
+    pub scale: f64,
+    view: View,
+    /// Where the view is gliding to.
+    goal: View,
+    /// The view follows the grid and the canvas, until it is moved.
+    fitted: bool,
+    /// On the plane, where a fit is otherwise done once, it follows the cells too.
+    pub keeps_fitting: bool,
+    jump: bool,
+}
+
+impl Default for Viewer {
+    fn default() -> Self {
+        let view = View { centre: [0; 2], zoom: 1.0 };
+        Self {
+            canvas: Pixels::default(),
+            scale: 1.0,
+            view,
+            goal: view,
+            fitted: true,
+            keeps_fitting: false,
+            jump: true,
+        }
+    }
+}
+
+impl Viewer {
+    pub fn has_canvas(&self) -> bool {
+        self.canvas.size().min_element() > 0.0
+    }
+
+    pub fn is_gliding(&self) -> bool {
+        self.view != self.goal
+    }
+
+    /// Pixels a cell.
+    pub fn zoom(&self) -> f64 {
+        self.view.zoom
+    }
+
+    pub fn fit_at_once(&mut self) {
+        (self.fitted, self.jump) = (true, true);
+    }
+
+    /// The cell at a pixel of the window.
+    pub fn cell_at(&self, pixel: DVec2) -> [i64; 2] {
+        self.view
+            .at(pixel - self.canvas.center())
+            .map(|parts| (parts >> 32).clamp(i64::MIN.into(), i64::MAX.into()) as i64)
+    }
+
+    /// Where `cells` lie in the window.
+    pub fn pixels_of(&self, cells: Rect) -> Pixels {
+        let pixel = |corner: [i64; 2], past: i128| {
+            let offset = [0, 1].map(|axis| {
+                (((i128::from(corner[axis]) + past) << 32) - self.view.centre[axis]) as f64 / PARTS
+            });
+            self.canvas.center() + DVec2::from(offset) * self.view.zoom
+        };
+        Pixels { min: pixel([cells.left, cells.top], 0), max: pixel([cells.right, cells.bottom], 1) }
+    }
+
+    /// The texels that show what is in view of `grid`. None is smaller than a pixel, so none is skipped.
+    pub fn viewport(&self, grid: Rect) -> Viewport {
+        let ([left, top], [right, bottom]) =
+            (self.cell_at(self.canvas.min + 0.5), self.cell_at(self.canvas.max - 0.5));
+        let level = (-self.view.zoom.log2() - 1e-9).ceil().max(0.0) as u32;
+        Rect { left, top, right, bottom }
+            .intersection(grid)
+            .map(|seen| Viewport::covering(seen, level))
+            .unwrap_or_default()
+    }
+
+    /// The largest grid that can be fitted with cells of so many points.
+    pub fn cells_that_fit(&self, points: f64) -> Size {
+        self.cells_at_zoom((points * self.scale).round())
+    }
+
+    /// The grid that would fill the canvas at the present zoom.
+    pub fn cells_in_view(&self) -> Size {
+        self.cells_at_zoom(self.goal.zoom)
+    }
+
+    fn cells_at_zoom(&self, zoom: f64) -> Size {
+        let cells = self.room() / zoom + 1e-6;
+        Size::nearest(cells.x as u32, cells.y as u32)
+    }
+
+    fn room(&self) -> DVec2 {
+        (self.canvas.size() - 2.0 * MARGIN * self.scale).max(DVec2::ONE)
+    }
+
+    fn fitting(&self, cells: Rect) -> View {
+        let zoom = (self.room() / DVec2::new(cells.width() as f64, cells.height() as f64))
+            .min_element()
+            .min(CLOSEST * self.scale);
+        // Whole pixels are crisper, and worth a little room.
+        let zoom = if zoom.floor() > 0.93 * zoom { zoom.floor() } else { zoom };
+        let middle = |first: i64, last: i64| (i128::from(first) + i128::from(last) + 1) << 31;
+        View { centre: [middle(cells.left, cells.right), middle(cells.top, cells.bottom)], zoom }
+    }
+
+    /// A fit on the plane, with room around the cells.
+    fn framing(&self, cells: Option<Rect>) -> View {
+        let Some(View { centre, zoom }) = cells.map(|cells| self.fitting(cells)) else {
+            return View { centre: [0; 2], ..self.goal };
+        };
+        let zoom = (zoom * 0.9).clamp(FARTHEST, CLOSEST_FIT * self.scale);
+        View { centre, zoom: if zoom > 4.0 { zoom.floor() } else { zoom } }
+    }
+
+    fn zoom_about(&mut self, factor: f64, about: DVec2, grid: Option<Rect>) {
+        let farthest = grid.map_or(FARTHEST, |grid| self.fitting(grid).zoom.min(self.scale) / 8.0);
+        let zoom = (self.goal.zoom * factor).clamp(farthest, CLOSEST * self.scale);
+        let offset = about - self.canvas.center();
+        self.goal = View { centre: View { centre: self.goal.at(offset), zoom }.at(-offset), zoom };
+    }
+}
+
+fn obey(
+    mut commands: MessageReader<Command>,
+    mut moves: MessageReader<Move>,
+    grid: Res<Grid>,
+    mut viewer: ResMut<Viewer>,
+) {
+    let (rect, middle, stride) = (
+        grid.status.topology.map(Topology::rect),
+        viewer.canvas.center(),
+        viewer.canvas.size().min_element() / 8.0,
+    );
+    for command in commands.read() {
+        let before = viewer.goal;
+        match command {
+            Command::ZoomIn => viewer.zoom_about(2.0, middle, rect),
+            Command::ZoomOut => viewer.zoom_about(0.5, middle, rect),
+            Command::PanLeft => viewer.goal.centre = before.at(DVec2::NEG_X * stride),
+            Command::PanRight => viewer.goal.centre = before.at(DVec2::X * stride),
+            Command::PanUp => viewer.goal.centre = before.at(DVec2::NEG_Y * stride),
+            Command::PanDown => viewer.goal.centre = before.at(DVec2::Y * stride),
+            Command::KeepFitting => viewer.keeps_fitting ^= true,
+            _ => {}
+        }
+        viewer.keeps_fitting &= viewer.goal == before;
+        viewer.fitted = *command == Command::Fit || viewer.fitted && viewer.goal == before;
+    }
+    for gesture in moves.read() {
+        (viewer.fitted, viewer.keeps_fitting) = (false, false);
+        match *gesture {
+            Move::Pan(pixels) => {
+                (viewer.view.centre, viewer.goal.centre) = (viewer.view.at(-pixels), viewer.goal.at(-pixels))
+            }
+            Move::Zoom { factor, about } => viewer.zoom_about(factor, about, rect),
+        }
+    }
+    let (follows, cells) = (viewer.fitted || viewer.keeps_fitting, grid.status.extent);
+    match rect {
+        Some(rect) if follows => viewer.goal = viewer.fitting(rect),
+        None if follows && viewer.has_canvas() => {
+            // The frame is let be while it holds the cells and is not much too wide, or it would shiver.
+            let (framing, goal) = (viewer.framing(cells), viewer.goal);
+            let corners =
+                [-0.49, 0.49].map(|side| goal.at(viewer.canvas.size() * side).map(|parts| parts >> 32));
+            let holds = |cells: Rect| {
+                [(cells.left, cells.right), (cells.top, cells.bottom)].into_iter().zip(0..).all(
+                    |((first, last), axis)| corners[0][axis] < first.into() && corners[1][axis] > last.into(),
+                )
+            };
+            if std::mem::take(&mut viewer.fitted)
+                || !cells.is_none_or(holds)
+                || goal.zoom < 0.6 * framing.zoom
+            {
+                viewer.goal = framing;
+            }
+        }
+        _ => {}
+    }
+    let rect = rect.unwrap_or(Rect::ALL);
+    // Some of the grid always stays in sight.
+    let reach = View { centre: [0; 2], ..viewer.goal }.at(viewer.canvas.size() * 0.4);
+    for (axis, (first, last)) in [(rect.left, rect.right), (rect.top, rect.bottom)].into_iter().enumerate() {
+        let (least, most) =
+            ((i128::from(first) << 32) - reach[axis], ((i128::from(last) + 1) << 32) + reach[axis]);
+        viewer.goal.centre[axis] = viewer.goal.centre[axis].clamp(least, most);
+    }
+}
+
+fn glide(time: Res<Time>, look: Res<Look>, mut viewer: ResMut<Viewer>) {
+    let (View { centre, zoom }, goal) = (viewer.view, viewer.goal);
+    let way = [0, 1].map(|axis| (goal.centre[axis] - centre[axis]) as f64);
+    let (ratio, pixels) = (goal.zoom / zoom, DVec2::from(way).length() / PARTS * goal.zoom);
+    if viewer.jump || look.calm || (ratio.ln().abs() < 0.002 && pixels < 0.5) {
+        (viewer.view, viewer.jump) = (goal, !viewer.has_canvas());
+        return;
+    }
+    let share = 1.0 - (-time.delta_secs_f64() / GLIDE).exp();
+    // The centre moves in step with the size of a pixel, which keeps the point under the pointer still.
+    let along =
+        if ratio.ln().abs() < 1e-6 { share } else { (1.0 - ratio.powf(-share)) / (1.0 - ratio.recip()) };
+    viewer.view = View {
+        centre: [0, 1].map(|axis| centre[axis] + (way[axis] * along) as i128),
+        zoom: zoom * ratio.powf(share),
+    };
+}

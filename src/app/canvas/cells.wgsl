@@ -1,0 +1,88 @@
+// Turns a plane of shades into cells on the screen. Positions are pixels of the window; colours are sRGB.
+
+#import bevy_sprite::mesh2d_vertex_output::VertexOutput
+
+struct Sheet {
+    palette: array<vec4<f32>, 256>,
+    // The colours around the grid, of its outline, and of the lines between cells.
+    surround: vec4<f32>,
+    edge: vec4<f32>,
+    ink: vec4<f32>,
+    // The grid's left, top, right and bottom.
+    grid: vec4<f32>,
+    // The corner of the first texel, and how many cells that lies past a strong grid line.
+    origin: vec2<f32>,
+    major: vec2<f32>,
+    // The side of a texel: never less than a pixel.
+    texel: f32,
+    // How round the cells are, from 0 to 1, and how strong the grid lines.
+    softness: f32,
+    lines: f32,
+    // The width of a line.
+    hairline: f32,
+}
+
+@group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> sheet: Sheet;
+@group(#{MATERIAL_BIND_GROUP}) @binding(1) var shades: texture_2d<u32>;
+
+const RADIUS: f32 = 0.43;
+const GLOW: f32 = 0.2;
+const MAJOR: f32 = 10.0;
+
+fn colour_of(texel: vec2<i32>) -> vec3<f32> {
+    let inside = clamp(texel, vec2(0), vec2<i32>(textureDimensions(shades)) - 1);
+    let shade = select(0u, textureLoad(shades, inside, 0).r, all(abs(inside - texel) <= vec2(1)));
+    return sheet.palette[shade].rgb;
+}
+
+// The four texels around a point.
+struct Four {
+    nw: vec3<f32>,
+    ne: vec3<f32>,
+    sw: vec3<f32>,
+    se: vec3<f32>,
+}
+
+fn blend(four: Four, weight: vec2<f32>) -> vec3<f32> {
+    return mix(mix(four.nw, four.ne, weight.x), mix(four.sw, four.se, weight.x), weight.y);
+}
+
+fn cells(pixel: vec2<f32>) -> vec3<f32> {
+    let at = (pixel - sheet.origin) / sheet.texel;
+    let first = vec2<i32>(floor(at - 0.5));
+    let between = fract(at - 0.5);
+    let four = Four(
+        colour_of(first),
+        colour_of(first + vec2(1, 0)),
+        colour_of(first + vec2(0, 1)),
+        colour_of(first + vec2(1, 1)),
+    );
+
+    // Squares: each texel counts by the share of the pixel that it covers.
+    var colour = blend(four, saturate((between - 0.5) * sheet.texel + 0.5));
+    if sheet.softness > 0.0 {
+        let halo = mix(sheet.palette[0].rgb, blend(four, smoothstep(vec2(0.0), vec2(1.0), between)), GLOW);
+        let cover = saturate((RADIUS - length(fract(at) - 0.5)) * sheet.texel + 0.5);
+        colour = mix(colour, mix(halo, blend(four, step(vec2(0.5), between)), cover), sheet.softness);
+    }
+    if sheet.lines > 0.0 {
+        let on_line = step(fract(at) * sheet.texel, vec2(sheet.hairline));
+        let strong = step((floor(at) + sheet.major + 0.5) % MAJOR, vec2(1.0));
+        let strength = on_line * (0.1 + 0.12 * strong);
+        colour = mix(colour, sheet.ink.rgb, max(strength.x, strength.y) * sheet.lines);
+    }
+    return colour;
+}
+
+@fragment
+fn fragment(mesh: VertexOutput) -> @location(0) vec4<f32> {
+    let pixel = mesh.position.xy;
+    let beyond = max(sheet.grid.xy - pixel, pixel - sheet.grid.zw);
+    let outside = max(beyond.x, beyond.y);
+    var colour = select(sheet.surround.rgb, sheet.edge.rgb, outside < sheet.hairline);
+    if outside < 0.0 {
+        colour = cells(pixel);
+    }
+    let linear = select(pow((colour + 0.055) / 1.055, vec3(2.4)), colour / 12.92, colour <= vec3(0.04045));
+    return vec4(linear, 1.0);
+}

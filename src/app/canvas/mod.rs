@@ -1,0 +1,163 @@
+//! Draws the grid: one texture of shades for the cells in view, and one shader that shapes them.
+
+use bevy::asset::{RenderAssetUsages, load_internal_asset, uuid_handle};
+use bevy::core_pipeline::tonemapping::{DebandDither, Tonemapping};
+use bevy::prelude::*;
+use bevy::render::render_resource::{AsBindGroup, Extent3d, ShaderType, TextureDimension, TextureFormat};
+use bevy::shader::ShaderRef;
+use bevy::sprite_render::{Material2d, Material2dPlugin};
+
+use super::Stage;
+use super::camera::{Pixels, Viewer};
+use super::grid::Grid;
+use super::look::Look;
+use crate::life::{Boundary, Rect, Topology, Viewport};
+use crate::paint::{Painter, Rgb};
+
+const SHADER: Handle<Shader> = uuid_handle!("6f1c0a52-93b4-4f0e-8d27-5b1de4c7a903");
+/// What lies around the grid.
+const SURROUND: Rgb = [0x0E, 0x12, 0x19];
+const EDGE: Rgb = [0x2C, 0x36, 0x48];
+/// Every so many cells, a grid line is stronger.
+const MAJOR: i64 = 10;
+
+pub(super) fn plugin(app: &mut App) {
+    load_internal_asset!(app, SHADER, "cells.wgsl", Shader::from_wgsl);
+    app.add_plugins(Material2dPlugin::<Cells>::default())
+        .add_systems(Startup, spawn)
+        .add_systems(PostUpdate, paint.in_set(Stage::Paint));
+}
+
+#[derive(Asset, TypePath, AsBindGroup, Clone)]
+struct Cells {
+    #[uniform(0)]
+    sheet: Sheet,
+    #[texture(1, sample_type = "u_int")]
+    shades: Handle<Image>,
+}
+
+/// `cells.wgsl` says what each field is.
+#[derive(ShaderType, Clone)]
+struct Sheet {
+    palette: [Vec4; 256],
+    surround: Vec4,
+    edge: Vec4,
+    ink: Vec4,
+    grid: Vec4,
+    origin: Vec2,
+    major: Vec2,
+    texel: f32,
+    softness: f32,
+    lines: f32,
+    hairline: f32,
+}
+
+impl Material2d for Cells {
+    fn fragment_shader() -> ShaderRef {
+        SHADER.into()
+    }
+}
+
+#[derive(Resource)]
+struct Canvas {
+    material: Handle<Cells>,
+    painter: Painter,
+    /// The epoch, revision, viewport and look of the texture.
+    painted: Option<(u64, u64, Viewport, Look)>,
+    /// Where the viewport was on the screen.
+    placed: Option<Pixels>,
+}
+
+fn spawn(
+    mut commands: Commands,
+    mut meshes: ResMut<Assets<Mesh>>,
+    mut materials: ResMut<Assets<Cells>>,
+    mut images: ResMut<Assets<Image>>,
+) {
+    let sheet = Sheet {
+        palette: [Vec4::ZERO; 256],
+        surround: colour(SURROUND),
+        edge: default(),
+        ink: default(),
+        grid: Vec4::splat(-10.0),
+        origin: default(),
+        major: default(),
+        texel: 1.0,
+        softness: 0.0,
+        lines: 0.0,
+        hairline: 1.0,
+    };
+    let material = materials.add(Cells { sheet, shades: images.add(texture(&Viewport::default(), &[])) });
+    commands.spawn((Camera2d, Msaa::Off, Tonemapping::None, DebandDither::Disabled));
+    // Larger than any window. The shader goes by the pixel's own position.
+    commands.spawn((Mesh2d(meshes.add(Rectangle::new(32768.0, 32768.0))), MeshMaterial2d(material.clone())));
+    commands.insert_resource(Canvas { material, painter: default(), painted: None, placed: default() });
+}
+
+fn paint(
+    (grid, viewer, look): (Res<Grid>, Res<Viewer>, Res<Look>),
+    mut canvas: ResMut<Canvas>,
+    (mut materials, mut images): (ResMut<Assets<Cells>>, ResMut<Assets<Image>>),
+) -> Result {
+    let (topology, theme) = (grid.status.topology, look.theme);
+    let rect = topology.map_or(Rect::ALL, Topology::rect);
+    let wanted = (grid.epoch, grid.revision, viewer.viewport(rect), *look);
+    let placed = wanted.2.cells().map(|cells| viewer.pixels_of(cells));
+    if !viewer.has_canvas() || (canvas.painted, canvas.placed) == (Some(wanted), placed) {
+        return Ok(());
+    }
+    let mut material = materials.get_mut(&canvas.material).ok_or("the canvas has lost its material")?;
+    if canvas.painted != Some(wanted) {
+        if look.calm || canvas.painted.is_none_or(|(epoch, ..)| epoch != grid.epoch) {
+            canvas.painter.forget();
+        }
+        let painter = &mut canvas.painter;
+        // While the universe is out of reach, the last texture is moved with the camera.
+        if let Some(frame) = grid.shared().glance(move |universe| painter.paint(universe, wanted.2, theme)) {
+            images.insert(&material.shades, texture(&frame.viewport, frame.shades))?;
+            material.sheet.palette = frame.palette.map(colour);
+            canvas.painted = Some(wanted);
+        }
+    }
+    canvas.placed = placed;
+    let (viewport, placed) =
+        (canvas.painted.map(|painted| painted.2).unwrap_or_default(), viewer.pixels_of(rect));
+
+    let (sheet, ink) = (&mut material.sheet, colour(theme.cell_palette()[255]));
+    let points = if viewport.level == 0 { viewer.zoom() / viewer.scale } else { 0.0 };
+    let between = |value: f64, from: f64, to: f64| ((value - from) / (to - from)).clamp(0.0, 1.0) as f32;
+    // All moves by the same part of a pixel, so that cells of a whole number of pixels are crisp.
+    let origin = viewport.cells().map_or(placed.min, |cells| viewer.pixels_of(cells).min);
+    let [min, max] =
+        [placed.min, placed.max].map(|corner| (corner + origin.round() - origin).as_vec2().round());
+    sheet.origin = origin.round().as_vec2();
+    // No cells under the panels, where they would cost time and could show through a seam.
+    let [min, max] = [min, max.max(min + 1.0)]
+        .map(|corner| corner.clamp(viewer.canvas.min.as_vec2(), viewer.canvas.max.as_vec2()));
+    sheet.grid = Vec4::new(min.x, min.y, max.x, max.y);
+    sheet.texel = (viewer.zoom() * f64::from(viewport.level).exp2()) as f32;
+    sheet.major = Vec2::from([viewport.left, viewport.top].map(|first| first.rem_euclid(MAJOR) as f32));
+    sheet.softness = if theme.soft { between(points * viewer.scale, 3.0, 5.0) } else { 0.0 };
+    sheet.lines =
+        if look.grid_lines { between(points, 8.0, 12.0) * if theme.soft { 1.0 } else { 2.0 } } else { 0.0 };
+    sheet.hairline = viewer.scale.round().max(1.0) as f32;
+    sheet.ink = colour(if theme.soft { [0x8B, 0x97, 0xC0] } else { [0x80; 3] });
+    sheet.edge =
+        if topology.is_some_and(|grid| grid.boundary() == Boundary::Alive) { ink } else { colour(EDGE) };
+    Ok(())
+}
+
+/// The shader blends in sRGB, as the eye expects of edges, and converts at the end.
+fn colour(rgb: Rgb) -> Vec4 {
+    Vec3::from(rgb.map(|channel| f32::from(channel) / 255.0)).extend(1.0)
+}
+
+fn texture(viewport: &Viewport, shades: &[u8]) -> Image {
+    let size = Extent3d {
+        width: viewport.width.max(1) as u32,
+        height: viewport.height.max(1) as u32,
+        depth_or_array_layers: 1,
+    };
+    let data = if shades.is_empty() { vec![0] } else { shades.to_vec() };
+    Image::new(size, TextureDimension::D2, data, TextureFormat::R8Uint, RenderAssetUsages::RENDER_WORLD)
+}

@@ -1,0 +1,149 @@
+//! Everything that a user can ask for. Widgets, keys and menus only send these; systems carry them out.
+
+use std::path::PathBuf;
+
+use bevy::prelude::*;
+use bevy_egui::egui::{Key, KeyboardShortcut, Modifiers};
+use egui_phosphor::regular as icon;
+
+use super::Speed;
+use crate::life::{Edges, RuleSpec, Size};
+use crate::paint::Theme;
+use crate::seed::{Density, Fit, Sample};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_message::<Command>().add_message::<Change>();
+}
+
+/// How a command is shown and reached.
+pub struct About {
+    pub label: &'static str,
+    pub icon: &'static str,
+    pub tooltip: &'static str,
+    /// The first is the one that is shown.
+    pub shortcuts: &'static [KeyboardShortcut],
+}
+
+const fn key(key: Key) -> KeyboardShortcut {
+    KeyboardShortcut::new(Modifiers::NONE, key)
+}
+
+const fn ctrl(key: Key) -> KeyboardShortcut {
+    KeyboardShortcut::new(Modifiers::COMMAND, key)
+}
+
+macro_rules! commands {
+    ($($name:ident: $label:literal, $icon:ident, [$($shortcut:expr),*], $tooltip:literal;)*) => {
+        /// An action with a name.
+        #[derive(Message, Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Command {
+            $($name),*
+        }
+
+        impl Command {
+            pub const ALL: &[Command] = &[$(Self::$name),*];
+
+            pub fn about(self) -> About {
+                match self {
+                    $(Self::$name => About {
+                        label: $label,
+                        icon: icon::$icon,
+                        tooltip: $tooltip,
+                        shortcuts: const { &[$($shortcut),*] },
+                    }),*
+                }
+            }
+        }
+    };
+}
+
+commands! {
+    PlayPause: "Play or pause", PLAY, [key(Key::Enter)], "Play or pause";
+    Step: "Step", SKIP_FORWARD, [key(Key::Space)], "Pause, and go on by one generation";
+    Restart: "Back to the start", ARROW_COUNTER_CLOCKWISE, [key(Key::R)], "Back to the first generation";
+    GoTo: "Go to generation…", SKIP_FORWARD_CIRCLE, [key(Key::G)], "Go to any generation";
+    Faster: "Faster", FAST_FORWARD, [key(Key::Plus), key(Key::Equals)], "More generations a second";
+    Slower: "Slower", REWIND, [key(Key::Minus)], "Fewer generations a second";
+    NewSoup: "New soup", DICE_FIVE, [key(Key::N)], "Sow a random soup with a new seed";
+    Clear: "Clear", TRASH, [key(Key::Delete)], "Kill every cell and pause, ready to draw";
+    SeedPicture: "Seed", IMAGE, [key(Key::I)], "Start from this picture";
+    Invert: "Invert", CIRCLE_HALF, [], "Let the dark parts live instead of the light ones";
+    Pencil: "Pencil", PENCIL_SIMPLE, [key(Key::D)], "Pencil: bring cells to life";
+    Eraser: "Eraser", ERASER, [key(Key::E)], "Eraser: kill cells";
+    Hand: "Pan", HAND, [key(Key::P)], "Pan: move the view, as the right button always does";
+    ZoomIn: "Zoom in", PLUS, [key(Key::CloseBracket)], "Zoom in, as the wheel does";
+    ZoomOut: "Zoom out", MINUS, [key(Key::OpenBracket)], "Zoom out, as the wheel does";
+    Fit: "Fit", CORNERS_OUT, [key(Key::F)], "Show everything";
+    KeepFitting: "Keep fitting", ARROWS_OUT, [KeyboardShortcut::new(Modifiers::SHIFT, Key::F)], "Go on showing everything as it grows";
+    PanLeft: "Pan left", ARROW_LEFT, [key(Key::ArrowLeft)], "Look to the left";
+    PanRight: "Pan right", ARROW_RIGHT, [key(Key::ArrowRight)], "Look to the right";
+    PanUp: "Pan up", ARROW_UP, [key(Key::ArrowUp)], "Look upwards";
+    PanDown: "Pan down", ARROW_DOWN, [key(Key::ArrowDown)], "Look downwards";
+    FillView: "Grid as large as the view", FRAME_CORNERS, [], "Make the grid as large as the view";
+    GridLines: "Grid lines", GRID_FOUR, [key(Key::L)], "Draw lines between cells when zoomed in";
+    Calm: "Reduce motion", LEAF, [], "No fading trails and no gliding camera";
+    Open: "Open…", FOLDER_OPEN, [ctrl(Key::O)], "Open a pattern or a picture";
+    OpenTyped: "Open a typed path…", KEYBOARD, [], "Type or paste the path of a pattern or a picture";
+    ChoosePicture: "From a file…", FOLDER_OPEN, [], "Choose a picture on this computer";
+    Save: "Save…", FLOPPY_DISK, [ctrl(Key::S)], "Save this generation as RLE, macrocell or PNG";
+    SaveTyped: "Save to a typed path…", KEYBOARD, [], "Type or paste the path to save to";
+    Cancel: "Cancel", X, [key(Key::Escape)], "Stop what is under way";
+    CancelSave: "Cancel", X, [], "Stop saving, and leave the file as it was";
+    Help: "Keys and mouse", QUESTION, [key(Key::H), key(Key::Questionmark)], "List the keys";
+    Quit: "Quit", SIGN_OUT, [ctrl(Key::Q)], "Close Vivarium";
+}
+
+impl Command {
+    /// The command for a key. Shift counts only with letters: other signs need it on some keyboards.
+    pub fn for_key(key: Key, held: Modifiers) -> Option<Command> {
+        let is_letter = key.name().len() == 1 && key.name().chars().all(char::is_alphabetic);
+        let matches = |shortcut: &KeyboardShortcut| {
+            let wanted = shortcut.modifiers;
+            shortcut.logical_key == key
+                && if is_letter { held.matches_exact(wanted) } else { held.matches_logically(wanted) }
+        };
+        Self::ALL.iter().copied().find(|command| command.about().shortcuts.iter().any(matches))
+    }
+
+    /// Whether holding the key does it again and again.
+    pub fn repeats(self) -> bool {
+        use self::Command::*;
+        matches!(self, Step | Faster | Slower | ZoomIn | ZoomOut | PanLeft | PanRight | PanUp | PanDown)
+    }
+}
+
+/// A request that carries a value.
+#[derive(Message, Clone, Debug, PartialEq)]
+pub enum Change {
+    Speed(Speed),
+    GoTo(u128),
+    Density(Density),
+    Seed(u64),
+    Patch(Option<Size>),
+    Edges(Edges),
+    Size(Size),
+    Rule(RuleSpec),
+    Threshold(u8),
+    /// `None` gives the grid the picture's own size.
+    Fit(Option<Fit>),
+    Sample(&'static Sample),
+    Theme(&'static Theme),
+    Open(PathBuf),
+    Save(PathBuf),
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_two_shortcuts_clash() {
+        for &command in Command::ALL {
+            for shortcut in command.about().shortcuts {
+                assert_eq!(Command::for_key(shortcut.logical_key, shortcut.modifiers), Some(command));
+            }
+        }
+        assert_eq!(Command::for_key(Key::Plus, Modifiers::SHIFT), Some(Command::Faster));
+        assert_eq!(Command::for_key(Key::N, Modifiers::COMMAND), None);
+    }
+}

@@ -1,0 +1,250 @@
+//! Opening and saving: the system's dialogs, dropped files and typed paths.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use bevy::prelude::*;
+use bevy::tasks::block_on;
+use bevy::window::FileDragAndDrop;
+use rfd::AsyncFileDialog;
+
+use super::Stage;
+use super::command::{Change, Command};
+use super::grid::Grid;
+use super::notices::{Notices, Tone};
+use crate::formats::{Output, SaveError};
+use crate::job::Job;
+use crate::life::Engine;
+
+const PICTURES: [&str; 8] = ["png", "jpg", "jpeg", "gif", "webp", "bmp", "tif", "tiff"];
+const PATTERNS: [&str; 4] = ["rle", "mc", "gz", "txt"];
+/// For a quadtree with more live cells than this, macrocell is offered rather than RLE.
+const VAST: u128 = 1_000_000;
+/// A dialog that ends sooner than a person could close it was never shown: Linux has none without a portal
+/// or zenity, and reports that just like Cancel.
+const NEVER_SHOWN: Duration = Duration::from_millis(600);
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Files>()
+        .add_message::<FileDragAndDrop>()
+        .add_systems(Update, (take_drops, poll_dialog))
+        .add_systems(PostUpdate, (obey.in_set(Stage::Commands), poll_saves.in_set(Stage::Jobs)))
+        .add_systems(Last, finish_saves.run_if(on_message::<AppExit>));
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    Open,
+    Save,
+}
+
+/// A path that is being typed.
+#[derive(Debug)]
+pub struct Prompt {
+    pub purpose: Purpose,
+    pub text: String,
+}
+
+pub struct Saving {
+    pub began: Instant,
+    pub job: Job<Result<Option<String>, SaveError>>,
+    path: PathBuf,
+}
+
+#[derive(Resource, Default)]
+pub struct Files {
+    pub prompt: Option<Prompt>,
+    /// A file is being dragged over the window.
+    pub hovering: bool,
+    pub saves: Vec<Saving>,
+    dialog: Option<(Purpose, Job<Answer>)>,
+}
+
+enum Answer {
+    Chosen(PathBuf),
+    Cancelled,
+    NoDialog,
+}
+
+impl Files {
+    pub fn is_busy(&self) -> bool {
+        self.dialog.is_some() || !self.saves.is_empty()
+    }
+
+    fn show_dialog(&mut self, purpose: Purpose, dialog: AsyncFileDialog) {
+        let ask = move |_: &_| {
+            let began = Instant::now();
+            let dialog = dialog.add_filter("All files", &["*"]);
+            match if purpose == Purpose::Open {
+                block_on(dialog.pick_file())
+            } else {
+                block_on(dialog.save_file())
+            } {
+                Some(file) => Answer::Chosen(file.into()),
+                None if began.elapsed() < NEVER_SHOWN => Answer::NoDialog,
+                None => Answer::Cancelled,
+            }
+        };
+        self.dialog.get_or_insert_with(|| (purpose, Job::spawn(ask)));
+    }
+
+    fn show_prompt(&mut self, purpose: Purpose, grid: &Grid) {
+        let text = if purpose == Purpose::Save { file_name(grid) } else { String::new() };
+        self.prompt = Some(Prompt { purpose, text });
+    }
+}
+
+impl Prompt {
+    /// The path, freed of what file managers and shells put around one.
+    pub fn path(&self) -> Option<PathBuf> {
+        let text = self.text.trim().trim_matches(['"', '\'']);
+        let text = text.strip_prefix("file://").map_or(text.to_owned(), percent_decoded);
+        let home = text.strip_prefix("~/").zip(std::env::home_dir()).map(|(rest, home)| home.join(rest));
+        let path = (!text.is_empty()).then(|| home.unwrap_or(text.into()))?;
+        Some(if self.purpose == Purpose::Save { with_extension(&path) } else { path })
+    }
+}
+
+fn percent_decoded(text: &str) -> String {
+    let mut parts = text.split('%');
+    let mut bytes = parts.next().unwrap_or_default().as_bytes().to_vec();
+    for part in parts {
+        let byte = part.get(..2).and_then(|digits| u8::from_str_radix(digits, 16).ok());
+        bytes.push(byte.unwrap_or(b'%'));
+        bytes.extend(part.bytes().skip(if byte.is_some() { 2 } else { 0 }));
+    }
+    String::from_utf8_lossy(&bytes).into_owned()
+}
+
+fn with_extension(path: &Path) -> PathBuf {
+    if path.extension().is_some() { path.to_owned() } else { path.with_extension("rle") }
+}
+
+/// A name for the scene's file. A pattern's own name could hold anything, a path too.
+fn file_name(grid: &Grid) -> String {
+    let words: Vec<_> =
+        grid.name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).take(8).collect();
+    let stem = if words.is_empty() { "pattern".to_owned() } else { words.join("-").to_lowercase() };
+    let is_vast = grid.status.engine == Engine::HashLife && grid.status.population > VAST;
+    format!("{stem}.{}", if is_vast { "mc" } else { "rle" })
+}
+
+fn obey(
+    (mut commands, mut changes): (MessageReader<Command>, MessageReader<Change>),
+    grid: Res<Grid>,
+    mut files: ResMut<Files>,
+    mut notices: ResMut<Notices>,
+) {
+    let either_case = |extensions: &[&str]| {
+        extensions.iter().flat_map(|e| [e.to_string(), e.to_uppercase()]).collect::<Vec<_>>()
+    };
+    for command in commands.read() {
+        let dialog = AsyncFileDialog::new;
+        match command {
+            Command::Open => {
+                let extensions = either_case(&[&PATTERNS[..], &PICTURES].concat());
+                files.show_dialog(Purpose::Open, dialog().add_filter("Patterns and pictures", &extensions));
+            }
+            Command::ChoosePicture => {
+                files.show_dialog(Purpose::Open, dialog().add_filter("Pictures", &either_case(&PICTURES)))
+            }
+            Command::Save => {
+                let dialog = dialog()
+                    .add_filter("RLE pattern", &["rle"])
+                    .add_filter("Macrocell pattern", &["mc"])
+                    .add_filter("PNG picture", &["png"]);
+                files.show_dialog(Purpose::Save, dialog.set_file_name(file_name(&grid)));
+            }
+            Command::OpenTyped => files.show_prompt(Purpose::Open, &grid),
+            Command::SaveTyped => files.show_prompt(Purpose::Save, &grid),
+            Command::CancelSave => files.saves.iter().for_each(|saving| saving.job.progress().cancel()),
+            _ => {}
+        }
+    }
+    for change in changes.read() {
+        let Change::Save(path) = change else { continue };
+        match Output::new(path) {
+            Ok(output) => {
+                let (shared, credits) = (grid.shared().clone(), grid.credits.clone());
+                let job = Job::spawn(move |progress| {
+                    output.save(&shared.read(|universe| universe.snapshot(credits)), progress)
+                });
+                files.saves.push(Saving { began: Instant::now(), job, path: path.clone() });
+            }
+            Err(error) => notices.post(Tone::Error, error),
+        }
+    }
+}
+
+fn take_drops(
+    mut drops: MessageReader<FileDragAndDrop>,
+    mut files: ResMut<Files>,
+    mut changes: MessageWriter<Change>,
+) {
+    for event in drops.read() {
+        files.hovering = matches!(event, FileDragAndDrop::HoveredFile { .. });
+        if let FileDragAndDrop::DroppedFile { path_buf, .. } = event {
+            changes.write(Change::Open(path_buf.clone()));
+        }
+    }
+}
+
+fn poll_dialog(mut files: ResMut<Files>, grid: Res<Grid>, mut changes: MessageWriter<Change>) {
+    let Some((purpose, answer)) =
+        files.dialog.as_mut().and_then(|(purpose, job)| Some((*purpose, job.poll()?)))
+    else {
+        return;
+    };
+    files.dialog = None;
+    match (answer, purpose) {
+        (Answer::Chosen(path), Purpose::Open) => drop(changes.write(Change::Open(path))),
+        // The dialog has not asked about replacing a file of this name.
+        (Answer::Chosen(path), Purpose::Save)
+            if path.extension().is_none() && with_extension(&path).exists() =>
+        {
+            files.prompt = Some(Prompt { purpose, text: with_extension(&path).display().to_string() });
+        }
+        (Answer::Chosen(path), Purpose::Save) => drop(changes.write(Change::Save(with_extension(&path)))),
+        (Answer::NoDialog, _) => files.show_prompt(purpose, &grid),
+        (Answer::Cancelled, _) => {}
+    }
+}
+
+fn poll_saves(mut files: ResMut<Files>, mut notices: ResMut<Notices>) {
+    files.saves.retain_mut(|Saving { job, path, .. }| {
+        match job.poll() {
+            None => return true,
+            Some(Ok(warning)) => {
+                notices.post(
+                    Tone::Done,
+                    format!("Saved {}", std::path::absolute(&path).as_ref().unwrap_or(path).display()),
+                );
+                warning.into_iter().for_each(|warning| notices.post(Tone::Warning, warning));
+            }
+            Some(Err(error)) => notices.post(Tone::Error, error),
+        }
+        false
+    });
+}
+
+/// Closing the window must not cost a save that is under way.
+fn finish_saves(mut files: ResMut<Files>) {
+    for error in files.saves.iter_mut().filter_map(|saving| saving.job.wait()?.err()) {
+        error!("{error}");
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn paths_as_they_are_pasted() {
+        let path = |purpose, text: &str| Prompt { purpose, text: text.to_owned() }.path();
+        for text in [" /a b/é.png\n", "\"/a b/é.png\"", "'/a b/é.png'", "file:///a%20b/%C3%A9.png"] {
+            assert_eq!(path(Purpose::Open, text), Some("/a b/é.png".into()), "{text}");
+        }
+        assert_eq!(path(Purpose::Save, "glider"), Some("glider.rle".into()));
+        assert_eq!(path(Purpose::Open, "  "), None);
+    }
+}

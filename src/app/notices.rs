@@ -1,0 +1,54 @@
+//! Messages for the user, which the panel shows as toasts.
+
+use std::fmt::Display;
+use std::time::{Duration, Instant};
+
+use bevy::prelude::*;
+
+/// The most toasts on the screen.
+const MOST: usize = 4;
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Notices>().add_systems(Update, expire);
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tone {
+    Done,
+    Warning,
+    Error,
+}
+
+#[derive(Debug)]
+pub struct Notice {
+    pub tone: Tone,
+    pub text: String,
+    expires: Instant,
+}
+
+#[derive(Resource, Default)]
+pub struct Notices {
+    pub shown: Vec<Notice>,
+}
+
+impl Notices {
+    pub fn post(&mut self, tone: Tone, text: impl Display) {
+        let mut text = text.to_string();
+        // Messages begin in lower case for the terminal. One that begins with a file's name stays as it is.
+        if text
+            .split(' ')
+            .next()
+            .is_some_and(|word| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_lowercase()))
+        {
+            text[..1].make_ascii_uppercase();
+        }
+        let seconds = if tone == Tone::Done { 4 } else { 10 };
+        self.shown.retain(|notice| notice.text != text);
+        self.shown.push(Notice { tone, text, expires: Instant::now() + Duration::from_secs(seconds) });
+        self.shown.drain(..self.shown.len().saturating_sub(MOST));
+    }
+}
+
+fn expire(mut notices: ResMut<Notices>) {
+    notices.shown.retain(|notice| notice.expires > Instant::now());
+}

@@ -1,0 +1,184 @@
+//! The interface around the canvas. It shows the state and sends commands, and changes nothing else.
+
+mod bars;
+mod dialogs;
+mod keys;
+mod look;
+mod picture;
+mod pointer;
+mod style;
+mod toasts;
+mod transport;
+mod widgets;
+mod world;
+
+use bevy::asset::AssetEventSystems;
+use bevy::ecs::system::SystemParam;
+use bevy::input::InputSystems;
+use bevy::prelude::*;
+use bevy_egui::egui::{self, Frame, Margin, Panel, ScrollArea, Ui, UiBuilder};
+use bevy_egui::{EguiContexts, EguiPlugin, EguiPostUpdateSet, EguiPreUpdateSet, EguiPrimaryContextPass};
+
+use super::camera::{Move, Viewer};
+use super::command::{Change, Command};
+use super::files::Files;
+use super::grid::Grid;
+use super::look::Look;
+use super::notices::Notices;
+use super::picture::PictureSeed;
+use super::playback::Playback;
+use super::scenes::{Loader, Recipe};
+use super::tools::{Stroke, Tools};
+
+/// In a narrower window, in points, the panel is a sheet at the bottom.
+const NARROW: f32 = 760.0;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_plugins(EguiPlugin::default())
+        // Otherwise a letter's first frame may come before the texture that holds it.
+        .configure_sets(PostUpdate, EguiPostUpdateSet::PostProcessOutput.before(AssetEventSystems))
+        .add_systems(PreUpdate, keys::keep_chords.before(InputSystems))
+        .add_systems(
+            PreUpdate,
+            keys::drop_idle_modifiers
+                .after(EguiPreUpdateSet::ProcessInput)
+                .before(EguiPreUpdateSet::BeginPass),
+        )
+        .add_systems(EguiPrimaryContextPass, show);
+}
+
+/// What the interface reads, and where it sends what the user does.
+#[derive(SystemParam)]
+struct Desk<'w, 's> {
+    grid: Res<'w, Grid>,
+    playback: Res<'w, Playback>,
+    recipe: Res<'w, Recipe>,
+    loader: Res<'w, Loader>,
+    picture: Res<'w, PictureSeed>,
+    look: Res<'w, Look>,
+    tools: Res<'w, Tools>,
+    viewer: ResMut<'w, Viewer>,
+    files: ResMut<'w, Files>,
+    notices: ResMut<'w, Notices>,
+    commands: MessageWriter<'w, Command>,
+    changes: MessageWriter<'w, Change>,
+    moves: MessageWriter<'w, Move>,
+    strokes: MessageWriter<'w, Stroke>,
+    state: Local<'s, State>,
+}
+
+/// What only the interface remembers.
+#[derive(Default)]
+struct State {
+    styled: bool,
+    narrow: bool,
+    tab: Tab,
+    sheet_open: bool,
+    help_open: bool,
+    /// The generation that is being typed.
+    go_to: Option<String>,
+    /// The cell under the pointer.
+    hovered: Option<[i64; 2]>,
+    gesture: pointer::Gesture,
+    previews: picture::Textures,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Tab {
+    #[default]
+    World,
+    Look,
+}
+
+impl Desk<'_, '_> {
+    fn send(&mut self, command: Command) {
+        self.state.help_open ^= command == Command::Help;
+        if command == Command::GoTo {
+            self.state.go_to = Some(String::new());
+        }
+        self.commands.write(command);
+    }
+
+    /// Sends the change, if there is one.
+    fn change(&mut self, change: impl Into<Option<Change>>) {
+        self.changes.write_batch(change.into());
+    }
+
+    /// Gives a widget its command's tooltip, and sends the command when it is clicked.
+    fn wire(&mut self, response: egui::Response, command: Command) {
+        if widgets::tip(response, command.about().tooltip, &[command]).clicked() {
+            self.send(command);
+        }
+    }
+}
+
+fn show(mut contexts: EguiContexts, mut desk: Desk) -> Result {
+    let (ctx, desk) = (&contexts.ctx_mut()?.clone(), &mut desk);
+    if !std::mem::replace(&mut desk.state.styled, true) {
+        // Fonts take effect in the next pass.
+        style::install(ctx);
+        return Ok(());
+    }
+    let window = ctx.viewport_rect();
+    desk.state.narrow = window.width() < NARROW;
+    style::set_touch_sized(ctx, desk.state.narrow);
+    // Asked before the widgets run: the key or click that closes a field or a menu must do nothing more.
+    let covered = egui::Popup::is_any_open(ctx)
+        || desk.state.help_open
+        || desk.state.go_to.is_some()
+        || desk.files.prompt.is_some();
+    let was_typing = ctx.text_edit_focused();
+
+    let ui = &mut Ui::new(
+        ctx.clone(),
+        "window".into(),
+        UiBuilder::new().layer_id(egui::LayerId::background()).max_rect(window),
+    );
+    let bar = |panel: Panel, size: f32, x: i8| {
+        panel
+            .resizable(false)
+            .exact_size(size)
+            .frame(Frame::new().fill(style::PANEL).inner_margin(Margin::symmetric(x, 0)))
+    };
+    bar(Panel::top("menus"), if desk.state.narrow { 48.0 } else { 44.0 }, 8)
+        .show(ui, |ui| bars::menus(ui, desk));
+    bar(Panel::bottom("status"), 26.0, 16).show(ui, |ui| bars::status(ui, desk));
+    if !desk.state.narrow {
+        bar(Panel::right("panel"), 320.0, 0).show(ui, |ui| tabs(ui, desk));
+    } else if desk.state.sheet_open {
+        bar(Panel::bottom("sheet"), (window.height() * 0.45).round(), 0).show(ui, |ui| tabs(ui, desk));
+    }
+    bar(Panel::bottom("transport"), 64.0, 8).show(ui, |ui| transport::show(ui, desk));
+    if !desk.state.narrow {
+        bar(Panel::left("tools"), 52.0, 8).show(ui, |ui| bars::tools(ui, desk));
+    } else if !desk.state.sheet_open {
+        bar(Panel::bottom("tool row"), 52.0, 8).show(ui, |ui| bars::tools(ui, desk));
+    }
+
+    let canvas = ui.available_rect_before_wrap();
+    pointer::canvas(ui, canvas, covered, desk);
+    toasts::show(ctx, canvas, desk);
+    dialogs::show(ctx, desk);
+    if !covered && !was_typing && !ctx.text_edit_focused() {
+        keys::pressed(ctx).into_iter().for_each(|command| desk.send(command));
+    }
+    Ok(())
+}
+
+fn tabs(ui: &mut Ui, desk: &mut Desk) {
+    let tabs = [
+        (Tab::World, "World", "Speed, soup, grid and pictures"),
+        (Tab::Look, "Look", "Themes, grid lines and motion"),
+    ];
+    ui.spacing_mut().item_spacing.y = 0.0;
+    widgets::tabs(ui, &mut desk.state.tab, &tabs);
+    ScrollArea::vertical().id_salt(desk.state.tab as u8).auto_shrink(false).show(ui, |ui| {
+        match desk.state.tab {
+            Tab::World => {
+                world::show(ui, desk);
+                picture::show(ui, desk);
+            }
+            Tab::Look => look::show(ui, desk),
+        }
+    });
+}

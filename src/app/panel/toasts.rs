@@ -1,0 +1,77 @@
+//! Notices, and the progress of long work, at the foot of the canvas.
+
+use std::time::Duration;
+
+use bevy_egui::egui::{
+    Align2, Area, Context, Frame, Label, Margin, Order, ProgressBar, Rect, RichText, Sense, Ui, vec2,
+};
+use egui_phosphor::regular as icon;
+
+use super::{Desk, style, widgets};
+use crate::app::command::Command;
+use crate::app::notices::Tone;
+
+/// Work that is over sooner is not worth a toast.
+const LONG: Duration = Duration::from_millis(250);
+
+const SAVING: &str = "Saving";
+
+pub fn show(ctx: &Context, canvas: Rect, desk: &mut Desk) {
+    let loading = desk
+        .loader
+        .running()
+        .map(|running| (running.label, running.began, running.job.progress().fraction()));
+    let saving =
+        desk.files.saves.iter().map(|saving| (SAVING, saving.began, saving.job.progress().fraction()));
+    let going = desk.playback.journey.as_ref().and_then(|journey| {
+        let (from, now) = (journey.from?, desk.grid.status.generation);
+        Some(("On the way", journey.began, now.saturating_sub(from) as f32 / (journey.to - from) as f32))
+    });
+    let work: Vec<_> =
+        saving.chain(loading).chain(going).filter(|(_, began, _)| began.elapsed() > LONG).collect();
+    if work.is_empty() && desk.notices.shown.is_empty() {
+        return;
+    }
+    let width = (canvas.width() - 56.0).clamp(120.0, 440.0);
+    let area = Area::new("toasts".into()).order(Order::Foreground).pivot(Align2::CENTER_BOTTOM);
+    area.fixed_pos(canvas.center_bottom() - vec2(0.0, 20.0)).show(ctx, |ui| {
+        ui.spacing_mut().item_spacing.y = 8.0;
+        desk.notices.shown.retain(|notice| {
+            let (sign, colour) = match notice.tone {
+                Tone::Done => (icon::CHECK_CIRCLE, style::ACCENT),
+                Tone::Warning => (icon::WARNING, style::WARNING),
+                Tone::Error => (icon::WARNING_CIRCLE, style::ERROR),
+            };
+            let toast = toast(ui, width, |ui| {
+                ui.spacing_mut().interact_size.y = 0.0;
+                ui.label(RichText::new(sign).size(16.0).color(colour));
+                ui.add(Label::new(&notice.text).wrap());
+            });
+            !widgets::tip(
+                ui.interact(toast, ui.id().with(&notice.text), Sense::CLICK),
+                "Click to dismiss",
+                &[],
+            )
+            .clicked()
+        });
+        for (label, _, fraction) in work {
+            toast(ui, width, |ui| {
+                ui.horizontal(|ui| {
+                    ui.label(format!("{label}…"));
+                    let bar = ProgressBar::new(fraction).desired_height(6.0).fill(style::ACCENT);
+                    ui.add(bar.desired_width((ui.available_width() - 76.0).max(8.0)));
+                    let cancel = if label == SAVING { Command::CancelSave } else { Command::Cancel };
+                    desk.wire(ui.button(cancel.about().label), cancel);
+                });
+            });
+        }
+    });
+}
+
+fn toast(ui: &mut Ui, width: f32, content: impl FnOnce(&mut Ui)) -> Rect {
+    let frame = Frame::popup(ui.style()).inner_margin(Margin::symmetric(12, 10)).show(ui, |ui| {
+        ui.set_width(width);
+        ui.horizontal_top(content);
+    });
+    frame.response.rect
+}

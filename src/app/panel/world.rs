@@ -1,0 +1,220 @@
+//! The World tab: speed, soup, boundary, size and rule.
+
+use std::fmt::Display;
+
+use bevy_egui::egui::text::LayoutJob;
+use bevy_egui::egui::{Align, Button, Color32, Key, Label, RichText, TextFormat, Ui, vec2};
+use egui_phosphor::regular as icon;
+
+use super::Desk;
+use super::style::{self, ERROR, MUTED, TEXT, WELL};
+use super::widgets::{self, muted};
+use crate::app::Speed;
+use crate::app::command::{Change, Command};
+use crate::app::notices::Tone;
+use crate::life::{Boundary, Edges, NAMED_RULES, RuleSpec, Size};
+use crate::numbers::parse_count;
+use crate::seed::Density;
+
+pub fn show(ui: &mut Ui, desk: &mut Desk) {
+    widgets::section(ui, desk, "Speed", |_, _| {}, speed);
+    widgets::section(ui, desk, "Random soup", patch, soup);
+    widgets::section(
+        ui,
+        desk,
+        "Boundary",
+        |_, _| {},
+        |ui, desk| {
+            boundary(ui, desk);
+            size(ui, desk);
+            rule(ui, desk);
+        },
+    );
+}
+
+/// Sends the change that was typed, or says what is wrong with it.
+fn submit(desk: &mut Desk, what: &str, typed: Option<Result<Change, impl Display>>) {
+    match typed {
+        Some(Ok(change)) => desk.change(change),
+        Some(Err(error)) => desk.notices.post(Tone::Error, format!("{what}: {error}")),
+        None => {}
+    }
+}
+
+fn speed(ui: &mut Ui, desk: &mut Desk) {
+    let speed = desk.playback.speed;
+    let tip = ("Slower and faster", &[Command::Slower, Command::Faster][..]);
+    let label = if speed.exponent().is_some() { "Generations per step" } else { "Generations per second" };
+    let stop = widgets::slider(ui, (label, speed.to_string()), speed.stop(), 0..=Speed::LAST_STOP, tip);
+    desk.change(stop.map(|stop| Change::Speed(Speed::at_stop(stop))));
+}
+
+fn soup(ui: &mut Ui, desk: &mut Desk) {
+    let percent = desk.recipe.density.share() * 100.0;
+    let shown = format!("{} %", (percent * 10.0).round() / 10.0);
+    let tip = ("The share of cells alive. Moving it sows the same seed again", &[][..]);
+    let moved = widgets::slider(ui, ("Density", shown), percent.round() as u32, 0..=100, tip);
+    desk.change(moved.map(|percent| Change::Density(Density::nearest(f64::from(percent) / 100.0))));
+
+    ui.horizontal(|ui| {
+        const BUTTON: f32 = 108.0;
+        let (seed, width) = (desk.recipe.seed.to_string(), ui.available_width() - BUTTON - 8.0);
+        let tooltip = "The same seed always gives the same soup";
+        let typed = widgets::field(ui, "seed", seed, width, tooltip, |edit| edit.prefix(muted("Seed ")));
+        let seed =
+            |text: String| parse_count(&text).ok().and_then(|seed| seed.try_into().ok()).map(Change::Seed);
+        submit(
+            desk,
+            "Seed",
+            typed.map(|text| seed(text).ok_or("expected a whole number from 0, of at most 19 digits")),
+        );
+        desk.wire(
+            ui.add_sized(vec2(BUTTON, widgets::height(ui)), widgets::button(Command::NewSoup)),
+            Command::NewSoup,
+        );
+    });
+}
+
+fn patch(ui: &mut Ui, desk: &mut Desk) {
+    let current = desk.recipe.patch;
+    let name = |patch: Option<Size>| {
+        patch.map_or("Whole grid".to_owned(), |size| format!("{} × {} patch", size.width(), size.height()))
+    };
+    let opener = widgets::dropdown(ui, muted(name(current)).size(12.0), Color32::TRANSPARENT);
+    widgets::menu(&widgets::tip(opener, "Where the soup is sown", &[]), 200.0, |ui| {
+        for patch in [None].into_iter().chain([16, 32, 64, 128].map(|side| Some(Size::nearest(side, side)))) {
+            let tooltip =
+                if patch.is_some() { "Sow only this much, in the middle" } else { "Sow everywhere" };
+            if widgets::choice(ui, &name(patch), "", patch == current, tooltip) {
+                desk.change(Change::Patch(patch));
+            }
+        }
+        ui.separator();
+        let typed = widgets::field(ui, "patch", String::new(), 200.0, "Width and height", |edit| {
+            edit.hint_text("Another size: 40x20")
+        });
+        if typed.is_some() {
+            ui.close();
+        }
+        submit(desk, "Patch", typed.map(|text| text.parse().map(|size| Change::Patch(Some(size)))));
+    });
+}
+
+/// A boundary's label, and what it does.
+fn about(edges: Edges) -> (&'static str, &'static str) {
+    let Edges::Bounded(boundary) = edges else { return ("Infinite", "No edge at all") };
+    match boundary {
+        Boundary::Dead => ("Dead edge", "Everything outside the grid is dead"),
+        Boundary::Torus => ("Wrap", "A torus: what leaves at one edge comes back at the opposite one"),
+        Boundary::Klein => ("Klein bottle", "Wraps, and comes back mirrored at the top and bottom"),
+        Boundary::KleinSideways => ("Klein bottle", "Wraps, and comes back mirrored at the sides"),
+        Boundary::Cross => ("Cross-surface", "Wraps, and comes back mirrored at every edge"),
+        Boundary::Sphere => {
+            ("Sphere", "The top joins the left edge, and the bottom the right. The grid is square")
+        }
+        Boundary::Mirror => ("Mirror", "Each edge reflects the cells beside it"),
+        Boundary::Alive => ("Live edge", "Everything outside the grid is alive"),
+    }
+}
+
+fn boundary(ui: &mut Ui, desk: &mut Desk) {
+    const IN_VIEW: [Edges; 3] =
+        [Edges::Infinite, Edges::Bounded(Boundary::Dead), Edges::Bounded(Boundary::Torus)];
+    let current = Edges::of(desk.grid.status.topology);
+    let chosen = IN_VIEW.iter().position(|&edges| edges == current);
+    let more = format!("{} {}", if chosen.is_some() { "More" } else { about(current).0 }, icon::CARET_DOWN);
+    let [infinite, dead, torus] = IN_VIEW.map(|edges| about(edges).0);
+    let [responses @ .., opener] =
+        widgets::segments(ui, [infinite, dead, torus, &more], chosen.unwrap_or(IN_VIEW.len()));
+    for (edges, response) in IN_VIEW.into_iter().zip(responses) {
+        if widgets::tip(response, about(edges).1, &[]).clicked() {
+            desk.change(Change::Edges(edges));
+        }
+    }
+    widgets::menu(&widgets::tip(opener, "Other ways to join the edges", &[]), 160.0, |ui| {
+        for edges in Edges::named().filter(|edges| !IN_VIEW.contains(edges)) {
+            if widgets::choice(ui, about(edges).0, "", edges.name() == current.name(), about(edges).1) {
+                desk.change(Change::Edges(edges));
+            }
+        }
+    });
+}
+
+fn size(ui: &mut Ui, desk: &mut Desk) {
+    let edges = Edges::of(desk.grid.status.topology);
+    let sides = [desk.recipe.size.width(), desk.recipe.size.height()];
+    let widths = sides.map(|side| (side.to_string().len() as f32 * 8.5 + 18.0).max(60.0));
+    let label = if edges == Edges::Infinite { "Soup size" } else { "Size" };
+    // From left to right, which is also the order of the Tab key.
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 4.0;
+        ui.label(label);
+        ui.add_space((ui.available_width() - widths[0] - widths[1] - 68.0).max(0.0));
+        let fill = Button::new(muted(Command::FillView.about().icon).size(16.0)).frame_when_inactive(false);
+        desk.wire(ui.add_sized(vec2(44.0, widgets::height(ui)), fill), Command::FillView);
+        for (axis, name, tooltip) in [(0, "width", "Cells across"), (1, "height", "Cells down")] {
+            let typed = widgets::field(ui, name, sides[axis].to_string(), widths[axis], tooltip, |edit| {
+                edit.horizontal_align(Align::Center)
+            });
+            let size = |text: String| match axis {
+                _ if edges == Edges::Bounded(Boundary::Sphere) => format!("{text}x{text}"),
+                0 => format!("{text}x{}", sides[1]),
+                _ => format!("{}x{text}", sides[0]),
+            };
+            submit(desk, "Size", typed.map(|text| size(text).parse().map(Change::Size)));
+            if axis == 0 {
+                ui.add_sized(vec2(12.0, widgets::height(ui)), Label::new(muted("×")));
+            }
+        }
+    });
+}
+
+fn rule(ui: &mut Ui, desk: &mut Desk) {
+    let current = desk.grid.status.rule;
+    let mut label = LayoutJob::default();
+    label.append(current.name().unwrap_or_default(), 0.0, TextFormat::simple(style::text(13.0), TEXT));
+    let ink = if current.name().is_some() { MUTED } else { TEXT };
+    label.append(&current.to_string(), 5.0, TextFormat::simple(style::text(13.0), ink));
+    let opener = widgets::row(ui, widgets::height(ui), "Rule", |ui| widgets::dropdown(ui, label, WELL));
+    widgets::menu(
+        &widgets::tip(opener, "The neighbour counts at which cells are born and survive", &[]),
+        272.0,
+        |ui| {
+            typed_rule(ui, desk);
+            if !desk.state.narrow {
+                ui.spacing_mut().interact_size.y = 24.0;
+            }
+            ui.separator();
+            for (name, rule, description) in NAMED_RULES {
+                if widgets::choice(ui, name, &rule.to_string(), rule == current, description) {
+                    desk.change(Change::Rule(RuleSpec { rule, ..Default::default() }));
+                }
+            }
+        },
+    );
+}
+
+/// A field that keeps a wrong rule, with the reason, so that it can be mended.
+fn typed_rule(ui: &mut Ui, desk: &mut Desk) {
+    let id = ui.id().with("typed rule");
+    let (mut text, mut error): (String, String) =
+        ui.data_mut(|data| data.remove_temp(id)).unwrap_or_default();
+    let response = ui.add(widgets::text_box(ui, &mut text, 272.0).hint_text("Type a rule, such as B36/S23"));
+    if response.changed() {
+        error.clear();
+    }
+    if response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) {
+        match text.parse() {
+            Ok(spec) => {
+                desk.change(Change::Rule(spec));
+                return ui.close();
+            }
+            Err(cause) => error = cause.to_string(),
+        }
+        response.request_focus();
+    }
+    if !error.is_empty() {
+        ui.vertical(|ui| ui.label(RichText::new(&error).color(ERROR).size(12.0)));
+    }
+    ui.data_mut(|data| data.insert_temp(id, (text, error)));
+}

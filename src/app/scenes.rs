@@ -1,0 +1,392 @@
+//! Puts new cells or a new grid in place. Each is made by a job, so a failure leaves the universe as it was.
+
+use std::collections::VecDeque;
+use std::error::Error;
+use std::mem::discriminant;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use bevy::prelude::*;
+
+use super::Stage;
+use super::camera::Viewer;
+use super::command::{Change, Command};
+use super::grid::Grid;
+use super::notices::{Notices, Tone};
+use super::picture::{Chosen, PictureSeed};
+use super::playback::Playback;
+use crate::job::{Job, Progress};
+use crate::life::{CellSet, Cells, Edges, Pattern, Resources, Rule, Size, Topology};
+use crate::seed::{Density, Options, Sample, Scene, Soup, Source};
+
+/// A frame waits this long for a new job, so that quick ones show at once.
+const PATIENCE: Duration = Duration::from_millis(4);
+/// A photograph is gone in three generations, so it is shown for this long first.
+const PICTURE_LINGER: Duration = Duration::from_millis(1200);
+/// The size of a cell in the first soup, in points.
+const FIRST_CELL: f64 = 6.0;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(PostUpdate, (obey.in_set(Stage::Commands), (start, finish).chain().in_set(Stage::Jobs)));
+}
+
+/// The soup that the panel shows.
+#[derive(Resource)]
+pub struct Recipe {
+    pub seed: u64,
+    pub density: Density,
+    pub patch: Option<Size>,
+    /// The grid's size. On the plane it is the extent of a soup or a picture, and the size of the next grid.
+    pub size: Size,
+}
+
+/// What the cells came from.
+#[derive(Clone, Debug)]
+pub enum Origin {
+    Soup(u64),
+    Picture(Chosen),
+    File,
+    Blank,
+    /// The scene before: its cells on another grid, or its start.
+    Same,
+}
+
+/// A scene that is ready to be shown.
+pub struct Opened {
+    pub scene: Scene,
+    name: String,
+    origin: Origin,
+}
+
+type Failure = Box<dyn Error + Send + Sync>;
+
+impl Opened {
+    /// Opens the SOURCE of the command line; a soup if there is none.
+    pub fn at_launch(
+        word: Option<&Path>,
+        options: &Options,
+        resources: Resources,
+    ) -> Result<Self, Box<dyn Error>> {
+        let progress = &Progress::default();
+        let source = word.map_or(Ok(Source::Soup), |word| Source::named(word, resources, progress))?;
+        Self::new(source, word.map(name_of).unwrap_or_default(), options, resources, progress)
+            .map_err(|error| error as _)
+    }
+
+    fn new(
+        source: Source,
+        name: String,
+        options: &Options,
+        resources: Resources,
+        progress: &Progress,
+    ) -> Result<Self, Failure> {
+        let picture = if let Source::Picture(picture) = &source { Some(picture.clone()) } else { None };
+        let scene = Scene::new(source, options, resources, progress)?;
+        let (name, origin) = match (scene.seed, picture) {
+            (Some(seed), _) => (format!("Soup {seed}"), Origin::Soup(seed)),
+            (_, Some(picture)) => (name.clone(), Origin::Picture(Chosen { picture, name, credit: None })),
+            _ => (scene.credits.name.clone().unwrap_or(name), Origin::File),
+        };
+        Ok(Self { scene, name, origin })
+    }
+
+    fn picture(
+        chosen: Chosen,
+        options: &Options,
+        resources: Resources,
+        progress: &Progress,
+    ) -> Result<Self, Failure> {
+        let scene = Scene::new(Source::Picture(chosen.picture.clone()), options, resources, progress)?;
+        Ok(Self { scene, name: chosen.name.clone(), origin: Origin::Picture(chosen) })
+    }
+
+    fn placed(
+        pattern: Pattern<impl Cells>,
+        origin: Origin,
+        resources: Resources,
+        progress: &Progress,
+    ) -> Result<Self, Failure> {
+        Ok(Self { scene: Scene::placed(pattern, resources, progress)?, name: "Untitled".to_owned(), origin })
+    }
+
+    /// Parts the universe from the rest, which [`finish`] takes up in the first frame.
+    pub(super) fn launch(self, options: &Options, fill_canvas: bool) -> (Grid, Recipe, Loader) {
+        let Opened { scene: Scene { universe, credits, seed, warnings }, name, origin } = self;
+        let size = universe.topology().map(Topology::size).or(options.size).unwrap_or(Soup::DEFAULT_SIZE);
+        let grid = Grid::new(universe, name, credits);
+        let recipe = Recipe {
+            seed: seed.or(options.seed).unwrap_or_else(Soup::random_seed),
+            density: options.density,
+            patch: options.patch,
+            size,
+        };
+        let queue = fill_canvas.then_some(Request::FirstSoup).into_iter().collect();
+        (grid, recipe, Loader { queue, running: None, arrived: Some((origin, warnings)) })
+    }
+}
+
+fn name_of(path: &Path) -> String {
+    let stem = path.file_stem().filter(|stem| *stem != "-").map(|stem| stem.to_string_lossy());
+    stem.map_or("Untitled".to_owned(), |stem| {
+        stem.trim_end_matches(".rle").trim_end_matches(".mc").to_owned()
+    })
+}
+
+/// Each is worked out against the universe as it is when its turn comes.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Request {
+    FirstSoup,
+    Soup,
+    Picture,
+    Sample(&'static Sample),
+    Open(PathBuf),
+    Edges(Edges),
+    Size(Size),
+    Grid(Topology),
+    Rule(Rule),
+    Restart,
+    Clear,
+}
+
+/// Makes one scene at a time.
+#[derive(Resource)]
+pub struct Loader {
+    queue: VecDeque<Request>,
+    running: Option<Running>,
+    /// What came with the cells that were just put in place.
+    arrived: Option<(Origin, Vec<String>)>,
+}
+
+pub struct Running {
+    pub label: &'static str,
+    pub began: Instant,
+    pub job: Job<Result<Opened, Failure>>,
+}
+
+impl Loader {
+    /// Of several requests of one kind in a row, as from a slider, only the last counts.
+    pub fn request(&mut self, request: Request) {
+        self.queue.pop_back_if(|last| discriminant(last) == discriminant(&request));
+        self.queue.push_back(request);
+    }
+
+    pub fn running(&self) -> Option<&Running> {
+        self.running.as_ref()
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.running.is_some() || !self.queue.is_empty() || self.arrived.is_some()
+    }
+}
+
+fn obey(
+    (mut commands, mut changes): (MessageReader<Command>, MessageReader<Change>),
+    (mut recipe, mut loader): (ResMut<Recipe>, ResMut<Loader>),
+    viewer: Res<Viewer>,
+) {
+    for command in commands.read() {
+        match command {
+            Command::NewSoup => {
+                recipe.seed = Soup::random_seed();
+                loader.request(Request::Soup);
+            }
+            Command::Restart => loader.request(Request::Restart),
+            Command::FillView => loader.request(Request::Size(viewer.cells_in_view())),
+            Command::Cancel => (loader.running, loader.queue) = default(),
+            Command::Clear => {
+                (loader.running, loader.queue) = default();
+                loader.request(Request::Clear);
+            }
+            _ => {}
+        }
+    }
+    for change in changes.read() {
+        match *change {
+            Change::Density(density) => recipe.density = density,
+            Change::Seed(seed) => recipe.seed = seed,
+            Change::Patch(patch) => recipe.patch = patch,
+            Change::Rule(spec) => loader.request(Request::Rule(spec.rule)),
+            _ => {}
+        }
+        let request = match change {
+            Change::Density(_) | Change::Seed(_) | Change::Patch(_) => Some(Request::Soup),
+            Change::Rule(spec) => spec.topology.map(Request::Grid),
+            Change::Edges(edges) => Some(Request::Edges(*edges)),
+            Change::Size(size) => Some(Request::Size(*size)),
+            Change::Sample(sample) => Some(Request::Sample(sample)),
+            Change::Open(path) => Some(Request::Open(path.clone())),
+            _ => None,
+        };
+        request.into_iter().for_each(|request| loader.request(request));
+    }
+}
+
+fn start(
+    mut loader: ResMut<Loader>,
+    mut grid: ResMut<Grid>,
+    mut recipe: ResMut<Recipe>,
+    picture: Res<PictureSeed>,
+    viewer: Res<Viewer>,
+) {
+    let waits_for_canvas = |request: &Request| *request == Request::FirstSoup && !viewer.has_canvas();
+    if loader.running.is_some() || loader.queue.front().is_none_or(waits_for_canvas) {
+        return;
+    }
+    let Some(request) = loader.queue.pop_front() else { return };
+    let (resources, now, edges) = (grid.resources, grid.status.topology, Edges::of(grid.status.topology));
+    match request {
+        Request::FirstSoup => recipe.size = viewer.cells_that_fit(FIRST_CELL),
+        Request::Size(size) if now.is_none() => return recipe.size = size,
+        _ => {}
+    }
+    let for_picture = picture.options(&grid.status, &recipe);
+
+    let (rule, shared) = (grid.status.rule, grid.shared().clone());
+    let regrid = |topology: Option<Topology>, centred: bool| {
+        let shared = shared.clone();
+        shared.stop();
+        let work = move |progress: &Progress| {
+            let pattern = Pattern { topology, ..shared.read(|universe| universe.snapshot(default())) };
+            if !centred {
+                return Opened::placed(pattern, Origin::Same, resources, progress);
+            }
+            let options =
+                Options { edges: Some(Edges::of(topology)), size: topology.map(Topology::size), ..default() };
+            Ok(Opened {
+                scene: Scene::centred(pattern, &options, resources, progress)?,
+                name: default(),
+                origin: Origin::Same,
+            })
+        };
+        ("Changing the grid", Job::spawn(work))
+    };
+    let (label, job) = match request {
+        Request::FirstSoup | Request::Soup => {
+            let size = edges.around(recipe.size).map_or(recipe.size, Topology::size);
+            let patch = recipe.patch.map(|patch| {
+                Size::nearest(patch.width().min(size.width()), patch.height().min(size.height()))
+            });
+            let options = Options {
+                size: Some(size),
+                density: recipe.density,
+                seed: Some(recipe.seed),
+                patch,
+                ..for_picture
+            };
+            (
+                "Sowing",
+                Job::spawn(move |progress| {
+                    Opened::new(Source::Soup, default(), &options, resources, progress)
+                }),
+            )
+        }
+        Request::Edges(edges) => {
+            match grid.status.extent.filter(|&cells| now.is_none() && !recipe.size.centred().holds(cells)) {
+                // Cells from the plane go to the middle of a grid that is large enough.
+                Some(cells) if edges != Edges::Infinite => {
+                    let side =
+                        |cells: u128, least: u32| u32::try_from(cells + 2).unwrap_or(u32::MAX).max(least);
+                    let size = Size::nearest(
+                        side(cells.width(), recipe.size.width()),
+                        side(cells.height(), recipe.size.height()),
+                    );
+                    regrid(edges.around(size), true)
+                }
+                _ => regrid(edges.around(recipe.size), false),
+            }
+        }
+        Request::Size(size) => regrid(edges.around(size), false),
+        Request::Grid(topology) => regrid(Some(topology), false),
+        Request::Rule(rule) => {
+            match shared.edit(|universe| universe.set_rule(rule)) {
+                Some(()) => grid.status.rule = rule,
+                None => loader.queue.push_front(request),
+            }
+            return;
+        }
+        Request::Restart => {
+            let Some(start) = shared.start() else { return };
+            let work = move |progress: &Progress| {
+                Opened::placed(
+                    Pattern { rule, topology: now, ..start.with_cells(&start.cells) },
+                    Origin::Same,
+                    resources,
+                    progress,
+                )
+            };
+            ("Going back", Job::spawn(work))
+        }
+        Request::Clear => {
+            let blank = Pattern { rule, topology: now, ..Pattern::of(CellSet::default()) };
+            (
+                "Clearing",
+                Job::spawn(move |progress| Opened::placed(blank, Origin::Blank, resources, progress)),
+            )
+        }
+        Request::Picture => {
+            let chosen = picture.chosen.clone();
+            (
+                "Seeding",
+                Job::spawn(move |progress| Opened::picture(chosen, &for_picture, resources, progress)),
+            )
+        }
+        Request::Sample(sample) => {
+            let work = move |progress: &Progress| {
+                Opened::picture(Chosen::sample(sample), &for_picture, resources, progress)
+            };
+            ("Seeding", Job::spawn(work))
+        }
+        Request::Open(path) => {
+            let work = move |progress: &Progress| {
+                let source = Source::file(&path, resources, progress)?;
+                // A pattern brings its own rule and grid.
+                let options = if matches!(source, Source::Picture(_)) { for_picture } else { default() };
+                Opened::new(source, name_of(&path), &options, resources, progress)
+            };
+            ("Opening", Job::spawn(work))
+        }
+    };
+    loader.running = Some(Running { label, began: Instant::now(), job });
+}
+
+fn finish(
+    (mut loader, mut grid, mut recipe): (ResMut<Loader>, ResMut<Grid>, ResMut<Recipe>),
+    (mut playback, mut viewer): (ResMut<Playback>, ResMut<Viewer>),
+    (mut picture, mut notices): (ResMut<PictureSeed>, ResMut<Notices>),
+) {
+    let before = grid.status.topology.map(Topology::size);
+    if let Some(outcome) =
+        loader.running.as_mut().and_then(|running| running.job.poll_until(running.began + PATIENCE))
+    {
+        loader.running = None;
+        match outcome {
+            Ok(Opened { scene, name, origin }) => {
+                match origin {
+                    Origin::Same => grid.carry_on(scene.universe),
+                    _ => grid.begin(scene.universe, name, scene.credits),
+                }
+                loader.arrived = Some((origin, scene.warnings));
+            }
+            Err(error) => notices.post(Tone::Error, error),
+        }
+    }
+
+    let Some((origin, warnings)) = loader.arrived.take() else { return };
+    warnings.iter().for_each(|warning| notices.post(Tone::Warning, warning));
+    let size = grid.status.topology.map(Topology::size);
+    recipe.size = size.unwrap_or(recipe.size);
+    let is_elsewhere =
+        if size.is_some() { size != before } else { !matches!(origin, Origin::Same | Origin::Blank) };
+    if is_elsewhere || matches!(origin, Origin::File) {
+        viewer.fit_at_once();
+    }
+    match origin {
+        Origin::Soup(seed) => (recipe.seed, picture.on_grid) = (seed, false),
+        Origin::File | Origin::Blank => picture.on_grid = false,
+        Origin::Picture(chosen) => {
+            (picture.chosen, picture.on_grid) = (chosen, true);
+            playback.linger(PICTURE_LINGER);
+        }
+        Origin::Same => {}
+    }
+}

@@ -1,0 +1,71 @@
+//! Advances a universe with a progress bar, until it is done, cannot go on, or Ctrl-C is pressed.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::Outcome;
+use crate::job::Progress;
+use crate::life::Universe;
+use crate::numbers::grouped;
+
+/// How often the bar moves and Ctrl-C is looked for.
+const TICK: Duration = Duration::from_millis(100);
+/// A shorter run shows no bar.
+const LONG: Duration = Duration::from_millis(400);
+/// A signal this soon after the first is the same request: `timeout` sends it twice, and so do nervous fingers.
+const ECHO: Duration = Duration::from_secs(1);
+const BAR_STEPS: u64 = 10_000;
+/// The exit status that shells give to a program that Ctrl-C ended.
+pub(super) const INTERRUPTED: u8 = 130;
+
+#[derive(Debug, thiserror::Error)]
+#[error("interrupted at generation {0}")]
+pub(super) struct Interrupted(u128);
+
+/// The first Ctrl-C ends the run, and another before that has worked ends the program. One after the run
+/// cancels `afterwards`, which can then tidy up.
+pub(super) fn watched(universe: &mut Universe, generations: u128, afterwards: &Progress) -> Outcome {
+    static STOP: AtomicBool = AtomicBool::new(false);
+    static OVER: AtomicBool = AtomicBool::new(false);
+    let afterwards = afterwards.clone();
+    let mut first: Option<Instant> = None;
+    ctrlc::set_handler(move || {
+        let is_echo = first.is_some_and(|first| first.elapsed() < ECHO);
+        first.get_or_insert_with(Instant::now);
+        if is_echo {
+            return;
+        }
+        if OVER.load(Relaxed) {
+            afterwards.cancel();
+        } else if STOP.swap(true, Relaxed) {
+            std::process::exit(INTERRUPTED.into());
+        }
+    })?;
+    // It is drawn only on a terminal.
+    let bar = ProgressBar::new(BAR_STEPS)
+        .with_style(ProgressStyle::with_template("{wide_bar} {percent:>3}%  {msg}  {elapsed}")?);
+    let (began, end) = (Instant::now(), universe.generation() + generations);
+    let outcome = loop {
+        let left = end - universe.generation();
+        if left == 0 {
+            break Ok(());
+        } else if STOP.load(Relaxed) {
+            break Err(Interrupted(universe.generation()).into());
+        } else if began.elapsed() > LONG {
+            bar.set_message(format!(
+                "generation {} ({})",
+                grouped(universe.generation()),
+                universe.engine().name()
+            ));
+            bar.set_position(((generations - left) as f64 / generations as f64 * BAR_STEPS as f64) as u64);
+        }
+        if let Err(halt) = universe.advance(left, Some(Instant::now() + TICK)) {
+            break Err(format!("stopped at generation {}: {halt}", universe.generation()).into());
+        }
+    };
+    bar.finish_and_clear();
+    OVER.store(true, Relaxed);
+    outcome
+}

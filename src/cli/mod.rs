@@ -1,0 +1,67 @@
+//! The command line: one file a subcommand.
+
+mod advance;
+mod run;
+mod source;
+mod window;
+
+use std::error::Error;
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+const EXAMPLES: &str = "\
+Examples:
+  vivarium                      watch a soup
+  vivarium photo.jpg            watch a photograph come to life
+  vivarium run soup --seed 7 -g 1000 --json
+  vivarium run photo.jpg --size 500x500 --fit stretch -o bw.png";
+
+/// Conway's Game of Life. Without a command, opens the window.
+#[derive(Parser)]
+#[command(name = "vivarium", version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    window: window::Arguments,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Advance, report and convert, without a window
+    Run(run::Arguments),
+}
+
+type Outcome = Result<(), Box<dyn Error>>;
+
+/// Runs the program. The exit status is 0 when done, 1 for bad input or a failure, 2 for wrong usage
+/// and 130 after Ctrl-C.
+pub fn main() -> ExitCode {
+    let outcome = match Arguments::parse() {
+        Arguments { command: Some(Command::Run(arguments)), .. } => run::run(arguments),
+        Arguments { window, .. } => window::open(window),
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            tell(&format!("error: {error}"));
+            if error.is::<advance::Interrupted>() {
+                ExitCode::from(advance::INTERRUPTED)
+            } else {
+                ExitCode::FAILURE
+            }
+        }
+    }
+}
+
+/// Writes a line to standard error. Control characters from a user's file must not reach the terminal.
+fn tell(line: &str) {
+    // There is nowhere left to report a failure to.
+    let _ = writeln!(io::stderr(), "{}", line.replace(char::is_control, "\u{FFFD}"));
+}
+
+fn warn(warning: &str) {
+    tell(&format!("warning: {warning}"));
+}

@@ -1,0 +1,139 @@
+//! The options of every command that takes a SOURCE.
+
+use std::error::Error;
+use std::fmt::Display;
+use std::num::NonZeroUsize;
+use std::str::FromStr;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, ValueEnum};
+
+use crate::life::{Edges, Engine, Kernel, Resources, RuleSpec, Size};
+use crate::numbers::parse_memory;
+use crate::seed::{Density, Fit, Options, Threshold};
+
+/// A value that is well placed but wrong is bad input and not wrong usage, so those that Vivarium's own
+/// parsers read stay text until [`Arguments::options`].
+#[derive(Args)]
+#[group(skip)]
+pub(super) struct Arguments {
+    /// The rule, with or without a grid suffix: B36/S23, HighLife, B3/S23:T100,80 [default: the file's, else B3/S23]
+    #[arg(long, help_heading = "Universe")]
+    rule: Option<String>,
+    /// What lies beyond the edges [default: the file's; else torus for a soup, a picture or a given --size; else infinite]
+    #[arg(long, value_name = "MODE", help_heading = "Universe", ignore_case = true, value_parser = boundaries())]
+    boundary: Option<Edges>,
+    /// The grid; on the infinite plane, the extent of the soup or picture [default: 320x180 for a soup; a picture's own size, within 500x500]
+    #[arg(long, value_name = "WxH", help_heading = "Universe")]
+    size: Option<String>,
+
+    /// The share of cells alive: 15% or 0.15 [default: 15%]
+    #[arg(long, value_name = "D", help_heading = "Soup", allow_hyphen_values = true)]
+    density: Option<String>,
+    /// The same seed always gives the same soup [default: random, and reported]
+    #[arg(long, value_name = "N", help_heading = "Soup")]
+    seed: Option<u64>,
+    /// Randomise only a patch in the middle [default: the whole grid]
+    #[arg(long, value_name = "WxH", help_heading = "Soup")]
+    patch: Option<String>,
+
+    /// How a picture becomes cells
+    #[arg(long, value_name = "M", help_heading = "Picture", default_value = "threshold")]
+    method: Method,
+    /// Grey at or above this, from 0 to 255, is alive
+    #[arg(long, value_name = "N", help_heading = "Picture", default_value_t = Threshold::default().level)]
+    threshold: u8,
+    /// Dark is alive. Transparent is dead either way
+    #[arg(long, help_heading = "Picture")]
+    invert: bool,
+    /// How a picture meets a grid of another shape
+    #[arg(long, value_name = "F", help_heading = "Picture", default_value = "contain")]
+    fit: Fit,
+
+    /// The algorithm. It never changes a result
+    #[arg(long, value_name = "E", help_heading = "Machine", default_value = "auto", value_parser = engines())]
+    engine: String,
+    /// The most threads that compute [default: all cores]
+    #[arg(long, value_name = "N", help_heading = "Machine")]
+    threads: Option<NonZeroUsize>,
+    /// The most memory for cells: 500M, 2G [default: half the machine's, at most 4G]
+    #[arg(long, value_name = "SIZE", help_heading = "Machine")]
+    memory: Option<String>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Method {
+    Threshold,
+}
+
+fn engines() -> PossibleValuesParser {
+    PossibleValuesParser::new(["auto"].into_iter().chain(Engine::ALL.map(Engine::name)))
+}
+
+fn boundaries() -> impl TypedValueParser<Value = Edges> {
+    PossibleValuesParser::new(Edges::named().map(Edges::name)).try_map(|name| {
+        Edges::named().find(|edges| name.eq_ignore_ascii_case(edges.name())).ok_or("no such boundary")
+    })
+}
+
+/// An option's value was refused.
+#[derive(Debug, thiserror::Error)]
+#[error("{flag} {value}: {cause}")]
+pub(super) struct BadValue {
+    flag: &'static str,
+    value: String,
+    cause: String,
+}
+
+/// Reads an option's value, if it was given.
+pub(super) fn value<T, E: Display>(
+    flag: &'static str,
+    text: &Option<String>,
+    parse: impl Fn(&str) -> Result<T, E>,
+) -> Result<Option<T>, BadValue> {
+    let read = |text: &String| {
+        parse(text).map_err(|cause| BadValue { flag, value: text.clone(), cause: cause.to_string() })
+    };
+    text.as_ref().map(read).transpose()
+}
+
+impl Arguments {
+    pub fn options(&self) -> Result<Options, Box<dyn Error>> {
+        let spec = value("--rule", &self.rule, RuleSpec::from_str)?;
+        let (mut boundary, mut size) = (self.boundary, value("--size", &self.size, Size::from_str)?);
+        if let Some(grid) = spec.and_then(|spec| spec.topology) {
+            if size.is_some_and(|size| size != grid.size())
+                || boundary.is_some_and(|b| b.name() != grid.boundary().name())
+            {
+                return Err(format!(
+                    "the rule's suffix :{grid} and --size or --boundary disagree; leave one out"
+                )
+                .into());
+            }
+            (boundary, size) = (Some(Edges::of(Some(grid))), Some(grid.size()));
+        }
+        Ok(Options {
+            rule: spec.map(|spec| spec.rule),
+            edges: boundary,
+            size,
+            density: value("--density", &self.density, Density::from_str)?.unwrap_or_default(),
+            seed: self.seed,
+            patch: value("--patch", &self.patch, Size::from_str)?,
+            threshold: match self.method {
+                Method::Threshold => Threshold { level: self.threshold, invert: self.invert },
+            },
+            fit: self.fit,
+        })
+    }
+
+    pub fn resources(&self) -> Result<Resources, Box<dyn Error>> {
+        let machine = Resources::default();
+        Ok(Resources {
+            threads: self.threads.map_or(machine.threads, |cap| machine.threads.min(cap.get())),
+            memory: value("--memory", &self.memory, parse_memory)?.unwrap_or(machine.memory),
+            engine: Engine::ALL.into_iter().find(|engine| engine.name() == self.engine),
+            kernel: Kernel::from_environment()?,
+            ..machine
+        })
+    }
+}

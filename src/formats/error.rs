@@ -1,0 +1,79 @@
+//! Why a pattern could not be read.
+
+use std::io;
+
+use crate::job::Cancelled;
+use crate::life::{OutOfMemory, RuleError, Size};
+use crate::numbers::{grouped, memory};
+
+/// Why a pattern could not be read.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages say it")]
+pub enum ReadError {
+    #[error("the file is empty")]
+    Empty,
+    #[error("this is neither a pattern (RLE or macrocell) nor a picture (PNG, JPEG, GIF, WebP, BMP or TIFF)")]
+    NotAPattern,
+    #[error("this is a web page, not a pattern; the download may have failed")]
+    WebPage,
+    #[error("this is a pattern in {0} format, which Vivarium does not read; save it as RLE")]
+    OtherFormat(&'static str),
+    #[error("the file is cut short: its compressed data ends too soon")]
+    CutShort,
+    #[error("the text is longer than the limit of {}", memory((*.0).into()))]
+    TooLong(u64),
+    #[error("line {0}: {1}")]
+    AtLine(u64, Fault),
+    #[error("it cannot be read: {0}")]
+    Io(io::Error),
+    #[error(transparent)]
+    Cancelled(#[from] Cancelled),
+}
+
+impl From<io::Error> for ReadError {
+    fn from(error: io::Error) -> Self {
+        if error.kind() == io::ErrorKind::UnexpectedEof { Self::CutShort } else { Self::Io(error) }
+    }
+}
+
+/// What is wrong with a line.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages say it")]
+pub enum Fault {
+    #[error("expected a header such as \"x = 3, y = 3, rule = B3/S23\"")]
+    Header,
+    #[error("is this line prose or cells? Put a header such as \"x = 0, y = 0\" on a line before the cells")]
+    Ambiguous,
+    #[error("the rule must come before the header, or in it")]
+    LateRule,
+    #[error("expected a position and a generation, as in \"#CXRLE Pos=-1,-1 Gen=0\"")]
+    Position,
+    #[error("{0:?} has no meaning among the cells of an RLE pattern")]
+    Character(char),
+    #[error("a cell is in state {0}, and the rule has only 0 and 1")]
+    State(u32),
+    #[error("a run of live cells is longer than the limit of {}", grouped(Size::MAX_SIDE))]
+    RunTooLong,
+    #[error("a run or a position reaches past the limit of 2^63 cells from the origin")]
+    TooFar,
+    #[error("the file is cut short: it ends in the middle of a run")]
+    EndsInRun,
+    #[error("the file looks cut short: it ends at row {0} of {1}; if it is whole, end it with \"!\"")]
+    EndsEarly(u64, u64),
+    #[error("expected a leaf of 8 x 8 cells such as \".*$..*$***$\", or a node such as \"4 1 0 2 0\"")]
+    Node,
+    #[error("node {0} is used before it is defined")]
+    Undefined(usize),
+    #[error("node {0} is not one level below the node that uses it")]
+    WrongLevel(usize),
+    #[error("a node's level is past the limit of {0}")]
+    TooDeep(u32),
+    #[error("expected a generation, as in \"#G 1000\"")]
+    Generation,
+    #[error("the file is cut short: its last node does not hold the others")]
+    Unfinished,
+    #[error(transparent)]
+    Rule(#[from] RuleError),
+    #[error(transparent)]
+    Memory(#[from] OutOfMemory),
+}

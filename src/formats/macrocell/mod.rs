@@ -1,0 +1,12 @@
+//! Golly's macrocell format: a quadtree, node by node. It is never expanded to a list of cells.
+
+mod read;
+#[cfg(test)]
+mod tests;
+mod write;
+
+pub use read::read;
+pub use write::write;
+
+/// How the first line begins.
+pub const MARK: &str = "[M2]";

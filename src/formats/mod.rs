@@ -1,0 +1,36 @@
+//! Pattern files in and out.
+
+mod error;
+mod macrocell;
+mod notes;
+mod raster;
+mod rle;
+mod save;
+mod text;
+
+use std::io::BufRead;
+
+pub use error::{Fault, ReadError};
+pub use save::{Output, SaveError};
+pub use text::peek;
+
+use crate::job::Progress;
+use crate::life::{Pattern, Resources};
+
+const DROPPED_WALLS: &str =
+    "cells in state 6, which kill their neighbours, were dropped: the pattern may run differently";
+
+/// A pattern that has been read, and what the user should know about it.
+#[derive(Debug)]
+#[allow(missing_docs, reason = "described above")]
+pub struct Reading {
+    pub pattern: Pattern,
+    pub warnings: Vec<String>,
+}
+
+/// Reads a pattern in any encoding, gzipped or not, from among whatever text surrounds it.
+pub fn read(input: impl BufRead, resources: Resources, progress: &Progress) -> Result<Reading, ReadError> {
+    let mut lines = text::Lines::new(input, resources.memory, progress)?;
+    let reading = rle::read(&mut lines, resources)?;
+    lines.finish().map(|()| reading)
+}

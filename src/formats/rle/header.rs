@@ -1,0 +1,111 @@
+//! The lines before the cells: comments, `#CXRLE`, and `x = 3, y = 3, rule = B3/S23`.
+
+use super::runs::looks_like_cells;
+use crate::formats::Fault;
+use crate::formats::notes::Notes;
+use crate::life::RuleSpec;
+
+#[derive(Default)]
+pub(super) struct Header {
+    pub notes: Notes,
+    pub spec: RuleSpec,
+    /// What the header claims. It neither clips nor pads.
+    pub size: (u64, u64),
+    position: Option<(i64, i64)>,
+    pub generation: u128,
+}
+
+impl Header {
+    /// Takes a line that begins with `#`.
+    pub fn comment(&mut self, line: &str) -> Result<(), Fault> {
+        if let Some(fields) = line.strip_prefix("#CXRLE") {
+            return self.extended(&fields.replace(" =", "=").replace("= ", "=").replace(", ", ","));
+        }
+        // With a capital it is Life 1.05's rule line, but in old RLE a position, which Golly passes over.
+        let is_position =
+            |text: &&str| text.split_whitespace().filter(|word| word.parse::<i64>().is_ok()).count() == 2;
+        match line.strip_prefix("#r ").or(line.strip_prefix("#R ").filter(|text| !is_position(text))) {
+            Some(rule) => self.spec = rule.parse()?,
+            None => self.notes.take(line),
+        }
+        Ok(())
+    }
+
+    fn extended(&mut self, fields: &str) -> Result<(), Fault> {
+        let coordinate = |text: &str| match text.parse::<i128>() {
+            Ok(at) => i64::try_from(at).map_err(|_| Fault::TooFar),
+            Err(_) => Err(Fault::Position),
+        };
+        for (key, value) in fields.split_whitespace().filter_map(|field| field.split_once('=')) {
+            if key.eq_ignore_ascii_case("gen") {
+                self.generation = value.replace(',', "").parse().map_err(|_| Fault::Position)?;
+            } else if key.eq_ignore_ascii_case("pos") {
+                let (x, y) = value.split_once(',').ok_or(Fault::Position)?;
+                self.position = Some((coordinate(x)?, coordinate(y)?));
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes the line if it is the header, and returns the cells that follow on it.
+    pub fn sizes<'a>(&mut self, line: &'a str) -> Result<Option<&'a str>, Fault> {
+        // A forum's "Code: Select all" may stand before it.
+        let starts = line.match_indices(['x', 'X']).map(|(at, _)| at);
+        let mut words = starts.filter(|&at| !line[..at].ends_with(char::is_alphanumeric));
+        let Some((size, rule, cells)) = words.find_map(|at| fields(&line[at..])) else {
+            // Passed over as prose, these would lose their rule.
+            let tight = line.replace(' ', "").to_ascii_lowercase();
+            let broken = tight.starts_with("rule=")
+                || ["x=", "y="].iter().any(|key| tight.starts_with(key))
+                    && (tight.contains(",y=") || tight.contains("rule=") || line.len() < 16);
+            return if broken { Err(Fault::Header) } else { Ok(None) };
+        };
+        self.size = size;
+        if let Some(rule) = rule.filter(|rule| !rule.is_empty()) {
+            self.spec = rule.parse()?;
+        }
+        Ok(Some(cells))
+    }
+
+    /// Where the first cell lies.
+    pub fn origin(&self) -> (i64, i64) {
+        self.position.unwrap_or_else(|| {
+            let Some(grid) = self.spec.topology.map(|grid| grid.rect()) else { return (0, 0) };
+            let (width, height) = self.size;
+            if (1..=grid.width()).contains(&width.into()) && (1..=grid.height()).contains(&height.into()) {
+                (-(width as i64 / 2), -(height as i64 / 2))
+            } else {
+                (grid.left, grid.top)
+            }
+        })
+    }
+}
+
+/// What follows `key =`, if `text` begins so.
+fn value_of<'a>(key: &str, text: &'a str) -> Option<&'a str> {
+    let (word, rest) = text.trim_start_matches([' ', '\t', ',']).split_at_checked(key.len())?;
+    word.eq_ignore_ascii_case(key).then_some(rest)?.trim_start().strip_prefix('=').map(str::trim_start)
+}
+
+/// The sizes, the rule, and the cells of a header line.
+fn fields(text: &str) -> Option<((u64, u64), Option<&str>, &str)> {
+    let (width, rest) = number(value_of("x", text)?)?;
+    let (height, rest) = number(value_of("y", rest)?)?;
+    let Some(rest) = value_of("rule", rest) else {
+        let cells = rest.trim_start_matches([' ', '\t', ',']);
+        return (cells.is_empty() || looks_like_cells(cells)).then_some(((width, height), None, cells));
+    };
+    // A rule may hold spaces and commas, and chat programs put the cells on its line.
+    let mut gaps = rest.match_indices([' ', '\t']).map(|(at, _)| at).take(8);
+    let ends_rule = |at: usize| !rest[..at].trim_end().ends_with([',', '/']) && looks_like_cells(&rest[at..]);
+    let (rule, cells) = rest.split_at(gaps.find(|&at| ends_rule(at)).unwrap_or(rest.len()));
+    // Some programs add fields of their own after the rule.
+    let rule =
+        rule.split_once('=').and_then(|(before, _)| before.rsplit_once(',')).map_or(rule, |(rule, _)| rule);
+    Some(((width, height), Some(rule.trim_end_matches([' ', ','])), cells))
+}
+
+fn number(text: &str) -> Option<(u64, &str)> {
+    let (digits, rest) = text.split_at(text.find(|c: char| !c.is_ascii_digit()).unwrap_or(text.len()));
+    (!digits.is_empty()).then(|| (digits.parse().unwrap_or(u64::MAX), rest))
+}

@@ -1,0 +1,164 @@
+//! The cells of an RLE file: runs such as `3o2b$`.
+
+use crate::formats::Fault;
+use crate::life::{CellSet, Resources, Size};
+
+/// Whether `text` is runs and nothing else, and ends a row or the pattern.
+pub(super) fn looks_like_cells(text: &str) -> bool {
+    let runs = text.split('!').next().unwrap_or(text);
+    let in_runs =
+        |c: char| matches!(c, '0'..='9' | 'b' | 'o' | '.' | '$' | 'A'..='X' | 'p'..='y' | ' ' | '\t');
+    text.contains(['$', '!']) && runs.chars().all(in_runs)
+}
+
+/// Reads runs line by line; a count may be split between two.
+pub(super) struct Runs {
+    pub cells: CellSet,
+    /// The closing `!` has been read.
+    pub closed: bool,
+    /// A cell in state 6 of a History rule has been dropped.
+    pub dropped_walls: bool,
+    origin: (i64, i64),
+    /// Wider than a coordinate: they may lie just past the last cell.
+    x: i128,
+    y: i128,
+    count: Option<u64>,
+    /// One of `p` to `y`, which adds to the state that follows.
+    prefix: Option<u8>,
+    marked: bool,
+    resources: Resources,
+}
+
+impl Runs {
+    pub fn new(origin: (i64, i64), marked: bool, resources: Resources) -> Self {
+        let (cells, x, y) = (CellSet::default(), origin.0.into(), origin.1.into());
+        Self {
+            cells,
+            closed: false,
+            dropped_walls: false,
+            origin,
+            x,
+            y,
+            count: None,
+            prefix: None,
+            marked,
+            resources,
+        }
+    }
+
+    pub fn feed(&mut self, line: &str) -> Result<(), Fault> {
+        let mut at = 0;
+        while let Some(&byte) = line.as_bytes().get(at) {
+            if self.count.is_none()
+                && self.prefix.is_none()
+                && let taken @ 1.. = self.short_runs(&line.as_bytes()[at..])?
+            {
+                at += taken;
+                continue;
+            }
+            if self.prefix.is_some() && !matches!(byte, b'A'..=b'X') {
+                self.lone_prefix()?;
+            }
+            match byte {
+                b'0'..=b'9' => {
+                    let count = self
+                        .count
+                        .unwrap_or(0)
+                        .checked_mul(10)
+                        .and_then(|n| n.checked_add((byte - b'0').into()));
+                    self.count = Some(count.ok_or(Fault::TooFar)?);
+                }
+                b'b' | b'.' => self.run(0)?,
+                b'o' => self.run(1)?,
+                b'$' => (self.x, self.y) = (self.origin.0.into(), moved(self.y, self.take_count())?),
+                b'A'..=b'X' => {
+                    let page = self.prefix.take().map_or(0, |prefix| u32::from(prefix - b'p') + 1);
+                    self.run(24 * page + u32::from(byte - b'A') + 1)?;
+                }
+                b'p'..=b'y' => self.prefix = Some(byte),
+                b'!' => {
+                    self.closed = true;
+                    break;
+                }
+                b' ' | b'\t' => {}
+                _ => return Err(Fault::Character(line[at..].chars().next().unwrap_or_default())),
+            }
+            at += 1;
+        }
+        Ok(())
+    }
+
+    /// Takes the runs that fit into the next word of cells, and returns their length in bytes. Nearly all of
+    /// a large file is such runs, in an order that cannot be predicted, so there is no branch on which they are.
+    #[inline]
+    fn short_runs(&mut self, text: &[u8]) -> Result<usize, Fault> {
+        let (mut word, mut cells, mut count, mut taken) = (0u64, 0, 0, 0);
+        for (at, &byte) in text.iter().enumerate() {
+            let (digit, alive) = (u32::from(byte.wrapping_sub(b'0')), byte == b'o');
+            let is_run = alive | (byte == b'b');
+            let length = count.max(1) * u32::from(is_run);
+            if !(is_run | (digit < 10)) | (cells + count.max(1) >= 64) {
+                break;
+            }
+            word |= ((u64::from(alive) << length) - u64::from(alive)) << cells;
+            cells += length;
+            (count, taken) =
+                std::hint::select_unpredictable(is_run, (0, at + 1), (count * 10 + digit, taken));
+        }
+        let end = moved(self.x, cells.into())?;
+        if word != 0 {
+            self.resources.afford(self.cells.bytes().into(), || "the pattern".to_owned())?;
+            self.cells.push_word(self.x as i64, self.y.try_into().map_err(|_| Fault::TooFar)?, word);
+        }
+        self.x = end;
+        Ok(taken)
+    }
+
+    /// Checks that a file without `!` is whole, as far as that can be told from the `rows` that it claims.
+    pub fn finish(&mut self, rows: u64) -> Result<(), Fault> {
+        self.lone_prefix()?;
+        let reached = (self.y.abs_diff(self.origin.1.into()) as u64)
+            .saturating_add((self.x > self.origin.0.into()).into());
+        match self.closed {
+            false if self.count.is_some() => Err(Fault::EndsInRun),
+            false if reached < rows => Err(Fault::EndsEarly(reached, rows)),
+            _ => Ok(()),
+        }
+    }
+
+    /// Old files mark live cells with `x` and `y`.
+    fn lone_prefix(&mut self) -> Result<(), Fault> {
+        match self.prefix.take() {
+            Some(b'x' | b'y') => self.run(1),
+            Some(other) => Err(Fault::Character(other.into())),
+            None => Ok(()),
+        }
+    }
+
+    fn take_count(&mut self) -> u64 {
+        self.count.take().unwrap_or(1).max(1)
+    }
+
+    #[inline]
+    fn run(&mut self, state: u32) -> Result<(), Fault> {
+        let (count, alive) = (self.take_count(), state % 2 == 1);
+        if state > 1 && !self.marked {
+            return Err(Fault::State(state));
+        }
+        if alive && count > Size::MAX_SIDE.into() {
+            return Err(Fault::RunTooLong);
+        }
+        self.dropped_walls |= state == 6;
+        let end = moved(self.x, count)?;
+        if alive {
+            self.resources.afford((self.cells.bytes() + count / 8).into(), || "the pattern".to_owned())?;
+            self.cells.push_run(self.x as i64, self.y.try_into().map_err(|_| Fault::TooFar)?, count as usize);
+        }
+        self.x = end;
+        Ok(())
+    }
+}
+
+fn moved(from: i128, by: u64) -> Result<i128, Fault> {
+    Some(from + i128::from(by)).filter(|&to| to <= 1 << 63).ok_or(Fault::TooFar)
+}

@@ -1,0 +1,186 @@
+//! RLE as it is written, and as it is found.
+
+use rand::RngExt;
+use rand::seq::IndexedRandom;
+
+use crate::formats::{ReadError, Reading};
+use crate::job::Progress;
+use crate::life::plain::{Plain, dice, listed, random_rule, set_of};
+use crate::life::{Boundary, Cells, Credits, Pattern, Resources, Size};
+
+const R_PENTOMINO: [(i64, i64); 5] = [(1, 0), (2, 0), (0, 1), (1, 1), (1, 2)];
+
+fn read(text: impl AsRef<[u8]>) -> Result<Reading, ReadError> {
+    let resources = Resources { memory: 1 << 20, ..Resources::default() };
+    crate::formats::read(text.as_ref(), resources, &Progress::default())
+}
+
+fn cells(text: &str) -> Vec<(i64, i64)> {
+    listed(&read(text).unwrap_or_else(|error| panic!("{text}: {error}")).pattern.cells)
+}
+
+fn written(pattern: &Pattern<impl Cells>) -> String {
+    let mut text = Vec::new();
+    super::write(pattern, &mut text, &Progress::default()).unwrap();
+    String::from_utf8(text).unwrap()
+}
+
+#[test]
+fn writes_position_generation_credits_and_grid() {
+    let text = "#CXRLE Pos=-1,-4 Gen=12\n#N Näme\n#O Author\n#C  indented\n#C\n\
+                x = 13, y = 4, rule = B36/S23:K40*,30\nb12o3$o!\n";
+    assert_eq!(written(&read(text).unwrap().pattern), text);
+    assert_eq!(written(&Pattern::of(set_of(&[]))), "#CXRLE Pos=0,0 Gen=0\nx = 0, y = 0, rule = B3/S23\n!\n");
+}
+
+#[test]
+fn random_patterns_come_back_whole() {
+    let dice = &mut dice(1);
+    for _ in 0..100 {
+        let size = Size::nearest(dice.random_range(1..300), dice.random_range(1..20));
+        let topology = Boundary::NAMED.choose(dice).unwrap().around(size);
+        let list = Plain::random(topology, *[0.002, 0.5, 0.99].choose(dice).unwrap(), dice).listed();
+        let (rule, generation) = (random_rule(dice), dice.random());
+        let pattern = Pattern {
+            cells: set_of(&list),
+            rule,
+            topology: Some(topology),
+            generation,
+            credits: Credits::default(),
+        };
+        let text = written(&pattern);
+        assert!(text.lines().all(|line| line.len() <= 70));
+        let back = read(&text).unwrap().pattern;
+        assert_eq!(
+            (listed(&back.cells), back.rule, back.topology, back.generation),
+            (list, rule, Some(topology), generation)
+        );
+    }
+}
+
+#[test]
+fn untidy_text_gives_the_clean_result() {
+    let texts = [
+        "x = 3, y = 3\rb2o$2o$bo!\r",
+        "x=3,y=3,rule=Conway's Life b2o$ 2o$bo! and more",
+        "x = 3, y = 3 b2o$2o$bo!",
+        "x = 3, y = 3, rule = B3/S23, h = 0, v = 0\nb2o$2o$bo!",
+        "x = 3, y = 3, rule =\nb2o$2o$bo!",
+        "x\t=\t3,\ty = 3\n\n\nb2o$\n#C between\n2o$bo\n!",
+        "When x = 3, y = 4 and so on.\nCode: Select all x = 3, y = 3, rule = Life\nb2o$2o$bo!",
+        "[CODE]x = 3, y = 3\nb2o$2o$bo[/CODE]\nNo closing mark.",
+        "```rle\nb2o$2o$bo\n```\nThanks!",
+        "`b2o$2o$bo!`",
+        "Look:\n2024\nat this\nb2o$2o\n$bo\n!",
+        ">> b2o$2o$\u{200B}bo!",
+        ".2A$2A$.A!",
+        "#random find\n#R -1 -1\nb2x$2x$\nbo!",
+        "x = 3, y = 3\nbxy$2x$by!\0\0",
+        "x = 3, y = 3, rule = LifeSuper\nB2pA$AC$.A!",
+    ];
+    for text in texts {
+        assert_eq!(cells(text), R_PENTOMINO, "{text}");
+    }
+    let big_endian: Vec<u8> = "b2o$2o$bo!".encode_utf16().flat_map(u16::to_be_bytes).collect();
+    assert_eq!(listed(&read(big_endian).unwrap().pattern.cells), R_PENTOMINO);
+}
+
+#[test]
+fn placing_on_a_grid_follows_golly() {
+    assert_eq!(cells("x = 3, y = 3, rule = B3/S23:T10,8\no!"), [(-1, -1)]);
+    assert_eq!(cells("x = 0, y = 0, rule = B3/S23:T10,8\no!"), [(-5, -4)]);
+    assert_eq!(cells("x = 11, y = 3, rule = B3/S23:T10, 8 o!"), [(-5, -4)]);
+    assert_eq!(cells("#CXRLE Pos=2,-3\nx = 3, y = 3, rule = B3/S23:T10,8\no!"), [(2, -3)]);
+}
+
+#[test]
+fn the_ends_of_the_coordinates_come_back() {
+    let corners = [(i64::MIN, i64::MIN), (i64::MAX - 1, i64::MAX), (i64::MAX, i64::MAX)];
+    assert_eq!(cells(&written(&Pattern::of(set_of(&corners)))), corners);
+    assert!(read("#CXRLE Pos=9223372036854775807,0\n2o!").is_err());
+}
+
+#[test]
+fn damage_to_compressed_text_is_never_another_pattern() {
+    let text = written(&Pattern::of(Plain::random("T30".parse().unwrap(), 0.3, &mut dice(3)).cells()));
+    let mut zipper = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::default());
+    std::io::Write::write_all(&mut zipper, text.as_bytes()).unwrap();
+    let zipped = zipper.finish().unwrap();
+    for at in 10..zipped.len() {
+        let mut damaged = zipped.clone();
+        damaged[at] ^= 1;
+        assert!(
+            read(damaged).ok().is_none_or(|reading| listed(&reading.pattern.cells) == cells(&text)),
+            "byte {at}"
+        );
+    }
+}
+
+#[test]
+fn an_old_rule_line_and_dropped_walls() {
+    assert_eq!(read("#r 23/36\nx = 1, y = 1\no!").unwrap().pattern.rule.name(), Some("HighLife"));
+    assert!(read("x = 2, y = 1, rule = LifeHistory\nAF!").unwrap().warnings[0].contains("state 6"));
+}
+
+#[test]
+fn a_refusal_names_its_line_and_cause() {
+    let causes = [
+        ("", "empty"),
+        (" \n\n", "empty"),
+        ("Dear Bob,\nhello!", "neither"),
+        ("\u{7f}ELF\0\0", "neither"),
+        ("#C only a comment", "neither"),
+        ("!Name: Glider\n.O\n..O\nOOO", "plaintext"),
+        (".o\n..o\nooo", "plaintext"),
+        ("#Life 1.06\n0 0", "Life 1.06"),
+        ("x = three, y = 3, rule = B36/S23\nb2o$2o$bo!", "line 1: expected a header"),
+        ("x = 3, y = 3, rul", "line 1: expected a header"),
+        ("#CXRLE Pos=1\nx = 1, y = 1\no!", "line 1: expected a position"),
+        ("#CXRLE Pos=9223372036854775808,0\nx = 1, y = 1\no!", "line 1: a run or a position"),
+        ("#C\nx = 3, y = 3\nb2o$\n2?$bo!", "line 4: '?'"),
+        ("b2o$2?$bo\n$3o!", "line 1: is this line prose or cells"),
+        ("Try this: bo$2bo$\n3o!", "line 1: is this line prose or cells"),
+        ("2024\nbo$2bo$3o!", "line 1: is this line prose or cells"),
+        ("y = 3, x = 3, rule = B36/S23\nb2o$2o$bo!", "line 1: expected a header"),
+        ("rule = B36/S23\nb2o$2o$bo!", "line 1: expected a header"),
+        ("x = 1, y = 1\n#r 23/36\no!", "line 2: the rule must come before"),
+        ("x = 3, y = 1\nAB!", "state 2"),
+        ("x = 3, y = 3\nb2o$2", "line 2: the file is cut short"),
+        ("x = 3, y = 3\nb2o$2o", "row 2 of 3"),
+        ("x = 3, y = 3\n", "row 0 of 3"),
+        ("x = 1, y = 1\n4000000000000000o!", "limit of 2,000,000,000"),
+        ("x = 1, y = 1\n1000000000o!", "--memory"),
+        ("x = 1, y = 1\n5000000000000000000$5000000000000000000$o!", "2^63"),
+        ("x = 1, y = 1, rule = B3/S239\no!", "line 1: the rule"),
+    ];
+    for (text, cause) in causes {
+        let message = read(text).expect_err(text).to_string();
+        assert!(message.contains(cause), "{text}: {message}");
+    }
+}
+
+#[test]
+fn whatever_a_damaged_file_gives_can_be_written_and_read_again() {
+    let clean =
+        "#CXRLE Pos=-1,-4 Gen=12\n#N é\n[code]x = 13, y = 4, rule = B36/S23:K40*,30\nb12o3$\n2x.A!\n[/code]";
+    let (dice, mut accepted) = (&mut dice(2), 0);
+    for _ in 0..5000 {
+        let mut bytes = clean.as_bytes().to_vec();
+        for _ in 0..dice.random_range(1..4) {
+            let at = dice.random_range(0..bytes.len());
+            match dice.random_range(0..4) {
+                0 => bytes[at] = dice.random(),
+                1 => bytes[at] = *clean.as_bytes().choose(dice).unwrap(),
+                2 => drop(bytes.splice(at..at, vec![b'9'; dice.random_range(1..25)])),
+                _ => bytes.truncate(at + 1),
+            }
+        }
+        if let Ok(Reading { pattern, .. }) = read(&bytes)
+            && pattern.cells.blocks() < 100
+        {
+            assert_eq!(cells(&written(&pattern)), listed(&pattern.cells));
+            accepted += 1;
+        }
+    }
+    assert!((100..4900).contains(&accepted));
+}

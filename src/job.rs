@@ -1,0 +1,116 @@
+//! Long work that reports how far it has come and can be cancelled.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
+
+/// The work was stopped on request.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("cancelled")]
+pub struct Cancelled;
+
+/// The line between a piece of work and whoever waits for it. Clones share one state.
+#[derive(Clone, Debug, Default)]
+pub struct Progress(Arc<Shared>);
+
+#[derive(Debug, Default)]
+struct Shared {
+    /// The bits of an `f32` from 0 to 1.
+    fraction: AtomicU32,
+    cancelled: AtomicBool,
+}
+
+impl Progress {
+    /// Records that `done` of `total` units are finished, and says whether to go on.
+    pub fn report(&self, done: u64, total: u64) -> Result<(), Cancelled> {
+        let fraction = (done as f32 / total.max(1) as f32).min(1.0);
+        self.0.fraction.store(fraction.to_bits(), Relaxed);
+        self.check()
+    }
+
+    /// Says whether to go on.
+    pub fn check(&self) -> Result<(), Cancelled> {
+        if self.0.cancelled.load(Relaxed) { Err(Cancelled) } else { Ok(()) }
+    }
+
+    /// How far the work has come, from 0 to 1.
+    pub fn fraction(&self) -> f32 {
+        f32::from_bits(self.0.fraction.load(Relaxed))
+    }
+
+    /// Asks the work to stop at its next report.
+    pub fn cancel(&self) {
+        self.0.cancelled.store(true, Relaxed);
+    }
+}
+
+/// Work on a thread of its own, polled for its result. Dropping a job cancels it.
+pub struct Job<T> {
+    thread: Option<JoinHandle<T>>,
+    progress: Progress,
+}
+
+impl<T: Send + 'static> Job<T> {
+    /// Starts `work`.
+    pub fn spawn(work: impl FnOnce(&Progress) -> T + Send + 'static) -> Self {
+        let progress = Progress::default();
+        let theirs = progress.clone();
+        Self { thread: Some(std::thread::spawn(move || work(&theirs))), progress }
+    }
+
+    /// The result, once and as soon as there is one.
+    pub fn poll(&mut self) -> Option<T> {
+        if self.thread.as_ref()?.is_finished() { self.wait() } else { None }
+    }
+
+    /// Like [`Job::poll`], but waits for the result until `deadline`.
+    pub fn poll_until(&mut self, deadline: Instant) -> Option<T> {
+        while !self.thread.as_ref()?.is_finished() && Instant::now() < deadline {
+            std::thread::sleep(Duration::from_micros(100));
+        }
+        self.poll()
+    }
+
+    /// Blocks until the work ends. `None` if the result has been taken already.
+    pub fn wait(&mut self) -> Option<T> {
+        let result = self.thread.take()?.join();
+        Some(result.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    }
+
+    /// How far the work has come.
+    pub fn progress(&self) -> &Progress {
+        &self.progress
+    }
+}
+
+impl<T> Drop for Job<T> {
+    fn drop(&mut self) {
+        self.progress.cancel();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_job_gives_its_result_once() {
+        let mut job = Job::spawn(|progress| progress.report(1, 4).map(|()| 7));
+        assert_eq!(job.wait(), Some(Ok(7)));
+        assert_eq!(job.progress().fraction(), 0.25);
+        assert_eq!(job.poll(), None);
+    }
+
+    #[test]
+    fn dropping_a_job_stops_its_work() {
+        let (sender, stopped) = std::sync::mpsc::channel();
+        drop(Job::spawn(move |progress| {
+            while progress.check().is_ok() {
+                std::thread::yield_now();
+            }
+            sender.send(()).unwrap();
+        }));
+        stopped.recv().unwrap();
+    }
+}

@@ -1,0 +1,254 @@
+//! Live cells on their way between sources, engines and files.
+
+use std::cell::Cell;
+use std::convert::Infallible;
+
+use rustc_hash::FxHashSet;
+
+use super::{Quadtree, Rect, bits};
+use crate::job::Progress;
+
+/// A stretch of one row. Bit `i` of word `k` is the cell `(x + 64k + i, y)`.
+#[derive(Clone, Copy, Debug)]
+#[allow(missing_docs, reason = "described above")]
+pub struct Span<'a> {
+    pub x: i64,
+    pub y: i64,
+    pub bits: &'a [u64],
+}
+
+impl Span<'_> {
+    /// From the first live cell to the last.
+    #[inline]
+    pub fn bounds(&self) -> Option<Rect> {
+        let (first, last) = bits::extent(self.bits)?;
+        Some(Rect { left: self.x + first as i64, top: self.y, right: self.x + last as i64, bottom: self.y })
+    }
+}
+
+/// Anything that can list its live cells. They are streamed, so a large soup goes into a universe, and
+/// a universe into a file, with no copy in between.
+pub trait Cells {
+    /// Visits spans that hold every live cell once, top to bottom and left to right, until `visit` fails.
+    fn try_for_each_span<E>(&self, visit: impl FnMut(Span) -> Result<(), E>) -> Result<(), E>;
+
+    /// Visits every span.
+    fn for_each_span(&self, mut visit: impl FnMut(Span)) {
+        let Ok(()) = self.try_for_each_span::<Infallible>(|span| {
+            visit(span);
+            Ok(())
+        });
+    }
+
+    /// The smallest rectangle around the live cells.
+    fn bounds(&self) -> Option<Rect> {
+        let mut bounds: Option<Rect> = None;
+        self.for_each_span(|span| bounds = bounds.into_iter().chain(span.bounds()).reduce(Rect::union));
+        bounds
+    }
+
+    /// About how many blocks of 32 x 32 hold live cells, which tells what the cells cost to keep and to move.
+    fn blocks(&self) -> u128 {
+        let (mut blocks, mut strip, mut columns) = (0, 0, FxHashSet::default());
+        self.for_each_span(|Span { x, y, bits }| {
+            if std::mem::replace(&mut strip, y >> 5) != strip {
+                columns = FxHashSet::default();
+            }
+            let halves = bits.iter().flat_map(|&word| [word as u32, (word >> 32) as u32]);
+            blocks +=
+                (x >> 5..).zip(halves).filter(|&(column, half)| half != 0 && columns.insert(column)).count()
+                    as u128;
+        });
+        blocks
+    }
+
+    /// The cells as a quadtree, if that is how they are kept. There may then be too many to visit.
+    fn quadtree(&self) -> Option<&Quadtree> {
+        None
+    }
+}
+
+impl<C: Cells> Cells for &C {
+    fn try_for_each_span<E>(&self, visit: impl FnMut(Span) -> Result<(), E>) -> Result<(), E> {
+        C::try_for_each_span(self, visit)
+    }
+
+    fn bounds(&self) -> Option<Rect> {
+        C::bounds(self)
+    }
+
+    fn blocks(&self) -> u128 {
+        C::blocks(self)
+    }
+
+    fn quadtree(&self) -> Option<&Quadtree> {
+        C::quadtree(self)
+    }
+}
+
+/// The cells that lie in a grid. A visit reports its progress, and ends early if it is cancelled.
+pub(super) struct Within<'a, C> {
+    cells: &'a C,
+    rect: Rect,
+    progress: &'a Progress,
+    outside: Cell<u128>,
+}
+
+impl<'a, C: Cells> Within<'a, C> {
+    pub fn new(cells: &'a C, grid: Option<Rect>, progress: &'a Progress) -> Self {
+        Self { cells, rect: grid.unwrap_or(Rect::ALL), progress, outside: Cell::new(0) }
+    }
+
+    /// How many cells the last visit left out.
+    pub fn outside(&self) -> u128 {
+        self.outside.get()
+    }
+}
+
+impl<C: Cells> Cells for Within<'_, C> {
+    fn try_for_each_span<E>(&self, mut visit: impl FnMut(Span) -> Result<(), E>) -> Result<(), E> {
+        let rect = self.rect;
+        self.outside.set(0);
+        let visited = self.cells.try_for_each_span(|span| {
+            self.progress
+                .report(span.y.abs_diff(rect.top), rect.bottom.abs_diff(rect.top))
+                .map_err(|_| None)?;
+            let Some(live) = span.bounds() else { return Ok(()) };
+            if rect.holds(live) {
+                return visit(span).map_err(Some);
+            }
+            self.outside.update(|outside| outside + u128::from(bits::count(span.bits)));
+            let Some(part) = live.intersection(rect) else { return Ok(()) };
+            let starts = (part.left - span.x..=part.right - span.x).step_by(64);
+            let mut bits: Vec<_> = starts.map(|start| bits::window(span.bits, start)).collect();
+            bits::truncate(&mut bits, part.width() as usize);
+            self.outside.update(|outside| outside - u128::from(bits::count(&bits)));
+            visit(Span { x: part.left, y: span.y, bits: &bits }).map_err(Some)
+        });
+        visited.or_else(|error| error.map_or(Ok(()), Err))
+    }
+
+    fn blocks(&self) -> u128 {
+        self.cells.blocks().min(self.rect.blocks())
+    }
+}
+
+/// Live cells kept in memory: about a bit a cell where they are dense, and nothing for the space
+/// between them where they are not.
+#[derive(Clone, Debug, Default)]
+pub struct CellSet {
+    spans: Vec<Stored>,
+    words: Vec<u64>,
+}
+
+/// A span whose words reach from `start` to the next span's.
+#[derive(Clone, Copy, Debug)]
+struct Stored {
+    x: i64,
+    y: i64,
+    start: usize,
+}
+
+/// A gap of more cells than this takes more room than a new span.
+const LONGEST_GAP: u64 = 8 * size_of::<Stored>() as u64;
+
+impl CellSet {
+    /// A copy of `cells`.
+    pub fn of(cells: &impl Cells) -> Self {
+        let mut set = Self::default();
+        cells.for_each_span(|Span { x, y, bits }| {
+            if let Some((first, last)) = bits::extent(bits) {
+                set.spans.push(Stored { x: x + (first / 64 * 64) as i64, y, start: set.words.len() });
+                set.words.extend_from_slice(&bits[first / 64..=last / 64]);
+            }
+        });
+        set
+    }
+
+    /// Adds `length` live cells from `(x, y)` rightwards. They must come after all that were added before.
+    pub fn push_run(&mut self, x: i64, y: i64, length: usize) {
+        let (words, first) = self.open(x, y, length);
+        bits::fill(words, first..first + length);
+    }
+
+    /// Likewise adds the cells of a word that is not empty.
+    pub fn push_word(&mut self, x: i64, y: i64, word: u64) {
+        let (x, word) = (x + i64::from(word.trailing_zeros()), word >> word.trailing_zeros());
+        let (words, first) = self.open(x, y, word.ilog2() as usize + 1);
+        let shifted = u128::from(word) << (first % 64);
+        words[first / 64..]
+            .iter_mut()
+            .zip([shifted as u64, (shifted >> 64) as u64])
+            .for_each(|(word, cells)| *word |= cells);
+    }
+
+    /// The last span's words, made to end with `length` cells from `(x, y)`, and the first one's place in them.
+    #[inline]
+    fn open(&mut self, x: i64, y: i64, length: usize) -> (&mut [u64], usize) {
+        let near = |last: &&Stored| {
+            last.y == y && x.abs_diff(last.x) <= (self.words.len() - last.start) as u64 * 64 + LONGEST_GAP
+        };
+        let span = self.spans.last().filter(near).copied().unwrap_or_else(|| {
+            let span = Stored { x, y, start: self.words.len() };
+            self.spans.push(span);
+            span
+        });
+        let first = (x - span.x) as usize;
+        self.words.resize(span.start + (first + length).div_ceil(64), 0);
+        (&mut self.words[span.start..], first)
+    }
+
+    /// Moves the cells, which stay within the range of coordinates.
+    pub fn shift(&mut self, [across, down]: [i128; 2]) {
+        for span in &mut self.spans {
+            (span.x, span.y) = (span.x.wrapping_add(across as i64), span.y.wrapping_add(down as i64));
+        }
+    }
+
+    /// The memory that the cells take.
+    pub fn bytes(&self) -> u64 {
+        (size_of_val(&self.spans[..]) + size_of_val(&self.words[..])) as u64
+    }
+}
+
+/// From cells in any order, which may repeat.
+impl FromIterator<(i64, i64)> for CellSet {
+    fn from_iter<I: IntoIterator<Item = (i64, i64)>>(cells: I) -> Self {
+        let (mut set, mut cells) = (Self::default(), Vec::from_iter(cells));
+        cells.sort_unstable_by_key(|&(x, y)| (y, x));
+        cells.into_iter().for_each(|(x, y)| set.push_run(x, y, 1));
+        set
+    }
+}
+
+impl Cells for CellSet {
+    fn try_for_each_span<E>(&self, mut visit: impl FnMut(Span) -> Result<(), E>) -> Result<(), E> {
+        let ends = self.spans.iter().skip(1).map(|next| next.start).chain([self.words.len()]);
+        let mut spans = self.spans.iter().zip(ends);
+        spans.try_for_each(|(span, end)| {
+            visit(Span { x: span.x, y: span.y, bits: &self.words[span.start..end] })
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::life::plain::listed;
+
+    #[test]
+    fn far_apart_cells_take_no_room_between_them() {
+        let mut set = CellSet::default();
+        set.push_run(-3, 0, 2);
+        set.push_run(70, 0, 1);
+        set.push_run(3_000_000_000, 0, 1);
+        set.push_run(5, 2_000_000_000, 1);
+        assert_eq!(listed(&set), [(-3, 0), (-2, 0), (70, 0), (3_000_000_000, 0), (5, 2_000_000_000)]);
+        assert_eq!(
+            set.bounds(),
+            Some(Rect { left: -3, top: 0, right: 3_000_000_000, bottom: 2_000_000_000 })
+        );
+        assert!(set.bytes() < 200);
+        assert_eq!(listed(&CellSet::of(&set)), listed(&set));
+    }
+}

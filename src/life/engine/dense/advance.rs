@@ -1,0 +1,194 @@
+//! The order in which rows are advanced: many generations on rows that are in the cache, in bands that
+//! go to threads.
+//!
+//! Generation `g` of a pass lives in plane `g % 2`. First each band advances on its own, and loses a row at
+//! both ends with every generation. Then the wedges left between the bands are filled in. No row is
+//! computed twice, and nothing is copied.
+//!
+//! ```text
+//! generation 3   wwwbbbbbbbbbwwwwwwbbbbbbbbbwww      b  band
+//! generation 2   wwbbbbbbbbbbbwwwwbbbbbbbbbbbww      w  wedge
+//! generation 1   wbbbbbbbbbbbbbwwbbbbbbbbbbbbbw
+//!                rows ->
+//! ```
+
+use std::ops::Range;
+use std::time::{Duration, Instant};
+
+use rayon::prelude::*;
+
+use super::Dense;
+use super::ghosts::Ghosts;
+use super::layout::Layout;
+use crate::life::engine::kernel::{Circuit, Kernel, Rows};
+use crate::life::engine::{Halt, Run};
+
+/// The most generations in one pass over the grid.
+const DEEPEST: usize = 32;
+/// The rows that take a step together: few enough to stay in the cache, and enough to make the two extra
+/// row sums of each strip negligible.
+const BLOCK: usize = 36;
+/// Less work than this, in bytes stepped, is not worth waking a thread for.
+const THREAD_WORK: usize = 1 << 19;
+/// The bytes that a thread steps between looks at the clock, where a generation has to be cut up.
+const SLICE: usize = 1 << 22;
+
+impl Dense {
+    pub fn advance(&mut self, run: &mut Run) -> Result<(), Halt> {
+        while run.left > 0 {
+            let wanted = run.left.min(self.make_room()?);
+            let began = Instant::now();
+            let depth = self.depth(wanted, run.deadline.map(|end| end.saturating_duration_since(began)));
+            if depth > 1 {
+                self.deep_pass(depth);
+            } else if !self.single_pass(run) {
+                self.cut_off_after += began.elapsed();
+                break;
+            }
+            (run.left, self.room) = (run.left - depth as u128, self.room - depth as u128);
+            if depth % 2 == 1 {
+                self.planes.swap(0, 1);
+            }
+            self.pace = (began.elapsed() + std::mem::take(&mut self.cut_off_after)) / depth as u32;
+            if run.is_late() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// How many generations the next pass takes.
+    fn depth(&self, wanted: u128, time: Option<Duration>) -> usize {
+        if !self.ghosts.are_row_local() || self.rows_done > 0 {
+            return 1;
+        }
+        let in_time = time.map_or(u128::MAX, |time| time.as_nanos() / self.pace.as_nanos().max(1));
+        // The wedge at the boundary falls to one thread, so it is kept small beside a band.
+        let room = self.layout.height / self.threads_for(self.layout.height * DEEPEST) / 4;
+        (wanted.min(in_time).min(DEEPEST as u128) as usize).min(room).max(1)
+    }
+
+    pub(super) fn threads_for(&self, row_steps: usize) -> usize {
+        (row_steps.saturating_mul(self.layout.stride) / THREAD_WORK).clamp(1, self.resources.threads.max(1))
+    }
+
+    fn stepper(&self) -> Stepper {
+        Stepper {
+            layout: self.layout,
+            ghosts: self.ghosts,
+            kernel: self.resources.kernel,
+            circuit: self.circuit,
+        }
+    }
+
+    /// Works on one generation, and says whether it is finished. The present one stays whole meanwhile.
+    fn single_pass(&mut self, run: &Run) -> bool {
+        let Layout { height, stride, .. } = self.layout;
+        let (stepper, threads) = (self.stepper(), self.threads_for(height));
+        let [now, next] = self.planes.each_mut().map(|plane| plane.bytes_mut());
+        if self.rows_done == 0 {
+            self.ghosts.fill(now);
+        }
+        loop {
+            let rows = (threads * SLICE.div_ceil(stride)).min(height - self.rows_done);
+            let (first, share) = (self.rows_done * stride, rows.div_ceil(threads) * stride);
+            let bands = next[first + stride..][..rows * stride].chunks_mut(share).enumerate();
+            in_parallel(bands, |(index, band)| {
+                for (block, to) in band.chunks_mut(BLOCK * stride).enumerate() {
+                    stepper.step(&now[first + index * share + block * BLOCK * stride..], to);
+                }
+            });
+            self.rows_done = (self.rows_done + rows) % height;
+            if self.rows_done == 0 || run.is_late() {
+                return self.rows_done == 0;
+            }
+        }
+    }
+
+    fn deep_pass(&mut self, depth: usize) {
+        let Layout { height, stride, .. } = self.layout;
+        let (stepper, bands) = (self.stepper(), self.threads_for(height * depth));
+        let mut planes = self.planes.each_mut().map(|plane| plane.bytes_mut());
+        self.ghosts.fill_sides(&mut planes[0][stride..][..height * stride]);
+
+        let edge = |band: usize| 1 + band * height / bands;
+        let parts = split(&mut planes, (0..bands).map(|band| edge(band)..edge(band + 1)), stride);
+        in_parallel(parts, |mut band| stepper.band(&mut band, depth));
+        let seams = (1..bands).map(|band| edge(band) - depth - 1..edge(band) + depth + 1);
+        in_parallel(split(&mut planes, seams, stride), |mut wedge| {
+            (1..=depth).for_each(|g| stepper.rows(&mut wedge, g, depth + 1 - g..depth + 1 + g));
+        });
+        for g in 1..=depth {
+            self.ghosts.fill_ends(planes[(g - 1) % 2]);
+            stepper.rows(&mut planes, g, 1..1 + g);
+            stepper.rows(&mut planes, g, 1 + height - g..1 + height);
+        }
+    }
+}
+
+/// The same rows of both planes.
+type Part<'a> = [&'a mut [u8]; 2];
+
+/// Borrows ranges of rows, which are in order and do not overlap, all at once.
+fn split<'a>(
+    planes: &'a mut Part,
+    ranges: impl Iterator<Item = Range<usize>>,
+    stride: usize,
+) -> Vec<Part<'a>> {
+    let (mut rest, mut passed) = (planes.each_mut().map(|plane| &mut **plane), 0);
+    let parts = ranges.map(|rows| {
+        let part = rest.each_mut().map(|rest| {
+            let (part, after) = std::mem::take(rest).split_at_mut((rows.end - passed) * stride);
+            *rest = after;
+            &mut part[(rows.start - passed) * stride..]
+        });
+        passed = rows.end;
+        part
+    });
+    parts.collect()
+}
+
+/// One thread a part. A single part stays on this thread, and wakes no other.
+fn in_parallel<T: Send>(parts: impl IntoIterator<Item = T>, work: impl Fn(T) + Sync + Send) {
+    let parts: Vec<T> = parts.into_iter().collect();
+    if parts.len() > 1 { parts.into_par_iter().for_each(work) } else { parts.into_iter().for_each(work) }
+}
+
+struct Stepper {
+    layout: Layout,
+    ghosts: Ghosts,
+    kernel: Kernel,
+    circuit: Circuit,
+}
+
+impl Stepper {
+    /// Advances a band block by block. Each generation of a block lies one row higher than the last, since
+    /// it needs the row below.
+    fn band(&self, band: &mut Part, depth: usize) {
+        let height = band[0].len() / self.layout.stride;
+        for top in (0..height).step_by(BLOCK) {
+            for g in 1..=depth {
+                let rows = top.saturating_sub(g).max(g)..(top + BLOCK).min(height).saturating_sub(g);
+                if !rows.is_empty() {
+                    self.rows(band, g, rows);
+                }
+            }
+        }
+    }
+
+    /// Makes generation `g` of some rows, with the ghosts beside them.
+    fn rows(&self, [even, odd]: &mut Part, g: usize, rows: Range<usize>) {
+        let (from, to) = if g % 2 == 1 { (even, odd) } else { (odd, even) };
+        let stride = self.layout.stride;
+        let to = &mut to[rows.start * stride..rows.end * stride];
+        self.step(&from[(rows.start - 1) * stride..], to);
+        self.ghosts.fill_sides(to);
+    }
+
+    /// `from` begins one row above `to`.
+    fn step(&self, from: &[u8], to: &mut [u8]) {
+        let Layout { stride, length, .. } = self.layout;
+        self.kernel
+            .step_rows(&self.circuit, Rows { from: &from[..to.len() + 2 * stride], to, stride, length });
+    }
+}

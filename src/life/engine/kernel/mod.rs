@@ -1,0 +1,137 @@
+//! The vector kernel: one generic body, compiled for each instruction set and chosen at run time.
+#![allow(unsafe_code, reason = "vector instructions and unchecked loads; the only such module")]
+
+mod circuit;
+mod lanes;
+pub mod memory;
+#[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+mod neon;
+mod rows;
+mod square;
+#[cfg(target_arch = "x86_64")]
+mod x86;
+
+pub use circuit::Circuit;
+use lanes::{Lanes, Portable, Quad};
+pub use rows::Rows;
+pub use square::{Film, Square};
+
+/// The widest vector of any kernel, in bytes. Also a cache line.
+pub const WIDEST: usize = 64;
+
+/// An instruction set that this processor has. There is no way to name one that it lacks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Kernel(Kind);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Kind {
+    #[cfg(target_arch = "x86_64")]
+    Avx512,
+    #[cfg(target_arch = "x86_64")]
+    Avx2,
+    #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+    Neon,
+    Portable,
+    #[cfg(test)]
+    Avx512Model,
+}
+
+/// `VIVARIUM_KERNEL` names no kernel that can run here.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error(
+    "VIVARIUM_KERNEL is \"{0}\", but the kernels that run on this processor are: {names}",
+    names = Kernel::available().iter().map(|kernel| kernel.name()).collect::<Vec<_>>().join(", ")
+)]
+pub struct KernelError(String);
+
+/// Work that is written once for all vector types. `run` must be inlined to get their instructions.
+trait Task {
+    type Output;
+    fn run<V: Lanes>(self) -> Self::Output;
+}
+
+impl Kernel {
+    /// The kernels that run on this processor, fastest first.
+    pub fn available() -> Vec<Kernel> {
+        let kinds = [
+            #[cfg(target_arch = "x86_64")]
+            (Kind::Avx512, x86::has_avx512()),
+            #[cfg(target_arch = "x86_64")]
+            (Kind::Avx2, x86::has_avx2()),
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+            (Kind::Neon, true),
+            (Kind::Portable, true),
+            #[cfg(test)]
+            (Kind::Avx512Model, true),
+        ];
+        kinds.into_iter().filter(|(_, runs)| *runs).map(|(kind, _)| Kernel(kind)).collect()
+    }
+
+    /// The fastest kernel.
+    pub fn best() -> Kernel {
+        Self::available()[0]
+    }
+
+    /// The kernel that `VIVARIUM_KERNEL` names, else the fastest.
+    pub fn from_environment() -> Result<Kernel, KernelError> {
+        let Some(wanted) = std::env::var_os("VIVARIUM_KERNEL").filter(|name| !name.is_empty()) else {
+            return Ok(Self::best());
+        };
+        let found = Self::available().into_iter().find(|kernel| wanted.eq_ignore_ascii_case(kernel.name()));
+        found.ok_or_else(|| KernelError(wanted.to_string_lossy().into_owned()))
+    }
+
+    /// The name in `VIVARIUM_KERNEL` and in JSON.
+    pub fn name(self) -> &'static str {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            Kind::Avx512 => "avx512",
+            #[cfg(target_arch = "x86_64")]
+            Kind::Avx2 => "avx2",
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+            Kind::Neon => "neon",
+            Kind::Portable => "portable",
+            #[cfg(test)]
+            Kind::Avx512Model => "avx512-model",
+        }
+    }
+
+    /// Runs ordinary code with this kernel's instructions open to the compiler. Only what is inlined into
+    /// `work` gets them, so mark the closure and what it calls `#[inline(always)]`.
+    pub(super) fn vectorised<T>(self, work: impl FnOnce() -> T) -> T {
+        struct Plain<F>(F);
+        impl<T, F: FnOnce() -> T> Task for Plain<F> {
+            type Output = T;
+            #[inline(always)]
+            fn run<V: Lanes>(self) -> T {
+                self.0()
+            }
+        }
+        self.dispatch(Plain(work))
+    }
+
+    #[inline]
+    fn dispatch<T: Task>(self, task: T) -> T::Output {
+        match self.0 {
+            // SAFETY: `available` makes this kind only where the processor has the instructions.
+            #[cfg(target_arch = "x86_64")]
+            Kind::Avx512 => unsafe { x86::with_avx512(task) },
+            // SAFETY: as above.
+            #[cfg(target_arch = "x86_64")]
+            Kind::Avx2 => unsafe { x86::with_avx2(task) },
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+            Kind::Neon => task.run::<neon::Neon>(),
+            Kind::Portable => task.run::<Portable<2>>(),
+            #[cfg(test)]
+            Kind::Avx512Model => task.run::<Portable<8, true>>(),
+        }
+    }
+}
+
+#[cfg(all(test, target_arch = "aarch64"))]
+mod tests {
+    #[test]
+    fn neon_is_among_the_kernels_that_are_tested() {
+        assert_eq!(super::Kernel::best().name(), "neon");
+    }
+}

@@ -1,0 +1,74 @@
+//! The engines that advance cells, and the vector kernel that they run on.
+
+mod dense;
+mod hashlife;
+mod kernel;
+mod tiles;
+
+use std::time::Instant;
+
+pub use dense::Dense;
+pub use hashlife::HashLife;
+pub use kernel::{Kernel, KernelError, memory};
+pub use tiles::Tiles;
+
+use super::OutOfMemory;
+use crate::job::Cancelled;
+
+/// A way of advancing a universe. All give the same cells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Engine {
+    /// Every cell of a rectangle, one bit each, in every generation. Best on fresh soup.
+    Dense,
+    /// Only the tiles in which something happens. Best once a soup thins out.
+    Tiles,
+    /// Remembers the future of every block that it has seen. Best on whatever repeats.
+    HashLife,
+}
+
+impl Engine {
+    /// All three.
+    pub const ALL: [Engine; 3] = [Self::Dense, Self::Tiles, Self::HashLife];
+
+    /// The name on the command line and in JSON.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Dense => "dense",
+            Self::Tiles => "tiles",
+            Self::HashLife => "hashlife",
+        }
+    }
+}
+
+/// Why an engine cannot take some cells, or cannot go on with them. It keeps the last whole generation.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages say it")]
+pub enum Halt {
+    #[error(transparent)]
+    Memory(#[from] OutOfMemory),
+    #[error("the pattern would leave the range of coordinates, which ends 2^63 cells from the origin")]
+    OutOfRange,
+    #[error(transparent)]
+    Cancelled(#[from] Cancelled),
+}
+
+/// What is asked of an engine, which counts it down as it goes.
+#[derive(Clone, Copy, Debug)]
+pub struct Run {
+    /// The generations still to be done.
+    pub left: u128,
+    /// When to stop, though only after some work has been done.
+    pub deadline: Option<Instant>,
+    /// When to come back at the next chance. Unlike the deadline, it is no reason to take smaller steps.
+    pub review: Option<Instant>,
+}
+
+impl Run {
+    pub fn new(left: u128, deadline: Option<Instant>) -> Self {
+        Self { left, deadline, review: None }
+    }
+
+    pub fn is_late(&self) -> bool {
+        self.deadline.into_iter().chain(self.review).min().is_some_and(|time| Instant::now() >= time)
+    }
+}

@@ -1,0 +1,101 @@
+//! What a pattern file holds.
+
+use super::{CellSet, Cells, OutOfMemory, Quadtree, Rect, Resources, Rule, Span, Topology};
+
+/// Cells, with all that a file says about them.
+#[derive(Debug, Default)]
+pub struct Pattern<C = Shape> {
+    /// The live cells, where they lie.
+    pub cells: C,
+    /// The rule that they run under.
+    pub rule: Rule,
+    /// The grid; `None` for the infinite plane.
+    pub topology: Option<Topology>,
+    /// The generation that the cells show.
+    pub generation: u128,
+    /// The words that come with them.
+    pub credits: Credits,
+}
+
+impl<C> Pattern<C> {
+    /// Life on the plane, at generation 0.
+    pub fn of(cells: C) -> Self {
+        Pattern::<()>::default().with_cells(cells)
+    }
+
+    /// All of this but the cells.
+    pub fn with_cells<D>(&self, cells: D) -> Pattern<D> {
+        let Self { rule, topology, generation, .. } = *self;
+        Pattern { cells, rule, topology, generation, credits: self.credits.clone() }
+    }
+}
+
+/// A pattern's name, author and comments, each a single line.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[allow(missing_docs, reason = "the names say it")]
+pub struct Credits {
+    pub name: Option<String>,
+    pub author: Option<String>,
+    pub comments: Vec<String>,
+}
+
+/// Cells that are kept in memory, in the form that they came in.
+#[derive(Debug)]
+pub enum Shape {
+    /// Row by row.
+    Rows(CellSet),
+    /// As a quadtree, which may hold far more cells than could be listed.
+    Tree(Quadtree),
+}
+
+impl Shape {
+    /// Moves the cells, which stay within the range of coordinates.
+    pub fn shift(&mut self, by: [i128; 2], resources: Resources) -> Result<(), OutOfMemory> {
+        match self {
+            Self::Rows(rows) => rows.shift(by),
+            Self::Tree(tree) => tree.shift(by, resources)?,
+        }
+        Ok(())
+    }
+
+    /// The memory that the cells take.
+    pub fn bytes(&self) -> u64 {
+        match self {
+            Self::Rows(rows) => rows.bytes(),
+            Self::Tree(tree) => tree.bytes(),
+        }
+    }
+}
+
+impl Default for Shape {
+    fn default() -> Self {
+        Self::Rows(CellSet::default())
+    }
+}
+
+impl Cells for Shape {
+    fn try_for_each_span<E>(&self, visit: impl FnMut(Span) -> Result<(), E>) -> Result<(), E> {
+        match self {
+            Self::Rows(rows) => rows.try_for_each_span(visit),
+            Self::Tree(tree) => tree.try_for_each_span(visit),
+        }
+    }
+
+    fn bounds(&self) -> Option<Rect> {
+        match self {
+            Self::Rows(rows) => rows.bounds(),
+            Self::Tree(tree) => tree.bounds(),
+        }
+    }
+
+    fn blocks(&self) -> u128 {
+        match self {
+            Self::Rows(rows) => rows.blocks(),
+            Self::Tree(tree) => tree.blocks(),
+        }
+    }
+
+    fn quadtree(&self) -> Option<&Quadtree> {
+        if let Self::Tree(tree) = self { Some(tree) } else { None }
+    }
+}

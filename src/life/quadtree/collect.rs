@@ -1,0 +1,90 @@
+//! Garbage collection: keeps the blocks that are still needed, and closes the gaps between them.
+
+use super::store::{EMPTY, Id, Store, UNKNOWN, leaf_id, leaf_index};
+use crate::life::engine::memory;
+
+/// A set of indices that can tell each member's place among the members.
+struct Marks {
+    words: Vec<u64>,
+    before: Vec<u32>,
+}
+
+impl Marks {
+    /// Index 0, the empty block, is always a member.
+    fn new(length: usize) -> Self {
+        let mut words = vec![0; length.div_ceil(64)];
+        words[0] = 1;
+        Self { words, before: Vec::new() }
+    }
+
+    fn contains(&self, index: usize) -> bool {
+        self.words[index / 64] >> (index % 64) & 1 == 1
+    }
+
+    /// Says whether the index is new.
+    fn insert(&mut self, index: usize) -> bool {
+        let new = !self.contains(index);
+        self.words[index / 64] |= 1 << (index % 64);
+        new
+    }
+
+    fn count(&mut self) {
+        self.before = self
+            .words
+            .iter()
+            .scan(0, |sum, word| Some(std::mem::replace(sum, *sum + word.count_ones())))
+            .collect();
+    }
+
+    fn place(&self, index: usize) -> Option<usize> {
+        let earlier = self.words[index / 64] & ((1 << (index % 64)) - 1);
+        self.contains(index).then(|| (self.before[index / 64] + earlier.count_ones()) as usize)
+    }
+
+    fn keep<T>(&self, entries: &mut Vec<T>) {
+        let mut indices = 0..;
+        entries.retain(|_| indices.next().is_some_and(|index| self.contains(index)));
+        memory::release_spare(entries);
+    }
+}
+
+impl Store {
+    /// Keeps `roots` with their parts, and with `futures` also all that is remembered of those. Every id
+    /// changes: `roots` are updated, and any other is void.
+    pub fn collect(&mut self, roots: &mut [Id], futures: bool) {
+        let (mut nodes, mut leaves) =
+            (Marks::new(self.nodes.entries.len()), Marks::new(self.leaves.entries.len()));
+        let mut stack = roots.to_vec();
+        while let Some(id) = stack.pop() {
+            if let Some(index) = leaf_index(id) {
+                leaves.insert(index);
+            } else if nodes.insert(id as usize) {
+                let node = self.node(id);
+                stack.extend(node.quarters);
+                stack.extend(
+                    [node.future, node.near_future]
+                        .into_iter()
+                        .filter(|&future| futures && future != UNKNOWN),
+                );
+            }
+        }
+        nodes.count();
+        leaves.count();
+        let moved = |id: Id| match leaf_index(id) {
+            _ if id == UNKNOWN => None,
+            Some(index) => leaves.place(index).map(leaf_id),
+            None => nodes.place(id as usize).map(|index| index as Id),
+        };
+
+        nodes.keep(&mut self.nodes.entries);
+        leaves.keep(&mut self.leaves.entries);
+        for node in &mut self.nodes.entries {
+            node.quarters = node.quarters.map(|id| moved(id).unwrap_or(EMPTY));
+            [node.future, node.near_future] =
+                [node.future, node.near_future].map(|id| moved(id).unwrap_or(UNKNOWN));
+        }
+        roots.iter_mut().for_each(|id| *id = moved(*id).unwrap_or(EMPTY));
+        self.nodes.reindex();
+        self.leaves.reindex();
+    }
+}

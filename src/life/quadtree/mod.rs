@@ -1,0 +1,97 @@
+//! Cells as a quadtree in which equal blocks are one. It is HashLife's universe, and a macrocell file's.
+
+mod collect;
+mod edit;
+mod read;
+mod shift;
+mod store;
+mod table;
+
+use std::array::from_fn;
+
+pub use store::{EMPTY, Id, LEAF_LEVEL, Leaf, Store, UNKNOWN};
+
+use super::Rect;
+
+/// The root of `level` has its top-left cell at `(-2^(level - 1), 1 - 2^(level - 1))`. That is one row lower
+/// than one would choose, but it is where macrocell files have it, so they are read and written as they are.
+pub struct Quadtree {
+    /// The blocks.
+    pub store: Store,
+    /// The block that holds everything.
+    pub root: Id,
+    /// The root's side is `2^level`. It is above the leaves.
+    pub level: u32,
+}
+
+/// The top-left cell of a block, which may lie outside the range of coordinates.
+type Corner = [i128; 2];
+
+fn corner_of_root(level: u32) -> Corner {
+    [-(1 << (level - 1)), 1 - (1 << (level - 1))]
+}
+
+fn corner_of_quarter([x, y]: Corner, level: u32, quarter: usize) -> Corner {
+    [x + ((quarter as i128 & 1) << (level - 1)), y + ((quarter as i128 >> 1) << (level - 1))]
+}
+
+/// Whether a block has any cell in `rect`, and whether it has all.
+fn overlap([x, y]: Corner, level: u32, rect: Rect) -> (bool, bool) {
+    let [left, top, right, bottom] = [rect.left, rect.top, rect.right, rect.bottom].map(i128::from);
+    let (last_x, last_y) = (x + (1 << level) - 1, y + (1 << level) - 1);
+    (
+        x <= right && last_x >= left && y <= bottom && last_y >= top,
+        x >= left && last_x <= right && y >= top && last_y <= bottom,
+    )
+}
+
+impl Default for Quadtree {
+    fn default() -> Self {
+        Self { store: Store::default(), root: EMPTY, level: LEAF_LEVEL + 1 }
+    }
+}
+
+impl std::fmt::Debug for Quadtree {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "Quadtree of level {}", self.level)
+    }
+}
+
+impl Quadtree {
+    /// The memory that the blocks take.
+    pub fn bytes(&self) -> u64 {
+        self.store.bytes()
+    }
+
+    /// Surrounds the root with empty blocks until it is of `level`.
+    pub fn grow_to(&mut self, level: u32) {
+        while self.level < level {
+            let quarters = self.store.quarters(self.root);
+            let grown = from_fn(|corner| {
+                self.store.join(from_fn(|at| if at == 3 - corner { quarters[corner] } else { EMPTY }))
+            });
+            (self.root, self.level) = (self.store.join(grown), self.level + 1);
+        }
+    }
+
+    /// Takes away the empty blocks around the root's middle, for as long as there are only such.
+    pub fn shrink(&mut self) {
+        while self.level > LEAF_LEVEL + 1 {
+            let quarters = self.store.quarters(self.root);
+            let outer = |corner: usize| {
+                (0..4).any(|at| at != 3 - corner && self.store.quarters(quarters[corner])[at] != EMPTY)
+            };
+            if (0..4).any(outer) {
+                return;
+            }
+            (self.root, self.level) = (self.store.middle(quarters, self.level - 1), self.level - 1);
+        }
+    }
+
+    /// Whether every live cell of a tree that has been shrunk has coordinates that are `i64`.
+    pub fn is_in_range(&self) -> bool {
+        self.level < 64
+            || self.level < 66
+                && self.extent().is_none_or(|edges| edges.iter().all(|&edge| i64::try_from(edge).is_ok()))
+    }
+}

@@ -1,0 +1,224 @@
+//! Counts, lists and draws the cells of a quadtree, with work in proportion to its distinct blocks or to
+//! what is asked for, never to its population.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use rustc_hash::FxHashMap;
+
+use super::{Corner, EMPTY, Id, LEAF_LEVEL, Quadtree, UNKNOWN, corner_of_quarter, corner_of_root, overlap};
+use crate::life::{Cells, Plot, Rect, Span, Viewport, bits, density};
+
+/// Sums that have been worked out for blocks.
+type Sums = FxHashMap<Id, u128>;
+
+impl Quadtree {
+    /// The number of live cells.
+    pub fn population(&self) -> u128 {
+        self.population_of(self.root)
+    }
+
+    /// The same for another root of this level.
+    pub fn population_of(&self, root: Id) -> u128 {
+        self.count(root, self.level, &mut Sums::default())
+    }
+
+    /// `large` remembers the counts that do not fit their nodes.
+    fn count(&self, id: Id, level: u32, large: &mut Sums) -> u128 {
+        if id == EMPTY {
+            return 0;
+        } else if level == LEAF_LEVEL {
+            return bits::count(&self.store.leaf(id).0).into();
+        }
+        let node = self.store.node(id);
+        let known = Some(node.population.load(Relaxed)).filter(|&count| count != UNKNOWN);
+        known.map(u128::from).or_else(|| large.get(&id).copied()).unwrap_or_else(|| {
+            let count = node
+                .quarters
+                .iter()
+                .fold(0u128, |sum, &quarter| sum.saturating_add(self.count(quarter, level - 1, large)));
+            match u32::try_from(count) {
+                Ok(small) if small != UNKNOWN => node.population.store(small, Relaxed),
+                _ => drop(large.insert(id, count)),
+            }
+            count
+        })
+    }
+
+    /// `known` has a place for every node. A rough count is enough, and keeps it small.
+    fn count_leaves(&self, id: Id, level: u32, known: &mut [f32]) -> f32 {
+        if id == EMPTY || level == LEAF_LEVEL {
+            return f32::from(id != EMPTY);
+        }
+        if known[id as usize] == 0.0 {
+            known[id as usize] = self
+                .store
+                .quarters(id)
+                .iter()
+                .map(|&quarter| self.count_leaves(quarter, level - 1, known))
+                .sum();
+        }
+        known[id as usize]
+    }
+
+    /// The outermost live columns and rows: left, top, right, bottom.
+    pub(super) fn extent(&self) -> Option<[i128; 4]> {
+        (self.root != EMPTY).then(|| {
+            [(0, false), (1, false), (0, true), (1, true)].map(|(axis, last)| self.outermost(axis, last))
+        })
+    }
+
+    /// Goes down the tree with the distinct blocks of the first or last strip that holds anything.
+    fn outermost(&self, axis: usize, last: bool) -> i128 {
+        let (mut strip, mut start) = (vec![self.root], corner_of_root(self.level)[axis]);
+        for level in (LEAF_LEVEL..self.level).rev() {
+            let half = |far: bool| -> Vec<Id> {
+                let quarters = strip.iter().flat_map(|&id| self.store.quarters(id).into_iter().enumerate());
+                quarters
+                    .filter(|&(at, id)| id != EMPTY && (at >> axis & 1 == 1) == far)
+                    .map(|(_, id)| id)
+                    .collect()
+            };
+            let (far, mut next) = Some((last, half(last)))
+                .filter(|(_, next)| !next.is_empty())
+                .unwrap_or_else(|| (!last, half(!last)));
+            next.sort_unstable();
+            next.dedup();
+            (strip, start) = (next, start + (i128::from(far) << level));
+        }
+        let rows = strip.iter().flat_map(|&id| (0..32).map(move |y| (y, self.store.leaf(id).row(y))));
+        let lines =
+            rows.fold(0, |lines, (y, row)| lines | if axis == 0 { row } else { u32::from(row != 0) << y });
+        start + i128::from(if last { lines.ilog2() } else { lines.trailing_zeros() })
+    }
+
+    /// A cell's state.
+    pub fn cell(&self, x: i64, y: i64) -> u8 {
+        let mut state = 0;
+        self.for_each_row_in(Rect::cell(x, y), |left, _, row| state = (row >> (x - left) & 1) as u8);
+        state
+    }
+
+    /// Visits each live row of a leaf that has cells in `rect`, with its first column and its row, in no order.
+    pub fn for_each_row_in(&self, rect: Rect, mut visit: impl FnMut(i64, i64, u32)) {
+        self.walk(
+            self.root,
+            self.level,
+            corner_of_root(self.level),
+            (rect, LEAF_LEVEL),
+            &mut |id, _, [x, y]| {
+                let leaf = self.store.leaf(id);
+                for line in (i128::from(rect.top) - y).max(0)..=(i128::from(rect.bottom) - y).min(31) {
+                    if leaf.row(line as usize) != 0 {
+                        visit(x as i64, (y + line) as i64, leaf.row(line as usize));
+                    }
+                }
+            },
+        );
+    }
+
+    /// Visits the blocks of `lowest` level that have cells in `rect`; the root's quarters if they are lower.
+    fn walk(
+        &self,
+        id: Id,
+        level: u32,
+        corner: Corner,
+        (rect, lowest): (Rect, u32),
+        visit: &mut impl FnMut(Id, u32, Corner),
+    ) {
+        for (at, quarter) in
+            self.store.quarters(id).into_iter().enumerate().filter(|&(_, quarter)| quarter != EMPTY)
+        {
+            let corner = corner_of_quarter(corner, level, at);
+            if !overlap(corner, level - 1, rect).0 {
+                continue;
+            } else if level - 1 <= lowest {
+                visit(quarter, level - 1, corner);
+            } else {
+                self.walk(quarter, level - 1, corner, (rect, lowest), visit);
+            }
+        }
+    }
+
+    /// See [`crate::life::Universe::draw`]. Once a texel is a whole block, it shows the block that begins one
+    /// row below it: a thirty-second of a texel away, at most.
+    pub fn draw(&self, view: &Viewport, texels: &mut [u8]) {
+        let Some(seen) = view.cells() else { return };
+        if view.level < LEAF_LEVEL {
+            let mut plot = Plot::new(view, texels);
+            self.for_each_row_in(seen, |x, y, row| plot.add(x, y, row.into()));
+            return plot.finish();
+        }
+        let mut large = Sums::default();
+        self.walk(
+            self.root,
+            self.level,
+            corner_of_root(self.level),
+            (seen, view.level),
+            &mut |id, level, [x, y]| {
+                let (column, row) =
+                    ((x >> view.level) as i64 - view.left, ((y - 1) >> view.level) as i64 - view.top);
+                // The block above the view reaches into it with its last row.
+                if row >= 0 {
+                    texels[row as usize * view.width + column as usize] =
+                        density(self.count(id, level, &mut large), view.level);
+                }
+            },
+        );
+    }
+
+    /// Lists a strip of blocks that lie side by side: its upper half, then its lower.
+    fn list<E>(
+        &self,
+        strip: &[(i128, Id)],
+        level: u32,
+        y: i128,
+        visit: &mut impl FnMut(Span) -> Result<(), E>,
+    ) -> Result<(), E> {
+        if level == LEAF_LEVEL {
+            for line in 0..32 {
+                for &(x, id) in strip {
+                    let row = self.store.leaf(id).row(line);
+                    if row != 0 {
+                        visit(Span { x: x as i64, y: (y + line as i128) as i64, bits: &[row.into()] })?;
+                    }
+                }
+            }
+            return Ok(());
+        }
+        let side = 1 << (level - 1);
+        for half in 0..2 {
+            let pairs = strip.iter().flat_map(|&(x, id)| {
+                [0, 1].map(|at| (x + at as i128 * side, self.store.quarters(id)[2 * half + at]))
+            });
+            let lower: Vec<_> = pairs.filter(|&(_, id)| id != EMPTY).collect();
+            if !lower.is_empty() {
+                self.list(&lower, level - 1, y + half as i128 * side, visit)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Cells for Quadtree {
+    fn try_for_each_span<E>(&self, mut visit: impl FnMut(Span) -> Result<(), E>) -> Result<(), E> {
+        let [x, y] = corner_of_root(self.level);
+        self.list(&[(x, self.root)], self.level, y, &mut visit)
+    }
+
+    fn bounds(&self) -> Option<Rect> {
+        self.extent().map(|edges| edges.map(|edge| edge as i64)).map(|[left, top, right, bottom]| Rect {
+            left,
+            top,
+            right,
+            bottom,
+        })
+    }
+
+    fn blocks(&self) -> u128 {
+        self.count_leaves(self.root, self.level, &mut vec![0.0; self.store.nodes.entries.len()]) as u128
+    }
+
+    fn quadtree(&self) -> Option<&Quadtree> {
+        Some(self)
+    }
+}

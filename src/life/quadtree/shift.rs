@@ -1,0 +1,86 @@
+//! Moves a quadtree by any distance, with work in proportion to its distinct neighbourhoods of blocks.
+
+use rustc_hash::FxHashMap;
+
+use super::{EMPTY, Id, LEAF_LEVEL, Leaf, Quadtree, Store};
+use crate::life::{OutOfMemory, Resources};
+
+impl Quadtree {
+    /// Moves the cells, which stay within the range of coordinates.
+    pub fn shift(&mut self, by: [i128; 2], resources: Resources) -> Result<(), OutOfMemory> {
+        let farthest = by[0].unsigned_abs().max(by[1].unsigned_abs()).max(1);
+        let level = self.level.max(farthest.ilog2() + 2) + 1;
+        self.grow_to(level + 1);
+        let (quarters, offset) = (self.store.quarters(self.root), by.map(|by| (1 << (level - 1)) - by));
+        let mut window = Window { store: &mut self.store, offset, resources, done: FxHashMap::default() };
+        (self.root, self.level) = (window.cut(quarters, level)?, level);
+        self.shrink();
+        Ok(())
+    }
+}
+
+/// Cuts a block out of four of its own size. The place is the same throughout a level, so each four are cut once.
+struct Window<'a> {
+    store: &'a mut Store,
+    offset: [i128; 2],
+    resources: Resources,
+    done: FxHashMap<[Id; 4], Id>,
+}
+
+impl Window<'_> {
+    fn cut(&mut self, four: [Id; 4], level: u32) -> Result<Id, OutOfMemory> {
+        if let Some(id) = self.done.get(&four).copied().or((four == [EMPTY; 4]).then_some(EMPTY)) {
+            return Ok(id);
+        }
+        let id = if level == LEAF_LEVEL {
+            let ([x, y], mut leaf) = (self.offset.map(|offset| offset as usize % 32), Leaf::default());
+            for row in y..y + 32 {
+                let [west, east] =
+                    [0, 1].map(|side| u64::from(self.store.leaf(four[row / 32 * 2 + side]).row(row % 32)));
+                leaf.add(row - y, ((west | east << 32) >> x) as u32);
+            }
+            self.store.add_leaf(leaf)
+        } else {
+            let ([x, y], sixteen) = (
+                self.offset.map(|offset| (offset >> (level - 1) & 1) as usize),
+                four.map(|id| self.store.quarters(id)),
+            );
+            let at = |x: usize, y: usize| sixteen[y / 2 * 2 + x / 2][y % 2 * 2 + x % 2];
+            let mut quarters = [EMPTY; 4];
+            for (quarter, (x, y)) in quarters.iter_mut().zip([(x, y), (x + 1, y), (x, y + 1), (x + 1, y + 1)])
+            {
+                *quarter = self.cut([at(x, y), at(x + 1, y), at(x, y + 1), at(x + 1, y + 1)], level - 1)?;
+            }
+            self.store.join(quarters)
+        };
+        self.done.insert(four, id);
+        Resources { in_use: 0, ..self.resources }
+            .fill(self.store.bytes() + 64 * self.done.len() as u64)
+            .map(|()| id)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::RngExt;
+
+    use super::*;
+    use crate::life::Rect;
+    use crate::life::plain::{dice, listed, set_of};
+
+    #[test]
+    fn every_cell_moves_by_the_distance() {
+        let (dice, resources) = (&mut dice(1), Resources::default());
+        for scale in [0, 1, 3, 6, 9, 30, 61].into_iter().cycle().take(70) {
+            let [x, y, across, down] = [(); 4].map(|()| dice.random_range(-1i64 << scale..1 << scale));
+            let cells: Vec<_> = Rect::cell(x, y)
+                .grown(dice.random_range(0..40))
+                .cells()
+                .filter(|_| dice.random_bool(0.3))
+                .collect();
+            let mut tree = Quadtree::of(&set_of(&cells), resources).unwrap();
+            tree.shift([across.into(), down.into()], resources).unwrap();
+            assert_eq!(listed(&tree), cells.iter().map(|(x, y)| (x + across, y + down)).collect::<Vec<_>>());
+        }
+    }
+}

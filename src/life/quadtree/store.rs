@@ -1,0 +1,204 @@
+//! The blocks of a quadtree, each kept once however often it occurs.
+
+use std::array::from_fn;
+use std::sync::atomic::AtomicU32;
+
+use super::table::{Entry, Table, mix};
+
+/// A block of `2^level` cells each way. 0 is the empty block of any level; leaves have the high bit set.
+pub type Id = u32;
+pub const EMPTY: Id = 0;
+const LEAF: Id = 1 << 31;
+/// In a node's memory: not worked out yet.
+pub const UNKNOWN: u32 = u32::MAX;
+
+pub const LEAF_LEVEL: u32 = 5;
+
+/// 32 x 32 cells. Word `i` holds row `i` in its low half and row `16 + i` in its high half, which is nearly
+/// how the kernel's square wants them.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(64))]
+pub struct Leaf(pub [u64; 16]);
+
+/// Without a branch or a call, since nearly every comparison is of equal leaves.
+impl PartialEq for Leaf {
+    #[inline(always)]
+    fn eq(&self, other: &Self) -> bool {
+        self.0.iter().zip(&other.0).fold(0, |differing, (a, b)| differing | a ^ b) == 0
+    }
+}
+
+impl Leaf {
+    #[inline(always)]
+    pub fn row(&self, y: usize) -> u32 {
+        (self.0[y % 16] >> (y / 16 * 32)) as u32
+    }
+
+    /// Brings cells of a row to life.
+    #[inline(always)]
+    pub fn add(&mut self, y: usize, cells: u32) {
+        self.0[y % 16] |= u64::from(cells) << (y / 16 * 32);
+    }
+
+    /// The cells in the middle of four leaves.
+    fn middle([nw, ne, sw, se]: [&Leaf; 4]) -> Self {
+        let across = |west: u64, east: u64| west >> 16 & 0xFFFF | (east & 0xFFFF) << 16;
+        Self(from_fn(|i| across(nw.0[i] >> 32, ne.0[i] >> 32) | across(sw.0[i], se.0[i]) << 32))
+    }
+}
+
+impl Entry for Leaf {
+    type Key = Self;
+
+    fn new(key: Self) -> Self {
+        key
+    }
+
+    fn key(&self) -> &Self {
+        self
+    }
+
+    #[inline(always)]
+    fn hash(Leaf(words): &Self) -> u64 {
+        let quarter = |i: usize| mix(mix(words[i], words[i + 1]), mix(words[i + 2], words[i + 3]));
+        mix(mix(quarter(0), quarter(4)), mix(quarter(8), quarter(12)))
+    }
+}
+
+/// A block above the leaves. Half a cache line, so that finding it also fetches what is remembered of it.
+#[repr(align(32))]
+pub struct Node {
+    /// North-west, north-east, south-west, south-east.
+    pub quarters: [Id; 4],
+    /// The block's middle, a quarter of its side in generations later.
+    pub future: Id,
+    /// Its middle after fewer generations: `2^near_step`.
+    pub near_future: Id,
+    pub near_step: u32,
+    /// Filled in when first asked for, where it fits.
+    pub(super) population: AtomicU32,
+}
+
+impl Entry for Node {
+    type Key = [Id; 4];
+
+    #[inline(always)]
+    fn new(quarters: [Id; 4]) -> Self {
+        Self {
+            quarters,
+            future: UNKNOWN,
+            near_future: UNKNOWN,
+            near_step: UNKNOWN,
+            population: UNKNOWN.into(),
+        }
+    }
+
+    #[inline(always)]
+    fn key(&self) -> &[Id; 4] {
+        &self.quarters
+    }
+
+    #[inline(always)]
+    fn hash(&[a, b, c, d]: &[Id; 4]) -> u64 {
+        mix(u64::from(a) << 32 | u64::from(b), u64::from(c) << 32 | u64::from(d))
+    }
+}
+
+pub struct Store {
+    pub(super) nodes: Table<Node>,
+    pub(super) leaves: Table<Leaf>,
+}
+
+impl Default for Store {
+    fn default() -> Self {
+        let mut store = Self { nodes: Table::new([EMPTY; 4]), leaves: Table::new(Leaf::default()) };
+        store.nodes.entries[0].future = EMPTY;
+        store
+    }
+}
+
+/// A leaf's place in its table, or `None` for a node.
+#[inline(always)]
+pub(super) fn leaf_index(id: Id) -> Option<usize> {
+    (id & LEAF != 0).then_some((id ^ LEAF) as usize)
+}
+
+pub(super) fn leaf_id(index: usize) -> Id {
+    index as Id | LEAF
+}
+
+impl Store {
+    /// No more memory than this can be used: the ids would run out.
+    pub const MOST_BYTES: u64 = (1 << 30) * Table::<Node>::ENTRY_BYTES;
+
+    /// Says that the store may grow to `bytes`.
+    pub fn expect(&mut self, bytes: u64) {
+        [self.nodes.most, self.leaves.most] = [bytes.min(Self::MOST_BYTES); 2];
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.nodes.entries.len() as u64 * Table::<Node>::ENTRY_BYTES
+            + self.leaves.entries.len() as u64 * Table::<Leaf>::ENTRY_BYTES
+    }
+
+    #[inline(always)]
+    pub fn node(&self, id: Id) -> &Node {
+        &self.nodes.entries[id as usize]
+    }
+
+    #[inline(always)]
+    pub fn node_mut(&mut self, id: Id) -> &mut Node {
+        &mut self.nodes.entries[id as usize]
+    }
+
+    #[inline(always)]
+    pub fn quarters(&self, id: Id) -> [Id; 4] {
+        self.node(id).quarters
+    }
+
+    #[inline(always)]
+    pub fn leaf(&self, id: Id) -> &Leaf {
+        &self.leaves.entries[(id & !LEAF) as usize]
+    }
+
+    #[inline(always)]
+    pub fn add_leaf(&mut self, leaf: Leaf) -> Id {
+        if leaf.0.iter().fold(0, |any, word| any | word) == 0 {
+            return EMPTY;
+        }
+        self.leaves.index_of(leaf, Leaf::hash(&leaf)) | LEAF
+    }
+
+    /// The block of these quarters.
+    #[inline(always)]
+    pub fn join(&mut self, quarters: [Id; 4]) -> Id {
+        if quarters == [EMPTY; 4] { EMPTY } else { self.nodes.index_of(quarters, Node::hash(&quarters)) }
+    }
+
+    /// Several blocks at once, so that their waits for memory overlap.
+    #[inline(always)]
+    pub fn join_all<const N: usize>(&mut self, blocks: [[Id; 4]; N]) -> [Id; N] {
+        let (mut hashes, mut ids) = ([0; N], [EMPTY; N]);
+        for at in 0..N {
+            hashes[at] = Node::hash(&blocks[at]);
+            self.nodes.prefetch(hashes[at]);
+        }
+        for hash in hashes {
+            self.nodes.prefetch_entry(hash);
+        }
+        for at in (0..N).filter(|&at| blocks[at] != [EMPTY; 4]) {
+            ids[at] = self.nodes.index_of(blocks[at], hashes[at]);
+        }
+        ids
+    }
+
+    /// The block in the middle of four blocks of `level`, and as large as one of them.
+    #[inline]
+    pub fn middle(&mut self, blocks: [Id; 4], level: u32) -> Id {
+        if level == LEAF_LEVEL {
+            return self.add_leaf(Leaf::middle(blocks.map(|id| self.leaf(id))));
+        }
+        let [nw, ne, sw, se] = blocks;
+        self.join([self.quarters(nw)[3], self.quarters(ne)[2], self.quarters(sw)[1], self.quarters(se)[0]])
+    }
+}

@@ -1,0 +1,301 @@
+//! Every engine, and any switch between them, against the plain stepper.
+
+use std::time::Instant;
+
+use rand::RngExt;
+use rand::seq::IndexedRandom;
+
+use super::*;
+use crate::life::plain::{Dice, Plain, dice, listed, random_rule, set_of, step_plane};
+use crate::life::{Boundary, Kernel, OutOfMemory, RuleSpec, Size};
+
+type List = Vec<(i64, i64)>;
+
+const GLIDER: [(i64, i64); 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
+const R_PENTOMINO: [(i64, i64); 5] = [(1, 0), (2, 0), (0, 1), (1, 1), (1, 2)];
+const CHOICES: [Option<Engine>; 4] = [None, Some(Engine::Dense), Some(Engine::Tiles), Some(Engine::HashLife)];
+
+fn resources(engine: Option<Engine>, memory: u64) -> Resources {
+    Resources { threads: 2, memory, in_use: 0, engine, kernel: Kernel::best() }
+}
+
+fn universe(cells: &[(i64, i64)], rule: Rule, topology: Option<Topology>, resources: Resources) -> Universe {
+    Universe::new(&Pattern { rule, topology, ..Pattern::of(set_of(cells)) }, resources, &Progress::default())
+        .unwrap()
+        .0
+}
+
+fn life(cells: &[(i64, i64)], engine: Option<Engine>) -> Universe {
+    universe(cells, Rule::LIFE, None, resources(engine, 1 << 30))
+}
+
+fn moved(cells: &[(i64, i64)], (across, down): (i64, i64)) -> List {
+    cells.iter().map(|(x, y)| (x + across, y + down)).collect()
+}
+
+fn patch(rect: Rect, dice: &mut Dice) -> List {
+    rect.cells().filter(|_| dice.random_bool(0.4)).collect()
+}
+
+fn stepped(cells: &[(i64, i64)], rule: Rule, topology: Option<Topology>, generations: u128) -> List {
+    let Some(grid) = topology else {
+        return (0..generations).fold(cells.to_vec(), |cells, _| step_plane(&cells, rule));
+    };
+    let mut plain = Plain::of(grid, cells);
+    (0..generations).for_each(|_| plain.step(rule));
+    plain.listed()
+}
+
+#[track_caller]
+fn assert_holds(universe: &Universe, cells: &[(i64, i64)], case: &str) {
+    let case = format!("{case}: {:?} at generation {}", universe.engine(), universe.generation());
+    assert!(listed(universe) == cells, "{case}");
+    assert_eq!(
+        (universe.population(), universe.bounds()),
+        (cells.len() as u128, set_of(cells).bounds()),
+        "{case}"
+    );
+}
+
+/// Random runs, edits, changes of rule and of engine, with every run cut off as often as can be.
+fn wander(topology: Option<Topology>, area: Rect, first_rule: Rule, dice: &mut Dice) {
+    let (mut rule, mut cells) = (first_rule, patch(area, dice));
+    let kernel = *Kernel::available().choose(dice).unwrap();
+    let mut universe = universe(&cells, rule, topology, Resources { kernel, ..resources(None, 1 << 30) });
+    for turn in 0..12 {
+        let case = format!("{}, {}, turn {turn}", RuleSpec { rule, topology, marked: false }, kernel.name());
+        if turn % 3 == 0 {
+            universe.setting.resources.engine = *CHOICES.choose(dice).unwrap();
+        }
+        match dice.random_range(0..8) {
+            0 => {
+                rule =
+                    if rule == first_rule { "B3/S12".parse::<RuleSpec>().unwrap().rule } else { first_rule };
+                universe.set_rule(rule);
+            }
+            1..=3 => {
+                let reach = topology.map_or(area.grown(90), Topology::rect);
+                let (x, y) = (
+                    dice.random_range(reach.left..=reach.right),
+                    dice.random_range(reach.top..=reach.bottom),
+                );
+                let state = dice.random_range(0..2);
+                for (x, y) in Rect::cell(x, y).grown(1).cells().filter(|&(x, y)| reach.contains(x, y)).take(5)
+                {
+                    universe.set_cell(x, y, state).unwrap();
+                    assert_eq!(universe.cell(x, y), state, "{case}");
+                    cells.retain(|&cell| cell != (x, y));
+                    cells.extend((state == 1).then_some((x, y)));
+                }
+                cells = listed(&set_of(&cells));
+            }
+            _ => {}
+        }
+        let longest = if rule == Rule::LIFE { 40 } else { 9 };
+        let mut left = *[1, 1, 2, 3, 8, longest].choose(dice).unwrap();
+        cells = stepped(&cells, rule, topology, left);
+        while left > 0 {
+            left -= universe.advance(left, dice.random_bool(0.5).then(Instant::now)).unwrap();
+        }
+        assert_holds(&universe, &cells, &case);
+    }
+}
+
+#[test]
+fn engines_agree_on_the_plane() {
+    let dice = &mut dice(1);
+    for case in 0..60 {
+        let (x, y) =
+            *[(0, 0), (-40, 31), (1 << 40, -7), (i64::MIN + 5000, i64::MAX - 5000)].choose(dice).unwrap();
+        let rule = if case % 3 == 0 { random_rule(dice) } else { Rule::LIFE };
+        wander(None, Rect::cell(x, y).grown(dice.random_range(2..20)), rule, dice);
+    }
+}
+
+#[test]
+fn engines_agree_on_every_boundary() {
+    let dice = &mut dice(2);
+    for boundary in Boundary::NAMED.into_iter().chain([Boundary::KleinSideways]) {
+        for (width, height) in [(1, 1), (2, 3), (5, 1), (17, 9), (96, 20), (30, 97), (98, 64), (131, 120)] {
+            let grid = boundary.around(Size::nearest(width, height));
+            let (rect, rule) =
+                (grid.rect(), if dice.random_bool(0.4) { random_rule(dice) } else { Rule::LIFE });
+            // A patch in a corner, on an edge or in the middle, so that most of a larger grid sleeps.
+            let (x, y) = (
+                *[rect.left, 0, rect.right].choose(dice).unwrap(),
+                *[rect.top, 0, rect.bottom].choose(dice).unwrap(),
+            );
+            wander(Some(grid), Rect::cell(x, y).grown(12).intersection(rect).unwrap(), rule, dice);
+        }
+    }
+}
+
+#[test]
+fn a_glider_crosses_every_seam_of_a_sleeping_grid() {
+    for boundary in Boundary::NAMED.into_iter().chain([Boundary::KleinSideways]) {
+        let grid = Some(boundary.around(Size::nearest(150, 110)));
+        let cells = listed(&set_of(
+            &[moved(&GLIDER, (50, 10)), moved(&GLIDER, (-30, 35)), vec![(0, 0), (1, 0), (2, 0)]].concat(),
+        ));
+        let expected = stepped(&cells, Rule::LIFE, grid, 301);
+        for engine in CHOICES {
+            let mut universe = universe(&cells, Rule::LIFE, grid, resources(engine, 1 << 30));
+            universe.advance(301, None).unwrap();
+            assert_holds(&universe, &expected, boundary.name());
+        }
+    }
+}
+
+#[test]
+fn sleeping_tiles_keep_their_phase_and_wake_to_an_edit() {
+    let blinker = [(46, 47), (47, 47), (48, 47)];
+    let mut universe = life(&blinker, Some(Engine::Tiles));
+    universe.advance(1_000_000_000_001, None).unwrap();
+    assert_holds(&universe, &[(47, 46), (47, 47), (47, 48)], "asleep");
+    // A lone cell is gone after a step, which leaves its tile just as it was two generations before.
+    universe.set_cell(49, 47, 1).unwrap();
+    let mut cells = listed(&universe);
+    for _ in 0..12 {
+        universe.advance(1, None).unwrap();
+        cells = step_plane(&cells, Rule::LIFE);
+        assert_holds(&universe, &cells, "woken");
+    }
+}
+
+#[test]
+fn a_step_that_is_cut_off_stays_out_of_sight() {
+    let dice = &mut dice(3);
+    let corners = Rect::centred(70, 70).cells().map(|(column, row)| (column * 48 + 20, row * 48 + 20));
+    let cells =
+        listed(&set_of(&corners.flat_map(|(x, y)| patch(Rect::cell(x, y).grown(2), dice)).collect::<List>()));
+    for engine in [Engine::Tiles, Engine::HashLife] {
+        let mut universe = life(&cells, Some(engine));
+        assert_eq!(universe.advance(2, Some(Instant::now())), Ok(0));
+        assert_holds(&universe, &cells, "cut off");
+        universe.set_cell(cells[0].0, cells[0].1, 0).unwrap();
+        while universe.advance(2, Some(Instant::now())) == Ok(0) {}
+        assert_holds(&universe, &stepped(&cells[1..], Rule::LIFE, None, 2), "taken up");
+    }
+}
+
+#[test]
+fn a_tiny_memory_cap_slows_down_and_changes_nothing() {
+    let cells = patch(Rect::centred(110, 110), &mut dice(4));
+    let expected = stepped(&cells, Rule::LIFE, None, 700);
+    let mut free = life(&cells, Some(Engine::HashLife));
+    free.advance(700, None).unwrap();
+    for engine in [None, Some(Engine::HashLife)] {
+        let cap = 48 << 10;
+        assert!(free.bytes() > 4 * cap);
+        let mut universe = universe(&cells, Rule::LIFE, None, resources(engine, cap));
+        while universe.generation() < 700 {
+            universe.advance(700 - universe.generation(), Some(Instant::now())).unwrap();
+            assert!(universe.bytes() < 3 * cap);
+        }
+        assert_holds(&universe, &expected, "under the cap");
+    }
+}
+
+#[test]
+fn where_memory_ends_the_last_whole_generation_is_kept() {
+    let (rule, cells) = ("B2/S".parse::<RuleSpec>().unwrap().rule, patch(Rect::centred(8, 8), &mut dice(5)));
+    for engine in CHOICES {
+        let mut capped = universe(&cells, rule, None, resources(engine, 64 << 10));
+        let halt = capped.advance(1 << 20, None).unwrap_err();
+        assert!(
+            matches!(halt, Halt::Memory(OutOfMemory::Full(_) | OutOfMemory::PastCap { .. }))
+                && capped.generation() > 30,
+            "{engine:?}"
+        );
+        let mut free = universe(&cells, rule, None, resources(Some(Engine::Dense), 1 << 30));
+        free.advance(capped.generation(), None).unwrap();
+        assert_holds(&capped, &listed(&free), "at the cap");
+    }
+}
+
+#[test]
+fn a_glider_goes_to_the_end_of_the_coordinates_and_no_farther() {
+    let mut universe = life(&GLIDER, None);
+    universe.advance((1 << 64) + 4, None).unwrap();
+    assert_holds(&universe, &moved(&GLIDER, ((1 << 62) + 1, (1 << 62) + 1)), "far");
+    assert_eq!(universe.advance(1 << 100, None), Err(Halt::OutOfRange));
+    // A glider's lower edge moves on in the first of its four generations.
+    assert_eq!(universe.generation(), 4 * (i64::MAX as u128 - 2));
+    assert_holds(&universe, &moved(&GLIDER, (i64::MAX - 2, i64::MAX - 2)), "at the end");
+
+    let homeward: List = listed(&set_of(&GLIDER.map(|(x, y)| (i64::MIN + 700 - x, i64::MIN + 700 - y))));
+    for engine in CHOICES {
+        let mut universe = life(&homeward, engine);
+        assert_eq!(universe.advance(4000, None), Err(Halt::OutOfRange));
+        assert!(universe.population() == 5 && universe.bounds().unwrap().left < i64::MIN + 400, "{engine:?}");
+    }
+}
+
+#[test]
+fn a_huge_and_nearly_empty_torus_takes_little_memory() {
+    let grid = "T1000000,1000000".parse().ok();
+    for engine in [None, Some(Engine::HashLife)] {
+        let mut universe = universe(&GLIDER, Rule::LIFE, grid, resources(engine, 4 << 20));
+        universe.advance(3 * 4_000_000 + 4, None).unwrap();
+        assert_holds(&universe, &moved(&GLIDER, (1, 1)), "three times round");
+    }
+}
+
+#[test]
+fn published_populations() {
+    let acorn = [(1, 0), (3, 1), (0, 2), (1, 2), (4, 2), (5, 2), (6, 2)];
+    for engine in CHOICES {
+        for (cells, generations, population) in [(&R_PENTOMINO[..], 1103, 116), (&acorn, 5206, 633)] {
+            let mut universe = life(cells, engine);
+            universe.advance(generations, None).unwrap();
+            assert_eq!(universe.population(), population, "{engine:?}");
+        }
+    }
+}
+
+#[test]
+fn cells_outside_the_grid_are_counted_and_dropped() {
+    let dice = &mut dice(6);
+    for engine in CHOICES.into_iter().cycle().take(40) {
+        let cells = patch(Rect::centred(dice.random_range(1..300), 70), dice);
+        let grid = Boundary::Dead.around(Size::nearest(dice.random_range(1..200), dice.random_range(1..70)));
+        let inside: List = cells.iter().copied().filter(|&(x, y)| grid.rect().contains(x, y)).collect();
+        let (set, resources) = (set_of(&cells), resources(engine, 1 << 30));
+        for shape in [Shape::Tree(Quadtree::of(&set, resources).unwrap()), Shape::Rows(set)] {
+            let pattern = Pattern { topology: Some(grid), ..Pattern::of(shape) };
+            let (universe, outside) = Universe::new(&pattern, resources, &Progress::default()).unwrap();
+            assert_eq!(outside, (cells.len() - inside.len()) as u128);
+            assert_holds(&universe, &inside, "cropped");
+        }
+    }
+}
+
+#[test]
+fn every_engine_draws_a_count_of_the_cells() {
+    let dice = &mut dice(7);
+    for engine in Engine::ALL.into_iter().cycle().take(150) {
+        let (x, y) = *[(0, 0), (-300, 77), (1 << 61, -(1 << 61))].choose(dice).unwrap();
+        let cells = patch(Rect::cell(x, y).grown(dice.random_range(0..70)), dice);
+        let level = *[0, 0, 1, 2, 3, 4, 5, 6, 9, 50].choose(dice).unwrap();
+        let view = Viewport::covering(
+            Rect::cell(x + dice.random_range(-60..60), y + dice.random_range(-60..60)).grown(50),
+            level,
+        );
+        let row_lower = i64::from(engine == Engine::HashLife && level >= 5);
+        let mut counts = vec![0u128; view.area()];
+        for (x, y) in cells
+            .iter()
+            .map(|&(x, y)| (x, y - row_lower))
+            .filter(|&(x, y)| view.cells().unwrap().contains(x, y))
+        {
+            counts[((y >> level) - view.top) as usize * view.width + ((x >> level) - view.left) as usize] +=
+                1;
+        }
+        let full = if level == 0 { 1 } else { 255 };
+        let expected: Vec<_> =
+            counts.iter().map(|count| (count * full).div_ceil(1 << (2 * level)) as u8).collect();
+        let mut texels = Vec::new();
+        life(&cells, Some(engine)).draw(&view, &mut texels);
+        assert!(texels == expected, "{engine:?}: {view:?}");
+    }
+}

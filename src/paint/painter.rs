@@ -1,0 +1,149 @@
+//! Keeps the ages and trails of the cells in view. No engine knows of them.
+
+use super::theme::NEWBORN;
+use super::{Palette, Theme};
+use crate::life::{Universe, Viewport};
+
+/// The shade of a cell whose birth was not seen.
+const OLD: u8 = u8::MAX;
+/// The shade of a cell that has just died.
+const JUST_DIED: u8 = NEWBORN - 1;
+/// When generations go by unseen, a frame counts as this many at most, so that trails stay visible at speed.
+const LONGEST_LEAP: u128 = 3;
+
+/// A picture of a viewport: one shade a texel, row by row, and the colour of each shade.
+#[derive(Clone, Debug)]
+#[allow(missing_docs, reason = "described above")]
+pub struct Frame<'a> {
+    pub viewport: Viewport,
+    pub shades: &'a [u8],
+    pub palette: Palette,
+}
+
+/// Paints frame after frame of one universe.
+#[derive(Debug, Default)]
+pub struct Painter {
+    viewport: Viewport,
+    generation: u128,
+    /// The last frame.
+    shades: Vec<u8>,
+    /// The buffer for the next one.
+    spare: Vec<u8>,
+}
+
+impl Painter {
+    /// Drops all ages and trails: the next frame shows another scene.
+    pub fn forget(&mut self) {
+        self.viewport = Viewport::default();
+    }
+
+    /// Paints the present generation.
+    pub fn paint(&mut self, universe: &Universe, viewport: Viewport, theme: &Theme) -> Frame<'_> {
+        universe.draw(&viewport, &mut self.spare);
+        if viewport.level == 0 {
+            let elapsed = universe.generation().checked_sub(self.generation);
+            self.shade(&viewport, elapsed.filter(|_| self.viewport.level == 0));
+        }
+        std::mem::swap(&mut self.shades, &mut self.spare);
+        (self.viewport, self.generation) = (viewport, universe.generation());
+        let palette = if viewport.level == 0 { theme.cell_palette() } else { theme.density_palette() };
+        Frame { viewport, shades: &self.shades, palette }
+    }
+
+    /// Turns the states in `spare` into shades, by the last frame where that showed the same cells.
+    fn shade(&mut self, view: &Viewport, elapsed: Option<u128>) {
+        let shared = view.cells().zip(self.viewport.cells()).and_then(|(new, old)| new.intersection(old));
+        let known = shared.zip(elapsed);
+        for (row, y) in self.spare.chunks_mut(view.width.max(1)).zip(view.top..=i64::MAX) {
+            let mut seen = 0..0;
+            if let Some((shared, elapsed)) =
+                known.filter(|(shared, _)| (shared.top..=shared.bottom).contains(&y))
+            {
+                let old = &self.viewport;
+                let before =
+                    &self.shades[(y - old.top) as usize * old.width + (shared.left - old.left) as usize..];
+                seen = (shared.left - view.left) as usize..(shared.right - view.left) as usize + 1;
+                age(&mut row[seen.clone()], before, elapsed.min(LONGEST_LEAP) as u8);
+            }
+            for unseen in [0..seen.start, seen.end..view.width] {
+                row[unseen].iter_mut().for_each(|cell| *cell = if *cell == 0 { 0 } else { OLD });
+            }
+        }
+    }
+}
+
+/// Both ages and trails change quickly at first, then slowly. Plain arithmetic, so that it is vectorised.
+fn age(cells: &mut [u8], before: &[u8], generations: u8) {
+    // With no time gone by, a change is an edit: what was erased leaves no trail.
+    let died = if generations == 0 { 0 } else { JUST_DIED };
+    for (cell, &shade) in cells.iter_mut().zip(before) {
+        let aged = shade.saturating_add(((!shade >> 2 & 31) + 1).wrapping_mul(generations));
+        let faded = shade.saturating_sub(((shade >> 3) + 1).wrapping_mul(generations));
+        *cell = match (*cell != 0, shade >= NEWBORN) {
+            (true, true) => aged,
+            (true, false) => NEWBORN,
+            (false, true) => died,
+            (false, false) => faded,
+        };
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::life::plain::set_of;
+    use crate::life::{Pattern, Resources};
+    use crate::paint::THEMES;
+
+    fn blinker(grid: &str) -> Universe {
+        let pattern =
+            Pattern { topology: grid.parse().ok(), ..Pattern::of(set_of(&[(-1, 0), (0, 0), (1, 0)])) };
+        Universe::new(&pattern, Resources::default(), &Default::default()).unwrap().0
+    }
+
+    fn row(painter: &mut Painter, universe: &Universe, left: i64) -> Vec<u8> {
+        painter
+            .paint(universe, Viewport { left, top: 0, width: 3, height: 1, level: 0 }, &THEMES[0])
+            .shades
+            .to_vec()
+    }
+
+    #[test]
+    fn cells_are_born_age_and_leave_trails_that_follow_a_pan() {
+        let (mut universe, mut painter) = (blinker("T9"), Painter::default());
+        assert_eq!(row(&mut painter, &universe, -1), [OLD; 3]);
+        universe.advance(1, None).unwrap();
+        assert_eq!(row(&mut painter, &universe, -1), [JUST_DIED, OLD, JUST_DIED]);
+        assert_eq!(row(&mut painter, &universe, 0), [OLD, JUST_DIED, 0]);
+        universe.advance(1, None).unwrap();
+        assert_eq!(row(&mut painter, &universe, 0), [OLD, NEWBORN, 0]);
+        universe.set_cell(1, 0, 0).unwrap();
+        assert_eq!(row(&mut painter, &universe, 0), [OLD, 0, 0]);
+    }
+
+    #[test]
+    fn trails_fade_to_nothing_and_ages_reach_the_end() {
+        for generations in 1..=LONGEST_LEAP as u8 {
+            let mut shades = [JUST_DIED, NEWBORN];
+            for _ in 0..40 {
+                let before = std::mem::replace(&mut shades, [0, 1]);
+                age(&mut shades, &before, generations);
+            }
+            assert_eq!(shades, [0, OLD]);
+        }
+    }
+
+    #[test]
+    fn three_cells_show_from_any_distance() {
+        let universe = blinker("T2000");
+        for level in 1..30 {
+            let mut painter = Painter::default();
+            let frame = painter.paint(
+                &universe,
+                Viewport::covering(universe.topology().unwrap().rect(), level),
+                &THEMES[0],
+            );
+            assert!(frame.shades.iter().any(|&shade| frame.palette[usize::from(shade)] != THEMES[0].dead));
+        }
+    }
+}

@@ -1,0 +1,143 @@
+//! Pictures that are made on the spot, with answers that can be worked out by hand.
+
+use std::io::Cursor;
+
+use image::{DynamicImage, ImageFormat, Rgba, RgbaImage};
+use rand::RngExt;
+
+use super::*;
+use crate::life::plain::{dice, listed};
+use crate::life::{Cells, Rect, Resources, Size};
+
+fn encoded(picture: impl Into<DynamicImage>, format: ImageFormat) -> Vec<u8> {
+    let mut file = Vec::new();
+    picture.into().write_to(Cursor::new(&mut file), format).unwrap();
+    file
+}
+
+fn picture(width: u32, height: u32, pixel: impl Fn(u32, u32) -> [u8; 4]) -> Picture {
+    let pixels = RgbaImage::from_fn(width, height, |x, y| Rgba(pixel(x, y)));
+    Picture::decode(&encoded(pixels, ImageFormat::Png), Resources::default()).unwrap()
+}
+
+fn grey(value: u8) -> [u8; 4] {
+    [value, value, value, 255]
+}
+
+fn population(picture: &Picture, width: u32, height: u32, level: u8, invert: bool) -> usize {
+    listed(&picture.cells(Size::nearest(width, height), Fit::Stretch, Threshold { level, invert })).len()
+}
+
+#[test]
+fn grey_is_bt_601_and_alive_at_the_threshold() {
+    for (colour, value) in
+        [([255, 0, 0, 255], 76), ([0, 255, 0, 255], 150), ([0, 0, 255, 255], 29), (grey(128), 128)]
+    {
+        let flat = picture(40, 30, |_, _| colour);
+        for (width, height) in [(40, 30), (7, 11), (90, 100)] {
+            let all = (width * height) as usize;
+            assert_eq!(population(&flat, width, height, value, false), all);
+            assert_eq!(population(&flat, width, height, value + 1, false), 0);
+            assert_eq!(population(&flat, width, height, value + 1, true), all);
+        }
+    }
+}
+
+#[test]
+fn scaling_averages_instead_of_picking_pixels() {
+    let stripes = picture(120, 120, |x, _| grey(if x % 3 == 0 { 0 } else { 255 }));
+    assert_eq!(
+        [population(&stripes, 10, 10, 155, false), population(&stripes, 10, 10, 185, false)],
+        [100, 0]
+    );
+}
+
+#[test]
+fn transparent_is_dead_either_way_and_lends_no_colour() {
+    let half = picture(80, 8, |x, _| if x < 40 { grey(100) } else { [255, 255, 255, 0] });
+    assert_eq!([population(&half, 10, 1, 110, false), population(&half, 10, 1, 110, true)], [0, 5]);
+}
+
+#[test]
+fn the_three_fits() {
+    // White, but for the left quarter.
+    let wide = picture(80, 40, |x, _| grey(if x < 20 { 0 } else { 255 }));
+    let bounds = |fit| wide.cells(Size::nearest(20, 20), fit, Threshold::default()).bounds().unwrap();
+    assert_eq!(bounds(Fit::Contain), Rect { left: -5, top: -5, right: 9, bottom: 4 });
+    assert_eq!(bounds(Fit::Cover), Rect { left: -10, top: -10, right: 9, bottom: 9 });
+    assert_eq!(bounds(Fit::Stretch), Rect { left: -5, top: -10, right: 9, bottom: 9 });
+}
+
+#[test]
+fn any_shape_fills_any_grid() {
+    let dice = &mut dice(1);
+    for _ in 0..200 {
+        let white = picture(dice.random_range(1..12), dice.random_range(1..12), |_, _| grey(255));
+        let grid = Size::nearest(dice.random_range(1..40), dice.random_range(1..40));
+        for fit in [Fit::Cover, Fit::Stretch] {
+            assert_eq!(
+                listed(&white.cells(grid, fit, Threshold::default())).len() as u64,
+                grid.area(),
+                "{grid} {:?}",
+                white.size()
+            );
+        }
+    }
+}
+
+#[test]
+fn bands_join_without_a_seam() {
+    let slope = picture(8, 256, |_, y| grey(y as u8));
+    let grid = Size::nearest(4096, 768);
+    assert_eq!(slope.shades(grid, Fit::Stretch).count(), 2);
+    for level in [169, 170, 171, 172] {
+        let top = slope.cells(grid, Fit::Stretch, Threshold { level, invert: false }).bounds().unwrap().top;
+        assert_eq!(top + 384, 3 * i64::from(level));
+    }
+}
+
+#[test]
+fn a_large_picture_is_scaled_down_to_its_grid() {
+    assert_eq!(picture(1000, 301, |_, _| grey(0)).grid_size(), Size::nearest(500, 151));
+    assert_eq!(picture(451, 30, |_, _| grey(0)).grid_size(), Size::nearest(451, 30));
+}
+
+#[test]
+fn every_format_notices_that_it_is_cut_short() {
+    let dice = &mut dice(2);
+    let noise = image::RgbImage::from_fn(64, 64, |_, _| image::Rgb([dice.random(); 3]));
+    for format in [
+        ImageFormat::Png,
+        ImageFormat::Jpeg,
+        ImageFormat::Gif,
+        ImageFormat::WebP,
+        ImageFormat::Bmp,
+        ImageFormat::Tiff,
+    ] {
+        let file = encoded(noise.clone(), format);
+        assert!(Picture::decode(&file, Resources::default()).is_ok());
+        for length in [20, file.len() / 3, file.len() * 9 / 10] {
+            let message =
+                Picture::decode(&file[..length], Resources::default()).map(drop).unwrap_err().to_string();
+            assert!(message.contains("cut short"), "{format:?} at {length}: {message}");
+        }
+    }
+}
+
+#[test]
+fn a_vast_claim_is_refused_by_its_header() {
+    let small = || RgbaImage::new(1, 1);
+    let (mut png, mut bmp, mut gif) = (
+        encoded(small(), ImageFormat::Png),
+        encoded(small(), ImageFormat::Bmp),
+        encoded(small(), ImageFormat::Gif),
+    );
+    png[16..24].copy_from_slice([90_000u32.to_be_bytes(); 2].as_flattened());
+    bmp[18..26].copy_from_slice([90_000u32.to_le_bytes(); 2].as_flattened());
+    gif[6..10].fill(0xFF);
+    for file in [png, bmp, gif] {
+        assert!(matches!(Picture::decode(&file, Resources::default()), Err(PictureError::TooLarge(..))));
+    }
+    let tight = Resources { memory: 1 << 20, ..Resources::default() };
+    assert!(matches!(Picture::decode(SAMPLES[0].bytes, tight), Err(PictureError::Memory(_))));
+}

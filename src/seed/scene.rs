@@ -1,0 +1,181 @@
+//! Sets a source on a grid, as the options ask.
+
+use super::{Density, Fit, Picture, Soup, Source, Threshold};
+use crate::formats::Reading;
+use crate::job::Progress;
+use crate::life::{
+    Boundary, Cells, Credits, Edges, Halt, Pattern, Rect, Resources, Rule, Size, SizeError, Topology,
+    TopologyError, Universe,
+};
+use crate::numbers::counted;
+
+/// The cells that are left on each side of a pattern when a grid is made for it.
+const MARGIN: u128 = 64;
+
+/// What the user asked for. What is `None` comes from the source, or is a default.
+#[derive(Clone, Copy, Debug, Default)]
+#[allow(missing_docs, reason = "the command line's options, by their names")]
+pub struct Options {
+    pub rule: Option<Rule>,
+    pub edges: Option<Edges>,
+    pub size: Option<Size>,
+    pub density: Density,
+    pub seed: Option<u64>,
+    pub patch: Option<Size>,
+    pub threshold: Threshold,
+    pub fit: Fit,
+}
+
+/// A universe, ready to run, with what is known about it.
+pub struct Scene {
+    /// The cells.
+    pub universe: Universe,
+    /// The words of the file that it came from.
+    pub credits: Credits,
+    /// The seed, if it is a soup.
+    pub seed: Option<u64>,
+    /// What the user should know.
+    pub warnings: Vec<String>,
+}
+
+/// Why a source could not be set on a grid.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages say it")]
+pub enum SceneError {
+    #[error("the {what} is {}x{} cells and does not fit a grid of {grid}; choose a larger grid", cells.width(), cells.height())]
+    DoesNotFit { what: &'static str, cells: Rect, grid: Size },
+    #[error("no grid can hold the pattern: {0}")]
+    NoGrid(#[from] SizeError),
+    #[error(transparent)]
+    Topology(#[from] TopologyError),
+    #[error(transparent)]
+    Engine(#[from] Halt),
+}
+
+impl Options {
+    /// The grid that was asked for, and the extent for a soup or a picture. Where the options are silent,
+    /// those are a torus and `size`.
+    fn layout(&self, size: Size) -> Result<(Option<Topology>, Size), TopologyError> {
+        let topology = match (self.edges.unwrap_or(Edges::Bounded(Boundary::Torus)).boundary(), self.size) {
+            (Some(boundary), Some(size)) => Some(Topology::new(boundary, size)?),
+            (boundary, _) => boundary.map(|boundary| boundary.around(size)),
+        };
+        Ok((topology, topology.map(Topology::size).or(self.size).unwrap_or(size)))
+    }
+
+    fn pattern<C>(&self, cells: C, topology: Option<Topology>) -> Pattern<C> {
+        Pattern { rule: self.rule.unwrap_or_default(), topology, ..Pattern::of(cells) }
+    }
+}
+
+impl Scene {
+    /// Makes the scene for a source.
+    pub fn new(
+        source: Source,
+        options: &Options,
+        resources: Resources,
+        progress: &Progress,
+    ) -> Result<Self, SceneError> {
+        match source {
+            Source::Soup => Self::soup(options, resources, progress),
+            Source::Picture(picture) => Self::picture(&picture, options, resources, progress),
+            Source::Pattern(reading) => Self::pattern(*reading, options, resources, progress),
+        }
+    }
+
+    /// Puts a pattern's cells on its grid just where they are, and warns of those that fall outside.
+    pub fn placed(
+        pattern: Pattern<impl Cells>,
+        resources: Resources,
+        progress: &Progress,
+    ) -> Result<Self, SceneError> {
+        let (universe, lost) = Universe::new(&pattern, resources, progress)?;
+        let warning =
+            |grid: Topology| format!("{} fell outside the {} grid", counted(lost, "live cell"), grid.size());
+        let warnings = pattern.topology.filter(|_| lost > 0).map(warning).into_iter().collect();
+        Ok(Self { universe, credits: pattern.credits, seed: None, warnings })
+    }
+
+    fn soup(options: &Options, resources: Resources, progress: &Progress) -> Result<Self, SceneError> {
+        let (topology, extent) = options.layout(Soup::DEFAULT_SIZE)?;
+        let size = options.patch.unwrap_or(extent);
+        if topology.is_some() && !extent.holds(size) {
+            return Err(SceneError::DoesNotFit { what: "patch", cells: size.centred(), grid: extent });
+        }
+        let soup =
+            Soup { seed: options.seed.unwrap_or_else(Soup::random_seed), density: options.density, size };
+        Ok(Self {
+            seed: Some(soup.seed),
+            ..Self::placed(options.pattern(soup, topology), resources, progress)?
+        })
+    }
+
+    fn picture(
+        picture: &Picture,
+        options: &Options,
+        resources: Resources,
+        progress: &Progress,
+    ) -> Result<Self, SceneError> {
+        let ((topology, extent), threshold) = (options.layout(picture.grid_size())?, options.threshold);
+        let cells = |threshold| picture.cells(extent, options.fit, threshold);
+        let mut scene = Self::placed(options.pattern(cells(threshold), topology), resources, progress)?;
+        if scene.universe.population() == 0 {
+            let opposite = cells(Threshold { invert: !threshold.invert, ..threshold });
+            let cause = match (opposite.bounds(), threshold.invert) {
+                (None, _) => "is transparent",
+                (_, false) => {
+                    "is all darker than the threshold; lower that, or use --invert to make dark alive"
+                }
+                (_, true) => "is nowhere darker than the threshold; raise that, or leave out --invert",
+            };
+            scene.warnings.push(format!("no cell is alive: the picture {cause}"));
+        }
+        Ok(scene)
+    }
+
+    fn pattern(
+        reading: Reading,
+        options: &Options,
+        resources: Resources,
+        progress: &Progress,
+    ) -> Result<Self, SceneError> {
+        let Reading { mut pattern, warnings } = reading;
+        pattern.rule = options.rule.unwrap_or(pattern.rule);
+        let (own, resources) = (pattern.topology, Resources { in_use: pattern.cells.bytes(), ..resources });
+        let silent = own.is_none() && options.size.is_some();
+        let options = Options { edges: options.edges.or((!silent).then_some(Edges::of(own))), ..*options };
+        let mut scene = match own.filter(|own| options.size.is_none_or(|size| size == own.size())) {
+            _ if options.edges == Some(Edges::Infinite) => {
+                Self::placed(Pattern { topology: None, ..pattern }, resources, progress)
+            }
+            Some(own) => Self::placed(
+                Pattern { topology: options.layout(own.size())?.0, ..pattern },
+                resources,
+                progress,
+            ),
+            None => Self::centred(pattern, &options, resources, progress),
+        }?;
+        scene.warnings.splice(..0, warnings);
+        Ok(scene)
+    }
+
+    /// Puts a pattern in the middle of the grid that the options give it.
+    pub fn centred(
+        mut pattern: Pattern,
+        options: &Options,
+        resources: Resources,
+        progress: &Progress,
+    ) -> Result<Self, SceneError> {
+        let from = pattern.cells.bounds().unwrap_or(Rect::cell(0, 0));
+        let roomy = || Size::new(from.width() + 2 * MARGIN, from.height() + 2 * MARGIN);
+        let (topology, grid) = options.layout(options.size.map_or_else(roomy, Ok)?)?;
+        let to = Rect::centred(from.width(), from.height());
+        if !grid.centred().holds(to) {
+            return Err(SceneError::DoesNotFit { what: "pattern", cells: from, grid });
+        }
+        let by =
+            [(from.left, to.left), (from.top, to.top)].map(|(from, to)| i128::from(to) - i128::from(from));
+        pattern.cells.shift(by, resources).map_err(Halt::from)?;
+        Self::placed(Pattern { topology, ..pattern }, resources, progress)
+    }
+}

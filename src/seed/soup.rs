@@ -1,0 +1,146 @@
+//! Random soups. A soup is a pure function of its recipe, on every platform and in every release.
+
+use std::str::FromStr;
+
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{Rng, SeedableRng};
+
+use crate::life::{Cells, Size, Span};
+
+/// The share of cells that live, in 65,536ths.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Density(u32);
+
+const FULL: u32 = 1 << 16;
+
+/// Why a density was refused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages say it")]
+pub enum DensityError {
+    #[error("expected a density such as 15% or 0.15")]
+    Malformed,
+    #[error("a density lies between 0% and 100%, or without the percent sign between 0 and 1")]
+    OutOfRange,
+}
+
+impl Density {
+    /// The density that is nearest to a share from 0 to 1.
+    pub fn nearest(share: f64) -> Self {
+        Self((share.clamp(0.0, 1.0) * f64::from(FULL)).round() as u32)
+    }
+
+    /// From 0 to 1.
+    pub fn share(self) -> f64 {
+        f64::from(self.0) / f64::from(FULL)
+    }
+}
+
+impl Default for Density {
+    fn default() -> Self {
+        Self::nearest(0.15)
+    }
+}
+
+impl FromStr for Density {
+    type Err = DensityError;
+
+    fn from_str(text: &str) -> Result<Self, DensityError> {
+        let (number, whole) = text.trim().strip_suffix('%').map_or((text, 1.0), |number| (number, 100.0));
+        let share =
+            number.trim().replace(',', ".").parse::<f64>().map_err(|_| DensityError::Malformed)? / whole;
+        if (0.0..=1.0).contains(&share) { Ok(Self::nearest(share)) } else { Err(DensityError::OutOfRange) }
+    }
+}
+
+/// The recipe for random cells in a rectangle around the origin.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs, reason = "the names say it")]
+pub struct Soup {
+    pub seed: u64,
+    pub density: Density,
+    pub size: Size,
+}
+
+impl Soup {
+    /// The size where none is asked for.
+    pub const DEFAULT_SIZE: Size = Size::nearest(320, 180);
+
+    /// A fresh seed, short enough to read out.
+    pub fn random_seed() -> u64 {
+        rand::random_range(0..1_000_000_000)
+    }
+}
+
+/// Each row has a stream of its own, and every 16 words of it give 64 cells a number of 16 bits each,
+/// lowest bit first. A cell lives if its number is below the density, so a higher density only adds cells.
+impl Cells for Soup {
+    fn try_for_each_span<E>(&self, mut visit: impl FnMut(Span) -> Result<(), E>) -> Result<(), E> {
+        if self.density.0 == 0 {
+            return Ok(());
+        }
+        let (rect, width) = (self.size.centred(), self.size.width() as usize);
+        let key = Xoshiro256PlusPlus::seed_from_u64(self.seed).next_u64();
+        let everywhere: [u64; 17] =
+            std::array::from_fn(|bit| 0u64.wrapping_sub((self.density.0 >> bit & 1).into()));
+        let mut bits = vec![0; width.div_ceil(64)];
+        (rect.top..=rect.bottom).zip(0u64..).try_for_each(|(y, row)| {
+            let mut stream = Xoshiro256PlusPlus::seed_from_u64(key ^ row);
+            for word in &mut bits {
+                let below = (0..16).fold(0, |below, bit| {
+                    let (zeros, ones) = (!stream.next_u64(), everywhere[bit]);
+                    zeros & ones | below & (zeros | ones)
+                });
+                *word = below | everywhere[16];
+            }
+            bits[(width - 1) / 64] &= !0 >> (63 - (width - 1) % 64);
+            visit(Span { x: rect.left, y, bits: &bits })
+        })
+    }
+
+    fn blocks(&self) -> u128 {
+        if self.density.0 == 0 { 0 } else { self.size.centred().blocks() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::life::plain::listed;
+
+    fn soup(seed: u64, density: &str, width: u32, height: u32) -> Vec<(i64, i64)> {
+        listed(&Soup { seed, density: density.parse().unwrap(), size: Size::nearest(width, height) })
+    }
+
+    /// The figures come from a separate program that follows the recipe in `docs/formats.md` cell by cell.
+    /// They are a promise to users: if this test fails, the code is wrong.
+    #[test]
+    fn seeds_give_the_same_soups_for_good() {
+        let digest = |cells: Vec<(i64, i64)>| {
+            (
+                cells.len(),
+                cells.iter().fold(0i64, |sum, (x, y)| (sum * 31 + x * 1000 + y).rem_euclid(1_000_000_007)),
+            )
+        };
+        assert_eq!(digest(soup(7, "15%", 320, 180)), (8754, 11_890_914));
+        assert_eq!(digest(soup(u64::MAX, "0.5", 67, 5)), (168, 342_729_303));
+    }
+
+    #[test]
+    fn the_density_is_met_and_raising_it_only_adds_cells() {
+        assert_eq!([soup(1, "0%", 70, 3).len(), soup(1, "100%", 70, 3).len()], [0, 210]);
+        let (thin, thick) = (soup(1, "15%", 500, 400), soup(1, "16%", 500, 400));
+        // Four standard deviations of the binomial distribution.
+        assert!(thin.len().abs_diff(30_000) < 640 && thick.len().abs_diff(32_000) < 660);
+        assert!(thin.iter().all(|&(x, y)| thick.binary_search_by_key(&(y, x), |&(x, y)| (y, x)).is_ok()));
+    }
+
+    #[test]
+    fn densities_as_typed() {
+        for text in ["15%", "0.15", " 15 % ", "0,15"] {
+            assert_eq!(text.parse(), Ok(Density::default()), "{text}");
+        }
+        for text in ["150%", "15", "-1%", "NaN"] {
+            assert_eq!(text.parse::<Density>(), Err(DensityError::OutOfRange), "{text}");
+        }
+    }
+}

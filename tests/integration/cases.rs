@@ -1,0 +1,31 @@
+//! Untidy and broken files, with their right results in `tests/cases/expected.tsv`.
+
+use crate::Folder;
+
+#[test]
+fn every_case_gives_its_expected_result() {
+    let folder = Folder::new();
+    for line in include_str!("../cases/expected.tsv").lines().skip(1) {
+        let [file, expected, _] = line.split('\t').collect::<Vec<_>>()[..] else { panic!("{line}") };
+        if let Some(rest) = expected.strip_prefix("R-pentomino") {
+            let ran = folder.run(&format!("run @{file} {} -o -", rest.trim_start_matches(" with"))).ok();
+            assert!(
+                ran.out.contains("rule = B3/S23") && ran.out.ends_with("\nb2o$2o$bo!\n"),
+                "{file}: {}",
+                ran.out
+            );
+        } else if let Some(rest) = expected.strip_prefix("error") {
+            folder.run(&format!("run @{file}")).fails(1, rest.strip_prefix(" naming ").unwrap_or(file));
+        } else {
+            let report = folder.json(&format!("run @{file}"));
+            for (key, value) in expected.split(' ').filter_map(|field| field.split_once('=')) {
+                assert_eq!(report[key].to_string().trim_matches(['[', ']']), value, "{file}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_picture_that_gives_nothing_suggests_inverting() {
+    assert!(Folder::new().run("run @black-logo.png --size 8x6").ok().err.contains("--invert"));
+}

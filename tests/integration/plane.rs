@@ -1,0 +1,127 @@
+//! The infinite plane, and runs that end early.
+
+use serde_json::json;
+
+use crate::Folder;
+
+const GUN: &str =
+    "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o!";
+
+#[test]
+fn classic_patterns_have_their_populations_in_every_engine() {
+    let folder = Folder::new();
+    let mut lines =
+        include_str!("../classic-patterns.tsv").lines().map(|line| line.split('\t').collect::<Vec<_>>());
+    let names = lines.next().unwrap();
+    let [name, rule, population, cells] = ["name", "rule", "population_at_1000", "rle"]
+        .map(|wanted| names.iter().position(|name| *name == wanted).unwrap());
+    for row in lines {
+        folder.write("pattern.rle", format!("x = 0, y = 0, rule = {}\n{}", row[rule], row[cells]));
+        for engine in ["auto", "dense", "tiles", "hashlife"] {
+            let report = folder.json(&format!("run pattern.rle -g 1000 --engine {engine}"));
+            assert_eq!(report["population"].to_string(), row[population], "{} in {engine}", row[name]);
+            assert!(engine == "auto" || report["engine"] == engine);
+        }
+    }
+}
+
+#[test]
+fn a_gun_runs_for_ages_and_is_saved_as_a_small_macrocell_file() {
+    let folder = Folder::new();
+    folder.write("gun.rle", GUN);
+    folder.run("run gun.rle -g 3e11 -o gun.mc.gz").ok();
+    let report = folder.json("run gun.mc.gz -g 30");
+    // The gun's 36 cells, and a glider of five for every 30 generations.
+    assert_eq!([&report["generation"], &report["population"]], [300_000_000_030u64, 36 + 5 * 10_000_000_001]);
+    assert_eq!(
+        [&report["boundary"], &report["size"], &report["engine"]],
+        [&json!("infinite"), &json!(null), &json!("hashlife")]
+    );
+    assert!(folder.read("gun.mc.gz").len() < 20_000);
+    for (output, cause) in [("gun.rle", "save it as .mc"), ("gun.png", "limit")] {
+        let ran = folder.run(&format!("run gun.mc.gz -o {output}"));
+        assert!(
+            ran.status == Some(1) && ran.err.contains(cause) && ran.out.contains("population"),
+            "{}",
+            ran.err
+        );
+    }
+    assert_eq!(folder.read("gun.rle"), GUN.as_bytes());
+}
+
+#[test]
+fn a_vast_macrocell_pattern_is_put_on_a_grid_without_being_listed() {
+    let folder = Folder::new();
+    let doublings: String =
+        (4..=30).map(|level| format!("{level}{}\n", format!(" {}", level - 3).repeat(4))).collect();
+    folder.write("blocks.mc", format!("[M2]\n**$**$\n{doublings}"));
+    let report = folder.json("run blocks.mc --boundary dead -g 100");
+    let side = (1i64 << 30) - 6;
+    assert_eq!(
+        [&report["population"], &report["bounds"]],
+        [&json!(1u64 << 56), &json!([-side / 2, -side / 2, side, side])]
+    );
+    // On a torus that it fills, the cells along the edge would have to be listed.
+    let ran = folder.run(&format!("run blocks.mc --size {side}x{side} -g 1 --memory 20M"));
+    assert!(ran.status == Some(1) && ran.err.contains("memory cap"), "{}", ran.err);
+}
+
+#[test]
+fn an_empty_soup_needs_no_room() {
+    assert_eq!(Folder::new().json("run soup --size 1e6x1e6 --density 0 -g 5")["population"], 0);
+}
+
+#[test]
+fn on_the_plane_a_size_is_the_extent_and_a_picture_is_the_bounding_box() {
+    let folder = Folder::new();
+    let report = folder.json("run soup --boundary infinite --size 10x4 --density 1 -g 1 -o box.png");
+    assert_eq!([&report["size"], &report["bounds"]], [&json!(null), &json!([-6, -3, 12, 6])]);
+    assert_eq!(image::load_from_memory(&folder.read("box.png")).unwrap().into_luma8().dimensions(), (12, 6));
+}
+
+#[test]
+fn a_run_that_cannot_go_on_saves_what_it_reached() {
+    let folder = Folder::new();
+    folder.write("glider.rle", "#CXRLE Pos=9223372036854775795,0\nx = 3, y = 3\nbo$2bo$3o!");
+    let ran = folder.run("run glider.rle -g 1000 -o end.rle");
+    assert!(
+        ran.status == Some(1) && ran.err.contains("stopped at generation 42: the pattern would leave"),
+        "{}",
+        ran.err
+    );
+    assert_eq!(folder.json("run end.rle")["generation"], 42);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn ctrl_c_saves_the_generation_reached() {
+    let folder = Folder::new();
+    let soup = "run soup --seed 1 --size 200x200 --engine dense";
+    let child = folder.command(&format!("{soup} -g 1e18 -o stopped.rle")).spawn().unwrap();
+    // The program catches the signal from the moment that its run begins.
+    let catches = || {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
+        status.lines().any(|line| {
+            line.strip_prefix("SigCgt:")
+                .is_some_and(|mask| u64::from_str_radix(mask.trim(), 16).unwrap() & 2 != 0)
+        })
+    };
+    while !catches() {
+        std::thread::yield_now();
+    }
+    std::process::Command::new("sh")
+        .args(["-c", &format!("kill -INT {0}; kill -INT {0}", child.id())])
+        .status()
+        .unwrap();
+    let output = child.wait_with_output().unwrap();
+    let generation = &folder.json("run stopped.rle")["generation"];
+    assert_eq!(output.status.code(), Some(130));
+    assert!(
+        String::from_utf8_lossy(&output.stderr)
+            .contains(&format!("interrupted at generation {generation}\n"))
+    );
+    assert_eq!(
+        folder.run(&format!("{soup} -g {generation} -o -")).ok().out.as_bytes(),
+        folder.read("stopped.rle")
+    );
+}
