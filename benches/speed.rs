@@ -63,8 +63,12 @@ fn with(engine: impl Into<Option<Engine>>) -> Resources {
 }
 
 fn soup(side: u32, density: f64, torus: bool) -> Pattern<CellSet> {
-    let cells =
-        CellSet::of(&Soup { seed: 1, density: Density::nearest(density), size: Size::nearest(side, side) });
+    let cells = CellSet::of(&Soup {
+        seed: 1,
+        density: Density::nearest(density),
+        size: Size::nearest(side, side),
+        symmetry: Default::default(),
+    });
     Pattern { topology: format!("T{side}").parse().ok().filter(|_| torus), ..Pattern::of(cells) }
 }
 

@@ -2,9 +2,11 @@
 //!
 //! The library has no public interface: use the program's command line.
 
+mod analysis;
 #[cfg(feature = "app")]
 mod app;
 mod cli;
+mod export;
 mod formats;
 mod job;
 mod life;
@@ -15,7 +17,9 @@ mod seed;
 /// For the binary, the benchmarks and the tests. It promises nothing.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::analysis::*;
     pub use crate::cli::main;
+    pub use crate::export::*;
     pub use crate::formats::*;
     pub use crate::job::*;
     pub use crate::life::*;

@@ -134,15 +134,17 @@ impl Viewer {
         Pixels { min: pixel([cells.left, cells.top], 0), max: pixel([cells.right, cells.bottom], 1) }
     }
 
-    /// The texels that show what is in view of `grid`. None is smaller than a pixel, so none is skipped.
-    pub fn viewport(&self, grid: Rect) -> Viewport {
+    /// The cells on the canvas.
+    pub fn cells_seen(&self) -> Rect {
         let ([left, top], [right, bottom]) =
             (self.cell_at(self.canvas.min + 0.5), self.cell_at(self.canvas.max - 0.5));
-        let level = (-self.view.zoom.log2() - 1e-9).ceil().max(0.0) as u32;
         Rect { left, top, right, bottom }
-            .intersection(grid)
-            .map(|seen| Viewport::covering(seen, level))
-            .unwrap_or_default()
+    }
+
+    /// The texels that show what is in view of `grid`. None is smaller than a pixel, so none is skipped.
+    pub fn viewport(&self, grid: Rect) -> Viewport {
+        let level = (-self.view.zoom.log2() - 1e-9).ceil().max(0.0) as u32;
+        self.cells_seen().intersection(grid).map(|seen| Viewport::covering(seen, level)).unwrap_or_default()
     }
 
     /// The largest grid that can be fitted with cells of so many points.

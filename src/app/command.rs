@@ -9,7 +9,7 @@ use egui_phosphor::regular as icon;
 use super::Speed;
 use crate::life::{Edges, RuleSpec, Size};
 use crate::paint::Theme;
-use crate::seed::{Density, Fit, Sample};
+use crate::seed::{Crop, Density, Fit, Method, Sample, Symmetry};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_message::<Command>().add_message::<Change>();
@@ -68,6 +68,8 @@ commands! {
     Clear: "Clear", TRASH, [key(Key::Delete)], "Kill every cell and pause, ready to draw";
     SeedPicture: "Seed", IMAGE, [key(Key::I)], "Start from this picture";
     Invert: "Invert", CIRCLE_HALF, [], "Let the dark parts live instead of the light ones";
+    Uncrop: "Whole picture", X, [], "Use all of the picture again";
+    SendGliders: "Send gliders", PAPER_PLANE_TILT, [key(Key::J)], "Send gliders in, aimed so that their crashes spread";
     Pencil: "Pencil", PENCIL_SIMPLE, [key(Key::D)], "Pencil: bring cells to life";
     Eraser: "Eraser", ERASER, [key(Key::E)], "Eraser: kill cells";
     Hand: "Pan", HAND, [key(Key::P)], "Pan: move the view, as the right button always does";
@@ -81,10 +83,17 @@ commands! {
     PanDown: "Pan down", ARROW_DOWN, [key(Key::ArrowDown)], "Look downwards";
     FillView: "Grid as large as the view", FRAME_CORNERS, [], "Make the grid as large as the view";
     GridLines: "Grid lines", GRID_FOUR, [key(Key::L)], "Draw lines between cells when zoomed in";
+    RoundCells: "Round cells", CIRCLE, [], "Draw cells as discs where they are large enough";
+    PictureColours: "Picture colours", PALETTE, [key(Key::C)], "Cells take the colour of the picture under them";
     Calm: "Reduce motion", LEAF, [], "No fading trails and no gliding camera";
     Open: "Open…", FOLDER_OPEN, [ctrl(Key::O)], "Open a pattern or a picture";
     OpenTyped: "Open a typed path…", KEYBOARD, [], "Type or paste the path of a pattern or a picture";
     ChoosePicture: "From a file…", FOLDER_OPEN, [], "Choose a picture on this computer";
+    Paste: "Paste", CLIPBOARD, [ctrl(Key::V)], "Open the picture or the pattern that is on the clipboard";
+    Export: "Export…", FILM_STRIP, [ctrl(Key::E)], "Make a video, a GIF or pictures";
+    ExportWhere: "Browse…", FOLDER_OPEN, [], "Choose where the film goes";
+    StartExport: "Export", FILM_STRIP, [], "Make the film. The window stays yours meanwhile";
+    CancelExport: "Cancel", X, [], "Stop exporting, and leave the files as they were";
     Save: "Save…", FLOPPY_DISK, [ctrl(Key::S)], "Save this generation as RLE, macrocell or PNG";
     SaveTyped: "Save to a typed path…", KEYBOARD, [], "Type or paste the path to save to";
     Cancel: "Cancel", X, [key(Key::Escape)], "Stop what is under way";
@@ -120,16 +129,22 @@ pub enum Change {
     Density(Density),
     Seed(u64),
     Patch(Option<Size>),
+    Symmetry(Symmetry),
     Edges(Edges),
     Size(Size),
     Rule(RuleSpec),
+    Method(Method),
     Threshold(u8),
+    Crop(Crop),
+    Text(String),
+    Gliders(u32),
     /// `None` gives the grid the picture's own size.
     Fit(Option<Fit>),
     Sample(&'static Sample),
-    Theme(&'static Theme),
+    Theme(Theme),
     Open(PathBuf),
     Save(PathBuf),
+    ExportTo(PathBuf),
 }
 
 #[cfg(test)]

@@ -10,6 +10,7 @@ use rfd::AsyncFileDialog;
 
 use super::Stage;
 use super::command::{Change, Command};
+use super::export::Exporter;
 use super::grid::Grid;
 use super::notices::{Notices, Tone};
 use crate::formats::{Output, SaveError};
@@ -36,6 +37,7 @@ pub(super) fn plugin(app: &mut App) {
 pub enum Purpose {
     Open,
     Save,
+    Export,
 }
 
 /// A path that is being typed.
@@ -95,14 +97,18 @@ impl Files {
 }
 
 impl Prompt {
-    /// The path, freed of what file managers and shells put around one.
     pub fn path(&self) -> Option<PathBuf> {
-        let text = self.text.trim().trim_matches(['"', '\'']);
-        let text = text.strip_prefix("file://").map_or(text.to_owned(), percent_decoded);
-        let home = text.strip_prefix("~/").zip(std::env::home_dir()).map(|(rest, home)| home.join(rest));
-        let path = (!text.is_empty()).then(|| home.unwrap_or(text.into()))?;
-        Some(if self.purpose == Purpose::Save { with_extension(&path) } else { path })
+        typed_path(&self.text)
+            .map(|path| if self.purpose == Purpose::Save { with_extension(&path) } else { path })
     }
+}
+
+/// A path, freed of what file managers and shells put around one.
+pub fn typed_path(text: &str) -> Option<PathBuf> {
+    let text = text.trim().trim_matches(['"', '\'']);
+    let text = text.strip_prefix("file://").map_or(text.to_owned(), percent_decoded);
+    let home = text.strip_prefix("~/").zip(std::env::home_dir()).map(|(rest, home)| home.join(rest));
+    (!text.is_empty()).then(|| home.unwrap_or(text.into()))
 }
 
 fn percent_decoded(text: &str) -> String {
@@ -121,17 +127,20 @@ fn with_extension(path: &Path) -> PathBuf {
 }
 
 /// A name for the scene's file. A pattern's own name could hold anything, a path too.
-fn file_name(grid: &Grid) -> String {
+pub fn file_stem(grid: &Grid) -> String {
     let words: Vec<_> =
         grid.name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).take(8).collect();
-    let stem = if words.is_empty() { "pattern".to_owned() } else { words.join("-").to_lowercase() };
+    if words.is_empty() { "pattern".to_owned() } else { words.join("-").to_lowercase() }
+}
+
+fn file_name(grid: &Grid) -> String {
     let is_vast = grid.status.engine == Engine::HashLife && grid.status.population > VAST;
-    format!("{stem}.{}", if is_vast { "mc" } else { "rle" })
+    format!("{}.{}", file_stem(grid), if is_vast { "mc" } else { "rle" })
 }
 
 fn obey(
     (mut commands, mut changes): (MessageReader<Command>, MessageReader<Change>),
-    grid: Res<Grid>,
+    (grid, exporter): (Res<Grid>, Res<Exporter>),
     mut files: ResMut<Files>,
     mut notices: ResMut<Notices>,
 ) {
@@ -154,6 +163,14 @@ fn obey(
                     .add_filter("Macrocell pattern", &["mc"])
                     .add_filter("PNG picture", &["png"]);
                 files.show_dialog(Purpose::Save, dialog.set_file_name(file_name(&grid)));
+            }
+            Command::ExportWhere => {
+                let path = exporter.plan.as_ref().and_then(|plan| typed_path(&plan.path)).unwrap_or_default();
+                let dialog = dialog().set_directory(path.parent().unwrap_or(&path));
+                files.show_dialog(
+                    Purpose::Export,
+                    dialog.set_file_name(path.file_name().unwrap_or_default().to_string_lossy()),
+                );
             }
             Command::OpenTyped => files.show_prompt(Purpose::Open, &grid),
             Command::SaveTyped => files.show_prompt(Purpose::Save, &grid),
@@ -189,7 +206,12 @@ fn take_drops(
     }
 }
 
-fn poll_dialog(mut files: ResMut<Files>, grid: Res<Grid>, mut changes: MessageWriter<Change>) {
+fn poll_dialog(
+    mut files: ResMut<Files>,
+    grid: Res<Grid>,
+    mut changes: MessageWriter<Change>,
+    mut notices: ResMut<Notices>,
+) {
     let Some((purpose, answer)) =
         files.dialog.as_mut().and_then(|(purpose, job)| Some((*purpose, job.poll()?)))
     else {
@@ -205,6 +227,10 @@ fn poll_dialog(mut files: ResMut<Files>, grid: Res<Grid>, mut changes: MessageWr
             files.prompt = Some(Prompt { purpose, text: with_extension(&path).display().to_string() });
         }
         (Answer::Chosen(path), Purpose::Save) => drop(changes.write(Change::Save(with_extension(&path)))),
+        (Answer::Chosen(path), Purpose::Export) => drop(changes.write(Change::ExportTo(path))),
+        (Answer::NoDialog, Purpose::Export) => {
+            notices.post(Tone::Warning, "This system has no file dialog; type the path instead")
+        }
         (Answer::NoDialog, _) => files.show_prompt(purpose, &grid),
         (Answer::Cancelled, _) => {}
     }

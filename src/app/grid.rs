@@ -7,6 +7,7 @@ use bevy::prelude::*;
 use super::Stage;
 use super::shared::Shared;
 use crate::life::{Cells, Credits, Engine, Pattern, Rect, Resources, Rule, Topology, Universe};
+use crate::seed::Tint;
 
 /// The points that the population graph keeps.
 const GRAPH_POINTS: usize = 1024;
@@ -24,6 +25,8 @@ pub struct Grid {
     pub status: Status,
     pub name: String,
     pub credits: Credits,
+    /// The picture that the cells came from.
+    pub tint: Option<Tint>,
     pub resources: Resources,
     /// Generation and population since the start, thinned as the run grows.
     pub graph: Vec<(u128, u128)>,
@@ -31,6 +34,8 @@ pub struct Grid {
     pub revision: u64,
     /// Grows whenever they are replaced by others.
     pub epoch: u64,
+    /// Grows whenever those belong to another scene.
+    pub scene: u64,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -62,10 +67,21 @@ impl Status {
 }
 
 impl Grid {
-    pub fn new(universe: Universe, name: String, credits: Credits) -> Self {
+    pub fn new(universe: Universe, name: String, credits: Credits, tint: Option<Tint>) -> Self {
         let (status, resources) = (Status::of(&universe), universe.resources());
         let shared = Arc::new(Shared::new(universe, None));
-        Self { shared, status, name, credits, resources, graph: Vec::new(), revision: 0, epoch: 0 }
+        Self {
+            shared,
+            status,
+            name,
+            credits,
+            tint,
+            resources,
+            graph: Vec::new(),
+            revision: 0,
+            epoch: 0,
+            scene: 0,
+        }
     }
 
     /// Goes on in another universe: the same cells on a new grid, or the start again. A thread that is still
@@ -75,9 +91,9 @@ impl Grid {
     }
 
     /// Begins a new scene.
-    pub fn begin(&mut self, universe: Universe, name: String, credits: Credits) {
+    pub fn begin(&mut self, universe: Universe, name: String, credits: Credits, tint: Option<Tint>) {
         self.replace(universe, None);
-        (self.name, self.credits) = (name, credits);
+        (self.name, self.credits, self.tint, self.scene) = (name, credits, tint, self.scene + 1);
         self.graph.clear();
     }
 

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::Stage;
 use super::command::{Change, Command};
-use crate::paint::Theme;
+use crate::paint::{CellShape, Theme};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(PostUpdate, obey.in_set(Stage::Commands));
@@ -12,15 +12,17 @@ pub(super) fn plugin(app: &mut App) {
 
 #[derive(Resource, Clone, Copy, PartialEq)]
 pub struct Look {
-    pub theme: &'static Theme,
+    pub theme: Theme,
+    /// Cells take the colours of the picture that they came from.
+    pub picture_colours: bool,
     pub grid_lines: bool,
     /// No ages, trails or eased camera moves.
     pub calm: bool,
 }
 
 impl Look {
-    pub fn new(theme: &'static Theme) -> Self {
-        Self { theme, grid_lines: true, calm: false }
+    pub fn new(theme: Theme) -> Self {
+        Self { theme, picture_colours: false, grid_lines: true, calm: false }
     }
 }
 
@@ -28,13 +30,18 @@ fn obey(mut commands: MessageReader<Command>, mut changes: MessageReader<Change>
     for command in commands.read() {
         match command {
             Command::GridLines => look.grid_lines ^= true,
+            Command::PictureColours => look.picture_colours ^= true,
+            Command::RoundCells if look.theme.shape == CellShape::Round => {
+                look.theme.shape = CellShape::Square
+            }
+            Command::RoundCells => look.theme.shape = CellShape::Round,
             Command::Calm => look.calm ^= true,
             _ => {}
         }
     }
     for change in changes.read() {
         if let Change::Theme(theme) = change {
-            look.theme = theme;
+            look.theme = *theme;
         }
     }
 }

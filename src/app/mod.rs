@@ -2,14 +2,19 @@
 
 mod camera;
 mod canvas;
+mod clipboard;
 mod command;
+mod export;
 mod files;
+mod gliders;
 mod grid;
 mod look;
 mod notices;
+mod opened;
 mod panel;
 mod picture;
 mod playback;
+mod preview;
 mod scenes;
 mod shared;
 mod speed;
@@ -21,7 +26,7 @@ mod window;
 use bevy::asset::AssetEventSystems;
 use bevy::prelude::*;
 use bevy_egui::EguiPostUpdateSet;
-pub use scenes::Opened;
+pub use opened::Opened;
 pub use speed::Speed;
 
 use crate::paint::Theme;
@@ -35,7 +40,8 @@ pub struct Launch {
     pub fill_canvas: bool,
     pub speed: Speed,
     pub paused: bool,
-    pub theme: &'static Theme,
+    pub theme: Theme,
+    pub picture_colours: bool,
 }
 
 /// What happens in a frame once the panel has sent its commands, so that they show in that same frame.
@@ -59,25 +65,30 @@ pub fn run(launch: Launch) -> Result<(), window::WindowError> {
 
 /// All that works without a screen.
 fn add_model(app: &mut App, launch: Launch) {
-    let Launch { opened, options, fill_canvas, speed, paused, theme } = launch;
-    let (grid, recipe, loader) = opened.launch(&options, fill_canvas);
+    let Launch { opened, options, fill_canvas, speed, paused, theme, picture_colours } = launch;
+    let look = look::Look { picture_colours, ..look::Look::new(theme) };
+    let picture = picture::PictureSeed::new(&options, &look, opened.is_text());
+    let (grid, recipe, loader) = scenes::launch(opened, &options, fill_canvas);
     let stages = (Stage::Commands, Stage::Jobs, Stage::Observe, Stage::Camera, Stage::Paint).chain();
     app.configure_sets(PostUpdate, stages.after(EguiPostUpdateSet::EndPass).before(AssetEventSystems))
         .insert_resource(grid)
         .insert_resource(recipe)
         .insert_resource(loader)
         .insert_resource(playback::Playback::new(speed, !paused))
-        .insert_resource(picture::PictureSeed::new(&options))
-        .insert_resource(look::Look::new(theme))
+        .insert_resource(picture)
+        .insert_resource(look)
         .add_plugins((
             camera::plugin,
             command::plugin,
+            export::plugin,
             files::plugin,
+            gliders::plugin,
             grid::plugin,
             look::plugin,
             notices::plugin,
             picture::plugin,
             playback::plugin,
+            preview::plugin,
             scenes::plugin,
             tools::plugin,
         ));

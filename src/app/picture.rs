@@ -1,4 +1,4 @@
-//! The picture in the panel, its settings, and its preview.
+//! The picture in the panel, and how it is to become cells.
 
 use std::sync::Arc;
 
@@ -7,20 +7,17 @@ use bevy::prelude::*;
 use super::Stage;
 use super::command::{Change, Command};
 use super::grid::{Grid, Status};
+use super::look::Look;
+use super::notices::{Notices, Tone};
 use super::scenes::{Loader, Recipe, Request};
-use crate::job::{Job, Progress};
-use crate::life::{Edges, Pattern, Resources, Rule, Size, Topology, Universe, Viewport};
-use crate::seed::{Fit, Options, Picture, SAMPLES, Sample, Shades, Threshold};
-
-/// The generations that the preview shows.
-pub const PREVIEWED: [u128; 2] = [0, 30];
-/// A larger grid is previewed on one of this side.
-const PREVIEW_GRID: u32 = 1024;
-/// The most texels on a side of a preview.
-const PREVIEW_TEXELS: u32 = 180;
+use crate::life::{Edges, Resources, Rule};
+use crate::seed::{Conversion, Crop, Fit, Method, Options, Picture, SAMPLES, Sample, disturbance};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(PostUpdate, (obey.in_set(Stage::Commands), refresh_preview.in_set(Stage::Camera)));
+    app.add_systems(
+        PostUpdate,
+        (obey.in_set(Stage::Commands), (follow_theme, watch_mosaic).in_set(Stage::Camera)),
+    );
 }
 
 /// A picture with its name.
@@ -29,68 +26,85 @@ pub struct Chosen {
     pub picture: Arc<Picture>,
     pub name: String,
     pub credit: Option<&'static str>,
+    /// It shows the words of its name.
+    pub is_text: bool,
 }
 
 impl Chosen {
     pub fn sample(sample: &Sample) -> Self {
         let unlimited = Resources { memory: u64::MAX, ..default() };
         let picture = Picture::decode(sample.bytes, unlimited).expect("the samples are sound");
-        Self { picture: Arc::new(picture), name: sample.name.to_owned(), credit: Some(sample.credit) }
+        Self {
+            picture: Arc::new(picture),
+            name: sample.name.to_owned(),
+            credit: Some(sample.credit),
+            is_text: false,
+        }
     }
 }
 
 #[derive(Resource)]
 pub struct PictureSeed {
     pub chosen: Chosen,
-    pub threshold: Threshold,
+    pub method: Method,
+    pub level: u8,
+    /// Light and dark are the other way round from what the theme suggests.
+    flipped: bool,
+    /// On a light theme, cells stand for the dark parts of a picture, or it would be a negative.
+    on_light: bool,
     /// `None` gives the grid the picture's own size.
     pub fit: Option<Fit>,
-    /// The grid shows this picture and nothing has been drawn on it, so it follows the settings.
+    pub crop: Option<Crop>,
+    /// The grid shows this picture and nothing has been done to it, so it follows the settings.
     pub on_grid: bool,
-    pub preview: Option<Arc<Preview>>,
-    job: Option<Job<Preview>>,
-}
-
-/// What the picture would give.
-pub struct Preview {
-    pub picture: Arc<Picture>,
-    /// For each of [`PREVIEWED`], densities from 0 to 255. Empty if there was no memory for them.
-    pub frames: Vec<Vec<u8>>,
-    pub viewport: Viewport,
-    settings: Settings,
-    /// Kept, so that moving the threshold does not scale the picture again.
-    shades: Arc<[Shades]>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-struct Settings {
-    edges: Edges,
-    size: Size,
-    fit: Fit,
-    rule: Rule,
-    threshold: Threshold,
 }
 
 impl PictureSeed {
-    pub fn new(options: &Options) -> Self {
-        let (chosen, fit) = (Chosen::sample(&SAMPLES[0]), options.size.map(|_| options.fit));
-        Self { chosen, threshold: options.threshold, fit, on_grid: false, preview: None, job: None }
-    }
-
-    /// How a picture is seeded into the present universe.
-    pub fn options(&self, status: &Status, recipe: &Recipe) -> Options {
-        Options {
-            rule: Some(status.rule),
-            edges: Some(Edges::of(status.topology)),
-            size: self.fit.map(|_| recipe.size),
-            threshold: self.threshold,
-            fit: self.fit.unwrap_or_default(),
-            ..default()
+    /// `is_text` says that the first scene is made of words.
+    pub fn new(options: &Options, look: &Look, is_text: bool) -> Self {
+        let (Conversion { method, level, invert }, on_light) = (options.conversion, look.theme.is_light());
+        Self {
+            chosen: Chosen::sample(&SAMPLES[0]),
+            method,
+            level,
+            flipped: invert && (is_text || !on_light),
+            on_light,
+            fit: options.size.map(|_| options.fit),
+            crop: None,
+            on_grid: false,
         }
     }
 
-    pub fn is_busy(&self) -> bool {
-        self.job.is_some()
+    /// Whether the dark parts are alive. Words are the cells on any theme.
+    pub fn inverts(&self, is_text: bool) -> bool {
+        self.flipped != (self.on_light && !is_text)
+    }
+
+    /// How a new picture, or new words, are seeded into the present universe.
+    pub fn options_for_new(&self, is_text: bool, status: &Status, recipe: &Recipe) -> Options {
+        let options = Options {
+            rule: Some(status.rule),
+            edges: Some(Edges::of(status.topology)),
+            size: self.fit.map(|_| recipe.size),
+            seed: Some(recipe.seed),
+            conversion: Conversion { method: self.method, level: self.level, invert: self.inverts(is_text) },
+            fit: self.fit.unwrap_or_default(),
+            ..default()
+        };
+        if is_text { options.for_text() } else { options }
+    }
+
+    /// How the chosen one is.
+    pub fn options(&self, status: &Status, recipe: &Recipe) -> Options {
+        Options { crop: self.crop, ..self.options_for_new(self.chosen.is_text, status, recipe) }
+    }
+
+    /// Takes note of a picture that has just been seeded with this crop.
+    pub fn arrive(&mut self, chosen: Chosen, crop: Option<Crop>) {
+        if !Arc::ptr_eq(&chosen.picture, &self.chosen.picture) {
+            self.crop = crop;
+        }
+        (self.chosen, self.on_grid) = (chosen, true);
     }
 }
 
@@ -100,24 +114,32 @@ fn obey(
     mut seed: ResMut<PictureSeed>,
     mut loader: ResMut<Loader>,
 ) {
-    let before = (seed.threshold, seed.fit);
+    let settings = |seed: &PictureSeed| (seed.method, seed.level, seed.flipped, seed.fit, seed.crop);
+    let before = settings(&seed);
     for command in commands.read() {
         match command {
             Command::SeedPicture => loader.request(Request::Picture),
-            Command::Invert => seed.threshold.invert ^= true,
+            Command::Invert => seed.flipped ^= true,
+            Command::Uncrop => seed.crop = None,
             _ => {}
         }
     }
     let mut resized = false;
     for change in changes.read() {
-        match change {
-            Change::Threshold(level) => seed.threshold.level = *level,
-            Change::Fit(fit) => seed.fit = *fit,
+        match *change {
+            // Whoever moves the threshold no longer wants it chosen for them.
+            Change::Threshold(level) if seed.method == Method::Auto => {
+                (seed.method, seed.level) = (Method::Threshold, level)
+            }
+            Change::Threshold(level) => seed.level = level,
+            Change::Method(method) => seed.method = method,
+            Change::Fit(fit) => seed.fit = fit,
+            Change::Crop(crop) => seed.crop = crop.within(seed.chosen.picture.size()).ok().or(seed.crop),
             Change::Size(_) => resized = true,
             _ => {}
         }
     }
-    if seed.on_grid && before != (seed.threshold, seed.fit) {
+    if seed.on_grid && before != settings(&seed) {
         loader.request(Request::Picture);
     }
     // Whoever chooses a size does not want the next picture to change it.
@@ -126,55 +148,27 @@ fn obey(
     }
 }
 
-fn refresh_preview(mut seed: ResMut<PictureSeed>, grid: Res<Grid>, recipe: Res<Recipe>) {
-    if let Some(preview) = seed.job.as_mut().and_then(Job::poll) {
-        (seed.preview, seed.job) = (Some(Arc::new(preview)), None);
+/// A picture that can still be seen is seeded again when the theme turns from dark to light, or back.
+fn follow_theme(look: Res<Look>, grid: Res<Grid>, mut seed: ResMut<PictureSeed>, mut loader: ResMut<Loader>) {
+    if seed.on_light != look.theme.is_light() {
+        seed.on_light ^= true;
+        let is_intact = grid.status.generation == 0 || seed.method == Method::Mosaic;
+        if seed.on_grid && is_intact && !seed.chosen.is_text {
+            loader.request(Request::Picture);
+        }
     }
-    let (picture, options) = (seed.chosen.picture.clone(), seed.options(&grid.status, &recipe));
-    let (size, largest) =
-        (options.size.unwrap_or(picture.grid_size()), Size::nearest(PREVIEW_GRID, PREVIEW_GRID));
-    let (edges, size) =
-        (Edges::of(grid.status.topology), if largest.holds(size) { size } else { size.scaled_into(largest) });
-    let size = edges.around(size).map_or(size, Topology::size);
-    let settings =
-        Settings { edges, size, fit: options.fit, rule: grid.status.rule, threshold: seed.threshold };
-    let last = seed.preview.as_ref().filter(|last| Arc::ptr_eq(&last.picture, &picture));
-    if seed.job.is_some() || last.is_some_and(|last| last.settings == settings) {
-        return;
-    }
-    let same_scale = |last: &&Arc<Preview>| (last.settings.size, last.settings.fit) == (size, settings.fit);
-    let (shades, resources) = (last.filter(same_scale).map(|last| last.shades.clone()), grid.resources);
-    seed.job = Some(Job::spawn(move |progress| Preview::new(picture, shades, settings, resources, progress)));
 }
 
-impl Preview {
-    fn new(
-        picture: Arc<Picture>,
-        shades: Option<Arc<[Shades]>>,
-        settings: Settings,
-        resources: Resources,
-        progress: &Progress,
-    ) -> Self {
-        let Settings { edges, size, fit, rule, threshold } = settings;
-        let shades = shades.unwrap_or_else(|| picture.shades(size, fit).collect());
-        let level = size.squared().width().div_ceil(PREVIEW_TEXELS).next_power_of_two().ilog2();
-        let viewport = Viewport::covering(size.centred(), level);
-        let frames = || {
-            let pattern = Pattern {
-                rule,
-                topology: edges.around(size),
-                ..Pattern::of(Shades::cells(&shades, threshold))
-            };
-            let (mut universe, _) =
-                Universe::new(&pattern, Resources { engine: None, ..resources }, progress).ok()?;
-            let frames = PREVIEWED.map(|generation| {
-                universe.advance(generation - universe.generation(), None).ok()?;
-                let mut texels = Vec::new();
-                universe.draw(&viewport, &mut texels);
-                Some(texels.iter().map(|&texel| if level == 0 { texel * 255 } else { texel }).collect())
-            });
-            frames.into_iter().collect::<Option<Vec<_>>>()
-        };
-        Self { frames: frames().unwrap_or_default(), picture, viewport, settings, shades }
+/// Says so when a new rule or boundary is about to ruin a mosaic.
+fn watch_mosaic(
+    grid: Res<Grid>,
+    seed: Res<PictureSeed>,
+    mut notices: ResMut<Notices>,
+    mut known: Local<Option<(Rule, Edges)>>,
+) {
+    let now = (grid.status.rule, Edges::of(grid.status.topology));
+    if known.replace(now).is_some_and(|before| before != now) && seed.on_grid && seed.method == Method::Mosaic
+    {
+        disturbance(now.0, now.1).into_iter().for_each(|warning| notices.post(Tone::Warning, warning));
     }
 }

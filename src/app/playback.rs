@@ -81,6 +81,13 @@ impl Playback {
         self.lingering = time;
     }
 
+    /// Runs, unless it is on its way to a generation. The first comes at once, however slow the speed.
+    pub fn play(&mut self) {
+        if self.journey.is_none() {
+            (self.playing, self.carry, self.lingering) = (true, 1.0, Duration::ZERO);
+        }
+    }
+
     pub fn pause(&mut self, grid: &Grid) {
         if std::mem::take(&mut self.playing) | self.journey.take().is_some() {
             grid.shared().stop();
@@ -104,10 +111,7 @@ fn obey(
             }
             // Esc also ends a run that cannot keep up.
             Command::Cancel if playback.job.is_some() => playback.pause(&grid),
-            Command::PlayPause if !playback.playing && playback.journey.is_none() => {
-                // The first generation comes at once, however slow the speed.
-                (playback.playing, playback.carry, playback.lingering) = (true, 1.0, Duration::ZERO);
-            }
+            Command::PlayPause if !playback.playing && playback.journey.is_none() => playback.play(),
             Command::PlayPause | Command::Restart | Command::Clear => playback.pause(&grid),
             Command::Step => {
                 playback.pause(&grid);

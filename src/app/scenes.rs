@@ -3,21 +3,22 @@
 use std::collections::VecDeque;
 use std::error::Error;
 use std::mem::discriminant;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use bevy::prelude::*;
 
-use super::Stage;
 use super::camera::Viewer;
 use super::command::{Change, Command};
 use super::grid::Grid;
 use super::notices::{Notices, Tone};
+use super::opened::{Opened, Origin};
 use super::picture::{Chosen, PictureSeed};
 use super::playback::Playback;
+use super::{Stage, clipboard};
 use crate::job::{Job, Progress};
-use crate::life::{CellSet, Cells, Edges, Pattern, Resources, Rule, Size, Topology};
-use crate::seed::{Density, Options, Sample, Scene, Soup, Source};
+use crate::life::{CellSet, Edges, Pattern, Rule, Size, Topology};
+use crate::seed::{Density, Options, Sample, Scene, SceneError, Soup, Source, Symmetry};
 
 /// A frame waits this long for a new job, so that quick ones show at once.
 const PATIENCE: Duration = Duration::from_millis(4);
@@ -36,100 +37,29 @@ pub struct Recipe {
     pub seed: u64,
     pub density: Density,
     pub patch: Option<Size>,
+    pub symmetry: Symmetry,
     /// The grid's size. On the plane it is the extent of a soup or a picture, and the size of the next grid.
     pub size: Size,
 }
 
-/// What the cells came from.
-#[derive(Clone, Debug)]
-pub enum Origin {
-    Soup(u64),
-    Picture(Chosen),
-    File,
-    Blank,
-    /// The scene before: its cells on another grid, or its start.
-    Same,
-}
-
-/// A scene that is ready to be shown.
-pub struct Opened {
-    pub scene: Scene,
-    name: String,
-    origin: Origin,
-}
-
-type Failure = Box<dyn Error + Send + Sync>;
-
-impl Opened {
-    /// Opens the SOURCE of the command line; a soup if there is none.
-    pub fn at_launch(
-        word: Option<&Path>,
-        options: &Options,
-        resources: Resources,
-    ) -> Result<Self, Box<dyn Error>> {
-        let progress = &Progress::default();
-        let source = word.map_or(Ok(Source::Soup), |word| Source::named(word, resources, progress))?;
-        Self::new(source, word.map(name_of).unwrap_or_default(), options, resources, progress)
-            .map_err(|error| error as _)
-    }
-
-    fn new(
-        source: Source,
-        name: String,
-        options: &Options,
-        resources: Resources,
-        progress: &Progress,
-    ) -> Result<Self, Failure> {
-        let picture = if let Source::Picture(picture) = &source { Some(picture.clone()) } else { None };
-        let scene = Scene::new(source, options, resources, progress)?;
-        let (name, origin) = match (scene.seed, picture) {
-            (Some(seed), _) => (format!("Soup {seed}"), Origin::Soup(seed)),
-            (_, Some(picture)) => (name.clone(), Origin::Picture(Chosen { picture, name, credit: None })),
-            _ => (scene.credits.name.clone().unwrap_or(name), Origin::File),
-        };
-        Ok(Self { scene, name, origin })
-    }
-
-    fn picture(
-        chosen: Chosen,
-        options: &Options,
-        resources: Resources,
-        progress: &Progress,
-    ) -> Result<Self, Failure> {
-        let scene = Scene::new(Source::Picture(chosen.picture.clone()), options, resources, progress)?;
-        Ok(Self { scene, name: chosen.name.clone(), origin: Origin::Picture(chosen) })
-    }
-
-    fn placed(
-        pattern: Pattern<impl Cells>,
-        origin: Origin,
-        resources: Resources,
-        progress: &Progress,
-    ) -> Result<Self, Failure> {
-        Ok(Self { scene: Scene::placed(pattern, resources, progress)?, name: "Untitled".to_owned(), origin })
-    }
-
-    /// Parts the universe from the rest, which [`finish`] takes up in the first frame.
-    pub(super) fn launch(self, options: &Options, fill_canvas: bool) -> (Grid, Recipe, Loader) {
-        let Opened { scene: Scene { universe, credits, seed, warnings }, name, origin } = self;
-        let size = universe.topology().map(Topology::size).or(options.size).unwrap_or(Soup::DEFAULT_SIZE);
-        let grid = Grid::new(universe, name, credits);
-        let recipe = Recipe {
-            seed: seed.or(options.seed).unwrap_or_else(Soup::random_seed),
-            density: options.density,
-            patch: options.patch,
-            size,
-        };
-        let queue = fill_canvas.then_some(Request::FirstSoup).into_iter().collect();
-        (grid, recipe, Loader { queue, running: None, arrived: Some((origin, warnings)) })
-    }
-}
-
-fn name_of(path: &Path) -> String {
-    let stem = path.file_stem().filter(|stem| *stem != "-").map(|stem| stem.to_string_lossy());
-    stem.map_or("Untitled".to_owned(), |stem| {
-        stem.trim_end_matches(".rle").trim_end_matches(".mc").to_owned()
-    })
+/// Parts the first universe from the rest of its scene, which [`finish`] takes up in the first frame.
+pub(super) fn launch(opened: Opened, options: &Options, fill_canvas: bool) -> (Grid, Recipe, Loader) {
+    let Opened { scene: Scene { universe, credits, seed, warnings, .. }, name, origin, tint } = opened;
+    let size = universe.topology().map(Topology::size).or(options.size).unwrap_or(Soup::DEFAULT_SIZE);
+    let Options { density, patch, symmetry, .. } = *options;
+    let recipe = Recipe {
+        seed: seed.or(options.seed).unwrap_or_else(Soup::random_seed),
+        density,
+        patch,
+        symmetry,
+        size,
+    };
+    let queue = fill_canvas.then_some(Request::FirstSoup).into_iter().collect();
+    (
+        Grid::new(universe, name, credits, tint),
+        recipe,
+        Loader { queue, running: None, arrived: Some((origin, warnings)) },
+    )
 }
 
 /// Each is worked out against the universe as it is when its turn comes.
@@ -139,7 +69,9 @@ pub enum Request {
     Soup,
     Picture,
     Sample(&'static Sample),
+    Text(String),
     Open(PathBuf),
+    Paste,
     Edges(Edges),
     Size(Size),
     Grid(Topology),
@@ -156,6 +88,8 @@ pub struct Loader {
     /// What came with the cells that were just put in place.
     arrived: Option<(Origin, Vec<String>)>,
 }
+
+type Failure = Box<dyn Error + Send + Sync>;
 
 pub struct Running {
     pub label: &'static str,
@@ -190,6 +124,7 @@ fn obey(
                 recipe.seed = Soup::random_seed();
                 loader.request(Request::Soup);
             }
+            Command::Paste => loader.request(Request::Paste),
             Command::Restart => loader.request(Request::Restart),
             Command::FillView => loader.request(Request::Size(viewer.cells_in_view())),
             Command::Cancel => (loader.running, loader.queue) = default(),
@@ -205,20 +140,30 @@ fn obey(
             Change::Density(density) => recipe.density = density,
             Change::Seed(seed) => recipe.seed = seed,
             Change::Patch(patch) => recipe.patch = patch,
+            Change::Symmetry(symmetry) => recipe.symmetry = symmetry,
             Change::Rule(spec) => loader.request(Request::Rule(spec.rule)),
             _ => {}
         }
         let request = match change {
-            Change::Density(_) | Change::Seed(_) | Change::Patch(_) => Some(Request::Soup),
+            Change::Density(_) | Change::Seed(_) | Change::Patch(_) | Change::Symmetry(_) => {
+                Some(Request::Soup)
+            }
             Change::Rule(spec) => spec.topology.map(Request::Grid),
             Change::Edges(edges) => Some(Request::Edges(*edges)),
             Change::Size(size) => Some(Request::Size(*size)),
             Change::Sample(sample) => Some(Request::Sample(sample)),
+            Change::Text(words) => Some(Request::Text(words.clone())),
             Change::Open(path) => Some(Request::Open(path.clone())),
             _ => None,
         };
         request.into_iter().for_each(|request| loader.request(request));
     }
+}
+
+fn spawn(
+    work: impl FnOnce(&Progress) -> Result<Opened, SceneError> + Send + 'static,
+) -> Job<Result<Opened, Failure>> {
+    Job::spawn(|progress| Ok(work(progress)?))
 }
 
 fn start(
@@ -239,7 +184,7 @@ fn start(
         Request::Size(size) if now.is_none() => return recipe.size = size,
         _ => {}
     }
-    let for_picture = picture.options(&grid.status, &recipe);
+    let for_new = picture.options_for_new(false, &grid.status, &recipe);
 
     let (rule, shared) = (grid.status.rule, grid.shared().clone());
     let regrid = |topology: Option<Topology>, centred: bool| {
@@ -252,13 +197,9 @@ fn start(
             }
             let options =
                 Options { edges: Some(Edges::of(topology)), size: topology.map(Topology::size), ..default() };
-            Ok(Opened {
-                scene: Scene::centred(pattern, &options, resources, progress)?,
-                name: default(),
-                origin: Origin::Same,
-            })
+            Ok(Opened::untitled(Scene::centred(pattern, &options, resources, progress)?, Origin::Same))
         };
-        ("Changing the grid", Job::spawn(work))
+        ("Changing the grid", spawn(work))
     };
     let (label, job) = match request {
         Request::FirstSoup | Request::Soup => {
@@ -269,16 +210,11 @@ fn start(
             let options = Options {
                 size: Some(size),
                 density: recipe.density,
-                seed: Some(recipe.seed),
+                symmetry: recipe.symmetry,
                 patch,
-                ..for_picture
+                ..for_new
             };
-            (
-                "Sowing",
-                Job::spawn(move |progress| {
-                    Opened::new(Source::Soup, default(), &options, resources, progress)
-                }),
-            )
+            ("Sowing", spawn(move |progress| Opened::new(Source::Soup, None, &options, resources, progress)))
         }
         Request::Edges(edges) => {
             match grid.status.extent.filter(|&cells| now.is_none() && !recipe.size.centred().holds(cells)) {
@@ -314,34 +250,38 @@ fn start(
                     progress,
                 )
             };
-            ("Going back", Job::spawn(work))
+            ("Going back", spawn(work))
         }
         Request::Clear => {
             let blank = Pattern { rule, topology: now, ..Pattern::of(CellSet::default()) };
-            (
-                "Clearing",
-                Job::spawn(move |progress| Opened::placed(blank, Origin::Blank, resources, progress)),
-            )
+            ("Clearing", spawn(move |progress| Opened::placed(blank, Origin::Blank, resources, progress)))
         }
         Request::Picture => {
-            let chosen = picture.chosen.clone();
-            (
-                "Seeding",
-                Job::spawn(move |progress| Opened::picture(chosen, &for_picture, resources, progress)),
-            )
+            let (chosen, options) = (picture.chosen.clone(), picture.options(&grid.status, &recipe));
+            ("Seeding", spawn(move |progress| Opened::picture(chosen, &options, resources, progress)))
         }
         Request::Sample(sample) => {
             let work = move |progress: &Progress| {
-                Opened::picture(Chosen::sample(sample), &for_picture, resources, progress)
+                Opened::picture(Chosen::sample(sample), &for_new, resources, progress)
             };
-            ("Seeding", Job::spawn(work))
+            ("Seeding", spawn(work))
         }
-        Request::Open(path) => {
+        Request::Text(words) => {
+            let options = picture.options_for_new(true, &grid.status, &recipe);
+            (
+                "Seeding",
+                spawn(move |progress| Opened::new(Source::Text(words), None, &options, resources, progress)),
+            )
+        }
+        Request::Open(_) | Request::Paste => {
             let work = move |progress: &Progress| {
-                let source = Source::file(&path, resources, progress)?;
+                let (source, file) = match request {
+                    Request::Open(path) => (Source::file(&path, resources, progress)?, Some(path)),
+                    _ => clipboard::paste(resources, progress)?,
+                };
                 // A pattern brings its own rule and grid.
-                let options = if matches!(source, Source::Picture(_)) { for_picture } else { default() };
-                Opened::new(source, name_of(&path), &options, resources, progress)
+                let options = if matches!(source, Source::Picture(_)) { for_new } else { default() };
+                Ok(Opened::new(source, file.as_deref(), &options, resources, progress)?)
             };
             ("Opening", Job::spawn(work))
         }
@@ -360,10 +300,10 @@ fn finish(
     {
         loader.running = None;
         match outcome {
-            Ok(Opened { scene, name, origin }) => {
+            Ok(Opened { scene, name, origin, tint }) => {
                 match origin {
                     Origin::Same => grid.carry_on(scene.universe),
-                    _ => grid.begin(scene.universe, name, scene.credits),
+                    _ => grid.begin(scene.universe, name, scene.credits, tint),
                 }
                 loader.arrived = Some((origin, scene.warnings));
             }
@@ -383,8 +323,8 @@ fn finish(
     match origin {
         Origin::Soup(seed) => (recipe.seed, picture.on_grid) = (seed, false),
         Origin::File | Origin::Blank => picture.on_grid = false,
-        Origin::Picture(chosen) => {
-            (picture.chosen, picture.on_grid) = (chosen, true);
+        Origin::Picture(chosen, crop) => {
+            picture.arrive(chosen, crop);
             playback.linger(PICTURE_LINGER);
         }
         Origin::Same => {}

@@ -7,10 +7,22 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use crate::job::Progress;
 use crate::life::{Halt, Pattern, Universe};
 
 /// How long a frame waits for a slice to end.
 const GLANCE: Duration = Duration::from_millis(12);
+
+/// A larger universe is not copied after every change.
+const LARGEST_COPIED: u64 = 32 << 20;
+
+/// A point in a scene's past.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Moment {
+    Start,
+    LastChange,
+    Now,
+}
 
 pub struct Shared {
     /// Held while waiting for the universe, so that the thread cannot take that again first.
@@ -22,6 +34,16 @@ pub struct Shared {
     punctual: AtomicBool,
     /// The cells as they were before they first ran. `None` until then.
     start: Mutex<Option<Arc<Pattern>>>,
+    last_change: Mutex<LastChange>,
+}
+
+#[derive(Clone, Default)]
+enum LastChange {
+    #[default]
+    None,
+    /// The universe has not run since.
+    Fresh,
+    Kept(Arc<Pattern>),
 }
 
 #[derive(Clone, Default)]
@@ -39,7 +61,7 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 impl Shared {
     pub fn new(universe: Universe, start: Option<Arc<Pattern>>) -> Self {
-        let (turnstile, debt, punctual) = Default::default();
+        let (turnstile, debt, punctual, last_change) = Default::default();
         Self {
             turnstile,
             universe: universe.into(),
@@ -47,6 +69,7 @@ impl Shared {
             changed: true.into(),
             punctual,
             start: start.into(),
+            last_change,
         }
     }
 
@@ -70,10 +93,41 @@ impl Shared {
 
     /// Changes the universe, unless that would hold up the frame. Until it has run, that changes its start too.
     pub fn edit<T>(&self, change: impl FnOnce(&mut Universe) -> T) -> Option<T> {
-        let mut universe = self.take_turn_soon()?;
+        self.take_turn_soon().map(|universe| self.change(universe, change))
+    }
+
+    /// Likewise, once the slice under way has ended.
+    pub fn write<T>(&self, change: impl FnOnce(&mut Universe) -> T) -> T {
+        self.change(self.take_turn(), change)
+    }
+
+    fn change<T>(&self, mut universe: MutexGuard<Universe>, change: impl FnOnce(&mut Universe) -> T) -> T {
         self.changed.store(true, Relaxed);
-        lock(&self.start).take_if(|start| start.generation == universe.generation());
-        Some(change(&mut universe))
+        let mut start = lock(&self.start);
+        start.take_if(|start| start.generation == universe.generation());
+        *lock(&self.last_change) = if start.is_some() { LastChange::Fresh } else { LastChange::None };
+        drop(start);
+        change(&mut universe)
+    }
+
+    /// Whether it has been changed after it began to run.
+    pub fn has_been_changed(&self) -> bool {
+        !matches!(*lock(&self.last_change), LastChange::None)
+    }
+
+    /// A copy of the universe with the cells of some moment, under the present rule and on the present grid.
+    pub fn universe_at(&self, moment: Moment, progress: &Progress) -> Result<Universe, Halt> {
+        let now = self.take_turn();
+        let last_change = lock(&self.last_change).clone();
+        let then = match (moment, last_change) {
+            (Moment::Start, _) | (Moment::LastChange, LastChange::None) => self.start(),
+            (Moment::LastChange, LastChange::Kept(pattern)) => Some(pattern),
+            _ => None,
+        };
+        let Some(then) = then else { return now.copied(progress) };
+        let (rule, topology, resources) = (now.rule(), now.topology(), now.resources());
+        drop(now);
+        Ok(Universe::new(&Pattern { rule, topology, ..then.with_cells(&then.cells) }, resources, progress)?.0)
     }
 
     /// Looks at the universe, unless that would hold up the frame.
@@ -108,6 +162,11 @@ impl Shared {
         if generations > 0 && self.start().is_none() {
             let start = Arc::new(universe.snapshot(Default::default()));
             *lock(&self.start) = Some(start);
+        }
+        if generations > 0 && matches!(*lock(&self.last_change), LastChange::Fresh) {
+            let kept =
+                (universe.bytes() <= LARGEST_COPIED).then(|| Arc::new(universe.snapshot(Default::default())));
+            *lock(&self.last_change) = kept.map_or(LastChange::None, LastChange::Kept);
         }
         let deadline = Instant::now() + time;
         let outcome = universe.advance(generations, Some(deadline));

@@ -13,11 +13,13 @@ use bevy::winit::{UpdateMode, WINIT_WINDOWS, WinitSettings};
 use super::Stage;
 use super::camera::Viewer;
 use super::command::Command;
+use super::export::Exporter;
 use super::files::Files;
+use super::gliders::Gliders;
 use super::grid::Grid;
 use super::notices::Notices;
-use super::picture::PictureSeed;
 use super::playback::Playback;
+use super::preview::Previewer;
 use super::scenes::Loader;
 use super::tools::Tools;
 
@@ -100,13 +102,15 @@ fn quit(mut commands: MessageReader<Command>, mut exit: MessageWriter<AppExit>) 
 /// Asks for frames while anything moves, and for a few more, since the panel shows a change a frame late.
 fn stay_awake(
     (playback, viewer, notices): (Res<Playback>, Res<Viewer>, Res<Notices>),
-    (loader, files, picture, tools): (Res<Loader>, Res<Files>, Res<PictureSeed>, Res<Tools>),
+    (loader, files, previewer, tools): (Res<Loader>, Res<Files>, Res<Previewer>, Res<Tools>),
+    (exporter, gliders): (Res<Exporter>, Res<Gliders>),
     mut events: MessageReader<WindowEvent>,
     mut redraw: MessageWriter<RequestRedraw>,
     mut quiet_frames: Local<u32>,
     mut settings: ResMut<WinitSettings>,
 ) {
-    let working = loader.is_busy() || files.is_busy() || picture.is_busy() || tools.is_stroking();
+    let working = loader.is_busy() || files.is_busy() || previewer.is_busy() || tools.is_stroking();
+    let working = working || exporter.is_busy() || exporter.is_open || gliders.is_busy();
     let moving = events.read().count() > 0 || playback.is_active() || viewer.is_gliding() || working;
     *quiet_frames = if moving { 0 } else { quiet_frames.saturating_add(1) };
     if *quiet_frames < 4 {

@@ -1,12 +1,13 @@
-//! Advances a universe with a progress bar, until it is done, cannot go on, or Ctrl-C is pressed.
+//! Does long work with a progress bar, until it is done, cannot go on, or Ctrl-C is pressed.
 
+use std::error::Error;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::Outcome;
-use crate::job::Progress;
+use crate::job::{Job, Progress};
 use crate::life::Universe;
 use crate::numbers::grouped;
 
@@ -21,8 +22,38 @@ const BAR_STEPS: u64 = 10_000;
 pub(super) const INTERRUPTED: u8 = 130;
 
 #[derive(Debug, thiserror::Error)]
-#[error("interrupted at generation {0}")]
-pub(super) struct Interrupted(u128);
+pub(super) enum Interrupted {
+    #[error("interrupted at generation {0}")]
+    At(u128),
+    #[error("interrupted; nothing was written")]
+    Unwritten,
+}
+
+/// It is drawn only on a terminal.
+fn bar() -> Result<ProgressBar, Box<dyn Error>> {
+    Ok(ProgressBar::new(BAR_STEPS)
+        .with_style(ProgressStyle::with_template("{wide_bar} {percent:>3}%  {msg}  {elapsed}")?))
+}
+
+/// Waits for some work, which Ctrl-C cancels.
+pub(super) fn awaited<T: Send + 'static>(
+    work: impl FnOnce(&Progress) -> T + Send + 'static,
+) -> Result<T, Box<dyn Error>> {
+    static STOP: AtomicBool = AtomicBool::new(false);
+    ctrlc::set_handler(|| STOP.store(true, Relaxed))?;
+    let (mut job, began, bar) = (Job::spawn(work), Instant::now(), bar()?);
+    loop {
+        if let Some(outcome) = job.poll() {
+            bar.finish_and_clear();
+            return Ok(outcome);
+        } else if STOP.load(Relaxed) {
+            job.progress().cancel();
+        } else if began.elapsed() > LONG {
+            bar.set_position((job.progress().fraction() * BAR_STEPS as f32) as u64);
+        }
+        std::thread::sleep((began.elapsed() / 50).clamp(Duration::from_millis(1), TICK));
+    }
+}
 
 /// The first Ctrl-C ends the run, and another before that has worked ends the program. One after the run
 /// cancels `afterwards`, which can then tidy up.
@@ -43,16 +74,14 @@ pub(super) fn watched(universe: &mut Universe, generations: u128, afterwards: &P
             std::process::exit(INTERRUPTED.into());
         }
     })?;
-    // It is drawn only on a terminal.
-    let bar = ProgressBar::new(BAR_STEPS)
-        .with_style(ProgressStyle::with_template("{wide_bar} {percent:>3}%  {msg}  {elapsed}")?);
+    let bar = bar()?;
     let (began, end) = (Instant::now(), universe.generation() + generations);
     let outcome = loop {
         let left = end - universe.generation();
         if left == 0 {
             break Ok(());
         } else if STOP.load(Relaxed) {
-            break Err(Interrupted(universe.generation()).into());
+            break Err(Interrupted::At(universe.generation()).into());
         } else if began.elapsed() > LONG {
             bar.set_message(format!(
                 "generation {} ({})",

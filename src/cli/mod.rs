@@ -1,6 +1,8 @@
 //! The command line: one file a subcommand.
 
 mod advance;
+mod look;
+mod render;
 mod run;
 mod source;
 mod window;
@@ -16,7 +18,8 @@ Examples:
   vivarium                      watch a soup
   vivarium photo.jpg            watch a photograph come to life
   vivarium run soup --seed 7 -g 1000 --json
-  vivarium run photo.jpg --size 500x500 --fit stretch -o bw.png";
+  vivarium run photo.jpg --size 500x500 --fit stretch -o bw.png
+  vivarium render photo.jpg --method mosaic --gliders 12 --step 4 -o mosaic.mp4";
 
 /// Conway's Game of Life. Without a command, opens the window.
 #[derive(Parser)]
@@ -31,7 +34,9 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     /// Advance, report and convert, without a window
-    Run(run::Arguments),
+    Run(Box<run::Arguments>),
+    /// Make pictures and video, without a window
+    Render(Box<render::Arguments>),
 }
 
 type Outcome = Result<(), Box<dyn Error>>;
@@ -40,7 +45,8 @@ type Outcome = Result<(), Box<dyn Error>>;
 /// and 130 after Ctrl-C.
 pub fn main() -> ExitCode {
     let outcome = match Arguments::parse() {
-        Arguments { command: Some(Command::Run(arguments)), .. } => run::run(arguments),
+        Arguments { command: Some(Command::Run(arguments)), .. } => run::run(*arguments),
+        Arguments { command: Some(Command::Render(arguments)), .. } => render::render(*arguments),
         Arguments { window, .. } => window::open(window),
     };
     match outcome {
@@ -53,6 +59,16 @@ pub fn main() -> ExitCode {
                 ExitCode::FAILURE
             }
         }
+    }
+}
+
+/// Writes a line to standard output. A closed pipe is no failure: whoever read it has seen enough.
+fn print(text: &str) -> Outcome {
+    match writeln!(io::stdout(), "{text}") {
+        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
+            Err(format!("standard output cannot be written: {cause}").into())
+        }
+        _ => Ok(()),
     }
 }
 

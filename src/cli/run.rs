@@ -1,24 +1,24 @@
 //! `vivarium run`: advance, report, convert.
 
-use std::io::{self, ErrorKind::BrokenPipe, Write};
+use std::io::ErrorKind::BrokenPipe;
 use std::path::PathBuf;
 use std::time::Instant;
 
 use clap::Args;
 use serde::Serialize;
 
-use super::{Outcome, advance, source, tell, warn};
+use super::{Outcome, advance, print, source, tell, warn};
 use crate::formats::{Output, SaveError};
 use crate::job::Progress;
 use crate::life::{Cells, Edges};
 use crate::numbers::{grouped, parse_count};
-use crate::seed::{Scene, Source};
+use crate::seed::Scene;
 
 #[derive(Args)]
 #[group(skip)]
 pub(super) struct Arguments {
-    /// A pattern file (RLE or macrocell), a picture, `soup`, or `-` for standard input
-    source: PathBuf,
+    #[arg(help = source::HELP, required_unless_present = "text", conflicts_with = "text")]
+    source: Option<PathBuf>,
     /// Advance by N generations: 1000, 1,000, 1e6, 2^20 [default: 0]
     #[arg(short, long, value_name = "N", allow_negative_numbers = true)]
     generations: Option<String>,
@@ -59,7 +59,7 @@ pub(super) fn run(arguments: Arguments) -> Outcome {
     }
 
     let progress = Progress::default();
-    let source = Source::named(&arguments.source, resources, &progress)?;
+    let source = arguments.shared.source(arguments.source.as_deref(), resources, &progress)?;
     let mut scene = Scene::new(source, &options, resources, &progress)?;
     scene.warnings.iter().for_each(|warning| warn(warning));
     if scene.universe.generation().checked_add(generations).is_none() {
@@ -79,10 +79,7 @@ pub(super) fn run(arguments: Arguments) -> Outcome {
     };
     if !prints_cells {
         let text = if arguments.json { serde_json::to_string(&report)? } else { report.for_people() };
-        if let Some(cause) = writeln!(io::stdout(), "{text}").err().filter(|cause| cause.kind() != BrokenPipe)
-        {
-            return Err(format!("standard output cannot be written: {cause}").into());
-        }
+        print(&text)?;
     } else if let (Some(seed), None) = (report.seed, options.seed) {
         tell(&format!("seed {seed}"));
     }

@@ -3,14 +3,20 @@
 use std::error::Error;
 use std::fmt::Display;
 use std::num::NonZeroUsize;
+use std::path::Path;
 use std::str::FromStr;
 
+use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, ValueEnum};
 
+use crate::job::Progress;
 use crate::life::{Edges, Engine, Kernel, Resources, RuleSpec, Size};
 use crate::numbers::parse_memory;
-use crate::seed::{Density, Fit, Options, Threshold};
+use crate::seed::{
+    Conversion, Crop, Density, Fit, MOST_GLIDERS, Method, Options, Source, SourceError, Symmetry,
+};
+
+pub(super) const HELP: &str = "A pattern file, a picture, `soup`, or `-` for standard input";
 
 /// A value that is well placed but wrong is bad input and not wrong usage, so those that Vivarium's own
 /// parsers read stay text until [`Arguments::options`].
@@ -23,25 +29,34 @@ pub(super) struct Arguments {
     /// What lies beyond the edges [default: the file's; else torus for a soup, a picture or a given --size; else infinite]
     #[arg(long, value_name = "MODE", help_heading = "Universe", ignore_case = true, value_parser = boundaries())]
     boundary: Option<Edges>,
-    /// The grid; on the infinite plane, the extent of the soup or picture [default: 320x180 for a soup; a picture's own size, within 500x500]
+    /// The grid; on the infinite plane, the extent of the soup or picture [default: 320x180 for a soup or text; a picture's own size, within 500x500; 1008 on a mosaic's longer side]
     #[arg(long, value_name = "WxH", help_heading = "Universe")]
     size: Option<String>,
+    /// Send N gliders into the scene, placed by --seed
+    #[arg(long, value_name = "N", help_heading = "Universe", default_value_t = 0)]
+    gliders: u32,
 
     /// The share of cells alive: 15% or 0.15 [default: 15%]
     #[arg(long, value_name = "D", help_heading = "Soup", allow_hyphen_values = true)]
     density: Option<String>,
-    /// The same seed always gives the same soup [default: random, and reported]
+    /// The same seed always gives the same soup, grain and gliders [default: random, and reported]
     #[arg(long, value_name = "N", help_heading = "Soup")]
     seed: Option<u64>,
     /// Randomise only a patch in the middle [default: the whole grid]
     #[arg(long, value_name = "WxH", help_heading = "Soup")]
     patch: Option<String>,
+    /// What the soup looks the same under
+    #[arg(long, value_name = "S", help_heading = "Soup", default_value = "none", ignore_case = true)]
+    symmetry: Symmetry,
 
+    /// Start from a picture of these words, in place of a SOURCE
+    #[arg(long, value_name = "WORDS", help_heading = "Picture", allow_hyphen_values = true)]
+    text: Option<String>,
     /// How a picture becomes cells
-    #[arg(long, value_name = "M", help_heading = "Picture", default_value = "threshold")]
+    #[arg(long, value_name = "M", help_heading = "Picture", default_value = "threshold", ignore_case = true)]
     method: Method,
-    /// Grey at or above this, from 0 to 255, is alive
-    #[arg(long, value_name = "N", help_heading = "Picture", default_value_t = Threshold::default().level)]
+    /// Grey at or above this, from 0 to 255, is alive. With other methods too, a higher value leaves less
+    #[arg(long, value_name = "N", help_heading = "Picture", default_value_t = Conversion::default().level)]
     threshold: u8,
     /// Dark is alive. Transparent is dead either way
     #[arg(long, help_heading = "Picture")]
@@ -49,6 +64,9 @@ pub(super) struct Arguments {
     /// How a picture meets a grid of another shape
     #[arg(long, value_name = "F", help_heading = "Picture", default_value = "contain")]
     fit: Fit,
+    /// Use this part of the upright picture, in its pixels [default: all of it]
+    #[arg(long, value_name = "WxH+X+Y", help_heading = "Picture")]
+    crop: Option<String>,
 
     /// The algorithm. It never changes a result
     #[arg(long, value_name = "E", help_heading = "Machine", default_value = "auto", value_parser = engines())]
@@ -59,11 +77,6 @@ pub(super) struct Arguments {
     /// The most memory for cells: 500M, 2G [default: half the machine's, at most 4G]
     #[arg(long, value_name = "SIZE", help_heading = "Machine")]
     memory: Option<String>,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Method {
-    Threshold,
 }
 
 fn engines() -> PossibleValuesParser {
@@ -112,6 +125,9 @@ impl Arguments {
             }
             (boundary, size) = (Some(Edges::of(Some(grid))), Some(grid.size()));
         }
+        if self.gliders > MOST_GLIDERS {
+            return Err(format!("--gliders {}: the limit is {MOST_GLIDERS}", self.gliders).into());
+        }
         Ok(Options {
             rule: spec.map(|spec| spec.rule),
             edges: boundary,
@@ -119,11 +135,26 @@ impl Arguments {
             density: value("--density", &self.density, Density::from_str)?.unwrap_or_default(),
             seed: self.seed,
             patch: value("--patch", &self.patch, Size::from_str)?,
-            threshold: match self.method {
-                Method::Threshold => Threshold { level: self.threshold, invert: self.invert },
-            },
+            symmetry: self.symmetry,
+            conversion: Conversion { method: self.method, level: self.threshold, invert: self.invert },
             fit: self.fit,
+            crop: value("--crop", &self.crop, Crop::from_str)?,
+            gliders: self.gliders,
         })
+    }
+
+    /// The words, the SOURCE, or else a soup.
+    pub fn source(
+        &self,
+        word: Option<&Path>,
+        resources: Resources,
+        progress: &Progress,
+    ) -> Result<Source, SourceError> {
+        match (&self.text, word) {
+            (Some(text), _) => Ok(Source::Text(text.clone())),
+            (_, Some(word)) => Source::named(word, resources, progress),
+            _ => Ok(Source::Soup),
+        }
     }
 
     pub fn resources(&self) -> Result<Resources, Box<dyn Error>> {

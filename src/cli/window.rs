@@ -3,15 +3,13 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use super::{Outcome, source};
-use crate::paint::{THEMES, Theme};
+use super::{Outcome, look, source};
 
 #[derive(Args)]
 #[group(skip)]
 pub(super) struct Arguments {
-    /// A pattern file (RLE or macrocell), a picture, `soup`, or `-` for standard input [default: a soup that fills the window]
+    #[arg(help = format!("{} [default: a soup that fills the window]", source::HELP), conflicts_with = "text")]
     source: Option<PathBuf>,
     /// Generations a second, from 0.5, or `max` [default: 30]
     #[arg(long, value_name = "GEN_PER_S", allow_negative_numbers = true)]
@@ -19,33 +17,41 @@ pub(super) struct Arguments {
     /// Start paused
     #[arg(long)]
     paused: bool,
-    /// The look of the cells
-    #[arg(long, value_name = "NAME", default_value = THEMES[0].name, ignore_case = true, value_parser = themes())]
-    theme: &'static Theme,
+    #[command(flatten)]
+    look: look::Arguments,
     #[command(flatten)]
     shared: source::Arguments,
-}
-
-fn themes() -> impl TypedValueParser<Value = &'static Theme> {
-    PossibleValuesParser::new(THEMES.iter().map(|theme| theme.name))
-        .try_map(|name| Theme::named(&name).ok_or("no such theme"))
 }
 
 #[cfg(feature = "app")]
 pub(super) fn open(arguments: Arguments) -> Outcome {
     use crate::app::{self, Launch, Opened, Speed};
+    use crate::job::Progress;
+    use crate::seed::Source;
 
-    let Arguments { source, speed, paused, theme, shared } = arguments;
-    let (options, resources) = (shared.options()?, shared.resources()?);
+    let Arguments { source: word, speed, paused, look, shared } = arguments;
+    let (mut options, resources, theme) = (shared.options()?, shared.resources()?, look.theme()?);
     let speed = source::value("--speed", &speed, str::parse::<Speed>)?.unwrap_or_default();
     // Bad input is reported here, before a window opens.
-    let opened = Opened::at_launch(source.as_deref(), &options, resources)?;
+    let progress = &Progress::default();
+    let source = shared.source(word.as_deref(), resources, progress)?;
+    let is_unshaped = options.size.is_none() && options.patch.is_none() && options.gliders == 0;
+    let fill_canvas = word.is_none() && matches!(source, Source::Soup) && is_unshaped;
+    options.conversion.invert |= theme.is_light() && matches!(source, Source::Picture(_));
+    let opened = Opened::new(source, word.as_deref(), &options, resources, progress)?;
     opened.scene.warnings.iter().for_each(|warning| super::warn(warning));
-    let fill_canvas = source.is_none() && options.size.is_none() && options.patch.is_none();
-    Ok(app::run(Launch { opened, options, fill_canvas, speed, paused, theme })?)
+    Ok(app::run(Launch {
+        opened,
+        options,
+        fill_canvas,
+        speed,
+        paused,
+        theme,
+        picture_colours: look.picture_colors,
+    })?)
 }
 
 #[cfg(not(feature = "app"))]
 pub(super) fn open(_: Arguments) -> Outcome {
-    Err("this build has no window; use `vivarium run`, or build it with the default feature `app`".into())
+    Err("this build has no window; use `vivarium run` or `vivarium render`, or build it with the default feature `app`".into())
 }

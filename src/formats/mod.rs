@@ -1,5 +1,6 @@
 //! Pattern files in and out.
 
+mod draft;
 mod error;
 mod macrocell;
 mod notes;
@@ -10,7 +11,9 @@ mod text;
 
 use std::io::BufRead;
 
+pub use draft::{DRAFT_PREFIX, Draft, made_folder_of, replaceable};
 pub use error::{Fault, ReadError};
+pub use raster::npy_header;
 pub use save::{Output, SaveError};
 pub use text::peek;
 

@@ -19,17 +19,17 @@ pub fn write_png(cells: &impl Cells, area: Rect, out: &mut dyn Write, progress: 
     Ok(writer.finish()?)
 }
 
-/// An array of `uint8` states, of shape `(height, width)`, in version 1.0 of the format.
+/// An array of `uint8` states, of shape `(height, width)`.
 pub fn write_npy(cells: &impl Cells, area: Rect, out: &mut dyn Write, progress: &Progress) -> io::Result<()> {
-    let shape = format!(
-        "{{'descr': '|u1', 'fortran_order': False, 'shape': ({}, {}), }}",
-        area.height(),
-        area.width()
-    );
-    // Ten bytes of magic, version and length, and a header of 118, put the data at a multiple of 64.
-    out.write_all(b"\x93NUMPY\x01\x00\x76\x00")?;
-    writeln!(out, "{shape:117}")?;
+    out.write_all(&npy_header(area.width(), area.height()))?;
     write_rows(cells, area, 1, out, progress)
+}
+
+/// What comes before the bytes of such an array, in version 1.0 of the format.
+pub fn npy_header(width: u128, height: u128) -> Vec<u8> {
+    let shape = format!("{{'descr': '|u1', 'fortran_order': False, 'shape': ({height}, {width}), }}");
+    // Ten bytes of magic, version and length, and a header of 118, put the data at a multiple of 64.
+    [b"\x93NUMPY\x01\x00\x76\x00", format!("{shape:117}\n").as_bytes()].concat()
 }
 
 /// `area` holds all of `cells`.

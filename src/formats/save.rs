@@ -1,14 +1,12 @@
 //! Saves a pattern by its file's extension, so that a failure never damages what was there.
 
-use std::fs;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use tempfile::NamedTempFile;
 
-use super::{macrocell, raster, rle};
+use super::{Draft, macrocell, raster, rle};
 use crate::job::Progress;
 use crate::life::{Cells, Pattern, Rect, Topology};
 use crate::numbers::grouped;
@@ -81,7 +79,7 @@ impl Output {
         }
         self.path
             .as_deref()
-            .map_or(Ok(()), |path| draft_for(path).map(drop))
+            .map_or(Ok(()), |path| Draft::new(path).map(drop))
             .map_err(|cause| self.failed(cause))
     }
 
@@ -104,11 +102,9 @@ impl Output {
         };
         let written = match &self.path {
             None => write(&mut io::stdout().lock()),
-            Some(path) => draft_for(path).and_then(|(mut draft, target)| {
-                write(draft.as_file_mut())?;
-                draft.as_file().sync_all()?;
-                draft.persist(target).map(drop).map_err(|failure| failure.error)
-            }),
+            Some(path) => {
+                Draft::new(path).and_then(|draft| write(&mut draft.file()).and_then(|()| draft.finish()))
+            }
         };
         written.map_err(|cause| self.failed(cause))?;
         let ours = pattern.topology.map(|grid| grid.boundary()).filter(|boundary| !boundary.is_in_golly());
@@ -157,32 +153,10 @@ fn check_raster(area: Rect) -> io::Result<Rect> {
     Err(io::Error::other(format!("{width} x {height} cells are past {limit}; save them as .rle or .mc")))
 }
 
-/// A temporary file that can take the place of `path`, and that place with links followed.
-fn draft_for(path: &Path) -> io::Result<(NamedTempFile, PathBuf)> {
-    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let existing = fs::metadata(&target).ok();
-    match &existing {
-        Some(old) if !old.is_file() => {
-            return Err(io::Error::other("it is a folder or a device, not a file"));
-        }
-        Some(old) if old.permissions().readonly() => return Err(io::Error::other("it is read-only")),
-        _ => {}
-    }
-    let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    if !folder.exists() {
-        fs::create_dir_all(folder)?;
-    }
-    // Made like any other file: a temporary one would be private to its owner.
-    let draft =
-        tempfile::Builder::new().prefix(".vivarium-").make_in(folder, |name| fs::File::create_new(name))?;
-    if let Some(old) = existing {
-        draft.as_file().set_permissions(old.permissions())?;
-    }
-    Ok((draft, target))
-}
-
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use super::*;
     use crate::life::plain::set_of;
 

@@ -32,6 +32,9 @@ pub struct Painter {
 }
 
 impl Painter {
+    /// After so many frames, nothing of an earlier past shows.
+    pub const MEMORY: u32 = 30;
+
     /// Drops all ages and trails: the next frame shows another scene.
     pub fn forget(&mut self) {
         self.viewport = Viewport::default();
@@ -46,7 +49,8 @@ impl Painter {
         }
         std::mem::swap(&mut self.shades, &mut self.spare);
         (self.viewport, self.generation) = (viewport, universe.generation());
-        let palette = if viewport.level == 0 { theme.cell_palette() } else { theme.density_palette() };
+        let palette =
+            if viewport.level == 0 { theme.cell_palette() } else { theme.density_palette(viewport.level) };
         Frame { viewport, shades: &self.shades, palette }
     }
 
@@ -86,6 +90,20 @@ fn age(cells: &mut [u8], before: &[u8], generations: u8) {
             (false, false) => faded,
         };
     }
+}
+
+/// The shades that cells pass through, one generation at a time.
+pub(super) fn ladder() -> Vec<u8> {
+    let (mut ladder, mut shades) = (Vec::new(), [JUST_DIED, NEWBORN]);
+    while shades != [0, OLD] {
+        ladder.extend(shades);
+        let before = std::mem::replace(&mut shades, [0, 1]);
+        age(&mut shades, &before, 1);
+    }
+    ladder.extend(shades);
+    ladder.sort_unstable();
+    ladder.dedup();
+    ladder
 }
 
 #[cfg(test)]
@@ -143,7 +161,7 @@ mod tests {
                 Viewport::covering(universe.topology().unwrap().rect(), level),
                 &THEMES[0],
             );
-            assert!(frame.shades.iter().any(|&shade| frame.palette[usize::from(shade)] != THEMES[0].dead));
+            assert!(frame.shades.iter().any(|&shade| frame.palette[usize::from(shade)].0 != THEMES[0].dead));
         }
     }
 }

@@ -1,98 +1,147 @@
-//! The colours of cells.
+//! The colours and the shape of cells.
 
 use std::array::from_fn;
 
-/// A colour in sRGB.
-pub type Rgb = [u8; 3];
-/// The colour of each shade in a frame.
-pub type Palette = [Rgb; 256];
+use super::colour::{Rgb, along, grey, rgb};
+
+/// The colour of each shade in a frame, and how much of a picture's colour the shade shows, in 255ths.
+pub type Palette = [(Rgb, u8); 256];
 
 /// Shades from here up are live cells, from newborn to old. Those below are trails, which fade to 0.
 pub(super) const NEWBORN: u8 = 128;
+/// How much of a picture's colour a fresh trail shows.
+const TRAIL_TINT: f32 = 0.5;
+
+/// The shape of a cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Shape {
+    /// Squares without gaps
+    Square,
+    /// Discs, where cells are more than three pixels wide
+    Round,
+}
 
 /// A look for the cells.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Theme {
     /// The name on the command line.
     pub name: &'static str,
-    /// A line for people.
+    /// A few words for people.
     pub description: &'static str,
-    /// Cells are round and glow a little, where they are large enough for that.
-    pub soft: bool,
+    /// The shape of a cell.
+    pub shape: Shape,
     /// Where nothing has been.
     pub dead: Rgb,
     /// From newborn to old.
-    live: &'static [Rgb],
-    /// From long dead to just died; empty for no trails.
-    trail: &'static [Rgb],
+    live: [Rgb; 3],
+    /// A cell that has just died. The colour of the ground leaves no trails.
+    trail: Rgb,
 }
 
-const fn rgb(hex: u32) -> Rgb {
-    let [_, red, green, blue] = hex.to_be_bytes();
-    [red, green, blue]
+const fn shaded(
+    name: &'static str,
+    description: &'static str,
+    dead: u32,
+    live: [u32; 3],
+    trail: u32,
+) -> Theme {
+    let live = [rgb(live[0]), rgb(live[1]), rgb(live[2])];
+    Theme { name, description, shape: Shape::Round, dead: rgb(dead), live, trail: rgb(trail) }
 }
 
 /// Every theme, the default first.
-pub static THEMES: [Theme; 3] = [
-    Theme {
-        name: "aurora",
-        description: "White ages to teal, with indigo trails",
-        soft: true,
-        dead: rgb(0x0B0E14),
-        live: &[rgb(0xE6FFF8), rgb(0x99F6E4), rgb(0x5EEAD4), rgb(0x2DD4BF), rgb(0x1FBBA8)],
-        trail: &[rgb(0x0B0E14), rgb(0x171A3C), rgb(0x222664), rgb(0x2D3187), rgb(0x3D3EA8)],
-    },
-    Theme {
-        name: "paper",
-        description: "Black squares on pale blue",
-        soft: false,
-        dead: rgb(0xCFDFFF),
-        live: &[rgb(0x000000)],
-        trail: &[],
-    },
-    Theme {
-        name: "mono",
-        description: "White squares on black",
-        soft: false,
-        dead: rgb(0x000000),
-        live: &[rgb(0xFFFFFF)],
-        trail: &[],
-    },
+pub static THEMES: [Theme; 10] = [
+    shaded("aurora", "Teal and indigo", 0x0B0E14, [0xE6FFF8, 0x5EEAD4, 0x2DD4BF], 0x3D3EA8),
+    shaded("ember", "Sparks and coals", 0x120A08, [0xFFF6D6, 0xFFC247, 0xFF8A2B], 0x9A2218),
+    shaded("neon", "Pink and violet", 0x0D0718, [0xFFF0FB, 0xFF8AD8, 0xFF4FB8], 0x5328C4),
+    shaded("glacier", "Ice on water", 0x06111F, [0xFFFFFF, 0xCDEBFF, 0x8FD0FF], 0x14569E),
+    shaded("phosphor", "An old terminal", 0x030A05, [0xE2FFD9, 0x7CFF6B, 0x3DE85A], 0x0E6B2C),
+    // Yellow and orange against blue, after Okabe and Ito, and each stage darker than the last.
+    shaded("beacon", "Colour-blind safe", 0x000000, [0xFFFFFF, 0xF0E442, 0xE69F00], 0x00568F),
+    shaded("ink", "Ink on cream", 0xF7F1E3, [0x2748A8, 0x1B2A5C, 0x141A2E], 0xD9B98A),
+    shaded("blossom", "Plum and rose", 0xFFF7F8, [0xD6246E, 0x8E1B5C, 0x4A1240], 0xF9B4CB),
+    Theme { name: "paper", description: "Black on blue", ..Theme::flat(rgb(0x000000), rgb(0xCFDFFF)) },
+    Theme { name: "mono", description: "White on black", ..Theme::flat(rgb(0xFFFFFF), rgb(0x000000)) },
 ];
 
 impl Theme {
+    /// Squares in two colours of the user's own.
+    pub const fn flat(live: Rgb, dead: Rgb) -> Self {
+        Self {
+            name: "custom",
+            description: "Your own colours",
+            shape: Shape::Square,
+            dead,
+            live: [live; 3],
+            trail: dead,
+        }
+    }
+
+    /// The same colours on cells of another shape.
+    pub fn shaped(self, shape: Shape) -> Self {
+        Self { shape, ..self }
+    }
+
     /// The theme of this name.
     pub fn named(name: &str) -> Option<&'static Theme> {
         THEMES.iter().find(|theme| theme.name.eq_ignore_ascii_case(name))
     }
 
+    /// The colour of a cell that has lived long.
+    pub fn live(&self) -> Rgb {
+        self.live[2]
+    }
+
+    /// Whether cells are darker than the ground, so that a picture's light parts would come out dark.
+    pub fn is_light(&self) -> bool {
+        grey(self.live()) < grey(self.dead)
+    }
+
+    /// Whether a cell's colour tells nothing of its past.
+    pub fn is_flat(&self) -> bool {
+        self.trail == self.dead
+    }
+
+    /// How much of its colour a round cell gives to the corners of its square.
+    pub fn glow(&self) -> f32 {
+        if self.is_flat() || self.is_light() { 0.0 } else { 0.12 }
+    }
+
+    /// How round cells of so many pixels are, from 0 to 1. Small discs would only look dim.
+    pub fn roundness(&self, pixels: f32) -> f32 {
+        if self.shape == Shape::Round { ((pixels - 3.0) / 2.0).clamp(0.0, 1.0) } else { 0.0 }
+    }
+
     /// The colours of ages and trails.
     pub fn cell_palette(&self) -> Palette {
         from_fn(|shade| match shade.checked_sub(NEWBORN.into()) {
-            Some(age) => along(self.live, age as f32 / 127.0),
-            None if self.trail.is_empty() => self.dead,
-            None => along(self.trail, shade as f32 / 127.0),
+            Some(age) => (along(&self.live, age as f32 / 127.0), 255),
+            None if self.is_flat() => (self.dead, 0),
+            None => (
+                along(&[self.dead, self.trail], shade as f32 / 127.0),
+                (shade as f32 * 2.0 * TRAIL_TINT) as u8,
+            ),
         })
     }
 
-    /// The colours of densities. The faintest stands well clear of the ground, so that a lone glider shows
-    /// from any distance, and the steps are widest at the low densities where Life mostly is.
-    pub fn density_palette(&self) -> Palette {
-        let ramp = [self.dead, along(self.live, 0.75), along(self.live, 0.25)];
-        let ramp = if self.live.len() > 1 { &ramp[..] } else { &ramp[..2] };
-        let faintest = 0.58 / (ramp.len() - 1) as f32;
-        from_fn(|density| match density {
-            0 => self.dead,
-            _ => along(ramp, faintest + (1.0 - faintest) * ((density - 1) as f32 / 254.0).powf(0.75)),
-        })
+    /// The colours of brightnesses, from the ground to a block that is full of cells.
+    pub fn brightness_palette(&self) -> Palette {
+        from_fn(|share| (along(&[self.dead, self.live[1]], share as f32 / 255.0), share as u8))
+    }
+
+    /// The colours of the densities of blocks at a level.
+    pub fn density_palette(&self, level: u32) -> Palette {
+        let ramp = self.brightness_palette();
+        from_fn(|density| ramp[usize::from(brightness(density as u8, level))])
     }
 }
 
-/// The colour at `share` of the way through evenly spaced `stops`.
-fn along(stops: &[Rgb], share: f32) -> Rgb {
-    let at = share * (stops.len() - 1) as f32;
-    let (from, to) = (stops[at as usize], stops[(at as usize + 1).min(stops.len() - 1)]);
-    from_fn(|i| (f32::from(from[i]) + (f32::from(to[i]) - f32::from(from[i])) * at.fract()).round() as u8)
+/// How bright a block of a density looks. Life is seldom more than a third full, so the steps are widest
+/// below that. The farther out the view, the more the faintest is lifted, so that a lone glider still shows.
+pub(super) fn brightness(density: u8, level: u32) -> u8 {
+    let faintest = (level.saturating_sub(1) as f32 * 0.15).min(0.5);
+    let share = 1.0 - (1.0 - f32::from(density) / 255.0).powi(2);
+    if density == 0 { 0 } else { (255.0 * (faintest + (1.0 - faintest) * share)).round() as u8 }
 }
 
 #[cfg(test)]
@@ -102,16 +151,43 @@ mod tests {
     #[test]
     fn flat_themes_have_exactly_two_colours() {
         for (name, dead, live) in [("paper", [0xCF, 0xDF, 0xFF], [0; 3]), ("mono", [0; 3], [255; 3])] {
-            let palette = Theme::named(name).unwrap().cell_palette();
+            let palette = Theme::named(name).unwrap().cell_palette().map(|(colour, _)| colour);
             assert_eq!(palette.split_at(NEWBORN.into()), (&[dead; 128][..], &[live; 128][..]));
         }
     }
 
     #[test]
-    fn the_faintest_density_can_be_seen() {
+    fn a_lone_cell_can_be_seen_from_any_distance() {
         for theme in &THEMES {
-            let [empty, faintest, ..] = theme.density_palette();
-            assert!(empty == theme.dead && empty[1].abs_diff(faintest[1]) >= 80, "{}", theme.name);
+            for level in 1..8 {
+                let lone = 255u32.div_ceil(1 << (2 * level)) as usize;
+                let palette = theme.density_palette(level);
+                assert!(
+                    palette[0].0 == theme.dead && grey(palette[lone].0).abs_diff(grey(theme.dead)) >= 36,
+                    "{}",
+                    theme.name
+                );
+            }
+        }
+    }
+
+    /// The matrices are those of Machado, Oliveira and Fernandes (2009) for full protanopia, deuteranopia and
+    /// tritanopia, and 3 : 1 is the contrast that WCAG asks of graphics.
+    #[test]
+    fn beacon_parts_cells_from_trails_for_every_dichromat() {
+        let eyes = [
+            [[0.152, 1.053, -0.205], [0.115, 0.786, 0.099], [-0.004, -0.048, 1.052]],
+            [[0.367, 0.861, -0.228], [0.280, 0.673, 0.047], [-0.012, 0.043, 0.969]],
+            [[1.256, -0.077, -0.179], [-0.078, 0.931, 0.148], [0.005, 0.691, 0.304]],
+        ];
+        let dot = |a: [f32; 3], b: [f32; 3]| a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+        for eye in eyes {
+            let seen = Theme::named("beacon").unwrap().cell_palette().map(|(colour, _)| {
+                let linear = colour.map(|channel| (f32::from(channel) / 255.0).powf(2.2));
+                dot(eye.map(|row| dot(row, linear).clamp(0.0, 1.0)), [0.2126, 0.7152, 0.0722]) + 0.05
+            });
+            let (dead, live) = seen.split_at(NEWBORN.into());
+            assert!(live.iter().all(|live| dead.iter().all(|dead| live / dead >= 3.0)), "{eye:?}");
         }
     }
 }

@@ -1,6 +1,11 @@
 //! Sets a source on a grid, as the options ask.
 
-use super::{Density, Fit, Picture, Soup, Source, Threshold};
+use std::sync::Arc;
+
+use super::{
+    Conversion, Crop, CropError, Density, Fit, Framing, Method, Picture, Soup, Source, Symmetry, TextError,
+    Tint, disturbance, send_gliders,
+};
 use crate::formats::Reading;
 use crate::job::Progress;
 use crate::life::{
@@ -22,8 +27,11 @@ pub struct Options {
     pub density: Density,
     pub seed: Option<u64>,
     pub patch: Option<Size>,
-    pub threshold: Threshold,
+    pub symmetry: Symmetry,
+    pub conversion: Conversion,
     pub fit: Fit,
+    pub crop: Option<Crop>,
+    pub gliders: u32,
 }
 
 /// A universe, ready to run, with what is known about it.
@@ -32,8 +40,10 @@ pub struct Scene {
     pub universe: Universe,
     /// The words of the file that it came from.
     pub credits: Credits,
-    /// The seed, if it is a soup.
+    /// The seed, if anything was left to chance.
     pub seed: Option<u64>,
+    /// The picture that the cells were made from, and how it lies under them.
+    pub picture: Option<(Arc<Picture>, Framing)>,
     /// What the user should know.
     pub warnings: Vec<String>,
 }
@@ -49,6 +59,10 @@ pub enum SceneError {
     #[error(transparent)]
     Topology(#[from] TopologyError),
     #[error(transparent)]
+    Crop(#[from] CropError),
+    #[error(transparent)]
+    Text(#[from] TextError),
+    #[error(transparent)]
     Engine(#[from] Halt),
 }
 
@@ -61,6 +75,20 @@ impl Options {
             (boundary, _) => boundary.map(|boundary| boundary.around(size)),
         };
         Ok((topology, topology.map(Topology::size).or(self.size).unwrap_or(size)))
+    }
+
+    /// The grid for a picture of so many pixels, and how the picture lies on it.
+    pub fn frame(&self, picture: Size) -> Result<(Option<Topology>, Framing), SceneError> {
+        let crop = self.crop.unwrap_or(Crop::whole(picture)).within(picture)?;
+        let (topology, extent) = self.layout(self.conversion.method.grid_for(crop.size))?;
+        Ok((topology, Framing::new(crop, extent, self.fit)))
+    }
+
+    /// These options with the size for a picture of words, which has no size of its own.
+    pub fn for_text(&self) -> Self {
+        let size = self.conversion.method.grid_for(Soup::DEFAULT_SIZE);
+        let size = self.edges.and_then(|edges| edges.around(size)).map_or(size, Topology::size);
+        Self { size: self.size.or(Some(size)), crop: None, ..*self }
     }
 
     fn pattern<C>(&self, cells: C, topology: Option<Topology>) -> Pattern<C> {
@@ -76,11 +104,27 @@ impl Scene {
         resources: Resources,
         progress: &Progress,
     ) -> Result<Self, SceneError> {
-        match source {
-            Source::Soup => Self::soup(options, resources, progress),
-            Source::Picture(picture) => Self::picture(&picture, options, resources, progress),
-            Source::Pattern(reading) => Self::pattern(*reading, options, resources, progress),
-        }
+        let seed = options.seed.unwrap_or_else(Soup::random_seed);
+        let mut scene = match source {
+            Source::Soup => Self::soup(options, seed, resources, progress)?,
+            Source::Picture(picture) => Self::picture(picture, options, seed, resources, progress)?,
+            Source::Text(text) => {
+                let options = options.for_text();
+                let (picture, warning) = Picture::of_text(&text, options.size.unwrap_or(Soup::DEFAULT_SIZE))?;
+                let mut scene = Self::picture(Arc::new(picture), &options, seed, resources, progress)?;
+                scene.warnings.splice(..0, warning);
+                scene
+            }
+            Source::Pattern(reading) => Self::pattern(*reading, options, resources, progress)?,
+        };
+        scene.warnings.extend(send_gliders(&mut scene.universe, options.gliders, seed, progress)?);
+        scene.seed = scene.seed.or((options.gliders > 0).then_some(seed));
+        Ok(scene)
+    }
+
+    /// The colours of the picture under the cells, if they came from one.
+    pub fn tint(&self) -> Option<Tint> {
+        self.picture.as_ref().map(|(picture, framing)| picture.tint(*framing))
     }
 
     /// Puts a pattern's cells on its grid just where they are, and warns of those that fall outside.
@@ -93,44 +137,66 @@ impl Scene {
         let warning =
             |grid: Topology| format!("{} fell outside the {} grid", counted(lost, "live cell"), grid.size());
         let warnings = pattern.topology.filter(|_| lost > 0).map(warning).into_iter().collect();
-        Ok(Self { universe, credits: pattern.credits, seed: None, warnings })
+        Ok(Self { universe, credits: pattern.credits, seed: None, picture: None, warnings })
     }
 
-    fn soup(options: &Options, resources: Resources, progress: &Progress) -> Result<Self, SceneError> {
+    fn soup(
+        options: &Options,
+        seed: u64,
+        resources: Resources,
+        progress: &Progress,
+    ) -> Result<Self, SceneError> {
         let (topology, extent) = options.layout(Soup::DEFAULT_SIZE)?;
         let size = options.patch.unwrap_or(extent);
         if topology.is_some() && !extent.holds(size) {
             return Err(SceneError::DoesNotFit { what: "patch", cells: size.centred(), grid: extent });
         }
-        let soup =
-            Soup { seed: options.seed.unwrap_or_else(Soup::random_seed), density: options.density, size };
-        Ok(Self {
-            seed: Some(soup.seed),
-            ..Self::placed(options.pattern(soup, topology), resources, progress)?
-        })
+        let Options { density, symmetry, .. } = *options;
+        let soup = Soup { seed, density, size: symmetry.within(size), symmetry };
+        Ok(Self { seed: Some(seed), ..Self::placed(options.pattern(soup, topology), resources, progress)? })
     }
 
     fn picture(
-        picture: &Picture,
+        picture: Arc<Picture>,
         options: &Options,
+        seed: u64,
         resources: Resources,
         progress: &Progress,
     ) -> Result<Self, SceneError> {
-        let ((topology, extent), threshold) = (options.layout(picture.grid_size())?, options.threshold);
-        let cells = |threshold| picture.cells(extent, options.fit, threshold);
-        let mut scene = Self::placed(options.pattern(cells(threshold), topology), resources, progress)?;
+        let ((topology, framing), conversion) = (options.frame(picture.size())?, options.conversion);
+        let (method, cells) = (conversion.method, framing.cells);
+        let mut scene = if method == Method::Threshold {
+            Self::placed(options.pattern(picture.cut(framing, conversion), topology), resources, progress)?
+        } else {
+            let needed = u128::from(cells.area()) * method.bytes_a_cell();
+            resources.afford(needed, || format!("a picture of {cells} cells")).map_err(Halt::from)?;
+            let cells = picture.shades(framing).cells(conversion, seed, progress).map_err(Halt::from)?;
+            Self::placed(options.pattern(cells, topology), resources, progress)?
+        };
         if scene.universe.population() == 0 {
-            let opposite = cells(Threshold { invert: !threshold.invert, ..threshold });
-            let cause = match (opposite.bounds(), threshold.invert) {
-                (None, _) => "is transparent",
-                (_, false) => {
-                    "is all darker than the threshold; lower that, or use --invert to make dark alive"
+            let opaque = picture.cut(framing, Conversion { level: 0, ..Conversion::default() });
+            let cause = match (method, conversion.invert) {
+                _ if opaque.bounds().is_none() => "the picture is transparent",
+                (Method::Mosaic, _) if cells.width().min(cells.height()) < 7 => {
+                    "a mosaic needs at least 7x7 cells"
                 }
-                (_, true) => "is nowhere darker than the threshold; raise that, or leave out --invert",
+                (Method::Edges, _) => "the picture has no edges that are sharp enough; lower the threshold",
+                (_, false) => {
+                    "the picture is all darker than the threshold; lower that, or use --invert to make dark alive"
+                }
+                (_, true) => {
+                    "the picture is nowhere darker than the threshold; raise that, or leave out --invert"
+                }
             };
-            scene.warnings.push(format!("no cell is alive: the picture {cause}"));
+            scene.warnings.push(format!("no cell is alive: {cause}"));
+        } else if method == Method::Mosaic {
+            scene.warnings.extend(disturbance(scene.universe.rule(), Edges::of(topology)));
         }
-        Ok(scene)
+        Ok(Self {
+            seed: (method == Method::Grain).then_some(seed),
+            picture: Some((picture, framing)),
+            ..scene
+        })
     }
 
     fn pattern(

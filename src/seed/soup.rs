@@ -2,9 +2,10 @@
 
 use std::str::FromStr;
 
-use rand::rngs::Xoshiro256PlusPlus;
-use rand::{Rng, SeedableRng};
+use rand::Rng;
 
+use super::Symmetry;
+use super::dice::{self, Purpose};
 use crate::life::{Cells, Size, Span};
 
 /// The share of cells that live, in 65,536ths.
@@ -58,7 +59,9 @@ impl FromStr for Density {
 pub struct Soup {
     pub seed: u64,
     pub density: Density,
+    /// Square, if the symmetry needs that.
     pub size: Size,
+    pub symmetry: Symmetry,
 }
 
 impl Soup {
@@ -71,20 +74,34 @@ impl Soup {
     }
 }
 
-/// Each row has a stream of its own, and every 16 words of it give 64 cells a number of 16 bits each,
-/// lowest bit first. A cell lives if its number is below the density, so a higher density only adds cells.
 impl Cells for Soup {
     fn try_for_each_span<E>(&self, mut visit: impl FnMut(Span) -> Result<(), E>) -> Result<(), E> {
         if self.density.0 == 0 {
             return Ok(());
+        } else if self.symmetry != Symmetry::None {
+            return self.symmetry.reflect(self, &mut visit);
         }
+        self.try_for_each_plain_row(visit)
+    }
+
+    fn blocks(&self) -> u128 {
+        if self.density.0 == 0 { 0 } else { self.size.centred().blocks() }
+    }
+}
+
+/// Each row has a stream of its own, and every 16 words of it give 64 cells a number of 16 bits each,
+/// lowest bit first. A cell lives if its number is below the density, so a higher density only adds cells.
+impl Soup {
+    pub(super) fn try_for_each_plain_row<E>(
+        &self,
+        mut visit: impl FnMut(Span) -> Result<(), E>,
+    ) -> Result<(), E> {
         let (rect, width) = (self.size.centred(), self.size.width() as usize);
-        let key = Xoshiro256PlusPlus::seed_from_u64(self.seed).next_u64();
         let everywhere: [u64; 17] =
             std::array::from_fn(|bit| 0u64.wrapping_sub((self.density.0 >> bit & 1).into()));
         let mut bits = vec![0; width.div_ceil(64)];
         (rect.top..=rect.bottom).zip(0u64..).try_for_each(|(y, row)| {
-            let mut stream = Xoshiro256PlusPlus::seed_from_u64(key ^ row);
+            let mut stream = dice::stream(self.seed, Purpose::Soup, row);
             for word in &mut bits {
                 let below = (0..16).fold(0, |below, bit| {
                     let (zeros, ones) = (!stream.next_u64(), everywhere[bit]);
@@ -96,10 +113,6 @@ impl Cells for Soup {
             visit(Span { x: rect.left, y, bits: &bits })
         })
     }
-
-    fn blocks(&self) -> u128 {
-        if self.density.0 == 0 { 0 } else { self.size.centred().blocks() }
-    }
 }
 
 #[cfg(test)]
@@ -108,7 +121,12 @@ mod tests {
     use crate::life::plain::listed;
 
     fn soup(seed: u64, density: &str, width: u32, height: u32) -> Vec<(i64, i64)> {
-        listed(&Soup { seed, density: density.parse().unwrap(), size: Size::nearest(width, height) })
+        listed(&Soup {
+            seed,
+            density: density.parse().unwrap(),
+            size: Size::nearest(width, height),
+            symmetry: Symmetry::None,
+        })
     }
 
     /// The figures come from a separate program that follows the recipe in `docs/formats.md` cell by cell.

@@ -17,6 +17,8 @@ pub enum Source {
     Soup,
     /// A picture, which the window keeps for its preview.
     Picture(Arc<Picture>),
+    /// Words.
+    Text(String),
     /// A pattern file.
     Pattern(Box<Reading>),
 }
@@ -71,6 +73,12 @@ impl Source {
             Self::read(Watched { file, done: 0, length, progress }, resources, progress)
         };
         read().map_err(|cause| SourceError { name: path.display().to_string(), cause: Box::new(cause) })
+    }
+
+    /// Reads a pattern from the clipboard's text.
+    pub fn pasted(text: &str, resources: Resources, progress: &Progress) -> Result<Self, SourceError> {
+        let read = Self::read(text.as_bytes(), resources, progress);
+        read.map_err(|cause| SourceError { name: "the clipboard".to_owned(), cause: Box::new(cause) })
     }
 
     fn read(input: impl Read, resources: Resources, progress: &Progress) -> Result<Self, Cause> {

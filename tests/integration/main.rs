@@ -4,7 +4,9 @@ mod bad_input;
 mod cases;
 mod outputs;
 mod plane;
+mod render;
 mod run;
+mod studio;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};

@@ -1,8 +1,10 @@
 // Turns a plane of shades into cells on the screen. Positions are pixels of the window; colours are sRGB.
+// `paint/raster.rs` does the same for files.
 
 #import bevy_sprite::mesh2d_vertex_output::VertexOutput
 
 struct Sheet {
+    // Each shade's colour, and how much of a picture's colour it shows.
     palette: array<vec4<f32>, 256>,
     // The colours around the grid, of its outline, and of the lines between cells.
     surround: vec4<f32>,
@@ -15,8 +17,9 @@ struct Sheet {
     major: vec2<f32>,
     // The side of a texel: never less than a pixel.
     texel: f32,
-    // How round the cells are, from 0 to 1, and how strong the grid lines.
-    softness: f32,
+    // How round the cells are, from 0 to 1, how much their corners glow, and how strong the grid lines are.
+    roundness: f32,
+    glow: f32,
     lines: f32,
     // The width of a line.
     hairline: f32,
@@ -24,15 +27,18 @@ struct Sheet {
 
 @group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> sheet: Sheet;
 @group(#{MATERIAL_BIND_GROUP}) @binding(1) var shades: texture_2d<u32>;
+// The picture under each texel, or one transparent pixel.
+@group(#{MATERIAL_BIND_GROUP}) @binding(2) var tint: texture_2d<f32>;
 
 const RADIUS: f32 = 0.43;
-const GLOW: f32 = 0.2;
 const MAJOR: f32 = 10.0;
 
 fn colour_of(texel: vec2<i32>) -> vec3<f32> {
     let inside = clamp(texel, vec2(0), vec2<i32>(textureDimensions(shades)) - 1);
     let shade = select(0u, textureLoad(shades, inside, 0).r, all(abs(inside - texel) <= vec2(1)));
-    return sheet.palette[shade].rgb;
+    let own = sheet.palette[shade];
+    let under = textureLoad(tint, min(inside, vec2<i32>(textureDimensions(tint)) - 1), 0);
+    return mix(own.rgb, mix(sheet.palette[0].rgb, under.rgb, own.a), under.a);
 }
 
 // The four texels around a point.
@@ -60,10 +66,10 @@ fn cells(pixel: vec2<f32>) -> vec3<f32> {
 
     // Squares: each texel counts by the share of the pixel that it covers.
     var colour = blend(four, saturate((between - 0.5) * sheet.texel + 0.5));
-    if sheet.softness > 0.0 {
-        let halo = mix(sheet.palette[0].rgb, blend(four, smoothstep(vec2(0.0), vec2(1.0), between)), GLOW);
-        let cover = saturate((RADIUS - length(fract(at) - 0.5)) * sheet.texel + 0.5);
-        colour = mix(colour, mix(halo, blend(four, step(vec2(0.5), between)), cover), sheet.softness);
+    if sheet.roundness > 0.0 {
+        let cover = clamp((RADIUS - length(fract(at) - 0.5)) * sheet.texel + 0.5, sheet.glow, 1.0);
+        let disc = mix(sheet.palette[0].rgb, blend(four, step(vec2(0.5), between)), cover);
+        colour = mix(colour, disc, sheet.roundness);
     }
     if sheet.lines > 0.0 {
         let on_line = step(fract(at) * sheet.texel, vec2(sheet.hairline));

@@ -13,6 +13,7 @@ use super::grid::Grid;
 use super::look::Look;
 use crate::life::{Boundary, Rect, Topology, Viewport};
 use crate::paint::{Painter, Rgb};
+use crate::seed::Tint;
 
 const SHADER: Handle<Shader> = uuid_handle!("6f1c0a52-93b4-4f0e-8d27-5b1de4c7a903");
 /// What lies around the grid.
@@ -20,6 +21,8 @@ const SURROUND: Rgb = [0x0E, 0x12, 0x19];
 const EDGE: Rgb = [0x2C, 0x36, 0x48];
 /// Every so many cells, a grid line is stronger.
 const MAJOR: i64 = 10;
+const SHADES: TextureFormat = TextureFormat::R8Uint;
+const COLOURS: TextureFormat = TextureFormat::Rgba8Unorm;
 
 pub(super) fn plugin(app: &mut App) {
     load_internal_asset!(app, SHADER, "cells.wgsl", Shader::from_wgsl);
@@ -34,6 +37,8 @@ struct Cells {
     sheet: Sheet,
     #[texture(1, sample_type = "u_int")]
     shades: Handle<Image>,
+    #[texture(2)]
+    tint: Handle<Image>,
 }
 
 /// `cells.wgsl` says what each field is.
@@ -47,7 +52,8 @@ struct Sheet {
     origin: Vec2,
     major: Vec2,
     texel: f32,
-    softness: f32,
+    roundness: f32,
+    glow: f32,
     lines: f32,
     hairline: f32,
 }
@@ -64,6 +70,8 @@ struct Canvas {
     painter: Painter,
     /// The epoch, revision, viewport and look of the texture.
     painted: Option<(u64, u64, Viewport, Look)>,
+    /// The picture in the other texture, and its viewport.
+    tinted: Option<(Tint, Viewport)>,
     /// Where the viewport was on the screen.
     placed: Option<Pixels>,
 }
@@ -83,15 +91,24 @@ fn spawn(
         origin: default(),
         major: default(),
         texel: 1.0,
-        softness: 0.0,
+        roundness: 0.0,
+        glow: 0.0,
         lines: 0.0,
         hairline: 1.0,
     };
-    let material = materials.add(Cells { sheet, shades: images.add(texture(&Viewport::default(), &[])) });
+    let [shades, tint] =
+        [SHADES, COLOURS].map(|format| images.add(texture(&Viewport::default(), &[], format)));
+    let material = materials.add(Cells { sheet, shades, tint });
     commands.spawn((Camera2d, Msaa::Off, Tonemapping::None, DebandDither::Disabled));
     // Larger than any window. The shader goes by the pixel's own position.
     commands.spawn((Mesh2d(meshes.add(Rectangle::new(32768.0, 32768.0))), MeshMaterial2d(material.clone())));
-    commands.insert_resource(Canvas { material, painter: default(), painted: None, placed: default() });
+    commands.insert_resource(Canvas {
+        material,
+        painter: default(),
+        painted: None,
+        tinted: None,
+        placed: default(),
+    });
 }
 
 fn paint(
@@ -99,7 +116,7 @@ fn paint(
     mut canvas: ResMut<Canvas>,
     (mut materials, mut images): (ResMut<Assets<Cells>>, ResMut<Assets<Image>>),
 ) -> Result {
-    let (topology, theme) = (grid.status.topology, look.theme);
+    let (topology, theme) = (grid.status.topology, &look.theme);
     let rect = topology.map_or(Rect::ALL, Topology::rect);
     let wanted = (grid.epoch, grid.revision, viewer.viewport(rect), *look);
     let placed = wanted.2.cells().map(|cells| viewer.pixels_of(cells));
@@ -114,16 +131,23 @@ fn paint(
         let painter = &mut canvas.painter;
         // While the universe is out of reach, the last texture is moved with the camera.
         if let Some(frame) = grid.shared().glance(move |universe| painter.paint(universe, wanted.2, theme)) {
-            images.insert(&material.shades, texture(&frame.viewport, frame.shades))?;
-            material.sheet.palette = frame.palette.map(colour);
+            images.insert(&material.shades, texture(&frame.viewport, frame.shades, SHADES))?;
+            material.sheet.palette =
+                frame.palette.map(|(own, weight)| colour(own).with_w(f32::from(weight) / 255.0));
             canvas.painted = Some(wanted);
+            let tinted = grid.tint.clone().filter(|_| look.picture_colours).map(|tint| (tint, wanted.2));
+            if canvas.tinted != tinted {
+                let under = tinted.as_ref().map(|(tint, viewport)| tint.under(viewport)).unwrap_or_default();
+                images.insert(&material.tint, texture(&wanted.2, under.as_flattened(), COLOURS))?;
+                canvas.tinted = tinted;
+            }
         }
     }
     canvas.placed = placed;
     let (viewport, placed) =
         (canvas.painted.map(|painted| painted.2).unwrap_or_default(), viewer.pixels_of(rect));
 
-    let (sheet, ink) = (&mut material.sheet, colour(theme.cell_palette()[255]));
+    let (sheet, ink) = (&mut material.sheet, colour(theme.live()));
     let points = if viewport.level == 0 { viewer.zoom() / viewer.scale } else { 0.0 };
     let between = |value: f64, from: f64, to: f64| ((value - from) / (to - from)).clamp(0.0, 1.0) as f32;
     // All moves by the same part of a pixel, so that cells of a whole number of pixels are crisp.
@@ -137,11 +161,14 @@ fn paint(
     sheet.grid = Vec4::new(min.x, min.y, max.x, max.y);
     sheet.texel = (viewer.zoom() * f64::from(viewport.level).exp2()) as f32;
     sheet.major = Vec2::from([viewport.left, viewport.top].map(|first| first.rem_euclid(MAJOR) as f32));
-    sheet.softness = if theme.soft { between(points * viewer.scale, 3.0, 5.0) } else { 0.0 };
-    sheet.lines =
-        if look.grid_lines { between(points, 8.0, 12.0) * if theme.soft { 1.0 } else { 2.0 } } else { 0.0 };
+    (sheet.roundness, sheet.glow) = (theme.roundness((points * viewer.scale) as f32), theme.glow());
+    sheet.lines = if look.grid_lines {
+        between(points, 8.0, 12.0) * if theme.is_flat() { 2.0 } else { 1.0 }
+    } else {
+        0.0
+    };
     sheet.hairline = viewer.scale.round().max(1.0) as f32;
-    sheet.ink = colour(if theme.soft { [0x8B, 0x97, 0xC0] } else { [0x80; 3] });
+    sheet.ink = colour(if theme.is_flat() { [0x80; 3] } else { [0x8B, 0x97, 0xC0] });
     sheet.edge =
         if topology.is_some_and(|grid| grid.boundary() == Boundary::Alive) { ink } else { colour(EDGE) };
     Ok(())
@@ -152,12 +179,19 @@ fn colour(rgb: Rgb) -> Vec4 {
     Vec3::from(rgb.map(|channel| f32::from(channel) / 255.0)).extend(1.0)
 }
 
-fn texture(viewport: &Viewport, shades: &[u8]) -> Image {
-    let size = Extent3d {
-        width: viewport.width.max(1) as u32,
-        height: viewport.height.max(1) as u32,
-        depth_or_array_layers: 1,
-    };
-    let data = if shades.is_empty() { vec![0] } else { shades.to_vec() };
-    Image::new(size, TextureDimension::D2, data, TextureFormat::R8Uint, RenderAssetUsages::RENDER_WORLD)
+/// Without bytes, one texel of zeros.
+fn texture(viewport: &Viewport, bytes: &[u8], format: TextureFormat) -> Image {
+    let (dimension, usage) = (TextureDimension::D2, RenderAssetUsages::RENDER_WORLD);
+    if bytes.is_empty() {
+        return Image::new_fill(
+            default(),
+            dimension,
+            &[0; 4][..if format == SHADES { 1 } else { 4 }],
+            format,
+            usage,
+        );
+    }
+    let size =
+        Extent3d { width: viewport.width as u32, height: viewport.height as u32, depth_or_array_layers: 1 };
+    Image::new(size, dimension, bytes.to_vec(), format, usage)
 }

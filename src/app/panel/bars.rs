@@ -9,12 +9,13 @@ use crate::app::speed::rate;
 use crate::app::tools::Tool;
 use crate::life::Engine;
 use crate::numbers::{brief, grouped};
+use crate::paint::CellShape;
 
 /// Each menu's groups of commands.
 const MENUS: [(&str, &[&[Command]]); 4] = [
-    ("File", &[&[Open, OpenTyped], &[Save, SaveTyped], &[Quit]]),
-    ("Run", &[&[PlayPause, Step, Restart, GoTo], &[Faster, Slower], &[NewSoup, Clear]]),
-    ("View", &[&[ZoomIn, ZoomOut, Fit, KeepFitting], &[GridLines, Calm]]),
+    ("File", &[&[Open, OpenTyped, Paste], &[Save, SaveTyped, Export], &[Quit]]),
+    ("Run", &[&[PlayPause, Step, Restart, GoTo], &[Faster, Slower], &[NewSoup, SendGliders, Clear]]),
+    ("View", &[&[ZoomIn, ZoomOut, Fit, KeepFitting], &[RoundCells, PictureColours, GridLines, Calm]]),
     ("Help", &[&[Help]]),
 ];
 
@@ -36,7 +37,7 @@ pub fn menus(ui: &mut Ui, desk: &mut Desk) {
         }
         if !desk.state.narrow {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                for command in [Save, Open] {
+                for command in [Export, Save, Open] {
                     ui.add_space(8.0);
                     // In a layout of its own, or the icon would follow the label.
                     let button = ui.allocate_ui_with_layout(
@@ -53,12 +54,25 @@ pub fn menus(ui: &mut Ui, desk: &mut Desk) {
     });
 }
 
+fn is_on(desk: &Desk, command: Command) -> bool {
+    match command {
+        RoundCells => desk.look.theme.shape == CellShape::Round,
+        PictureColours => desk.look.picture_colours,
+        GridLines => desk.look.grid_lines,
+        Calm => desk.look.calm,
+        KeepFitting => desk.viewer.keeps_fitting,
+        _ => false,
+    }
+}
+
+pub fn switch(ui: &mut Ui, desk: &mut Desk, command: Command) {
+    desk.wire(widgets::switch(ui, command.about().label, is_on(desk, command)), command);
+}
+
 pub fn menu_item(ui: &mut Ui, desk: &mut Desk, command: Command) {
-    let on =
-        [(GridLines, desk.look.grid_lines), (Calm, desk.look.calm), (KeepFitting, desk.viewer.keeps_fitting)]
-            .contains(&(command, true));
     let shortcut = muted(widgets::shortcut(ui.ctx(), command).unwrap_or_default());
-    let response = ui.add(widgets::button(command).gap(10.0).right_text(shortcut).selected(on));
+    let response =
+        ui.add(widgets::button(command).gap(10.0).right_text(shortcut).selected(is_on(desk, command)));
     if response.clicked() {
         ui.close();
     }

@@ -1,9 +1,9 @@
-//! The dialogs: a typed path, a generation to go to, and the list of keys.
+//! The dialogs: a typed path, a generation to go to, Export, and the list of keys.
 
 use bevy_egui::egui::{self, Align, Context, Frame, Key, Layout, Modal, RichText, ScrollArea, Ui};
 
 use super::widgets::{self, muted};
-use super::{Desk, style};
+use super::{Desk, export, style};
 use crate::app::command::{Change, Command};
 use crate::app::files::Purpose;
 use crate::numbers::{grouped, parse_count};
@@ -21,6 +21,9 @@ pub fn show(ctx: &Context, desk: &mut Desk) {
     }
     if desk.state.go_to.is_some() && !dialog(ctx, "go to", 360.0, |ui| go_to(ui, desk)) {
         desk.state.go_to = None;
+    }
+    if desk.exporter.is_open && !dialog(ctx, "export", 740.0, |ui| export::show(ui, desk)) {
+        desk.exporter.is_open = false;
     }
     if desk.state.help_open {
         desk.state.help_open = dialog(ctx, "help", 560.0, help);

@@ -1,7 +1,9 @@
 //! The interface around the canvas. It shows the state and sends commands, and changes nothing else.
 
 mod bars;
+mod crop;
 mod dialogs;
+mod export;
 mod keys;
 mod look;
 mod picture;
@@ -12,6 +14,8 @@ mod transport;
 mod widgets;
 mod world;
 
+use std::fmt::Display;
+
 use bevy::asset::AssetEventSystems;
 use bevy::ecs::system::SystemParam;
 use bevy::input::InputSystems;
@@ -21,12 +25,15 @@ use bevy_egui::{EguiContexts, EguiPlugin, EguiPostUpdateSet, EguiPreUpdateSet, E
 
 use super::camera::{Move, Viewer};
 use super::command::{Change, Command};
+use super::export::Exporter;
 use super::files::Files;
+use super::gliders::Gliders;
 use super::grid::Grid;
 use super::look::Look;
-use super::notices::Notices;
+use super::notices::{Notices, Tone};
 use super::picture::PictureSeed;
 use super::playback::Playback;
+use super::preview::Previewer;
 use super::scenes::{Loader, Recipe};
 use super::tools::{Stroke, Tools};
 
@@ -55,6 +62,9 @@ struct Desk<'w, 's> {
     recipe: Res<'w, Recipe>,
     loader: Res<'w, Loader>,
     picture: Res<'w, PictureSeed>,
+    previewer: Res<'w, Previewer>,
+    gliders: Res<'w, Gliders>,
+    exporter: ResMut<'w, Exporter>,
     look: Res<'w, Look>,
     tools: Res<'w, Tools>,
     viewer: ResMut<'w, Viewer>,
@@ -81,12 +91,14 @@ struct State {
     hovered: Option<[i64; 2]>,
     gesture: pointer::Gesture,
     previews: picture::Textures,
+    screen: export::Screen,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum Tab {
     #[default]
     World,
+    Picture,
     Look,
 }
 
@@ -102,6 +114,17 @@ impl Desk<'_, '_> {
     /// Sends the change, if there is one.
     fn change(&mut self, change: impl Into<Option<Change>>) {
         self.changes.write_batch(change.into());
+    }
+
+    /// What was typed, or else a notice of what is wrong with it.
+    fn accept<T>(&mut self, what: &str, typed: Option<Result<T, impl Display>>) -> Option<T> {
+        typed?.inspect_err(|error| self.notices.post(Tone::Error, format!("{what}: {error}"))).ok()
+    }
+
+    /// Likewise sends the change that was typed.
+    fn submit(&mut self, what: &str, typed: Option<Result<Change, impl Display>>) {
+        let change = self.accept(what, typed);
+        self.change(change);
     }
 
     /// Gives a widget its command's tooltip, and sends the command when it is clicked.
@@ -125,6 +148,7 @@ fn show(mut contexts: EguiContexts, mut desk: Desk) -> Result {
     // Asked before the widgets run: the key or click that closes a field or a menu must do nothing more.
     let covered = egui::Popup::is_any_open(ctx)
         || desk.state.help_open
+        || desk.exporter.is_open
         || desk.state.go_to.is_some()
         || desk.files.prompt.is_some();
     let was_typing = ctx.text_edit_focused();
@@ -168,7 +192,8 @@ fn show(mut contexts: EguiContexts, mut desk: Desk) -> Result {
 fn tabs(ui: &mut Ui, desk: &mut Desk) {
     let tabs = [
         (Tab::World, "World", "Speed, soup, grid and pictures"),
-        (Tab::Look, "Look", "Themes, grid lines and motion"),
+        (Tab::Picture, "Picture", "Crop, methods, words and gliders"),
+        (Tab::Look, "Look", "Themes, colours, grid lines and motion"),
     ];
     ui.spacing_mut().item_spacing.y = 0.0;
     widgets::tabs(ui, &mut desk.state.tab, &tabs);
@@ -176,8 +201,9 @@ fn tabs(ui: &mut Ui, desk: &mut Desk) {
         match desk.state.tab {
             Tab::World => {
                 world::show(ui, desk);
-                picture::show(ui, desk);
+                picture::show_short(ui, desk);
             }
+            Tab::Picture => picture::show(ui, desk),
             Tab::Look => look::show(ui, desk),
         }
     });

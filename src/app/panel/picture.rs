@@ -1,118 +1,178 @@
-//! The picture section: previews, threshold, and where a picture comes from.
+//! Seeding from a picture: in short in the World tab, and in full in the Picture tab.
 
 use std::sync::Arc;
 
 use bevy_egui::egui::{
-    self, Align2, Button, Color32, ColorImage, Context, Image, Rect, RichText, Sense, TextureHandle,
-    TextureOptions, Ui, Vec2, vec2,
+    Align2, Button, Color32, ColorImage, Context, Image, Rect, RichText, Sense, TextureHandle,
+    TextureOptions, Ui, Vec2, pos2, vec2,
 };
 use egui_phosphor::regular as icon;
+use image::RgbaImage;
 
-use super::style::{self, ACCENT, MUTED, RAISED, ROUNDING, TEXT, WELL};
+use super::style::{self, MUTED, RAISED, ROUNDING, TEXT, WELL};
 use super::widgets::{self, muted};
-use super::{Desk, bars};
+use super::{Desk, Tab, bars, crop};
 use crate::app::command::{Change, Command};
-use crate::app::picture::{Chosen, PREVIEWED, Preview};
-use crate::seed::{Fit, Picture, SAMPLES};
+use crate::app::picture::Chosen;
+use crate::app::preview::{PREVIEWED, Preview, thumbnail};
+use crate::life::Size;
+use crate::seed::{Fit, Method, SAMPLES};
 
 const FITS: [(Option<Fit>, &str, &str); 4] = [
-    (None, "Own size", "The grid takes the picture's size, at most 500 × 500"),
+    (None, "Own size", "The grid takes the picture's size: at most 500 × 500, or 1008 × 1008 for a mosaic"),
     (Some(Fit::Contain), "Contain", "All of the picture on this grid, with dead margins"),
     (Some(Fit::Cover), "Cover", "Fill this grid, and cut off what is over"),
     (Some(Fit::Stretch), "Stretch", "Fill this grid, out of proportion"),
+];
+
+const METHODS: [(Method, &str, &str); 6] = [
+    (
+        Method::Threshold,
+        "Threshold",
+        "Alive where it is light. Solid areas die at once, and their outlines grow",
+    ),
+    (Method::Auto, "Auto", "A threshold that is chosen to suit the picture"),
+    (Method::Dither, "Dither", "Evenly spread cells: the sharpest start, which dissolves fast"),
+    (Method::Grain, "Grain", "Random cells, denser where it is light: the picture lasts longest"),
+    (Method::Edges, "Edges", "The picture's outlines"),
+    (Method::Mosaic, "Mosaic", "Still lifes: the picture stands until you draw on it or send gliders in"),
 ];
 
 /// The pictures that have been handed to egui.
 #[derive(Default)]
 pub struct Textures {
     of: Option<Arc<Preview>>,
-    preview: Vec<TextureHandle>,
+    picture: Option<TextureHandle>,
+    frames: Vec<TextureHandle>,
     samples: Vec<TextureHandle>,
 }
 
 impl Textures {
     fn follow(&mut self, ctx: &Context, preview: &Arc<Preview>) {
-        if self.of.replace(preview.clone()).is_some_and(|last| Arc::ptr_eq(&last, preview)) {
-            return;
+        let last = self.of.replace(preview.clone());
+        if last.as_ref().is_none_or(|last| !Arc::ptr_eq(&last.thumbnail, &preview.thumbnail)) {
+            self.picture = Some(texture(ctx, &preview.thumbnail));
         }
-        let frames = preview.frames.iter().map(|densities| {
-            let pixels = densities
-                .iter()
-                .map(|&density| WELL.lerp_to_gamma(ACCENT, (f32::from(density) / 255.0).sqrt()));
-            let image = ColorImage::new([preview.viewport.width, preview.viewport.height], pixels.collect());
-            ctx.load_texture("preview", image, TextureOptions::LINEAR)
-        });
-        self.preview = [thumbnail(ctx, &preview.picture)].into_iter().chain(frames).collect();
+        if last.is_none_or(|last| !Arc::ptr_eq(&last, preview)) {
+            let images = preview.frames.iter().map(|rush| ColorImage::from_rgb(rush.size, &rush.pixels));
+            self.frames =
+                images.map(|image| ctx.load_texture("preview", image, TextureOptions::LINEAR)).collect();
+        }
     }
 }
 
-fn thumbnail(ctx: &Context, picture: &Picture) -> TextureHandle {
-    let pixels = picture.thumbnail();
+fn texture(ctx: &Context, pixels: &RgbaImage) -> TextureHandle {
     let image =
         ColorImage::from_rgba_unmultiplied([pixels.width() as usize, pixels.height() as usize], pixels);
     ctx.load_texture("picture", image, TextureOptions::LINEAR)
 }
 
-/// Paints a texture as large as fits into `frame`.
-fn paint(ui: &Ui, texture: &TextureHandle, frame: Rect) {
+/// Paints a texture as large as fits into `frame`, and returns where.
+pub fn paint(ui: &Ui, texture: &TextureHandle, frame: Rect) -> Rect {
     let size = texture.size_vec2() * (frame.size() / texture.size_vec2()).min_elem();
     let rounding = if (frame.size() - size).max_elem() < 6.0 { ROUNDING } else { 0 };
-    Image::new(texture).corner_radius(rounding).paint_at(ui, Rect::from_center_size(frame.center(), size));
+    let place = Rect::from_center_size(frame.center(), size);
+    Image::new(texture).corner_radius(rounding).paint_at(ui, place);
+    place
 }
 
-pub fn show(ui: &mut Ui, desk: &mut Desk) {
-    widgets::section(ui, desk, "Seed from a picture", fit, |ui, desk| {
-        previews(ui, desk);
-        let level = desk.picture.threshold.level;
-        let tip = ("The grey, from 0 to 255, at which cells begin to live", &[][..]);
-        let moved = widgets::slider(ui, ("Threshold", level.to_string()), level.into(), 0..=255, tip);
-        desk.change(moved.map(|level| Change::Threshold(level as u8)));
+/// The section in the World tab.
+pub fn show_short(ui: &mut Ui, desk: &mut Desk) {
+    let method = |ui: &mut Ui, desk: &mut Desk| {
+        let chosen =
+            widgets::picker(ui, desk.picture.method, &METHODS, "How the picture becomes cells", true);
+        desk.change(chosen.map(Change::Method));
+    };
+    widgets::section(ui, desk, "Seed from a picture", method, |ui, desk| {
+        previews(ui, desk, true);
+        level(ui, desk);
         buttons(ui, desk);
     });
 }
 
-fn fit(ui: &mut Ui, desk: &mut Desk) {
-    let current = desk.picture.fit;
-    let name = FITS.iter().find(|(fit, ..)| *fit == current).map_or("", |(_, name, _)| name);
-    let opener = widgets::dropdown(ui, muted(name).size(12.0), Color32::TRANSPARENT);
-    widgets::menu(&widgets::tip(opener, "How the picture meets the grid", &[]), 140.0, |ui| {
-        for (fit, name, tooltip) in FITS {
-            if widgets::choice(ui, name, "", fit == current, tooltip) {
-                desk.change(Change::Fit(fit));
+/// The Picture tab.
+pub fn show(ui: &mut Ui, desk: &mut Desk) {
+    widgets::section(ui, desk, "Picture", crop::aside, |ui, desk| {
+        let (frame, _) = ui.allocate_exact_size(vec2(ui.available_width(), 164.0), Sense::hover());
+        ui.painter().rect_filled(frame, ROUNDING, WELL);
+        if let Some(place) =
+            desk.state.previews.picture.as_ref().map(|picture| paint(ui, picture, frame.shrink(4.0)))
+        {
+            crop::handles(ui, desk, place);
+        }
+        words(ui, desk);
+    });
+    let fit = |ui: &mut Ui, desk: &mut Desk| {
+        let chosen = widgets::picker(ui, desk.picture.fit, &FITS, "How the picture meets the grid", true);
+        desk.change(chosen.map(Change::Fit));
+    };
+    widgets::section(ui, desk, "Cells", fit, |ui, desk| {
+        let chosen = widgets::choices(ui, desk.picture.method, METHODS);
+        desk.change(chosen.map(Change::Method));
+        previews(ui, desk, false);
+        level(ui, desk);
+        bars::switch(ui, desk, Command::PictureColours);
+        buttons(ui, desk);
+        gliders(ui, desk);
+    });
+}
+
+fn words(ui: &mut Ui, desk: &mut Desk) {
+    let Chosen { name, is_text, .. } = &desk.picture.chosen;
+    let (shown, tooltip) =
+        (if *is_text { name.clone() } else { String::new() }, "Start from a picture of some words");
+    let typed = widgets::field(ui, "words", shown, ui.available_width(), tooltip, |edit| {
+        edit.prefix(muted(format!("{}  ", icon::TEXT_T))).hint_text("Or type some words")
+    });
+    desk.change(typed.filter(|words| !words.trim().is_empty()).map(Change::Text));
+}
+
+/// The generations, and before them the picture if it is not shown already.
+fn previews(ui: &mut Ui, desk: &mut Desk, with_picture: bool) {
+    if let Some(preview) = &desk.previewer.preview {
+        desk.state.previews.follow(ui.ctx(), preview);
+    }
+    let (Chosen { name, credit, picture, .. }, textures) = (&desk.picture.chosen, &desk.state.previews);
+    let size = format!("{} × {} pixels", picture.size().width(), picture.size().height());
+    let about = format!("{name}\n{}\nClick to crop it, and for more", credit.unwrap_or(&size));
+    let first = with_picture.then(|| (textures.picture.clone(), "Picture".to_owned(), about));
+    let later = (0..).zip(PREVIEWED).map(|(index, generation)| {
+        (
+            textures.frames.get(index).cloned(),
+            format!("Generation {generation}"),
+            "What Seed would give".to_owned(),
+        )
+    });
+    let all = Vec::from_iter(first.into_iter().chain(later));
+    let width = ((ui.available_width() + 8.0) / all.len() as f32 - 8.0).floor();
+    ui.horizontal(|ui| {
+        for (texture, caption, tooltip) in all {
+            let (rect, response) =
+                widgets::control(ui, vec2(width, width.min(104.0) + 20.0), Sense::CLICK, &caption);
+            let frame = rect.with_max_y(rect.bottom() - 20.0);
+            ui.painter().rect_filled(frame, ROUNDING, WELL);
+            texture.inspect(|texture| _ = paint(ui, texture, frame));
+            let under = frame.center_bottom() + vec2(0.0, 4.0);
+            ui.painter().text(under, Align2::CENTER_TOP, caption, style::text(11.0), MUTED);
+            if widgets::tip(response, &tooltip, &[]).clicked() {
+                desk.state.tab = Tab::Picture;
             }
         }
     });
 }
 
-fn previews(ui: &mut Ui, desk: &mut Desk) {
-    if let Some(preview) = &desk.picture.preview {
-        desk.state.previews.follow(ui.ctx(), preview);
-    }
-    let Chosen { name, credit, picture } = &desk.picture.chosen;
-    let size = format!("{} × {} pixels", picture.size().width(), picture.size().height());
-    let first = ("Picture".to_owned(), format!("{name}\n{}", credit.unwrap_or(&size)));
-    let later =
-        PREVIEWED.map(|generation| (format!("Generation {generation}"), "What Seed would give".to_owned()));
-    let width = ((ui.available_width() - 16.0) / 3.0).floor();
-    ui.horizontal(|ui| {
-        for (index, (caption, tooltip)) in [first].into_iter().chain(later).enumerate() {
-            let (rect, response) =
-                ui.allocate_exact_size(vec2(width, width.min(112.0) + 20.0), Sense::hover());
-            let frame = rect.with_max_y(rect.bottom() - 20.0);
-            ui.painter().rect_filled(frame, ROUNDING, WELL);
-            if let Some(texture) = desk.state.previews.preview.get(index) {
-                paint(ui, texture, frame);
-            }
-            ui.painter().text(
-                frame.center_bottom() + vec2(0.0, 4.0),
-                Align2::CENTER_TOP,
-                caption,
-                style::text(11.0),
-                MUTED,
-            );
-            widgets::tip(response, &tooltip, &[]);
+fn level(ui: &mut Ui, desk: &mut Desk) {
+    let found = desk.previewer.preview.as_ref().map(|preview| preview.auto_level);
+    let level = found.filter(|_| desk.picture.method == Method::Auto).unwrap_or(desk.picture.level);
+    let (label, tooltip) = match desk.picture.method {
+        Method::Threshold | Method::Auto => {
+            ("Threshold", "The grey, from 0 to 255, at which cells begin to live")
         }
-    });
+        Method::Edges => ("Threshold", "How sharp an edge must be"),
+        _ => ("Middle grey", "The grey that comes out half-way. Lower is lighter"),
+    };
+    let moved = widgets::slider(ui, (label, level.to_string()), level.into(), 0..=255, (tooltip, &[]));
+    desk.change(moved.map(|level| Change::Threshold(level as u8)));
 }
 
 fn buttons(ui: &mut Ui, desk: &mut Desk) {
@@ -125,7 +185,8 @@ fn buttons(ui: &mut Ui, desk: &mut Desk) {
             288.0,
             |ui| sources(ui, desk),
         );
-        let invert = Button::new(Command::Invert.about().label).selected(desk.picture.threshold.invert);
+        let invert = Button::new(Command::Invert.about().label)
+            .selected(desk.picture.inverts(desk.picture.chosen.is_text));
         desk.wire(ui.add_sized(vec2((rest * 0.3).round(), height), invert), Command::Invert);
         desk.wire(
             widgets::primary(ui, Command::SeedPicture.about().label, ui.available_width()),
@@ -134,26 +195,46 @@ fn buttons(ui: &mut Ui, desk: &mut Desk) {
     });
 }
 
+fn gliders(ui: &mut Ui, desk: &mut Desk) {
+    let (height, rest) = (widgets::height(ui), ui.available_width() - 16.0);
+    ui.horizontal(|ui| {
+        let counts =
+            [(1, "1 glider"), (3, "3 gliders"), (10, "10 gliders"), (30, "30 gliders"), (100, "100 gliders")];
+        let counts = counts.map(|(count, label)| (count, label, "So many are sent at a time"));
+        let chosen = widgets::picker(ui, desk.gliders.count, &counts, "How many gliders are sent", false);
+        desk.change(chosen.map(Change::Gliders));
+        ui.add_space((ui.available_width() - (rest * 0.6).round() - 8.0).max(0.0));
+        desk.wire(
+            ui.add_sized(vec2(ui.available_width(), height), widgets::button(Command::SendGliders)),
+            Command::SendGliders,
+        );
+    });
+}
+
 fn sources(ui: &mut Ui, desk: &mut Desk) {
-    bars::menu_item(ui, desk, Command::ChoosePicture);
-    bars::menu_item(ui, desk, Command::OpenTyped);
+    for command in [Command::ChoosePicture, Command::Paste, Command::OpenTyped] {
+        bars::menu_item(ui, desk, command);
+    }
     ui.separator();
     if desk.state.previews.samples.is_empty() {
-        desk.state.previews.samples =
-            SAMPLES.iter().map(|sample| thumbnail(ui.ctx(), &Chosen::sample(sample).picture)).collect();
+        let small =
+            |sample| texture(ui.ctx(), &thumbnail(&Chosen::sample(sample).picture, Size::nearest(88, 88)));
+        desk.state.previews.samples = SAMPLES.iter().map(small).collect();
     }
     for (index, sample) in SAMPLES.iter().enumerate() {
         let (rect, response) =
             widgets::control(ui, vec2(ui.available_width(), 52.0), Sense::click(), sample.name);
-        if response.hovered() {
-            ui.painter().rect_filled(rect, ROUNDING, RAISED);
-        }
+        ui.painter().rect_filled(
+            rect,
+            ROUNDING,
+            if response.hovered() { RAISED } else { Color32::TRANSPARENT },
+        );
         paint(
             ui,
             &desk.state.previews.samples[index],
             Rect::from_min_size(rect.min + vec2(4.0, 4.0), Vec2::splat(44.0)),
         );
-        let text = egui::pos2(rect.left() + 58.0, rect.center().y);
+        let text = pos2(rect.left() + 58.0, rect.center().y);
         ui.painter().text(text, Align2::LEFT_BOTTOM, sample.name, style::text(13.0), TEXT);
         ui.painter().text(text + vec2(0.0, 3.0), Align2::LEFT_TOP, sample.credit, style::text(11.0), MUTED);
         if widgets::tip(response, "Start from this sample", &[]).clicked() {

@@ -15,6 +15,7 @@ use crate::app::notices::Tone;
 const LONG: Duration = Duration::from_millis(250);
 
 const SAVING: &str = "Saving";
+const EXPORTING: &str = "Exporting";
 
 pub fn show(ctx: &Context, canvas: Rect, desk: &mut Desk) {
     let loading = desk
@@ -23,17 +24,26 @@ pub fn show(ctx: &Context, canvas: Rect, desk: &mut Desk) {
         .map(|running| (running.label, running.began, running.job.progress().fraction()));
     let saving =
         desk.files.saves.iter().map(|saving| (SAVING, saving.began, saving.job.progress().fraction()));
+    let exporting = desk
+        .exporter
+        .running
+        .iter()
+        .map(|running| (EXPORTING, running.began, running.job.progress().fraction()));
     let going = desk.playback.journey.as_ref().and_then(|journey| {
         let (from, now) = (journey.from?, desk.grid.status.generation);
         Some(("On the way", journey.began, now.saturating_sub(from) as f32 / (journey.to - from) as f32))
     });
-    let work: Vec<_> =
-        saving.chain(loading).chain(going).filter(|(_, began, _)| began.elapsed() > LONG).collect();
+    let work: Vec<_> = saving
+        .chain(exporting)
+        .chain(loading)
+        .chain(going)
+        .filter(|(_, began, _)| began.elapsed() > LONG)
+        .collect();
     if work.is_empty() && desk.notices.shown.is_empty() {
         return;
     }
     let width = (canvas.width() - 56.0).clamp(120.0, 440.0);
-    let area = Area::new("toasts".into()).order(Order::Foreground).pivot(Align2::CENTER_BOTTOM);
+    let area = Area::new("toasts".into()).order(Order::Tooltip).pivot(Align2::CENTER_BOTTOM);
     area.fixed_pos(canvas.center_bottom() - vec2(0.0, 20.0)).show(ctx, |ui| {
         ui.spacing_mut().item_spacing.y = 8.0;
         desk.notices.shown.retain(|notice| {
@@ -60,7 +70,11 @@ pub fn show(ctx: &Context, canvas: Rect, desk: &mut Desk) {
                     ui.label(format!("{label}…"));
                     let bar = ProgressBar::new(fraction).desired_height(6.0).fill(style::ACCENT);
                     ui.add(bar.desired_width((ui.available_width() - 76.0).max(8.0)));
-                    let cancel = if label == SAVING { Command::CancelSave } else { Command::Cancel };
+                    let cancel = match label {
+                        SAVING => Command::CancelSave,
+                        EXPORTING => Command::CancelExport,
+                        _ => Command::Cancel,
+                    };
                     desk.wire(ui.button(cancel.about().label), cancel);
                 });
             });

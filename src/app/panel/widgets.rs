@@ -189,8 +189,13 @@ pub fn slider(
 pub fn segments<const N: usize>(ui: &mut Ui, labels: [&str; N], chosen: usize) -> [Response; N] {
     let (well, _) = ui.allocate_exact_size(vec2(ui.available_width(), height(ui) + 2.0), Sense::hover());
     ui.painter().rect_filled(well, ROUNDING + 2, WELL);
-    let galleys = labels
-        .map(|label| ui.painter().layout_no_wrap(label.to_owned(), style::text(12.5), Color32::PLACEHOLDER));
+    let galleys = labels.map(|label| {
+        ui.painter().layout_no_wrap(
+            label.to_owned(),
+            style::text(if N > 5 { 12.0 } else { 12.5 }),
+            Color32::PLACEHOLDER,
+        )
+    });
     let padding = (well.width() - 4.0 - galleys.iter().map(|galley| galley.size().x).sum::<f32>()) / N as f32;
     let mut inner = ui.new_child(
         egui::UiBuilder::new().max_rect(well.shrink(2.0)).layout(Layout::left_to_right(Align::Center)),
@@ -302,4 +307,45 @@ pub fn choice(ui: &mut Ui, label: &str, note: &str, chosen: bool, tooltip: &str)
         ui.close();
     }
     clicked
+}
+
+/// One of some values, each with its label and tooltip, from a menu. A `quiet` one suits a heading.
+pub fn picker<T: Copy + PartialEq>(
+    ui: &mut Ui,
+    current: T,
+    all: &[(T, &str, &str)],
+    tooltip: &str,
+    quiet: bool,
+) -> Option<T> {
+    let name = all.iter().find(|(value, ..)| *value == current).map_or("", |(_, name, _)| name);
+    let opener = if quiet {
+        dropdown(ui, muted(name).size(12.0), Color32::TRANSPARENT)
+    } else {
+        dropdown(ui, name, WELL)
+    };
+    let mut chosen = None;
+    menu(&tip(opener, tooltip, &[]), 160.0, |ui| {
+        for &(value, name, tooltip) in all {
+            chosen = chosen.or(choice(ui, name, "", value == current, tooltip).then_some(value));
+        }
+    });
+    chosen
+}
+
+/// Likewise, with all of them in view.
+pub fn choices<T: Copy + PartialEq, const N: usize>(
+    ui: &mut Ui,
+    current: T,
+    all: [(T, &str, &str); N],
+) -> Option<T> {
+    let responses = segments(
+        ui,
+        all.map(|(_, name, _)| name),
+        all.iter().position(|(value, ..)| *value == current).unwrap_or(N),
+    );
+    let clicked = all
+        .into_iter()
+        .zip(responses)
+        .filter(|((.., tooltip), response)| tip(response.clone(), tooltip, &[]).clicked());
+    clicked.last().map(|((value, ..), _)| value)
 }

@@ -1,7 +1,5 @@
 //! The World tab: speed, soup, boundary, size and rule.
 
-use std::fmt::Display;
-
 use bevy_egui::egui::text::LayoutJob;
 use bevy_egui::egui::{Align, Button, Color32, Key, Label, RichText, TextFormat, Ui, vec2};
 use egui_phosphor::regular as icon;
@@ -11,14 +9,26 @@ use super::style::{self, ERROR, MUTED, TEXT, WELL};
 use super::widgets::{self, muted};
 use crate::app::Speed;
 use crate::app::command::{Change, Command};
-use crate::app::notices::Tone;
 use crate::life::{Boundary, Edges, NAMED_RULES, RuleSpec, Size};
 use crate::numbers::parse_count;
-use crate::seed::Density;
+use crate::seed::{Density, Symmetry};
+
+const SYMMETRIES: [(Symmetry, &str, &str); 6] = [
+    (Symmetry::None, "No symmetry", "Every cell by chance"),
+    (Symmetry::Mirror, "Mirror", "The right half mirrors the left"),
+    (Symmetry::Quad, "Four mirrors", "Mirrored left to right and top to bottom"),
+    (Symmetry::Rotate2, "Half turn", "The same upside down"),
+    (Symmetry::Rotate4, "Quarter turn", "The same after a quarter turn. It is sown in a square"),
+    (
+        Symmetry::Kaleidoscope,
+        "Kaleidoscope",
+        "Mirrored along both axes and both diagonals. It is sown in a square",
+    ),
+];
 
 pub fn show(ui: &mut Ui, desk: &mut Desk) {
     widgets::section(ui, desk, "Speed", |_, _| {}, speed);
-    widgets::section(ui, desk, "Random soup", patch, soup);
+    widgets::section(ui, desk, "Soup", shape, soup);
     widgets::section(
         ui,
         desk,
@@ -30,15 +40,6 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
             rule(ui, desk);
         },
     );
-}
-
-/// Sends the change that was typed, or says what is wrong with it.
-fn submit(desk: &mut Desk, what: &str, typed: Option<Result<Change, impl Display>>) {
-    match typed {
-        Some(Ok(change)) => desk.change(change),
-        Some(Err(error)) => desk.notices.post(Tone::Error, format!("{what}: {error}")),
-        None => {}
-    }
 }
 
 fn speed(ui: &mut Ui, desk: &mut Desk) {
@@ -63,8 +64,7 @@ fn soup(ui: &mut Ui, desk: &mut Desk) {
         let typed = widgets::field(ui, "seed", seed, width, tooltip, |edit| edit.prefix(muted("Seed ")));
         let seed =
             |text: String| parse_count(&text).ok().and_then(|seed| seed.try_into().ok()).map(Change::Seed);
-        submit(
-            desk,
+        desk.submit(
             "Seed",
             typed.map(|text| seed(text).ok_or("expected a whole number from 0, of at most 19 digits")),
         );
@@ -75,10 +75,19 @@ fn soup(ui: &mut Ui, desk: &mut Desk) {
     });
 }
 
+fn shape(ui: &mut Ui, desk: &mut Desk) {
+    ui.spacing_mut().item_spacing.x = 0.0;
+    ui.spacing_mut().button_padding.x = 6.0;
+    patch(ui, desk);
+    let chosen =
+        widgets::picker(ui, desk.recipe.symmetry, &SYMMETRIES, "What the soup looks the same under", true);
+    desk.change(chosen.map(Change::Symmetry));
+}
+
 fn patch(ui: &mut Ui, desk: &mut Desk) {
     let current = desk.recipe.patch;
     let name = |patch: Option<Size>| {
-        patch.map_or("Whole grid".to_owned(), |size| format!("{} × {} patch", size.width(), size.height()))
+        patch.map_or("Whole grid".to_owned(), |size| format!("{} × {}", size.width(), size.height()))
     };
     let opener = widgets::dropdown(ui, muted(name(current)).size(12.0), Color32::TRANSPARENT);
     widgets::menu(&widgets::tip(opener, "Where the soup is sown", &[]), 200.0, |ui| {
@@ -96,7 +105,7 @@ fn patch(ui: &mut Ui, desk: &mut Desk) {
         if typed.is_some() {
             ui.close();
         }
-        submit(desk, "Patch", typed.map(|text| text.parse().map(|size| Change::Patch(Some(size)))));
+        desk.submit("Patch", typed.map(|text| text.parse().map(|size| Change::Patch(Some(size)))));
     });
 }
 
@@ -161,7 +170,7 @@ fn size(ui: &mut Ui, desk: &mut Desk) {
                 0 => format!("{text}x{}", sides[1]),
                 _ => format!("{}x{text}", sides[0]),
             };
-            submit(desk, "Size", typed.map(|text| size(text).parse().map(Change::Size)));
+            desk.submit("Size", typed.map(|text| size(text).parse().map(Change::Size)));
             if axis == 0 {
                 ui.add_sized(vec2(12.0, widgets::height(ui)), Label::new(muted("×")));
             }

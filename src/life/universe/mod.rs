@@ -5,7 +5,7 @@ mod pilot;
 #[cfg(test)]
 mod tests;
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use self::core::{Core, Setting};
 use self::pilot::Pilot;
@@ -212,6 +212,16 @@ impl Universe {
         Ok(self.generation - start)
     }
 
+    /// Advances by `generations`, unless it is cancelled.
+    pub fn run(&mut self, mut generations: u128, progress: &Progress) -> Result<(), Halt> {
+        generations = generations.min(u128::MAX - self.generation);
+        while generations > 0 {
+            progress.check()?;
+            generations -= self.advance(generations, Some(Instant::now() + Duration::from_millis(50)))?;
+        }
+        Ok(())
+    }
+
     /// A quadtree may hold more cells than could ever be listed, so that is not even begun.
     fn could_take_over(&self, engine: Engine) -> bool {
         engine == Engine::HashLife
@@ -237,7 +247,12 @@ impl Universe {
         }
     }
 
-    /// A copy of the universe as it is now.
+    /// Another universe that is just like this one.
+    pub fn copied(&self, progress: &Progress) -> Result<Self, Halt> {
+        Ok(Self::new(&self.as_pattern(Credits::default()), self.resources(), progress)?.0)
+    }
+
+    /// The universe's pattern as it is now.
     pub fn snapshot(&self, credits: Credits) -> Pattern {
         let cells =
             self.quadtree().map_or_else(|| Shape::Rows(CellSet::of(self)), |tree| Shape::Tree(tree.copied()));

@@ -1,11 +1,11 @@
-//! From a picture file to upright grey pixels.
+//! From a picture file to upright pixels.
 
 use std::io::Cursor;
 
 use image::metadata::Orientation;
 use image::{
     DynamicImage, GenericImageView, GrayAlphaImage, ImageDecoder, ImageError, ImageFormat, ImageReader,
-    Limits, RgbaImage,
+    Limits, Rgba, RgbaImage,
 };
 
 use crate::life::{OutOfMemory, Resources, Size};
@@ -13,15 +13,15 @@ use crate::numbers::grouped;
 
 /// The most pixels in a picture: twice what the largest phone cameras take.
 const MOST_PIXELS: u64 = 400_000_000;
-/// The longer side of the colour thumbnail.
-const THUMBNAIL: u32 = 192;
+/// Colours are kept no finer than this, which is also the largest texture that every adapter takes.
+const COLOURS: Size = Size::nearest(2048, 2048);
 
 /// A decoded picture, upright.
 #[derive(Debug)]
 pub struct Picture {
     /// Grey multiplied by alpha, and alpha: so scaled, transparent pixels lend no colour to their neighbours.
     pub(super) pixels: GrayAlphaImage,
-    thumbnail: RgbaImage,
+    colours: RgbaImage,
 }
 
 /// Why a picture could not be read.
@@ -76,7 +76,10 @@ impl Picture {
         let mut decoder = reader.into_decoder()?;
         let (width, height) = decoder.dimensions();
         let grey_bytes = 2 * check_size(width, height)?;
-        let needed = file.len() as u64 + decoder.total_bytes().max(grey_bytes) + grey_bytes;
+        let needed = file.len() as u64
+            + decoder.total_bytes().max(grey_bytes)
+            + grey_bytes
+            + 2 * grey_bytes.min(2 * COLOURS.area());
         resources.afford(needed.into(), || {
             format!("a picture of {} x {} pixels", grouped(width), grouped(height))
         })?;
@@ -85,12 +88,20 @@ impl Picture {
         }
 
         let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
-        let decoded = DynamicImage::from_decoder(decoder)?;
-        let (mut thumbnail, mut pixels) =
-            (DynamicImage::from(thumbnail(&decoded)), DynamicImage::from(greyed(decoded)));
-        thumbnail.apply_orientation(orientation);
+        Ok(Self::oriented(DynamicImage::from_decoder(decoder)?, orientation))
+    }
+
+    /// A picture of pixels that are upright already, and not none.
+    pub fn of(pixels: DynamicImage) -> Self {
+        Self::oriented(pixels, Orientation::NoTransforms)
+    }
+
+    fn oriented(decoded: DynamicImage, orientation: Orientation) -> Self {
+        let mut colours = DynamicImage::from(reduced(&decoded));
+        let mut pixels = DynamicImage::from(greyed(decoded));
+        colours.apply_orientation(orientation);
         pixels.apply_orientation(orientation);
-        Ok(Self { pixels: pixels.into_luma_alpha8(), thumbnail: thumbnail.into_rgba8() })
+        Self { pixels: pixels.into_luma_alpha8(), colours: colours.into_rgba8() }
     }
 
     /// The size in pixels.
@@ -98,15 +109,9 @@ impl Picture {
         Size::nearest(self.pixels.width(), self.pixels.height())
     }
 
-    /// The grid for this picture where none is asked for: its own size, scaled down to fit 500 x 500.
-    pub fn grid_size(&self) -> Size {
-        let frame = Size::nearest(500, 500);
-        if frame.holds(self.size()) { self.size() } else { self.size().scaled_into(frame) }
-    }
-
-    /// A small copy in colour.
-    pub fn thumbnail(&self) -> &RgbaImage {
-        &self.thumbnail
+    /// The picture in colour, at most 2048 pixels each way.
+    pub fn colours(&self) -> &RgbaImage {
+        &self.colours
     }
 }
 
@@ -185,15 +190,26 @@ fn greyed(picture: DynamicImage) -> GrayAlphaImage {
     GrayAlphaImage::from_raw(width, height, pixels).expect("two bytes for each pixel")
 }
 
-/// Averages nine samples a pixel, so that the cost does not grow with the picture.
-fn thumbnail(picture: &DynamicImage) -> RgbaImage {
-    let (width, height) = picture.dimensions();
-    let size = Size::nearest(width, height).scaled_into(Size::nearest(THUMBNAIL, THUMBNAIL));
-    let (across, down) = (3 * size.width(), 3 * size.height());
-    let at = |index: u32, count: u32, side: u32| {
-        (u64::from(2 * index + 1) * u64::from(side) / u64::from(2 * count)) as u32
+/// Averages four samples a pixel, so that the cost does not grow with the picture.
+fn reduced(picture: &DynamicImage) -> RgbaImage {
+    let whole = Size::nearest(picture.width(), picture.height());
+    if COLOURS.holds(whole) {
+        return picture.to_rgba8();
+    }
+    let size = whole.scaled_into(COLOURS);
+    let pairs = |count: u32, side: u32| -> Vec<[u32; 2]> {
+        let at = |quarter: u32| (u64::from(quarter) * u64::from(side) / u64::from(4 * count)) as u32;
+        (0..count).map(|index| [at(4 * index + 1), at(4 * index + 3)]).collect()
     };
-    let samples =
-        RgbaImage::from_fn(across, down, |x, y| picture.get_pixel(at(x, across, width), at(y, down, height)));
-    image::imageops::thumbnail(&samples, size.width(), size.height())
+    let (columns, rows) = (pairs(size.width(), whole.width()), pairs(size.height(), whole.height()));
+    RgbaImage::from_fn(size.width(), size.height(), |x, y| {
+        let samples = [0, 1, 2, 3].map(|at| {
+            picture.get_pixel(columns[x as usize][at % 2], rows[y as usize][at / 2]).0.map(u32::from)
+        });
+        let alpha: u32 = samples.iter().map(|sample| sample[3]).sum();
+        let mean = |channel: usize| {
+            samples.iter().map(|sample| sample[channel] * sample[3]).sum::<u32>() / alpha.max(1)
+        };
+        Rgba([mean(0), mean(1), mean(2), alpha / 4].map(|channel| channel as u8))
+    })
 }

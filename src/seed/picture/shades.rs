@@ -1,113 +1,107 @@
-//! A picture scaled to a grid, and the threshold that makes cells of it.
+//! A picture in grey at one pixel a cell.
 
 use fast_image_resize::images::{TypedImage, TypedImageRef};
 use fast_image_resize::pixels::U8x2;
 use fast_image_resize::{FilterType, ResizeAlg, ResizeOptions, Resizer};
 
-use super::Picture;
-use crate::life::{Cells, Rect, Size, Span};
+use super::{Conversion, Framing, Picture};
+use crate::job::{Cancelled, Progress};
+use crate::life::{CellSet, Cells, Rect, Span};
 
-/// The cells that are scaled at once. A large grid is done in bands, and needs no grey copy of itself.
+/// The cells that are scaled at once. A plain threshold needs no more grey than this, however large the grid.
 const BAND: u32 = 1 << 21;
-
-/// How a picture meets a grid of another shape.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
-pub enum Fit {
-    /// All of the picture, with dead margins
-    #[default]
-    Contain,
-    /// All of the grid, with the picture's edges cut off
-    Cover,
-    /// All of both, out of proportion
-    Stretch,
-}
-
-/// Which greys are alive. Transparent is always dead.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Threshold {
-    /// Greys at or above this are alive.
-    pub level: u8,
-    /// Those below it are alive instead.
-    pub invert: bool,
-}
-
-impl Default for Threshold {
-    fn default() -> Self {
-        Self { level: 128, invert: false }
-    }
-}
-
-impl Threshold {
-    fn admits(self, [weighted, alpha]: [u8; 2]) -> bool {
-        // Grey is `weighted * 255 / alpha`, rounded.
-        let light =
-            u32::from(weighted) * 255 + u32::from(alpha) / 2 >= u32::from(self.level) * u32::from(alpha);
-        alpha >= 128 && light != self.invert
-    }
-}
 
 /// Some rows of a picture at one pixel a cell.
 #[derive(Clone, Debug)]
 pub struct Shades {
-    area: Rect,
+    pub(super) area: Rect,
+    /// Grey multiplied by alpha, and alpha.
     pixels: Vec<[u8; 2]>,
 }
 
 impl Shades {
-    /// The cells that the threshold lets live in some bands.
-    pub fn cells(bands: &[Shades], threshold: Threshold) -> impl Cells {
-        Cut(bands, threshold)
+    pub(super) fn width(&self) -> usize {
+        self.area.width() as usize
+    }
+
+    pub(super) fn height(&self) -> usize {
+        self.area.height() as usize
+    }
+
+    /// A row's greys; `None` where it is transparent.
+    pub(super) fn row(&self, y: usize) -> impl DoubleEndedIterator<Item = Option<u8>> + ExactSizeIterator {
+        self.pixels[y * self.width()..][..self.width()].iter().map(|&[weighted, alpha]| match alpha {
+            255 => Some(weighted),
+            128.. => {
+                Some(((u32::from(weighted) * 255 + u32::from(alpha) / 2) / u32::from(alpha)).min(255) as u8)
+            }
+            _ => None,
+        })
+    }
+
+    /// All greys, row by row.
+    pub(super) fn greys(&self) -> impl Iterator<Item = Option<u8>> {
+        (0..self.height()).flat_map(|y| self.row(y))
+    }
+
+    /// Cells from a function that marks the live ones of each row in turn.
+    pub(super) fn gather(
+        &self,
+        progress: &Progress,
+        mut mark: impl FnMut(usize, &mut [bool]),
+    ) -> Result<CellSet, Cancelled> {
+        let (mut cells, mut row) = (CellSet::default(), vec![false; self.width()]);
+        for y in 0..self.height() {
+            progress.report(y as u64, self.height() as u64)?;
+            row.fill(false);
+            mark(y, &mut row);
+            for (x, word) in (self.area.left..).step_by(64).zip(words(&row)).filter(|(_, word)| *word != 0) {
+                cells.push_word(x, self.area.top + y as i64, word);
+            }
+        }
+        Ok(cells)
+    }
+
+    /// Marks the cells of a row that are at least as light as `level`, or with `invert` darker.
+    pub(super) fn cut(&self, y: usize, level: u8, invert: bool, row: &mut [bool]) {
+        for (cell, grey) in row.iter_mut().zip(self.row(y)) {
+            *cell = grey.is_some_and(|grey| (grey >= level) != invert);
+        }
     }
 }
 
-struct Cut<'a>(&'a [Shades], Threshold);
-
-impl Cells for Cut<'_> {
-    fn try_for_each_span<E>(&self, mut visit: impl FnMut(Span) -> Result<(), E>) -> Result<(), E> {
-        let Cut(bands, threshold) = *self;
-        let mut rows = bands.iter().flat_map(|Shades { area, pixels }| {
-            (area.top..).zip(pixels.chunks(area.width() as usize)).map(|(y, row)| (area.left, y, row))
-        });
-        rows.try_for_each(|(x, y, row)| {
-            let word = |pixels: &[[u8; 2]]| {
-                pixels.iter().rfold(0, |word, &pixel| word << 1 | u64::from(threshold.admits(pixel)))
-            };
-            visit(Span { x, y, bits: &row.chunks(64).map(word).collect::<Vec<_>>() })
-        })
-    }
+fn words(row: &[bool]) -> impl Iterator<Item = u64> {
+    row.chunks(64).map(|cells| cells.iter().rfold(0, |word, &alive| word << 1 | u64::from(alive)))
 }
 
 impl Picture {
-    /// The picture scaled to `grid` with a Lanczos filter, in bands from top to bottom.
-    pub fn shades(&self, grid: Size, fit: Fit) -> impl Iterator<Item = Shades> {
-        let size = if fit == Fit::Contain { self.size().scaled_into(grid) } else { grid };
-        let (area, width, height) = (size.centred(), size.width(), size.height());
-        let (mut across, mut down) = (f64::from(self.pixels.width()), f64::from(self.pixels.height()));
-        let whole = (across, down);
-        if fit == Fit::Cover {
-            let shape = f64::from(width) / f64::from(height);
-            (across, down) = (across.min(down * shape), down.min(across / shape));
-        }
+    /// A part of the picture, scaled with a Lanczos filter.
+    pub fn shades(&self, framing: Framing) -> Shades {
+        let mut pixels = Vec::with_capacity(framing.cells.area() as usize);
+        self.bands(framing).for_each(|band| pixels.extend(band.pixels));
+        Shades { area: framing.cells.centred(), pixels }
+    }
+
+    /// The same in bands, from top to bottom.
+    pub(super) fn bands(&self, framing: Framing) -> impl Iterator<Item = Shades> {
+        let Framing { cells, corner: [left, top], extent: [across, down] } = framing;
+        let (area, width, height) = (cells.centred(), cells.width(), cells.height());
+        let whole = (f64::from(self.pixels.width()), f64::from(self.pixels.height()));
         // The filter's own buffer is as wide as the picture.
         let band = (BAND / width.max(self.pixels.width())).max(1);
         let mut resizer = Resizer::new();
         (0..height).step_by(band as usize).map(move |first| {
             let rows = band.min(height - first);
-            let edge = |row: u32| (whole.1 - down) / 2.0 + down * f64::from(row) / f64::from(height);
-            let (left, top) = ((whole.0 - across) / 2.0, edge(first));
+            let edge = |row: u32| top + down * f64::from(row) / f64::from(height);
             // Rounding must not carry the band past the picture's edge.
             let within = |start: f64, extent: f64, end: f64| {
                 if start + extent <= end { extent } else { (end - start).next_down() }
             };
+            let (top, down) = (edge(first), edge(first + rows) - edge(first));
             let options = ResizeOptions::new()
                 .resize_alg(ResizeAlg::Convolution(FilterType::Lanczos3))
                 .use_alpha(false)
-                .crop(
-                    left,
-                    top,
-                    within(left, across, whole.0),
-                    within(top, edge(first + rows) - top, whole.1),
-                );
+                .crop(left, top, within(left, across, whole.0), within(top, down, whole.1));
             let mut pixels = vec![[0; 2]; width as usize * rows as usize];
             let from =
                 TypedImageRef::<U8x2>::from_buffer(self.pixels.width(), self.pixels.height(), &self.pixels);
@@ -119,21 +113,31 @@ impl Picture {
         })
     }
 
-    /// The picture's live cells on `grid`.
-    pub fn cells(&self, grid: Size, fit: Fit, threshold: Threshold) -> impl Cells {
-        Banded(self, grid, fit, threshold)
+    /// The cells of a plain threshold, made as they are read.
+    pub fn cut(&self, framing: Framing, conversion: Conversion) -> impl Cells {
+        Banded(self, framing, conversion)
     }
 }
 
-struct Banded<'a>(&'a Picture, Size, Fit, Threshold);
+struct Banded<'a>(&'a Picture, Framing, Conversion);
 
 impl Cells for Banded<'_> {
     fn try_for_each_span<E>(&self, mut visit: impl FnMut(Span) -> Result<(), E>) -> Result<(), E> {
-        let Banded(picture, grid, fit, threshold) = *self;
-        picture.shades(grid, fit).try_for_each(|band| Cut(&[band], threshold).try_for_each_span(&mut visit))
+        let Banded(picture, framing, Conversion { level, invert, .. }) = *self;
+        picture.bands(framing).try_for_each(|band| {
+            let mut row = vec![false; band.width()];
+            (0..band.height()).try_for_each(|y| {
+                band.cut(y, level, invert, &mut row);
+                visit(Span {
+                    x: band.area.left,
+                    y: band.area.top + y as i64,
+                    bits: &Vec::from_iter(words(&row)),
+                })
+            })
+        })
     }
 
     fn blocks(&self) -> u128 {
-        self.1.centred().blocks()
+        self.1.cells.centred().blocks()
     }
 }

@@ -1,5 +1,7 @@
 //! Pictures that are made on the spot, with answers that can be worked out by hand.
 
+mod methods;
+
 use std::io::Cursor;
 
 use image::{DynamicImage, ImageFormat, Rgba, RgbaImage};
@@ -24,8 +26,16 @@ fn grey(value: u8) -> [u8; 4] {
     [value, value, value, 255]
 }
 
+fn whole(picture: &Picture, grid: Size, fit: Fit) -> Framing {
+    Framing::new(Crop::whole(picture.size()), grid, fit)
+}
+
+fn cut(picture: &Picture, grid: Size, fit: Fit, level: u8, invert: bool) -> impl Cells {
+    picture.cut(whole(picture, grid, fit), Conversion { level, invert, ..Conversion::default() })
+}
+
 fn population(picture: &Picture, width: u32, height: u32, level: u8, invert: bool) -> usize {
-    listed(&picture.cells(Size::nearest(width, height), Fit::Stretch, Threshold { level, invert })).len()
+    listed(&cut(picture, Size::nearest(width, height), Fit::Stretch, level, invert)).len()
 }
 
 #[test]
@@ -62,7 +72,7 @@ fn transparent_is_dead_either_way_and_lends_no_colour() {
 fn the_three_fits() {
     // White, but for the left quarter.
     let wide = picture(80, 40, |x, _| grey(if x < 20 { 0 } else { 255 }));
-    let bounds = |fit| wide.cells(Size::nearest(20, 20), fit, Threshold::default()).bounds().unwrap();
+    let bounds = |fit| cut(&wide, Size::nearest(20, 20), fit, 128, false).bounds().unwrap();
     assert_eq!(bounds(Fit::Contain), Rect { left: -5, top: -5, right: 9, bottom: 4 });
     assert_eq!(bounds(Fit::Cover), Rect { left: -10, top: -10, right: 9, bottom: 9 });
     assert_eq!(bounds(Fit::Stretch), Rect { left: -5, top: -10, right: 9, bottom: 9 });
@@ -76,7 +86,7 @@ fn any_shape_fills_any_grid() {
         let grid = Size::nearest(dice.random_range(1..40), dice.random_range(1..40));
         for fit in [Fit::Cover, Fit::Stretch] {
             assert_eq!(
-                listed(&white.cells(grid, fit, Threshold::default())).len() as u64,
+                listed(&cut(&white, grid, fit, 128, false)).len() as u64,
                 grid.area(),
                 "{grid} {:?}",
                 white.size()
@@ -89,17 +99,18 @@ fn any_shape_fills_any_grid() {
 fn bands_join_without_a_seam() {
     let slope = picture(8, 256, |_, y| grey(y as u8));
     let grid = Size::nearest(4096, 768);
-    assert_eq!(slope.shades(grid, Fit::Stretch).count(), 2);
+    assert_eq!(slope.bands(whole(&slope, grid, Fit::Stretch)).count(), 2);
     for level in [169, 170, 171, 172] {
-        let top = slope.cells(grid, Fit::Stretch, Threshold { level, invert: false }).bounds().unwrap().top;
+        let top = cut(&slope, grid, Fit::Stretch, level, false).bounds().unwrap().top;
         assert_eq!(top + 384, 3 * i64::from(level));
     }
 }
 
 #[test]
 fn a_large_picture_is_scaled_down_to_its_grid() {
-    assert_eq!(picture(1000, 301, |_, _| grey(0)).grid_size(), Size::nearest(500, 151));
-    assert_eq!(picture(451, 30, |_, _| grey(0)).grid_size(), Size::nearest(451, 30));
+    assert_eq!(Method::Threshold.grid_for(Size::nearest(1000, 301)), Size::nearest(500, 151));
+    assert_eq!(Method::Grain.grid_for(Size::nearest(451, 30)), Size::nearest(451, 30));
+    assert_eq!(Method::Mosaic.grid_for(Size::nearest(30, 60)), Size::nearest(504, 1008));
 }
 
 #[test]

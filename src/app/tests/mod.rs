@@ -1,5 +1,7 @@
 //! The app's systems in a Bevy `App` without a screen, on a clock that the tests turn.
 
+mod studio;
+
 use std::path::Path;
 use std::time::Duration;
 
@@ -9,17 +11,19 @@ use bevy::window::FileDragAndDrop;
 
 use super::camera::{Move, Pixels, Viewer};
 use super::command::{Change, Command};
+use super::export::Exporter;
 use super::files::Files;
+use super::gliders::Gliders;
 use super::grid::Grid;
 use super::notices::{Notices, Tone};
-use super::picture::PictureSeed;
 use super::playback::Playback;
+use super::preview::Previewer;
 use super::scenes::Loader;
 use super::tools::Stroke;
 use super::*;
 use crate::life::plain::{Plain, listed};
 use crate::life::{Boundary, Edges, Rect, Resources, Rule, Size};
-use crate::seed::{Density, SAMPLES};
+use crate::seed::{Density, SAMPLES, Source};
 
 struct Harness(App);
 
@@ -30,12 +34,30 @@ impl Harness {
     }
 
     fn launch(options: Options, fill_canvas: bool) -> Self {
-        let opened = Opened::at_launch(None, &options, Resources { memory: 64 << 20, ..default() }).unwrap();
+        let opened = Opened::new(
+            Source::Soup,
+            None,
+            &options,
+            Resources { memory: 64 << 20, ..default() },
+            &default(),
+        )
+        .unwrap();
         let mut app = App::new();
         app.add_plugins(MinimalPlugins)
             .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs_f64(1.0 / 60.0)));
-        let theme = &crate::paint::THEMES[0];
-        add_model(&mut app, Launch { opened, options, fill_canvas, speed: default(), paused: true, theme });
+        let theme = crate::paint::THEMES[0];
+        add_model(
+            &mut app,
+            Launch {
+                opened,
+                options,
+                fill_canvas,
+                speed: default(),
+                paused: true,
+                theme,
+                picture_colours: false,
+            },
+        );
         app.world_mut().resource_mut::<Viewer>().canvas =
             Pixels { min: DVec2::ZERO, max: DVec2::new(616.0, 416.0) };
         let mut harness = Self(app);
@@ -53,7 +75,9 @@ impl Harness {
         self.0.update();
         while self.get::<Loader>().is_busy()
             || self.get::<Files>().is_busy()
-            || self.get::<PictureSeed>().is_busy()
+            || self.get::<Previewer>().is_busy()
+            || self.get::<Gliders>().is_busy()
+            || self.get::<Exporter>().is_busy()
             || self.get::<Grid>().shared().work(Duration::from_secs(1))
         {
             self.0.update();
@@ -256,23 +280,6 @@ fn a_saved_scene_comes_back_when_it_is_dropped() {
         (cells, 1, "K60*,40".to_owned())
     );
     assert_eq!(grid.name, "scène");
-}
-
-#[test]
-fn a_picture_follows_its_settings_until_it_is_drawn_on() {
-    let mut app = Harness::new();
-    let light = app.send(Change::Sample(&SAMPLES[1])).cells().len();
-    assert_eq!(light + app.send(Command::Invert).cells().len(), 60 * 40);
-    let preview = app.get::<PictureSeed>().preview.clone().unwrap();
-    assert_eq!(preview.frames[0].iter().filter(|&&texel| texel == 255).count(), 60 * 40 - light);
-
-    let drawn = app.stroke(&[(0, 0)]).cells();
-    assert_eq!(app.send(Change::Threshold(0)).cells(), drawn);
-    assert_eq!(app.send(Command::SeedPicture).cells(), []);
-    assert_eq!(
-        app.send(Change::Fit(None)).get::<Grid>().status.topology.unwrap().size(),
-        Size::nearest(451, 300)
-    );
 }
 
 #[test]

@@ -1,0 +1,137 @@
+//! Whether a universe comes back to itself, after how long, and how far away.
+
+use crate::job::Progress;
+use crate::life::{CellSet, Cells, Halt, Rect, Universe, live_runs};
+
+/// A pattern with more blocks than this is not copied to be compared.
+const MOST_BLOCKS: u128 = 1 << 22;
+
+/// The same cells again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Period {
+    /// After so many generations, and no fewer.
+    pub generations: u128,
+    /// Moved so far right and down. On a bounded grid, only the very same place counts.
+    pub displacement: [i64; 2],
+}
+
+/// What was found by running a universe.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Course {
+    /// The first generation comes back.
+    Recurs(Period),
+    /// It does not, but the one so many generations later does.
+    Settles(u128, Period),
+    /// Nothing came back within so many generations.
+    Unknown(u128),
+}
+
+/// A generation, kept to compare later ones with.
+struct Mark {
+    generation: u128,
+    population: u128,
+    bounds: Option<Rect>,
+    cells: CellSet,
+}
+
+impl Mark {
+    fn of(universe: &Universe) -> Self {
+        let (generation, population) = (universe.generation(), universe.population());
+        Self { generation, population, bounds: universe.bounds(), cells: CellSet::of(universe) }
+    }
+
+    /// The cells themselves are compared, once their number and their extent agree.
+    fn seen_in(&self, universe: &Universe, population: u128) -> Option<Period> {
+        let period =
+            |displacement| Period { generations: universe.generation() - self.generation, displacement };
+        if population != self.population {
+            return None;
+        }
+        let Some((then, now)) = self.bounds.zip(universe.bounds()) else { return Some(period([0, 0])) };
+        let [dx, dy] = [now.left.checked_sub(then.left)?, now.top.checked_sub(then.top)?];
+        if (now.width(), now.height()) != (then.width(), then.height())
+            || universe.topology().is_some() && now != then
+        {
+            return None;
+        }
+        let compared = self.cells.try_for_each_span(|span| {
+            let mut columns = live_runs(span.bits).flatten().map(|x| span.x + x as i64 + dx);
+            if columns.all(|x| universe.cell(x, span.y + dy) != 0) { Ok(()) } else { Err(()) }
+        });
+        compared.ok().map(|()| period([dx, dy]))
+    }
+}
+
+/// Runs a copy of `start` until something comes back, for at most `limit` generations. It gives up sooner on
+/// a pattern that has grown a hundredfold on the plane.
+pub fn course(start: &Universe, limit: u128, progress: &Progress) -> Result<Course, Halt> {
+    if start.blocks() > MOST_BLOCKS {
+        return Ok(Course::Unknown(0));
+    }
+    let (first, mut universe) = (Mark::of(start), start.copied(progress)?);
+    // Brent's method: a second mark moves up at every power of two, and so comes to lie on any cycle.
+    let mut later: Option<Mark> = None;
+    for elapsed in 1..=limit {
+        universe.run(1, progress)?;
+        let population = universe.population();
+        if let Some(period) = first.seen_in(&universe, population) {
+            return Ok(Course::Recurs(period));
+        } else if let Some(period) = later.as_ref().and_then(|mark| mark.seen_in(&universe, population)) {
+            return Ok(Course::Settles(first_of_cycle(start, period, progress)?, period));
+        } else if start.topology().is_none() && population > 100 * first.population.max(100) {
+            return Ok(Course::Unknown(elapsed));
+        } else if elapsed.is_power_of_two() {
+            later = Some(Mark::of(&universe));
+        }
+    }
+    Ok(Course::Unknown(limit))
+}
+
+/// The generations until `start` is on its cycle: two copies, one period apart, run until they agree.
+fn first_of_cycle(start: &Universe, period: Period, progress: &Progress) -> Result<u128, Halt> {
+    let (mut behind, mut ahead) = (start.copied(progress)?, start.copied(progress)?);
+    ahead.run(period.generations, progress)?;
+    loop {
+        let population = ahead.population();
+        if behind.population() == population && Mark::of(&behind).seen_in(&ahead, population).is_some() {
+            return Ok(behind.generation() - start.generation());
+        }
+        behind.run(1, progress)?;
+        ahead.run(1, progress)?;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::life::{Pattern, Resources};
+
+    fn course_of(rle: &str) -> Course {
+        let progress = &Progress::default();
+        let pattern: Pattern =
+            crate::formats::read(rle.as_bytes(), Resources::default(), progress).unwrap().pattern;
+        course(&Universe::new(&pattern, Resources::default(), progress).unwrap().0, 300, progress).unwrap()
+    }
+
+    fn period(generations: u128, displacement: [i64; 2]) -> Period {
+        Period { generations, displacement }
+    }
+
+    /// The figures are LifeWiki's.
+    #[test]
+    fn well_known_patterns() {
+        let cases = [
+            ("2o$2o!", Course::Recurs(period(1, [0, 0]))),
+            ("2bo4bo$2ob4ob2o$2bo4bo!", Course::Recurs(period(15, [0, 0]))),
+            ("bo$2bo$3o!", Course::Recurs(period(4, [1, 1]))),
+            ("bo2bo$o$o3bo$4o!", Course::Recurs(period(4, [-2, 0]))),
+            ("x = 3, y = 3, rule = B3/S23:T10,15\nbo$2bo$3o!", Course::Recurs(period(120, [0, 0]))),
+            ("6bo$2o$bo3b3o!", Course::Settles(130, period(1, [0, 0]))),
+            ("3o$bo!", Course::Settles(9, period(2, [0, 0]))),
+            ("b2o$2o$bo!", Course::Unknown(300)),
+        ];
+        for (rle, expected) in cases {
+            assert_eq!(course_of(rle), expected, "{rle}");
+        }
+    }
+}

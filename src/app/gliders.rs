@@ -1,0 +1,70 @@
+//! Sends gliders into the universe.
+
+use bevy::prelude::*;
+
+use super::Stage;
+use super::command::{Change, Command};
+use super::grid::Grid;
+use super::notices::{Notices, Tone};
+use super::picture::PictureSeed;
+use super::playback::Playback;
+use super::scenes::Loader;
+use crate::job::Job;
+use crate::life::Halt;
+use crate::seed::{Soup, send_gliders};
+
+pub(super) fn plugin(app: &mut App) {
+    app.insert_resource(Gliders { count: 3, wanted: false, job: None })
+        .add_systems(PostUpdate, send.in_set(Stage::Jobs));
+}
+
+#[derive(Resource)]
+pub struct Gliders {
+    /// How many are sent at a time.
+    pub count: u32,
+    /// They wait for the scene that is on its way.
+    wanted: bool,
+    job: Option<Job<Result<Option<String>, Halt>>>,
+}
+
+impl Gliders {
+    pub fn is_busy(&self) -> bool {
+        self.wanted || self.job.is_some()
+    }
+}
+
+fn send(
+    (mut commands, mut changes): (MessageReader<Command>, MessageReader<Change>),
+    (grid, loader): (Res<Grid>, Res<Loader>),
+    (mut gliders, mut picture): (ResMut<Gliders>, ResMut<PictureSeed>),
+    (mut playback, mut notices): (ResMut<Playback>, ResMut<Notices>),
+) {
+    for change in changes.read() {
+        if let Change::Gliders(count) = *change {
+            gliders.count = count;
+        }
+    }
+    for command in commands.read() {
+        match command {
+            Command::SendGliders => gliders.wanted = true,
+            Command::Cancel => (gliders.wanted, gliders.job) = (false, None),
+            _ => {}
+        }
+    }
+    if let Some(outcome) = gliders.job.as_mut().and_then(Job::poll) {
+        gliders.job = None;
+        match outcome {
+            Ok(warning) => warning.into_iter().for_each(|warning| notices.post(Tone::Warning, warning)),
+            Err(halt) => notices.post(Tone::Error, halt),
+        }
+        // Five cells that stand still would be hard to find.
+        playback.play();
+    }
+    if gliders.wanted && gliders.job.is_none() && !loader.is_busy() {
+        let (shared, count) = (grid.shared().clone(), gliders.count);
+        let job = Job::spawn(move |progress| {
+            shared.write(|universe| send_gliders(universe, count, Soup::random_seed(), progress))
+        });
+        (gliders.wanted, gliders.job, picture.on_grid) = (false, Some(job), false);
+    }
+}

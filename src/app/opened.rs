@@ -1,0 +1,90 @@
+//! A scene that is ready to be shown, with its name and what it came from.
+
+use std::path::Path;
+
+use super::picture::Chosen;
+use crate::job::Progress;
+use crate::life::{Cells, Pattern, Resources};
+use crate::seed::{Crop, Options, Scene, SceneError, Source, Tint};
+
+/// What the cells came from.
+#[derive(Clone, Debug)]
+pub enum Origin {
+    Soup(u64),
+    Picture(Chosen, Option<Crop>),
+    File,
+    Blank,
+    /// The scene before: its cells on another grid, or its start.
+    Same,
+}
+
+/// A scene that is ready to be shown.
+pub struct Opened {
+    pub scene: Scene,
+    pub(super) name: String,
+    pub(super) origin: Origin,
+    pub(super) tint: Option<Tint>,
+}
+
+impl Opened {
+    /// The scene of a source, which may have come from a file.
+    pub fn new(
+        source: Source,
+        file: Option<&Path>,
+        options: &Options,
+        resources: Resources,
+        progress: &Progress,
+    ) -> Result<Self, SceneError> {
+        let (is_soup, is_text) = (matches!(source, Source::Soup), matches!(source, Source::Text(_)));
+        let name = if let Source::Text(words) = &source { words.trim().to_owned() } else { name_of(file) };
+        let scene = Scene::new(source, options, resources, progress)?;
+        let (name, origin) = match (scene.seed.filter(|_| is_soup), scene.picture.clone()) {
+            (Some(seed), _) => (format!("Soup {seed}"), Origin::Soup(seed)),
+            (_, Some((picture, _))) => {
+                let crop = options.crop.filter(|_| !is_text);
+                (name.clone(), Origin::Picture(Chosen { picture, name, credit: None, is_text }, crop))
+            }
+            _ => (scene.credits.name.clone().unwrap_or(name), Origin::File),
+        };
+        Ok(Self { tint: scene.tint(), scene, name, origin })
+    }
+
+    pub(super) fn picture(
+        chosen: Chosen,
+        options: &Options,
+        resources: Resources,
+        progress: &Progress,
+    ) -> Result<Self, SceneError> {
+        let scene = Scene::new(Source::Picture(chosen.picture.clone()), options, resources, progress)?;
+        Ok(Self {
+            tint: scene.tint(),
+            scene,
+            name: chosen.name.clone(),
+            origin: Origin::Picture(chosen, options.crop),
+        })
+    }
+
+    pub(super) fn placed(
+        pattern: Pattern<impl Cells>,
+        origin: Origin,
+        resources: Resources,
+        progress: &Progress,
+    ) -> Result<Self, SceneError> {
+        Ok(Self::untitled(Scene::placed(pattern, resources, progress)?, origin))
+    }
+
+    pub(super) fn untitled(scene: Scene, origin: Origin) -> Self {
+        Self { scene, name: name_of(None), origin, tint: None }
+    }
+
+    pub(super) fn is_text(&self) -> bool {
+        matches!(self.origin, Origin::Picture(Chosen { is_text: true, .. }, _))
+    }
+}
+
+fn name_of(file: Option<&Path>) -> String {
+    let stem = file.and_then(Path::file_stem).filter(|stem| *stem != "-").map(|stem| stem.to_string_lossy());
+    stem.map_or("Untitled".to_owned(), |stem| {
+        stem.trim_end_matches(".rle").trim_end_matches(".mc").to_owned()
+    })
+}

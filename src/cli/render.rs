@@ -1,0 +1,156 @@
+//! `vivarium render`: pictures and video.
+
+use std::error::Error;
+use std::path::PathBuf;
+
+use clap::Args;
+use serde::Serialize;
+
+use super::source::{self, value};
+use super::{Outcome, advance, look, print, tell, warn};
+use crate::export::{ExportError, Exported, Film, Play, Target, export};
+use crate::job::Progress;
+use crate::numbers::{counted, memory, parse_count};
+use crate::paint::Scale;
+use crate::seed::{Method, Scene, Source};
+
+#[derive(Args)]
+#[group(skip)]
+pub(super) struct Arguments {
+    #[arg(help = source::HELP, required_unless_present = "text", conflicts_with = "text")]
+    source: Option<PathBuf>,
+    /// An .mp4, .gif, .apng or .png, or a series: frames/life-%05d.png, likewise .npy and .raw
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+    /// Report as one line of JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    film: FilmArguments,
+    #[command(flatten)]
+    look: look::Arguments,
+    #[command(flatten)]
+    shared: source::Arguments,
+}
+
+#[derive(Args)]
+#[group(skip)]
+#[command(next_help_heading = "Film")]
+struct FilmArguments {
+    /// Frame k, from 0, shows generation start + k * step [default: 300]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    frames: Option<String>,
+    /// The generations before the first frame [default: 0]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    start: Option<String>,
+    /// The generations from one frame to the next [default: 1]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    step: Option<String>,
+    /// Frames a second [default: 30]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    fps: Option<String>,
+    /// The order of the frames
+    #[arg(long, value_name = "P", default_value = "forward", ignore_case = true)]
+    play: Play,
+    /// Linger on the first generation, in added frames [default: 0]
+    #[arg(long, value_name = "SECONDS", allow_negative_numbers = true)]
+    hold: Option<String>,
+    /// Near the first generation go slowly, speeding up evenly over this time [default: 0]
+    #[arg(long, value_name = "SECONDS", allow_negative_numbers = true)]
+    ease: Option<String>,
+    /// Pixels a cell: 4, or 4x2 [default: 4, less if the frame would pass 3840x2160]
+    #[arg(long, value_name = "PX", allow_negative_numbers = true)]
+    cell_size: Option<String>,
+    /// Fit the view into a frame of this size instead
+    #[arg(long, value_name = "WxH", conflicts_with = "cell_size")]
+    resolution: Option<String>,
+}
+
+/// The keys are a promise to scripts.
+#[derive(Serialize)]
+struct Report {
+    frames: u32,
+    resolution: [usize; 2],
+    fps: f64,
+    bytes: u64,
+    seed: Option<u64>,
+}
+
+fn from_one(text: &str) -> Result<u128, Box<dyn Error>> {
+    Some(parse_count(text)?).filter(|&count| count > 0).ok_or("it must be at least 1".into())
+}
+
+impl FilmArguments {
+    fn film(&self) -> Result<Film, Box<dyn Error>> {
+        let usual = Film::default();
+        let shots = value("--frames", &self.frames, from_one)?.unwrap_or(usual.shots.into());
+        let cell = value("--cell-size", &self.cell_size, Scale::parse_cell)?;
+        let frame = value("--resolution", &self.resolution, Scale::parse_frame)?;
+        Ok(Film {
+            shots: shots.try_into().map_err(|_| ExportError::TooLong(shots))?,
+            start: value("--start", &self.start, parse_count)?.unwrap_or(usual.start),
+            step: value("--step", &self.step, from_one)?.unwrap_or(usual.step),
+            fps: value("--fps", &self.fps, Film::parse_rate)?.unwrap_or(usual.fps),
+            play: self.play,
+            hold: value("--hold", &self.hold, Film::parse_seconds)?.unwrap_or(usual.hold),
+            ease: value("--ease", &self.ease, Film::parse_seconds)?.unwrap_or(usual.ease),
+            scale: cell.or(frame).unwrap_or(usual.scale),
+            ..usual
+        })
+    }
+}
+
+pub(super) fn render(arguments: Arguments) -> Outcome {
+    let (options, resources) = (arguments.shared.options()?, arguments.shared.resources()?);
+    let mut film = Film { theme: arguments.look.theme()?, ..arguments.film.film()? };
+    let target = Target::new(&arguments.output)?;
+    if target.is_still() && (arguments.film.frames.is_some() && film.shots > 1 || film.play != Play::Forward)
+    {
+        let series = format!("life-%05d.{}", target.format().extension());
+        warn(&format!(
+            "{} holds only the first frame; for all of them, name a series such as {series}",
+            target.path().display()
+        ));
+    }
+
+    let progress = Progress::default();
+    let source = arguments.shared.source(arguments.source.as_deref(), resources, &progress)?;
+    let has_tones = matches!(source, Source::Picture(_)) && options.conversion.method != Method::Edges;
+    let scene = Scene::new(source, &options, resources, &progress)?;
+    scene.warnings.iter().for_each(|warning| warn(warning));
+    if has_tones && film.theme.is_light() && !options.conversion.invert && !target.format().is_numeric() {
+        tell(
+            "hint: on a light theme the picture comes out as a negative; --invert makes its dark parts alive",
+        );
+    }
+    if arguments.look.picture_colors {
+        film.tint = scene.tint();
+        film.tint
+            .is_none()
+            .then(|| warn("--picture-colors needs a picture, so the theme's colours are used"));
+    }
+
+    let (universe, theirs) = (scene.universe, target.clone());
+    let exported = advance::awaited(move |progress| export(universe, &film, &theirs, progress))?;
+    let Exported { frames, size, fps, bytes, warnings } = match exported {
+        Err(error) if error.is_cancelled() => return Err(advance::Interrupted::Unwritten.into()),
+        exported => exported?,
+    };
+    warnings.iter().for_each(|warning| warn(warning));
+    if arguments.json {
+        return print(&serde_json::to_string(&Report {
+            frames,
+            resolution: size,
+            fps,
+            bytes,
+            seed: scene.seed,
+        })?);
+    }
+    let parts = [
+        Some(format!("{} of {}x{}", counted(frames.into(), "frame"), size[0], size[1])),
+        target.format().is_animated().then(|| format!("{:.1} s", f64::from(frames) / fps)),
+        Some(memory(bytes.into())),
+        scene.seed.map(|seed| format!("seed {seed}")),
+    ];
+    print(&format!("{}: {}", target.path().display(), Vec::from_iter(parts.into_iter().flatten()).join(", ")))
+}

@@ -1,0 +1,61 @@
+//! Why a film was not made.
+
+use std::io;
+use std::path::PathBuf;
+
+use super::Film;
+use crate::analysis::Period;
+use crate::job::Cancelled;
+use crate::life::{Halt, OutOfMemory};
+use crate::numbers::grouped;
+
+/// Why a film was not made.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages say it")]
+pub enum ExportError {
+    #[error("{}: the name must end in .mp4, .gif, .apng, .png, .npy or .raw, which chooses the format", .0.display())]
+    Extension(PathBuf),
+    #[error("{}: only .png, .npy and .raw make a numbered series; leave out the %d", .0.display())]
+    NotASeries(PathBuf),
+    #[error("{}: a series takes one number, of at most 20 digits, in the name of its files: life-%05d.png", .0.display())]
+    Numbering(PathBuf),
+    #[error("{name} cannot be written: {cause}")]
+    Io { name: String, cause: io::Error },
+    #[error("a frame of {} x {} {unit} is too large for {format}, {limit}; {remedy}", grouped(size[0]), grouped(size[1]))]
+    TooLarge {
+        size: [u128; 2],
+        unit: &'static str,
+        format: &'static str,
+        limit: &'static str,
+        remedy: &'static str,
+    },
+    #[error("the film would have {} frames, and the limit is {}", grouped(.0), grouped(Film::MOST_FRAMES))]
+    TooLong(u128),
+    #[error("the film would pass the last generation that can be counted, 2^128 - 1")]
+    PastTheEnd,
+    #[error("there is no loop: the pattern does not come back to itself within {} generations; bounce plays it there and back", grouped(.0))]
+    NoLoop(u128),
+    #[error("there is no loop yet: the pattern repeats, with period {}, only from --start {start} on", grouped(period.generations))]
+    LaterLoop { start: u128, period: Period },
+    #[error(transparent)]
+    Halt(#[from] Halt),
+}
+
+impl ExportError {
+    /// Whether it was the user who stopped it.
+    pub fn is_cancelled(&self) -> bool {
+        matches!(self, Self::Halt(Halt::Cancelled(_)))
+    }
+}
+
+impl From<Cancelled> for ExportError {
+    fn from(cancelled: Cancelled) -> Self {
+        Self::Halt(cancelled.into())
+    }
+}
+
+impl From<OutOfMemory> for ExportError {
+    fn from(error: OutOfMemory) -> Self {
+        Self::Halt(error.into())
+    }
+}

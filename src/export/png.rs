@@ -1,0 +1,147 @@
+//! Frames as PNG files, or as the changes that make an animated one.
+
+use std::io::{self, Write};
+use std::sync::Arc;
+
+use png::chunk::{IDAT, acTL, fcTL, fdAT};
+use png::{BitDepth, ColorType, DeflateCompression, Filter};
+
+use super::change::Change;
+use super::reels::{Codec, Out, Packet, Reel, Sink};
+use crate::paint::{Image, Raster};
+
+/// The length of a frame control chunk.
+const CONTROL: usize = 26;
+
+/// Two colours take a bit a pixel.
+fn is_bilevel(raster: &Raster) -> bool {
+    raster.palette().is_some_and(|palette| palette.len() <= 2)
+}
+
+fn encoder<W: Write>(out: W, raster: &Raster, width: usize, height: usize) -> png::Encoder<'static, W> {
+    let mut encoder = png::Encoder::new(out, width as u32, height as u32);
+    encoder.set_color(if raster.palette().is_some() { ColorType::Indexed } else { ColorType::Rgb });
+    if let Some(palette) = raster.palette() {
+        encoder.set_palette(palette.as_flattened().to_vec());
+    }
+    if is_bilevel(raster) {
+        encoder.set_depth(BitDepth::One);
+    }
+    // Cells repeat exactly, which deflate finds by itself. Prediction would only add values.
+    encoder.set_filter(Filter::NoFilter);
+    encoder.set_deflate_compression(DeflateCompression::Level(2));
+    encoder
+}
+
+/// A part of an image as a whole PNG file.
+fn file(raster: &Raster, image: &Image, part: Change) -> io::Result<Vec<u8>> {
+    let (mut pixels, mut file) = (Vec::new(), Vec::new());
+    for row in part.rows(image) {
+        if is_bilevel(raster) {
+            let (whole, rest) = row.as_chunks::<8>();
+            // The multiplication gathers the low bit of each byte in the top byte, the first pixel highest.
+            let packed = |eight: &[u8; 8]| {
+                (u64::from_le_bytes(*eight).wrapping_mul(0x8040_2010_0804_0201) >> 56) as u8
+            };
+            pixels.extend(whole.iter().map(packed));
+            pixels.extend(
+                (!rest.is_empty()).then(|| packed(&std::array::from_fn(|at| *rest.get(at).unwrap_or(&0)))),
+            );
+        } else {
+            pixels.extend_from_slice(row);
+        }
+    }
+    let mut writer = encoder(&mut file, raster, part.width, part.height).write_header()?;
+    writer.write_image_data(&pixels)?;
+    writer.finish()?;
+    Ok(file)
+}
+
+/// A file a frame.
+pub struct Stills(pub Arc<Raster>);
+
+impl Codec for Stills {
+    fn encode(&self, reel: &Reel, emit: &mut dyn FnMut(Packet) -> io::Result<()>) -> io::Result<()> {
+        reel.shots.iter().try_for_each(|(shot, frames)| {
+            let image = self.0.image(shot);
+            std::iter::repeat_n(file(&self.0, &image, Change::between(None, &image))?, *frames as usize)
+                .try_for_each(&mut *emit)
+        })
+    }
+}
+
+/// An animated PNG. A packet is a frame's control chunk and then its compressed pixels.
+pub struct Changes {
+    raster: Arc<Raster>,
+    /// A frame's time in seconds, as a fraction.
+    delay: [u16; 2],
+}
+
+impl Changes {
+    pub fn new(raster: Arc<Raster>, fps: f64) -> Self {
+        let parts = if fps.fract() == 0.0 { 1.0 } else { 200.0 };
+        Self { raster, delay: [parts as u16, (fps * parts).round() as u16] }
+    }
+
+    fn packet(&self, frame: u32, image: &Image, part: Change) -> io::Result<Packet> {
+        let fields = [
+            (2 * frame).saturating_sub(1),
+            part.width as u32,
+            part.height as u32,
+            part.left as u32,
+            part.top as u32,
+        ];
+        let mut packet = fields.map(u32::to_be_bytes).as_flattened().to_vec();
+        packet.extend(self.delay.map(u16::to_be_bytes).as_flattened());
+        // The frame stays, and the next replaces its part of it.
+        packet.extend([0, 0]);
+        let file = file(&self.raster, image, part)?;
+        let mut chunks = &file[8..];
+        while let Some((length, rest)) = chunks.split_first_chunk::<4>() {
+            let (chunk, rest) = rest.split_at(u32::from_be_bytes(*length) as usize + 4);
+            packet.extend(chunk.strip_prefix(&IDAT.0).unwrap_or_default());
+            chunks = &rest[4..];
+        }
+        Ok(packet)
+    }
+}
+
+impl Codec for Changes {
+    fn encode(&self, reel: &Reel, emit: &mut dyn FnMut(Packet) -> io::Result<()>) -> io::Result<()> {
+        let (mut before, mut first) = (reel.before.as_ref().map(|shot| self.raster.image(shot)), reel.first);
+        for (shot, frames) in &reel.shots {
+            let image = self.raster.image(shot);
+            emit(self.packet(first, &image, Change::between(before.as_ref(), &image))?)?;
+            (first + 1..first + frames)
+                .try_for_each(|frame| emit(self.packet(frame, &image, Change::LEAST)?))?;
+            (before, first) = (Some(image), first + frames);
+        }
+        Ok(())
+    }
+
+    fn container<'a>(&self, out: Out<'a>, frames: u32) -> io::Result<Box<dyn Sink + 'a>> {
+        let [width, height] = self.raster.size();
+        let mut writer = encoder(out, &self.raster, width, height).write_header()?;
+        // No number of plays means for ever.
+        writer.write_chunk(acTL, [frames, 0].map(u32::to_be_bytes).as_flattened())?;
+        Ok(Box::new(Animation(Some(writer))))
+    }
+}
+
+struct Animation<'a>(Option<png::Writer<Out<'a>>>);
+
+impl Sink for Animation<'_> {
+    fn write(&mut self, frame: u32, packet: &[u8]) -> io::Result<()> {
+        let (writer, (control, pixels)) =
+            (self.0.as_mut().ok_or(io::ErrorKind::BrokenPipe)?, packet.split_at(CONTROL));
+        writer.write_chunk(fcTL, control)?;
+        Ok(match frame {
+            0 => writer.write_chunk(IDAT, pixels),
+            _ => writer.write_chunk(fdAT, &[&(2 * frame).to_be_bytes(), pixels].concat()),
+        }?)
+    }
+
+    fn finish(&mut self) -> io::Result<()> {
+        Ok(self.0.take().map_or(Ok(()), png::Writer::finish)?)
+    }
+}

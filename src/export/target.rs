@@ -1,0 +1,185 @@
+//! Where a film goes: the format and the numbering that a name asks for.
+
+use std::path::{Path, PathBuf};
+
+use super::{ExportError, Film, Play, gif};
+
+/// The kinds of file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs, reason = "the names say it")]
+pub enum Format {
+    Mp4,
+    Gif,
+    Apng,
+    Png,
+    Npy,
+    Raw,
+}
+
+impl Format {
+    const ALL: [Format; 6] = [Self::Mp4, Self::Gif, Self::Apng, Self::Png, Self::Npy, Self::Raw];
+
+    /// The extension, without its dot.
+    pub fn extension(self) -> &'static str {
+        ["mp4", "gif", "apng", "png", "npy", "raw"][self as usize]
+    }
+
+    /// Whether one file holds a whole film.
+    pub fn is_animated(self) -> bool {
+        matches!(self, Self::Mp4 | Self::Gif | Self::Apng)
+    }
+
+    /// Whether it holds states rather than colours.
+    pub fn is_numeric(self) -> bool {
+        matches!(self, Self::Npy | Self::Raw)
+    }
+
+    /// Refuses a frame that the format cannot hold.
+    pub(super) fn check(self, size: [u128; 2]) -> Result<(), ExportError> {
+        let (longer, area) = (size[0].max(size[1]), size[0].saturating_mul(size[1]));
+        let blocks = size[0].div_ceil(16).saturating_mul(size[1].div_ceil(16));
+        let (format, limit) = match self {
+            // H.264's highest level.
+            Self::Mp4 if longer > 16_384 || blocks > 139_264 => {
+                ("MP4", "which holds 8,192 x 4,352, or as many with at most 16,384 a side")
+            }
+            Self::Gif if longer > 65_535 => ("GIF", "which holds 65,535 a side"),
+            _ if longer > 1 << 24 || area > 1 << 30 => {
+                ("one file", "where the limit is 2^30 in all and 2^24 a side")
+            }
+            _ => return Ok(()),
+        };
+        let (unit, remedy) = match self.is_numeric() {
+            true => ("cells", "save one generation as .rle or .mc instead"),
+            false => ("pixels", "choose a smaller --cell-size or --resolution"),
+        };
+        Err(ExportError::TooLarge { size, unit, format, limit, remedy })
+    }
+}
+
+/// The name of a series' files, around their numbers.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Numbering {
+    before: String,
+    digits: usize,
+    after: String,
+}
+
+impl Numbering {
+    /// The name of one file.
+    pub fn name(&self, number: u32) -> String {
+        format!("{}{number:0digits$}{}", self.before, self.after, digits = self.digits)
+    }
+
+    /// Finds the first `%d` or `%05d`. Any other percent sign is an ordinary character.
+    fn find(name: &str) -> Option<Self> {
+        name.match_indices('%').find_map(|(at, _)| {
+            let (digits, after) = name[at + 1..].split_once('d')?;
+            let digits = digits
+                .bytes()
+                .all(|byte| byte.is_ascii_digit())
+                .then(|| format!("0{digits}").parse().unwrap_or(usize::MAX))?;
+            Some(Self { before: name[..at].to_owned(), digits, after: after.to_owned() })
+        })
+    }
+}
+
+/// A file, or a numbered series of files.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Target {
+    path: PathBuf,
+    format: Format,
+    numbering: Option<Numbering>,
+}
+
+impl Target {
+    /// Reads a name such as `demo.mp4` or `frames/life-%05d.png`.
+    pub fn new(path: &Path) -> Result<Self, ExportError> {
+        let is_named = |format: &Format| {
+            path.extension().is_some_and(|end| end.eq_ignore_ascii_case(format.extension()))
+        };
+        let format =
+            Format::ALL.into_iter().find(is_named).ok_or_else(|| ExportError::Extension(path.to_owned()))?;
+        match Numbering::find(&path.file_name().unwrap_or_default().to_string_lossy()) {
+            Some(_) if format.is_animated() => Err(ExportError::NotASeries(path.to_owned())),
+            Some(numbering) if numbering.digits > 20 || Numbering::find(&numbering.after).is_some() => {
+                Err(ExportError::Numbering(path.to_owned()))
+            }
+            numbering => Ok(Self { path: path.to_owned(), format, numbering }),
+        }
+    }
+
+    /// The name as it was given.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The first file that would be written.
+    pub fn first_file(&self) -> PathBuf {
+        self.numbering().map_or(self.path.clone(), |numbering| self.path.with_file_name(numbering.name(0)))
+    }
+
+    /// The kind of file.
+    pub fn format(&self) -> Format {
+        self.format
+    }
+
+    pub(super) fn numbering(&self) -> Option<&Numbering> {
+        self.numbering.as_ref()
+    }
+
+    /// The name without its folder, number and extension.
+    pub fn stem(&self) -> String {
+        let whole = || self.path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        self.numbering().map_or_else(whole, |numbering| numbering.before.clone())
+    }
+
+    /// Whether each frame has a file of its own.
+    pub fn is_series(&self) -> bool {
+        self.numbering.is_some()
+    }
+
+    /// Whether it holds just one frame.
+    pub fn is_still(&self) -> bool {
+        self.numbering.is_none() && !self.format.is_animated()
+    }
+
+    /// The nearest film that this target can hold, and what the user should know of the difference.
+    pub fn adapt(&self, film: &Film) -> (Film, Vec<String>) {
+        let mut warnings = Vec::new();
+        let mut film = film.clone();
+        if self.is_still() {
+            film = Film { shots: 1, play: Play::Forward, hold: 0.0, ease: 0.0, ..film };
+        } else if self.format == Format::Gif && film.fps > gif::FASTEST {
+            warnings.push(format!(
+                "a GIF cannot show more than {0} frames a second, so this one shows {0}, not {1}",
+                gif::FASTEST,
+                film.fps
+            ));
+            film.fps = gif::FASTEST;
+        }
+        (film, warnings)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_and_their_numbers() {
+        let names = [
+            ("frames/life-%05d.png", "frames/life-00000.png"),
+            ("%d.NPY", "0.NPY"),
+            ("50% and %3d.raw", "50% and 000.raw"),
+            ("50%-dense.png", "50%-dense.png"),
+            ("run%d/life.gif", "run%d/life.gif"),
+        ];
+        for (name, first) in names {
+            assert_eq!(Target::new(Path::new(name)).unwrap().first_file(), Path::new(first));
+        }
+        for name in ["life", "life.avi", "%d.mp4", "%d-%d.png", "%099999999999999999999d.png"] {
+            assert!(Target::new(Path::new(name)).unwrap_err().to_string().starts_with(name), "{name}");
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! Where the cells of a view lie in a picture.
+
+use crate::life::{Rect, Size, Viewport};
+
+/// Where no size is asked for: the side of a cell, and the frame that it is reduced to fit.
+const DEFAULT_CELL: u32 = 4;
+const DEFAULT_FRAME: Size = Size::nearest(3840, 2160);
+/// Cells of one size are crisper, and worth this much of a frame's width. Otherwise some are a pixel larger.
+const WHOLE_PIXELS: f64 = 0.85;
+
+/// A shrunk view is drawn finer than its pixels, with up to so many texels. Otherwise a mosaic shows moire.
+const FINE_TEXELS: u128 = 5 << 18;
+
+/// How large a picture is made.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Scale {
+    /// Four pixels a cell, or less if the frame would pass 3840 x 2160.
+    #[default]
+    Auto,
+    /// So many pixels a cell.
+    Cell(Size),
+    /// A frame of this size, with the view in its middle.
+    Frame(Size),
+}
+
+impl Scale {
+    /// Reads pixels a cell: `4`, or `4x2`.
+    pub fn parse_cell(text: &str) -> Result<Self, &'static str> {
+        let size = text.parse().or_else(|_| format!("{text}x{text}").parse());
+        size.map(Self::Cell).map_err(|_| "expected whole pixels from 1, such as 4 or 4x2")
+    }
+
+    /// Reads the size of a frame.
+    pub fn parse_frame(text: &str) -> Result<Self, &'static str> {
+        text.parse()
+            .map(Self::Frame)
+            .map_err(|_| "expected a width and a height in pixels, such as 1920x1080")
+    }
+}
+
+/// A view set in a frame. It is worked out without allocating, so that a vast one can be refused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Layout {
+    /// Pixels across and down.
+    pub frame: [u128; 2],
+    /// The pixels that show cells, and those to their left and above them.
+    pub(super) inner: [u128; 2],
+    pub(super) margin: [u128; 2],
+    /// Cells across and down.
+    cells: [u128; 2],
+}
+
+impl Layout {
+    /// Sets `view` in a frame.
+    pub fn new(view: Rect, scale: Scale) -> Self {
+        let cells = [view.width(), view.height()];
+        let sides = |size: Size| [size.width(), size.height()].map(u128::from);
+        let fitting = |frame: Size| {
+            f64::min(f64::from(frame.width()) / cells[0] as f64, f64::from(frame.height()) / cells[1] as f64)
+        };
+        let scaled = |zoom: f64| cells.map(|cells| ((cells as f64 * zoom).round() as u128).max(1));
+        let inner = match scale {
+            Scale::Cell(cell) => [0, 1].map(|axis| cells[axis] * sides(cell)[axis]),
+            Scale::Auto => {
+                let zoom = fitting(DEFAULT_FRAME).min(DEFAULT_CELL.into());
+                scaled(if zoom >= 1.0 { zoom.floor() } else { zoom })
+            }
+            Scale::Frame(frame) => {
+                let zoom = fitting(frame);
+                scaled(if zoom.floor() >= WHOLE_PIXELS * zoom { zoom.floor() } else { zoom })
+            }
+        };
+        let frame = if let Scale::Frame(frame) = scale { sides(frame) } else { inner };
+        Self { frame, inner, margin: [0, 1].map(|axis| (frame[axis] - inner[axis]) / 2), cells }
+    }
+
+    /// With one more column or row of ground where the frame's width or height is odd.
+    pub fn made_even(self) -> Self {
+        Self { frame: self.frame.map(|side| side.next_multiple_of(2)), ..self }
+    }
+
+    /// Whether a pixel shows more than one cell.
+    pub fn is_shrunk(&self) -> bool {
+        (0..2).any(|axis| self.inner[axis] < self.cells[axis])
+    }
+
+    /// The texels to draw, for a view with this top-left cell. They are never larger than a pixel.
+    pub fn viewport(&self, left: i64, top: i64) -> Viewport {
+        let longer = usize::from(self.cells[1] > self.cells[0]);
+        let coarsest = (self.cells[longer] / self.inner[longer]).max(1).ilog2().min(63);
+        let is_affordable = |level: &u32| {
+            (self.cells[0] >> level).max(1).saturating_mul((self.cells[1] >> level).max(1)) <= FINE_TEXELS
+        };
+        let level = (coarsest.saturating_sub(3)..coarsest).find(is_affordable).unwrap_or(coarsest);
+        // Blocks are aligned to the origin and not to the view, so it may take one more.
+        let [width, height] =
+            self.cells.map(|cells| (cells + (1 << level) - 1).div_ceil(1 << level) as usize);
+        Viewport { left: left >> level, top: top >> level, width, height, level }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn frames_as_they_are_asked_for() {
+        let size = Size::nearest;
+        let cases = [
+            (size(320, 180), Scale::Auto, [1280, 720], [1280, 720]),
+            (size(1008, 671), Scale::Auto, [3024, 2013], [3024, 2013]),
+            (size(8000, 2000), Scale::Auto, [3840, 960], [3840, 960]),
+            (size(1, 2_000_000_000), Scale::Auto, [1, 2160], [1, 2160]),
+            (size(10, 10), Scale::Cell(size(4, 2)), [40, 20], [40, 20]),
+            (size(500, 500), Scale::Frame(size(1920, 1080)), [1920, 1080], [1000, 1000]),
+            (size(700, 700), Scale::Frame(size(1920, 1080)), [1920, 1080], [1080, 1080]),
+            (size(1008, 1008), Scale::Frame(size(1280, 720)), [1280, 720], [720, 720]),
+        ];
+        for (cells, scale, frame, inner) in cases {
+            let layout = Layout::new(cells.centred(), scale);
+            assert_eq!((layout.frame, layout.inner), (frame, inner), "{cells} {scale:?}");
+            assert!(layout.viewport(0, 0).area() as u128 <= (12 * inner[0] * inner[1]).max(2 * FINE_TEXELS));
+        }
+    }
+}

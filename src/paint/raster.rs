@@ -1,0 +1,303 @@
+//! Turns shades into pixels for files, as `app/canvas/cells.wgsl` does for the screen.
+//!
+//! Without a picture's colours there are never more than 255 colours, so that a GIF loses nothing.
+
+use std::collections::BTreeSet;
+
+use fast_image_resize::images::{TypedImage, TypedImageRef};
+use fast_image_resize::pixels::U8;
+use fast_image_resize::{FilterType, ResizeAlg, ResizeOptions, Resizer};
+
+use super::painter::ladder;
+use super::theme::brightness;
+use super::{Layout, Palette, Rgb, Theme, mix};
+use crate::life::Viewport;
+use crate::seed::Tint;
+
+/// The radius of a round cell, as a share of its side.
+const RADIUS: f32 = 0.43;
+/// The most steps in a cell's smoothed edge. With every shade of the ladder, they fit a palette.
+const COVERS: usize = 6;
+/// In the map of a row or a column: no cell.
+const MARGIN: u32 = u32::MAX;
+
+/// Pixels, row by row: indices into the raster's palette, or where it has none three bytes each.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[allow(missing_docs, reason = "described above")]
+pub struct Image {
+    pub width: usize,
+    pub height: usize,
+    pub bytes: Vec<u8>,
+}
+
+/// Makes the pictures of one film.
+pub struct Raster {
+    layout: Layout,
+    /// The texels of a frame.
+    view: Viewport,
+    shades: Palette,
+    /// For each column and row of pixels, the column and row of the plane that it shows.
+    columns: Vec<u32>,
+    rows: Vec<u32>,
+    /// The strengths that pixels give to their cells' colours, in 255ths.
+    covers: Vec<u8>,
+    /// The distinct rows of indices into those, and the one for each row of pixels.
+    stencils: Vec<Vec<u8>>,
+    stencil_of: Vec<usize>,
+    colouring: Colouring,
+}
+
+enum Colouring {
+    /// The colours, the ground first, and the index for each cover and shade.
+    Indexed(Vec<Rgb>, Vec<[u8; 256]>),
+    /// A picture's colour for each place of the plane.
+    Tinted(Vec<[u8; 4]>),
+}
+
+/// A pixel's cell along one axis, its place within the cell, and the cell's side.
+type Place = (u32, u32, u32);
+
+fn places(frame: u128, margin: u128, inner: u128, cells: u128) -> Vec<Place> {
+    let mut places = vec![(MARGIN, 0, 1); frame as usize];
+    for cell in 0..cells {
+        let [from, to] = [cell, cell + 1].map(|edge| (margin + edge * inner / cells) as usize);
+        (0..)
+            .zip(&mut places[from..to])
+            .for_each(|(at, place)| *place = (cell as u32, at, (to - from) as u32));
+    }
+    places
+}
+
+impl Raster {
+    /// A raster for frames of `view`, which comes from the layout.
+    pub fn new(layout: Layout, view: Viewport, theme: &Theme, tint: Option<&Tint>) -> Self {
+        let Layout { frame, inner, margin, .. } = layout;
+        let plane = if layout.is_shrunk() { inner } else { [view.width as u128, view.height as u128] };
+        let [across, down] = [0, 1].map(|axis| places(frame[axis], margin[axis], inner[axis], plane[axis]));
+        let side = (inner[0] as f32 / plane[0] as f32).min(inner[1] as f32 / plane[1] as f32);
+        let (roundness, glow) = (theme.roundness(side), theme.glow());
+        let strength = |x: &Place, y: (u32, u32)| {
+            let off = |at: u32, side: u32| (at as f32 + 0.5) / side as f32 - 0.5;
+            let cover = ((RADIUS - off(x.1, x.2).hypot(off(y.0, y.1))) * side + 0.5).clamp(glow, 1.0);
+            (255.0 * (1.0 - roundness * (1.0 - cover))).round() as u8
+        };
+        let kind = |y: &Place| if roundness == 0.0 { (0, 1) } else { (y.1.min(y.2 - 1 - y.1), y.2) };
+        let kinds = Vec::from_iter(BTreeSet::from_iter(down.iter().map(kind)));
+        let mut stencils: Vec<Vec<u8>> =
+            kinds.iter().map(|&y| across.iter().map(|x| strength(x, y)).collect()).collect();
+        let mut covers = Vec::from_iter(BTreeSet::from_iter(stencils.iter().flatten().copied()));
+        if covers.len() > COVERS {
+            let least = usize::from(covers[0]);
+            covers = (0..COVERS).map(|step| (least + (255 - least) * step / (COVERS - 1)) as u8).collect();
+        }
+        let cover_of = nearest(&covers);
+        stencils.iter_mut().flatten().for_each(|strength| *strength = cover_of[usize::from(*strength)]);
+
+        let shades = if layout.is_shrunk() { theme.brightness_palette() } else { theme.cell_palette() };
+        let colouring = match tint {
+            Some(tint) => Colouring::Tinted(picked(&tint.under(&view), &view, plane)),
+            None if layout.is_shrunk() => {
+                indexed(&shades, &Vec::from_iter((0..=255).filter(|&shade| shade != 254)), &covers)
+            }
+            None => indexed(&shades, &ladder(), &covers),
+        };
+        Self {
+            stencil_of: down.iter().map(|y| kinds.partition_point(|other| *other < kind(y))).collect(),
+            columns: across.iter().map(|place| place.0).collect(),
+            rows: down.iter().map(|place| place.0).collect(),
+            layout,
+            view,
+            shades,
+            covers,
+            stencils,
+            colouring,
+        }
+    }
+
+    /// Pixels across and down.
+    pub fn size(&self) -> [usize; 2] {
+        [self.columns.len(), self.rows.len()]
+    }
+
+    /// The colours that pixels are indices of, the ground first. `None` with a picture's colours.
+    pub fn palette(&self) -> Option<&[Rgb]> {
+        if let Colouring::Indexed(palette, _) = &self.colouring { Some(palette) } else { None }
+    }
+
+    /// The colour where nothing has been.
+    pub fn ground(&self) -> Rgb {
+        self.shades[0].0
+    }
+
+    /// Colours that stand for those of a whole film, to choose a palette from.
+    pub fn swatches(&self) -> Vec<Rgb> {
+        const MOST: usize = 60_000;
+        let tint = match &self.colouring {
+            Colouring::Indexed(palette, _) => return palette.clone(),
+            Colouring::Tinted(tint) => tint,
+        };
+        // Half are live cells. The strides are primes, so that they do not keep step with the rows.
+        let swatch = |index: usize| {
+            let shade = if index.is_multiple_of(2) {
+                255
+            } else {
+                index * 37 % if self.layout.is_shrunk() { 256 } else { 128 }
+            };
+            let colour = self.tinted(shade as u8, tint[index * 7919 % tint.len()]);
+            mix(self.ground(), colour, self.covers[index / 2 % self.covers.len()])
+        };
+        (0..MOST).map(swatch).collect()
+    }
+
+    /// An image's pixels in three bytes each.
+    pub fn colours(&self, image: Image) -> Vec<u8> {
+        let Some(palette) = self.palette() else { return image.bytes };
+        Vec::from_iter(image.bytes.iter().map(|&index| palette[usize::from(index)])).into_flattened()
+    }
+
+    #[inline]
+    fn tinted(&self, shade: u8, [red, green, blue, alpha]: [u8; 4]) -> Rgb {
+        let (own, weight) = self.shades[usize::from(shade)];
+        if weight == 0 { own } else { mix(own, mix(self.ground(), [red, green, blue], weight), alpha) }
+    }
+
+    /// The picture of a frame's shades, or where the view is shrunk of its states or densities.
+    pub fn image(&self, texels: &[u8]) -> Image {
+        let shrunk = self.layout.is_shrunk().then(|| self.shrink(texels));
+        let (plane, pitch) = shrunk
+            .as_deref()
+            .map_or((texels, self.view.width), |plane| (plane, self.layout.inner[0] as usize));
+        let ([width, height], depth) = (self.size(), if self.palette().is_some() { 1 } else { 3 });
+        let mut bytes = Vec::with_capacity(width * height * depth);
+        let (mut shades, mut colours) = (vec![0; width], Vec::new());
+        for (y, &row) in self.rows.iter().enumerate() {
+            let is_same_row = y > 0 && self.rows[y - 1] == row;
+            if is_same_row && self.stencil_of[y - 1] == self.stencil_of[y] {
+                bytes.extend_from_within(bytes.len() - width * depth..);
+                continue;
+            }
+            let range = if row == MARGIN { 0..0 } else { row as usize * pitch..(row as usize + 1) * pitch };
+            let stencil = &self.stencils[self.stencil_of[y]];
+            match &self.colouring {
+                Colouring::Indexed(_, index_of) => {
+                    if !is_same_row {
+                        let cells = &plane[range];
+                        shades
+                            .iter_mut()
+                            .zip(&self.columns)
+                            .for_each(|(shade, &x)| *shade = *cells.get(x as usize).unwrap_or(&0));
+                    }
+                    let pixels = stencil.iter().zip(&shades);
+                    bytes.extend(
+                        pixels.map(|(&cover, &shade)| index_of[usize::from(cover)][usize::from(shade)]),
+                    );
+                }
+                Colouring::Tinted(tint) => {
+                    if !is_same_row {
+                        colours.clear();
+                        colours.extend(
+                            plane[range.clone()]
+                                .iter()
+                                .zip(&tint[range])
+                                .map(|(&shade, &tint)| self.tinted(shade, tint)),
+                        );
+                    }
+                    let ground = self.ground();
+                    for (&cover, &x) in stencil.iter().zip(&self.columns) {
+                        let (colour, cover) =
+                            (*colours.get(x as usize).unwrap_or(&ground), self.covers[usize::from(cover)]);
+                        bytes.extend(if cover == 255 || colour == ground {
+                            colour
+                        } else {
+                            mix(ground, colour, cover)
+                        });
+                    }
+                }
+            }
+        }
+        Image { width, height, bytes }
+    }
+
+    /// The brightness of each pixel.
+    fn shrink(&self, texels: &[u8]) -> Vec<u8> {
+        let Viewport { width, height, level, .. } = self.view;
+        let curve: [u8; 256] = std::array::from_fn(|texel| brightness(texel as u8, level));
+        // Where a pixel holds few cells they are averaged first, and the curve comes after.
+        let before = |&texel: &u8| if level == 0 { texel.min(1) * 255 } else { curve[usize::from(texel)] };
+        let (fine, [across, down]) =
+            (Vec::from_iter(texels.iter().map(before)), self.layout.inner.map(|side| side as u32));
+        let mut coarse = vec![0; across as usize * down as usize];
+        let from =
+            TypedImageRef::<U8>::from_buffer(width as u32, height as u32, &fine).expect("a byte a texel");
+        let mut to = TypedImage::from_buffer(across, down, &mut coarse).expect("a byte a pixel");
+        let options = ResizeOptions::new().resize_alg(ResizeAlg::Convolution(FilterType::Hamming));
+        Resizer::new().resize_typed(&from, &mut to, &options).expect("nothing is cropped");
+        if level == 0 {
+            coarse.iter_mut().for_each(|pixel| *pixel = curve[usize::from(*pixel)]);
+        }
+        coarse
+    }
+}
+
+/// For each byte, the index of the nearest of some values.
+fn nearest(values: &[u8]) -> [u8; 256] {
+    std::array::from_fn(|byte| {
+        (0..values.len()).min_by_key(|&at| values[at].abs_diff(byte as u8)).unwrap_or(0) as u8
+    })
+}
+
+fn indexed(shades: &Palette, kept: &[u8], covers: &[u8]) -> Colouring {
+    let (ground, rung_of) = (shades[0].0, nearest(kept));
+    let mut palette = vec![ground];
+    let mut index_of = |cover: u8| {
+        rung_of.map(|rung| {
+            let colour = mix(ground, shades[usize::from(kept[usize::from(rung)])].0, cover);
+            let known = palette.iter().position(|&known| known == colour);
+            known.unwrap_or_else(|| {
+                palette.push(colour);
+                palette.len() - 1
+            }) as u8
+        })
+    };
+    let indices = covers.iter().map(|&cover| index_of(cover)).collect();
+    Colouring::Indexed(palette, indices)
+}
+
+/// The texels under the middles of a plane's places.
+fn picked(texels: &[[u8; 4]], view: &Viewport, plane: [u128; 2]) -> Vec<[u8; 4]> {
+    let [width, height] = plane.map(|side| side as usize);
+    let rows = (0..height).map(|y| &texels[(2 * y + 1) * view.height / (2 * height) * view.width..]);
+    rows.flat_map(|row| (0..width).map(move |x| row[(2 * x + 1) * view.width / (2 * width)])).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::life::Size;
+    use crate::paint::{CellShape, Scale, THEMES};
+
+    fn raster(cells: Size, scale: Scale, theme: &Theme) -> Raster {
+        let layout = Layout::new(cells.centred(), scale);
+        Raster::new(layout, layout.viewport(0, 0), theme, None)
+    }
+
+    #[test]
+    fn every_look_leaves_a_gif_one_spare_colour() {
+        for theme in &THEMES {
+            for side in [3, 10, 31, 40, 47, 120, 640] {
+                let theme = theme.shaped(CellShape::Round);
+                let raster = raster(Size::nearest(10, 10), Scale::Frame(Size::nearest(side, side)), &theme);
+                assert!(raster.palette().unwrap().len() <= 255, "{} at {side}", theme.name);
+            }
+        }
+    }
+
+    #[test]
+    fn a_round_cell_covers_the_area_of_its_disc() {
+        let mono = Theme::named("mono").unwrap().shaped(CellShape::Round);
+        let raster = raster(Size::nearest(2, 1), Scale::Cell(Size::nearest(40, 40)), &mono);
+        let image = raster.image(&[255, 0]);
+        let light: f32 = raster.colours(image).iter().step_by(3).map(|&grey| f32::from(grey) / 255.0).sum();
+        assert!((light / (std::f32::consts::PI * (RADIUS * 40.0).powi(2)) - 1.0).abs() < 0.01, "{light}");
+    }
+}

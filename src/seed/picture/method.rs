@@ -1,0 +1,114 @@
+//! The ways in which greys become cells.
+
+use rand::Rng;
+
+use super::tones::{Diffusion, FULL, Histogram, Tones};
+use super::{Shades, edges, mosaic};
+use crate::job::{Cancelled, Progress};
+use crate::life::{CellSet, Size};
+use crate::seed::dice::{self, Purpose};
+
+/// The density of grain where the picture is lightest, in percent. A denser soup dies of crowding, and
+/// would turn highlights dark.
+const DENSEST_GRAIN: u64 = 45;
+
+/// How a picture becomes cells.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Method {
+    /// Alive where the picture is light. Solid areas die at once, and their outlines grow
+    #[default]
+    Threshold,
+    /// A threshold that is chosen to suit the picture (Otsu's)
+    Auto,
+    /// Evenly spread cells: the sharpest start, which dissolves fast
+    Dither,
+    /// Random cells, denser where it is light: the picture lasts longest
+    Grain,
+    /// The picture's outlines
+    Edges,
+    /// Still lifes: the picture stands until something hits it
+    Mosaic,
+}
+
+impl Method {
+    /// The grid for a picture of so many pixels, where none is asked for.
+    pub fn grid_for(self, picture: Size) -> Size {
+        let frame = Size::nearest(500, 500);
+        match self {
+            Self::Mosaic => picture.scaled_into(mosaic::GRID),
+            _ if frame.holds(picture) => picture,
+            _ => picture.scaled_into(frame),
+        }
+    }
+
+    /// The most bytes that converting takes for each cell.
+    pub fn bytes_a_cell(self) -> u128 {
+        if self == Self::Edges { 14 } else { 3 }
+    }
+}
+
+/// A method with its settings. Transparent is always dead.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Conversion {
+    /// The method.
+    pub method: Method,
+    /// The threshold. With every method but `Auto`, a higher level leaves less of what is light.
+    pub level: u8,
+    /// Dark is alive.
+    pub invert: bool,
+}
+
+impl Default for Conversion {
+    fn default() -> Self {
+        Self { method: Method::default(), level: 128, invert: false }
+    }
+}
+
+impl Shades {
+    /// The threshold of [`Method::Auto`].
+    pub fn auto_level(&self) -> u8 {
+        Histogram::of(self).otsu().unwrap_or(Conversion::default().level)
+    }
+
+    /// The live cells. Only grain uses the seed.
+    pub fn cells(
+        &self,
+        conversion: Conversion,
+        seed: u64,
+        progress: &Progress,
+    ) -> Result<CellSet, Cancelled> {
+        let Conversion { method, level, invert } = conversion;
+        let stretched = || Tones::new(Histogram::of(self).range(), conversion);
+        match method {
+            Method::Threshold | Method::Auto => {
+                let level = if method == Method::Auto { self.auto_level() } else { level };
+                self.gather(progress, |y, row| self.cut(y, level, invert, row))
+            }
+            Method::Dither => self.dither(&Tones::new([0, 255], conversion), progress),
+            Method::Grain => self.grain(&stretched(), seed, progress),
+            Method::Edges => edges::cells(self, level, progress),
+            Method::Mosaic => mosaic::cells(self, &stretched(), progress),
+        }
+    }
+
+    /// Over the full range: thinned out, its evenly spread cells would all die within ten generations.
+    fn dither(&self, tones: &Tones, progress: &Progress) -> Result<CellSet, Cancelled> {
+        let mut diffusion = Diffusion::new(self.width());
+        self.gather(progress, |y, row| {
+            diffusion.row(&Vec::from_iter(self.row(y).map(|grey| tones.of(grey))), |x, wanted| {
+                row[x] = wanted >= FULL / 2;
+                if row[x] { FULL } else { 0 }
+            });
+        })
+    }
+
+    fn grain(&self, tones: &Tones, seed: u64, progress: &Progress) -> Result<CellSet, Cancelled> {
+        self.gather(progress, |y, row| {
+            let mut stream = dice::stream(seed, Purpose::Grain, y as u64);
+            for (cell, grey) in row.iter_mut().zip(self.row(y)) {
+                let chance = (tones.of(grey) as u64 * DENSEST_GRAIN) << 32;
+                *cell = (stream.next_u64() >> 32) * 100 * (FULL as u64) < chance;
+            }
+        })
+    }
+}

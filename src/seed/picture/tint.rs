@@ -1,0 +1,69 @@
+//! The colour of the picture under each cell.
+
+use std::sync::Arc;
+
+use fast_image_resize::images::{TypedImage, TypedImageRef};
+use fast_image_resize::pixels::U8x4;
+use fast_image_resize::{FilterType, ResizeAlg, ResizeOptions, Resizer};
+use image::RgbaImage;
+
+use super::{Framing, Picture};
+use crate::life::{Rect, Size, Viewport};
+
+/// The most colours that are kept each way. Cells of a larger picture share them.
+const FINEST: Size = Size::nearest(2048, 2048);
+
+/// A picture as it lies under the cells. Clones share it.
+#[derive(Clone, Debug)]
+pub struct Tint {
+    area: Rect,
+    pixels: Arc<RgbaImage>,
+}
+
+impl PartialEq for Tint {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.pixels, &other.pixels)
+    }
+}
+
+impl Picture {
+    /// The colours of a part of the picture.
+    pub fn tint(&self, Framing { cells, corner, extent }: Framing) -> Tint {
+        let (colours, size) =
+            (self.colours(), if FINEST.holds(cells) { cells } else { cells.scaled_into(FINEST) });
+        let [(left, across), (top, down)] = [0, 1].map(|axis| {
+            let side = f64::from([colours.width(), colours.height()][axis]);
+            let scale = side / f64::from([self.size().width(), self.size().height()][axis]);
+            let (start, extent) = (corner[axis] * scale, extent[axis] * scale);
+            (start, if start + extent <= side { extent } else { (side - start).next_down() })
+        });
+        let options = ResizeOptions::new()
+            .resize_alg(ResizeAlg::Convolution(FilterType::Bilinear))
+            .crop(left, top, across, down);
+        let mut pixels = RgbaImage::new(size.width(), size.height());
+        let from = TypedImageRef::<U8x4>::from_buffer(colours.width(), colours.height(), colours);
+        let to = TypedImage::from_buffer(size.width(), size.height(), &mut pixels);
+        let (from, mut to) = from.ok().zip(to.ok()).expect("both buffers have four bytes for each pixel");
+        Resizer::new().resize_typed(&from, &mut to, &options).expect("the part lies within the picture");
+        Tint { area: cells.centred(), pixels: Arc::new(pixels) }
+    }
+}
+
+impl Tint {
+    /// The colour and its opacity under the middle of each texel. Past the picture, its edge goes on.
+    pub fn under(&self, viewport: &Viewport) -> Vec<[u8; 4]> {
+        let along = |first: i64, count: usize, start: i64, cells: u128, pixels: u32| {
+            let middle =
+                move |texel: usize| ((2 * (i128::from(first) + texel as i128) + 1) << viewport.level) >> 1;
+            (0..count).map(move |texel| {
+                let cell = (middle(texel) - i128::from(start)).clamp(0, cells as i128 - 1) as u128;
+                (cell * u128::from(pixels) / cells) as u32
+            })
+        };
+        let Self { area, pixels } = self;
+        let columns =
+            Vec::from_iter(along(viewport.left, viewport.width, area.left, area.width(), pixels.width()));
+        let rows = along(viewport.top, viewport.height, area.top, area.height(), pixels.height());
+        rows.flat_map(|y| columns.iter().map(move |&x| pixels.get_pixel(x, y).0)).collect()
+    }
+}

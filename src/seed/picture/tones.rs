@@ -1,0 +1,111 @@
+//! What can be read from a picture's histogram: a threshold, and the range of its greys.
+
+use std::array::from_fn;
+
+use super::{Conversion, Shades};
+
+/// A tone of this much is as alive as a method can make it.
+pub const FULL: i32 = 1 << 12;
+/// So many of the darkest and of the lightest pixels, in thousandths, are ignored when levels are stretched.
+const OUTLIERS: u64 = 10;
+/// A picture that spans fewer greys is flat, and stretching it would only show its noise.
+const NARROWEST: i32 = 16;
+
+/// How often each grey occurs.
+pub struct Histogram([u64; 256]);
+
+impl Histogram {
+    pub fn of(shades: &Shades) -> Self {
+        let mut counts = [0; 256];
+        shades.greys().flatten().for_each(|grey| counts[usize::from(grey)] += 1);
+        Self(counts)
+    }
+
+    /// Otsu's threshold: the first grey of the light class, where dark and light are farthest apart.
+    pub fn otsu(&self) -> Option<u8> {
+        let weigh = |greys: &[u64], first: usize| {
+            let weighed =
+                (first..).zip(greys).map(|(grey, &count)| (count as f64, grey as f64 * count as f64));
+            weighed.fold((0.0, 0.0), |sum, next| (sum.0 + next.0, sum.1 + next.1))
+        };
+        let apart: [f64; 256] = from_fn(|level| {
+            let (dark, light) = (weigh(&self.0[..level], 0), weigh(&self.0[level..], level));
+            let distance = dark.1 / dark.0 - light.1 / light.0;
+            dark.0 * light.0 * distance * distance
+        });
+        // An empty class gives no number, and `max` passes that over.
+        let most = apart.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
+        // Between two peaks with nothing between them, every level is as good: take the middle.
+        let first = apart.iter().position(|&distance| distance == most)?;
+        let equals = apart[first..].iter().take_while(|&&distance| distance == most).count();
+        Some((first + equals / 2) as u8)
+    }
+
+    /// The darkest and the lightest grey that matter.
+    pub fn range(&self) -> [i32; 2] {
+        let total: u64 = self.0.iter().sum();
+        let skip = |counts: &mut dyn Iterator<Item = &u64>| {
+            let mut seen = 0;
+            let outliers = counts.take_while(|&&count| {
+                seen += count;
+                seen * 1000 <= total * OUTLIERS
+            });
+            outliers.count() as i32
+        };
+        let (dark, light) = (skip(&mut self.0.iter()), 255 - skip(&mut self.0.iter().rev()));
+        if light - dark < NARROWEST { [0, 255] } else { [dark, light] }
+    }
+}
+
+/// How alive each grey is, from 0 to [`FULL`].
+pub struct Tones([i32; 256]);
+
+impl Tones {
+    /// Greys from `dark` to `light` span all tones. The level bends the curve, so that a higher one darkens
+    /// the picture as it does for a threshold; at 128 the curve is straight.
+    pub fn new([dark, light]: [i32; 2], Conversion { level, invert, .. }: Conversion) -> Self {
+        let level = i64::from(level.max(1));
+        Self(from_fn(|grey| {
+            let grey = (grey as i32).clamp(dark, light);
+            let (up, down) = (i64::from(grey - dark) * (256 - level), i64::from(light - grey) * level);
+            (i64::from(FULL) * if invert { down } else { up } / (up + down)) as i32
+        }))
+    }
+
+    /// Transparent is dead.
+    pub fn of(&self, grey: Option<u8>) -> i32 {
+        grey.map_or(0, |grey| self.0[usize::from(grey)])
+    }
+}
+
+/// Floyd and Steinberg's error diffusion, a row at a time and to and fro.
+pub struct Diffusion {
+    /// What is owed to this row and the next, in sixteenths, with a spare place at each end.
+    owed: [Vec<i32>; 2],
+    leftwards: bool,
+}
+
+impl Diffusion {
+    pub fn new(width: usize) -> Self {
+        Self { owed: [vec![0; width + 2], vec![0; width + 2]], leftwards: false }
+    }
+
+    /// `choose` gets each place and what is wanted there, and returns the tone that it gave the place.
+    /// Pure black and pure white take no error from their neighbours, so they stay clean.
+    pub fn row(&mut self, tones: &[i32], mut choose: impl FnMut(usize, i32) -> i32) {
+        let [here, below] = &mut self.owed;
+        for step in 0..tones.len() {
+            let x = if self.leftwards { tones.len() - 1 - step } else { step };
+            let (behind, ahead) = if self.leftwards { (x + 2, x) } else { (x, x + 2) };
+            let wanted = tones[x] + if tones[x] % FULL == 0 { 0 } else { here[x + 1] / 16 };
+            let error = wanted - choose(x, wanted);
+            here[ahead] += 7 * error;
+            below[behind] += 3 * error;
+            below[x + 1] += 5 * error;
+            below[ahead] += error;
+        }
+        here.fill(0);
+        self.owed.swap(0, 1);
+        self.leftwards ^= true;
+    }
+}
