@@ -1,7 +1,7 @@
 //! Whether a universe comes back to itself, after how long, and how far away.
 
 use crate::job::Progress;
-use crate::life::{CellSet, Cells, Halt, Rect, Universe, live_runs};
+use crate::life::{CellSet, Cells, Halt, Rect, Stretch, Topology, Universe};
 
 /// A pattern with more blocks than this is not copied to be compared.
 const MOST_BLOCKS: u128 = 1 << 22;
@@ -44,19 +44,24 @@ impl Mark {
     fn seen_in(&self, universe: &Universe, population: u128) -> Option<Period> {
         let period =
             |displacement| Period { generations: universe.generation() - self.generation, displacement };
-        if population != self.population {
+        // Under a rule that strobes, the same cells mean something else an odd number of generations later.
+        if population != self.population || universe.rule().strobes() && period([0, 0]).generations % 2 == 1 {
             return None;
         }
         let Some((then, now)) = self.bounds.zip(universe.bounds()) else { return Some(period([0, 0])) };
         let [dx, dy] = [now.left.checked_sub(then.left)?, now.top.checked_sub(then.top)?];
+        let endless = universe.topology().map_or([true; 2], Topology::endless);
         if (now.width(), now.height()) != (then.width(), then.height())
-            || universe.topology().is_some() && now != then
+            || [dx, dy].into_iter().zip(endless).any(|(by, endless)| by != 0 && !endless)
         {
             return None;
         }
-        let compared = self.cells.try_for_each_span(|span| {
-            let mut columns = live_runs(span.bits).flatten().map(|x| span.x + x as i64 + dx);
-            if columns.all(|x| universe.cell(x, span.y + dy) != 0) { Ok(()) } else { Err(()) }
+        let compared = Stretch::try_for_each(&self.cells, |Stretch { x, y, length, state }| {
+            if (0..length as i64).all(|at| universe.cell(x + at + dx, y + dy) == state) {
+                Ok(())
+            } else {
+                Err(())
+            }
         });
         compared.ok().map(|()| period([dx, dy]))
     }
@@ -78,7 +83,8 @@ pub fn course(start: &Universe, limit: u128, progress: &Progress) -> Result<Cour
             return Ok(Course::Recurs(period));
         } else if let Some(period) = later.as_ref().and_then(|mark| mark.seen_in(&universe, population)) {
             return Ok(Course::Settles(first_of_cycle(start, period, progress)?, period));
-        } else if start.topology().is_none() && population > 100 * first.population.max(100) {
+        } else if Topology::finite(start.topology()).is_none() && population > 100 * first.population.max(100)
+        {
             return Ok(Course::Unknown(elapsed));
         } else if elapsed.is_power_of_two() {
             later = Some(Mark::of(&universe));

@@ -8,6 +8,7 @@ use super::command::Command;
 use super::grid::Grid;
 use super::look::Look;
 use crate::life::{Rect, Size, Topology, Viewport};
+use crate::paint::Lattice;
 
 /// The closest view, in points a cell.
 const CLOSEST: f64 = 64.0;
@@ -73,6 +74,8 @@ pub struct Viewer {
     pub canvas: Pixels,
     /// Pixels a point.
     pub scale: f64,
+    /// The view is of this lattice's places.
+    pub lattice: Lattice,
     view: View,
     /// Where the view is gliding to.
     goal: View,
@@ -89,6 +92,7 @@ impl Default for Viewer {
         Self {
             canvas: Pixels::default(),
             scale: 1.0,
+            lattice: Lattice::Square,
             view,
             goal: view,
             fitted: true,
@@ -118,12 +122,27 @@ impl Viewer {
 
     /// The cell at a pixel of the window.
     pub fn cell_at(&self, pixel: DVec2) -> [i64; 2] {
+        let [x, y] = self.place_at(pixel - self.stagger(self.place_at(pixel)[1]));
+        [x.saturating_add(self.lattice.shift(y)), y]
+    }
+
+    /// Where a cell lies in the window.
+    pub fn pixels_of_cell(&self, x: i64, y: i64) -> Pixels {
+        let Pixels { min, max } = self.pixels_of(Rect::cell(x.saturating_sub(self.lattice.shift(y)), y));
+        Pixels { min: min + self.stagger(y), max: max + self.stagger(y) }
+    }
+
+    fn stagger(&self, y: i64) -> DVec2 {
+        DVec2::X * if self.lattice.is_staggered(y) { self.view.zoom / 2.0 } else { 0.0 }
+    }
+
+    fn place_at(&self, pixel: DVec2) -> [i64; 2] {
         self.view
             .at(pixel - self.canvas.center())
             .map(|parts| (parts >> 32).clamp(i64::MIN.into(), i64::MAX.into()) as i64)
     }
 
-    /// Where `cells` lie in the window.
+    /// Where some places lie in the window.
     pub fn pixels_of(&self, cells: Rect) -> Pixels {
         let pixel = |corner: [i64; 2], past: i128| {
             let offset = [0, 1].map(|axis| {
@@ -134,17 +153,20 @@ impl Viewer {
         Pixels { min: pixel([cells.left, cells.top], 0), max: pixel([cells.right, cells.bottom], 1) }
     }
 
-    /// The cells on the canvas.
-    pub fn cells_seen(&self) -> Rect {
+    /// The places on the canvas.
+    pub fn places_seen(&self) -> Rect {
         let ([left, top], [right, bottom]) =
-            (self.cell_at(self.canvas.min + 0.5), self.cell_at(self.canvas.max - 0.5));
+            (self.place_at(self.canvas.min + 0.5 - self.stagger(1)), self.place_at(self.canvas.max - 0.5));
         Rect { left, top, right, bottom }
     }
 
     /// The texels that show what is in view of `grid`. None is smaller than a pixel, so none is skipped.
     pub fn viewport(&self, grid: Rect) -> Viewport {
         let level = (-self.view.zoom.log2() - 1e-9).ceil().max(0.0) as u32;
-        self.cells_seen().intersection(grid).map(|seen| Viewport::covering(seen, level)).unwrap_or_default()
+        self.places_seen()
+            .intersection(self.lattice.places(grid))
+            .map(|seen| Viewport::covering(seen, level))
+            .unwrap_or_default()
     }
 
     /// The largest grid that can be fitted with cells of so many points.
@@ -199,8 +221,12 @@ fn obey(
     grid: Res<Grid>,
     mut viewer: ResMut<Viewer>,
 ) {
+    let lattice = Lattice::of(grid.status.rule);
+    if std::mem::replace(&mut viewer.lattice, lattice) != lattice {
+        viewer.fit_at_once();
+    }
     let (rect, middle, stride) = (
-        grid.status.topology.map(Topology::rect),
+        Topology::finite(grid.status.topology).map(|grid| lattice.places(grid)),
         viewer.canvas.center(),
         viewer.canvas.size().min_element() / 8.0,
     );
@@ -228,7 +254,8 @@ fn obey(
             Move::Zoom { factor, about } => viewer.zoom_about(factor, about, rect),
         }
     }
-    let (follows, cells) = (viewer.fitted || viewer.keeps_fitting, grid.status.extent);
+    let (follows, cells) =
+        (viewer.fitted || viewer.keeps_fitting, grid.status.extent.map(|cells| lattice.places(cells)));
     match rect {
         Some(rect) if follows => viewer.goal = viewer.fitting(rect),
         None if follows && viewer.has_canvas() => {

@@ -7,9 +7,9 @@ use bevy_egui::egui::{Key, KeyboardShortcut, Modifiers};
 use egui_phosphor::regular as icon;
 
 use super::Speed;
-use crate::life::{Edges, RuleSpec, Size};
+use crate::life::{Edges, NamedRule, RuleSpec, Size};
 use crate::paint::Theme;
-use crate::seed::{Crop, Density, Fit, Method, Sample, Symmetry};
+use crate::seed::{Crop, Density, Exhibit, Fit, Method, Sample, Symmetry};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_message::<Command>().add_message::<Change>();
@@ -94,7 +94,7 @@ commands! {
     ExportWhere: "Browse…", FOLDER_OPEN, [], "Choose where the film goes";
     StartExport: "Export", FILM_STRIP, [], "Make the film. The window stays yours meanwhile";
     CancelExport: "Cancel", X, [], "Stop exporting, and leave the files as they were";
-    Save: "Save…", FLOPPY_DISK, [ctrl(Key::S)], "Save this generation as RLE, macrocell or PNG";
+    Save: "Save…", FLOPPY_DISK, [ctrl(Key::S)], "Save this generation as a pattern file or a PNG";
     SaveTyped: "Save to a typed path…", KEYBOARD, [], "Type or paste the path to save to";
     Cancel: "Cancel", X, [key(Key::Escape)], "Stop what is under way";
     CancelSave: "Cancel", X, [], "Stop saving, and leave the file as it was";
@@ -133,6 +133,9 @@ pub enum Change {
     Edges(Edges),
     Size(Size),
     Rule(RuleSpec),
+    /// With the soup that suits it.
+    NamedRule(&'static NamedRule),
+    Exhibit(&'static Exhibit),
     Method(Method),
     Threshold(u8),
     Crop(Crop),

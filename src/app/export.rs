@@ -147,7 +147,9 @@ impl Exporter {
 
 /// The plan's film, in the window's look.
 fn film_of(plan: &Plan, grid: &Grid, look: &Look, viewer: &Viewer) -> Film {
-    let seen = viewer.cells_seen().intersection(grid.status.topology.map_or(Rect::ALL, Topology::rect));
+    let seen = viewer
+        .places_seen()
+        .intersection(viewer.lattice.places(grid.status.topology.map_or(Rect::ALL, Topology::rect)));
     let tint = grid.tint.clone().filter(|_| look.picture_colours);
     Film { view: seen.filter(|_| plan.as_seen), theme: look.theme, tint, ..plan.film.clone() }
 }

@@ -18,7 +18,7 @@ use crate::job::Job;
 use crate::life::Engine;
 
 const PICTURES: [&str; 8] = ["png", "jpg", "jpeg", "gif", "webp", "bmp", "tif", "tiff"];
-const PATTERNS: [&str; 4] = ["rle", "mc", "gz", "txt"];
+const PATTERNS: [&str; 8] = ["rle", "mc", "gz", "cells", "lif", "life", "mcl", "txt"];
 /// For a quadtree with more live cells than this, macrocell is offered rather than RLE.
 const VAST: u128 = 1_000_000;
 /// A dialog that ends sooner than a person could close it was never shown: Linux has none without a portal
@@ -161,6 +161,8 @@ fn obey(
                 let dialog = dialog()
                     .add_filter("RLE pattern", &["rle"])
                     .add_filter("Macrocell pattern", &["mc"])
+                    .add_filter("Plaintext pattern", &["cells"])
+                    .add_filter("Life 1.06 pattern", &["lif"])
                     .add_filter("PNG picture", &["png"]);
                 files.show_dialog(Purpose::Save, dialog.set_file_name(file_name(&grid)));
             }

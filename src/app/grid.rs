@@ -59,7 +59,8 @@ impl Status {
             population: universe.population(),
             rule: universe.rule(),
             topology: universe.topology(),
-            extent: universe.topology().map(Topology::rect).or_else(|| universe.bounds()),
+            extent: Topology::finite(universe.topology())
+                .or_else(|| universe.bounds().map(|bounds| Topology::extent(universe.topology(), || bounds))),
             engine: universe.engine(),
             is_light: universe.bytes() < LIGHT,
         }

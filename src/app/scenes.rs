@@ -17,8 +17,10 @@ use super::picture::{Chosen, PictureSeed};
 use super::playback::Playback;
 use super::{Stage, clipboard};
 use crate::job::{Job, Progress};
-use crate::life::{CellSet, Edges, Pattern, Rule, Size, Topology};
-use crate::seed::{Density, Options, Sample, Scene, SceneError, Soup, Source, Symmetry};
+use crate::life::{CellSet, Edges, Halt, Pattern, Resources, Rule, Size, Topology};
+use crate::seed::{
+    Density, Exhibit, Options, Sample, Scene, SceneError, Soup, Source, Symmetry, dropped_states,
+};
 
 /// A frame waits this long for a new job, so that quick ones show at once.
 const PATIENCE: Duration = Duration::from_millis(4);
@@ -40,6 +42,8 @@ pub struct Recipe {
     pub symmetry: Symmetry,
     /// The grid's size. On the plane it is the extent of a soup or a picture, and the size of the next grid.
     pub size: Size,
+    /// The scene began as this soup.
+    sown: bool,
 }
 
 /// Parts the first universe from the rest of its scene, which [`finish`] takes up in the first frame.
@@ -53,6 +57,7 @@ pub(super) fn launch(opened: Opened, options: &Options, fill_canvas: bool) -> (G
         patch,
         symmetry,
         size,
+        sown: false,
     };
     let queue = fill_canvas.then_some(Request::FirstSoup).into_iter().collect();
     (
@@ -72,6 +77,7 @@ pub enum Request {
     Text(String),
     Open(PathBuf),
     Paste,
+    Exhibit(&'static Exhibit),
     Edges(Edges),
     Size(Size),
     Grid(Topology),
@@ -142,6 +148,11 @@ fn obey(
             Change::Patch(patch) => recipe.patch = patch,
             Change::Symmetry(symmetry) => recipe.symmetry = symmetry,
             Change::Rule(spec) => loader.request(Request::Rule(spec.rule)),
+            Change::NamedRule(named) => {
+                (recipe.density, recipe.patch) =
+                    (Density::of_rule(named), named.patch.map(|side| Size::nearest(side, side)));
+                loader.request(Request::Rule(named.rule));
+            }
             _ => {}
         }
         let request = match change {
@@ -149,6 +160,8 @@ fn obey(
                 Some(Request::Soup)
             }
             Change::Rule(spec) => spec.topology.map(Request::Grid),
+            Change::NamedRule(_) => recipe.sown.then_some(Request::Soup),
+            Change::Exhibit(exhibit) => Some(Request::Exhibit(exhibit)),
             Change::Edges(edges) => Some(Request::Edges(*edges)),
             Change::Size(size) => Some(Request::Size(*size)),
             Change::Sample(sample) => Some(Request::Sample(sample)),
@@ -166,12 +179,25 @@ fn spawn(
     Job::spawn(|progress| Ok(work(progress)?))
 }
 
+/// The same scene under another rule.
+fn under(
+    rule: Rule,
+    mut pattern: Pattern,
+    resources: Resources,
+    progress: &Progress,
+) -> Result<Opened, SceneError> {
+    let dropped = pattern.set_rule(rule, resources).map_err(Halt::from)?;
+    let mut opened = Opened::placed(pattern, Origin::Same, resources, progress)?;
+    opened.scene.warnings.extend(dropped_states(dropped));
+    Ok(opened)
+}
+
 fn start(
     mut loader: ResMut<Loader>,
     mut grid: ResMut<Grid>,
     mut recipe: ResMut<Recipe>,
     picture: Res<PictureSeed>,
-    viewer: Res<Viewer>,
+    (viewer, mut notices): (Res<Viewer>, ResMut<Notices>),
 ) {
     let waits_for_canvas = |request: &Request| *request == Request::FirstSoup && !viewer.has_canvas();
     if loader.running.is_some() || loader.queue.front().is_none_or(waits_for_canvas) {
@@ -181,7 +207,11 @@ fn start(
     let (resources, now, edges) = (grid.resources, grid.status.topology, Edges::of(grid.status.topology));
     match request {
         Request::FirstSoup => recipe.size = viewer.cells_that_fit(FIRST_CELL),
-        Request::Size(size) if now.is_none() => return recipe.size = size,
+        Request::Size(size)
+            if now.is_none_or(|grid| grid.endless().contains(&true) && grid.has_size(size)) =>
+        {
+            return recipe.size = size;
+        }
         _ => {}
     }
     let for_new = picture.options_for_new(false, &grid.status, &recipe);
@@ -211,13 +241,18 @@ fn start(
                 size: Some(size),
                 density: recipe.density,
                 symmetry: recipe.symmetry,
+                grid: now,
                 patch,
                 ..for_new
             };
             ("Sowing", spawn(move |progress| Opened::new(Source::Soup, None, &options, resources, progress)))
         }
         Request::Edges(edges) => {
-            match grid.status.extent.filter(|&cells| now.is_none() && !recipe.size.centred().holds(cells)) {
+            match grid
+                .status
+                .extent
+                .filter(|&cells| Topology::finite(now).is_none() && !recipe.size.centred().holds(cells))
+            {
                 // Cells from the plane go to the middle of a grid that is large enough.
                 Some(cells) if edges != Edges::Infinite => {
                     let side =
@@ -233,9 +268,18 @@ fn start(
         }
         Request::Size(size) => regrid(edges.around(size), false),
         Request::Grid(topology) => regrid(Some(topology), false),
+        // Other states need another engine, which may take long to build.
+        Request::Rule(new) if new.states() != rule.states() => {
+            shared.stop();
+            let work = move |progress: &Progress| {
+                under(new, shared.read(|universe| universe.snapshot(default())), resources, progress)
+            };
+            ("Changing the rule", spawn(work))
+        }
         Request::Rule(rule) => {
             match shared.edit(|universe| universe.set_rule(rule)) {
-                Some(()) => grid.status.rule = rule,
+                Some(Ok(_)) => grid.status.rule = rule,
+                Some(Err(halt)) => notices.post(Tone::Error, halt),
                 None => loader.queue.push_front(request),
             }
             return;
@@ -243,9 +287,9 @@ fn start(
         Request::Restart => {
             let Some(start) = shared.start() else { return };
             let work = move |progress: &Progress| {
-                Opened::placed(
-                    Pattern { rule, topology: now, ..start.with_cells(&start.cells) },
-                    Origin::Same,
+                under(
+                    rule,
+                    Pattern { topology: now, ..start.with_cells(start.cells.copied()) },
                     resources,
                     progress,
                 )
@@ -272,6 +316,12 @@ fn start(
                 "Seeding",
                 spawn(move |progress| Opened::new(Source::Text(words), None, &options, resources, progress)),
             )
+        }
+        Request::Exhibit(exhibit) => {
+            let work = move |progress: &Progress| {
+                Opened::new(Source::exhibit(exhibit, resources), None, &default(), resources, progress)
+            };
+            ("Opening", spawn(work))
         }
         Request::Open(_) | Request::Paste => {
             let work = move |progress: &Progress| {
@@ -314,12 +364,15 @@ fn finish(
     let Some((origin, warnings)) = loader.arrived.take() else { return };
     warnings.iter().for_each(|warning| notices.post(Tone::Warning, warning));
     let size = grid.status.topology.map(Topology::size);
-    recipe.size = size.unwrap_or(recipe.size);
+    if !grid.status.topology.is_some_and(|grid| grid.has_size(recipe.size)) {
+        recipe.size = size.unwrap_or(recipe.size);
+    }
     let is_elsewhere =
         if size.is_some() { size != before } else { !matches!(origin, Origin::Same | Origin::Blank) };
     if is_elsewhere || matches!(origin, Origin::File) {
         viewer.fit_at_once();
     }
+    recipe.sown = matches!(origin, Origin::Soup(_)) || recipe.sown && matches!(origin, Origin::Same);
     match origin {
         Origin::Soup(seed) => (recipe.seed, picture.on_grid) = (seed, false),
         Origin::File | Origin::Blank => picture.on_grid = false,

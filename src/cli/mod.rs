@@ -1,6 +1,7 @@
 //! The command line: one file a subcommand.
 
 mod advance;
+mod library;
 mod look;
 mod render;
 mod run;
@@ -17,6 +18,7 @@ const EXAMPLES: &str = "\
 Examples:
   vivarium                      watch a soup
   vivarium photo.jpg            watch a photograph come to life
+  vivarium gosper-glider-gun    watch a pattern from the library
   vivarium run soup --seed 7 -g 1000 --json
   vivarium run photo.jpg --size 500x500 --fit stretch -o bw.png
   vivarium render photo.jpg --method mosaic --gliders 12 --step 4 -o mosaic.mp4";
@@ -37,6 +39,8 @@ enum Command {
     Run(Box<run::Arguments>),
     /// Make pictures and video, without a window
     Render(Box<render::Arguments>),
+    /// List the built-in patterns
+    Library(library::Arguments),
 }
 
 type Outcome = Result<(), Box<dyn Error>>;
@@ -47,6 +51,7 @@ pub fn main() -> ExitCode {
     let outcome = match Arguments::parse() {
         Arguments { command: Some(Command::Run(arguments)), .. } => run::run(*arguments),
         Arguments { command: Some(Command::Render(arguments)), .. } => render::render(*arguments),
+        Arguments { command: Some(Command::Library(arguments)), .. } => library::list(arguments),
         Arguments { window, .. } => window::open(window),
     };
     match outcome {

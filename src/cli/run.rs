@@ -10,7 +10,7 @@ use serde::Serialize;
 use super::{Outcome, advance, print, source, tell, warn};
 use crate::formats::{Output, SaveError};
 use crate::job::Progress;
-use crate::life::{Cells, Edges};
+use crate::life::{Cells, Edges, Topology};
 use crate::numbers::{grouped, parse_count};
 use crate::seed::Scene;
 
@@ -22,7 +22,7 @@ pub(super) struct Arguments {
     /// Advance by N generations: 1000, 1,000, 1e6, 2^20 [default: 0]
     #[arg(short, long, value_name = "N", allow_negative_numbers = true)]
     generations: Option<String>,
-    /// Save the result as .rle or .mc (either with .gz), .png or .npy; `-` prints RLE
+    /// Save the result as .rle or .mc (either with .gz), .cells, .lif, .png or .npy; `-` prints RLE
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Report as one line of JSON
@@ -97,7 +97,7 @@ impl Report {
             population: universe.population(),
             rule: universe.rule().to_string(),
             boundary: Edges::of(topology).name(),
-            size: topology.map(|grid| [grid.size().width(), grid.size().height()]),
+            size: topology.map(Topology::sides),
             bounds: universe.bounds().map(|rect| (rect.left, rect.top, rect.width(), rect.height())),
             seed: *seed,
             engine: universe.engine().name(),

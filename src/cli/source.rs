@@ -16,14 +16,15 @@ use crate::seed::{
     Conversion, Crop, Density, Fit, MOST_GLIDERS, Method, Options, Source, SourceError, Symmetry,
 };
 
-pub(super) const HELP: &str = "A pattern file, a picture, `soup`, or `-` for standard input";
+pub(super) const HELP: &str =
+    "A pattern file, a picture, `soup`, a name from the library, an apgcode, or `-` for standard input";
 
 /// A value that is well placed but wrong is bad input and not wrong usage, so those that Vivarium's own
 /// parsers read stay text until [`Arguments::options`].
 #[derive(Args)]
 #[group(skip)]
 pub(super) struct Arguments {
-    /// The rule, with or without a grid suffix: B36/S23, HighLife, B3/S23:T100,80 [default: the file's, else B3/S23]
+    /// The rule, with or without a grid suffix: B36/S23, "Star Wars", B2-a/S12, B3/S23:T100,80 [default: the file's, else B3/S23]
     #[arg(long, help_heading = "Universe")]
     rule: Option<String>,
     /// What lies beyond the edges [default: the file's; else torus for a soup, a picture or a given --size; else infinite]
@@ -115,7 +116,7 @@ impl Arguments {
         let spec = value("--rule", &self.rule, RuleSpec::from_str)?;
         let (mut boundary, mut size) = (self.boundary, value("--size", &self.size, Size::from_str)?);
         if let Some(grid) = spec.and_then(|spec| spec.topology) {
-            if size.is_some_and(|size| size != grid.size())
+            if size.is_some_and(|size| !grid.has_size(size))
                 || boundary.is_some_and(|b| b.name() != grid.boundary().name())
             {
                 return Err(format!(
@@ -123,7 +124,7 @@ impl Arguments {
                 )
                 .into());
             }
-            (boundary, size) = (Some(Edges::of(Some(grid))), Some(grid.size()));
+            (boundary, size) = (Some(Edges::of(Some(grid))), size.or(Some(grid.size())));
         }
         if self.gliders > MOST_GLIDERS {
             return Err(format!("--gliders {}: the limit is {MOST_GLIDERS}", self.gliders).into());
@@ -132,6 +133,7 @@ impl Arguments {
             rule: spec.map(|spec| spec.rule),
             edges: boundary,
             size,
+            grid: spec.and_then(|spec| spec.topology),
             density: value("--density", &self.density, Density::from_str)?.unwrap_or_default(),
             seed: self.seed,
             patch: value("--patch", &self.patch, Size::from_str)?,

@@ -14,6 +14,7 @@ mod rushes;
 mod series;
 mod shoot;
 mod target;
+mod thumbnail;
 
 use std::io::{self, BufWriter};
 
@@ -23,6 +24,7 @@ use reels::Codec;
 pub use rushes::Rush;
 pub use shoot::Shoot;
 pub use target::{Format, Target};
+pub use thumbnail::thumbnail;
 
 use crate::formats::Draft;
 use crate::job::Progress;

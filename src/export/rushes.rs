@@ -36,9 +36,10 @@ impl Shoot {
         let is_large = !LARGEST_DRAWN.holds(real);
         let raster = match self.raster() {
             Some(raster) if !is_large => raster,
-            _ => {
-                self.dress(film, Scale::Frame(if is_large { real.scaled_into(LARGEST_DRAWN) } else { real }))
-            }
+            _ => self.dress(
+                film,
+                Scale::Frame(if is_large { self.layout().reduced_into(LARGEST_DRAWN) } else { real }),
+            ),
         };
         let [width, height] = raster.size().map(|side| side as u32);
         let small = Some(Size::nearest(width, height))

@@ -6,7 +6,7 @@ use super::{ExportError, Film, Format, Play, Timeline};
 use crate::analysis::{self, Course, Period};
 use crate::job::Progress;
 use crate::life::{Cells, Halt, Rect, Resources, Size, Topology, Universe, Viewport};
-use crate::paint::{Layout, Painter, Raster, Scale, Theme};
+use crate::paint::{Lattice, Layout, Painter, Raster, Scale, Theme};
 
 /// The longest period that is looked for.
 const LONGEST_LOOP: u128 = 20_000;
@@ -32,8 +32,9 @@ pub struct Shoot {
 /// Where the view is at each generation.
 #[derive(Clone, Copy)]
 struct Track {
-    /// The view at the generation `origin`.
+    /// The places in view at the generation `origin`.
     view: Rect,
+    lattice: Lattice,
     origin: u128,
     /// The spaceship that it follows.
     follows: Option<Period>,
@@ -45,10 +46,13 @@ impl Track {
         self.follows.map_or([0, 0], |Period { generations, displacement }| {
             let (laps, rest) =
                 ((generation - self.origin) / generations, (generation - self.origin) % generations);
-            displacement.map(|by| {
+            let [across, down] = displacement.map(|by| {
                 let within = i128::from(by) * rest as i128 / generations as i128;
                 by.wrapping_mul(laps as i64).wrapping_add(within as i64)
-            })
+            });
+            // Staggered rows must stay the staggered ones.
+            let down = down - i64::from(self.lattice.is_staggered(down));
+            [across - self.lattice.shift(down), down]
         })
     }
 }
@@ -79,7 +83,8 @@ impl Shoot {
             resources.afford(width * height * each, || format!("a frame of {width}x{height}"))?;
             Ok::<_, ExportError>(layout)
         };
-        let fixed = film.view.or(universe.topology().map(Topology::rect));
+        let lattice = if format.is_numeric() { Lattice::Square } else { Lattice::of(universe.rule()) };
+        let fixed = film.view.or(Topology::finite(universe.topology()).map(|grid| lattice.places(grid)));
         fixed.map(lay_out).transpose()?;
 
         let has_past = !format.is_numeric() && !film.theme.is_flat();
@@ -89,15 +94,21 @@ impl Shoot {
             0
         };
         universe.run(film.start - u128::from(lead) * film.step, progress)?;
-        let mut track = Track { view: Rect::cell(0, 0), origin, follows: None };
+        let mut track = Track { view: Rect::cell(0, 0), lattice, origin, follows: None };
         if film.play == Play::Loop {
-            let period = match analysis::course(&universe, LONGEST_LOOP, progress)? {
+            let mut period = match analysis::course(&universe, LONGEST_LOOP, progress)? {
                 Course::Recurs(period) => period,
                 Course::Settles(after, period) => {
                     return Err(ExportError::LaterLoop { start: film.start + after, period });
                 }
                 Course::Unknown(generations) => return Err(ExportError::NoLoop(generations)),
             };
+            if lattice.is_staggered(period.displacement[1]) {
+                period = Period {
+                    generations: 2 * period.generations,
+                    displacement: period.displacement.map(|by| 2 * by),
+                };
+            }
             let phase = film.step % period.generations;
             let shots = (1..).find(|shots| (shots * phase).is_multiple_of(period.generations)).unwrap_or(1);
             (timeline, track.follows) = (Timeline::new(film, shots)?, Some(period));
@@ -110,7 +121,8 @@ impl Shoot {
             None => {
                 let seen = survey(&universe, &track, film.step, timeline.shots(), progress)?;
                 let margin = (seen.width().max(seen.height()) / 32).max(3) as i64;
-                if format.is_numeric() { seen } else { seen.grown(margin) }
+                let seen = if format.is_numeric() { seen } else { seen.grown(margin) };
+                if lattice == Lattice::Square { Topology::extent(universe.topology(), || seen) } else { seen }
             }
         };
 
@@ -141,7 +153,20 @@ impl Shoot {
         let view = layout.viewport(self.track.view.left, self.track.view.top);
         (self.layout, self.painter) =
             (layout, (!layout.is_shrunk()).then(|| (Painter::default(), film.theme)));
-        self.raster.insert(Arc::new(Raster::new(layout, view, &film.theme, film.tint.as_ref()))).clone()
+        self.raster
+            .insert(Arc::new(Raster::new(
+                layout,
+                view,
+                self.universe.rule(),
+                &film.theme,
+                film.tint.as_ref(),
+            )))
+            .clone()
+    }
+
+    /// Ends the film after one shot, in the view that holds them all.
+    pub(super) fn keep_first_shot(&mut self) -> Result<(), ExportError> {
+        Timeline::new(&Film::default(), 1).map(|timeline| self.timeline = timeline)
     }
 
     /// How many frames show each shot.
@@ -157,6 +182,10 @@ impl Shoot {
     /// What makes pictures of the shots; `None` for numeric frames.
     pub fn raster(&self) -> Option<Arc<Raster>> {
         self.raster.clone()
+    }
+
+    pub(super) fn layout(&self) -> Layout {
+        self.layout
     }
 
     pub(super) fn resources(&self) -> Resources {
@@ -183,7 +212,7 @@ impl Shoot {
                     }
                     texels.extend(painter.paint(&self.universe, viewport, theme).shades);
                 }
-                None => self.universe.draw(&viewport, &mut texels),
+                None => self.track.lattice.draw(&self.universe, &viewport, &mut texels),
             }
             let Some(lead) = self.lead.checked_sub(1) else { return Ok(texels) };
             self.lead = lead;
@@ -208,12 +237,14 @@ fn survey(
     for shot in 0..shots {
         copy.run(if shot == 0 { track.origin - universe.generation() } else { step }, progress)?;
         let [dx, dy] = track.offset(copy.generation());
-        let moved = copy.bounds().map(|Rect { left, top, right, bottom }| Rect {
-            left: left - dx,
-            top: top - dy,
-            right: right - dx,
-            bottom: bottom - dy,
-        });
+        let moved = copy.bounds().map(|cells| track.lattice.places(cells)).map(
+            |Rect { left, top, right, bottom }| Rect {
+                left: left - dx,
+                top: top - dy,
+                right: right - dx,
+                bottom: bottom - dy,
+            },
+        );
         seen = moved.into_iter().chain(seen).reduce(Rect::union);
     }
     Ok(seen.unwrap_or(Rect::cell(0, 0)))

@@ -3,7 +3,7 @@
 use std::io;
 
 use crate::job::Cancelled;
-use crate::life::{OutOfMemory, RuleError, Size};
+use crate::life::{OutOfMemory, RuleError, Size, SizeError};
 use crate::numbers::{grouped, memory};
 
 /// Why a pattern could not be read.
@@ -12,12 +12,14 @@ use crate::numbers::{grouped, memory};
 pub enum ReadError {
     #[error("the file is empty")]
     Empty,
-    #[error("this is neither a pattern (RLE or macrocell) nor a picture (PNG, JPEG, GIF, WebP, BMP or TIFF)")]
+    #[error(
+        "this is neither a pattern (RLE, macrocell, plaintext, Life 1.05 or 1.06, MCell or an apgcode) nor a picture (PNG, JPEG, GIF, WebP, BMP or TIFF)"
+    )]
     NotAPattern,
     #[error("this is a web page, not a pattern; the download may have failed")]
     WebPage,
-    #[error("this is a pattern in {0} format, which Vivarium does not read; save it as RLE")]
-    OtherFormat(&'static str),
+    #[error("the file unpacks to more than the limit of {} of text with next to no cells in it", memory((*.0).into()))]
+    Idle(u64),
     #[error("the file is cut short: its compressed data ends too soon")]
     CutShort,
     #[error("the text is longer than the limit of {}", memory((*.0).into()))]
@@ -44,14 +46,30 @@ pub enum Fault {
     Header,
     #[error("is this line prose or cells? Put a header such as \"x = 0, y = 0\" on a line before the cells")]
     Ambiguous,
-    #[error("the rule must come before the header, or in it")]
+    #[error("the rule must come before the cells, and in RLE before the header or in it")]
     LateRule,
     #[error("expected a position and a generation, as in \"#CXRLE Pos=-1,-1 Gen=0\"")]
     Position,
-    #[error("{0:?} has no meaning among the cells of an RLE pattern")]
+    #[error("{0:?} has no meaning among the cells of this pattern")]
     Character(char),
-    #[error("a cell is in state {0}, and the rule has only 0 and 1")]
-    State(u32),
+    #[error("a cell is in state {0}, and the rule has only {1} states, counted from 0")]
+    State(u32, u16),
+    #[error("this line stands among the rows of cells; begin it with \"!\" if it is a comment")]
+    AmongRows,
+    #[error("expected two coordinates such as \"-1 0\", \"#P\" with two, or a row such as \".**\"")]
+    LifeLine,
+    #[error("the rule is of MCell's game \"{0}\", which Vivarium does not run")]
+    Game(String),
+    #[error("the board is wrong: {0}")]
+    Board(SizeError),
+    #[error("these cells have no \"#L\" before them")]
+    Unmarked,
+    #[error("the file looks cut short: it has no #L line of cells")]
+    NoCells,
+    #[error("the apgcode cannot be opened: {0}")]
+    Code(&'static str),
+    #[error("there is more than one apgcode; give just one")]
+    SeveralCodes,
     #[error("a run of live cells is longer than the limit of {}", grouped(Size::MAX_SIDE))]
     RunTooLong,
     #[error("a run or a position reaches past the limit of 2^63 cells from the origin")]

@@ -1,19 +1,28 @@
 //! Pattern files in and out.
 
+mod apgcode;
+mod detect;
 mod draft;
 mod error;
+mod lif;
 mod macrocell;
+mod mcell;
 mod notes;
+mod plaintext;
 mod raster;
 mod rle;
 mod save;
+#[cfg(test)]
+mod tests;
 mod text;
 
 use std::io::BufRead;
 
+pub use apgcode::is_apgcode;
 pub use draft::{DRAFT_PREFIX, Draft, made_folder_of, replaceable};
 pub use error::{Fault, ReadError};
 pub use raster::npy_header;
+pub use rle::write as write_rle;
 pub use save::{Output, SaveError};
 pub use text::peek;
 
@@ -34,6 +43,6 @@ pub struct Reading {
 /// Reads a pattern in any encoding, gzipped or not, from among whatever text surrounds it.
 pub fn read(input: impl BufRead, resources: Resources, progress: &Progress) -> Result<Reading, ReadError> {
     let mut lines = text::Lines::new(input, resources.memory, progress)?;
-    let reading = rle::read(&mut lines, resources)?;
+    let reading = detect::read(&mut lines, resources)?;
     lines.finish().map(|()| reading)
 }

@@ -14,6 +14,16 @@ pub struct Notes {
 }
 
 impl Notes {
+    /// Takes a comment of a format that has nothing else, where `Name:` and `Author:` mark those.
+    pub fn take_labelled(&mut self, comment: &str) {
+        match comment.trim_start().split_once(':') {
+            Some(("Name", name)) => self.take(&format!("#N {}", name.trim_start())),
+            Some(("Author", author)) => self.take(&format!("#O {}", author.trim_start())),
+            _ if comment.is_empty() => {}
+            _ => self.take(&format!("#C {comment}")),
+        }
+    }
+
     /// Takes a line that begins with `#`, and passes over it unless it is a note.
     pub fn take(&mut self, line: &str) {
         let (tag, text) = line.split_at_checked(2).unwrap_or(("#C", &line[1..]));

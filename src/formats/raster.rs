@@ -3,10 +3,16 @@
 use std::io::{self, Write};
 
 use crate::job::Progress;
-use crate::life::{Cells, Rect, live_runs};
+use crate::life::{Cells, Rect, Stretch};
 
-/// Live cells are white on black.
-pub fn write_png(cells: &impl Cells, area: Rect, out: &mut dyn Write, progress: &Progress) -> io::Result<()> {
+/// Live cells are white on black, and dying ones grey: the darker, the later their state of `states`.
+pub fn write_png(
+    cells: &impl Cells,
+    states: u16,
+    area: Rect,
+    out: &mut dyn Write,
+    progress: &Progress,
+) -> io::Result<()> {
     let mut encoder = png::Encoder::new(out, area.width() as u32, area.height() as u32);
     encoder.set_color(png::ColorType::Grayscale);
     // Prediction only adds values to a picture that has two.
@@ -14,7 +20,8 @@ pub fn write_png(cells: &impl Cells, area: Rect, out: &mut dyn Write, progress: 
     encoder.set_deflate_compression(png::DeflateCompression::Level(2));
     let mut writer = encoder.write_header()?;
     let mut stream = writer.stream_writer_with_size(1 << 16)?;
-    write_rows(cells, area, 255, &mut stream, progress)?;
+    let grey = |state: u8| (255 * (states - u16::from(state))).div_ceil(states - 1) as u8;
+    write_rows(cells, area, grey, &mut stream, progress)?;
     stream.finish()?;
     Ok(writer.finish()?)
 }
@@ -22,7 +29,7 @@ pub fn write_png(cells: &impl Cells, area: Rect, out: &mut dyn Write, progress: 
 /// An array of `uint8` states, of shape `(height, width)`.
 pub fn write_npy(cells: &impl Cells, area: Rect, out: &mut dyn Write, progress: &Progress) -> io::Result<()> {
     out.write_all(&npy_header(area.width(), area.height()))?;
-    write_rows(cells, area, 1, out, progress)
+    write_rows(cells, area, |state| state, out, progress)
 }
 
 /// What comes before the bytes of such an array, in version 1.0 of the format.
@@ -36,7 +43,7 @@ pub fn npy_header(width: u128, height: u128) -> Vec<u8> {
 fn write_rows(
     cells: &impl Cells,
     area: Rect,
-    alive: u8,
+    value: impl Fn(u8) -> u8,
     out: &mut dyn Write,
     progress: &Progress,
 ) -> io::Result<()> {
@@ -50,11 +57,9 @@ fn write_rows(
         }
         io::Result::Ok(())
     };
-    cells.try_for_each_span(|span| {
-        write_up_to(span.y.abs_diff(area.top), &mut row)?;
-        for run in live_runs(span.bits) {
-            row[(span.x + run.start as i64 - area.left) as usize..][..run.len()].fill(alive);
-        }
+    Stretch::try_for_each(cells, |Stretch { x, y, length, state }| {
+        write_up_to(y.abs_diff(area.top), &mut row)?;
+        row[(x - area.left) as usize..][..length].fill(value(state));
         io::Result::Ok(())
     })?;
     write_up_to(area.height() as u64, &mut row)

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 
-use super::{Draft, macrocell, raster, rle};
+use super::{Draft, lif, macrocell, plaintext, raster, rle};
 use crate::job::Progress;
-use crate::life::{Cells, Pattern, Rect, Topology};
+use crate::life::{Cells, Credits, Pattern, Rect, Rule, Topology};
 use crate::numbers::grouped;
 
 /// Where a pattern is to go, and in which format.
@@ -24,15 +24,19 @@ pub struct Output {
 enum Format {
     Rle,
     Macrocell,
+    Plaintext,
+    Life106,
     Png,
     Npy,
 }
 
-const EXTENSIONS: [(&str, Format); 6] = [
+const EXTENSIONS: [(&str, Format); 8] = [
     (".rle", Format::Rle),
     (".rle.gz", Format::Rle),
     (".mc", Format::Macrocell),
     (".mc.gz", Format::Macrocell),
+    (".cells", Format::Plaintext),
+    (".lif", Format::Life106),
     (".png", Format::Png),
     (".npy", Format::Npy),
 ];
@@ -74,8 +78,8 @@ impl Output {
 
     /// Finds out, before any long work, whether the file can be made.
     pub fn probe(&self, grid: Option<Topology>) -> Result<(), SaveError> {
-        if let (Format::Png | Format::Npy, Some(grid)) = (self.format, grid) {
-            check_raster(grid.rect()).map_err(|cause| self.failed(cause))?;
+        if let (Format::Png | Format::Npy, Some(grid)) = (self.format, Topology::finite(grid)) {
+            check_raster(grid).map_err(|cause| self.failed(cause))?;
         }
         self.path
             .as_deref()
@@ -107,11 +111,40 @@ impl Output {
             }
         };
         written.map_err(|cause| self.failed(cause))?;
-        let ours = pattern.topology.map(|grid| grid.boundary()).filter(|boundary| !boundary.is_in_golly());
-        let ours = ours.filter(|_| matches!(self.format, Format::Rle | Format::Macrocell));
-        Ok(ours.map(|boundary| {
-            format!("Golly has no {} boundary, so only Vivarium opens this file", boundary.name())
-        }))
+        Ok(self.caveat(pattern))
+    }
+
+    /// What a pattern format does not hold, or Golly does not open. A picture or an array promises neither.
+    fn caveat(&self, pattern: &Pattern<impl Cells>) -> Option<String> {
+        let name = match self.format {
+            Format::Png | Format::Npy => return None,
+            Format::Plaintext => "plaintext",
+            Format::Life106 => "Life 1.06",
+            Format::Rle | Format::Macrocell => {
+                let ours =
+                    pattern.topology.map(Topology::boundary).filter(|boundary| !boundary.is_in_golly())?;
+                return Some(format!(
+                    "Golly has no {} boundary, so only Vivarium opens this file",
+                    ours.name()
+                ));
+            }
+        };
+        let is_plaintext = self.format == Format::Plaintext;
+        let is_moved = || pattern.cells.bounds().is_some_and(|bounds| (bounds.left, bounds.top) != (0, 0));
+        let losses = [
+            (pattern.rule != Rule::LIFE, format!("the rule {}", pattern.rule)),
+            (pattern.rule.states() > 2, "cells in dying states".to_owned()),
+            (pattern.topology.is_some(), "the grid".to_owned()),
+            (is_plaintext && is_moved(), "the position".to_owned()),
+            (pattern.generation > 0, "the generation".to_owned()),
+            (
+                !is_plaintext && pattern.credits != Credits::default(),
+                "the name, author and comments".to_owned(),
+            ),
+        ];
+        let lost = Vec::from_iter(losses.into_iter().filter(|loss| loss.0).map(|loss| loss.1));
+        (!lost.is_empty())
+            .then(|| format!("{name} does not hold {}; save as .rle to keep everything", lost.join(", nor ")))
     }
 
     fn encode(
@@ -121,18 +154,21 @@ impl Output {
         progress: &Progress,
     ) -> io::Result<()> {
         let cells = &pattern.cells;
-        let area = || {
-            check_raster(
-                pattern.topology.map(Topology::rect).or_else(|| cells.bounds()).unwrap_or(Rect::cell(0, 0)),
-            )
-        };
+        let bounds = || cells.bounds().unwrap_or(Rect::cell(0, 0));
+        let area = || check_raster(Topology::extent(pattern.topology, bounds));
         match self.format {
-            Format::Rle if cells.quadtree().is_some_and(|tree| tree.blocks() > MOST_LISTED_BLOCKS) => {
-                Err(io::Error::other("the pattern has too many cells to list them as RLE; save it as .mc"))
+            Format::Rle | Format::Life106
+                if cells.quadtree().is_some_and(|tree| tree.blocks() > MOST_LISTED_BLOCKS) =>
+            {
+                Err(io::Error::other("the pattern has too many cells to list them; save it as .mc"))
             }
             Format::Rle => rle::write(pattern, out, progress),
             Format::Macrocell => macrocell::write(pattern, out, progress),
-            Format::Png => raster::write_png(cells, area()?, out, progress),
+            Format::Plaintext => {
+                check_raster(bounds()).and_then(|_| plaintext::write(pattern, out, progress))
+            }
+            Format::Life106 => lif::write(pattern, out, progress),
+            Format::Png => raster::write_png(cells, pattern.rule.states(), area()?, out, progress),
             Format::Npy => raster::write_npy(cells, area()?, out, progress),
         }
     }

@@ -1,5 +1,6 @@
 //! Text as people save and paste it, turned into clean lines. Every text format reads through this.
 
+use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, Chain, Cursor, Read};
 
 use flate2::bufread::MultiGzDecoder;
@@ -9,6 +10,10 @@ use crate::job::Progress;
 
 /// The most text in a file, after unpacking.
 const LONGEST_TEXT: u64 = 4 << 30;
+
+/// Compressed text may unpack to so much, and to so many bytes more for each byte of cells that it has given.
+/// No pattern is as wordy as that, so a file that is only made to unpack vastly is soon refused.
+const IDLE_TEXT: (u64, u64) = (128 << 20, 64);
 
 /// Streams lines, whatever their encoding and line ends, without indentation, quoting or fences.
 pub struct Lines<'a> {
@@ -22,6 +27,9 @@ pub struct Lines<'a> {
     length: u64,
     after_return: bool,
     zipped: bool,
+    /// The most text that may be read for the cells given so far.
+    earned: u64,
+    again: VecDeque<Kept>,
 }
 
 /// One line, counted from 1.
@@ -30,6 +38,19 @@ pub struct Line<'a> {
     pub text: &'a str,
     /// A code block begins or ends with this line.
     pub fenced: bool,
+}
+
+/// A line that is kept until it is known whether it is prose or cells.
+pub struct Kept {
+    pub number: u64,
+    pub text: String,
+    pub fenced: bool,
+}
+
+impl Line<'_> {
+    pub fn kept(&self) -> Kept {
+        Kept { number: self.number, text: self.text.to_owned(), fenced: self.fenced }
+    }
 }
 
 /// A reader that has been looked into.
@@ -49,22 +70,49 @@ impl<'a> Lines<'a> {
         let input: Box<dyn BufRead> =
             if zipped { Box::new(BufReader::new(MultiGzDecoder::new(input))) } else { Box::new(input) };
         let (head, input) = peek(input, 4)?;
+        let earned = if zipped { IDLE_TEXT.0 } else { u64::MAX };
+        let wide = earned.min(memory / 3);
         let input: Box<dyn BufRead> = match head[..] {
             [] => return Err(ReadError::Empty),
             [0xFF, 0xFE, ..] | [1..=255, 0, 1..=255, 0] => {
-                Box::new(from_utf16(input, u16::from_le_bytes, memory)?)
+                Box::new(from_utf16(input, u16::from_le_bytes, wide)?)
             }
             [0xFE, 0xFF, ..] | [0, 1..=255, 0, 1..=255] => {
-                Box::new(from_utf16(input, u16::from_be_bytes, memory)?)
+                Box::new(from_utf16(input, u16::from_be_bytes, wide)?)
             }
             _ => Box::new(input),
         };
-        let (raw, line) = Default::default();
-        Ok(Self { input, memory, progress, raw, line, number: 0, length: 0, after_return: false, zipped })
+        let (raw, line, again) = Default::default();
+        Ok(Self {
+            input,
+            memory,
+            progress,
+            raw,
+            line,
+            number: 0,
+            length: 0,
+            after_return: false,
+            zipped,
+            earned,
+            again,
+        })
+    }
+
+    /// Has lines come again, before those that are still unread.
+    pub fn put_back(&mut self, lines: impl IntoIterator<Item = Kept>) {
+        self.again.extend(lines);
+    }
+
+    /// Notes the bytes of cells that the lines so far have given.
+    pub fn have_given(&mut self, bytes: u64) {
+        self.earned = self.earned.max(IDLE_TEXT.0 + IDLE_TEXT.1 * bytes);
     }
 
     pub fn next(&mut self) -> Result<Option<Line<'_>>, ReadError> {
-        if !self.read_raw()? {
+        if let Some(Kept { number, text, fenced }) = self.again.pop_front() {
+            self.line = text;
+            return Ok(Some(Line { number, text: &self.line, fenced }));
+        } else if !self.read_raw()? {
             return Ok(None);
         }
         self.number += 1;
@@ -85,8 +133,8 @@ impl<'a> Lines<'a> {
 
     /// Ends the reading. The checksum of compressed text comes last, and only it shows damage.
     pub fn finish(self) -> Result<(), ReadError> {
-        if self.zipped {
-            io::copy(&mut self.input.take(LONGEST_TEXT), &mut io::sink())?;
+        if self.zipped && io::copy(&mut self.input.take(IDLE_TEXT.0), &mut io::sink())? == IDLE_TEXT.0 {
+            return Err(ReadError::Idle(IDLE_TEXT.0));
         }
         Ok(())
     }
@@ -104,7 +152,7 @@ impl<'a> Lines<'a> {
                 self.input.consume(1);
                 continue;
             }
-            let stop = buffer.iter().position(|byte| matches!(byte, b'\n' | b'\r' | 0));
+            let stop = memchr::memchr3(b'\n', b'\r', 0, buffer);
             let end = stop.map(|at| buffer[at]);
             self.raw.extend_from_slice(&buffer[..stop.unwrap_or(buffer.len())]);
             let used = stop.map_or(buffer.len(), |at| at + 1);
@@ -112,6 +160,7 @@ impl<'a> Lines<'a> {
             self.length += used as u64;
             self.after_return = end == Some(b'\r');
             match end {
+                _ if self.length > self.earned => return Err(ReadError::Idle(IDLE_TEXT.0)),
                 _ if self.length > LONGEST_TEXT => return Err(ReadError::TooLong(LONGEST_TEXT)),
                 _ if self.raw.len() as u64 > self.memory / 2 => {
                     return Err(ReadError::TooLong(self.memory / 2));
@@ -125,8 +174,8 @@ impl<'a> Lines<'a> {
     }
 }
 
-fn from_utf16(input: impl Read, unit: fn([u8; 2]) -> u16, memory: u64) -> Result<Cursor<String>, ReadError> {
-    let (mut bytes, limit) = (Vec::new(), memory / 3);
+fn from_utf16(input: impl Read, unit: fn([u8; 2]) -> u16, limit: u64) -> Result<Cursor<String>, ReadError> {
+    let mut bytes = Vec::new();
     if input.take(limit + 1).read_to_end(&mut bytes)? as u64 > limit {
         return Err(ReadError::TooLong(limit));
     }

@@ -51,6 +51,15 @@ pub fn fill(bits: &mut [u64], range: Range<usize>) {
     }
 }
 
+/// The places of a word's live cells.
+pub fn ones(mut word: u64) -> impl Iterator<Item = u32> {
+    std::iter::from_fn(move || {
+        let first = (word != 0).then(|| word.trailing_zeros())?;
+        word &= word - 1;
+        Some(first)
+    })
+}
+
 /// The stretches of live cells, from left to right.
 pub fn live_runs(bits: &[u64]) -> impl Iterator<Item = Range<usize>> {
     let next = move |from: usize, flip: u64| {

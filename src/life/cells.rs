@@ -5,7 +5,8 @@ use std::convert::Infallible;
 
 use rustc_hash::FxHashSet;
 
-use super::{Quadtree, Rect, bits};
+use super::layers::{self, Layer};
+use super::{Quadtree, Rect, Stretch, bits};
 use crate::job::Progress;
 
 /// A stretch of one row. Bit `i` of word `k` is the cell `(x + 64k + i, y)`.
@@ -31,6 +32,20 @@ impl Span<'_> {
 pub trait Cells {
     /// Visits spans that hold every live cell once, top to bottom and left to right, until `visit` fails.
     fn try_for_each_span<E>(&self, visit: impl FnMut(Span) -> Result<(), E>) -> Result<(), E>;
+
+    /// How many [`layers`] the cells have. All else here speaks of layer 0, where dying cells count as live.
+    fn layers(&self) -> usize {
+        1
+    }
+
+    /// Visits the spans of any layer.
+    fn try_for_each_span_in<E>(
+        &self,
+        layer: usize,
+        visit: impl FnMut(Span) -> Result<(), E>,
+    ) -> Result<(), E> {
+        if layer == 0 { self.try_for_each_span(visit) } else { Ok(()) }
+    }
 
     /// Visits every span.
     fn for_each_span(&self, mut visit: impl FnMut(Span)) {
@@ -73,6 +88,18 @@ impl<C: Cells> Cells for &C {
         C::try_for_each_span(self, visit)
     }
 
+    fn layers(&self) -> usize {
+        C::layers(self)
+    }
+
+    fn try_for_each_span_in<E>(
+        &self,
+        layer: usize,
+        visit: impl FnMut(Span) -> Result<(), E>,
+    ) -> Result<(), E> {
+        C::try_for_each_span_in(self, layer, visit)
+    }
+
     fn bounds(&self) -> Option<Rect> {
         C::bounds(self)
     }
@@ -106,10 +133,21 @@ impl<'a, C: Cells> Within<'a, C> {
 }
 
 impl<C: Cells> Cells for Within<'_, C> {
-    fn try_for_each_span<E>(&self, mut visit: impl FnMut(Span) -> Result<(), E>) -> Result<(), E> {
-        let rect = self.rect;
-        self.outside.set(0);
-        let visited = self.cells.try_for_each_span(|span| {
+    fn try_for_each_span<E>(&self, visit: impl FnMut(Span) -> Result<(), E>) -> Result<(), E> {
+        self.try_for_each_span_in(0, visit)
+    }
+
+    fn layers(&self) -> usize {
+        self.cells.layers()
+    }
+
+    fn try_for_each_span_in<E>(
+        &self,
+        layer: usize,
+        mut visit: impl FnMut(Span) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let (rect, mut outside) = (self.rect, 0);
+        let visited = self.cells.try_for_each_span_in(layer, |span| {
             self.progress
                 .report(span.y.abs_diff(rect.top), rect.bottom.abs_diff(rect.top))
                 .map_err(|_| None)?;
@@ -117,14 +155,17 @@ impl<C: Cells> Cells for Within<'_, C> {
             if rect.holds(live) {
                 return visit(span).map_err(Some);
             }
-            self.outside.update(|outside| outside + u128::from(bits::count(span.bits)));
+            outside += u128::from(bits::count(span.bits));
             let Some(part) = live.intersection(rect) else { return Ok(()) };
             let starts = (part.left - span.x..=part.right - span.x).step_by(64);
             let mut bits: Vec<_> = starts.map(|start| bits::window(span.bits, start)).collect();
             bits::truncate(&mut bits, part.width() as usize);
-            self.outside.update(|outside| outside - u128::from(bits::count(&bits)));
+            outside -= u128::from(bits::count(&bits));
             visit(Span { x: part.left, y: span.y, bits: &bits }).map_err(Some)
         });
+        if layer == 0 {
+            self.outside.set(outside);
+        }
         visited.or_else(|error| error.map_or(Ok(()), Err))
     }
 
@@ -139,6 +180,8 @@ impl<C: Cells> Cells for Within<'_, C> {
 pub struct CellSet {
     spans: Vec<Stored>,
     words: Vec<u64>,
+    /// The layers after the first.
+    ages: Vec<CellSet>,
 }
 
 /// A span whose words reach from `start` to the next span's.
@@ -155,6 +198,11 @@ const LONGEST_GAP: u64 = 8 * size_of::<Stored>() as u64;
 impl CellSet {
     /// A copy of `cells`.
     pub fn of(cells: &impl Cells) -> Self {
+        let ages = (1..cells.layers()).map(|layer| Self::flat(&Layer(cells, layer))).collect();
+        Self { ages, ..Self::flat(cells) }
+    }
+
+    fn flat(cells: &impl Cells) -> Self {
         let mut set = Self::default();
         cells.for_each_span(|Span { x, y, bits }| {
             if let Some((first, last)) = bits::extent(bits) {
@@ -169,6 +217,15 @@ impl CellSet {
     pub fn push_run(&mut self, x: i64, y: i64, length: usize) {
         let (words, first) = self.open(x, y, length);
         bits::fill(words, first..first + length);
+    }
+
+    /// Likewise adds cells of any state.
+    pub fn push(&mut self, Stretch { x, y, length, state }: Stretch) {
+        let needed = (u8::BITS - state.saturating_sub(1).leading_zeros()) as usize;
+        self.ages.resize(self.ages.len().max(needed), Self::default());
+        for layer in (0..=needed).filter(|&layer| layers::holds(layer, state)) {
+            if layer == 0 { &mut *self } else { &mut self.ages[layer - 1] }.push_run(x, y, length);
+        }
     }
 
     /// Likewise adds the cells of a word that is not empty.
@@ -198,16 +255,32 @@ impl CellSet {
         (&mut self.words[span.start..], first)
     }
 
+    /// The 64 cells from `(x, y)` rightwards.
+    pub fn word_at(&self, x: i64, y: i64) -> u64 {
+        let last = self.spans.partition_point(|span| (span.y, span.x) <= (y, x.saturating_add(63)));
+        let mut word = 0;
+        for (index, span) in self.spans[..last].iter().enumerate().rev().take_while(|(_, span)| span.y == y) {
+            let end = self.spans.get(index + 1).map_or(self.words.len(), |next| next.start);
+            word |= bits::window(&self.words[span.start..end], x.saturating_sub(span.x));
+            if span.x <= x {
+                break;
+            }
+        }
+        word
+    }
+
     /// Moves the cells, which stay within the range of coordinates.
     pub fn shift(&mut self, [across, down]: [i128; 2]) {
         for span in &mut self.spans {
             (span.x, span.y) = (span.x.wrapping_add(across as i64), span.y.wrapping_add(down as i64));
         }
+        self.ages.iter_mut().for_each(|layer| layer.shift([across, down]));
     }
 
     /// The memory that the cells take.
     pub fn bytes(&self) -> u64 {
         (size_of_val(&self.spans[..]) + size_of_val(&self.words[..])) as u64
+            + self.ages.iter().map(Self::bytes).sum::<u64>()
     }
 }
 
@@ -228,6 +301,19 @@ impl Cells for CellSet {
         spans.try_for_each(|(span, end)| {
             visit(Span { x: span.x, y: span.y, bits: &self.words[span.start..end] })
         })
+    }
+
+    fn layers(&self) -> usize {
+        1 + self.ages.len()
+    }
+
+    fn try_for_each_span_in<E>(
+        &self,
+        layer: usize,
+        visit: impl FnMut(Span) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let set = if layer == 0 { Some(self) } else { self.ages.get(layer - 1) };
+        set.map_or(Ok(()), |set| set.try_for_each_span(visit))
     }
 }
 

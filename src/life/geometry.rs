@@ -175,15 +175,16 @@ impl Rect {
         self.union(other) == self
     }
 
-    /// The narrowest margin between `inner`, which lies inside, and the edge.
+    /// The narrower margin between `inner`, which lies inside, and the edge: across, and down.
+    pub fn margins_around(self, inner: Rect) -> [u128; 2] {
+        let across = self.left.abs_diff(inner.left).min(self.right.abs_diff(inner.right));
+        [across.into(), self.top.abs_diff(inner.top).min(self.bottom.abs_diff(inner.bottom)).into()]
+    }
+
+    /// The narrowest of all.
     pub fn room_around(self, inner: Rect) -> u128 {
-        let margins = [
-            (self.left, inner.left),
-            (self.top, inner.top),
-            (self.right, inner.right),
-            (self.bottom, inner.bottom),
-        ];
-        margins.iter().fold(u64::MAX, |least, (a, b)| least.min(a.abs_diff(*b))).into()
+        let [across, down] = self.margins_around(inner);
+        across.min(down)
     }
 
     /// Whether the cell lies inside.
@@ -232,6 +233,11 @@ impl Viewport {
         let width = ((cells.right >> level) - left + 1) as usize;
         let height = ((cells.bottom >> level) - top + 1) as usize;
         Self { left, top, width, height, level }
+    }
+
+    /// How many of so many layers show: densities count layer 0 alone.
+    pub fn layers_shown(&self, layers: usize) -> usize {
+        if self.level == 0 { layers } else { 1 }
     }
 
     /// Texels in all.

@@ -30,6 +30,22 @@ impl<C> Pattern<C> {
     }
 }
 
+impl Pattern {
+    /// Changes the rule, and returns how many dying cells it has no state for. Those are dropped.
+    pub fn set_rule(&mut self, rule: Rule, resources: Resources) -> Result<u128, OutOfMemory> {
+        let mut dropped = 0;
+        if rule.states() < self.rule.states() && self.cells.layers() > 1 {
+            let mut tree = Quadtree::of(&self.cells, resources)?;
+            let before = tree.population();
+            tree.keep_states_below(rule.states());
+            dropped = before - tree.population();
+            self.cells = Shape::Tree(tree);
+        }
+        self.rule = rule;
+        Ok(dropped)
+    }
+}
+
 /// A pattern's name, author and comments, each a single line.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[allow(missing_docs, reason = "the names say it")]
@@ -58,6 +74,14 @@ impl Shape {
         Ok(())
     }
 
+    /// The same cells, in the same form.
+    pub fn copied(&self) -> Self {
+        match self {
+            Self::Rows(rows) => Self::Rows(rows.clone()),
+            Self::Tree(tree) => Self::Tree(tree.copied()),
+        }
+    }
+
     /// The memory that the cells take.
     pub fn bytes(&self) -> u64 {
         match self {
@@ -75,9 +99,24 @@ impl Default for Shape {
 
 impl Cells for Shape {
     fn try_for_each_span<E>(&self, visit: impl FnMut(Span) -> Result<(), E>) -> Result<(), E> {
+        self.try_for_each_span_in(0, visit)
+    }
+
+    fn layers(&self) -> usize {
         match self {
-            Self::Rows(rows) => rows.try_for_each_span(visit),
-            Self::Tree(tree) => tree.try_for_each_span(visit),
+            Self::Rows(rows) => rows.layers(),
+            Self::Tree(tree) => tree.layers(),
+        }
+    }
+
+    fn try_for_each_span_in<E>(
+        &self,
+        layer: usize,
+        visit: impl FnMut(Span) -> Result<(), E>,
+    ) -> Result<(), E> {
+        match self {
+            Self::Rows(rows) => rows.try_for_each_span_in(layer, visit),
+            Self::Tree(tree) => tree.try_for_each_span_in(layer, visit),
         }
     }
 

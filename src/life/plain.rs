@@ -2,60 +2,85 @@
 
 use std::collections::BTreeMap;
 
+use base64::Engine;
 use rand::rngs::Xoshiro256PlusPlus;
+use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
-use super::{Boundary, CellSet, Cells, Rule, RuleSpec, Topology, live_runs};
+use super::layers::{Layer, weight};
+use super::{Boundary, CellSet, Cells, Rule, RuleSpec, Stretch, Topology, live_runs};
 
-const AROUND: [(i64, i64); 8] = [(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)];
+/// The cells that are not dead, as `(x, y, state)` in reading order.
+pub type States = Vec<(i64, i64, u8)>;
 
-/// A bounded grid as rows of booleans.
+const AROUND: [(i64, i64); 9] =
+    [(-1, -1), (0, -1), (1, -1), (-1, 0), (0, 0), (1, 0), (-1, 1), (0, 1), (1, 1)];
+
+/// The next state of the cell in the middle of nine. Under B0, states are differences from the background.
+fn next_state(rule: &Rule, generation: u128, nine: [u8; 9]) -> u8 {
+    let background = |generation: u128| rule.lives(0) && (rule.lives(511) || generation % 2 == 1);
+    let (own, flipped) = (nine[4], background(generation));
+    let bits = nine.iter().fold(0, |bits, &state| bits << 1 | u16::from((state == 1) != flipped));
+    match (own, rule.lives(bits) != background(generation + 1)) {
+        (0 | 1, true) => 1,
+        (0, false) => 0,
+        _ => ((u16::from(own) + 1) % rule.states()) as u8,
+    }
+}
+
+/// A bounded grid as rows of states.
 #[derive(Clone, Debug)]
 pub struct Plain {
     pub topology: Topology,
-    pub rows: Vec<Vec<bool>>,
+    pub rows: Vec<Vec<u8>>,
+    pub generation: u128,
 }
 
 impl Plain {
     pub fn random(topology: Topology, density: f64, dice: &mut Dice) -> Self {
-        let size = topology.size();
-        let rows = (0..size.height()).map(|_| (0..size.width()).map(|_| dice.random_bool(density)).collect());
-        Self { topology, rows: rows.collect() }
+        Self::of(topology, &Vec::from_iter(topology.rect().cells().filter(|_| dice.random_bool(density))))
     }
 
     pub fn of(topology: Topology, cells: &[(i64, i64)]) -> Self {
+        Self::of_states(topology, &alive(cells))
+    }
+
+    pub fn of_states(topology: Topology, cells: &[(i64, i64, u8)]) -> Self {
         let rect = topology.rect();
-        let mut rows = vec![vec![false; rect.width() as usize]; rect.height() as usize];
-        cells.iter().for_each(|(x, y)| rows[(y - rect.top) as usize][(x - rect.left) as usize] = true);
-        Self { topology, rows }
+        let mut rows = vec![vec![0; rect.width() as usize]; rect.height() as usize];
+        cells
+            .iter()
+            .for_each(|&(x, y, state)| rows[(y - rect.top) as usize][(x - rect.left) as usize] = state);
+        Self { topology, rows, generation: 0 }
     }
 
     pub fn step(&mut self, rule: Rule) {
         let mut next = self.rows.clone();
         for (y, row) in (0..).zip(&mut next) {
             for (x, cell) in (0..).zip(row) {
-                let neighbours = AROUND.iter().filter(|(dx, dy)| self.read(x + dx, y + dy)).count();
-                *cell = rule.lives(*cell, neighbours as u32);
+                let nine = AROUND.map(|(dx, dy)| self.read(x + dx, y + dy));
+                *cell = next_state(&rule, self.generation, nine);
             }
         }
-        self.rows = next;
+        (self.rows, self.generation) = (next, self.generation + 1);
     }
 
     /// The cell at `(x, y)`, counted from 0, which may lie just outside.
-    fn read(&self, x: i64, y: i64) -> bool {
+    fn read(&self, x: i64, y: i64) -> u8 {
         let (w, h) = (self.rows[0].len() as i64, self.rows.len() as i64);
         let (past_side, past_end) = (x < 0 || x >= w, y < 0 || y >= h);
         if !past_side && !past_end {
             return self.rows[y as usize][x as usize];
         }
-        let nearest = (x.clamp(0, w - 1), y.clamp(0, h - 1));
+        let (nearest, [across, down]) = ((x.clamp(0, w - 1), y.clamp(0, h - 1)), self.topology.shift());
         let (x, y) = match self.topology.boundary() {
-            Boundary::Dead => return false,
-            Boundary::Alive => return true,
+            Boundary::Dead => return 0,
+            Boundary::Alive => return 1,
             Boundary::Mirror => nearest,
+            Boundary::Torus => (x + across * y.div_euclid(h), y + down * x.div_euclid(w)),
             Boundary::Cross | Boundary::Sphere if past_side && past_end => nearest,
-            Boundary::Klein | Boundary::Cross if past_end => (w - 1 - x, y),
-            Boundary::KleinSideways | Boundary::Cross if past_side => (x, h - 1 - y),
+            Boundary::Klein | Boundary::Cross if past_end => (w - 1 - across - x, y),
+            Boundary::KleinSideways | Boundary::Cross if past_side => (x, h - 1 - down - y),
             Boundary::Sphere if past_end => (nearest.1, x),
             Boundary::Sphere => (y, nearest.0),
             _ => (x, y),
@@ -63,17 +88,36 @@ impl Plain {
         self.rows[y.rem_euclid(h) as usize][x.rem_euclid(w) as usize]
     }
 
-    /// The live cells in reading order, in the universe's coordinates.
+    /// In the universe's coordinates.
+    pub fn states(&self) -> States {
+        let cells = self.topology.rect().cells().zip(self.rows.iter().flatten());
+        cells.filter(|(_, state)| **state != 0).map(|((x, y), &state)| (x, y, state)).collect()
+    }
+
     pub fn listed(&self) -> Vec<(i64, i64)> {
-        let rect = self.topology.rect();
-        let rows = (rect.top..).zip(&self.rows);
-        rows.flat_map(|(y, row)| (rect.left..).zip(row).filter(|cell| *cell.1).map(move |(x, _)| (x, y)))
-            .collect()
+        self.states().into_iter().map(|(x, y, _)| (x, y)).collect()
     }
 
     pub fn cells(&self) -> CellSet {
-        set_of(&self.listed())
+        set_of_states(&self.states())
     }
+}
+
+/// A generation on the infinite plane.
+pub fn step_states(cells: &[(i64, i64, u8)], rule: Rule, generation: u128) -> States {
+    let mut near: BTreeMap<(i64, i64), [u8; 9]> = BTreeMap::new();
+    for &(x, y, state) in cells {
+        for (at, (dx, dy)) in AROUND.into_iter().enumerate() {
+            near.entry((y - dy, x - dx)).or_default()[at] = state;
+        }
+    }
+    let next = near.into_iter().map(|((y, x), nine)| (x, y, next_state(&rule, generation, nine)));
+    next.filter(|cell| cell.2 != 0).collect()
+}
+
+/// The same for two states.
+pub fn step_plane(cells: &[(i64, i64)], rule: Rule) -> Vec<(i64, i64)> {
+    step_states(&alive(cells), rule, 0).into_iter().map(|(x, y, _)| (x, y)).collect()
 }
 
 /// The seeded generator of the property tests.
@@ -83,14 +127,45 @@ pub fn dice(seed: u64) -> Dice {
     Dice::seed_from_u64(seed)
 }
 
-/// Any rule without B0. Sparse ones are as likely as full ones.
+/// A two-state rule that counts eight neighbours, without B0. Sparse ones are as likely as full ones.
 pub fn random_rule(dice: &mut Dice) -> Rule {
     let share = dice.random_range(0.1..0.7);
     let mut digits = |from| (from..='8').filter(|_| dice.random_bool(share)).collect::<String>();
     format!("B{}/S{}", digits('1'), digits('0')).parse::<RuleSpec>().unwrap().rule
 }
 
-/// The live cells in reading order.
+/// A rule of any family.
+pub fn any_rule(dice: &mut Dice) -> Rule {
+    loop {
+        let (share, family) = (dice.random_range(0.1..0.7), dice.random_range(0..6));
+        let (most, suffix) = [(8, ""), (8, ""), (8, ""), (6, "H"), (4, "V"), (0, "")][family];
+        let mut half = || {
+            let condition = |count: u32| {
+                let shapes = if family == 2 && !count.is_multiple_of(8) {
+                    &["", "c", "-e", "ce", "-ce"][..]
+                } else {
+                    &[""]
+                };
+                dice.random_bool(share).then(|| format!("{count}{}", shapes.choose(dice).unwrap()))
+            };
+            String::from_iter((0..=most).filter_map(condition))
+        };
+        let (birth, survival, states) = (half(), half(), [2, 2, 2, 3, 4, 7, 18, 256].choose(dice).unwrap());
+        let text = if family == 5 {
+            let bytes =
+                Vec::from_iter((0..*[64, 64, 16, 4].choose(dice).unwrap()).map(|_| dice.random::<u8>()));
+            format!("MAP{}/{states}", base64::engine::general_purpose::STANDARD.encode(bytes))
+        } else {
+            format!("B{birth}/S{survival}/{states}{suffix}")
+        };
+        match text.parse::<RuleSpec>() {
+            Ok(spec) => return spec.rule,
+            Err(error) => assert!(error.to_string().contains("with B0"), "{error}"),
+        }
+    }
+}
+
+/// The cells that are not dead, in reading order.
 pub fn listed(cells: &impl Cells) -> Vec<(i64, i64)> {
     let mut list = Vec::new();
     cells.for_each_span(|span| {
@@ -99,20 +174,27 @@ pub fn listed(cells: &impl Cells) -> Vec<(i64, i64)> {
     list
 }
 
+pub fn states(cells: &impl Cells) -> States {
+    let mut states = BTreeMap::new();
+    for layer in 0..cells.layers() {
+        listed(&Layer(cells, layer))
+            .into_iter()
+            .for_each(|(x, y)| *states.entry((y, x)).or_insert(0) += weight(layer));
+    }
+    states.into_iter().map(|((y, x), state)| (x, y, state)).collect()
+}
+
+pub fn alive(cells: &[(i64, i64)]) -> States {
+    cells.iter().map(|&(x, y)| (x, y, 1)).collect()
+}
+
 /// The cells of a list.
 pub fn set_of(list: &[(i64, i64)]) -> CellSet {
     list.iter().copied().collect()
 }
 
-/// A generation on the infinite plane.
-pub fn step_plane(cells: &[(i64, i64)], rule: Rule) -> Vec<(i64, i64)> {
-    let mut seen: BTreeMap<(i64, i64), (bool, u32)> = BTreeMap::new();
-    for &(x, y) in cells {
-        seen.entry((y, x)).or_default().0 = true;
-        AROUND.iter().for_each(|(dx, dy)| seen.entry((y + dy, x + dx)).or_default().1 += 1);
-    }
-    seen.into_iter()
-        .filter(|&(_, (alive, neighbours))| rule.lives(alive, neighbours))
-        .map(|((y, x), _)| (x, y))
-        .collect()
+pub fn set_of_states(list: &[(i64, i64, u8)]) -> CellSet {
+    let mut set = CellSet::default();
+    list.iter().for_each(|&(x, y, state)| set.push(Stretch { x, y, length: 1, state }));
+    set
 }

@@ -1,6 +1,6 @@
 //! Turns live cells, given in any order, into the texels of a viewport.
 
-use super::Viewport;
+use super::{Viewport, layers};
 
 /// `count` live cells in a block of `level`, as a share of 255 that is rounded up.
 #[inline(always)]
@@ -29,9 +29,10 @@ impl<'a> Plot<'a> {
         }
     }
 
-    /// Adds the cells from `(x, y)` rightwards. Those outside the viewport are passed over.
+    /// Adds the cells from `(x, y)` rightwards. Those outside the viewport are passed over. Above level 0,
+    /// only layer 0 may be added.
     #[inline]
-    pub fn add(&mut self, x: i64, y: i64, mut cells: u64) {
+    pub fn add(&mut self, layer: usize, x: i64, y: i64, mut cells: u64) {
         let Viewport { left, top, width, height, level } = self.view;
         let row = (y >> level).wrapping_sub(top) as u64;
         while cells != 0 && row < height as u64 {
@@ -45,7 +46,7 @@ impl<'a> Plot<'a> {
             if column < width as u64 {
                 let index = row as usize * width + column as usize;
                 if level == 0 {
-                    self.texels[index] = 1;
+                    self.texels[index] += layers::weight(layer);
                 } else {
                     if self.counts[index] == 0 {
                         self.touched.push(index as u32);

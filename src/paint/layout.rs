@@ -79,6 +79,15 @@ impl Layout {
         Self { frame: self.frame.map(|side| side.next_multiple_of(2)), ..self }
     }
 
+    /// A frame of this shape that fits into `limit`, with whole pixels a cell if it can have any.
+    pub fn reduced_into(&self, limit: Size) -> Size {
+        let [width, height] = self.frame.map(|side| side as f64);
+        let zoom = self.inner[0] as f64 / self.cells[0] as f64;
+        let most = zoom * f64::min(f64::from(limit.width()) / width, f64::from(limit.height()) / height);
+        let share = if most >= 1.0 { most.floor() } else { most } / zoom;
+        Size::nearest((width * share).ceil() as u32, (height * share).ceil() as u32)
+    }
+
     /// Whether a pixel shows more than one cell.
     pub fn is_shrunk(&self) -> bool {
         (0..2).any(|axis| self.inner[axis] < self.cells[axis])

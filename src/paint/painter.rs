@@ -1,7 +1,7 @@
 //! Keeps the ages and trails of the cells in view. No engine knows of them.
 
 use super::theme::NEWBORN;
-use super::{Palette, Theme};
+use super::{Lattice, Palette, Theme};
 use crate::life::{Universe, Viewport};
 
 /// The shade of a cell whose birth was not seen.
@@ -40,17 +40,23 @@ impl Painter {
         self.viewport = Viewport::default();
     }
 
-    /// Paints the present generation.
+    /// Paints the present generation, in a view of the places of its rule's [`Lattice`].
     pub fn paint(&mut self, universe: &Universe, viewport: Viewport, theme: &Theme) -> Frame<'_> {
-        universe.draw(&viewport, &mut self.spare);
+        let rule = universe.rule();
+        Lattice::of(rule).draw(universe, &viewport, &mut self.spare);
         if viewport.level == 0 {
             let elapsed = universe.generation().checked_sub(self.generation);
+            let states = if rule.states() > 2 { self.spare.clone() } else { Vec::new() };
             self.shade(&viewport, elapsed.filter(|_| self.viewport.level == 0));
+            show_dying(&mut self.spare, &states, rule.states());
         }
         std::mem::swap(&mut self.shades, &mut self.spare);
         (self.viewport, self.generation) = (viewport, universe.generation());
-        let palette =
-            if viewport.level == 0 { theme.cell_palette() } else { theme.density_palette(viewport.level) };
+        let palette = if viewport.level == 0 {
+            theme.palette_under(rule)
+        } else {
+            theme.density_palette(viewport.level)
+        };
         Frame { viewport, shades: &self.shades, palette }
     }
 
@@ -73,6 +79,19 @@ impl Painter {
                 row[unseen].iter_mut().for_each(|cell| *cell = if *cell == 0 { 0 } else { OLD });
             }
         }
+    }
+}
+
+/// Where cells die by stages, those are shown and no trails.
+fn show_dying(shades: &mut [u8], states: &[u8], count: u16) {
+    let shade_of: [u8; 256] = std::array::from_fn(|state| match usize::from(count).checked_sub(state) {
+        Some(left) if state > 1 => {
+            (left * usize::from(JUST_DIED)).div_ceil(usize::from(count - 2).max(1)) as u8
+        }
+        _ => 0,
+    });
+    for (shade, &state) in shades.iter_mut().zip(states).filter(|(_, state)| **state != 1) {
+        *shade = shade_of[usize::from(state)];
     }
 }
 
@@ -137,6 +156,24 @@ mod tests {
         assert_eq!(row(&mut painter, &universe, 0), [OLD, NEWBORN, 0]);
         universe.set_cell(1, 0, 0).unwrap();
         assert_eq!(row(&mut painter, &universe, 0), [OLD, 0, 0]);
+    }
+
+    #[test]
+    fn every_dying_state_has_a_colour_of_its_own_in_every_theme() {
+        let rule = "/2/8".parse::<crate::life::RuleSpec>().unwrap().rule;
+        let cells =
+            crate::life::plain::set_of_states(&Vec::from_iter((1..8).map(|state| (state.into(), 0, state))));
+        let universe =
+            Universe::new(&Pattern { rule, ..Pattern::of(cells) }, Resources::default(), &Default::default())
+                .unwrap()
+                .0;
+        for theme in &THEMES {
+            let mut painter = Painter::default();
+            let frame =
+                painter.paint(&universe, Viewport { left: 0, top: 0, width: 8, height: 1, level: 0 }, theme);
+            let colours = frame.shades.iter().map(|&shade| frame.palette[usize::from(shade)].0);
+            assert_eq!(std::collections::BTreeSet::from_iter(colours).len(), 8, "{}", theme.name);
+        }
     }
 
     #[test]

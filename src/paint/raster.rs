@@ -10,8 +10,8 @@ use fast_image_resize::{FilterType, ResizeAlg, ResizeOptions, Resizer};
 
 use super::painter::ladder;
 use super::theme::brightness;
-use super::{Layout, Palette, Rgb, Theme, mix};
-use crate::life::Viewport;
+use super::{Lattice, Layout, Palette, Rgb, Theme, mix};
+use crate::life::{Rule, Viewport};
 use crate::seed::Tint;
 
 /// The radius of a round cell, as a share of its side.
@@ -35,6 +35,7 @@ pub struct Raster {
     layout: Layout,
     /// The texels of a frame.
     view: Viewport,
+    lattice: Lattice,
     shades: Palette,
     /// For each column and row of pixels, the column and row of the plane that it shows.
     columns: Vec<u32>,
@@ -70,7 +71,7 @@ fn places(frame: u128, margin: u128, inner: u128, cells: u128) -> Vec<Place> {
 
 impl Raster {
     /// A raster for frames of `view`, which comes from the layout.
-    pub fn new(layout: Layout, view: Viewport, theme: &Theme, tint: Option<&Tint>) -> Self {
+    pub fn new(layout: Layout, view: Viewport, rule: Rule, theme: &Theme, tint: Option<&Tint>) -> Self {
         let Layout { frame, inner, margin, .. } = layout;
         let plane = if layout.is_shrunk() { inner } else { [view.width as u128, view.height as u128] };
         let [across, down] = [0, 1].map(|axis| places(frame[axis], margin[axis], inner[axis], plane[axis]));
@@ -93,9 +94,12 @@ impl Raster {
         let cover_of = nearest(&covers);
         stencils.iter_mut().flatten().for_each(|strength| *strength = cover_of[usize::from(*strength)]);
 
-        let shades = if layout.is_shrunk() { theme.brightness_palette() } else { theme.cell_palette() };
+        let shades = if layout.is_shrunk() { theme.brightness_palette() } else { theme.palette_under(rule) };
+        let lattice = Lattice::of(rule);
         let colouring = match tint {
-            Some(tint) => Colouring::Tinted(picked(&tint.under(&view), &view, plane)),
+            Some(tint) => {
+                Colouring::Tinted(picked(&lattice.gather(&view, |view| tint.under(view)), &view, plane))
+            }
             None if layout.is_shrunk() => {
                 indexed(&shades, &Vec::from_iter((0..=255).filter(|&shade| shade != 254)), &covers)
             }
@@ -107,6 +111,7 @@ impl Raster {
             rows: down.iter().map(|place| place.0).collect(),
             layout,
             view,
+            lattice,
             shades,
             covers,
             stencils,
@@ -214,6 +219,14 @@ impl Raster {
                     }
                 }
             }
+            if row != MARGIN && shrunk.is_none() && self.lattice.is_staggered(self.view.top + i64::from(row))
+            {
+                let (start, half) =
+                    (y * width * depth, self.layout.inner[0] as usize / self.view.width / 2 * depth);
+                bytes[start..].rotate_right(half);
+                let ground = if depth == 1 { &[0][..] } else { &self.ground() };
+                bytes[start..][..half].chunks_mut(depth).for_each(|pixel| pixel.copy_from_slice(ground));
+            }
         }
         Image { width, height, bytes }
     }
@@ -278,7 +291,7 @@ mod tests {
 
     fn raster(cells: Size, scale: Scale, theme: &Theme) -> Raster {
         let layout = Layout::new(cells.centred(), scale);
-        Raster::new(layout, layout.viewport(0, 0), theme, None)
+        Raster::new(layout, layout.viewport(0, 0), Rule::LIFE, theme, None)
     }
 
     #[test]

@@ -2,7 +2,8 @@
 
 use std::array::from_fn;
 
-use super::colour::{Rgb, along, grey, rgb};
+use super::colour::{Rgb, along, grey, mix, rgb};
+use crate::life::Rule;
 
 /// The colour of each shade in a frame, and how much of a picture's colour the shade shows, in 255ths.
 pub type Palette = [(Rgb, u8); 256];
@@ -36,6 +37,8 @@ pub struct Theme {
     live: [Rgb; 3],
     /// A cell that has just died. The colour of the ground leaves no trails.
     trail: Rgb,
+    /// The first dying state of a Generations rule. The later ones fade through the trail's colour.
+    dying: Rgb,
 }
 
 const fn shaded(
@@ -43,23 +46,31 @@ const fn shaded(
     description: &'static str,
     dead: u32,
     live: [u32; 3],
-    trail: u32,
+    [trail, dying]: [u32; 2],
 ) -> Theme {
     let live = [rgb(live[0]), rgb(live[1]), rgb(live[2])];
-    Theme { name, description, shape: Shape::Round, dead: rgb(dead), live, trail: rgb(trail) }
+    Theme {
+        name,
+        description,
+        shape: Shape::Round,
+        dead: rgb(dead),
+        live,
+        trail: rgb(trail),
+        dying: rgb(dying),
+    }
 }
 
 /// Every theme, the default first.
 pub static THEMES: [Theme; 10] = [
-    shaded("aurora", "Teal and indigo", 0x0B0E14, [0xE6FFF8, 0x5EEAD4, 0x2DD4BF], 0x3D3EA8),
-    shaded("ember", "Sparks and coals", 0x120A08, [0xFFF6D6, 0xFFC247, 0xFF8A2B], 0x9A2218),
-    shaded("neon", "Pink and violet", 0x0D0718, [0xFFF0FB, 0xFF8AD8, 0xFF4FB8], 0x5328C4),
-    shaded("glacier", "Ice on water", 0x06111F, [0xFFFFFF, 0xCDEBFF, 0x8FD0FF], 0x14569E),
-    shaded("phosphor", "An old terminal", 0x030A05, [0xE2FFD9, 0x7CFF6B, 0x3DE85A], 0x0E6B2C),
+    shaded("aurora", "Teal and indigo", 0x0B0E14, [0xE6FFF8, 0x5EEAD4, 0x2DD4BF], [0x3D3EA8, 0x9D7BFF]),
+    shaded("ember", "Sparks and coals", 0x120A08, [0xFFF6D6, 0xFFC247, 0xFF8A2B], [0x9A2218, 0xF0452B]),
+    shaded("neon", "Pink and violet", 0x0D0718, [0xFFF0FB, 0xFF8AD8, 0xFF4FB8], [0x5328C4, 0x7D8CFF]),
+    shaded("glacier", "Ice on water", 0x06111F, [0xFFFFFF, 0xCDEBFF, 0x8FD0FF], [0x14569E, 0x2F8FFF]),
+    shaded("phosphor", "An old terminal", 0x030A05, [0xE2FFD9, 0x7CFF6B, 0x3DE85A], [0x0E6B2C, 0x1B9A40]),
     // Yellow and orange against blue, after Okabe and Ito, and each stage darker than the last.
-    shaded("beacon", "Colour-blind safe", 0x000000, [0xFFFFFF, 0xF0E442, 0xE69F00], 0x00568F),
-    shaded("ink", "Ink on cream", 0xF7F1E3, [0x2748A8, 0x1B2A5C, 0x141A2E], 0xD9B98A),
-    shaded("blossom", "Plum and rose", 0xFFF7F8, [0xD6246E, 0x8E1B5C, 0x4A1240], 0xF9B4CB),
+    shaded("beacon", "Colour-blind safe", 0x000000, [0xFFFFFF, 0xF0E442, 0xE69F00], [0x004A7C, 0x56B4E9]),
+    shaded("ink", "Ink on cream", 0xF7F1E3, [0x2748A8, 0x1B2A5C, 0x141A2E], [0xD9B98A, 0xC8702E]),
+    shaded("blossom", "Plum and rose", 0xFFF7F8, [0xD6246E, 0x8E1B5C, 0x4A1240], [0xF9B4CB, 0xF27BA5]),
     Theme { name: "paper", description: "Black on blue", ..Theme::flat(rgb(0x000000), rgb(0xCFDFFF)) },
     Theme { name: "mono", description: "White on black", ..Theme::flat(rgb(0xFFFFFF), rgb(0x000000)) },
 ];
@@ -74,6 +85,7 @@ impl Theme {
             dead,
             live: [live; 3],
             trail: dead,
+            dying: [live[0].midpoint(dead[0]), live[1].midpoint(dead[1]), live[2].midpoint(dead[2])],
         }
     }
 
@@ -122,6 +134,19 @@ impl Theme {
                 (shade as f32 * 2.0 * TRAIL_TINT) as u8,
             ),
         })
+    }
+
+    /// The same under a rule. If that has dying states, they take the place of the trails.
+    pub fn palette_under(&self, rule: Rule) -> Palette {
+        let mut palette = self.cell_palette();
+        if rule.states() > 2 {
+            let middle = if self.is_flat() { mix(self.dead, self.dying, 160) } else { self.trail };
+            let stops = [mix(self.dead, middle, 90), middle, self.dying];
+            for shade in 1..NEWBORN {
+                palette[usize::from(shade)] = (along(&stops, f32::from(shade) / 127.0), 24 + shade);
+            }
+        }
+        palette
     }
 
     /// The colours of brightnesses, from the ground to a block that is full of cells.

@@ -16,6 +16,8 @@ pub const MOST_GLIDERS: u32 = 1000;
 const GLIDER: [(i64, i64); 5] = [(0, -1), (1, 0), (-1, 1), (0, 1), (1, 1)];
 /// A glider sets out with no other cell this near to its middle.
 const CLEARANCE: i64 = 4;
+/// An object of up to this side is taken away whole, so that a still scene stays still.
+const OBJECT: i64 = 5;
 /// The least and the most steps along the diagonal from the start to the cell that is aimed at. A step takes
 /// four generations.
 const RUN_UP: [i64; 2] = [7, 14];
@@ -38,6 +40,8 @@ struct Shot {
 struct Surroundings {
     rect: Rect,
     states: Vec<u8>,
+    /// What must go for the glider to set out. It is gone from the states.
+    in_the_way: Vec<(i64, i64)>,
 }
 
 /// Adds gliders to the universe, and returns what the user should know.
@@ -57,11 +61,8 @@ pub fn send_gliders(
         progress.report(index.into(), count.into())?;
         let stream = &mut dice::stream(seed, Purpose::Gliders, index.into());
         let Some((shot, around)) = aim(universe, grid, targets, &sent, stream)? else { break };
-        for (cell, state) in around
-            .in_the_way(shot)
-            .into_iter()
-            .map(|cell| (cell, 0))
-            .chain(shot.cells().map(|cell| (cell, 1)))
+        for (cell, state) in
+            around.in_the_way.into_iter().map(|cell| (cell, 0)).chain(shot.cells().map(|cell| (cell, 1)))
         {
             universe.set_cell(cell.0, cell.1, state)?;
         }
@@ -133,38 +134,46 @@ impl Surroundings {
         let (rect, mut states) =
             (Rect::cell(shot.start.0, shot.start.1).grown(REACH).intersection(grid)?, Vec::new());
         universe.draw(&Viewport::covering(rect, 0), &mut states);
-        Some(Self { rect, states })
+        let mut around = Self { rect, states, in_the_way: Vec::new() };
+        let clearing = Rect::cell(shot.start.0, shot.start.1).grown(CLEARANCE);
+        around.in_the_way =
+            around.take_objects(clearing.cells(), |(x, y)| clearing.grown(OBJECT - 1).contains(x, y));
+        // An object that the rim cuts in two would blow up by itself, and pass for the glider's work.
+        let reach = Rect::cell(shot.start.0, shot.start.1).grown(REACH);
+        let rim = reach.outline().into_iter().flat_map(Rect::cells);
+        around.take_objects(rim, |(x, y)| !reach.grown(-OBJECT).contains(x, y));
+        Some(around)
+    }
+
+    /// Takes away the objects that have any of some `cells`, as far as they lie `within` some area.
+    fn take_objects(
+        &mut self,
+        cells: impl Iterator<Item = (i64, i64)>,
+        within: impl Fn((i64, i64)) -> bool,
+    ) -> Vec<(i64, i64)> {
+        let (mut ahead, mut taken) = (Vec::from_iter(cells), Vec::new());
+        while let Some((x, y)) = ahead.pop() {
+            if within((x, y)) && self.is_alive((x, y)) {
+                let index = self.index((x, y));
+                self.states[index] = 0;
+                taken.push((x, y));
+                ahead.extend(Rect::cell(x, y).grown(2).cells());
+            }
+        }
+        taken
+    }
+
+    fn index(&self, (x, y): (i64, i64)) -> usize {
+        (y - self.rect.top) as usize * self.rect.width() as usize + (x - self.rect.left) as usize
     }
 
     fn is_alive(&self, (x, y): (i64, i64)) -> bool {
-        let Self { rect, states } = self;
-        rect.contains(x, y)
-            && states[(y - rect.top) as usize * rect.width() as usize + (x - rect.left) as usize] != 0
-    }
-
-    /// What must go for a glider to set out. Small objects go whole, so that a still scene stays still.
-    fn in_the_way(&self, shot: Shot) -> Vec<(i64, i64)> {
-        let start = Rect::cell(shot.start.0, shot.start.1);
-        let mut found = Vec::from_iter(start.grown(CLEARANCE).cells().filter(|&cell| self.is_alive(cell)));
-        let mut next = 0;
-        while let Some(&(x, y)) = found.get(next) {
-            for cell in Rect::cell(x, y).grown(2).cells() {
-                if start.grown(CLEARANCE + 4).contains(cell.0, cell.1)
-                    && self.is_alive(cell)
-                    && !found.contains(&cell)
-                {
-                    found.push(cell);
-                }
-            }
-            next += 1;
-        }
-        found
+        self.rect.contains(x, y) && self.states[self.index((x, y))] != 0
     }
 
     /// How many cells the shot has changed, and is still changing, when the trial ends.
     fn spread(&self, shot: Shot, universe: &Universe) -> Result<usize, Halt> {
-        let gone = self.in_the_way(shot);
-        let kept = || self.rect.cells().filter(|&cell| self.is_alive(cell) && !gone.contains(&cell));
+        let kept = || self.rect.cells().filter(|&cell| self.is_alive(cell));
         let grid = Boundary::Dead.around(Size::nearest(self.rect.width() as u32, self.rect.height() as u32));
         let (view, corner) = (Viewport::covering(grid.rect(), 0), grid.rect());
         let play = |cells: &mut dyn Iterator<Item = (i64, i64)>| {

@@ -24,6 +24,8 @@ pub struct Options {
     pub rule: Option<Rule>,
     pub edges: Option<Edges>,
     pub size: Option<Size>,
+    /// A grid with more to it than edges and a size, such as a shift. It holds while those two agree with it.
+    pub grid: Option<Topology>,
     pub density: Density,
     pub seed: Option<u64>,
     pub patch: Option<Size>,
@@ -70,6 +72,12 @@ impl Options {
     /// The grid that was asked for, and the extent for a soup or a picture. Where the options are silent,
     /// those are a torus and `size`.
     fn layout(&self, size: Size) -> Result<(Option<Topology>, Size), TopologyError> {
+        let agrees = |grid: &Topology| {
+            self.edges == Some(Edges::of(Some(*grid))) && grid.has_size(self.size.unwrap_or(size))
+        };
+        if let Some(grid) = self.grid.filter(agrees) {
+            return Ok((Some(grid), self.size.unwrap_or(size)));
+        }
         let topology = match (self.edges.unwrap_or(Edges::Bounded(Boundary::Torus)).boundary(), self.size) {
             (Some(boundary), Some(size)) => Some(Topology::new(boundary, size)?),
             (boundary, _) => boundary.map(|boundary| boundary.around(size)),
@@ -94,6 +102,12 @@ impl Options {
     fn pattern<C>(&self, cells: C, topology: Option<Topology>) -> Pattern<C> {
         Pattern { rule: self.rule.unwrap_or_default(), topology, ..Pattern::of(cells) }
     }
+}
+
+/// The warning for dying cells that a new rule has no state for.
+pub fn dropped_states(count: u128) -> Option<String> {
+    (count > 0)
+        .then(|| format!("the rule has no state for {}, so they are gone", counted(count, "dying cell")))
 }
 
 impl Scene {
@@ -134,8 +148,10 @@ impl Scene {
         progress: &Progress,
     ) -> Result<Self, SceneError> {
         let (universe, lost) = Universe::new(&pattern, resources, progress)?;
-        let warning =
-            |grid: Topology| format!("{} fell outside the {} grid", counted(lost, "live cell"), grid.size());
+        let warning = |grid: Topology| {
+            let [width, height] = grid.sides();
+            format!("{} fell outside the {width}x{height} grid", counted(lost, "live cell"))
+        };
         let warnings = pattern.topology.filter(|_| lost > 0).map(warning).into_iter().collect();
         Ok(Self { universe, credits: pattern.credits, seed: None, picture: None, warnings })
     }
@@ -148,7 +164,7 @@ impl Scene {
     ) -> Result<Self, SceneError> {
         let (topology, extent) = options.layout(Soup::DEFAULT_SIZE)?;
         let size = options.patch.unwrap_or(extent);
-        if topology.is_some() && !extent.holds(size) {
+        if topology.is_some_and(|grid| !grid.rect().holds(size.centred())) {
             return Err(SceneError::DoesNotFit { what: "patch", cells: size.centred(), grid: extent });
         }
         let Options { density, symmetry, .. } = *options;
@@ -205,12 +221,18 @@ impl Scene {
         resources: Resources,
         progress: &Progress,
     ) -> Result<Self, SceneError> {
-        let Reading { mut pattern, warnings } = reading;
-        pattern.rule = options.rule.unwrap_or(pattern.rule);
+        let Reading { mut pattern, mut warnings } = reading;
+        let dropped =
+            pattern.set_rule(options.rule.unwrap_or(pattern.rule), resources).map_err(Halt::from)?;
+        warnings.extend(dropped_states(dropped));
         let (own, resources) = (pattern.topology, Resources { in_use: pattern.cells.bytes(), ..resources });
         let silent = own.is_none() && options.size.is_some();
-        let options = Options { edges: options.edges.or((!silent).then_some(Edges::of(own))), ..*options };
-        let mut scene = match own.filter(|own| options.size.is_none_or(|size| size == own.size())) {
+        let edges = options.edges.or((!silent).then_some(Edges::of(own)));
+        let options = Options { edges, grid: options.grid.or(own), ..*options };
+        let mut scene = match own.filter(|own| {
+            options.size.is_none_or(|size| size == own.size())
+                && (own.endless() == [false; 2] || edges == Some(Edges::of(Some(*own))))
+        }) {
             _ if options.edges == Some(Edges::Infinite) => {
                 Self::placed(Pattern { topology: None, ..pattern }, resources, progress)
             }
@@ -236,7 +258,7 @@ impl Scene {
         let roomy = || Size::new(from.width() + 2 * MARGIN, from.height() + 2 * MARGIN);
         let (topology, grid) = options.layout(options.size.map_or_else(roomy, Ok)?)?;
         let to = Rect::centred(from.width(), from.height());
-        if !grid.centred().holds(to) {
+        if topology.is_some_and(|grid| !grid.rect().holds(to)) {
             return Err(SceneError::DoesNotFit { what: "pattern", cells: from, grid });
         }
         let by =

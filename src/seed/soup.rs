@@ -6,7 +6,7 @@ use rand::Rng;
 
 use super::Symmetry;
 use super::dice::{self, Purpose};
-use crate::life::{Cells, Size, Span};
+use crate::life::{Cells, NamedRule, Size, Span};
 
 /// The share of cells that live, in 65,536ths.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,6 +28,11 @@ impl Density {
     /// The density that is nearest to a share from 0 to 1.
     pub fn nearest(share: f64) -> Self {
         Self((share.clamp(0.0, 1.0) * f64::from(FULL)).round() as u32)
+    }
+
+    /// The density that suits a rule of the gallery.
+    pub fn of_rule(named: &NamedRule) -> Self {
+        Self::nearest(f64::from(named.density) / 100.0)
     }
 
     /// From 0 to 1.

@@ -5,7 +5,7 @@ use std::io::{self, BufReader, Read};
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{Picture, PictureError};
+use super::{Exhibit, Picture, PictureError};
 use crate::formats::{self, ReadError, Reading};
 use crate::job::Progress;
 use crate::life::Resources;
@@ -35,6 +35,8 @@ pub struct SourceError {
 enum Cause {
     #[error("there is no such file")]
     Missing,
+    #[error("there is no such file or built-in pattern{0}")]
+    Unknown(String),
     #[error("this is a folder, not a file")]
     Folder,
     #[error(transparent)]
@@ -50,16 +52,39 @@ impl From<io::Error> for Cause {
 }
 
 impl Source {
-    /// Reads the SOURCE of a command line: a file if there is one, else `soup`, or `-` for standard input.
+    /// Reads the SOURCE of a command line: `-` for standard input, a file if there is one, or else a word.
     pub fn named(word: &Path, resources: Resources, progress: &Progress) -> Result<Self, SourceError> {
         if word == Path::new("-") {
             let read = Self::read(io::stdin().lock(), resources, progress);
             read.map_err(|cause| SourceError { name: "standard input".to_owned(), cause: Box::new(cause) })
-        } else if word.as_os_str().eq_ignore_ascii_case("soup") && !word.is_file() {
-            Ok(Self::Soup)
+        } else if let Some(text) = word.to_str().filter(|_| word.is_dir() || !word.exists())
+            && let Some(read) =
+                Self::word(text, resources, progress).filter(|read| read.is_ok() || !word.is_dir())
+        {
+            read.map_err(|cause| SourceError { name: text.to_owned(), cause: Box::new(cause) })
         } else {
             Self::file(word, resources, progress)
         }
+    }
+
+    /// `soup`, an apgcode or the name of a built-in pattern. `None` for what can only be meant as a path.
+    fn word(word: &str, resources: Resources, progress: &Progress) -> Option<Result<Self, Cause>> {
+        let is_address = word.starts_with("http") && word.split('/').any(formats::is_apgcode);
+        if word.eq_ignore_ascii_case("soup") {
+            Some(Ok(Self::Soup))
+        } else if is_address || formats::is_apgcode(word) && !word.contains('.') {
+            Some(Self::read(word.as_bytes(), resources, progress))
+        } else if let Some(exhibit) = Exhibit::named(word).filter(|_| !word.starts_with(['.', '/', '\\'])) {
+            Some(Ok(Self::exhibit(exhibit, resources)))
+        } else {
+            let hint = || suggestion(word).unwrap_or_else(|| "; `vivarium library` lists them".to_owned());
+            (!word.contains(['.', '/', '\\'])).then(|| Err(Cause::Unknown(hint())))
+        }
+    }
+
+    /// A built-in pattern.
+    pub fn exhibit(exhibit: &Exhibit, resources: Resources) -> Self {
+        Self::Pattern(Box::new(Reading { pattern: exhibit.pattern(resources), warnings: Vec::new() }))
     }
 
     /// Reads a picture or a pattern file.
@@ -75,9 +100,15 @@ impl Source {
         read().map_err(|cause| SourceError { name: path.display().to_string(), cause: Box::new(cause) })
     }
 
-    /// Reads a pattern from the clipboard's text.
+    /// Reads the clipboard's text: a pattern, or the name of a built-in one.
     pub fn pasted(text: &str, resources: Resources, progress: &Progress) -> Result<Self, SourceError> {
-        let read = Self::read(text.as_bytes(), resources, progress);
+        let exhibit = || {
+            Some(text)
+                .filter(|text| text.len() < 100)
+                .and_then(Exhibit::named)
+                .map(|exhibit| Self::exhibit(exhibit, resources))
+        };
+        let read = Self::read(text.as_bytes(), resources, progress).or_else(|cause| exhibit().ok_or(cause));
         read.map_err(|cause| SourceError { name: "the clipboard".to_owned(), cause: Box::new(cause) })
     }
 
@@ -92,6 +123,12 @@ impl Source {
         input.take(resources.memory).read_to_end(&mut file)?;
         Ok(Self::Picture(Arc::new(Picture::decode(&file, resources)?)))
     }
+}
+
+/// The end of a message that names the built-in patterns with a name like `word`.
+pub fn suggestion(word: &str) -> Option<String> {
+    let names = Vec::from_iter(Exhibit::like(word).into_iter().map(Exhibit::id));
+    (!names.is_empty()).then(|| format!("; did you mean {}?", names.join(", or ")))
 }
 
 /// A file that reports how much of it has been read.

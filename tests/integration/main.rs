@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod cases;
+mod library;
 mod outputs;
 mod plane;
 mod render;

@@ -11,14 +11,14 @@ const GUN: &str =
 fn classic_patterns_have_their_populations_in_every_engine() {
     let folder = Folder::new();
     let mut lines =
-        include_str!("../classic-patterns.tsv").lines().map(|line| line.split('\t').collect::<Vec<_>>());
+        include_str!("../../assets/library.tsv").lines().map(|line| line.split('\t').collect::<Vec<_>>());
     let names = lines.next().unwrap();
-    let [name, rule, population, cells] = ["name", "rule", "population_at_1000", "rle"]
-        .map(|wanted| names.iter().position(|name| *name == wanted).unwrap());
+    let [name, population] =
+        ["name", "population_at_1000"].map(|wanted| names.iter().position(|name| *name == wanted).unwrap());
     for row in lines {
-        folder.write("pattern.rle", format!("x = 0, y = 0, rule = {}\n{}", row[rule], row[cells]));
+        let word = row[name].replace(' ', "-");
         for engine in ["auto", "dense", "tiles", "hashlife"] {
-            let report = folder.json(&format!("run pattern.rle -g 1000 --engine {engine}"));
+            let report = folder.json(&format!("run {word} -g 1000 --engine {engine}"));
             assert_eq!(report["population"].to_string(), row[population], "{} in {engine}", row[name]);
             assert!(engine == "auto" || report["engine"] == engine);
         }

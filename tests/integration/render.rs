@@ -213,6 +213,46 @@ fn an_mp4_has_even_sides_its_index_in_front_and_the_cells() {
 }
 
 #[test]
+#[ignore = "needs ffmpeg; .ci/run installs it"]
+fn an_mp4_through_ffmpeg() {
+    let folder = Folder::new();
+    let truth = generations(&folder, 150);
+    let tool = |words: &str| {
+        let mut words = words.split(' ');
+        let mut command = std::process::Command::new(words.next().unwrap());
+        let output =
+            command.args(["-v", "warning"]).args(words).current_dir(folder.path("")).output().unwrap();
+        assert!(
+            output.status.success() && output.stderr.is_empty(),
+            "{}",
+            String::from_utf8_lossy(&output.stderr)
+        );
+        output.stdout
+    };
+    for (play, order) in
+        [("forward", Vec::from_iter(0..150)), ("bounce", (0..150).chain((1..149).rev()).collect())]
+    {
+        folder
+            .run(&format!(
+                "render {SOUP} --theme paper --cell-size 3x2 --frames 150 --fps 60 --play {play} -o a.mp4"
+            ))
+            .ok();
+        let facts = tool(
+            "ffprobe -show_entries stream=codec_name,width,height,pix_fmt,avg_frame_rate -of csv=p=0 a.mp4",
+        );
+        assert_eq!(facts, b"h264,112,44,yuv420p,60/1\n");
+        let pixels = tool("ffmpeg -i a.mp4 -f rawvideo -pix_fmt rgb24 -");
+        assert_eq!(pixels.len(), order.len() * 112 * 44 * 3);
+        for (frame, at) in pixels.chunks(112 * 44 * 3).zip(order) {
+            let is_true = |(x, y, colour): (u32, u32, &Rgba<u8>)| {
+                frame[(y * 112 + x) as usize * 3 + 1].abs_diff(colour[1]) < 56
+            };
+            assert!(drawn(&truth[at]).enumerate_pixels().all(is_true), "{play}, generation {at}");
+        }
+    }
+}
+
+#[test]
 fn what_cannot_be_done_is_refused_and_leaves_what_was_there() {
     let folder = Folder::new();
     ["old.gif", "old.mp4", "old-0.png", "file"].iter().for_each(|name| folder.write(name, "precious"));

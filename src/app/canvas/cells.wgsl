@@ -10,7 +10,8 @@ struct Sheet {
     surround: vec4<f32>,
     edge: vec4<f32>,
     ink: vec4<f32>,
-    // The grid's left, top, right and bottom.
+    // The left, top, right and bottom of the canvas, and of the grid.
+    canvas: vec4<f32>,
     grid: vec4<f32>,
     // The corner of the first texel, and how many cells that lies past a strong grid line.
     origin: vec2<f32>,
@@ -23,6 +24,10 @@ struct Sheet {
     lines: f32,
     // The width of a line.
     hairline: f32,
+    // For a hexagonal rule 0.5: how far each row lies to the left of the one above. See `paint/lattice.rs`.
+    shear: f32,
+    // 1 if the first row of texels is an odd one.
+    first_row: f32,
 }
 
 @group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> sheet: Sheet;
@@ -54,7 +59,8 @@ fn blend(four: Four, weight: vec2<f32>) -> vec3<f32> {
 }
 
 fn cells(pixel: vec2<f32>) -> vec3<f32> {
-    let at = (pixel - sheet.origin) / sheet.texel;
+    var at = (pixel - sheet.origin) / sheet.texel;
+    at.x -= sheet.shear * 2.0 * fract((floor(at.y) + sheet.first_row) / 2.0);
     let first = vec2<i32>(floor(at - 0.5));
     let between = fract(at - 0.5);
     let four = Four(
@@ -73,7 +79,7 @@ fn cells(pixel: vec2<f32>) -> vec3<f32> {
     }
     if sheet.lines > 0.0 {
         let on_line = step(fract(at) * sheet.texel, vec2(sheet.hairline));
-        let strong = step((floor(at) + sheet.major + 0.5) % MAJOR, vec2(1.0));
+        let strong = step((floor(at) + sheet.major + 0.5) % MAJOR, vec2(1.0)) * (1.0 - 2.0 * sheet.shear);
         let strength = on_line * (0.1 + 0.12 * strong);
         colour = mix(colour, sheet.ink.rgb, max(strength.x, strength.y) * sheet.lines);
     }
@@ -83,7 +89,9 @@ fn cells(pixel: vec2<f32>) -> vec3<f32> {
 @fragment
 fn fragment(mesh: VertexOutput) -> @location(0) vec4<f32> {
     let pixel = mesh.position.xy;
-    let beyond = max(sheet.grid.xy - pixel, pixel - sheet.grid.zw);
+    let upright = pixel + vec2(sheet.shear * (pixel.y - sheet.canvas.y), 0.0);
+    let off_canvas = max(sheet.canvas.xy - pixel, pixel - sheet.canvas.zw);
+    let beyond = max(off_canvas, max(sheet.grid.xy - upright, upright - sheet.grid.zw));
     let outside = max(beyond.x, beyond.y);
     var colour = select(sheet.surround.rgb, sheet.edge.rgb, outside < sheet.hairline);
     if outside < 0.0 {

@@ -2,6 +2,7 @@
 
 use bevy::asset::{RenderAssetUsages, load_internal_asset, uuid_handle};
 use bevy::core_pipeline::tonemapping::{DebandDither, Tonemapping};
+use bevy::math::DVec2;
 use bevy::prelude::*;
 use bevy::render::render_resource::{AsBindGroup, Extent3d, ShaderType, TextureDimension, TextureFormat};
 use bevy::shader::ShaderRef;
@@ -12,7 +13,7 @@ use super::camera::{Pixels, Viewer};
 use super::grid::Grid;
 use super::look::Look;
 use crate::life::{Boundary, Rect, Topology, Viewport};
-use crate::paint::{Painter, Rgb};
+use crate::paint::{Lattice, Painter, Rgb};
 use crate::seed::Tint;
 
 const SHADER: Handle<Shader> = uuid_handle!("6f1c0a52-93b4-4f0e-8d27-5b1de4c7a903");
@@ -21,6 +22,8 @@ const SURROUND: Rgb = [0x0E, 0x12, 0x19];
 const EDGE: Rgb = [0x2C, 0x36, 0x48];
 /// Every so many cells, a grid line is stronger.
 const MAJOR: i64 = 10;
+/// Well outside any window, in pixels.
+const FAR: DVec2 = DVec2::splat(1e6);
 const SHADES: TextureFormat = TextureFormat::R8Uint;
 const COLOURS: TextureFormat = TextureFormat::Rgba8Unorm;
 
@@ -48,6 +51,7 @@ struct Sheet {
     surround: Vec4,
     edge: Vec4,
     ink: Vec4,
+    canvas: Vec4,
     grid: Vec4,
     origin: Vec2,
     major: Vec2,
@@ -56,6 +60,8 @@ struct Sheet {
     glow: f32,
     lines: f32,
     hairline: f32,
+    shear: f32,
+    first_row: f32,
 }
 
 impl Material2d for Cells {
@@ -71,7 +77,7 @@ struct Canvas {
     /// The epoch, revision, viewport and look of the texture.
     painted: Option<(u64, u64, Viewport, Look)>,
     /// The picture in the other texture, and its viewport.
-    tinted: Option<(Tint, Viewport)>,
+    tinted: Option<(Tint, Viewport, Lattice)>,
     /// Where the viewport was on the screen.
     placed: Option<Pixels>,
 }
@@ -87,7 +93,8 @@ fn spawn(
         surround: colour(SURROUND),
         edge: default(),
         ink: default(),
-        grid: Vec4::splat(-10.0),
+        canvas: Vec4::splat(-10.0),
+        grid: default(),
         origin: default(),
         major: default(),
         texel: 1.0,
@@ -95,6 +102,8 @@ fn spawn(
         glow: 0.0,
         lines: 0.0,
         hairline: 1.0,
+        shear: 0.0,
+        first_row: 0.0,
     };
     let [shades, tint] =
         [SHADES, COLOURS].map(|format| images.add(texture(&Viewport::default(), &[], format)));
@@ -135,9 +144,16 @@ fn paint(
             material.sheet.palette =
                 frame.palette.map(|(own, weight)| colour(own).with_w(f32::from(weight) / 255.0));
             canvas.painted = Some(wanted);
-            let tinted = grid.tint.clone().filter(|_| look.picture_colours).map(|tint| (tint, wanted.2));
+            let tinted = grid
+                .tint
+                .clone()
+                .filter(|_| look.picture_colours)
+                .map(|tint| (tint, wanted.2, viewer.lattice));
             if canvas.tinted != tinted {
-                let under = tinted.as_ref().map(|(tint, viewport)| tint.under(viewport)).unwrap_or_default();
+                let under = tinted
+                    .as_ref()
+                    .map(|(tint, viewport, lattice)| lattice.gather(viewport, |view| tint.under(view)))
+                    .unwrap_or_default();
                 images.insert(&material.tint, texture(&wanted.2, under.as_flattened(), COLOURS))?;
                 canvas.tinted = tinted;
             }
@@ -152,13 +168,17 @@ fn paint(
     let between = |value: f64, from: f64, to: f64| ((value - from) / (to - from)).clamp(0.0, 1.0) as f32;
     // All moves by the same part of a pixel, so that cells of a whole number of pixels are crisp.
     let origin = viewport.cells().map_or(placed.min, |cells| viewer.pixels_of(cells).min);
-    let [min, max] =
-        [placed.min, placed.max].map(|corner| (corner + origin.round() - origin).as_vec2().round());
+    sheet.shear = if viewer.lattice == Lattice::Hexagonal { 0.5 } else { 0.0 };
+    // Where the sides of a sheared grid cross the top of the canvas, with room for the ends of its rows.
+    let lean = (viewer.canvas.min.y - viewer.pixels_of(Rect::cell(0, 0)).center().y) * f64::from(sheet.shear);
+    let room = viewer.zoom() * f64::from(sheet.shear) / 2.0;
+    let [min, max] = [placed.min - DVec2::X * (lean + room), placed.max - DVec2::X * (lean - room)]
+        .map(|corner| (corner + origin.round() - origin).round().clamp(-FAR, FAR).as_vec2());
+    sheet.first_row = (viewport.top & 1) as f32;
     sheet.origin = origin.round().as_vec2();
     // No cells under the panels, where they would cost time and could show through a seam.
-    let [min, max] = [min, max.max(min + 1.0)]
-        .map(|corner| corner.clamp(viewer.canvas.min.as_vec2(), viewer.canvas.max.as_vec2()));
-    sheet.grid = Vec4::new(min.x, min.y, max.x, max.y);
+    sheet.canvas = (viewer.canvas.min.as_vec2(), viewer.canvas.max.as_vec2()).into();
+    sheet.grid = (min, max.max(min + 1.0)).into();
     sheet.texel = (viewer.zoom() * f64::from(viewport.level).exp2()) as f32;
     sheet.major = Vec2::from([viewport.left, viewport.top].map(|first| first.rem_euclid(MAJOR) as f32));
     (sheet.roundness, sheet.glow) = (theme.roundness((points * viewer.scale) as f32), theme.glow());

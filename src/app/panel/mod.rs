@@ -6,8 +6,10 @@ mod dialogs;
 mod export;
 mod keys;
 mod look;
+mod patterns;
 mod picture;
 mod pointer;
+mod rule;
 mod style;
 mod toasts;
 mod transport;
@@ -92,12 +94,14 @@ struct State {
     gesture: pointer::Gesture,
     previews: picture::Textures,
     screen: export::Screen,
+    shelf: patterns::Shelf,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum Tab {
     #[default]
     World,
+    Patterns,
     Picture,
     Look,
 }
@@ -192,19 +196,21 @@ fn show(mut contexts: EguiContexts, mut desk: Desk) -> Result {
 fn tabs(ui: &mut Ui, desk: &mut Desk) {
     let tabs = [
         (Tab::World, "World", "Speed, soup, grid and pictures"),
+        (Tab::Patterns, "Patterns", "The library: guns, spaceships, oscillators and more"),
         (Tab::Picture, "Picture", "Crop, methods, words and gliders"),
         (Tab::Look, "Look", "Themes, colours, grid lines and motion"),
     ];
     ui.spacing_mut().item_spacing.y = 0.0;
     widgets::tabs(ui, &mut desk.state.tab, &tabs);
-    ScrollArea::vertical().id_salt(desk.state.tab as u8).auto_shrink(false).show(ui, |ui| {
-        match desk.state.tab {
-            Tab::World => {
-                world::show(ui, desk);
-                picture::show_short(ui, desk);
-            }
-            Tab::Picture => picture::show(ui, desk),
-            Tab::Look => look::show(ui, desk),
-        }
-    });
+    let content: fn(&mut Ui, &mut Desk) = match desk.state.tab {
+        Tab::World => |ui, desk| {
+            world::show(ui, desk);
+            picture::show_short(ui, desk);
+        },
+        // Its search field stays in place.
+        Tab::Patterns => return patterns::show(ui, desk),
+        Tab::Picture => picture::show,
+        Tab::Look => look::show,
+    };
+    ScrollArea::vertical().id_salt(desk.state.tab as u8).auto_shrink(false).show(ui, |ui| content(ui, desk));
 }

@@ -127,7 +127,7 @@ fn zoom_factor(event: &Event) -> Option<f64> {
 fn outline_hovered(ui: &Ui, canvas: egui::Rect, desk: &Desk) {
     let Some([x, y]) = desk.state.hovered else { return };
     ui.ctx().set_cursor_icon(CursorIcon::Crosshair);
-    let cell = desk.viewer.pixels_of(Rect::cell(x, y));
+    let cell = desk.viewer.pixels_of_cell(x, y);
     let [min, max] = [cell.min, cell.max]
         .map(|corner| Pos2::from((corner.round() / desk.viewer.scale).as_vec2().to_array()));
     if max.x - min.x >= 8.0 {

@@ -1,15 +1,13 @@
 //! The World tab: speed, soup, boundary, size and rule.
 
-use bevy_egui::egui::text::LayoutJob;
-use bevy_egui::egui::{Align, Button, Color32, Key, Label, RichText, TextFormat, Ui, vec2};
+use bevy_egui::egui::{Align, Button, Color32, Label, Ui, vec2};
 use egui_phosphor::regular as icon;
 
-use super::Desk;
-use super::style::{self, ERROR, MUTED, TEXT, WELL};
 use super::widgets::{self, muted};
+use super::{Desk, rule};
 use crate::app::Speed;
 use crate::app::command::{Change, Command};
-use crate::life::{Boundary, Edges, NAMED_RULES, RuleSpec, Size};
+use crate::life::{Boundary, Edges, Size, Topology};
 use crate::numbers::parse_count;
 use crate::seed::{Density, Symmetry};
 
@@ -37,7 +35,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         |ui, desk| {
             boundary(ui, desk);
             size(ui, desk);
-            rule(ui, desk);
+            rule::show(ui, desk);
         },
     );
 }
@@ -153,7 +151,7 @@ fn size(ui: &mut Ui, desk: &mut Desk) {
     let edges = Edges::of(desk.grid.status.topology);
     let sides = [desk.recipe.size.width(), desk.recipe.size.height()];
     let widths = sides.map(|side| (side.to_string().len() as f32 * 8.5 + 18.0).max(60.0));
-    let label = if edges == Edges::Infinite { "Soup size" } else { "Size" };
+    let label = if Topology::finite(desk.grid.status.topology).is_none() { "Soup size" } else { "Size" };
     // From left to right, which is also the order of the Tab key.
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
@@ -176,54 +174,4 @@ fn size(ui: &mut Ui, desk: &mut Desk) {
             }
         }
     });
-}
-
-fn rule(ui: &mut Ui, desk: &mut Desk) {
-    let current = desk.grid.status.rule;
-    let mut label = LayoutJob::default();
-    label.append(current.name().unwrap_or_default(), 0.0, TextFormat::simple(style::text(13.0), TEXT));
-    let ink = if current.name().is_some() { MUTED } else { TEXT };
-    label.append(&current.to_string(), 5.0, TextFormat::simple(style::text(13.0), ink));
-    let opener = widgets::row(ui, widgets::height(ui), "Rule", |ui| widgets::dropdown(ui, label, WELL));
-    widgets::menu(
-        &widgets::tip(opener, "The neighbour counts at which cells are born and survive", &[]),
-        272.0,
-        |ui| {
-            typed_rule(ui, desk);
-            if !desk.state.narrow {
-                ui.spacing_mut().interact_size.y = 24.0;
-            }
-            ui.separator();
-            for (name, rule, description) in NAMED_RULES {
-                if widgets::choice(ui, name, &rule.to_string(), rule == current, description) {
-                    desk.change(Change::Rule(RuleSpec { rule, ..Default::default() }));
-                }
-            }
-        },
-    );
-}
-
-/// A field that keeps a wrong rule, with the reason, so that it can be mended.
-fn typed_rule(ui: &mut Ui, desk: &mut Desk) {
-    let id = ui.id().with("typed rule");
-    let (mut text, mut error): (String, String) =
-        ui.data_mut(|data| data.remove_temp(id)).unwrap_or_default();
-    let response = ui.add(widgets::text_box(ui, &mut text, 272.0).hint_text("Type a rule, such as B36/S23"));
-    if response.changed() {
-        error.clear();
-    }
-    if response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) {
-        match text.parse() {
-            Ok(spec) => {
-                desk.change(Change::Rule(spec));
-                return ui.close();
-            }
-            Err(cause) => error = cause.to_string(),
-        }
-        response.request_focus();
-    }
-    if !error.is_empty() {
-        ui.vertical(|ui| ui.label(RichText::new(&error).color(ERROR).size(12.0)));
-    }
-    ui.data_mut(|data| data.insert_temp(id, (text, error)));
 }

@@ -1,5 +1,6 @@
 //! The app's systems in a Bevy `App` without a screen, on a clock that the tests turn.
 
+mod library;
 mod studio;
 
 use std::path::Path;
@@ -130,7 +131,7 @@ impl Harness {
     /// Strokes through the middles of these cells, in one frame.
     fn stroke(&mut self, cells: &[(i64, i64)]) -> &mut Self {
         for &(x, y) in cells {
-            let pixel = self.get::<Viewer>().pixels_of(Rect::cell(x, y)).center();
+            let pixel = self.get::<Viewer>().pixels_of_cell(x, y).center();
             self.0.world_mut().write_message(Stroke::To(pixel));
         }
         self.send(Stroke::End)

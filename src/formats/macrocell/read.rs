@@ -1,8 +1,11 @@
 //! Reads the lines after `[M2]`.
 
+use std::array::from_fn;
+
 use crate::formats::notes::Notes;
 use crate::formats::text::{Line, Lines};
 use crate::formats::{DROPPED_WALLS, Fault, ReadError, Reading};
+use crate::life::layers::{self, MOST_LAYERS};
 use crate::life::quadtree::{EMPTY, Id, LEAF_LEVEL, Leaf};
 use crate::life::{Pattern, Quadtree, Resources, RuleSpec, Shape};
 
@@ -14,15 +17,20 @@ const DEEPEST: u32 = 255;
 struct Part {
     level: u32,
     id: Id,
-    rows: [u16; 16],
+    rows: Rows,
+    /// Where its other layers are in [`Reader::ages`], counted from 1.
+    ages: u32,
     used: bool,
 }
+
+type Rows = [u16; 16];
 
 #[derive(Default)]
 struct Reader {
     tree: Quadtree,
     /// In the order of the file, which numbers them from 1.
     parts: Vec<Part>,
+    ages: Vec<[Rows; MOST_LAYERS - 1]>,
     spec: RuleSpec,
     generation: u128,
     notes: Notes,
@@ -39,12 +47,14 @@ pub fn read(lines: &mut Lines, resources: Resources) -> Result<Reading, ReadErro
             break;
         }
         last = number;
-        let room =
-            resources.fill(reader.tree.bytes() + size_of_val(&reader.parts[..]) as u64).map_err(Fault::from);
+        let bytes =
+            reader.tree.bytes() + (size_of_val(&reader.parts[..]) + size_of_val(&reader.ages[..])) as u64;
+        let room = resources.fill(bytes).map_err(Fault::from);
         room.and_then(|()| reader.line(text)).map_err(|fault| ReadError::AtLine(number, fault))?;
         if fenced {
             break;
         }
+        lines.have_given(bytes);
     }
     reader.finish().map_err(|fault| ReadError::AtLine(last, fault))?;
     let empty = reader
@@ -69,6 +79,7 @@ impl Reader {
     fn line(&mut self, text: &str) -> Result<(), Fault> {
         match text.as_bytes() {
             [] => {}
+            [b'#', b'R', b' ', ..] if !self.ages.is_empty() => return Err(Fault::LateRule),
             [b'#', b'R', b' ', ..] => self.spec = text[2..].parse()?,
             [b'#', b'G', b' ', ..] => {
                 self.generation = text[2..].trim().replace(',', "").parse().map_err(|_| Fault::Generation)?
@@ -99,15 +110,33 @@ impl Reader {
 
     /// A node of 2 x 2 cells, as files of rules with more states have them.
     fn states(&mut self, states: [usize; 4]) -> Result<Part, Fault> {
-        let mut part = Part { level: 1, ..Part::default() };
-        for (at, state) in states.into_iter().enumerate() {
-            if state > 1 && !self.spec.marked {
-                return Err(Fault::State(state.try_into().unwrap_or(u32::MAX)));
-            }
-            self.dropped_walls |= state == 6;
-            part.rows[at / 2] |= (state as u16 % 2) << (at % 2);
+        let mut rows = [Rows::default(); MOST_LAYERS];
+        for (at, written) in states.into_iter().enumerate() {
+            let written = written.try_into().unwrap_or(u32::MAX);
+            let state = self.spec.state(written).ok_or(Fault::State(written, self.spec.rule.states()))?;
+            self.dropped_walls |= self.spec.marked && written == 6;
+            (0..MOST_LAYERS)
+                .for_each(|layer| rows[layer][at / 2] |= u16::from(layers::holds(layer, state)) << (at % 2));
         }
-        Ok(part)
+        Ok(self.small(1, rows))
+    }
+
+    fn small(&mut self, level: u32, [rows, ages @ ..]: [Rows; MOST_LAYERS]) -> Part {
+        let is_dying = ages != <[Rows; MOST_LAYERS - 1]>::default();
+        if is_dying {
+            self.ages.push(ages);
+            self.tree.layers = self.spec.rule.layers();
+        }
+        Part { level, rows, ages: if is_dying { self.ages.len() as u32 } else { 0 }, ..Part::default() }
+    }
+
+    /// A layer of a part that is smaller than a leaf.
+    fn rows<'a>(&'a self, part: &'a Part, layer: usize) -> &'a Rows {
+        match (layer, part.ages as usize) {
+            (0, _) => &part.rows,
+            (_, 0) => &[0; 16],
+            (layer, ages) => &self.ages[ages - 1][layer - 1],
+        }
     }
 
     fn node(&mut self, level: u32, numbers: [usize; 4]) -> Result<Part, Fault> {
@@ -121,22 +150,36 @@ impl Reader {
     }
 
     fn joined(&mut self, level: u32, quarters: [Part; 4]) -> Part {
-        let mut part = Part { level, ..Part::default() };
+        let part = Part { level, ..Part::default() };
         if level > LEAF_LEVEL {
-            part.id = self.tree.store.join(quarters.map(|quarter| quarter.id));
-            return part;
+            return Part { id: self.tree.store.join(quarters.map(|quarter| quarter.id)), ..part };
         }
-        let (half, mut leaf) = (1 << (level - 1), Leaf::default());
-        for y in 0..2 * half {
-            let [west, east] = [0, 1].map(|side| u32::from(quarters[y / half * 2 + side].rows[y % half]));
-            leaf.add(y, west | east << half);
+        let half = 1 << (level - 1);
+        let leaf = |layer: usize| {
+            let mut leaf = Leaf::default();
+            for y in 0..2 * half {
+                let [west, east] =
+                    [0, 1].map(|side| u32::from(self.rows(&quarters[y / half * 2 + side], layer)[y % half]));
+                leaf.add(y, west | east << half);
+            }
+            leaf
+        };
+        let rows = |leaf: Leaf| from_fn(|y| leaf.row(y) as u16);
+        match (level, quarters.iter().any(|quarter| quarter.ages > 0)) {
+            (LEAF_LEVEL, false) => Part {
+                id: {
+                    let leaf = leaf(0);
+                    self.tree.store.add_leaf(leaf)
+                },
+                ..part
+            },
+            (LEAF_LEVEL, true) => {
+                let layers: [Leaf; MOST_LAYERS] = from_fn(leaf);
+                Part { id: self.tree.store.add_layers(layers.into_iter()), ..part }
+            }
+            (_, false) => Part { rows: rows(leaf(0)), ..part },
+            (_, true) => self.small(level, from_fn(|layer| rows(leaf(layer)))),
         }
-        if level == LEAF_LEVEL {
-            part.id = self.tree.store.add_leaf(leaf);
-        } else {
-            part.rows = std::array::from_fn(|y| leaf.row(y) as u16);
-        }
-        part
     }
 
     /// Makes the last node the root.
@@ -151,19 +194,20 @@ impl Reader {
             return if self.tree.is_in_range() { Ok(()) } else { Err(Fault::TooFar) };
         }
         let (root, half) = (*root, 1 << (root.level - 1));
-        let leaf = *self.tree.store.leaf(root.id);
         for (x, y) in (0..2 * half).flat_map(|y| (0..2 * half).map(move |x| (x, y))) {
-            let row =
-                if root.id == EMPTY { root.rows.get(y).map_or(0, |&row| row.into()) } else { leaf.row(y) };
-            if row >> x & 1 == 1 {
-                self.tree.flip(x as i64 - half as i64, y as i64 + 1 - half as i64);
+            let row = |layer: usize| match root.id {
+                EMPTY => self.rows(&root, layer).get(y).map_or(0, |&row| row.into()),
+                id => self.tree.store.layer(id, layer).row(y),
+            };
+            if let state @ 1.. = layers::state(MOST_LAYERS, |layer| row(layer) >> x & 1 == 1) {
+                self.tree.set_cell(x as i64 - half as i64, y as i64 + 1 - half as i64, state);
             }
         }
         Ok(())
     }
 }
 
-fn leaf_rows(text: &str) -> Option<[u16; 16]> {
+fn leaf_rows(text: &str) -> Option<Rows> {
     let (mut rows, mut x, mut y) = ([0; 16], 0, 0);
     for byte in text.bytes() {
         match byte {

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::MARK;
 use crate::formats::notes;
 use crate::job::Progress;
+use crate::life::layers;
 use crate::life::quadtree::{EMPTY, Id, LEAF_LEVEL, Leaf, Store};
 use crate::life::{Cells, Pattern, Quadtree, Resources, RuleSpec};
 
@@ -30,8 +31,9 @@ pub fn write(pattern: &Pattern<impl Cells>, out: &mut dyn Write, progress: &Prog
             &made
         }
     };
-    let (blocks, eights, sixteens) = Default::default();
-    Writer { out, store: &tree.store, progress, lines: 0, blocks, eights, sixteens }
+    let (blocks, eights, small) = Default::default();
+    let layers = pattern.rule.layers();
+    Writer { out, store: &tree.store, progress, lines: 0, layers, blocks, eights, small }
         .block(tree.root, tree.level)
         .map(drop)
 }
@@ -41,10 +43,12 @@ struct Writer<'a> {
     store: &'a Store,
     progress: &'a Progress,
     lines: u64,
+    /// With more than one, the smallest nodes hold four states, where otherwise they hold 8 x 8 cells.
+    layers: usize,
     /// The numbers of the nodes that have been written.
     blocks: FxHashMap<Id, u64>,
     eights: FxHashMap<[u8; 8], u64>,
-    sixteens: FxHashMap<[u64; 4], u64>,
+    small: FxHashMap<(u32, [u64; 4]), u64>,
 }
 
 impl Writer<'_> {
@@ -56,7 +60,11 @@ impl Writer<'_> {
         let (store, mut quarters) = (self.store, [0; 4]);
         for (at, number) in quarters.iter_mut().enumerate() {
             *number = if level == LEAF_LEVEL {
-                self.sixteen(store.leaf(id), at)?
+                self.within_leaf(
+                    &Vec::from_iter((0..self.layers).map(|layer| store.layer(id, layer))),
+                    level - 1,
+                    (at % 2 * 16, at / 2 * 16),
+                )?
             } else {
                 self.block(store.quarters(id)[at], level - 1)?
             };
@@ -66,21 +74,26 @@ impl Writer<'_> {
         Ok(number)
     }
 
-    /// One quarter of a leaf.
-    fn sixteen(&mut self, leaf: &Leaf, quarter: usize) -> io::Result<u64> {
-        if self.eights.len().max(self.sixteens.len()) > REMEMBERED {
-            (self.eights, self.sixteens) = Default::default();
+    /// The square of `level` at `(x, y)` in the layers of a leaf.
+    fn within_leaf(&mut self, leaves: &[&Leaf], level: u32, (x, y): (usize, usize)) -> io::Result<u64> {
+        if level == 0 {
+            return Ok(layers::state(leaves.len(), |layer| leaves[layer].row(y) >> x & 1 == 1).into());
+        } else if let ([leaf], 3) = (leaves, level) {
+            return self.eight(std::array::from_fn(|row| (leaf.row(y + row) >> x) as u8));
+        } else if self.eights.len().max(self.small.len()) > REMEMBERED {
+            (self.eights, self.small) = Default::default();
         }
-        let mut quarters = [0; 4];
+        let (mut quarters, half) = ([0; 4], 1 << (level - 1));
         for (at, number) in quarters.iter_mut().enumerate() {
-            let (x, y) = (quarter % 2 * 16 + at % 2 * 8, quarter / 2 * 16 + at / 2 * 8);
-            *number = self.eight(std::array::from_fn(|row| (leaf.row(y + row) >> x) as u8))?;
+            *number = self.within_leaf(leaves, level - 1, (x + at % 2 * half, y + at / 2 * half))?;
         }
-        if let Some(number) = self.sixteens.get(&quarters).copied().or((quarters == [0; 4]).then_some(0)) {
+        if let Some(number) =
+            self.small.get(&(level, quarters)).copied().or((quarters == [0; 4]).then_some(0))
+        {
             return Ok(number);
         }
-        let number = self.node(4, quarters)?;
-        self.sixteens.insert(quarters, number);
+        let number = self.node(level, quarters)?;
+        self.small.insert((level, quarters), number);
         Ok(number)
     }
 

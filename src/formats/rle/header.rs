@@ -1,12 +1,13 @@
 //! The lines before the cells: comments, `#CXRLE`, and `x = 3, y = 3, rule = B3/S23`.
 
 use super::runs::looks_like_cells;
-use crate::formats::Fault;
 use crate::formats::notes::Notes;
-use crate::life::RuleSpec;
+use crate::formats::{Fault, Reading};
+use crate::life::{Pattern, Rect, RuleSpec, Shape, Topology};
 
+/// Other formats keep their rule and notes here too, since such lines may come before they are told apart.
 #[derive(Default)]
-pub(super) struct Header {
+pub struct Header {
     pub notes: Notes,
     pub spec: RuleSpec,
     /// What the header claims. It neither clips nor pads.
@@ -70,14 +71,23 @@ impl Header {
     /// Where the first cell lies.
     pub fn origin(&self) -> (i64, i64) {
         self.position.unwrap_or_else(|| {
-            let Some(grid) = self.spec.topology.map(|grid| grid.rect()) else { return (0, 0) };
+            let Some(topology) = self.spec.topology else { return (0, 0) };
+            let grid = topology.rect();
             let (width, height) = self.size;
             if (1..=grid.width()).contains(&width.into()) && (1..=grid.height()).contains(&height.into()) {
-                (-(width as i64 / 2), -(height as i64 / 2))
+                (-((width / 2) as i64), -((height / 2) as i64))
             } else {
-                (grid.left, grid.top)
+                let corner = Topology::extent(Some(topology), || Rect::cell(0, 0));
+                (corner.left, corner.top)
             }
         })
+    }
+
+    /// The pattern of these cells.
+    pub fn with_cells(self, cells: Shape) -> Reading {
+        let Self { spec: RuleSpec { rule, topology, .. }, generation, notes: Notes { credits, .. }, .. } =
+            self;
+        Reading { pattern: Pattern { cells, rule, topology, generation, credits }, warnings: Vec::new() }
     }
 }
 

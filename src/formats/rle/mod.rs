@@ -7,5 +7,7 @@ mod runs;
 mod tests;
 mod write;
 
+pub use header::Header;
 pub use read::read;
+pub use runs::{Dialect, Runs};
 pub use write::write;

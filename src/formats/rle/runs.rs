@@ -1,7 +1,7 @@
 //! The cells of an RLE file: runs such as `3o2b$`.
 
 use crate::formats::Fault;
-use crate::life::{CellSet, Resources, Size};
+use crate::life::{CellSet, Resources, RuleSpec, Size, Stretch};
 
 /// Whether `text` is runs and nothing else, and ends a row or the pattern.
 pub(super) fn looks_like_cells(text: &str) -> bool {
@@ -11,8 +11,17 @@ pub(super) fn looks_like_cells(text: &str) -> bool {
     text.contains(['$', '!']) && runs.chars().all(in_runs)
 }
 
+/// The formats that hold runs.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Dialect {
+    /// `p` to `y` add to the state that follows.
+    Rle,
+    /// `a` to `j` do. Under a two-state rule, a state is only a live cell's colour.
+    MCell,
+}
+
 /// Reads runs line by line; a count may be split between two.
-pub(super) struct Runs {
+pub struct Runs {
     pub cells: CellSet,
     /// The closing `!` has been read.
     pub closed: bool,
@@ -23,14 +32,15 @@ pub(super) struct Runs {
     x: i128,
     y: i128,
     count: Option<u64>,
-    /// One of `p` to `y`, which adds to the state that follows.
+    /// A letter that adds to the state that follows.
     prefix: Option<u8>,
-    marked: bool,
+    spec: RuleSpec,
+    dialect: Dialect,
     resources: Resources,
 }
 
 impl Runs {
-    pub fn new(origin: (i64, i64), marked: bool, resources: Resources) -> Self {
+    pub fn new(origin: (i64, i64), spec: RuleSpec, dialect: Dialect, resources: Resources) -> Self {
         let (cells, x, y) = (CellSet::default(), origin.0.into(), origin.1.into());
         Self {
             cells,
@@ -41,15 +51,18 @@ impl Runs {
             y,
             count: None,
             prefix: None,
-            marked,
+            spec,
+            dialect,
             resources,
         }
     }
 
     pub fn feed(&mut self, line: &str) -> Result<(), Fault> {
-        let mut at = 0;
+        let (mut at, is_rle) = (0, self.dialect == Dialect::Rle);
+        let first_prefix = if is_rle { b'p' } else { b'a' };
         while let Some(&byte) = line.as_bytes().get(at) {
-            if self.count.is_none()
+            if is_rle
+                && self.count.is_none()
                 && self.prefix.is_none()
                 && let taken @ 1.. = self.short_runs(&line.as_bytes()[at..])?
             {
@@ -68,14 +81,14 @@ impl Runs {
                         .and_then(|n| n.checked_add((byte - b'0').into()));
                     self.count = Some(count.ok_or(Fault::TooFar)?);
                 }
+                _ if (first_prefix..first_prefix + 10).contains(&byte) => self.prefix = Some(byte),
                 b'b' | b'.' => self.run(0)?,
                 b'o' => self.run(1)?,
                 b'$' => (self.x, self.y) = (self.origin.0.into(), moved(self.y, self.take_count())?),
                 b'A'..=b'X' => {
-                    let page = self.prefix.take().map_or(0, |prefix| u32::from(prefix - b'p') + 1);
+                    let page = self.prefix.take().map_or(0, |prefix| u32::from(prefix - first_prefix) + 1);
                     self.run(24 * page + u32::from(byte - b'A') + 1)?;
                 }
-                b'p'..=b'y' => self.prefix = Some(byte),
                 b'!' => {
                     self.closed = true;
                     break;
@@ -140,19 +153,23 @@ impl Runs {
     }
 
     #[inline]
-    fn run(&mut self, state: u32) -> Result<(), Fault> {
-        let (count, alive) = (self.take_count(), state % 2 == 1);
-        if state > 1 && !self.marked {
-            return Err(Fault::State(state));
-        }
+    fn run(&mut self, written: u32) -> Result<(), Fault> {
+        let states = self.spec.rule.states();
+        let written = if self.dialect == Dialect::MCell && states == 2 { written.min(1) } else { written };
+        let state = self.spec.state(written).ok_or(Fault::State(written, states))?;
+        let (count, alive) = (self.take_count(), state != 0);
         if alive && count > Size::MAX_SIDE.into() {
             return Err(Fault::RunTooLong);
         }
-        self.dropped_walls |= state == 6;
+        self.dropped_walls |= self.spec.marked && written == 6;
         let end = moved(self.x, count)?;
         if alive {
-            self.resources.afford((self.cells.bytes() + count / 8).into(), || "the pattern".to_owned())?;
-            self.cells.push_run(self.x as i64, self.y.try_into().map_err(|_| Fault::TooFar)?, count as usize);
+            self.resources
+                .afford((self.cells.bytes() + count / 8 * self.spec.rule.layers() as u64).into(), || {
+                    "the pattern".to_owned()
+                })?;
+            let y = self.y.try_into().map_err(|_| Fault::TooFar)?;
+            self.cells.push(Stretch { x: self.x as i64, y, length: count as usize, state });
         }
         self.x = end;
         Ok(())

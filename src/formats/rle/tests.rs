@@ -118,7 +118,7 @@ fn damage_to_compressed_text_is_never_another_pattern() {
 
 #[test]
 fn an_old_rule_line_and_dropped_walls() {
-    assert_eq!(read("#r 23/36\nx = 1, y = 1\no!").unwrap().pattern.rule.name(), Some("HighLife"));
+    assert_eq!(read("#r 23/36\nx = 1, y = 1\no!").unwrap().pattern.rule.to_string(), "B36/S23");
     assert!(read("x = 2, y = 1, rule = LifeHistory\nAF!").unwrap().warnings[0].contains("state 6"));
 }
 
@@ -130,9 +130,6 @@ fn a_refusal_names_its_line_and_cause() {
         ("Dear Bob,\nhello!", "neither"),
         ("\u{7f}ELF\0\0", "neither"),
         ("#C only a comment", "neither"),
-        ("!Name: Glider\n.O\n..O\nOOO", "plaintext"),
-        (".o\n..o\nooo", "plaintext"),
-        ("#Life 1.06\n0 0", "Life 1.06"),
         ("x = three, y = 3, rule = B36/S23\nb2o$2o$bo!", "line 1: expected a header"),
         ("x = 3, y = 3, rul", "line 1: expected a header"),
         ("#CXRLE Pos=1\nx = 1, y = 1\no!", "line 1: expected a position"),

@@ -4,11 +4,12 @@ use std::io::{self, Write};
 
 use crate::formats::notes;
 use crate::job::Progress;
-use crate::life::{Cells, Pattern, RuleSpec, live_runs};
+use crate::life::{Cells, Pattern, RuleSpec, Stretch};
 
 /// The format's limit.
 const LINE: usize = 70;
 
+/// Writes a pattern as RLE.
 pub fn write(pattern: &Pattern<impl Cells>, out: &mut dyn Write, progress: &Progress) -> io::Result<()> {
     let bounds = pattern.cells.bounds();
     let (left, top, width, height) =
@@ -18,39 +19,50 @@ pub fn write(pattern: &Pattern<impl Cells>, out: &mut dyn Write, progress: &Prog
     notes::write(&pattern.credits, out)?;
     writeln!(out, "x = {width}, y = {height}, rule = {}", RuleSpec::of(pattern))?;
 
-    let mut text = Wrapped { out, line: Vec::new() };
-    // The live run that ends at `(x, y)` is held back, since the next span may continue it.
-    let (mut x, mut y, mut alive) = (left, top, 0);
-    pattern.cells.try_for_each_span(|span| {
-        progress.report(span.y.abs_diff(top), height as u64).map_err(io::Error::other)?;
-        for run in live_runs(span.bits) {
-            let start = span.x + run.start as i64;
-            if (start, span.y) != (x, y) {
-                text.run(std::mem::take(&mut alive), b'o')?;
-                text.run(span.y.abs_diff(y), b'$')?;
-                text.run(start.abs_diff(if span.y == y { x } else { left }), b'b')?;
+    let mut text = Wrapped { out, line: Vec::new(), has_letters: pattern.rule.states() > 2 };
+    // The run that ends at `(x, y)` is held back, since the next may continue it.
+    let (mut x, mut y, mut held, mut state) = (left, top, 0, 1);
+    Stretch::try_for_each(&pattern.cells, |next| {
+        if (next.x, next.y, next.state) != (x, y, state) {
+            text.cells(std::mem::take(&mut held), state)?;
+            if next.y != y {
+                progress.report(next.y.abs_diff(top), height as u64).map_err(io::Error::other)?;
+                text.run(next.y.abs_diff(y), None, b'$')?;
             }
-            alive += run.len() as u64;
-            (x, y) = (span.x.wrapping_add(run.end as i64), span.y);
+            text.cells(next.x.abs_diff(if next.y == y { x } else { left }), 0)?;
         }
+        held += next.length as u64;
+        (x, y, state) = (next.x.wrapping_add(next.length as i64), next.y, next.state);
         io::Result::Ok(())
     })?;
-    text.run(alive, b'o')?;
-    text.run(1, b'!')?;
+    progress.check().map_err(io::Error::other)?;
+    text.cells(held, state)?;
+    text.run(1, None, b'!')?;
     text.end_line()
 }
 
 struct Wrapped<'a> {
     out: &'a mut dyn Write,
     line: Vec<u8>,
+    /// States are written as `.`, `A`, `B` and so on, not as `b` and `o`.
+    has_letters: bool,
 }
 
 impl Wrapped<'_> {
     #[inline]
-    fn run(&mut self, count: u64, tag: u8) -> io::Result<()> {
+    fn cells(&mut self, count: u64, state: u8) -> io::Result<()> {
+        match (self.has_letters, state.checked_sub(1)) {
+            (false, age) => self.run(count, None, if age.is_some() { b'o' } else { b'b' }),
+            (true, None) => self.run(count, None, b'.'),
+            (true, Some(age)) => self.run(count, (age >= 24).then(|| b'o' + age / 24), b'A' + age % 24),
+        }
+    }
+
+    #[inline]
+    fn run(&mut self, count: u64, prefix: Option<u8>, tag: u8) -> io::Result<()> {
         let digits = if count > 1 { count.ilog10() + 1 } else { 0 };
         if count > 0 {
-            if self.line.len() + digits as usize >= LINE {
+            if self.line.len() + digits as usize + usize::from(prefix.is_some()) >= LINE {
                 self.end_line()?;
             }
             match digits {
@@ -58,6 +70,7 @@ impl Wrapped<'_> {
                 1 => self.line.push(b'0' + count as u8),
                 _ => write!(self.line, "{count}")?,
             }
+            self.line.extend(prefix);
             self.line.push(tag);
         }
         Ok(())

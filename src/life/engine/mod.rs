@@ -61,11 +61,18 @@ pub struct Run {
     pub deadline: Option<Instant>,
     /// When to come back at the next chance. Unlike the deadline, it is no reason to take smaller steps.
     pub review: Option<Instant>,
+    /// The goal is an odd generation.
+    pub ends_odd: bool,
 }
 
 impl Run {
-    pub fn new(left: u128, deadline: Option<Instant>) -> Self {
-        Self { left, deadline, review: None }
+    pub fn new(from: u128, left: u128, deadline: Option<Instant>) -> Self {
+        Self { left, deadline, review: None, ends_odd: (from ^ left) & 1 == 1 }
+    }
+
+    /// Whether the present generation is odd, which matters to a rule that strobes.
+    pub fn is_odd(&self) -> bool {
+        self.ends_odd != (self.left & 1 == 1)
     }
 
     pub fn is_late(&self) -> bool {

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::{
     Corner, EMPTY, Id, LEAF_LEVEL, Leaf, Quadtree, Store, corner_of_quarter, corner_of_root, overlap,
 };
+use crate::life::layers::{self, Layer};
 use crate::life::{Cells, OutOfMemory, Rect, Resources, Span, bits};
 
 /// A block's row and column among the blocks of its level.
@@ -32,7 +33,9 @@ impl Quadtree {
                 return copy;
             }
             let copied = if level == LEAF_LEVEL {
-                to.add_leaf(*from.leaf(id))
+                let (first, others) = from.unstack(id);
+                let (first, others) = (to.add_leaf(*from.leaf(first)), copy(from, to, others, level, done));
+                to.stack(first, others)
             } else {
                 let quarters = from.quarters(id).map(|quarter| copy(from, to, quarter, level - 1, done));
                 to.join(quarters)
@@ -42,12 +45,25 @@ impl Quadtree {
         }
         let (mut store, mut done) = (Store::default(), FxHashMap::from_iter([(EMPTY, EMPTY)]));
         let root = copy(&self.store, &mut store, self.root, self.level, &mut done);
-        Self { store, root, level: self.level }
+        Self { store, root, ..*self }
     }
 
-    /// Brings `cells` to life.
+    /// Adds `cells` in places that are dead.
     pub fn add(&mut self, cells: &impl Cells, resources: Resources) -> Result<(), OutOfMemory> {
+        self.layers = self.layers.max(cells.layers());
+        (0..cells.layers()).try_for_each(|layer| self.add_layer(layer, &Layer(cells, layer), resources))
+    }
+
+    fn add_layer(
+        &mut self,
+        layer: usize,
+        cells: &impl Cells,
+        resources: Resources,
+    ) -> Result<(), OutOfMemory> {
         let (mut blocks, mut level) = (self.leaves_of(cells, resources)?, LEAF_LEVEL);
+        for (_, id) in &mut blocks {
+            *id = (0..layer).fold(*id, |others, _| self.store.stack(EMPTY, others));
+        }
         // Up to the four blocks around the origin.
         while level + 1 < self.level
             || blocks
@@ -113,31 +129,62 @@ impl Quadtree {
         if level == LEAF_LEVEL {
             return self
                 .store
-                .add_leaf(Leaf(from_fn(|i| self.store.leaf(id).0[i] | self.store.leaf(added).0[i])));
+                .combine([id, added], &|[ours, theirs]| Leaf(from_fn(|i| ours.0[i] | theirs.0[i])));
         }
         let (ours, theirs) = (self.store.quarters(id), self.store.quarters(added));
         let quarters = from_fn(|quarter| self.union(ours[quarter], theirs[quarter], level - 1));
         self.store.join(quarters)
     }
 
-    /// Makes a live cell dead, or a dead one alive.
-    pub fn flip(&mut self, x: i64, y: i64) {
-        fn flip(store: &mut Store, id: Id, level: u32, [x, y]: Corner) -> Id {
+    /// Sets a cell to a state that the tree has layers for.
+    pub fn set_cell(&mut self, x: i64, y: i64, state: u8) {
+        fn set(store: &mut Store, id: Id, level: u32, [x, y]: Corner, state: u8) -> Id {
             if level == LEAF_LEVEL {
-                let mut flipped = Leaf::default();
-                flipped.add((y & 31) as usize, 1 << (x & 31));
-                return store.add_leaf(Leaf(from_fn(|i| store.leaf(id).0[i] ^ flipped.0[i])));
+                let mut cell = Leaf::default();
+                cell.add((y & 31) as usize, 1 << (x & 31));
+                let edited: [Leaf; layers::MOST_LAYERS] = from_fn(|layer| {
+                    let (old, new) =
+                        (store.layer(id, layer), if layers::holds(layer, state) { !0 } else { 0 });
+                    Leaf(from_fn(|i| old.0[i] & !cell.0[i] | new & cell.0[i]))
+                });
+                return store.add_layers(edited.into_iter());
             }
             let (mut quarters, quarter) =
                 (store.quarters(id), ((y >> (level - 1) & 1) * 2 + (x >> (level - 1) & 1)) as usize);
-            quarters[quarter] = flip(store, quarters[quarter], level - 1, [x, y]);
+            quarters[quarter] = set(store, quarters[quarter], level - 1, [x, y], state);
             store.join(quarters)
         }
         while !overlap(corner_of_root(self.level), self.level, Rect::cell(x, y)).0 {
             self.grow_to(self.level + 1);
         }
         let [left, top] = corner_of_root(self.level);
-        self.root = flip(&mut self.store, self.root, self.level, [i128::from(x) - left, i128::from(y) - top]);
+        self.root =
+            set(&mut self.store, self.root, self.level, [i128::from(x) - left, i128::from(y) - top], state);
+    }
+
+    /// Kills the cells whose state is `states` or more.
+    pub fn keep_states_below(&mut self, states: u16) {
+        fn keep(store: &mut Store, id: Id, level: u32, states: u16, done: &mut FxHashMap<Id, Id>) -> Id {
+            if let Some(&kept) = done.get(&id) {
+                return kept;
+            }
+            let kept = if level == LEAF_LEVEL {
+                // From the low bit up: whether the age so far is above that of the last state.
+                let too_old = (1..layers::MOST_LAYERS).fold([0; 16], |above, layer| {
+                    let (age, is_set) = (store.layer(id, layer).0, (states - 2) >> (layer - 1) & 1 == 1);
+                    from_fn(|i| if is_set { above[i] & age[i] } else { above[i] | age[i] })
+                });
+                store.combine([id], &|[leaf]| Leaf(from_fn(|i| leaf.0[i] & !too_old[i])))
+            } else {
+                let quarters =
+                    store.quarters(id).map(|quarter| keep(store, quarter, level - 1, states, done));
+                store.join(quarters)
+            };
+            done.insert(id, kept);
+            kept
+        }
+        let done = &mut FxHashMap::from_iter([(EMPTY, EMPTY)]);
+        self.root = keep(&mut self.store, self.root, self.level, states, done);
     }
 
     /// The root of the cells within `rect`, in the same store.
@@ -173,13 +220,12 @@ impl Quadtree {
             let within = |first: i64, last: i64, start: i128| {
                 (0..32).filter(move |&at| (first.into()..=last.into()).contains(&(start + at as i128)))
             };
-            let (columns, mut leaf) = (
+            let (columns, mut mask) = (
                 within(rect.left, rect.right, x).fold(0u32, |mask, at: usize| mask | 1 << at),
                 Leaf::default(),
             );
-            within(rect.top, rect.bottom, y)
-                .for_each(|row| leaf.add(row, self.store.leaf(id).row(row) & columns));
-            self.store.add_leaf(leaf)
+            within(rect.top, rect.bottom, y).for_each(|row| mask.add(row, columns));
+            self.store.combine([id], &|[leaf]| Leaf(from_fn(|i| leaf.0[i] & mask.0[i])))
         } else {
             let quarters = self.store.quarters(id);
             let quarters = from_fn(|at| {

@@ -22,6 +22,8 @@ pub struct Quadtree {
     pub root: Id,
     /// The root's side is `2^level`. It is above the leaves.
     pub level: u32,
+    /// No leaf has more layers than this.
+    pub layers: usize,
 }
 
 /// The top-left cell of a block, which may lie outside the range of coordinates.
@@ -47,7 +49,7 @@ fn overlap([x, y]: Corner, level: u32, rect: Rect) -> (bool, bool) {
 
 impl Default for Quadtree {
     fn default() -> Self {
-        Self { store: Store::default(), root: EMPTY, level: LEAF_LEVEL + 1 }
+        Self { store: Store::default(), root: EMPTY, level: LEAF_LEVEL + 1, layers: 1 }
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use rustc_hash::FxHashMap;
 
 use super::{Corner, EMPTY, Id, LEAF_LEVEL, Quadtree, UNKNOWN, corner_of_quarter, corner_of_root, overlap};
-use crate::life::{Cells, Plot, Rect, Span, Viewport, bits, density};
+use crate::life::{Cells, Plot, Rect, Span, Viewport, bits, density, layers};
 
 /// Sums that have been worked out for blocks.
 type Sums = FxHashMap<Id, u128>;
@@ -93,20 +93,22 @@ impl Quadtree {
 
     /// A cell's state.
     pub fn cell(&self, x: i64, y: i64) -> u8 {
-        let mut state = 0;
-        self.for_each_row_in(Rect::cell(x, y), |left, _, row| state = (row >> (x - left) & 1) as u8);
-        state
+        layers::state(self.layers, |layer| {
+            let mut is_in = false;
+            self.for_each_row_in(layer, Rect::cell(x, y), |left, _, row| is_in = row >> (x - left) & 1 == 1);
+            is_in
+        })
     }
 
     /// Visits each live row of a leaf that has cells in `rect`, with its first column and its row, in no order.
-    pub fn for_each_row_in(&self, rect: Rect, mut visit: impl FnMut(i64, i64, u32)) {
+    pub fn for_each_row_in(&self, layer: usize, rect: Rect, mut visit: impl FnMut(i64, i64, u32)) {
         self.walk(
             self.root,
             self.level,
             corner_of_root(self.level),
             (rect, LEAF_LEVEL),
             &mut |id, _, [x, y]| {
-                let leaf = self.store.leaf(id);
+                let leaf = self.store.layer(id, layer);
                 for line in (i128::from(rect.top) - y).max(0)..=(i128::from(rect.bottom) - y).min(31) {
                     if leaf.row(line as usize) != 0 {
                         visit(x as i64, (y + line) as i64, leaf.row(line as usize));
@@ -145,7 +147,9 @@ impl Quadtree {
         let Some(seen) = view.cells() else { return };
         if view.level < LEAF_LEVEL {
             let mut plot = Plot::new(view, texels);
-            self.for_each_row_in(seen, |x, y, row| plot.add(x, y, row.into()));
+            for layer in 0..view.layers_shown(self.layers) {
+                self.for_each_row_in(layer, seen, |x, y, row| plot.add(layer, x, y, row.into()));
+            }
             return plot.finish();
         }
         let mut large = Sums::default();
@@ -169,6 +173,7 @@ impl Quadtree {
     /// Lists a strip of blocks that lie side by side: its upper half, then its lower.
     fn list<E>(
         &self,
+        layer: usize,
         strip: &[(i128, Id)],
         level: u32,
         y: i128,
@@ -177,7 +182,7 @@ impl Quadtree {
         if level == LEAF_LEVEL {
             for line in 0..32 {
                 for &(x, id) in strip {
-                    let row = self.store.leaf(id).row(line);
+                    let row = self.store.layer(id, layer).row(line);
                     if row != 0 {
                         visit(Span { x: x as i64, y: (y + line as i128) as i64, bits: &[row.into()] })?;
                     }
@@ -192,7 +197,7 @@ impl Quadtree {
             });
             let lower: Vec<_> = pairs.filter(|&(_, id)| id != EMPTY).collect();
             if !lower.is_empty() {
-                self.list(&lower, level - 1, y + half as i128 * side, visit)?;
+                self.list(layer, &lower, level - 1, y + half as i128 * side, visit)?;
             }
         }
         Ok(())
@@ -200,9 +205,21 @@ impl Quadtree {
 }
 
 impl Cells for Quadtree {
-    fn try_for_each_span<E>(&self, mut visit: impl FnMut(Span) -> Result<(), E>) -> Result<(), E> {
+    fn try_for_each_span<E>(&self, visit: impl FnMut(Span) -> Result<(), E>) -> Result<(), E> {
+        self.try_for_each_span_in(0, visit)
+    }
+
+    fn layers(&self) -> usize {
+        self.layers
+    }
+
+    fn try_for_each_span_in<E>(
+        &self,
+        layer: usize,
+        mut visit: impl FnMut(Span) -> Result<(), E>,
+    ) -> Result<(), E> {
         let [x, y] = corner_of_root(self.level);
-        self.list(&[(x, self.root)], self.level, y, &mut visit)
+        self.list(layer, &[(x, self.root)], self.level, y, &mut visit)
     }
 
     fn bounds(&self) -> Option<Rect> {

@@ -33,13 +33,15 @@ impl Window<'_> {
             return Ok(id);
         }
         let id = if level == LEAF_LEVEL {
-            let ([x, y], mut leaf) = (self.offset.map(|offset| offset as usize % 32), Leaf::default());
-            for row in y..y + 32 {
-                let [west, east] =
-                    [0, 1].map(|side| u64::from(self.store.leaf(four[row / 32 * 2 + side]).row(row % 32)));
-                leaf.add(row - y, ((west | east << 32) >> x) as u32);
-            }
-            self.store.add_leaf(leaf)
+            let [x, y] = self.offset.map(|offset| offset as usize % 32);
+            self.store.combine(four, &|four| {
+                let mut leaf = Leaf::default();
+                for row in y..y + 32 {
+                    let [west, east] = [0, 1].map(|side| u64::from(four[row / 32 * 2 + side].row(row % 32)));
+                    leaf.add(row - y, ((west | east << 32) >> x) as u32);
+                }
+                leaf
+            })
         } else {
             let ([x, y], sixteen) = (
                 self.offset.map(|offset| (offset >> (level - 1) & 1) as usize),

@@ -12,7 +12,11 @@ const LEAF: Id = 1 << 31;
 /// In a node's memory: not worked out yet.
 pub const UNKNOWN: u32 = u32::MAX;
 
+/// Where cells are dying, a block of this level is a stack of leaves, one a layer: the node
+/// `[first leaf, stack of the others, EMPTY, STACK]`. Such nodes are found and collected like any other.
 pub const LEAF_LEVEL: u32 = 5;
+/// The empty leaf by its index, as no block names it.
+const STACK: Id = LEAF;
 
 /// 32 x 32 cells. Word `i` holds row `i` in its low half and row `16 + i` in its high half, which is nearly
 /// how the kernel's square wants them.
@@ -156,9 +160,43 @@ impl Store {
         self.node(id).quarters
     }
 
+    /// The first layer of a block of the leaves' level.
     #[inline(always)]
     pub fn leaf(&self, id: Id) -> &Leaf {
-        &self.leaves.entries[(id & !LEAF) as usize]
+        &self.leaves.entries[(self.unstack(id).0 & !LEAF) as usize]
+    }
+
+    /// Such a block's first layer, and the stack of its others.
+    #[inline(always)]
+    pub fn unstack(&self, id: Id) -> (Id, Id) {
+        if id as i32 > 0 { (self.quarters(id)[0], self.quarters(id)[1]) } else { (id, EMPTY) }
+    }
+
+    /// The reverse.
+    #[inline(always)]
+    pub fn stack(&mut self, first: Id, others: Id) -> Id {
+        if others == EMPTY { first } else { self.join([first, others, EMPTY, STACK]) }
+    }
+
+    /// Any layer of such a block.
+    pub fn layer(&self, id: Id, layer: usize) -> &Leaf {
+        self.leaf((0..layer).fold(id, |id, _| self.unstack(id).1))
+    }
+
+    /// The block of these layers.
+    pub fn add_layers(&mut self, layers: impl DoubleEndedIterator<Item = Leaf>) -> Id {
+        layers.rfold(EMPTY, |others, leaf| {
+            let first = self.add_leaf(leaf);
+            self.stack(first, others)
+        })
+    }
+
+    /// Makes a block of the leaves' level from others, layer by layer.
+    pub fn combine<const N: usize>(&mut self, ids: [Id; N], make: &impl Fn([&Leaf; N]) -> Leaf) -> Id {
+        let (first, others) =
+            (self.add_leaf(make(ids.map(|id| self.leaf(id)))), ids.map(|id| self.unstack(id).1));
+        let others = if others == [EMPTY; N] { EMPTY } else { self.combine(others, make) };
+        self.stack(first, others)
     }
 
     #[inline(always)]
@@ -196,7 +234,7 @@ impl Store {
     #[inline]
     pub fn middle(&mut self, blocks: [Id; 4], level: u32) -> Id {
         if level == LEAF_LEVEL {
-            return self.add_leaf(Leaf::middle(blocks.map(|id| self.leaf(id))));
+            return self.combine(blocks, &Leaf::middle);
         }
         let [nw, ne, sw, se] = blocks;
         self.join([self.quarters(nw)[3], self.quarters(ne)[2], self.quarters(sw)[1], self.quarters(se)[0]])

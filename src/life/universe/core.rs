@@ -112,7 +112,19 @@ impl Core {
 
 impl Cells for Core {
     fn try_for_each_span<E>(&self, visit: impl FnMut(Span) -> Result<(), E>) -> Result<(), E> {
-        with_cells!(self, cells => cells.try_for_each_span(visit))
+        self.try_for_each_span_in(0, visit)
+    }
+
+    fn layers(&self) -> usize {
+        with_cells!(self, cells => cells.layers())
+    }
+
+    fn try_for_each_span_in<E>(
+        &self,
+        layer: usize,
+        visit: impl FnMut(Span) -> Result<(), E>,
+    ) -> Result<(), E> {
+        with_cells!(self, cells => cells.try_for_each_span_in(layer, visit))
     }
 
     fn bounds(&self) -> Option<Rect> {

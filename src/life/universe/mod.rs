@@ -65,12 +65,12 @@ impl Universe {
 
     /// Until there is something to measure, the engine is the one that holds the cells best.
     fn first_core(cells: &impl Cells, setting: &Setting, held: u64) -> Result<Core, Halt> {
-        let Setting { topology, resources, .. } = *setting;
+        let Setting { rule, topology, resources } = *setting;
         let blocks = cells.blocks();
-        let (sparse, cap) = (Tiles::bytes_for(blocks), u128::from(resources.memory));
+        let (sparse, cap) = (Tiles::bytes_for(blocks, rule), u128::from(resources.memory));
         let hopeless = blocks.saturating_mul(BLOCK_BYTES) > cap;
         let dense_is_best = || {
-            let dense = Dense::bytes_for(cells, topology);
+            let dense = Dense::bytes_for(cells, topology, rule);
             dense <= cap
                 && if topology.is_some() { dense <= sparse.max(SMALL_GRID) } else { dense <= sparse / 3 }
         };
@@ -100,10 +100,17 @@ impl Universe {
         self.setting.rule
     }
 
-    /// Changes the rule and keeps the cells.
-    pub fn set_rule(&mut self, rule: Rule) {
-        (self.setting.rule, self.pilot) = (rule, Pilot::default());
-        self.core.set_rule(rule);
+    /// Changes the rule and keeps the cells. Returns how many dying ones it has no state for, and drops.
+    pub fn set_rule(&mut self, rule: Rule) -> Result<u128, Halt> {
+        if rule.states() == self.rule().states() {
+            (self.setting.rule, self.pilot) = (rule, Pilot::default());
+            self.core.set_rule(rule);
+            return Ok(0);
+        }
+        let mut pattern = self.snapshot(Credits::default());
+        let dropped = pattern.set_rule(rule, self.resources())?;
+        *self = Self::new(&pattern, self.resources(), &Progress::default())?.0;
+        Ok(dropped)
     }
 
     /// The grid; `None` on the infinite plane.
@@ -131,7 +138,7 @@ impl Universe {
         self.generation
     }
 
-    /// The number of live cells.
+    /// The number of cells that are alive or dying.
     pub fn population(&self) -> u128 {
         self.core.population()
     }
@@ -141,9 +148,10 @@ impl Universe {
         self.core.cell(x, y)
     }
 
-    /// Sets a cell's state. Outside the grid, nothing happens.
+    /// Sets a cell's state. Outside the grid, or for a state that the rule lacks, nothing happens.
     pub fn set_cell(&mut self, x: i64, y: i64, state: u8) -> Result<(), Halt> {
-        if self.topology().is_none_or(|grid| grid.rect().contains(x, y)) && self.cell(x, y) != state {
+        let is_inside = self.topology().is_none_or(|grid| grid.rect().contains(x, y));
+        if is_inside && u16::from(state) < self.rule().states() && self.cell(x, y) != state {
             if !self.core.reaches(x, y) {
                 self.move_to(Engine::HashLife)?;
             }
@@ -172,7 +180,7 @@ impl Universe {
     /// next call goes on with it. After an error, the universe holds the last generation that it reached.
     pub fn advance(&mut self, generations: u128, deadline: Option<Instant>) -> Result<u128, Halt> {
         let (start, forced) = (self.generation, self.resources().engine);
-        let mut run = Run::new(generations.min(u128::MAX - start), deadline);
+        let mut run = Run::new(start, generations.min(u128::MAX - start), deadline);
         let mut halted = Vec::new();
         while run.left > 0 {
             forced.map_or(Ok(()), |engine| self.move_to(engine))?;
@@ -262,7 +270,19 @@ impl Universe {
 
 impl Cells for Universe {
     fn try_for_each_span<E>(&self, visit: impl FnMut(Span) -> Result<(), E>) -> Result<(), E> {
-        self.core.try_for_each_span(visit)
+        self.try_for_each_span_in(0, visit)
+    }
+
+    fn layers(&self) -> usize {
+        self.core.layers()
+    }
+
+    fn try_for_each_span_in<E>(
+        &self,
+        layer: usize,
+        visit: impl FnMut(Span) -> Result<(), E>,
+    ) -> Result<(), E> {
+        self.core.try_for_each_span_in(layer, visit)
     }
 
     fn bounds(&self) -> Option<Rect> {

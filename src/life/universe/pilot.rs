@@ -239,7 +239,7 @@ impl Pilot {
         let room = room
             .min(setting.memory_for(Engine::Tiles))
             .min(setting.resources.memory.saturating_sub(core.bytes()));
-        Tiles::bytes_for(self.blocks as u128) <= room.into()
+        Tiles::bytes_for(self.blocks as u128, setting.rule) <= room.into()
     }
 
     /// The pace of the tiles or the dense engine on a copy of the cells, unless it cannot beat `pace`.
@@ -248,10 +248,10 @@ impl Pilot {
         let has_a_chance = if engine == Engine::Tiles {
             self.tiles_fit(core, setting)
         } else {
-            let bytes = Dense::bytes_for(core, setting.topology) as f64;
+            let bytes = Dense::bytes_for(core, setting.topology, setting.rule) as f64;
             let threads = (bytes / 1e6).clamp(1.0, setting.resources.threads.max(1) as f64);
             bytes * TO_STEP_A_DENSE_BYTE / threads < pace
-                && bytes < 8.0 * Tiles::bytes_for(self.blocks as u128) as f64
+                && bytes < 8.0 * Tiles::bytes_for(self.blocks as u128, setting.rule) as f64
         };
         let measured = has_a_chance.then(|| time(engine, core, setting)).flatten();
         let cost = began.elapsed().as_secs_f64();
@@ -264,10 +264,10 @@ impl Pilot {
 fn time(engine: Engine, core: &Core, setting: &Setting) -> Option<f64> {
     let mut copy = setting.build(engine, core, core.bytes()).ok()?;
     // At first every tile is awake, and the dense engine's memory is untouched.
-    copy.advance(&mut Run::new(2, None)).ok()?;
+    copy.advance(&mut Run::new(0, 2, None)).ok()?;
     let (began, mut generations) = (Instant::now(), 0.0);
     while generations == 0.0 || generations < 256.0 && began.elapsed() < Duration::from_micros(200) {
-        copy.advance(&mut Run::new(8, None)).ok()?;
+        copy.advance(&mut Run::new(0, 8, None)).ok()?;
         generations += 8.0;
     }
     Some(began.elapsed().as_secs_f64() / generations)

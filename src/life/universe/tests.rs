@@ -1,12 +1,15 @@
 //! Every engine, and any switch between them, against the plain stepper.
 
+use std::ops::Range;
 use std::time::Instant;
 
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use super::*;
-use crate::life::plain::{Dice, Plain, dice, listed, random_rule, set_of, step_plane};
+use crate::life::plain::{
+    Dice, Plain, States, alive, any_rule, dice, listed, set_of, states, step_plane, step_states,
+};
 use crate::life::{Boundary, Kernel, OutOfMemory, RuleSpec, Size};
 
 type List = Vec<(i64, i64)>;
@@ -38,12 +41,27 @@ fn patch(rect: Rect, dice: &mut Dice) -> List {
 }
 
 fn stepped(cells: &[(i64, i64)], rule: Rule, topology: Option<Topology>, generations: u128) -> List {
+    places(&stepped_states(alive(cells), rule, topology, 0..generations))
+}
+
+fn places(cells: &States) -> List {
+    cells.iter().map(|&(x, y, _)| (x, y)).collect()
+}
+
+fn stepped_states(cells: States, rule: Rule, topology: Option<Topology>, generations: Range<u128>) -> States {
     let Some(grid) = topology else {
-        return (0..generations).fold(cells.to_vec(), |cells, _| step_plane(&cells, rule));
+        return generations.fold(cells, |cells, generation| step_states(&cells, rule, generation));
     };
-    let mut plain = Plain::of(grid, cells);
-    (0..generations).for_each(|_| plain.step(rule));
-    plain.listed()
+    // Along an endless axis, a grid that is longer than the cells can reach will do.
+    let [width, height] = grid.sides().map(|side| if side == 0 { 600 } else { side });
+    let grid = if grid.endless() == [false; 2] {
+        grid
+    } else {
+        grid.boundary().around(Size::nearest(width, height))
+    };
+    let mut plain = Plain { generation: generations.start, ..Plain::of_states(grid, &cells) };
+    generations.for_each(|_| plain.step(rule));
+    plain.states()
 }
 
 #[track_caller]
@@ -59,9 +77,10 @@ fn assert_holds(universe: &Universe, cells: &[(i64, i64)], case: &str) {
 
 /// Random runs, edits, changes of rule and of engine, with every run cut off as often as can be.
 fn wander(topology: Option<Topology>, area: Rect, first_rule: Rule, dice: &mut Dice) {
-    let (mut rule, mut cells) = (first_rule, patch(area, dice));
+    let (mut rule, mut cells) = (first_rule, alive(&patch(area, dice)));
     let kernel = *Kernel::available().choose(dice).unwrap();
-    let mut universe = universe(&cells, rule, topology, Resources { kernel, ..resources(None, 1 << 30) });
+    let mut universe =
+        universe(&places(&cells), rule, topology, Resources { kernel, ..resources(None, 1 << 30) });
     for turn in 0..12 {
         let case = format!("{}, {}, turn {turn}", RuleSpec { rule, topology, marked: false }, kernel.name());
         if turn % 3 == 0 {
@@ -69,35 +88,46 @@ fn wander(topology: Option<Topology>, area: Rect, first_rule: Rule, dice: &mut D
         }
         match dice.random_range(0..8) {
             0 => {
-                rule =
-                    if rule == first_rule { "B3/S12".parse::<RuleSpec>().unwrap().rule } else { first_rule };
-                universe.set_rule(rule);
+                let other = ["B3/S12", "345/3/6"].choose(dice).unwrap().parse::<RuleSpec>().unwrap().rule;
+                rule = if rule == first_rule { other } else { first_rule };
+                let before = cells.len();
+                cells.retain(|cell| u16::from(cell.2) < rule.states());
+                assert_eq!(universe.set_rule(rule), Ok((before - cells.len()) as u128), "{case}");
             }
             1..=3 => {
-                let reach = topology.map_or(area.grown(90), Topology::rect);
+                let reach = Topology::extent(topology, || area.grown(90));
                 let (x, y) = (
                     dice.random_range(reach.left..=reach.right),
                     dice.random_range(reach.top..=reach.bottom),
                 );
-                let state = dice.random_range(0..2);
+                let state = dice.random_range(0..rule.states()) as u8;
                 for (x, y) in Rect::cell(x, y).grown(1).cells().filter(|&(x, y)| reach.contains(x, y)).take(5)
                 {
                     universe.set_cell(x, y, state).unwrap();
                     assert_eq!(universe.cell(x, y), state, "{case}");
-                    cells.retain(|&cell| cell != (x, y));
-                    cells.extend((state == 1).then_some((x, y)));
+                    cells.retain(|cell| (cell.0, cell.1) != (x, y));
+                    cells.extend((state != 0).then_some((x, y, state)));
                 }
-                cells = listed(&set_of(&cells));
+                cells.sort_unstable_by_key(|&(x, y, _)| (y, x));
             }
             _ => {}
         }
         let longest = if rule == Rule::LIFE { 40 } else { 9 };
         let mut left = *[1, 1, 2, 3, 8, longest].choose(dice).unwrap();
-        cells = stepped(&cells, rule, topology, left);
+        cells = stepped_states(cells, rule, topology, universe.generation()..universe.generation() + left);
         while left > 0 {
             left -= universe.advance(left, dice.random_bool(0.5).then(Instant::now)).unwrap();
         }
-        assert_holds(&universe, &cells, &case);
+        assert_holds(&universe, &places(&cells), &case);
+        let (view, mut texels) = (Viewport::covering(area.grown(3), 0), Vec::new());
+        universe.draw(&view, &mut texels);
+        let drawn =
+            area.grown(3).cells().zip(texels).filter(|cell| cell.1 != 0).map(|((x, y), state)| (x, y, state));
+        assert!(
+            states(&universe) == cells
+                && drawn.eq(cells.iter().copied().filter(|&(x, y, _)| area.grown(3).contains(x, y))),
+            "{case}"
+        );
     }
 }
 
@@ -107,7 +137,7 @@ fn engines_agree_on_the_plane() {
     for case in 0..60 {
         let (x, y) =
             *[(0, 0), (-40, 31), (1 << 40, -7), (i64::MIN + 5000, i64::MAX - 5000)].choose(dice).unwrap();
-        let rule = if case % 3 == 0 { random_rule(dice) } else { Rule::LIFE };
+        let rule = if case % 3 > 0 { any_rule(dice) } else { Rule::LIFE };
         wander(None, Rect::cell(x, y).grown(dice.random_range(2..20)), rule, dice);
     }
 }
@@ -118,14 +148,47 @@ fn engines_agree_on_every_boundary() {
     for boundary in Boundary::NAMED.into_iter().chain([Boundary::KleinSideways]) {
         for (width, height) in [(1, 1), (2, 3), (5, 1), (17, 9), (96, 20), (30, 97), (98, 64), (131, 120)] {
             let grid = boundary.around(Size::nearest(width, height));
-            let (rect, rule) =
-                (grid.rect(), if dice.random_bool(0.4) { random_rule(dice) } else { Rule::LIFE });
+            let (rect, rule) = (grid.rect(), if dice.random_bool(0.6) { any_rule(dice) } else { Rule::LIFE });
             // A patch in a corner, on an edge or in the middle, so that most of a larger grid sleeps.
             let (x, y) = (
                 *[rect.left, 0, rect.right].choose(dice).unwrap(),
                 *[rect.top, 0, rect.bottom].choose(dice).unwrap(),
             );
             wander(Some(grid), Rect::cell(x, y).grown(12).intersection(rect).unwrap(), rule, dice);
+        }
+    }
+}
+
+#[test]
+fn engines_agree_on_shifted_and_endless_grids() {
+    let dice = &mut dice(8);
+    for suffix in ["T100+7,20", "T30,101-52", "T3+1,2", "K100*+1,9", "K7,98*+1", "T0,13", "P9,0", "T1,0"] {
+        let grid: Topology = suffix.parse().unwrap();
+        let Rect { right, top, .. } = Topology::extent(Some(grid), || Rect::cell(0, 0));
+        for rule in [Rule::LIFE, any_rule(dice), any_rule(dice)] {
+            wander(
+                Some(grid),
+                Rect::cell(right, top).grown(12).intersection(grid.rect()).unwrap(),
+                rule,
+                dice,
+            );
+        }
+    }
+}
+
+#[test]
+fn long_steps_keep_the_phase_of_a_strobe_and_the_age_of_dying_cells() {
+    let cells = patch(Rect::centred(12, 12), &mut dice(9));
+    for (text, from, generations) in
+        [("B013568/S01", 0, 71), ("B013568/S01", 1, 70), ("23/3/256", 0, 300), ("345/3/6", 0, 70)]
+    {
+        let rule = text.parse::<RuleSpec>().unwrap().rule;
+        let expected = stepped_states(alive(&cells), rule, None, from..from + generations);
+        for engine in CHOICES {
+            let mut universe = universe(&cells, rule, None, resources(engine, 1 << 30));
+            universe.generation = from;
+            universe.advance(generations, None).unwrap();
+            assert!(states(&universe) == expected, "{text} from {from} in {engine:?}");
         }
     }
 }

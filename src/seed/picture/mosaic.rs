@@ -57,9 +57,10 @@ fn search(rows: &mut Rows, next: usize, found: &mut Vec<Rows>) {
 fn row_stands(rows: &Rows, y: usize, rule: Rule) -> bool {
     let three = |y: usize, x: usize| rows.get(y).map_or(0, |&row| u16::from(row) << 1 >> x & 7);
     (0..TILE).all(|x| {
-        let alive = rows[y] >> x & 1 == 1;
-        let around = three(y.wrapping_sub(1), x) | (three(y, x) & 5) << 3 | three(y + 1, x) << 6;
-        rule.lives(alive, around.count_ones()) == alive
+        // A rule reads the nine cells from the high bit down.
+        let nine =
+            (three(y.wrapping_sub(1), x) | three(y, x) << 3 | three(y + 1, x) << 6).reverse_bits() >> 7;
+        !rule.lives(0) && rule.lives(nine) == (rows[y] >> x & 1 == 1)
     })
 }
 

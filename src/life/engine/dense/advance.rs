@@ -40,7 +40,7 @@ impl Dense {
             let began = Instant::now();
             let depth = self.depth(wanted, run.deadline.map(|end| end.saturating_duration_since(began)));
             if depth > 1 {
-                self.deep_pass(depth);
+                self.deep_pass(depth, run);
             } else if !self.single_pass(run) {
                 self.cut_off_after += began.elapsed();
                 break;
@@ -59,7 +59,7 @@ impl Dense {
 
     /// How many generations the next pass takes.
     fn depth(&self, wanted: u128, time: Option<Duration>) -> usize {
-        if !self.ghosts.are_row_local() || self.rows_done > 0 {
+        if !self.ghosts.are_row_local() || self.rows_done > 0 || self.living.is_some() {
             return 1;
         }
         let in_time = time.map_or(u128::MAX, |time| time.as_nanos() / self.pace.as_nanos().max(1));
@@ -72,20 +72,25 @@ impl Dense {
         (row_steps.saturating_mul(self.layout.stride) / THREAD_WORK).clamp(1, self.resources.threads.max(1))
     }
 
-    fn stepper(&self) -> Stepper {
+    fn stepper(&self, run: &Run) -> Stepper {
         Stepper {
             layout: self.layout,
             ghosts: self.ghosts,
             kernel: self.resources.kernel,
-            circuit: self.circuit,
+            circuit: self.circuit.clone(),
+            odd: run.is_odd(),
         }
     }
 
     /// Works on one generation, and says whether it is finished. The present one stays whole meanwhile.
     fn single_pass(&mut self, run: &Run) -> bool {
         let Layout { height, stride, .. } = self.layout;
-        let (stepper, threads) = (self.stepper(), self.threads_for(height));
-        let [now, next] = self.planes.each_mut().map(|plane| plane.bytes_mut());
+        let (stepper, threads) = (self.stepper(run), self.threads_for(height));
+        if self.rows_done == 0 {
+            self.find_living();
+        }
+        let [now, next] = &mut self.planes;
+        let (now, next) = (self.living.as_mut().unwrap_or(now).bytes_mut(), next.bytes_mut());
         if self.rows_done == 0 {
             self.ghosts.fill(now);
         }
@@ -95,19 +100,22 @@ impl Dense {
             let bands = next[first + stride..][..rows * stride].chunks_mut(share).enumerate();
             in_parallel(bands, |(index, band)| {
                 for (block, to) in band.chunks_mut(BLOCK * stride).enumerate() {
-                    stepper.step(&now[first + index * share + block * BLOCK * stride..], to);
+                    stepper.step(1, &now[first + index * share + block * BLOCK * stride..], to);
                 }
             });
             self.rows_done = (self.rows_done + rows) % height;
-            if self.rows_done == 0 || run.is_late() {
-                return self.rows_done == 0;
+            if self.rows_done == 0 {
+                self.age();
+                return true;
+            } else if run.is_late() {
+                return false;
             }
         }
     }
 
-    fn deep_pass(&mut self, depth: usize) {
+    fn deep_pass(&mut self, depth: usize, run: &Run) {
         let Layout { height, stride, .. } = self.layout;
-        let (stepper, bands) = (self.stepper(), self.threads_for(height * depth));
+        let (stepper, bands) = (self.stepper(run), self.threads_for(height * depth));
         let mut planes = self.planes.each_mut().map(|plane| plane.bytes_mut());
         self.ghosts.fill_sides(&mut planes[0][stride..][..height * stride]);
 
@@ -159,6 +167,8 @@ struct Stepper {
     ghosts: Ghosts,
     kernel: Kernel,
     circuit: Circuit,
+    /// The pass starts from an odd generation.
+    odd: bool,
 }
 
 impl Stepper {
@@ -181,14 +191,17 @@ impl Stepper {
         let (from, to) = if g % 2 == 1 { (even, odd) } else { (odd, even) };
         let stride = self.layout.stride;
         let to = &mut to[rows.start * stride..rows.end * stride];
-        self.step(&from[(rows.start - 1) * stride..], to);
+        self.step(g, &from[(rows.start - 1) * stride..], to);
         self.ghosts.fill_sides(to);
     }
 
     /// `from` begins one row above `to`.
-    fn step(&self, from: &[u8], to: &mut [u8]) {
+    fn step(&self, g: usize, from: &[u8], to: &mut [u8]) {
         let Layout { stride, length, .. } = self.layout;
-        self.kernel
-            .step_rows(&self.circuit, Rows { from: &from[..to.len() + 2 * stride], to, stride, length });
+        self.kernel.step_rows(
+            &self.circuit,
+            self.odd ^ g.is_multiple_of(2),
+            Rows { from: &from[..to.len() + 2 * stride], to, stride, length },
+        );
     }
 }

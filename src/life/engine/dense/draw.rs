@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Dense;
-use crate::life::{Rect, Viewport, density};
+use crate::life::{Cells, Rect, Viewport, density, layers};
 
 /// The rows that are summed at once: a column's count then fits a nibble.
 const BATCH: usize = 8;
@@ -19,7 +19,11 @@ impl Dense {
         self.resources.kernel.vectorised(
             #[inline(always)]
             || match view.level {
-                0 => self.draw_cells(view, seen, texels),
+                0 => {
+                    for layer in 0..self.layers() {
+                        self.draw_cells(layer, view, seen, texels);
+                    }
+                }
                 1 => self.draw_densities::<2>(view, seen, texels),
                 2 => self.draw_densities::<4>(view, seen, texels),
                 3 => self.draw_densities::<8>(view, seen, texels),
@@ -42,21 +46,21 @@ impl Dense {
 
     /// Row `y`, counted from 0.
     #[inline(always)]
-    fn cells_at(&self, y: i64) -> &[u8] {
-        self.layout.cells(self.row(y as usize))
+    fn cells_at(&self, layer: usize, y: i64) -> &[u8] {
+        self.layout.cells(self.row(layer, y as usize))
     }
 
     #[inline(always)]
-    fn draw_cells(&self, view: &Viewport, seen: Rect, texels: &mut [u8]) {
+    fn draw_cells(&self, layer: usize, view: &Viewport, seen: Rect, texels: &mut [u8]) {
         let segments = self.segments(seen);
         for y in seen.top..=seen.bottom {
             let line = &mut texels[(y - view.top) as usize * view.width + (seen.left - view.left) as usize..];
             for (bit, bytes, offset) in &segments {
-                let mask = 1 << bit;
+                let (mask, weight) = (1 << bit, layers::weight(layer));
                 for (texel, byte) in
-                    line[*offset..].iter_mut().zip(&self.cells_at(y - self.rect.top)[bytes.clone()])
+                    line[*offset..].iter_mut().zip(&self.cells_at(layer, y - self.rect.top)[bytes.clone()])
                 {
-                    *texel = u8::from(byte & mask != 0);
+                    *texel += if byte & mask != 0 { weight } else { 0 };
                 }
             }
         }
@@ -83,7 +87,7 @@ impl Dense {
                     let row = |i| {
                         Some(batch + i as i64)
                             .filter(|y| *y < rows.end)
-                            .map_or(&empty[..], |y| self.cells_at(y))
+                            .map_or(&empty[..], |y| self.cells_at(0, y))
                     };
                     count_columns(std::array::from_fn(row), &segments, &mut nibbles, &mut columns[margin..]);
                 }

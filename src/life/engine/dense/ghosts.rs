@@ -1,27 +1,31 @@
 //! Fills the ghost cells around the grid with what the boundary shows there.
 
 use super::layout::{Layout, Place};
-use crate::life::{Boundary, bits};
+use crate::life::{Beyond, Boundary, Topology, bits};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Ghosts {
     layout: Layout,
     boundary: Boundary,
+    /// The grid, if it is joined with a shift.
+    shifted: Option<Topology>,
     first: Place,
     last: Place,
     east: Place,
 }
 
 impl Ghosts {
-    pub fn new(layout: Layout, boundary: Boundary) -> Self {
+    pub fn new(layout: Layout, topology: Option<Topology>) -> Self {
+        let boundary = topology.map_or(Boundary::Dead, Topology::boundary);
         let [first, last, east] = [0, layout.width - 1, layout.width].map(|x| layout.place(x));
-        Self { layout, boundary, first, last, east }
+        Self { layout, boundary, shifted: topology.filter(|grid| grid.is_shifted()), first, last, east }
     }
 
     /// Whether the ghosts beside a row follow from that row alone. Only then can one part of the grid be
     /// generations ahead of another.
     pub fn are_row_local(&self) -> bool {
-        !matches!(self.boundary, Boundary::KleinSideways | Boundary::Cross | Boundary::Sphere)
+        self.shifted.is_none()
+            && !matches!(self.boundary, Boundary::KleinSideways | Boundary::Cross | Boundary::Sphere)
     }
 
     /// Fills every ghost of a plane.
@@ -29,6 +33,8 @@ impl Ghosts {
         if self.are_row_local() {
             self.fill_sides(self.split(plane).1);
             self.fill_ends(plane);
+        } else if let Some(grid) = self.shifted {
+            self.fill_cell_by_cell(plane, grid);
         } else {
             self.fill_crosswise(plane);
         }
@@ -103,6 +109,26 @@ impl Ghosts {
         for (ghost, line, (west, east)) in [(above, north, corners[0]), (below, south, corners[1])] {
             self.write(ghost, &line);
             self.close(ghost, west, east);
+        }
+    }
+
+    /// Asks the grid for each ghost. That is slow, and kept for the rare grids.
+    fn fill_cell_by_cell(&self, plane: &mut [u8], grid: Topology) {
+        let (rect, stride) = (grid.rect(), self.layout.stride);
+        let start = |y: i64| (y - rect.top + 1) as usize * stride;
+        let sees = |plane: &[u8], x: i64, y: i64| match grid.beyond(x, y) {
+            Beyond::Cell(x, y) => self.layout.place((x - rect.left) as usize).get(&plane[start(y)..]),
+            other => other == Beyond::Alive,
+        };
+        for y in rect.top - 1..=rect.bottom + 1 {
+            if y < rect.top || y > rect.bottom {
+                for x in rect.left..=rect.right {
+                    let alive = sees(plane, x, y);
+                    self.layout.place((x - rect.left) as usize).set(&mut plane[start(y)..], alive);
+                }
+            }
+            let (west, east) = (sees(plane, rect.left - 1, y), sees(plane, rect.right + 1, y));
+            self.close(&mut plane[start(y)..], west, east);
         }
     }
 

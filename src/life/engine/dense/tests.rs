@@ -6,9 +6,9 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use super::*;
-use crate::life::Kernel;
 use crate::life::engine::Run;
-use crate::life::plain::{Dice, Plain, dice, listed, random_rule, set_of};
+use crate::life::plain::{Dice, Plain, any_rule, dice, listed, random_rule, set_of, states};
+use crate::life::{Boundary, Kernel};
 
 /// Around a byte, a word, and the 128, 256 and 512 cells of a vector.
 const WIDTHS: [u32; 21] =
@@ -24,7 +24,7 @@ fn engine(plain: &Plain, rule: Rule, kernel: Kernel, threads: usize) -> Dense {
 }
 
 fn advance(dense: &mut Dense, generations: u128, deadline: Option<Instant>) -> u128 {
-    let mut run = Run::new(generations, deadline);
+    let mut run = Run::new(0, generations, deadline);
     dense.advance(&mut run).unwrap();
     generations - run.left
 }
@@ -41,10 +41,10 @@ fn check(mut plain: Plain, rule: Rule, threads: usize, steps: &[u32]) {
         (0..step).for_each(|_| plain.step(rule));
         let expected = plain.listed();
         for dense in &mut engines {
-            assert_eq!(advance(dense, step.into(), None), step.into());
+            dense.advance(&mut Run::new(plain.generation - u128::from(step), step.into(), None)).unwrap();
             let case =
                 format!("{rule}:{} on {}, a step of {step}", plain.topology, dense.resources.kernel.name());
-            assert!(listed(dense) == expected, "{case}");
+            assert!(states(dense) == plain.states(), "{case}");
             assert_eq!(dense.population(), expected.len() as u128, "{case}");
             assert_eq!(dense.bounds(), set_of(&expected).bounds(), "{case}");
         }
@@ -56,7 +56,7 @@ fn every_kernel_and_boundary_at_awkward_sizes() {
     let dice = &mut dice(1);
     for boundary in boundaries() {
         for width in WIDTHS.into_iter().filter(|&width| boundary != Boundary::Sphere || width < 300) {
-            for rule in [Rule::LIFE, random_rule(dice)] {
+            for rule in [Rule::LIFE, any_rule(dice)] {
                 let height = *[1, 2, 3, 8, 13, 33].choose(dice).unwrap();
                 check(soup(boundary, width, height, dice), rule, 1, &[1, 3]);
             }
@@ -77,10 +77,11 @@ fn tiny_grids_count_a_cell_several_times() {
 }
 
 #[test]
-fn any_rule() {
+fn every_family_of_rules() {
     let dice = &mut dice(3);
     for _ in 0..400 {
-        check(soup(Boundary::Torus, 40, 20, dice), random_rule(dice), 1, &[1, 2]);
+        let rule = if dice.random_bool(0.5) { random_rule(dice) } else { any_rule(dice) };
+        check(soup(Boundary::Torus, 40, 20, dice), rule, 1, &[1, 2, 5]);
     }
 }
 
@@ -118,8 +119,8 @@ fn a_generation_that_is_cut_off_stays_out_of_sight() {
     // An edit in rows that were done already must not be lost.
     let rect = plain.topology.rect();
     for x in 0..3 {
-        plain.rows[9][x] ^= true;
-        dense.set_cell(rect.left + x as i64, rect.top + 9, plain.rows[9][x].into());
+        plain.rows[9][x] ^= 1;
+        dense.set_cell(rect.left + x as i64, rect.top + 9, plain.rows[9][x]);
     }
     while advance(&mut dense, 1, Some(Instant::now())) == 0 {}
     plain.step(Rule::LIFE);

@@ -38,11 +38,11 @@ impl HashLife {
                 .saturating_add(ghosts.len() as u128)
                 .saturating_mul(GHOST_BYTES.into());
             self.resources.fill(self.tree.bytes().saturating_add(listed.try_into().unwrap_or(u64::MAX)))?;
-            self.tree.for_each_row_in(edge, |left, y, row| {
+            self.tree.for_each_row_in(0, edge, |left, y, row| {
                 for x in live_runs(&[row.into()])
                     .flatten()
                     .map(|at| left + at as i64)
-                    .filter(|&x| edge.contains(x, y))
+                    .filter(|&x| edge.contains(x, y) && (self.tree.layers == 1 || self.tree.cell(x, y) == 1))
                 {
                     let outside =
                         |x, y| Rect::cell(x, y).grown(1).cells().filter(|&(x, y)| !rect.contains(x, y));

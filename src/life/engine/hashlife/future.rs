@@ -9,6 +9,9 @@ use crate::life::quadtree::{EMPTY, Id, LEAF_LEVEL, Leaf, Store, UNKNOWN};
 /// The blocks that are worked out between two looks at the clock and the memory.
 const LOOK_EVERY: u64 = 64;
 
+/// The single step from an odd generation of a rule that strobes. All longer ones start from an even one.
+pub const ODD_STEP: u32 = 1000;
+
 /// Why the work was broken off. All that it had finished is remembered, so the same call takes it up again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Break {
@@ -30,12 +33,15 @@ pub struct Solver<'a> {
     pub circuit: &'a Circuit,
     /// The step is `2^step` generations.
     pub step: u32,
+    /// What the futures of small blocks are remembered under: the step, or [`ODD_STEP`].
+    pub near_step: u32,
     pub run: &'a Run,
     pub memory: u64,
     pub effort: &'a mut Effort,
     /// After a break: the blocks on the way to where it was, which a collection must keep.
     pub trail: &'a mut Vec<Id>,
-    pub film: Film,
+    /// One for each layer.
+    pub films: &'a mut [Film],
 }
 
 impl Solver<'_> {
@@ -45,7 +51,7 @@ impl Solver<'_> {
         let node = self.store.node(id);
         let known = match node.future {
             future if level - 2 <= self.step || id == EMPTY => future,
-            _ if node.near_step == self.step => node.near_future,
+            _ if node.near_step == self.near_step => node.near_future,
             _ => UNKNOWN,
         };
         match known {
@@ -61,7 +67,7 @@ impl Solver<'_> {
         if level - 2 <= self.step {
             node.future = future;
         } else {
-            (node.near_future, node.near_step) = (future, self.step);
+            (node.near_future, node.near_step) = (future, self.near_step);
             self.effort.held_back += 1;
         }
         future
@@ -139,18 +145,27 @@ impl Solver<'_> {
         let future = kernel.vectorised(
             #[inline(always)]
             || {
-                let [nw, ne, sw, se] = self.store.quarters(id);
-                let [nw, ne, sw, se] =
-                    [self.store.leaf(nw), self.store.leaf(ne), self.store.leaf(sw), self.store.leaf(se)];
-                for (i, rows) in self.film[0].0.iter_mut().enumerate() {
-                    let [a, b, c, d] = [nw.0[i], ne.0[i], sw.0[i], se.0[i]];
-                    *rows = [a & LOW | b << 32, a >> 32 | b & !LOW, c & LOW | d << 32, c >> 32 | d & !LOW];
+                let mut stacks = self.store.quarters(id);
+                for film in self.films.iter_mut() {
+                    let [nw, ne, sw, se] = from_fn(|quarter| self.store.leaf(stacks[quarter]));
+                    for (i, rows) in film[0].0.iter_mut().enumerate() {
+                        let [a, b, c, d] = [nw.0[i], ne.0[i], sw.0[i], se.0[i]];
+                        *rows =
+                            [a & LOW | b << 32, a >> 32 | b & !LOW, c & LOW | d << 32, c >> 32 | d & !LOW];
+                    }
+                    stacks = from_fn(|quarter| self.store.unstack(stacks[quarter]).1);
                 }
                 let generations = 1 << self.step.min(LEAF_LEVEL - 1);
-                kernel.step_square(self.circuit, &mut self.film, generations);
-                let square = &self.film[generations % 3];
-                self.store
-                    .add_leaf(Leaf(from_fn(|i| square.0[i][1] >> 16 & LOW | square.0[i][2] << 16 & !LOW)))
+                kernel.step_square(self.circuit, self.near_step == ODD_STEP, self.films, generations);
+                let mut future = EMPTY;
+                for film in self.films.iter().rev() {
+                    let square = &film[generations % 3].0;
+                    let first = self
+                        .store
+                        .add_leaf(Leaf(from_fn(|i| square[i][1] >> 16 & LOW | square[i][2] << 16 & !LOW)));
+                    future = self.store.stack(first, future);
+                }
+                future
             },
         );
         self.remember(id, LEAF_LEVEL + 1, future)

@@ -3,7 +3,7 @@
 mod edge;
 mod future;
 
-use future::{Break, Effort, Solver};
+use future::{Break, Effort, ODD_STEP, Solver};
 
 use super::kernel::Circuit;
 use super::{Halt, Run};
@@ -32,6 +32,7 @@ pub struct HashLife {
 impl HashLife {
     pub fn new(mut tree: Quadtree, topology: Option<Topology>, rule: Rule, resources: Resources) -> Self {
         tree.store.expect(resources.memory);
+        tree.layers = rule.layers();
         Self {
             tree,
             topology,
@@ -60,8 +61,8 @@ impl HashLife {
     }
 
     pub fn set_cell(&mut self, x: i64, y: i64, state: u8) {
-        if self.tree.cell(x, y) != u8::from(state != 0) {
-            self.tree.flip(x, y);
+        if self.tree.cell(x, y) != state {
+            self.tree.set_cell(x, y, state);
             self.unfinished = None;
         }
     }
@@ -81,9 +82,11 @@ impl HashLife {
                 run.left = 0;
                 break;
             }
-            let longest = self.stride.min(run.left.min(room.max(1)).ilog2());
-            let fresh =
-                (longest.min(if is_firm { run.left } else { self.age }.trailing_zeros()), Effort::default());
+            let strobes = self.circuit.rule.strobes();
+            let reach = if strobes && run.is_odd() { 1 } else { run.left.min(room.max(1)) };
+            let longest = self.stride.min(reach.ilog2());
+            let phase = (if is_firm { run.left } else { self.age }) & !u128::from(strobes);
+            let fresh = (longest.min(phase.trailing_zeros()), Effort::default());
             let (step, mut effort) =
                 self.unfinished.take().filter(|&(step, _)| step <= longest).unwrap_or(fresh);
             match self.take_step(step, room == 0, &mut effort, run) {
@@ -129,7 +132,7 @@ impl HashLife {
             let outcome = if at_edge { self.add_ghosts() } else { Ok(()) }.map(|()| {
                 // With room for all that can grow out of the pattern in this step.
                 self.tree.grow_to((self.tree.level - 1).max(step) + 3);
-                let Quadtree { store, root, level } = &mut self.tree;
+                let Quadtree { store, root, level, layers } = &mut self.tree;
                 let (kernel, circuit) = (self.resources.kernel, &self.circuit);
                 trail.push(*root);
                 Solver {
@@ -137,11 +140,12 @@ impl HashLife {
                     kernel,
                     circuit,
                     step,
+                    near_step: if circuit.rule.strobes() && run.is_odd() { ODD_STEP } else { step },
                     run,
                     memory,
                     effort,
                     trail: &mut trail,
-                    film: Default::default(),
+                    films: &mut vec![Default::default(); *layers],
                 }
                 .future(*root, *level)
             });

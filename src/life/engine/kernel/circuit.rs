@@ -4,9 +4,12 @@
 //! a vector, or 9 three-input ones.
 
 use std::array::from_fn;
+use std::sync::{Arc, Mutex, PoisonError};
 
+use super::program::Program;
 use super::{Kernel, Lanes, Task};
 use crate::life::Rule;
+use crate::life::rule::{CENTRE, Nine, Table};
 
 /// The inputs of a truth table: an expression in them is the table of that expression.
 const A: i32 = 0xF0;
@@ -16,11 +19,49 @@ const C: i32 = 0xAA;
 pub(super) const CHOICE: i32 = A & B | !A & C;
 
 /// A rule, made ready for the kernel.
+#[derive(Clone, Debug)]
+pub struct Circuit {
+    pub rule: Rule,
+    /// For the step from an even generation, and from an odd one.
+    wirings: [Wiring; 2],
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Wiring {
+    Counter(Counter),
+    Program(Arc<Program>),
+}
+
+impl Circuit {
+    pub fn new(rule: Rule) -> Self {
+        // A program takes some milliseconds to find, and every change of engine asks for it again.
+        static LAST: Mutex<Option<Circuit>> = Mutex::new(None);
+        let mut last = LAST.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(circuit) = last.as_ref().filter(|circuit| circuit.rule == rule) {
+            return circuit.clone();
+        }
+        let wire = |odd: bool| {
+            let table = rule.step_from(odd);
+            Counter::new(&table)
+                .map_or_else(|| Wiring::Program(Arc::new(Program::new(&table))), Wiring::Counter)
+        };
+        let even = wire(false);
+        let odd = if rule.strobes() { wire(true) } else { even.clone() };
+        last.insert(Self { rule, wirings: [even, odd] }).clone()
+    }
+
+    #[inline(always)]
+    pub(super) fn from(&self, odd: bool) -> &Wiring {
+        &self.wirings[usize::from(odd)]
+    }
+}
+
+/// The gates of a rule that counts eight neighbours.
 ///
 /// The nine cells of a neighbourhood total `2 * pairs + odd`. Most rules let nothing live at most numbers
 /// of pairs, and the gates for those are left out.
 #[derive(Clone, Copy, Debug)]
-pub struct Circuit {
+pub(super) struct Counter {
     is_life: bool,
     /// All ones where the cell lives, by `[pairs][odd][cell]`.
     outcomes: [[[u64; 2]; 2]; 5],
@@ -28,13 +69,21 @@ pub struct Circuit {
     used: u8,
 }
 
-impl Circuit {
-    pub fn new(rule: Rule) -> Self {
-        let lives = |total: usize, cell: usize| total >= cell && rule.lives(cell == 1, (total - cell) as u32);
+impl Counter {
+    /// `None` unless only the number of neighbours matters.
+    fn new(table: &Table) -> Option<Self> {
+        let example = |count: u32, cell: Nine| {
+            let neighbours: Nine = (1 << count) - 1;
+            table.has((neighbours & !15) << 1 | cell | neighbours & 15)
+        };
+        let lives = |total: usize, cell: usize| {
+            (cell..=8 + cell).contains(&total) && example((total - cell) as u32, cell as Nine * CENTRE)
+        };
         let outcomes: [[[u64; 2]; 2]; 5] =
             from_fn(|pairs| from_fn(|odd| from_fn(|cell| if lives(2 * pairs + odd, cell) { !0 } else { 0 })));
         let used = (0..5).filter(|&pairs| outcomes[pairs] != [[0; 2]; 2]).map(|pairs| 1 << pairs).sum();
-        Self { is_life: rule == Rule::LIFE, outcomes, used }
+        let counted = Table::of(|nine| example((nine & !CENTRE).count_ones(), nine & CENTRE));
+        (counted == *table).then_some(Self { is_life: *table == Rule::LIFE.step_from(false), outcomes, used })
     }
 
     /// Runs `sweep` with the gates of this rule.
@@ -94,7 +143,7 @@ impl<V: Lanes> Sums<V> {
 
 /// The low and the high bit of `a + b + c`.
 #[inline(always)]
-fn add<V: Lanes>(a: V, b: V, c: V) -> (V, V) {
+pub(super) fn add<V: Lanes>(a: V, b: V, c: V) -> (V, V) {
     let odd = a.xor(b);
     let low = V::gate::<{ A ^ B ^ C }>(a, b, c, odd.xor(c));
     // The carry is told from the sum rather than from `c`. The instruction overwrites one input, and
@@ -104,7 +153,7 @@ fn add<V: Lanes>(a: V, b: V, c: V) -> (V, V) {
 
 /// `if choice { yes } else { no }`.
 #[inline(always)]
-fn choose<V: Lanes>(choice: V, yes: V, no: V) -> V {
+pub(super) fn choose<V: Lanes>(choice: V, yes: V, no: V) -> V {
     V::gate::<CHOICE>(choice, yes, no, no.xor(choice.and(yes.xor(no))))
 }
 

@@ -1,11 +1,14 @@
 //! The vector kernel: one generic body, compiled for each instruction set and chosen at run time.
 #![allow(unsafe_code, reason = "vector instructions and unchecked loads; the only such module")]
 
+pub mod ageing;
 mod circuit;
 mod lanes;
+mod machine;
 pub mod memory;
 #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
 mod neon;
+mod program;
 mod rows;
 mod square;
 #[cfg(target_arch = "x86_64")]

@@ -1,6 +1,7 @@
 //! The sweep over rows in which a cell's neighbours are the same bit of the neighbouring bytes.
 
-use super::circuit::{Gates, Sums, Sweep};
+use super::circuit::{Gates, Sums, Sweep, Wiring};
+use super::machine::OnRows;
 use super::{Circuit, Kernel, Lanes, WIDEST};
 
 /// Rows to advance by one generation. In each, byte 0 lies west of the cells, which are bytes
@@ -15,8 +16,12 @@ pub struct Rows<'a> {
 }
 
 impl Kernel {
-    pub(in crate::life::engine) fn step_rows(self, circuit: &Circuit, rows: Rows) {
-        circuit.run(self, rows);
+    /// The step from an `odd` generation or an even one. It knows nothing of dying cells.
+    pub(in crate::life::engine) fn step_rows(self, circuit: &Circuit, odd: bool, rows: Rows) {
+        match circuit.from(odd) {
+            Wiring::Counter(counter) => counter.run(self, rows),
+            Wiring::Program(program) => self.dispatch(OnRows(program, rows)),
+        }
     }
 }
 

@@ -1,7 +1,9 @@
 //! The sweep over a square of 64 x 64 cells, which is a tile with its rim, or four of HashLife's leaves.
 
-use super::circuit::{Gates, Sums, Sweep};
-use super::{Circuit, Kernel, Lanes, Quad};
+use super::circuit::{Gates, Sums, Sweep, Wiring};
+use super::machine::OnSquare;
+use super::{Circuit, Kernel, Lanes, Quad, ageing};
+use crate::life::layers::MOST_LAYERS;
 
 /// Cell `(x, y)` is bit `x` of `[y % 16][y / 16]`: each vector holds four rows that lie 16 apart, so the
 /// rows above and below them are simply the vectors before and after.
@@ -19,20 +21,85 @@ impl Square {
     pub fn row_mut(&mut self, y: usize) -> &mut u64 {
         &mut self.0[y % 16][y / 16]
     }
+
+    #[inline(always)]
+    fn bytes(&self) -> &[u8] {
+        bytemuck::bytes_of(&self.0)
+    }
+
+    #[inline(always)]
+    fn bytes_mut(&mut self) -> &mut [u8] {
+        bytemuck::bytes_of_mut(&mut self.0)
+    }
 }
 
 /// The last three generations of a square: generation `g` is at `g % 3`.
 pub type Film = [Square; 3];
 
 impl Kernel {
-    /// Advances the first square of `film`. With each generation, one more ring at its edge is rubbish.
+    /// Advances the first squares of `films`, one film a layer, from an `odd` generation or an even one. With
+    /// each generation, one more ring at the edge is rubbish.
     #[inline(always)]
-    pub(in crate::life::engine) fn step_square(self, circuit: &Circuit, film: &mut Film, generations: usize) {
-        circuit.run(self, Steps(film, generations));
+    pub(in crate::life::engine) fn step_square(
+        self,
+        circuit: &Circuit,
+        odd: bool,
+        films: &mut [Film],
+        generations: usize,
+    ) {
+        match (circuit.from(odd), films) {
+            (Wiring::Counter(counter), [film]) if !circuit.rule.strobes() => {
+                counter.run(self, Steps(film.each_mut(), generations));
+            }
+            (_, films) => self.step_singly(circuit, odd, films, generations),
+        }
+    }
+
+    #[inline(never)]
+    fn step_singly(self, circuit: &Circuit, odd: bool, films: &mut [Film], generations: usize) {
+        let [cells, ages @ ..] = films else { return };
+        let mut living = Square::default();
+        for generation in 0..generations {
+            let (now, next) = (generation % 3, (generation + 1) % 3);
+            let [from, to, spare] =
+                cells.get_disjoint_mut([now, next, 3 - now - next]).expect("three squares");
+            let step =
+                |from: &mut Square, to: &mut Square, spare| match circuit.from(odd ^ (generation % 2 == 1)) {
+                    Wiring::Counter(counter) => counter.run(self, Steps([from, to, spare], 1)),
+                    Wiring::Program(program) => self.dispatch(OnSquare(program, from, to)),
+                };
+            if ages.is_empty() {
+                step(from, to, spare);
+                continue;
+            }
+            self.vectorised(
+                #[inline(always)]
+                || {
+                    living = *from;
+                    for film in ages.iter_mut() {
+                        film[next] = film[now];
+                        ageing::keep_living(living.bytes_mut(), film[now].bytes());
+                    }
+                },
+            );
+            step(&mut living, to, spare);
+            self.vectorised(
+                #[inline(always)]
+                || {
+                    let (mut layers, count): ([&mut [u8]; MOST_LAYERS], _) = (Default::default(), ages.len());
+                    layers
+                        .iter_mut()
+                        .zip(ages.iter_mut())
+                        .for_each(|(layer, film)| *layer = film[next].bytes_mut());
+                    let before = [from.bytes(), living.bytes()];
+                    ageing::age(circuit.rule.states(), before, to.bytes_mut(), &mut layers[..count]);
+                },
+            );
+        }
     }
 }
 
-struct Steps<'a>(&'a mut Film, usize);
+struct Steps<'a>([&'a mut Square; 3], usize);
 
 impl Sweep for Steps<'_> {
     type Output = ();

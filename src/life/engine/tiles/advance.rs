@@ -6,6 +6,7 @@ use super::tile::{self, ALL_AROUND, RIM, Stepped, WHOLE};
 use super::{Id, Tiles};
 use crate::life::engine::kernel::{Film, Square, memory};
 use crate::life::engine::{Halt, Run};
+use crate::life::layers::MOST_LAYERS;
 
 /// The tiles that a thread steps between looks at the clock.
 const SLICE: usize = 2048;
@@ -65,10 +66,11 @@ impl Tiles {
                 self.remove(id);
             }
         }
-        if let Some(more) = self.awake.len().checked_sub(self.stepped.len()) {
+        let results = self.awake.len() * self.layers;
+        if let Some(more) = results.checked_sub(self.stepped.len()) {
             self.resources.fill(self.bytes() + (more * size_of::<Stepped>()) as u64)?;
-            memory::make_room(&mut self.stepped, self.awake.len(), self.resources.memory);
-            self.stepped.resize(self.awake.len(), Stepped::default());
+            memory::make_room(&mut self.stepped, results, self.resources.memory);
+            self.stepped.resize(results, Stepped::default());
         }
         // The boundary is applied generation by generation.
         let at_edge = self.topology.is_some() && self.awake.iter().any(|&id| self.links[id as usize].at_edge);
@@ -89,14 +91,18 @@ impl Tiles {
             .clamp(1, self.resources.threads.max(1));
         loop {
             let end = self.awake.len().min(done + threads * SLICE);
-            let (ids, results) = (&self.awake[done..end], &mut stepped[done..end]);
+            let (ids, results) =
+                (&self.awake[done..end], &mut stepped[done * self.layers..end * self.layers]);
+            // Knowing that there is one layer, the compiler leaves out the loops over them.
+            let step_some =
+                if self.layers == 1 { Self::step_some::<1> } else { Self::step_some::<MOST_LAYERS> };
             if threads == 1 {
-                self.step_some(ids, results, depth);
+                step_some(self, ids, results, depth, run.is_odd());
             } else {
                 let share = ids.len().div_ceil(threads);
                 ids.par_chunks(share)
-                    .zip(results.par_chunks_mut(share))
-                    .for_each(|(ids, results)| self.step_some(ids, results, depth));
+                    .zip(results.par_chunks_mut(share * self.layers))
+                    .for_each(|(ids, results)| step_some(self, ids, results, depth, run.is_odd()));
             }
             done = end;
             if done == self.awake.len() || run.is_late() {
@@ -107,29 +113,34 @@ impl Tiles {
         }
     }
 
-    fn step_some(&self, ids: &[Id], results: &mut [Stepped], depth: u32) {
-        let (kernel, mut film) = (self.resources.kernel, Film::default());
+    fn step_some<const MOST: usize>(&self, ids: &[Id], results: &mut [Stepped], depth: u32, odd: bool) {
+        let (kernel, mut films) = (self.resources.kernel, [Film::default(); MOST]);
         kernel.vectorised(
             #[inline(always)]
             || {
-                for (index, (&id, result)) in ids.iter().zip(results).enumerate() {
+                let layers = if MOST == 1 { 1 } else { self.layers };
+                let films = &mut films[..layers];
+                for (index, (&id, results)) in ids.iter().zip(results.chunks_exact_mut(layers)).enumerate() {
                     if self.awake.len() > CACHED {
-                        self.prefetch(&ids[index + 1..], result);
+                        self.prefetch(&ids[index + 1..], &results[0]);
                     }
-                    let links = &self.links[id as usize];
-                    let around: [&Square; 9] = std::array::from_fn(|direction| {
-                        &self.cells[links.around[direction] as usize][self.phase]
-                    });
-                    tile::gather(around, &mut film[0]);
-                    if depth == 1 {
-                        film[2] = self.cells[id as usize][self.phase ^ 1];
+                    let (links, mut inside) = (&self.links[id as usize], None);
+                    for (layer, film) in films.iter_mut().enumerate() {
+                        let cells = |id: Id| &self.cells[id as usize * layers + layer];
+                        let around: [&Square; 9] =
+                            std::array::from_fn(|direction| &cells(links.around[direction])[self.phase]);
+                        tile::gather(around, &mut film[0]);
+                        if depth == 1 {
+                            film[2] = cells(id)[self.phase ^ 1];
+                        }
+                        if links.at_edge {
+                            inside = Some(self.apply_boundary(links.key, layer, &mut film[0]));
+                        }
                     }
-                    let mut inside = None;
-                    if links.at_edge {
-                        inside = Some(self.apply_boundary(links.key, &mut film[0]));
+                    kernel.step_square(&self.circuit, odd, films, depth as usize);
+                    for (result, film) in results.iter_mut().zip(&*films) {
+                        result.take(film, depth as usize, inside.as_ref().unwrap_or(&WHOLE));
                     }
-                    kernel.step_square(&self.circuit, &mut film, depth as usize);
-                    result.take(&film, depth as usize, inside.as_ref().unwrap_or(&WHOLE));
                 }
             },
         );
@@ -146,7 +157,7 @@ impl Tiles {
             memory::prefetch(&self.links[after as usize].around);
             for (direction, id) in self.links[next as usize].around.into_iter().enumerate() {
                 lines(
-                    &self.cells[id as usize][self.phase],
+                    self.square(id, 0),
                     if direction < 6 { 0 } else { 8 },
                     if direction < 3 { 8 } else { 16 },
                 );
@@ -156,18 +167,25 @@ impl Tiles {
 
     fn store(&mut self, depth: u32) {
         self.phase ^= depth as usize % 2;
-        for (index, (&id, result)) in self.awake.iter().zip(&self.stepped).enumerate() {
+        for (index, (&id, results)) in
+            self.awake.iter().zip(self.stepped.chunks_exact(self.layers)).enumerate()
+        {
             if let Some(&later) = self.awake.get(index + 2) {
-                self.cells[later as usize][self.phase].0.iter().step_by(2).for_each(memory::prefetch);
+                self.square(later, 0).0.iter().step_by(2).for_each(memory::prefetch);
             }
-            let (cells, links) = (&mut self.cells[id as usize], &mut self.links[id as usize]);
-            cells[self.phase] = result.now;
-            if result.has_before {
-                cells[self.phase ^ 1] = result.before;
+            let links = &mut self.links[id as usize];
+            links.stirred = if depth == 1 { links.unsure } else { 0 };
+            (links.unsure, links.is_touched, links.is_awake, links.is_empty) = (0, true, false, true);
+            for (cells, result) in self.cells[id as usize * self.layers..].iter_mut().zip(results) {
+                cells[self.phase] = result.now;
+                if result.has_before {
+                    cells[self.phase ^ 1] = result.before;
+                } else {
+                    links.unsure = ALL_AROUND;
+                }
+                links.stirred |= result.stirred;
+                links.is_empty &= result.empty;
             }
-            links.stirred = result.stirred | if depth == 1 { links.unsure } else { 0 };
-            links.unsure = if result.has_before { 0 } else { ALL_AROUND };
-            (links.is_touched, links.is_awake, links.is_empty) = (true, false, result.empty);
         }
         std::mem::swap(&mut self.touched, &mut self.awake);
     }

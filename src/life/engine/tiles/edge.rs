@@ -21,15 +21,19 @@ impl Tiles {
     }
 
     /// Wakes the tiles that touch this one across the boundary. A stretch of edge is joined to another that
-    /// is no longer than a tile, so its ends and corners find them all.
+    /// is no longer than a tile, so its ends and corners find them all, unless a shift takes it round a corner.
     pub(super) fn wake_across(&mut self, key: Key) -> Result<(), Halt> {
         let Some((grid, own)) =
             self.topology.and_then(|grid| Some((grid, tile::rect_of(key).intersection(grid.rect())?)))
         else {
             return Ok(());
         };
-        for y in [own.top - 1, own.top, own.bottom, own.bottom + 1] {
-            for x in [own.left - 1, own.left, own.right, own.right + 1] {
+        let looked_at = |first: i64, last: i64| {
+            let stride = if grid.is_shifted() { 1 } else { (last - first).max(1) as usize };
+            (first..=last).step_by(stride).chain([first - 1, last + 1])
+        };
+        for y in looked_at(own.top, own.bottom) {
+            for x in looked_at(own.left, own.right) {
                 if !grid.rect().contains(x, y)
                     && let Beyond::Cell(x, y) = grid.beyond(x, y)
                 {
@@ -47,7 +51,8 @@ impl Tiles {
         {
             let rect = grid.rect();
             self.resources.fill(
-                ((rect.width() + rect.height()) as u64 / SIDE as u64 * 2).saturating_mul(Self::TILE_BYTES),
+                ((rect.width() + rect.height()) as u64 / SIDE as u64 * 2)
+                    .saturating_mul(Self::tile_bytes(self.layers)),
             )?;
             let ((left, top), (right, bottom)) =
                 (tile::locate(rect.left, rect.top).0, tile::locate(rect.right, rect.bottom).0);
@@ -62,7 +67,7 @@ impl Tiles {
     }
 
     /// Adds to a gathered square what lies just beyond the boundary, and returns the tile's cells in the grid.
-    pub(super) fn apply_boundary(&self, key: Key, square: &mut Square) -> Square {
+    pub(super) fn apply_boundary(&self, key: Key, layer: usize, square: &mut Square) -> Square {
         let (mut inside, whole) = (Square::default(), tile::rect_of(key));
         let Some((grid, own)) = self.topology.and_then(|grid| Some((grid, whole.intersection(grid.rect())?)))
         else {
@@ -74,17 +79,17 @@ impl Tiles {
         bits::fill(&mut row, left..right + 1);
         (top..=bottom).for_each(|line| *inside.row_mut(line) = row[0]);
 
-        let mut source = (key, self.square_at(key));
+        let mut source = (key, self.square_at(key, layer));
         let sides =
             grid.rect().grown(1).outline().into_iter().filter_map(|side| side.intersection(own.grown(1)));
         for (x, y) in sides.flat_map(|side| side.cells()) {
             let alive = match grid.beyond(x, y) {
                 Beyond::Dead => 0,
-                Beyond::Alive => 1,
+                Beyond::Alive => u64::from(layer == 0),
                 Beyond::Cell(x, y) => {
                     let (key, column, line) = tile::locate(x, y);
                     if source.0 != key {
-                        source = (key, self.square_at(key));
+                        source = (key, self.square_at(key, layer));
                     }
                     source.1.row(line) >> column & 1
                 }

@@ -12,7 +12,7 @@ use tile::{ALL_AROUND, Around, ITSELF, Key, RIM, SIDE, Stepped};
 
 use super::Halt;
 use super::kernel::{Circuit, Square, memory};
-use crate::life::{Cells, Plot, Rect, Resources, Rule, Span, Topology, Viewport, bits};
+use crate::life::{Cells, Plot, Rect, Resources, Rule, Span, Topology, Viewport, bits, layers};
 
 /// An index into the lists of tiles. Tile 0 is always empty, and stands for all that do not exist.
 type Id = u32;
@@ -23,13 +23,15 @@ pub struct Tiles {
     pub resources: Resources,
     ids: FxHashMap<Key, Id>,
     links: Vec<Links>,
+    /// The layers of one tile after those of another.
     cells: Vec<[Square; 2]>,
+    layers: usize,
     /// Which of a tile's two squares is the present.
     phase: usize,
     vacant: Vec<Id>,
     /// The tiles that were stepped or unsure since the awake ones were last listed.
     touched: Vec<Id>,
-    /// The tiles of the next step, and the results for as many as have been stepped.
+    /// The tiles of the next step, and layer by layer the results for as many as have been stepped.
     awake: Vec<Id>,
     stepped: Vec<Stepped>,
     /// The generations of a step that was cut off, and how many tiles it has done.
@@ -59,12 +61,16 @@ impl Tiles {
     /// The cells that this engine can hold: all but the very ends of the range of coordinates.
     pub const RANGE: Rect =
         Rect { left: i64::MIN + 256, top: i64::MIN + 256, right: i64::MAX - 256, bottom: i64::MAX - 256 };
+
     /// The memory of a tile, with its place in the table and the lists.
-    const TILE_BYTES: u64 = (size_of::<[Square; 2]>() + size_of::<Links>() + 72) as u64;
+    fn tile_bytes(layers: usize) -> u64 {
+        (layers * size_of::<[Square; 2]>() + size_of::<Links>() + 72) as u64
+    }
 
     /// The memory for cells that fill so many blocks, if all of them are awake.
-    pub fn bytes_for(blocks: u128) -> u128 {
-        blocks.saturating_mul((Self::TILE_BYTES + size_of::<Stepped>() as u64).into()) / 2
+    pub fn bytes_for(blocks: u128, rule: Rule) -> u128 {
+        let each = Self::tile_bytes(rule.layers()) + (rule.layers() * size_of::<Stepped>()) as u64;
+        blocks.saturating_mul(each.into()) / 2
     }
 
     pub fn new(
@@ -79,7 +85,8 @@ impl Tiles {
             resources,
             ids: FxHashMap::default(),
             links: vec![Links::default()],
-            cells: vec![Default::default()],
+            cells: vec![Default::default(); rule.layers()],
+            layers: rule.layers(),
             phase: 0,
             vacant: Vec::new(),
             touched: Vec::new(),
@@ -88,12 +95,14 @@ impl Tiles {
             unfinished: None,
             boundary_is_new: true,
         };
-        cells.try_for_each_span(|span| tiles.add(span))?;
+        for layer in 0..cells.layers().min(tiles.layers) {
+            cells.try_for_each_span_in(layer, |span| tiles.add(layer, span))?;
+        }
         tiles.wake_all();
         Ok(tiles)
     }
 
-    fn add(&mut self, Span { x, y, bits }: Span) -> Result<(), Halt> {
+    fn add(&mut self, layer: usize, Span { x, y, bits }: Span) -> Result<(), Halt> {
         let Some((first, last)) = bits::extent(bits) else { return Ok(()) };
         let (left, right) = (x + first as i64, x + last as i64);
         if !Self::RANGE.contains(left, y) || !Self::RANGE.contains(right, y) {
@@ -104,7 +113,7 @@ impl Tiles {
             let word = bits::window(bits, column * SIDE - x) & ((1 << SIDE) - 1);
             if word != 0 {
                 let id = self.afford_tile((column, row))?;
-                *self.cells[id as usize][0].row_mut(line) |= word << RIM;
+                *self.cells[id as usize * self.layers + layer][0].row_mut(line) |= word << RIM;
             }
         }
         Ok(())
@@ -114,8 +123,10 @@ impl Tiles {
     fn wake_all(&mut self) {
         for id in 1..self.links.len() {
             if self.links[id].around[ITSELF] != 0 {
-                self.cells[id][self.phase ^ 1] = Square::default();
-                self.stir(id as Id, tile::reach(|index, lane| self.cells[id][self.phase].0[index][lane]));
+                let (cells, phase) = (&mut self.cells[id * self.layers..][..self.layers], self.phase);
+                cells.iter_mut().for_each(|layer| layer[phase ^ 1] = Square::default());
+                let reach = tile::reach(|index, lane| cells[0][phase].0[index][lane]);
+                self.stir(id as Id, reach);
             }
         }
         self.boundary_is_new = true;
@@ -140,15 +151,15 @@ impl Tiles {
         if tile::rect_of(key).intersection(Self::RANGE).is_none() {
             return Err(Halt::OutOfRange);
         }
-        self.resources.fill(self.bytes() + Self::TILE_BYTES)?;
+        self.resources.fill(self.bytes() + Self::tile_bytes(self.layers))?;
         Ok(self.create(key))
     }
 
     fn create(&mut self, key: Key) -> Id {
         let id = self.vacant.pop().unwrap_or_else(|| {
             self.links.push(Links::default());
-            memory::make_room(&mut self.cells, self.links.len(), self.resources.memory);
-            self.cells.push(Default::default());
+            memory::make_room(&mut self.cells, self.links.len() * self.layers, self.resources.memory);
+            self.cells.resize(self.links.len() * self.layers, Default::default());
             self.links.len() as Id - 1
         });
         self.ids.insert(key, id);
@@ -177,38 +188,47 @@ impl Tiles {
         }
     }
 
+    /// To a rule with as many states.
     pub fn set_rule(&mut self, rule: Rule) {
         self.circuit = Circuit::new(rule);
         self.wake_all();
     }
 
     pub fn bytes(&self) -> u64 {
-        self.links.len() as u64 * Self::TILE_BYTES + size_of_val(&self.stepped[..]) as u64
+        self.links.len() as u64 * Self::tile_bytes(self.layers) + size_of_val(&self.stepped[..]) as u64
     }
 
     pub fn cell(&self, x: i64, y: i64) -> u8 {
         let (key, column, line) = tile::locate(x, y);
-        (self.square_at(key).row(line) >> column & 1) as u8
+        layers::state(self.layers, |layer| self.square_at(key, layer).row(line) >> column & 1 == 1)
     }
 
     /// The cell lies within [`Self::RANGE`] and the grid.
     pub fn set_cell(&mut self, x: i64, y: i64, state: u8) {
-        if self.cell(x, y) != u8::from(state != 0) {
+        if self.cell(x, y) != state {
             let (key, column, line) = tile::locate(x, y);
             let id = self.ids.get(&key).copied().unwrap_or_else(|| self.create(key));
-            *self.cells[id as usize][self.phase].row_mut(line) ^= 1 << column;
+            for layer in 0..self.layers {
+                let row = self.cells[id as usize * self.layers + layer][self.phase].row_mut(line);
+                *row = *row & !(1 << column) | u64::from(layers::holds(layer, state)) << column;
+            }
             self.stir(id, ALL_AROUND);
         }
     }
 
-    fn square_at(&self, key: Key) -> &Square {
-        &self.cells[self.ids.get(&key).map_or(0, |&id| id as usize)][self.phase]
+    #[inline(always)]
+    fn square(&self, id: Id, layer: usize) -> &Square {
+        &self.cells[id as usize * self.layers + layer][self.phase]
+    }
+
+    fn square_at(&self, key: Key, layer: usize) -> &Square {
+        self.square(self.ids.get(&key).copied().unwrap_or(0), layer)
     }
 
     /// Every tile's cells, in no order.
-    fn squares(&self) -> impl Iterator<Item = (Key, &Square)> {
-        let tiles = self.links.iter().zip(&self.cells).filter(|(links, _)| links.around[ITSELF] != 0);
-        tiles.map(|(links, cells)| (links.key, &cells[self.phase]))
+    fn squares(&self, layer: usize) -> impl Iterator<Item = (Key, &Square)> {
+        let tiles = self.links.iter().zip(0..).filter(|(links, _)| links.around[ITSELF] != 0);
+        tiles.map(move |(links, id)| (links.key, self.square(id, layer)))
     }
 
     pub fn population(&self) -> u128 {
@@ -219,17 +239,20 @@ impl Tiles {
                 || bits::count(square.0.as_flattened()),
             )
         };
-        self.squares().map(|(_, square)| u128::from(count(square))).sum()
+        self.squares(0).map(|(_, square)| u128::from(count(square))).sum()
     }
 
     pub fn draw(&self, view: &Viewport, texels: &mut [u8]) {
         let Some(seen) = view.cells() else { return };
         let mut plot = Plot::new(view, texels);
-        for (key, square) in self.squares() {
+        let shown = 0..view.layers_shown(self.layers);
+        for (layer, (key, square)) in
+            shown.flat_map(|layer| std::iter::repeat(layer).zip(self.squares(layer)))
+        {
             let rect = tile::rect_of(key);
             if rect.intersection(seen).is_some() {
                 (0..SIDE).for_each(|line| {
-                    plot.add(rect.left, rect.top + line, square.row((line + RIM) as usize) >> RIM)
+                    plot.add(layer, rect.left, rect.top + line, square.row((line + RIM) as usize) >> RIM)
                 });
             }
         }
@@ -238,8 +261,20 @@ impl Tiles {
 }
 
 impl Cells for Tiles {
-    fn try_for_each_span<E>(&self, mut visit: impl FnMut(Span) -> Result<(), E>) -> Result<(), E> {
-        let mut squares: Vec<_> = self.squares().collect();
+    fn try_for_each_span<E>(&self, visit: impl FnMut(Span) -> Result<(), E>) -> Result<(), E> {
+        self.try_for_each_span_in(0, visit)
+    }
+
+    fn layers(&self) -> usize {
+        self.layers
+    }
+
+    fn try_for_each_span_in<E>(
+        &self,
+        layer: usize,
+        mut visit: impl FnMut(Span) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let mut squares: Vec<_> = self.squares(layer).collect();
         squares.sort_unstable_by_key(|&((column, row), _)| (row, column));
         for strip in squares.chunk_by(|a, b| a.0.1 == b.0.1) {
             for line in 0..SIDE {
@@ -255,7 +290,7 @@ impl Cells for Tiles {
     }
 
     fn bounds(&self) -> Option<Rect> {
-        self.squares().fold(None, |bounds: Option<Rect>, (key, square)| {
+        self.squares(0).fold(None, |bounds: Option<Rect>, (key, square)| {
             let rect = tile::rect_of(key);
             if bounds.is_some_and(|bounds| bounds.holds(rect)) {
                 return bounds;

@@ -1,0 +1,107 @@
+//! Finds a pattern among the lines of a text, and tells its format by its content.
+
+use super::rle::{self, Header};
+use super::text::{Kept, Lines};
+use super::{Fault, ReadError, Reading, apgcode, lif, macrocell, mcell, plaintext};
+use crate::life::Resources;
+
+/// A pattern is looked for in this many bytes of other text.
+const LONGEST_PROSE: usize = 1 << 20;
+
+/// Reads up to the line that announces a format, and hands over to its reader.
+pub fn read(lines: &mut Lines, resources: Resources) -> Result<Reading, ReadError> {
+    let (mut header, mut prose, mut length) = (Header::default(), Vec::<Kept>::new(), 0);
+    let (mut blank, mut block) = (true, None);
+    while length < LONGEST_PROSE
+        && let Some(line) = lines.next()?
+    {
+        let (mut line, at_line) = (line.kept(), |fault| ReadError::AtLine(line.number, fault));
+        let text = line.text.as_str();
+        blank &= text.is_empty();
+        if announces(text, macrocell::MARK) {
+            return macrocell::read(lines, resources);
+        } else if announces(text, "#Life 1.0") {
+            return lif::read(lines, header, resources);
+        } else if announces(text, "#MCell") {
+            return mcell::read(lines, resources);
+        } else if text.starts_with('#') {
+            header.comment(text).map_err(at_line)?;
+            block = text.starts_with("#P").then_some(line);
+        } else if let Some(block) = block.take_if(|_| !text.is_empty()).filter(|_| lif::is_row(text)) {
+            lines.put_back([block, line]);
+            return lif::read(lines, header, resources);
+        } else if !text.starts_with('!')
+            && let Some(cells) = header.sizes(text).map_err(at_line)?
+        {
+            line.text = cells.to_owned();
+            lines.put_back([line]);
+            return rle::read(lines, header, resources);
+        } else if !blank || line.fenced {
+            length += text.len() + size_of::<Kept>();
+            prose.push(line);
+        }
+    }
+    if blank {
+        return Err(ReadError::Empty);
+    }
+    unannounced(prose, lines, header, resources)
+}
+
+/// A forum's "Code: Select all" may stand before the mark.
+fn announces(line: &str, mark: &str) -> bool {
+    let begins = |text: &str| text.get(..mark.len()).is_some_and(|start| start.eq_ignore_ascii_case(mark));
+    begins(line) || line.split_once("Select all").is_some_and(|(_, rest)| begins(rest.trim_start()))
+}
+
+/// The formats that need no header.
+fn unannounced(
+    mut prose: Vec<Kept>,
+    lines: &mut Lines,
+    header: Header,
+    resources: Resources,
+) -> Result<Reading, ReadError> {
+    let written = Vec::from_iter(prose.iter().filter(|line| line.fenced || !line.text.is_empty()));
+    let is_page = written.first().is_some_and(|line| line.text.starts_with('<'));
+    if let Some(first) = first_of_runs(&written)? {
+        lines.put_back(prose.into_iter().filter(|line| line.number >= first));
+        rle::read(lines, header, resources)
+    } else if is_page {
+        Err(ReadError::WebPage)
+    } else if let Some(first) = plaintext::find(&prose)? {
+        lines.put_back(prose.split_off(first));
+        plaintext::read(lines, header, resources)
+    } else {
+        apgcode::find(&prose)?.ok_or(ReadError::NotAPattern)
+    }
+}
+
+/// The number of the first line of RLE that has no header. With nothing to announce it, only the letters of
+/// two-state cells count, and a row or the pattern must end.
+fn first_of_runs(lines: &[&Kept]) -> Result<Option<u64>, ReadError> {
+    let is_runs = |line: &Kept| {
+        let runs = line.text.split('!').next().unwrap_or_default();
+        !runs.is_empty() && runs.chars().all(|c| "0123456789bo.Axy$ \t".contains(c))
+    };
+    let mut first = 0;
+    for block in lines.chunk_by(|a, b| is_runs(a) && (is_runs(b) || b.text == "!")) {
+        let has = |marks: &[char]| block.iter().any(|line| line.text.contains(marks));
+        // An empty comment may follow the rows of plaintext.
+        let are_rows =
+            block.len() > 2 && block.iter().all(|line| line.text == "!" || plaintext::is_row(&line.text));
+        if is_runs(block[0]) && has(&['$', '!']) && has(&['o', 'A']) && !are_rows {
+            // A line that may be the first cells, or may be a year, a name or prose, must not be guessed at.
+            let opening = &block[0];
+            let is_wrapped =
+                block.len() == 1 || opening.text.len() >= 40 || opening.text.contains(['$', '!']);
+            let mixed = lines[..first]
+                .last()
+                .filter(|line| ["o$", "b$", "$o", "$b"].iter().any(|mark| line.text.contains(mark)));
+            return match mixed.or((!is_wrapped).then_some(opening)) {
+                Some(line) => Err(ReadError::AtLine(line.number, Fault::Ambiguous)),
+                None => Ok(Some(opening.number)),
+            };
+        }
+        first += block.len();
+    }
+    Ok(None)
+}

@@ -1,0 +1,66 @@
+//! Writes a rule as Golly does, so that Golly reads it.
+
+use std::fmt;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD_NO_PAD;
+
+use super::{ALL, CENTRE, Neighbourhood, Nine, Rule, RuleSpec, shapes};
+
+/// The cases of a `MAP` rule, in the order of its bits.
+pub(super) fn map_cases(neighbourhood: Neighbourhood) -> impl Iterator<Item = Nine> {
+    (0..=ALL).filter(move |nine| nine & !(neighbourhood.mask() | CENTRE) == 0)
+}
+
+impl Rule {
+    /// The digits and letters for birth or for survival, if those can say it.
+    fn conditions(self, alive: bool) -> Option<String> {
+        let condition = |count: u32| match self.at_count(alive, count) {
+            Some(lives) => Some(if lives { count.to_string() } else { String::new() }),
+            None if self.neighbourhood != Neighbourhood::Moore => None,
+            None => {
+                let with = |lives: bool| -> String {
+                    let cases =
+                        Vec::from_iter(self.cases(alive, count).filter(|&nine| self.lives(nine) == lives));
+                    shapes::letters(count)
+                        .matches(|c| cases.iter().any(|&nine| shapes::letter(nine) == c))
+                        .collect()
+                };
+                let (living, dying) = (with(true), with(false));
+                let is_isotropic = !living.contains(|letter| dying.contains(letter));
+                let shorter = if dying.len() + 1 < living.len() { format!("-{dying}") } else { living };
+                is_isotropic.then(|| format!("{count}{shorter}"))
+            }
+        };
+        (0..=self.neighbourhood.size()).map(condition).collect()
+    }
+
+    fn map(self) -> String {
+        let cases = Vec::from_iter(map_cases(self.neighbourhood));
+        let byte =
+            |cases: &[Nine]| cases.iter().fold(0, |byte, &nine| byte << 1 | u8::from(self.lives(nine)));
+        STANDARD_NO_PAD.encode(Vec::from_iter(cases.chunks(8).map(byte)))
+    }
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let suffix = match self.neighbourhood {
+            Neighbourhood::Moore => "",
+            Neighbourhood::Hexagonal => "H",
+            Neighbourhood::VonNeumann => "V",
+        };
+        match (self.conditions(false).zip(self.conditions(true)), self.states) {
+            (Some((birth, survival)), 2) => write!(f, "B{birth}/S{survival}{suffix}"),
+            (Some((birth, survival)), states) => write!(f, "{survival}/{birth}/{states}{suffix}"),
+            (None, 2) => write!(f, "MAP{}", self.map()),
+            (None, states) => write!(f, "MAP{}/{states}", self.map()),
+        }
+    }
+}
+
+impl fmt::Display for RuleSpec {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}{}", self.rule, self.topology.map(|grid| format!(":{grid}")).unwrap_or_default())
+    }
+}

@@ -1,0 +1,94 @@
+//! How cells are laid out to be seen. A hexagonal rule is sheared, so that a cell's six neighbours lie around it.
+//!
+//! Each row then lies half a cell to the left of the one above. Views are rectangles of *places*: a cell's place
+//! takes the whole cells of that shift, and odd rows are drawn half a cell to the right of their places.
+
+use crate::life::{Neighbourhood, Rect, Rule, Universe, Viewport};
+
+/// The two layouts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Lattice {
+    /// A cell's place is its own coordinates.
+    #[default]
+    Square,
+    /// Sheared.
+    Hexagonal,
+}
+
+impl Lattice {
+    /// The one that suits a rule.
+    pub fn of(rule: Rule) -> Self {
+        if rule.neighbourhood() == Neighbourhood::Hexagonal { Self::Hexagonal } else { Self::Square }
+    }
+
+    /// How far to the left of a row's cells their places are.
+    pub fn shift(self, y: i64) -> i64 {
+        if self == Self::Hexagonal { (y >> 1) + (y & 1) } else { 0 }
+    }
+
+    /// Whether a row is drawn half a cell to the right of its places.
+    pub fn is_staggered(self, y: i64) -> bool {
+        self == Self::Hexagonal && y & 1 == 1
+    }
+
+    /// The places that some cells cover.
+    pub fn places(self, cells: Rect) -> Rect {
+        let overhang = i64::from(self == Self::Hexagonal);
+        let left = cells.left.saturating_sub(self.shift(cells.bottom));
+        Rect {
+            left,
+            right: cells.right.saturating_sub(self.shift(cells.top)).saturating_add(overhang),
+            ..cells
+        }
+    }
+
+    /// The texels of a view of places, from something that draws views of cells.
+    pub fn gather<T: Copy + Default>(
+        self,
+        view: &Viewport,
+        draw: impl FnOnce(&Viewport) -> Vec<T>,
+    ) -> Vec<T> {
+        if self == Self::Square || view.area() == 0 {
+            return draw(view);
+        }
+        let (first, width) = (self.shift(view.top), view.width + view.height / 2 + 1);
+        let range = i64::MIN >> view.level..=(i64::MAX >> view.level) - width as i64;
+        let Some(left) = view.left.checked_add(first).filter(|left| range.contains(left)) else {
+            return vec![T::default(); view.area()];
+        };
+        let cells = draw(&Viewport { left, width, ..*view });
+        let rows = cells.chunks(width).zip(view.top..=i64::MAX);
+        rows.flat_map(|(row, y)| &row[(self.shift(y) - first) as usize..][..view.width]).copied().collect()
+    }
+
+    /// [`Universe::draw`] for a view of places.
+    pub fn draw(self, universe: &Universe, view: &Viewport, texels: &mut Vec<u8>) {
+        *texels = self.gather(view, |view| {
+            universe.draw(view, texels);
+            std::mem::take(texels)
+        });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_six_neighbours_are_the_six_nearest_cells() {
+        for (x, y) in [(0, 0), (5, 7), (-3, -9), (2, -4)] {
+            let view = Viewport::covering(Lattice::Hexagonal.places(Rect::cell(x, y).grown(3)), 0);
+            let cells = Lattice::Hexagonal.gather(&view, |view| view.cells().unwrap().cells().collect());
+            // In half cells.
+            let drawn_at =
+                |(u, y): (i64, i64)| (2 * u + i64::from(Lattice::Hexagonal.is_staggered(y)), 2 * y);
+            let drawn = Vec::from_iter(view.cells().unwrap().cells().map(drawn_at).zip(cells));
+            let middle = drawn.iter().find(|cell| cell.1 == (x, y)).unwrap().0;
+            let near = drawn
+                .iter()
+                .filter(|(at, _)| (1..=5).contains(&((at.0 - middle.0).pow(2) + (at.1 - middle.1).pow(2))));
+            let offsets = Vec::from_iter(near.map(|(_, cell)| (cell.0 - x, cell.1 - y)));
+            assert_eq!(offsets, [(-1, -1), (0, -1), (-1, 0), (1, 0), (0, 1), (1, 1)]);
+        }
+    }
+}
