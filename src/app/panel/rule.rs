@@ -34,16 +34,14 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         toggles(ui, desk, current, true);
         ui.separator();
         ui.spacing_mut().item_spacing.y = 0.0;
-        ScrollArea::vertical()
-            .max_height(ui.ctx().viewport_rect().height() * 0.3)
-            .min_scrolled_height(200.0)
-            .show(ui, |ui| {
-                for named in gallery() {
-                    if entry(ui, named, named.rule == current) {
-                        desk.change(Change::NamedRule(named));
-                    }
+        let height = (ui.ctx().viewport_rect().height() - 280.0).clamp(160.0, 560.0);
+        ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
+            for named in gallery() {
+                if entry(ui, named, named.rule == current) {
+                    desk.change(Change::NamedRule(named));
                 }
-            });
+            }
+        });
     });
 }
 

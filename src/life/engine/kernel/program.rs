@@ -6,6 +6,7 @@
 
 use std::array::from_fn;
 
+use super::machine::start;
 use crate::life::rule::{CENTRE, Table};
 
 /// The signals that are given: the nine cells by their bit in a [`crate::life::rule::Nine`], no cells, all
@@ -13,7 +14,7 @@ use crate::life::rule::{CENTRE, Table};
 pub const NONE: usize = 9;
 pub const EVERY: usize = 10;
 pub const COUNT: usize = 11;
-pub const GIVEN: usize = 15;
+const GIVEN: usize = 15;
 
 /// The orders of splitting that are tried: by count first or not at all, and the neighbours by edges, by
 /// corners, round the ring or in rows.
@@ -21,8 +22,15 @@ const FIRST: [&[usize]; 4] = [&[4, 14, 13, 12, 11], &[14, 13, 12, 11, 4], &[11, 
 const THEN: [[usize; 8]; 4] =
     [[7, 3, 1, 5, 6, 0, 2, 8], [6, 0, 2, 8, 7, 3, 1, 5], [7, 6, 3, 0, 1, 2, 5, 8], [8, 7, 6, 5, 3, 2, 1, 0]];
 
-/// `[to, choice, yes, no]`, as places for signals.
-pub type Choice = [usize; 4];
+/// `if inputs[0] { inputs[1] } else { inputs[2] }`. Signals are named by where their places [`start`].
+#[derive(Clone, Copy, Debug)]
+pub struct Choice {
+    pub inputs: [usize; 3],
+    /// The input that is the result of the choice before.
+    pub last: Option<u8>,
+    /// `None` if only the next choice needs the result.
+    pub to: Option<usize>,
+}
 
 #[derive(Debug)]
 pub struct Program {
@@ -67,7 +75,9 @@ impl Program {
         let (mut place_of, mut free, mut places) = (Vec::from_iter(0..GIVEN), Vec::new(), GIVEN);
         let mut placed = Vec::new();
         for (index, inputs) in choices.iter().enumerate() {
-            let [choice, yes, no] = inputs.map(|signal| place_of[signal]);
+            let starts = inputs.map(|signal| start(place_of[signal]));
+            let last =
+                inputs.iter().position(|&signal| index > 0 && signal == GIVEN + index - 1).map(|at| at as u8);
             for &signal in inputs.iter().filter(|&&signal| signal >= GIVEN && last_use(signal) == Some(index))
             {
                 free.extend(Some(place_of[signal]).filter(|place| !free.contains(place)));
@@ -75,11 +85,14 @@ impl Program {
             let to = free.pop().unwrap_or(places);
             places = places.max(to + 1);
             place_of.push(to);
-            placed.push([to, choice, yes, no]);
+            let uses = choices.as_flattened().iter().filter(|&&signal| signal == GIVEN + index).count();
+            let is_passed_on =
+                uses == 1 && last_use(GIVEN + index) == Some(index + 1) && GIVEN + index != result;
+            placed.push(Choice { inputs: starts, last, to: (!is_passed_on).then_some(start(to)) });
         }
         let counts =
             choices.as_flattened().iter().chain([&result]).any(|signal| (COUNT..GIVEN).contains(signal));
-        Self { choices: placed, result: place_of[result], places, counts }
+        Self { choices: placed, result: start(place_of[result]), places, counts }
     }
 }
 
