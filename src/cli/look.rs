@@ -10,9 +10,9 @@ use crate::paint::{CellShape, THEMES, Theme, parse_colour};
 #[group(skip)]
 #[command(next_help_heading = "Look")]
 pub(super) struct Arguments {
-    /// The look of the cells
-    #[arg(long, value_name = "NAME", default_value = THEMES[0].name, ignore_case = true, value_parser = themes())]
-    theme: &'static Theme,
+    /// The look of the cells [default: aurora; in the window, the one last used]
+    #[arg(long, value_name = "NAME", ignore_case = true, value_parser = themes())]
+    theme: Option<&'static Theme>,
     /// The live colour of a flat theme of your own: 5eead4, "#fff", white [default: the theme's]
     #[arg(long, alias = "live-colour", value_name = "COLOUR")]
     live_color: Option<String>,
@@ -35,10 +35,19 @@ fn themes() -> impl TypedValueParser<Value = &'static Theme> {
 }
 
 impl Arguments {
+    /// Whether any look was asked for.
+    #[cfg(feature = "app")]
+    pub fn is_given(&self) -> bool {
+        self.theme.is_some()
+            || self.live_color.is_some()
+            || self.dead_color.is_some()
+            || self.cell_shape.is_some()
+    }
+
     pub fn theme(&self) -> Result<Theme, BadValue> {
         let live = value("--live-color", &self.live_color, parse_colour)?;
         let dead = value("--dead-color", &self.dead_color, parse_colour)?;
-        let mut theme = *self.theme;
+        let mut theme = *self.theme.unwrap_or(&THEMES[0]);
         if live.or(dead).is_some() {
             theme = Theme::flat(live.unwrap_or(theme.live()), dead.unwrap_or(theme.dead));
         }

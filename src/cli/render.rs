@@ -114,7 +114,10 @@ pub(super) fn render(arguments: Arguments) -> Outcome {
     }
 
     let progress = Progress::default();
-    let source = arguments.shared.source(arguments.source.as_deref(), resources, &progress)?;
+    let source = arguments
+        .shared
+        .source(arguments.source.as_deref(), resources, &progress)?
+        .into_picture_if(arguments.look.picture_colors);
     let has_tones = matches!(source, Source::Picture(_)) && options.conversion.method != Method::Edges;
     let scene = Scene::new(source, &options, resources, &progress)?;
     scene.warnings.iter().for_each(|warning| warn(warning));
@@ -130,6 +133,7 @@ pub(super) fn render(arguments: Arguments) -> Outcome {
             .then(|| warn("--picture-colors needs a picture, so the theme's colours are used"));
     }
 
+    film.credits = scene.credits;
     let (universe, theirs) = (scene.universe, target.clone());
     let exported = advance::awaited(move |progress| export(universe, &film, &theirs, progress))?;
     let Exported { frames, size, fps, bytes, warnings } = match exported {

@@ -53,18 +53,18 @@ pub(super) struct Arguments {
     /// Start from a picture of these words, in place of a SOURCE
     #[arg(long, value_name = "WORDS", help_heading = "Picture", allow_hyphen_values = true)]
     text: Option<String>,
-    /// How a picture becomes cells
-    #[arg(long, value_name = "M", help_heading = "Picture", default_value = "threshold", ignore_case = true)]
-    method: Method,
-    /// Grey at or above this, from 0 to 255, is alive. With other methods too, a higher value leaves less
-    #[arg(long, value_name = "N", help_heading = "Picture", default_value_t = Conversion::default().level)]
-    threshold: u8,
+    /// How a picture becomes cells [default: threshold]
+    #[arg(long, value_name = "M", help_heading = "Picture", ignore_case = true)]
+    method: Option<Method>,
+    /// Grey at or above this, from 0 to 255, is alive. With other methods too, a higher value leaves less [default: 128]
+    #[arg(long, value_name = "N", help_heading = "Picture")]
+    threshold: Option<u8>,
     /// Dark is alive. Transparent is dead either way
     #[arg(long, help_heading = "Picture")]
     invert: bool,
-    /// How a picture meets a grid of another shape
-    #[arg(long, value_name = "F", help_heading = "Picture", default_value = "contain")]
-    fit: Fit,
+    /// How a picture meets a grid of another shape [default: contain]
+    #[arg(long, value_name = "F", help_heading = "Picture")]
+    fit: Option<Fit>,
     /// Use this part of the upright picture, in its pixels [default: all of it]
     #[arg(long, value_name = "WxH+X+Y", help_heading = "Picture")]
     crop: Option<String>,
@@ -138,8 +138,12 @@ impl Arguments {
             seed: self.seed,
             patch: value("--patch", &self.patch, Size::from_str)?,
             symmetry: self.symmetry,
-            conversion: Conversion { method: self.method, level: self.threshold, invert: self.invert },
-            fit: self.fit,
+            conversion: Conversion {
+                method: self.method.unwrap_or_default(),
+                level: self.threshold.unwrap_or(Conversion::default().level),
+                invert: self.invert,
+            },
+            fit: self.fit.unwrap_or_default(),
             crop: value("--crop", &self.crop, Crop::from_str)?,
             gliders: self.gliders,
         })
@@ -154,9 +158,19 @@ impl Arguments {
     ) -> Result<Source, SourceError> {
         match (&self.text, word) {
             (Some(text), _) => Ok(Source::Text(text.clone())),
-            (_, Some(word)) => Source::named(word, resources, progress),
+            (_, Some(word)) => {
+                Ok(Source::named(word, resources, progress)?.into_picture_if(self.has_picture_options()))
+            }
             _ => Ok(Source::Soup),
         }
+    }
+
+    fn has_picture_options(&self) -> bool {
+        self.method.is_some()
+            || self.threshold.is_some()
+            || self.invert
+            || self.fit.is_some()
+            || self.crop.is_some()
     }
 
     pub fn resources(&self) -> Result<Resources, Box<dyn Error>> {

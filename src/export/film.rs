@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::ExportError;
-use crate::life::Rect;
+use crate::life::{Credits, Rect};
 use crate::paint::{Scale, THEMES, Theme};
 use crate::seed::Tint;
 
@@ -46,6 +46,8 @@ pub struct Film {
     pub theme: Theme,
     /// The picture whose colours the cells take.
     pub tint: Option<Tint>,
+    /// The words for the scene that a single PNG holds.
+    pub credits: Credits,
 }
 
 impl Film {
@@ -82,6 +84,7 @@ impl Default for Film {
             scale: Scale::Auto,
             theme: THEMES[0],
             tint: None,
+            credits: Credits::default(),
         }
     }
 }

@@ -26,7 +26,7 @@ pub use shoot::Shoot;
 pub use target::{Format, Target};
 pub use thumbnail::thumbnail;
 
-use crate::formats::Draft;
+use crate::formats::{Draft, Staging, scene_chunk};
 use crate::job::Progress;
 use crate::life::Universe;
 
@@ -69,13 +69,24 @@ pub fn export(
     }
     .map_err(failed)?;
 
-    let shoot = Shoot::new(universe, &film, target.format(), progress)?;
+    let mut shoot = Shoot::new(universe, &film, target.format(), progress)?;
     let (frames, size, raster) = (shoot.timeline().length(), shoot.size(), shoot.raster());
     let codec: Box<dyn Codec> = match (target.format(), raster) {
         (Format::Mp4, Some(raster)) => Box::new(mp4::Encoder::new(raster, film.fps)),
         (Format::Gif, Some(raster)) => Box::new(gif::Encoder::new(raster, film.fps)),
         (Format::Apng, Some(raster)) => Box::new(png::Changes::new(raster, film.fps)),
-        (_, Some(raster)) => Box::new(png::Stills(raster)),
+        (_, Some(raster)) if target.is_still() => {
+            let staging =
+                Staging { theme: Some(film.theme.name.to_owned()), paused: Some(true), ..Staging::default() };
+            let pattern =
+                shoot.first_generation(progress)?.as_pattern(staging.added_to(film.credits.clone()));
+            let scene = scene_chunk(&pattern, progress).map_err(failed)?;
+            warnings.extend(
+                scene.is_none().then(|| "the scene is too large to be kept in the picture".to_owned()),
+            );
+            Box::new(png::Stills(raster, scene))
+        }
+        (_, Some(raster)) => Box::new(png::Stills(raster, None)),
         (format, None) => Box::new(series::Numbers::new(format, size)),
     };
     if let Some(bytes) = codec.bytes_a_frame() {

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::sync::Arc;
 
 use png::chunk::{IDAT, acTL, fcTL, fdAT};
+use png::text_metadata::ITXtChunk;
 use png::{BitDepth, ColorType, DeflateCompression, Filter};
 
 use super::change::Change;
@@ -34,7 +35,7 @@ fn encoder<W: Write>(out: W, raster: &Raster, width: usize, height: usize) -> pn
 }
 
 /// A part of an image as a whole PNG file.
-fn file(raster: &Raster, image: &Image, part: Change) -> io::Result<Vec<u8>> {
+fn file(raster: &Raster, image: &Image, part: Change, scene: Option<&ITXtChunk>) -> io::Result<Vec<u8>> {
     let (mut pixels, mut file) = (Vec::new(), Vec::new());
     for row in part.rows(image) {
         if is_bilevel(raster) {
@@ -52,20 +53,24 @@ fn file(raster: &Raster, image: &Image, part: Change) -> io::Result<Vec<u8>> {
         }
     }
     let mut writer = encoder(&mut file, raster, part.width, part.height).write_header()?;
+    scene.map(|scene| writer.write_text_chunk(scene)).transpose()?;
     writer.write_image_data(&pixels)?;
     writer.finish()?;
     Ok(file)
 }
 
-/// A file a frame.
-pub struct Stills(pub Arc<Raster>);
+/// A file a frame, perhaps with the scene that it shows.
+pub struct Stills(pub Arc<Raster>, pub Option<ITXtChunk>);
 
 impl Codec for Stills {
     fn encode(&self, reel: &Reel, emit: &mut dyn FnMut(Packet) -> io::Result<()>) -> io::Result<()> {
         reel.shots.iter().try_for_each(|(shot, frames)| {
             let image = self.0.image(shot);
-            std::iter::repeat_n(file(&self.0, &image, Change::between(None, &image))?, *frames as usize)
-                .try_for_each(&mut *emit)
+            std::iter::repeat_n(
+                file(&self.0, &image, Change::between(None, &image), self.1.as_ref())?,
+                *frames as usize,
+            )
+            .try_for_each(&mut *emit)
         })
     }
 }
@@ -95,7 +100,7 @@ impl Changes {
         packet.extend(self.delay.map(u16::to_be_bytes).as_flattened());
         // The frame stays, and the next replaces its part of it.
         packet.extend([0, 0]);
-        let file = file(&self.raster, image, part)?;
+        let file = file(&self.raster, image, part, None)?;
         let mut chunks = &file[8..];
         while let Some((length, rest)) = chunks.split_first_chunk::<4>() {
             let (chunk, rest) = rest.split_at(u32::from_be_bytes(*length) as usize + 4);

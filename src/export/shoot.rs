@@ -197,26 +197,42 @@ impl Shoot {
         [self.viewport().area() as u64, (self.layout.frame[0] * self.layout.frame[1] * BYTES_A_PIXEL) as u64]
     }
 
+    /// The universe as the first shot will show it. No shot has been taken yet.
+    pub(super) fn first_generation(&mut self, progress: &Progress) -> Result<&Universe, Halt> {
+        while self.lead > 0 {
+            self.take_shot(progress)?;
+            self.lead -= 1;
+        }
+        if std::mem::take(&mut self.has_begun) {
+            self.universe.run(self.step, progress)?;
+        }
+        Ok(&self.universe)
+    }
+
     /// The texels of the next shot.
     pub fn next_shot(&mut self, progress: &Progress) -> Result<Vec<u8>, Halt> {
-        loop {
-            if std::mem::replace(&mut self.has_begun, true) {
-                self.universe.run(self.step, progress)?;
-            }
-            let (viewport, mut texels) = (self.viewport(), Vec::new());
-            match &mut self.painter {
-                Some((painter, theme)) => {
-                    // Without a past, equal generations give equal shots, and those are encoded once.
-                    if theme.is_flat() {
-                        painter.forget();
-                    }
-                    texels.extend(painter.paint(&self.universe, viewport, theme).shades);
-                }
-                None => self.track.lattice.draw(&self.universe, &viewport, &mut texels),
-            }
-            let Some(lead) = self.lead.checked_sub(1) else { return Ok(texels) };
-            self.lead = lead;
+        if !self.has_begun {
+            self.first_generation(progress)?;
         }
+        self.take_shot(progress)
+    }
+
+    fn take_shot(&mut self, progress: &Progress) -> Result<Vec<u8>, Halt> {
+        if std::mem::replace(&mut self.has_begun, true) {
+            self.universe.run(self.step, progress)?;
+        }
+        let (viewport, mut texels) = (self.viewport(), Vec::new());
+        match &mut self.painter {
+            Some((painter, theme)) => {
+                // Without a past, equal generations give equal shots, and those are encoded once.
+                if theme.is_flat() {
+                    painter.forget();
+                }
+                texels.extend(painter.paint(&self.universe, viewport, theme).shades);
+            }
+            None => self.track.lattice.draw(&self.universe, &viewport, &mut texels),
+        }
+        Ok(texels)
     }
 
     fn viewport(&self) -> Viewport {

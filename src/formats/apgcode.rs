@@ -72,5 +72,5 @@ fn read(code: &str, rule: Option<&str>) -> Result<Reading, Fault> {
     let RuleSpec { rule, topology, .. } = rule.map(str::parse).transpose()?.unwrap_or_default();
     let mut pattern = Pattern { rule, topology, ..Pattern::of(Shape::Rows(CellSet::from_iter(cells))) };
     pattern.credits.name = Some(code.to_owned());
-    Ok(Reading { pattern, warnings: Vec::new() })
+    Ok(pattern.into())
 }

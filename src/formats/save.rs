@@ -71,6 +71,11 @@ impl Output {
         Ok(Self { path: Some(path.to_owned()), format, zipped: name.ends_with(".gz") })
     }
 
+    /// Whether the format holds everything of a scene.
+    pub fn holds_scenes(&self) -> bool {
+        matches!(self.format, Format::Rle | Format::Macrocell)
+    }
+
     /// Whether this is standard output.
     pub fn is_stdout(&self) -> bool {
         self.path.is_none()

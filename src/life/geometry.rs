@@ -127,6 +127,11 @@ impl Rect {
         Self { left, top, right: ((width - 1) / 2) as i64, bottom: ((height - 1) / 2) as i64 }
     }
 
+    /// From one cell to another.
+    pub fn spanning([x, y]: [i64; 2], [other_x, other_y]: [i64; 2]) -> Self {
+        Self::cell(x, y).union(Self::cell(other_x, other_y))
+    }
+
     /// A single cell.
     pub fn cell(x: i64, y: i64) -> Self {
         Self { left: x, top: y, right: x, bottom: y }

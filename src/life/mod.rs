@@ -3,8 +3,10 @@
 mod bits;
 mod boundary;
 mod cells;
+mod clip;
 mod engine;
 mod geometry;
+mod history;
 pub(crate) mod layers;
 mod pattern;
 #[cfg(test)]
@@ -19,8 +21,10 @@ mod universe;
 pub use bits::live_runs;
 pub use boundary::{Boundary, Edges};
 pub use cells::{CellSet, Cells, Span};
+pub use clip::{Clip, ClipError, Turn};
 pub use engine::{Engine, Halt, Kernel, KernelError};
 pub use geometry::{Rect, Size, SizeError, Viewport};
+pub use history::{Chronicle, DEFAULT_HISTORY, Edit, Gesture, History, Outset};
 pub use layers::Stretch;
 pub use pattern::{Credits, Pattern, Shape};
 use plot::{Plot, density};

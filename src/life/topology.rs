@@ -109,6 +109,17 @@ impl Topology {
         topology.filter(|grid| grid.endless == [false; 2]).map(Self::rect)
     }
 
+    /// The cell that any place stands for: on a torus the one that it wraps to, and outside another grid none.
+    pub fn fold(topology: Option<Self>, x: i64, y: i64) -> Option<(i64, i64)> {
+        let Some(grid) = topology.filter(|grid| !grid.rect().contains(x, y)) else { return Some((x, y)) };
+        let (rect, [across, down]) = (grid.rect(), grid.shift.map(i128::from));
+        let (x, y) = (i128::from(x) - i128::from(rect.left), i128::from(y) - i128::from(rect.top));
+        let (width, height) = (rect.width() as i128, rect.height() as i128);
+        let (x, y) = (x + across * y.div_euclid(height), y + down * x.div_euclid(width));
+        let within = |at: i128, side: i128, first: i64| (at.rem_euclid(side) + i128::from(first)) as i64;
+        (grid.boundary == Boundary::Torus).then(|| (within(x, width, rect.left), within(y, height, rect.top)))
+    }
+
     /// What is seen at `(x, y)`, which touches the grid from outside.
     pub fn beyond(self, x: i64, y: i64) -> Beyond {
         let Rect { left, top, right, bottom } = self.rect();

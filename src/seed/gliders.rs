@@ -6,7 +6,7 @@
 use super::dice::{self, Purpose, Stream};
 use crate::job::Progress;
 use crate::life::{
-    Boundary, CellSet, Cells, Engine, Halt, Pattern, Rect, Resources, Rule, Size, Universe, Viewport,
+    Boundary, CellSet, Cells, Edit, Engine, Halt, Pattern, Rect, Resources, Rule, Size, Universe, Viewport,
 };
 use crate::numbers::counted;
 
@@ -44,19 +44,19 @@ struct Surroundings {
     in_the_way: Vec<(i64, i64)>,
 }
 
-/// Adds gliders to the universe, and returns what the user should know.
+/// Adds gliders to the universe, and returns the change and what the user should know.
 pub fn send_gliders(
     universe: &mut Universe,
     count: u32,
     seed: u64,
     progress: &Progress,
-) -> Result<Option<String>, Halt> {
+) -> Result<(Edit, Option<String>), Halt> {
     if count == 0 {
-        return Ok(None);
+        return Ok((Edit::default(), None));
     }
     let grid = universe.topology().map_or(Rect::ALL.grown(-2 * REACH), |grid| grid.rect());
     let targets = universe.bounds().unwrap_or(Rect::cell(0, 0).grown(8 * i64::from(count.isqrt())));
-    let mut sent: Vec<Shot> = Vec::new();
+    let (mut sent, mut changed) = (Vec::<Shot>::new(), Vec::new());
     for index in 0..count {
         progress.report(index.into(), count.into())?;
         let stream = &mut dice::stream(seed, Purpose::Gliders, index.into());
@@ -65,16 +65,18 @@ pub fn send_gliders(
             around.in_the_way.into_iter().map(|cell| (cell, 0)).chain(shot.cells().map(|cell| (cell, 1)))
         {
             universe.set_cell(cell.0, cell.1, state)?;
+            changed.push((cell.0, cell.1, state));
         }
         sent.push(shot);
     }
-    Ok(if sent.len() < count as usize {
+    let warning = if sent.len() < count as usize {
         Some(format!("there was room for {} of {}", sent.len(), counted(count.into(), "glider")))
     } else if !flies(universe.rule(), universe.resources())? {
         Some(format!("a glider does not fly under the rule {}", universe.rule()))
     } else {
         None
-    })
+    };
+    Ok((Edit::from_iter(changed), warning))
 }
 
 fn aim(

@@ -6,7 +6,7 @@ use super::{
     Conversion, Crop, CropError, Density, Fit, Framing, Method, Picture, Soup, Source, Symmetry, TextError,
     Tint, disturbance, send_gliders,
 };
-use crate::formats::Reading;
+use crate::formats::{Reading, Staging};
 use crate::job::Progress;
 use crate::life::{
     Boundary, Cells, Credits, Edges, Halt, Pattern, Rect, Resources, Rule, Size, SizeError, Topology,
@@ -18,7 +18,7 @@ use crate::numbers::counted;
 const MARGIN: u128 = 64;
 
 /// What the user asked for. What is `None` comes from the source, or is a default.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[allow(missing_docs, reason = "the command line's options, by their names")]
 pub struct Options {
     pub rule: Option<Rule>,
@@ -46,6 +46,8 @@ pub struct Scene {
     pub seed: Option<u64>,
     /// The picture that the cells were made from, and how it lies under them.
     pub picture: Option<(Arc<Picture>, Framing)>,
+    /// How it was shown, if it was saved as a scene.
+    pub staging: Option<Staging>,
     /// What the user should know.
     pub warnings: Vec<String>,
 }
@@ -121,6 +123,7 @@ impl Scene {
         let seed = options.seed.unwrap_or_else(Soup::random_seed);
         let mut scene = match source {
             Source::Soup => Self::soup(options, seed, resources, progress)?,
+            Source::Still(reading, _) => Self::pattern(*reading, options, resources, progress)?,
             Source::Picture(picture) => Self::picture(picture, options, seed, resources, progress)?,
             Source::Text(text) => {
                 let options = options.for_text();
@@ -131,7 +134,7 @@ impl Scene {
             }
             Source::Pattern(reading) => Self::pattern(*reading, options, resources, progress)?,
         };
-        scene.warnings.extend(send_gliders(&mut scene.universe, options.gliders, seed, progress)?);
+        scene.warnings.extend(send_gliders(&mut scene.universe, options.gliders, seed, progress)?.1);
         scene.seed = scene.seed.or((options.gliders > 0).then_some(seed));
         Ok(scene)
     }
@@ -153,7 +156,7 @@ impl Scene {
             format!("{} fell outside the {width}x{height} grid", counted(lost, "live cell"))
         };
         let warnings = pattern.topology.filter(|_| lost > 0).map(warning).into_iter().collect();
-        Ok(Self { universe, credits: pattern.credits, seed: None, picture: None, warnings })
+        Ok(Self { universe, credits: pattern.credits, seed: None, picture: None, staging: None, warnings })
     }
 
     fn soup(
@@ -221,7 +224,7 @@ impl Scene {
         resources: Resources,
         progress: &Progress,
     ) -> Result<Self, SceneError> {
-        let Reading { mut pattern, mut warnings } = reading;
+        let Reading { mut pattern, staging, mut warnings } = reading;
         let dropped =
             pattern.set_rule(options.rule.unwrap_or(pattern.rule), resources).map_err(Halt::from)?;
         warnings.extend(dropped_states(dropped));
@@ -244,7 +247,7 @@ impl Scene {
             None => Self::centred(pattern, &options, resources, progress),
         }?;
         scene.warnings.splice(..0, warnings);
-        Ok(scene)
+        Ok(Self { staging, ..scene })
     }
 
     /// Puts a pattern in the middle of the grid that the options give it.

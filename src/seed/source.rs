@@ -21,6 +21,8 @@ pub enum Source {
     Text(String),
     /// A pattern file.
     Pattern(Box<Reading>),
+    /// An exported picture, which stands for the scene that it holds.
+    Still(Box<Reading>, Arc<Picture>),
 }
 
 /// A source could not be read.
@@ -84,7 +86,7 @@ impl Source {
 
     /// A built-in pattern.
     pub fn exhibit(exhibit: &Exhibit, resources: Resources) -> Self {
-        Self::Pattern(Box::new(Reading { pattern: exhibit.pattern(resources), warnings: Vec::new() }))
+        Self::Pattern(Box::new(exhibit.pattern(resources).into()))
     }
 
     /// Reads a picture or a pattern file.
@@ -100,15 +102,11 @@ impl Source {
         read().map_err(|cause| SourceError { name: path.display().to_string(), cause: Box::new(cause) })
     }
 
-    /// Reads the clipboard's text: a pattern, or the name of a built-in one.
+    /// Reads the clipboard's text: a pattern, or any word that a SOURCE can be.
     pub fn pasted(text: &str, resources: Resources, progress: &Progress) -> Result<Self, SourceError> {
-        let exhibit = || {
-            Some(text)
-                .filter(|text| text.len() < 100)
-                .and_then(Exhibit::named)
-                .map(|exhibit| Self::exhibit(exhibit, resources))
-        };
-        let read = Self::read(text.as_bytes(), resources, progress).or_else(|cause| exhibit().ok_or(cause));
+        let word =
+            || Self::word(Some(text.trim()).filter(|text| text.len() < 100)?, resources, progress)?.ok();
+        let read = Self::read(text.as_bytes(), resources, progress).or_else(|cause| word().ok_or(cause));
         read.map_err(|cause| SourceError { name: "the clipboard".to_owned(), cause: Box::new(cause) })
     }
 
@@ -121,7 +119,21 @@ impl Source {
         // A longer file is past the cap, and decoding says so.
         let mut file = Vec::new();
         input.take(resources.memory).read_to_end(&mut file)?;
-        Ok(Self::Picture(Arc::new(Picture::decode(&file, resources)?)))
+        let picture = Arc::new(Picture::decode(&file, resources)?);
+        let scene = formats::scene_in(&file)
+            .and_then(|text| formats::read(text.as_bytes(), resources, progress).ok());
+        Ok(match scene {
+            Some(reading) => Self::Still(Box::new(reading), picture),
+            None => Self::Picture(picture),
+        })
+    }
+
+    /// Takes an exported picture for its pixels, if that is `wanted`.
+    pub fn into_picture_if(self, wanted: bool) -> Self {
+        match self {
+            Self::Still(_, picture) if wanted => Self::Picture(picture),
+            other => other,
+        }
     }
 }
 

@@ -71,6 +71,7 @@ pub fn read(lines: &mut Lines, resources: Resources) -> Result<Reading, ReadErro
     } = reader;
     Ok(Reading {
         pattern: Pattern { cells: Shape::Tree(tree), rule, topology, generation, credits },
+        staging: None,
         warnings: dropped_walls.then(|| DROPPED_WALLS.to_owned()).into_iter().chain(empty).collect(),
     })
 }

@@ -87,7 +87,7 @@ impl Header {
     pub fn with_cells(self, cells: Shape) -> Reading {
         let Self { spec: RuleSpec { rule, topology, .. }, generation, notes: Notes { credits, .. }, .. } =
             self;
-        Reading { pattern: Pattern { cells, rule, topology, generation, credits }, warnings: Vec::new() }
+        Pattern { cells, rule, topology, generation, credits }.into()
     }
 }
 

@@ -138,6 +138,11 @@ impl Universe {
         self.generation
     }
 
+    /// Takes the cells to be those of another generation.
+    pub(super) fn set_generation(&mut self, generation: u128) {
+        self.generation = generation;
+    }
+
     /// The number of cells that are alive or dying.
     pub fn population(&self) -> u128 {
         self.core.population()
@@ -148,10 +153,15 @@ impl Universe {
         self.core.cell(x, y)
     }
 
+    /// Whether a cell lies in the grid, and the rule has a state.
+    pub fn can_hold(&self, x: i64, y: i64, state: u8) -> bool {
+        self.topology().is_none_or(|grid| grid.rect().contains(x, y))
+            && u16::from(state) < self.setting.rule.states()
+    }
+
     /// Sets a cell's state. Outside the grid, or for a state that the rule lacks, nothing happens.
     pub fn set_cell(&mut self, x: i64, y: i64, state: u8) -> Result<(), Halt> {
-        let is_inside = self.topology().is_none_or(|grid| grid.rect().contains(x, y));
-        if is_inside && u16::from(state) < self.rule().states() && self.cell(x, y) != state {
+        if self.can_hold(x, y, state) && self.cell(x, y) != state {
             if !self.core.reaches(x, y) {
                 self.move_to(Engine::HashLife)?;
             }
@@ -258,6 +268,15 @@ impl Universe {
     /// Another universe that is just like this one.
     pub fn copied(&self, progress: &Progress) -> Result<Self, Halt> {
         Ok(Self::new(&self.as_pattern(Credits::default()), self.resources(), progress)?.0)
+    }
+
+    /// A copy of the cells in a rectangle.
+    pub fn part(&self, rect: Rect) -> Shape {
+        let Some(mut tree) = self.quadtree().map(Quadtree::copied) else {
+            return Shape::Rows(CellSet::of(&Within::new(self, Some(rect), &Progress::default())));
+        };
+        tree.root = tree.clipped(rect);
+        Shape::Tree(tree)
     }
 
     /// The universe's pattern as it is now.

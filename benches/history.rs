@@ -1,0 +1,91 @@
+//! What history costs, as ratios within one run: `cargo bench --no-default-features --bench history`.
+
+use std::time::{Duration, Instant};
+
+use vivarium::internal::{
+    Boundary, DEFAULT_HISTORY, Density, Edit, History, Outset, Pattern, Progress, Resources, RuleSpec, Size,
+    Soup, Symmetry, Universe,
+};
+
+const GENERATIONS: u128 = 100_000;
+/// As in the window.
+const SLICE: Duration = Duration::from_millis(4);
+
+fn soup(side: u32, rule: &str) -> Universe {
+    let size = Size::nearest(side, side);
+    let soup = Soup { seed: 1, density: Density::nearest(0.35), size, symmetry: Symmetry::None };
+    let rule = rule.parse::<RuleSpec>().expect("a rule").rule;
+    let pattern = Pattern { rule, topology: Some(Boundary::Torus.around(size)), ..Pattern::of(soup) };
+    Universe::new(&pattern, Resources::default(), &Progress::default()).expect("room").0
+}
+
+fn seconds(work: impl FnOnce()) -> f64 {
+    let began = Instant::now();
+    work();
+    began.elapsed().as_secs_f64()
+}
+
+fn run(mut advance: impl FnMut(u128, Option<Instant>) -> u128) -> f64 {
+    seconds(|| {
+        let mut left = GENERATIONS;
+        while left > 0 {
+            left -= advance(left, Some(Instant::now() + SLICE));
+        }
+    })
+}
+
+fn recording(rule: &str) {
+    let (mut plain, mut recorded, mut kept) = (f64::INFINITY, f64::INFINITY, None);
+    for _ in 0..5 {
+        let (mut universe, mut history) =
+            (soup(1024, rule), History::new(Outset::new(soup(1024, rule)), (), None, DEFAULT_HISTORY));
+        plain = plain.min(run(|left, deadline| universe.advance(left, deadline).expect("room")));
+        let time = run(|left, deadline| history.advance(left, deadline).expect("room"));
+        if time < recorded {
+            (recorded, kept) = (time, Some(history));
+        }
+    }
+    let mut history = kept.expect("a run");
+    let bytes = history.bytes();
+    // Spread over the run, and crowded near its start, where a soup is slowest.
+    let targets = (0..100).flat_map(|k| [k * 61_803 % GENERATIONS, k * 6_180 % 10_007]);
+    let mut seeks = Vec::from_iter(
+        targets.map(|to| seconds(|| history.seek(to).and_then(|()| history.travel(None)).expect("room"))),
+    );
+    seeks.sort_by(f64::total_cmp);
+    let [median, worst] = [seeks.len() / 2, seeks.len() - 1].map(|at| 100.0 * seeks[at] / recorded);
+    println!("{rule}, 1024 x 1024, 100,000 generations in {plain:.3} s");
+    println!(
+        "  recording takes {:.2} of that (target 1.10), and {} MB of {}",
+        recorded / plain,
+        bytes >> 20,
+        DEFAULT_HISTORY >> 20
+    );
+    println!("  a seek takes {median:.2}% of the run, and at worst {worst:.2}% (target 2%)");
+}
+
+fn stroke_and_undo(side: u32) -> f64 {
+    let mut history = History::new(Outset::new(soup(side, "Life")), (), None, DEFAULT_HISTORY);
+    let times = (0..50).map(|row| {
+        let stroke = Edit::from_iter((-60..60).map(|x| (x, x / 3 + row - 25, 1)));
+        seconds(|| {
+            history
+                .edit(&stroke, None)
+                .and_then(|()| history.undo())
+                .and_then(|()| history.travel(None))
+                .expect("room")
+        })
+    });
+    times.sum::<f64>() / 50.0
+}
+
+fn main() {
+    recording("Life");
+    recording("34 Life");
+    let (small, large) = (stroke_and_undo(128), stroke_and_undo(16384));
+    println!(
+        "A stroke and its undo: {:.0} us at 128 x 128, and {:.2} times that at 16384 x 16384 (target 2)",
+        small * 1e6,
+        large / small
+    );
+}

@@ -1,0 +1,76 @@
+//! How a scene is shown. It is one comment line of a pattern file, so that any program still opens the cells:
+//!
+//! ```text
+//! #C vivarium-scene 1 {"camera":{"cell":[3,-7],"within":[0.5,0.0],"zoom":6.0},"theme":"ember","speed":30.0,"paused":true}
+//! ```
+
+use serde::{Deserialize, Serialize};
+
+use crate::life::Credits;
+
+const MARK: &str = "vivarium-scene ";
+const VERSION: u64 = 1;
+
+/// The middle of the view, and its scale.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Camera {
+    /// The cell in the middle.
+    pub cell: [i64; 2],
+    /// The place within that cell, from 0 to 1.
+    pub within: [f32; 2],
+    /// Points a cell.
+    pub zoom: f64,
+}
+
+/// What a scene holds beside its pattern. All of it is plain data, and may be missing.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Staging {
+    /// `None` to fit everything.
+    pub camera: Option<Camera>,
+    /// A theme's name.
+    pub theme: Option<String>,
+    /// Generations a second.
+    pub speed: Option<f64>,
+    /// Whether it stood still.
+    pub paused: Option<bool>,
+}
+
+fn version_and_fields(comment: &str) -> Option<(u64, &str)> {
+    let rest = comment.strip_prefix(MARK)?;
+    let (version, fields) = rest.split_once(' ').unwrap_or((rest, ""));
+    Some((version.parse().ok()?, fields))
+}
+
+impl Staging {
+    /// The credits with this as their first comment.
+    pub fn added_to(&self, mut credits: Credits) -> Credits {
+        let fields = serde_json::to_string(self).expect("plain data");
+        credits.comments.insert(0, format!("{MARK}{VERSION} {fields}"));
+        credits
+    }
+
+    /// Takes the line out of the comments. One that cannot be used gives a warning.
+    pub(super) fn take_from(credits: &mut Credits) -> Result<Option<Self>, String> {
+        let Some(at) = credits.comments.iter().position(|comment| version_and_fields(comment).is_some())
+        else {
+            return Ok(None);
+        };
+        let cause = match version_and_fields(&credits.comments.remove(at)) {
+            Some((..=VERSION, fields)) => match serde_json::from_str(fields) {
+                Ok(staging) => return Ok(Some(staging)),
+                Err(_) => "is damaged",
+            },
+            _ => "is from a later version of Vivarium",
+        };
+        Err(format!("the scene's line for camera, theme and speed {cause}, so only its cells were opened"))
+    }
+
+    /// Whether the head of a file says that a later version wrote it, whether or not the rest can be read.
+    pub fn is_from_later_version(head: &[u8]) -> bool {
+        let text = String::from_utf8_lossy(head);
+        text.lines()
+            .filter_map(|line| version_and_fields(line.strip_prefix("#C ")?))
+            .any(|(version, _)| version > VERSION)
+    }
+}

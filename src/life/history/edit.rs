@@ -1,0 +1,93 @@
+//! A change of cells, as it is asked for and as it is kept.
+
+use std::convert::Infallible;
+use std::sync::Arc;
+
+use crate::life::{CellSet, Cells, Halt, Stretch, Universe};
+
+/// Cells to kill, and then cells to set.
+#[derive(Clone, Debug, Default)]
+#[allow(missing_docs, reason = "described above")]
+pub struct Edit {
+    pub erase: CellSet,
+    pub draw: CellSet,
+}
+
+/// From `(x, y, state)` in any order. Of several for one cell, the last counts.
+impl FromIterator<(i64, i64, u8)> for Edit {
+    fn from_iter<I: IntoIterator<Item = (i64, i64, u8)>>(cells: I) -> Self {
+        let (mut edit, mut cells) = (Self::default(), Vec::from_iter(cells));
+        cells.reverse();
+        cells.sort_by_key(|&(x, y, _)| (y, x));
+        cells.dedup_by_key(|&mut (x, y, _)| (x, y));
+        for (x, y, state) in cells {
+            if state == 0 { &mut edit.erase } else { &mut edit.draw }.push(Stretch {
+                x,
+                y,
+                length: 1,
+                state: state.max(1),
+            });
+        }
+        edit
+    }
+}
+
+/// What an edit really changed: about two bits a cell.
+#[derive(Default)]
+pub struct Patch {
+    /// The states of the cells that were killed, and of those that were drawn over.
+    erased: CellSet,
+    covered: CellSet,
+    drawn: CellSet,
+}
+
+fn try_each<E>(cells: &impl Cells, mut visit: impl FnMut(i64, i64, u8) -> Result<(), E>) -> Result<(), E> {
+    Stretch::try_for_each(cells, |Stretch { x, y, length, state }| {
+        (0..length as i64).try_for_each(|at| visit(x + at, y, state))
+    })
+}
+
+fn each(cells: &impl Cells, mut visit: impl FnMut(i64, i64, u8)) {
+    let Ok(()) = try_each::<Infallible>(cells, |x, y, state| {
+        visit(x, y, state);
+        Ok(())
+    });
+}
+
+impl Edit {
+    /// `None` if it would change nothing.
+    pub(super) fn patch(&self, universe: &Universe) -> Option<Arc<Patch>> {
+        let (mut patch, cell) = (Patch::default(), |x, y, state| Stretch { x, y, length: 1, state });
+        each(&self.erase, |x, y, _| {
+            if self.draw.word_at(x, y) & 1 == 0 {
+                patch.erased.push(cell(x, y, universe.cell(x, y)));
+            }
+        });
+        each(&self.draw, |x, y, state| {
+            let before = universe.cell(x, y);
+            if before != state && universe.can_hold(x, y, state) {
+                patch.covered.push(cell(x, y, before));
+                patch.drawn.push(cell(x, y, state));
+            }
+        });
+        (patch.erased.bytes() + patch.drawn.bytes() > 0).then(|| Arc::new(patch))
+    }
+}
+
+impl Patch {
+    pub fn apply(&self, universe: &mut Universe) -> Result<(), Halt> {
+        try_each(&self.erased, |x, y, _| universe.set_cell(x, y, 0))?;
+        try_each(&self.drawn, |x, y, state| universe.set_cell(x, y, state))
+    }
+
+    pub fn revert(&self, universe: &mut Universe) -> Result<(), Halt> {
+        try_each(&self.drawn, |x, y, _| universe.set_cell(x, y, 0))?;
+        [&self.covered, &self.erased]
+            .into_iter()
+            .try_for_each(|cells| try_each(cells, |x, y, state| universe.set_cell(x, y, state)))
+    }
+
+    pub fn bytes(&self) -> u64 {
+        size_of::<Self>() as u64 + self.erased.bytes() + self.covered.bytes() + self.drawn.bytes()
+    }
+}
