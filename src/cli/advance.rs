@@ -1,6 +1,7 @@
 //! Does long work with a progress bar, until it is done, cannot go on, or Ctrl-C is pressed.
 
 use std::error::Error;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
@@ -35,18 +36,21 @@ fn bar() -> Result<ProgressBar, Box<dyn Error>> {
         .with_style(ProgressStyle::with_template("{wide_bar} {percent:>3}%  {msg}  {elapsed}")?))
 }
 
-/// Waits for some work, which Ctrl-C cancels.
+/// Waits for some work, which Ctrl-C or a request to terminate cancels, so that it can tidy up.
 pub(super) fn awaited<T: Send + 'static>(
     work: impl FnOnce(&Progress) -> T + Send + 'static,
 ) -> Result<T, Box<dyn Error>> {
-    static STOP: AtomicBool = AtomicBool::new(false);
-    ctrlc::set_handler(|| STOP.store(true, Relaxed))?;
+    let stop = Arc::new(AtomicBool::new(false));
+    #[cfg(unix)]
+    signal_hook::flag::register(signal_hook::consts::SIGTERM, stop.clone())?;
+    let theirs = stop.clone();
+    ctrlc::set_handler(move || theirs.store(true, Relaxed))?;
     let (mut job, began, bar) = (Job::spawn(work), Instant::now(), bar()?);
     loop {
         if let Some(outcome) = job.poll() {
             bar.finish_and_clear();
             return Ok(outcome);
-        } else if STOP.load(Relaxed) {
+        } else if stop.load(Relaxed) {
             job.progress().cancel();
         } else if began.elapsed() > LONG {
             bar.set_position((job.progress().fraction() * BAR_STEPS as f32) as u64);

@@ -48,6 +48,9 @@ type Outcome = Result<(), Box<dyn Error>>;
 /// Runs the program. The exit status is 0 when done, 1 for bad input or a failure, 2 for wrong usage
 /// and 130 after Ctrl-C.
 pub fn main() -> ExitCode {
+    // A file that reaches the size limit then fails to be written, as on a full disk, and does not end the program.
+    #[cfg(unix)]
+    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Default::default());
     let outcome = match Arguments::parse() {
         Arguments { command: Some(Command::Run(arguments)), .. } => run::run(*arguments),
         Arguments { command: Some(Command::Render(arguments)), .. } => render::render(*arguments),

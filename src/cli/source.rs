@@ -126,6 +126,10 @@ impl Arguments {
             }
             (boundary, size) = (Some(Edges::of(Some(grid))), size.or(Some(grid.size())));
         }
+        // A suffix that gives no grid, such as `:T0,0`, asks for the plane.
+        if self.rule.as_ref().is_some_and(|rule| rule.contains(':')) {
+            boundary = boundary.or(Some(Edges::Infinite));
+        }
         if self.gliders > MOST_GLIDERS {
             return Err(format!("--gliders {}: the limit is {MOST_GLIDERS}", self.gliders).into());
         }
@@ -158,9 +162,13 @@ impl Arguments {
     ) -> Result<Source, SourceError> {
         match (&self.text, word) {
             (Some(text), _) => Ok(Source::Text(text.clone())),
-            (_, Some(word)) => {
-                Ok(Source::named(word, resources, progress)?.into_picture_if(self.has_picture_options()))
-            }
+            (_, Some(word)) => Ok(Source::named(
+                word,
+                self.options().ok().and_then(|options| options.rule),
+                resources,
+                progress,
+            )?
+            .into_picture_if(self.has_picture_options())),
             _ => Ok(Source::Soup),
         }
     }

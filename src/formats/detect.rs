@@ -9,8 +9,8 @@ use crate::life::Resources;
 const LONGEST_PROSE: usize = 1 << 20;
 
 /// Reads up to the line that announces a format, and hands over to its reader.
-pub fn read(lines: &mut Lines, resources: Resources) -> Result<Reading, ReadError> {
-    let (mut header, mut prose, mut length) = (Header::default(), Vec::<Kept>::new(), 0);
+pub fn read(lines: &mut Lines, mut header: Header, resources: Resources) -> Result<Reading, ReadError> {
+    let (mut prose, mut length) = (Vec::<Kept>::new(), 0);
     let (mut blank, mut block) = (true, None);
     while length < LONGEST_PROSE
         && let Some(line) = lines.next()?
@@ -19,14 +19,14 @@ pub fn read(lines: &mut Lines, resources: Resources) -> Result<Reading, ReadErro
         let text = line.text.as_str();
         blank &= text.is_empty();
         if announces(text, macrocell::MARK) {
-            return macrocell::read(lines, resources);
+            return macrocell::read(lines, header.afresh(), resources);
         } else if announces(text, "#Life 1.0") {
             return lif::read(lines, header, resources);
         } else if announces(text, "#MCell") {
-            return mcell::read(lines, resources);
+            return mcell::read(lines, header.afresh(), resources);
         } else if text.starts_with('#') {
             header.comment(text).map_err(at_line)?;
-            block = text.starts_with("#P").then_some(line);
+            block = (text == "#P" || text.starts_with("#P ")).then_some(line);
         } else if let Some(block) = block.take_if(|_| !text.is_empty()).filter(|_| lif::is_row(text)) {
             lines.put_back([block, line]);
             return lif::read(lines, header, resources);
@@ -47,10 +47,8 @@ pub fn read(lines: &mut Lines, resources: Resources) -> Result<Reading, ReadErro
     unannounced(prose, lines, header, resources)
 }
 
-/// A forum's "Code: Select all" may stand before the mark.
 fn announces(line: &str, mark: &str) -> bool {
-    let begins = |text: &str| text.get(..mark.len()).is_some_and(|start| start.eq_ignore_ascii_case(mark));
-    begins(line) || line.split_once("Select all").is_some_and(|(_, rest)| begins(rest.trim_start()))
+    line.get(..mark.len()).is_some_and(|start| start.eq_ignore_ascii_case(mark))
 }
 
 /// The formats that need no header.

@@ -56,6 +56,8 @@ pub enum Fault {
     State(u32, u16),
     #[error("this line stands among the rows of cells; begin it with \"!\" if it is a comment")]
     AmongRows,
+    #[error("are the spaces before this row dead cells? Write those as dots")]
+    Spaces,
     #[error("expected two coordinates such as \"-1 0\", \"#P\" with two, or a row such as \".**\"")]
     LifeLine,
     #[error("the rule is of MCell's game \"{0}\", which Vivarium does not run")]

@@ -3,6 +3,7 @@
 
 use std::io::{self, Write};
 
+use super::markup::is_prose;
 use super::rle::Header;
 use super::text::{Line, Lines};
 use super::{Fault, ReadError, Reading};
@@ -26,15 +27,13 @@ struct Reader {
 
 pub fn read(lines: &mut Lines, header: Header, resources: Resources) -> Result<Reading, ReadError> {
     let (mut reader, mut prose) = (Reader { header, cells: Vec::new(), row: (0, 0), resources }, None);
-    while let Some(Line { number, text, fenced }) = lines.next()? {
+    while let Some(Line { number, text, fenced, .. }) = lines.next()? {
         // Prose may follow the cells, but more cells may not follow that.
         let is_cells = is_row(text) || text.starts_with("#P") || pair(text).is_ok();
         match prose {
             Some(first) if is_cells => return Err(ReadError::AtLine(first, Fault::LifeLine)),
             Some(_) => {}
-            None if text.starts_with(char::is_alphabetic) && !is_cells && !reader.cells.is_empty() => {
-                prose = Some(number)
-            }
+            None if is_prose(text) && !is_cells && !reader.cells.is_empty() => prose = Some(number),
             None => reader.line(text).map_err(|fault| ReadError::AtLine(number, fault))?,
         }
         if fenced && !reader.cells.is_empty() {
@@ -50,7 +49,7 @@ impl Reader {
         match text.split_at_checked(2).unwrap_or((text, "")) {
             ("", _) => {}
             ("#N", "") => self.header.spec = RuleSpec::default(),
-            ("#R" | "#r", rule) => self.header.spec = rule.parse()?,
+            ("#R" | "#r", rule) => self.header.set_rule(rule)?,
             ("#P", "") => self.row = (0, 0),
             ("#P", place) => self.row = pair(place)?,
             ("#D" | "#C", comment) => {

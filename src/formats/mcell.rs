@@ -16,9 +16,9 @@ struct Reader {
 }
 
 /// Reads the lines after `#MCell`.
-pub fn read(lines: &mut Lines, resources: Resources) -> Result<Reading, ReadError> {
-    let (mut reader, mut last) = (Reader::default(), 1);
-    while let Some(Line { number, text, fenced }) = lines.next()? {
+pub fn read(lines: &mut Lines, header: Header, resources: Resources) -> Result<Reading, ReadError> {
+    let (mut reader, mut last) = (Reader { header, ..Reader::default() }, 1);
+    while let Some(Line { number, text, fenced, .. }) = lines.next()? {
         let at_line = |fault| ReadError::AtLine(number, fault);
         let (keyword, value) =
             text.split_once([' ', '\t']).map_or((text, ""), |(word, rest)| (word, rest.trim_start()));
@@ -31,7 +31,10 @@ pub fn read(lines: &mut Lines, resources: Resources) -> Result<Reading, ReadErro
             last = number;
         } else if text.starts_with('#') {
             reader.keyword(&keyword.to_ascii_uppercase(), value, number).map_err(at_line)?;
-        } else if reader.runs.is_some() && text.contains('$') && !text.contains(' ') {
+        } else if reader.runs.is_some()
+            && !text.is_empty()
+            && text.chars().all(|c| matches!(c, '0'..='9' | '.' | '$' | 'A'..='X'))
+        {
             return Err(at_line(Fault::Unmarked));
         }
         if fenced && reader.runs.is_some() {
@@ -61,8 +64,8 @@ impl Reader {
                 self.other_game = (!is_ours).then(|| (number, value.chars().take(60).collect()));
             }
             // Another game's rule may look like ours and mean something else.
-            "#RULE" if self.other_game.is_none() => self.header.spec = value.parse()?,
-            "#GOLLY" => (self.header.spec, self.other_game) = (value.parse()?, None),
+            "#RULE" if self.other_game.is_none() => self.header.set_rule(value)?,
+            "#GOLLY" => self.header.set_rule(value).map(|()| self.other_game = None)?,
             "#BOARD" => self.board = Some(value.parse().map_err(Fault::Board)?),
             "#WRAP" => self.wraps = value == "1",
             "#D" => self.header.notes.take_labelled(value),

@@ -6,6 +6,7 @@ mod draft;
 mod error;
 mod lif;
 mod macrocell;
+mod markup;
 mod mcell;
 mod notes;
 mod plaintext;
@@ -31,7 +32,7 @@ pub use still::{scene_chunk, scene_in};
 pub use text::peek;
 
 use crate::job::Progress;
-use crate::life::{Pattern, Resources};
+use crate::life::{Pattern, Resources, Rule};
 
 const DROPPED_WALLS: &str =
     "cells in state 6, which kill their neighbours, were dropped: the pattern may run differently";
@@ -53,8 +54,18 @@ impl From<Pattern> for Reading {
 
 /// Reads a pattern in any encoding, gzipped or not, from among whatever text surrounds it.
 pub fn read(input: impl BufRead, resources: Resources, progress: &Progress) -> Result<Reading, ReadError> {
+    read_under(None, input, resources, progress)
+}
+
+/// Likewise, with a rule for a file that names none, or none that can be run.
+pub fn read_under(
+    rule: Option<Rule>,
+    input: impl BufRead,
+    resources: Resources,
+    progress: &Progress,
+) -> Result<Reading, ReadError> {
     let mut lines = text::Lines::new(input, resources.memory, progress)?;
-    let mut reading = detect::read(&mut lines, resources)?;
+    let mut reading = detect::read(&mut lines, rle::Header::under(rule), resources)?;
     reading.staging = Staging::take_from(&mut reading.pattern.credits)
         .map_err(|warning| reading.warnings.push(warning))
         .unwrap_or_default();

@@ -20,7 +20,7 @@ pub fn is_row(line: &str) -> bool {
 fn check_is_prose(line: &str, number: u64) -> Result<(), ReadError> {
     match line.chars().find(|&c| !is_cell(c)) {
         Some(stray)
-            if 2 * line.matches(is_cell).count() >= line.chars().count() && !line.starts_with('!') =>
+            if 2 * line.matches(is_cell).count() >= line.chars().count().max(3) && !line.starts_with('!') =>
         {
             Err(ReadError::AtLine(number, Fault::Character(stray)))
         }
@@ -54,10 +54,15 @@ pub fn find(lines: &[Kept]) -> Result<Option<usize>, ReadError> {
 
 pub fn read(lines: &mut Lines, mut header: Header, resources: Resources) -> Result<Reading, ReadError> {
     let (mut cells, mut y) = (CellSet::default(), 0);
-    while let Some(Line { number, text, fenced }) = lines.next()? {
+    let (mut first_indent, mut uneven, mut has_dots) = (None, None, false);
+    while let Some(Line { number, text, fenced, indent }) = lines.next()? {
         if let Some(comment) = text.strip_prefix('!') {
             header.notes.take_labelled(comment);
         } else if is_row(text) || text.is_empty() {
+            has_dots |= text.contains('.');
+            if !text.is_empty() && *first_indent.get_or_insert(indent) != indent {
+                uneven.get_or_insert(number);
+            }
             for (x, chunk) in (0..).step_by(64).zip(text.as_bytes().chunks(64)) {
                 let word = chunk.iter().rfold(0, |word, &byte| word << 1 | u64::from(byte != b'.'));
                 if word != 0 {
@@ -78,7 +83,10 @@ pub fn read(lines: &mut Lines, mut header: Header, resources: Resources) -> Resu
             break;
         }
     }
-    Ok(header.with_cells(Shape::Rows(cells)))
+    match uneven.filter(|_| !has_dots) {
+        Some(number) => Err(ReadError::AtLine(number, Fault::Spaces)),
+        None => Ok(header.with_cells(Shape::Rows(cells))),
+    }
 }
 
 /// Writes the live cells from the corner of their bounding box.

@@ -63,6 +63,11 @@ fn every_format_is_read_however_it_was_saved_or_pasted() {
             clean.trim_end().to_owned(),
             each_line("", "\r\n"),
             each_line("", "\r"),
+            each_line("", "\r\r\n"),
+            format!("[quote=\"Ann\"]Here: [code]{}[/code] nice[/quote]", clean.trim_end()),
+            format!("Code: Select all{clean}"),
+            format!("{clean}-- \nAnn"),
+            format!("{clean}[[ ZOOM 4 ]]\n\u{1A}"),
             each_line("\t  ", " \n"),
             each_line("\u{A0}", "\u{A0}\n"),
             format!("Ann wrote:\n{}\nNice one.", each_line("> ", "\n")),
@@ -96,6 +101,9 @@ fn the_samples_are_gliders() {
     assert_eq!(open("xq4_456/b36s23").unwrap().rule.to_string(), "B36/S23");
     assert_eq!(cells("xp15_4r4z4r4").len(), 12);
     assert_eq!(cells("xs0_0"), []);
+    assert_eq!(cells("x = 3, y = 3\nbo$2bo$3o\n\nbob"), GLIDER);
+    assert_eq!(cells("#Pattern\n.O…\n..O\nOOO\nor"), GLIDER);
+    assert_eq!(open("bo$2bo$3o!\n#C [[ GPS 4 ]]\n\n#C Another").unwrap().credits.comments, ["[[ GPS 4 ]]"]);
 }
 
 #[test]
@@ -192,7 +200,8 @@ fn a_refusal_names_its_line_and_cause() {
         ),
         ("#MCell 4\n#RULE /2/3\n#L C", "line 3: a cell is in state 3"),
         ("#MCell 4\n#BOARD 0x5\n#L A", "line 2: the board"),
-        ("#MCell 4\n#L A$\n2A$A", "line 3: these cells"),
+        ("!\n *\n  *\n***", "line 3: are the spaces"),
+        ("#MCell 4\n#L A$\n2A", "line 3: these cells"),
         ("#MCell 4\n#RULE /2/3", "no #L line"),
         ("xs6_69", "as many cells"),
         ("xp2_7y", "no digit"),

@@ -6,6 +6,7 @@ use std::io::{self, BufRead, BufReader, Chain, Cursor, Read};
 use flate2::bufread::MultiGzDecoder;
 
 use super::ReadError;
+use super::markup::{cut_at_tags, unwrapped};
 use crate::job::Progress;
 
 /// The most text in a file, after unpacking.
@@ -38,6 +39,8 @@ pub struct Line<'a> {
     pub text: &'a str,
     /// A code block begins or ends with this line.
     pub fenced: bool,
+    /// The spaces that stood before it.
+    pub indent: usize,
 }
 
 /// A line that is kept until it is known whether it is prose or cells.
@@ -45,11 +48,17 @@ pub struct Kept {
     pub number: u64,
     pub text: String,
     pub fenced: bool,
+    pub indent: usize,
 }
 
-impl Line<'_> {
+impl<'a> Line<'a> {
+    fn of(number: u64, whole: &'a str) -> Self {
+        let (text, fenced) = unwrapped(whole);
+        Self { number, text, fenced, indent: whole.len() - whole.trim_start_matches(' ').len() }
+    }
+
     pub fn kept(&self) -> Kept {
-        Kept { number: self.number, text: self.text.to_owned(), fenced: self.fenced }
+        Kept { number: self.number, text: self.text.to_owned(), fenced: self.fenced, indent: self.indent }
     }
 }
 
@@ -100,7 +109,7 @@ impl<'a> Lines<'a> {
 
     /// Has lines come again, before those that are still unread.
     pub fn put_back(&mut self, lines: impl IntoIterator<Item = Kept>) {
-        self.again.extend(lines);
+        self.again = lines.into_iter().chain(std::mem::take(&mut self.again)).collect();
     }
 
     /// Notes the bytes of cells that the lines so far have given.
@@ -109,26 +118,36 @@ impl<'a> Lines<'a> {
     }
 
     pub fn next(&mut self) -> Result<Option<Line<'_>>, ReadError> {
-        if let Some(Kept { number, text, fenced }) = self.again.pop_front() {
-            self.line = text;
-            return Ok(Some(Line { number, text: &self.line, fenced }));
-        } else if !self.read_raw()? {
-            return Ok(None);
-        }
-        self.number += 1;
-        let text = match str::from_utf8(&self.raw) {
-            Ok(text) if text.is_ascii() => text,
-            decoded => {
-                // Latin-1 is what is left where UTF-8 fails.
-                let text = decoded
-                    .map_or_else(|_| self.raw.iter().map(|&byte| char::from(byte)).collect(), String::from);
-                self.line =
-                    text.replace(['\u{FEFF}', '\u{200B}', '\u{AD}'], "").replace(char::is_whitespace, " ");
-                &self.line
+        if self.again.is_empty() {
+            if !self.read_raw()? {
+                return Ok(None);
             }
-        };
-        let (text, fenced) = unwrapped(text);
-        Ok(Some(Line { number: self.number, text, fenced }))
+            self.number += 1;
+            self.decode();
+            let Some(pieces) = cut_at_tags(&self.line) else {
+                return Ok(Some(Line::of(self.number, &self.line)));
+            };
+            self.again.extend(pieces.iter().map(|piece| Line::of(self.number, piece).kept()));
+        }
+        Ok(self.again.pop_front().map(|Kept { number, text, fenced, indent }| {
+            self.line = text;
+            Line { number, text: &self.line, fenced, indent }
+        }))
+    }
+
+    fn decode(&mut self) {
+        // The two buffers change places, so that a long line is not held twice. Latin-1 is what is left where UTF-8 fails.
+        let raw = std::mem::replace(&mut self.raw, std::mem::take(&mut self.line).into_bytes());
+        self.line = String::from_utf8(raw)
+            .unwrap_or_else(|error| error.as_bytes().iter().map(|&byte| char::from(byte)).collect());
+        if !self.line.is_ascii() {
+            self.line =
+                self.line.replace(['\u{FEFF}', '\u{200B}', '\u{AD}'], "").replace(char::is_whitespace, " ");
+            // Word processors turn three dead cells into an ellipsis.
+            if !unwrapped(&self.line).0.starts_with(['#', '!']) {
+                self.line = self.line.replace('…', "...");
+            }
+        }
     }
 
     /// Ends the reading. The checksum of compressed text comes last, and only it shows damage.
@@ -148,8 +167,12 @@ impl<'a> Lines<'a> {
             if buffer.is_empty() {
                 return Ok(!self.raw.is_empty());
             }
-            if std::mem::take(&mut self.after_return) && buffer[0] == b'\n' {
-                self.input.consume(1);
+            // A file that was converted to CRLF twice has CR CR LF.
+            if std::mem::take(&mut self.after_return)
+                && let [b'\n', ..] | [b'\r', b'\n', ..] = buffer
+            {
+                let rest = 1 + usize::from(buffer[0] == b'\r');
+                self.input.consume(rest);
                 continue;
             }
             let stop = memchr::memchr3(b'\n', b'\r', 0, buffer);
@@ -181,25 +204,4 @@ fn from_utf16(input: impl Read, unit: fn([u8; 2]) -> u16, limit: u64) -> Result<
     }
     let characters = char::decode_utf16(bytes.as_chunks().0.iter().map(|pair| unit(*pair)));
     Ok(Cursor::new(characters.map(|character| character.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()))
-}
-
-/// Strips what forums, mail and Markdown put around a line, and says whether that held a fence.
-fn unwrapped(line: &str) -> (&str, bool) {
-    let bare = line.trim_start_matches(|c: char| c.is_whitespace() || c == '>').trim_end();
-    if !bare.starts_with(['[', '`', '~']) && !bare.ends_with([']', '`']) {
-        return (bare, false);
-    }
-    let is = |part: Option<&str>, tag: &str| part.is_some_and(|part| part.eq_ignore_ascii_case(tag));
-    let mut text = bare;
-    if is(text.get(..6), "[code]") {
-        text = &text[6..];
-    }
-    if is(text.get(text.len().saturating_sub(7)..), "[/code]") {
-        text = &text[..text.len() - 7];
-    }
-    let names_language =
-        |fence| text.strip_prefix(fence).is_some_and(|rest: &str| rest.chars().all(char::is_alphabetic));
-    let text =
-        if names_language("```") || names_language("~~~") { "" } else { text.trim_matches('`').trim() };
-    (text, text.len() != bare.len())
 }

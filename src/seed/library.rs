@@ -21,6 +21,9 @@ pub const KINDS: [(&str, &str); 9] = [
     ("other rule", "In other rules"),
     ("soup", "Soups of other rules"),
 ];
+/// Short names that people use more than the long ones.
+const INITIALS: [(&str, &str); 3] =
+    [("lwss", "lightweightspaceship"), ("mwss", "middleweightspaceship"), ("hwss", "heavyweightspaceship")];
 const SOUP_SEED: u64 = 1;
 /// How alike a name must be to be suggested, by Jaro and Winkler's measure.
 const ALIKE: f64 = 0.85;
@@ -63,7 +66,8 @@ pub fn library() -> &'static [Exhibit] {
 
 /// Letters and digits alone, in lower case.
 fn plain(name: &str) -> String {
-    name.to_lowercase().replace('&', "and").replace(|c: char| !c.is_alphanumeric(), "")
+    let plain = name.to_lowercase().replace('&', "and").replace(|c: char| !c.is_alphanumeric(), "");
+    INITIALS.iter().find(|(short, _)| *short == plain).map_or(plain, |(_, long)| (*long).to_owned())
 }
 
 /// No two have the same name.
@@ -113,7 +117,13 @@ impl Exhibit {
         let wanted = plain(name);
         let likeness = |exhibit: &Self| {
             let own = plain(&exhibit.name);
-            let part = if wanted.len() >= 3 && own.contains(&wanted) { ALIKE } else { 0.0 };
+            let part = if wanted.len() >= 3 && own.contains(&wanted)
+                || exhibit.id().split('-').next() == Some(&wanted)
+            {
+                ALIKE
+            } else {
+                0.0
+            };
             strsim::jaro_winkler(&own, &wanted).max(part)
         };
         let mut alike = Vec::from_iter(

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::{Exhibit, Picture, PictureError};
 use crate::formats::{self, ReadError, Reading};
 use crate::job::Progress;
-use crate::life::Resources;
+use crate::life::{Resources, Rule};
 
 /// What a universe can start from.
 #[derive(Debug)]
@@ -55,9 +55,14 @@ impl From<io::Error> for Cause {
 
 impl Source {
     /// Reads the SOURCE of a command line: `-` for standard input, a file if there is one, or else a word.
-    pub fn named(word: &Path, resources: Resources, progress: &Progress) -> Result<Self, SourceError> {
+    pub fn named(
+        word: &Path,
+        rule: Option<Rule>,
+        resources: Resources,
+        progress: &Progress,
+    ) -> Result<Self, SourceError> {
         if word == Path::new("-") {
-            let read = Self::read(io::stdin().lock(), resources, progress);
+            let read = Self::read(rule, io::stdin().lock(), resources, progress);
             read.map_err(|cause| SourceError { name: "standard input".to_owned(), cause: Box::new(cause) })
         } else if let Some(text) = word.to_str().filter(|_| word.is_dir() || !word.exists())
             && let Some(read) =
@@ -65,7 +70,7 @@ impl Source {
         {
             read.map_err(|cause| SourceError { name: text.to_owned(), cause: Box::new(cause) })
         } else {
-            Self::file(word, resources, progress)
+            Self::file(word, rule, resources, progress)
         }
     }
 
@@ -75,7 +80,7 @@ impl Source {
         if word.eq_ignore_ascii_case("soup") {
             Some(Ok(Self::Soup))
         } else if is_address || formats::is_apgcode(word) && !word.contains('.') {
-            Some(Self::read(word.as_bytes(), resources, progress))
+            Some(Self::read(None, word.as_bytes(), resources, progress))
         } else if let Some(exhibit) = Exhibit::named(word).filter(|_| !word.starts_with(['.', '/', '\\'])) {
             Some(Ok(Self::exhibit(exhibit, resources)))
         } else {
@@ -89,15 +94,20 @@ impl Source {
         Self::Pattern(Box::new(exhibit.pattern(resources).into()))
     }
 
-    /// Reads a picture or a pattern file.
-    pub fn file(path: &Path, resources: Resources, progress: &Progress) -> Result<Self, SourceError> {
+    /// Reads a picture or a pattern file. `rule` stands in if that names none that can be run.
+    pub fn file(
+        path: &Path,
+        rule: Option<Rule>,
+        resources: Resources,
+        progress: &Progress,
+    ) -> Result<Self, SourceError> {
         let read = || {
             if path.is_dir() {
                 return Err(Cause::Folder);
             }
             let file = File::open(path)?;
             let length = file.metadata()?.len();
-            Self::read(Watched { file, done: 0, length, progress }, resources, progress)
+            Self::read(rule, Watched { file, done: 0, length, progress }, resources, progress)
         };
         read().map_err(|cause| SourceError { name: path.display().to_string(), cause: Box::new(cause) })
     }
@@ -106,14 +116,21 @@ impl Source {
     pub fn pasted(text: &str, resources: Resources, progress: &Progress) -> Result<Self, SourceError> {
         let word =
             || Self::word(Some(text.trim()).filter(|text| text.len() < 100)?, resources, progress)?.ok();
-        let read = Self::read(text.as_bytes(), resources, progress).or_else(|cause| word().ok_or(cause));
+        let read =
+            Self::read(None, text.as_bytes(), resources, progress).or_else(|cause| word().ok_or(cause));
         read.map_err(|cause| SourceError { name: "the clipboard".to_owned(), cause: Box::new(cause) })
     }
 
-    fn read(input: impl Read, resources: Resources, progress: &Progress) -> Result<Self, Cause> {
+    fn read(
+        rule: Option<Rule>,
+        input: impl Read,
+        resources: Resources,
+        progress: &Progress,
+    ) -> Result<Self, Cause> {
         let (head, input) = formats::peek(input, Picture::SIGNATURE)?;
         if !Picture::recognises(&head) {
-            let reading = formats::read(BufReader::with_capacity(1 << 16, input), resources, progress)?;
+            let reading =
+                formats::read_under(rule, BufReader::with_capacity(1 << 16, input), resources, progress)?;
             return Ok(Self::Pattern(Box::new(reading)));
         }
         // A longer file is past the cap, and decoding says so.

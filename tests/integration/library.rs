@@ -21,9 +21,13 @@ fn the_library_is_listed_and_searched() {
 #[test]
 fn a_source_may_be_a_name_or_an_apgcode_and_a_file_wins() {
     let folder = Folder::new();
-    for (word, population) in
-        [("Gosper_Glider_GUN", 36), ("r-pentomino", 5), ("xp15_4r4z4r4", 12), ("xs4_33/b36s23", 4)]
-    {
+    for (word, population) in [
+        ("Gosper_Glider_GUN", 36),
+        ("r-pentomino", 5),
+        ("LWSS", 9),
+        ("xp15_4r4z4r4", 12),
+        ("xs4_33/b36s23", 4),
+    ] {
         assert_eq!(folder.json(&format!("run {word}"))["population"], population, "{word}");
     }
     assert_eq!(folder.json("run star-wars")["rule"], "345/2/4");
@@ -54,6 +58,16 @@ fn dying_cells_are_counted_saved_and_dropped_with_a_warning() {
     folder.run("run pair.rle -g 1 -o next.mc").ok();
     let ran = folder.run("run next.mc --rule life -o -").ok();
     assert!(ran.err.contains("2 dying cells") && ran.out.ends_with("2o2$2o!\n"), "{}", ran.err);
+}
+
+#[test]
+fn a_given_rule_rescues_a_file_with_none_or_a_misspelt_one() {
+    let folder = Folder::new();
+    folder.write("bare.rle", "x = 3, y = 1\nABC!");
+    assert!(folder.run("run bare.rle --rule 345/2/4 -o -").ok().out.ends_with("ABC!\n"));
+    folder.write("typo.rle", "x = 3, y = 1, rule = Lifee:T9,8\n3o!");
+    assert_eq!(folder.json("run typo.rle --rule Life")["size"], json!([9, 8]));
+    assert_eq!(folder.json("run typo.rle --rule Life:T0,0")["boundary"], "infinite");
 }
 
 #[test]

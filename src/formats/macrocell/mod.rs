@@ -10,3 +10,5 @@ pub use write::write;
 
 /// How the first line begins.
 pub const MARK: &str = "[M2]";
+/// A comment of our own, with the root's level. Without it, a file that is cut after a whole subtree looks whole.
+const LEVEL: &str = "#LEVEL ";

@@ -2,12 +2,14 @@
 
 use std::array::from_fn;
 
-use crate::formats::notes::Notes;
+use super::LEVEL;
+use crate::formats::markup::is_prose;
+use crate::formats::rle::Header;
 use crate::formats::text::{Line, Lines};
 use crate::formats::{DROPPED_WALLS, Fault, ReadError, Reading};
 use crate::life::layers::{self, MOST_LAYERS};
 use crate::life::quadtree::{EMPTY, Id, LEAF_LEVEL, Leaf};
-use crate::life::{Pattern, Quadtree, Resources, RuleSpec, Shape};
+use crate::life::{Quadtree, Resources, Shape};
 
 /// Higher than any pattern within the range of coordinates needs, with empty space around it.
 const DEEPEST: u32 = 255;
@@ -31,19 +33,19 @@ struct Reader {
     /// In the order of the file, which numbers them from 1.
     parts: Vec<Part>,
     ages: Vec<[Rows; MOST_LAYERS - 1]>,
-    spec: RuleSpec,
-    generation: u128,
-    notes: Notes,
+    header: Header,
+    /// The root's level, if the file says it.
+    level: Option<u32>,
     dropped_walls: bool,
     /// A timeline holds several generations; the last is read.
     has_frames: bool,
 }
 
-pub fn read(lines: &mut Lines, resources: Resources) -> Result<Reading, ReadError> {
-    let (mut reader, mut last) = (Reader::default(), 1);
-    while let Some(Line { number, text, fenced }) = lines.next()? {
+pub fn read(lines: &mut Lines, header: Header, resources: Resources) -> Result<Reading, ReadError> {
+    let (mut reader, mut last) = (Reader { header, ..Reader::default() }, 1);
+    while let Some(Line { number, text, fenced, .. }) = lines.next()? {
         // Prose may follow the nodes. If more were to come, the last one will not hold the others.
-        if !reader.parts.is_empty() && text.starts_with(char::is_alphabetic) {
+        if !reader.parts.is_empty() && is_prose(text) {
             break;
         }
         last = number;
@@ -61,19 +63,8 @@ pub fn read(lines: &mut Lines, resources: Resources) -> Result<Reading, ReadErro
         .parts
         .is_empty()
         .then(|| "the file has no nodes: it is an empty pattern, or cut short".to_owned());
-    let Reader {
-        tree,
-        spec: RuleSpec { rule, topology, .. },
-        generation,
-        notes: Notes { credits, .. },
-        dropped_walls,
-        ..
-    } = reader;
-    Ok(Reading {
-        pattern: Pattern { cells: Shape::Tree(tree), rule, topology, generation, credits },
-        staging: None,
-        warnings: dropped_walls.then(|| DROPPED_WALLS.to_owned()).into_iter().chain(empty).collect(),
-    })
+    let warnings = reader.dropped_walls.then(|| DROPPED_WALLS.to_owned()).into_iter().chain(empty).collect();
+    Ok(Reading { warnings, ..reader.header.with_cells(Shape::Tree(reader.tree)) })
 }
 
 impl Reader {
@@ -81,12 +72,14 @@ impl Reader {
         match text.as_bytes() {
             [] => {}
             [b'#', b'R', b' ', ..] if !self.ages.is_empty() => return Err(Fault::LateRule),
-            [b'#', b'R', b' ', ..] => self.spec = text[2..].parse()?,
+            [b'#', b'R', b' ', ..] => self.header.set_rule(&text[2..])?,
             [b'#', b'G', b' ', ..] => {
-                self.generation = text[2..].trim().replace(',', "").parse().map_err(|_| Fault::Generation)?
+                self.header.generation =
+                    text[2..].trim().replace(',', "").parse().map_err(|_| Fault::Generation)?
             }
+            _ if text.starts_with(LEVEL) => self.level = text[LEVEL.len()..].parse().ok(),
             _ if text.starts_with("#FRAME") => self.has_frames = true,
-            [b'#', ..] => self.notes.take(text),
+            [b'#', ..] => self.header.notes.take(text),
             [b'.' | b'*' | b'$', ..] => self.parts.push(Part {
                 level: 3,
                 rows: leaf_rows(text).ok_or(Fault::Node)?,
@@ -114,8 +107,12 @@ impl Reader {
         let mut rows = [Rows::default(); MOST_LAYERS];
         for (at, written) in states.into_iter().enumerate() {
             let written = written.try_into().unwrap_or(u32::MAX);
-            let state = self.spec.state(written).ok_or(Fault::State(written, self.spec.rule.states()))?;
-            self.dropped_walls |= self.spec.marked && written == 6;
+            let state = self
+                .header
+                .spec
+                .state(written)
+                .ok_or(Fault::State(written, self.header.spec.rule.states()))?;
+            self.dropped_walls |= self.header.spec.marked && written == 6;
             (0..MOST_LAYERS)
                 .for_each(|layer| rows[layer][at / 2] |= u16::from(layers::holds(layer, state)) << (at % 2));
         }
@@ -126,7 +123,7 @@ impl Reader {
         let is_dying = ages != <[Rows; MOST_LAYERS - 1]>::default();
         if is_dying {
             self.ages.push(ages);
-            self.tree.layers = self.spec.rule.layers();
+            self.tree.layers = self.header.spec.rule.layers();
         }
         Part { level, rows, ages: if is_dying { self.ages.len() as u32 } else { 0 }, ..Part::default() }
     }
@@ -185,6 +182,9 @@ impl Reader {
 
     /// Makes the last node the root.
     fn finish(&mut self) -> Result<(), Fault> {
+        if self.level.is_some_and(|level| self.parts.last().is_none_or(|root| root.level < level)) {
+            return Err(Fault::Unfinished);
+        }
         let Some((root, others)) = self.parts.split_last() else { return Ok(()) };
         if !self.has_frames && others.iter().any(|part| !part.used && part.level >= root.level) {
             return Err(Fault::Unfinished);

@@ -72,6 +72,15 @@ fn more_cells_than_could_be_listed_go_in_and_out() {
 }
 
 #[test]
+fn our_own_file_is_refused_wherever_it_is_cut() {
+    let cells = Vec::from_iter(Rect::centred(90, 70).cells().filter(|(x, y)| (x * x + y) % 7 == 0));
+    let text = written(&Pattern::of(set_of(&cells)));
+    for (end, _) in text.trim_end().match_indices('\n').skip(1) {
+        assert!(read(&text[..end]).expect_err("a part").to_string().contains("cut short"));
+    }
+}
+
+#[test]
 fn a_refusal_names_its_line_and_cause() {
     let far: String = (4..=70).map(|level| format!("{level} {} 0 0 0\n", level - 3)).collect();
     let causes = [

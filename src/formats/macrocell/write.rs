@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use rustc_hash::FxHashMap;
 
-use super::MARK;
+use super::{LEVEL, MARK};
 use crate::formats::notes;
 use crate::job::Progress;
 use crate::life::layers;
@@ -16,11 +16,6 @@ const REMEMBERED: usize = 1 << 17;
 
 pub fn write(pattern: &Pattern<impl Cells>, out: &mut dyn Write, progress: &Progress) -> io::Result<()> {
     progress.check().map_err(io::Error::other)?;
-    writeln!(out, "{MARK} (vivarium {})\n#R {}", env!("CARGO_PKG_VERSION"), RuleSpec::of(pattern))?;
-    if pattern.generation > 0 {
-        writeln!(out, "#G {}", pattern.generation)?;
-    }
-    notes::write(&pattern.credits, out)?;
     let made;
     let tree = match pattern.cells.quadtree() {
         Some(tree) => tree,
@@ -31,6 +26,15 @@ pub fn write(pattern: &Pattern<impl Cells>, out: &mut dyn Write, progress: &Prog
             &made
         }
     };
+    writeln!(out, "{MARK} (vivarium {})", env!("CARGO_PKG_VERSION"))?;
+    if tree.root != EMPTY {
+        writeln!(out, "{LEVEL}{}", tree.level)?;
+    }
+    writeln!(out, "#R {}", RuleSpec::of(pattern))?;
+    if pattern.generation > 0 {
+        writeln!(out, "#G {}", pattern.generation)?;
+    }
+    notes::write(&pattern.credits, out)?;
     let (blocks, eights, small) = Default::default();
     let layers = pattern.rule.layers();
     Writer { out, store: &tree.store, progress, lines: 0, layers, blocks, eights, small }

@@ -3,7 +3,7 @@
 use super::runs::looks_like_cells;
 use crate::formats::notes::Notes;
 use crate::formats::{Fault, Reading};
-use crate::life::{Pattern, Rect, RuleSpec, Shape, Topology};
+use crate::life::{Pattern, Rect, Rule, RuleSpec, Shape, Topology};
 
 /// Other formats keep their rule and notes here too, since such lines may come before they are told apart.
 #[derive(Default)]
@@ -14,9 +14,32 @@ pub struct Header {
     pub size: (u64, u64),
     position: Option<(i64, i64)>,
     pub generation: u128,
+    /// The rule that the user has given.
+    fallback: Option<Rule>,
 }
 
 impl Header {
+    pub fn under(fallback: Option<Rule>) -> Self {
+        Self {
+            fallback,
+            spec: RuleSpec { rule: fallback.unwrap_or_default(), ..RuleSpec::default() },
+            ..Self::default()
+        }
+    }
+
+    /// Without anything that has been read.
+    pub fn afresh(&self) -> Self {
+        Self::under(self.fallback)
+    }
+
+    pub fn set_rule(&mut self, text: &str) -> Result<(), Fault> {
+        let suffix = text.find(':').map_or("", |at| &text[at..]);
+        self.spec = text
+            .parse()
+            .or_else(|error| self.fallback.map_or(Err(error), |rule| format!("{rule}{suffix}").parse()))?;
+        Ok(())
+    }
+
     /// Takes a line that begins with `#`.
     pub fn comment(&mut self, line: &str) -> Result<(), Fault> {
         if let Some(fields) = line.strip_prefix("#CXRLE") {
@@ -26,7 +49,7 @@ impl Header {
         let is_position =
             |text: &&str| text.split_whitespace().filter(|word| word.parse::<i64>().is_ok()).count() == 2;
         match line.strip_prefix("#r ").or(line.strip_prefix("#R ").filter(|text| !is_position(text))) {
-            Some(rule) => self.spec = rule.parse()?,
+            Some(rule) => self.set_rule(rule)?,
             None => self.notes.take(line),
         }
         Ok(())
@@ -63,7 +86,7 @@ impl Header {
         };
         self.size = size;
         if let Some(rule) = rule.filter(|rule| !rule.is_empty()) {
-            self.spec = rule.parse()?;
+            self.set_rule(rule)?;
         }
         Ok(Some(cells))
     }

@@ -127,11 +127,19 @@ impl Runs {
         Ok(taken)
     }
 
+    fn rows_begun(&self) -> u64 {
+        (self.y.abs_diff(self.origin.1.into()) as u64).saturating_add((self.x > self.origin.0.into()).into())
+    }
+
+    /// Whether the last of the `rows` that a header claims has begun, and no run is left open.
+    pub fn has_rows(&self, rows: u64) -> bool {
+        rows > 0 && self.rows_begun() >= rows && self.count.is_none()
+    }
+
     /// Checks that a file without `!` is whole, as far as that can be told from the `rows` that it claims.
     pub fn finish(&mut self, rows: u64) -> Result<(), Fault> {
         self.lone_prefix()?;
-        let reached = (self.y.abs_diff(self.origin.1.into()) as u64)
-            .saturating_add((self.x > self.origin.0.into()).into());
+        let reached = self.rows_begun();
         match self.closed {
             false if self.count.is_some() => Err(Fault::EndsInRun),
             false if reached < rows => Err(Fault::EndsEarly(reached, rows)),

@@ -1,0 +1,64 @@
+//! What forums, mail and Markdown put around a pattern.
+
+const OPENINGS: [&str; 2] = ["[code]", "code: select all"];
+const CLOSING: &str = "[/code]";
+
+/// Cuts a line where a code block begins or ends within it. `None` if it has no such place.
+pub fn cut_at_tags(line: &str) -> Option<Vec<String>> {
+    if !line.contains(['[', ':']) {
+        return None;
+    }
+    let (lower, mut pieces, mut from) = (line.to_ascii_lowercase(), vec![String::new()], 0);
+    // A comment may speak of tags.
+    let openings = if unwrapped(line).0.starts_with(['#', '!'])
+        && !lower.contains("[code]#")
+        && !lower.contains("[code]!")
+    {
+        &[][..]
+    } else {
+        &OPENINGS
+    };
+    let mut tags =
+        Vec::from_iter(openings.iter().chain([&CLOSING]).flat_map(|tag| lower.match_indices(tag).take(8)));
+    tags.sort_unstable();
+    for (at, tag) in tags {
+        pieces.last_mut()?.push_str(&line[from..at]);
+        if tag == CLOSING {
+            pieces.last_mut()?.push_str(CLOSING);
+        }
+        pieces.push(if tag == CLOSING { "" } else { OPENINGS[0] }.to_owned());
+        from = at + tag.len();
+    }
+    pieces.last_mut()?.push_str(&line[from..]);
+    pieces.retain(|piece| unwrapped(piece) != ("", false));
+    (from > 0).then_some(pieces)
+}
+
+/// Whether a line after some numbers or rows of cells cannot be more of them, whole or damaged.
+pub fn is_prose(line: &str) -> bool {
+    let unsigned = line.strip_prefix(['-', '+']).unwrap_or(line);
+    !line.is_empty()
+        && !line.starts_with(['#', '.', '*', '$'])
+        && !unsigned.starts_with(|c: char| c.is_ascii_digit())
+}
+
+/// Strips what forums, mail and Markdown put around a line, and says whether that held a fence.
+pub fn unwrapped(line: &str) -> (&str, bool) {
+    let bare = line.trim_start_matches(|c: char| c.is_whitespace() || c == '>').trim_end();
+    if !bare.starts_with(['[', '`', '~']) && !bare.ends_with([']', '`']) {
+        return (bare, false);
+    }
+    let is = |part: Option<&str>, tag: &str| part.is_some_and(|part| part.eq_ignore_ascii_case(tag));
+    let mut text = bare;
+    if is(text.get(..6), "[code]") {
+        text = &text[6..];
+    }
+    if is(text.get(text.len().saturating_sub(7)..), "[/code]") {
+        text = &text[..text.len() - 7];
+    }
+    let names_language =
+        |fence| text.strip_prefix(fence).is_some_and(|rest: &str| rest.chars().all(char::is_alphabetic));
+    let text =
+        if names_language("```") || names_language("~~~") { "" } else { text.trim_matches('`').trim() };
+    (text, text.len() != bare.len())
+}
