@@ -7,6 +7,7 @@ use super::Stage;
 use super::command::Command;
 use super::grid::Grid;
 use super::look::Look;
+use crate::formats::Camera;
 use crate::life::{Rect, Size, Topology, Viewport};
 use crate::paint::Lattice;
 
@@ -118,6 +119,29 @@ impl Viewer {
 
     pub fn fit_at_once(&mut self) {
         (self.fitted, self.jump) = (true, true);
+    }
+
+    /// The view as a scene keeps it; `None` while it fits a grid.
+    pub fn camera(&self) -> Option<Camera> {
+        let View { centre, zoom } = self.goal;
+        let cell = centre.map(|parts| (parts >> 32).clamp(i64::MIN.into(), i64::MAX.into()) as i64);
+        let within = centre.map(|parts| (f64::from(parts as u32) / PARTS) as f32);
+        (!self.fitted).then_some(Camera { cell, within, zoom: zoom / self.scale })
+    }
+
+    /// Goes to a scene's view. Its numbers may be anything.
+    pub fn take_up(&mut self, Camera { cell, within, zoom }: Camera, lattice: Lattice) {
+        let centre = [0, 1].map(|axis| {
+            (i128::from(cell[axis]) << 32) + (f64::from(within[axis].clamp(0.0, 1.0)) * PARTS) as i128
+        });
+        self.goal = View { centre, zoom: (zoom.min(CLOSEST) * self.scale).max(FARTHEST) };
+        (self.lattice, self.fitted, self.keeps_fitting, self.jump) = (lattice, false, false, true);
+    }
+
+    /// Keeps the size of the cells in points when there come to be more pixels in one.
+    pub fn set_scale(&mut self, scale: f64) {
+        let change = scale / std::mem::replace(&mut self.scale, scale);
+        (self.view.zoom, self.goal.zoom) = (self.view.zoom * change, self.goal.zoom * change);
     }
 
     /// The cell at a pixel of the window.

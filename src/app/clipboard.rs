@@ -22,7 +22,7 @@ pub fn paste(
     let copied = clipboard.get().file_list().ok().and_then(|files| typed_path(files.first()?.to_str()?));
     let text = clipboard.get_text().ok().filter(|text| !text.trim().is_empty());
     if let Some(path) = copied.or_else(|| typed_path(text.as_ref()?)).filter(|path| path.is_file()) {
-        return Ok((Source::file(&path, resources, progress)?, Some(path)));
+        return Ok((Source::file(&path, None, resources, progress)?, Some(path)));
     }
     let pixels = clipboard.get_image().ok().and_then(|image| {
         RgbaImage::from_raw(image.width as u32, image.height as u32, image.bytes.into_owned())

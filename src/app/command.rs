@@ -7,6 +7,7 @@ use bevy_egui::egui::{Key, KeyboardShortcut, Modifiers};
 use egui_phosphor::regular as icon;
 
 use super::Speed;
+use super::editor::{Answer, Mirror};
 use crate::life::{Edges, NamedRule, RuleSpec, Size};
 use crate::paint::Theme;
 use crate::seed::{Crop, Density, Exhibit, Fit, Method, Sample, Symmetry};
@@ -30,6 +31,10 @@ const fn key(key: Key) -> KeyboardShortcut {
 
 const fn ctrl(key: Key) -> KeyboardShortcut {
     KeyboardShortcut::new(Modifiers::COMMAND, key)
+}
+
+const fn shift(key: Key) -> KeyboardShortcut {
+    KeyboardShortcut::new(Modifiers::SHIFT, key)
 }
 
 macro_rules! commands {
@@ -60,23 +65,49 @@ macro_rules! commands {
 commands! {
     PlayPause: "Play or pause", PLAY, [key(Key::Enter)], "Play or pause";
     Step: "Step", SKIP_FORWARD, [key(Key::Space)], "Pause, and go on by one generation";
-    Restart: "Back to the start", ARROW_COUNTER_CLOCKWISE, [key(Key::R)], "Back to the first generation";
+    StepBack: "Step back", SKIP_BACK, [key(Key::Backspace), key(Key::B)], "Pause, and go back by one generation";
+    PlayBackwards: "Play backwards", REWIND, [shift(Key::B)], "Play backwards, or pause";
+    Restart: "Back to the start", CARET_LINE_LEFT, [key(Key::R)], "Back to the first generation";
     GoTo: "Go to generation…", SKIP_FORWARD_CIRCLE, [key(Key::G)], "Go to any generation";
-    Faster: "Faster", FAST_FORWARD, [key(Key::Plus), key(Key::Equals)], "More generations a second";
-    Slower: "Slower", REWIND, [key(Key::Minus)], "Fewer generations a second";
+    Faster: "Faster", CARET_DOUBLE_UP, [key(Key::Plus), key(Key::Equals)], "More generations a second";
+    Slower: "Slower", CARET_DOUBLE_DOWN, [key(Key::Minus)], "Fewer generations a second";
     NewSoup: "New soup", DICE_FIVE, [key(Key::N)], "Sow a random soup with a new seed";
-    Clear: "Clear", TRASH, [key(Key::Delete)], "Kill every cell and pause, ready to draw";
+    Clear: "Clear everything", TRASH, [key(Key::Delete)], "Kill every cell and pause, ready to draw";
     SeedPicture: "Seed", IMAGE, [key(Key::I)], "Start from this picture";
     Invert: "Invert", CIRCLE_HALF, [], "Let the dark parts live instead of the light ones";
     Uncrop: "Whole picture", X, [], "Use all of the picture again";
     SendGliders: "Send gliders", PAPER_PLANE_TILT, [key(Key::J)], "Send gliders in, aimed so that their crashes spread";
     Pencil: "Pencil", PENCIL_SIMPLE, [key(Key::D)], "Pencil: bring cells to life";
     Eraser: "Eraser", ERASER, [key(Key::E)], "Eraser: kill cells";
+    Line: "Line", LINE_SEGMENT, [key(Key::K)], "Line: drag from one end to the other";
+    Rectangle: "Rectangle", RECTANGLE, [key(Key::U)], "Rectangle: drag from corner to corner";
+    Ellipse: "Ellipse", CIRCLE, [key(Key::O)], "Ellipse: drag from corner to corner";
+    Spray: "Spray", SPRAY_BOTTLE, [key(Key::A)], "Spray: random cells, at the soup's density";
+    Select: "Select", SELECTION, [key(Key::S)], "Select: drag out a rectangle, then drag it to move its cells";
+    Stamp: "Stamp", STAMP, [key(Key::T)], "Stamp: put down a pattern from the library";
+    Mirror: "Mirror drawing", BUTTERFLY, [key(Key::M)], "Draw each stroke's mirror image too";
+    Undo: "Undo", ARROW_U_UP_LEFT, [ctrl(Key::Z)], "Undo the last stroke, run or other change";
+    Redo: "Redo", ARROW_U_UP_RIGHT, [KeyboardShortcut::new(Modifiers::COMMAND.plus(Modifiers::SHIFT), Key::Z), ctrl(Key::Y)], "Redo what was undone";
+    SelectAll: "Select all", SELECTION_ALL, [ctrl(Key::A)], "Select the grid, or on the plane all live cells";
+    Cut: "Cut", SCISSORS, [ctrl(Key::X)], "Copy the selection as RLE, and clear it";
+    Copy: "Copy", COPY, [ctrl(Key::C)], "Copy the selection, or else everything, as RLE";
+    ClearSelection: "Clear selection", TRASH, [], "Kill the selected cells, as Delete does";
+    InvertSelection: "Invert selection", SELECTION_INVERSE, [], "Swap live and dead in the selection";
+    FillSelection: "Fill at random", DICE_FIVE, [], "Fill the selection with soup";
+    CropToSelection: "Crop to selection", CROP, [], "Kill every cell outside the selection";
+    SaveSelection: "Save selection…", FLOPPY_DISK, [], "Save the selected cells as a pattern file";
+    ExportSelection: "Export selection…", FILM_STRIP, [], "Make a film or a picture of the selected rectangle";
+    TurnRight: "Rotate right", ARROW_CLOCKWISE, [key(Key::Period)], "Rotate the selection or the stamp clockwise";
+    TurnLeft: "Rotate left", ARROW_COUNTER_CLOCKWISE, [key(Key::Comma)], "Rotate the selection or the stamp anticlockwise";
+    FlipAcross: "Flip left to right", FLIP_HORIZONTAL, [key(Key::X)], "Flip the selection or the stamp left to right";
+    FlipDown: "Flip top to bottom", FLIP_VERTICAL, [key(Key::Y)], "Flip the selection or the stamp top to bottom";
+    StepStamp: "Step the stamp", SKIP_FORWARD, [], "Run the stamp on by one generation before it lands, as Space does";
+    OpenStamp: "Open the stamp on its own", ARROW_SQUARE_OUT, [], "Open this pattern as a new scene instead";
     Hand: "Pan", HAND, [key(Key::P)], "Pan: move the view, as the right button always does";
     ZoomIn: "Zoom in", PLUS, [key(Key::CloseBracket)], "Zoom in, as the wheel does";
     ZoomOut: "Zoom out", MINUS, [key(Key::OpenBracket)], "Zoom out, as the wheel does";
     Fit: "Fit", CORNERS_OUT, [key(Key::F)], "Show everything";
-    KeepFitting: "Keep fitting", ARROWS_OUT, [KeyboardShortcut::new(Modifiers::SHIFT, Key::F)], "Go on showing everything as it grows";
+    KeepFitting: "Keep fitting", ARROWS_OUT, [shift(Key::F)], "Go on showing everything as it grows";
     PanLeft: "Pan left", ARROW_LEFT, [key(Key::ArrowLeft)], "Look to the left";
     PanRight: "Pan right", ARROW_RIGHT, [key(Key::ArrowRight)], "Look to the right";
     PanUp: "Pan up", ARROW_UP, [key(Key::ArrowUp)], "Look upwards";
@@ -86,10 +117,16 @@ commands! {
     RoundCells: "Round cells", CIRCLE, [], "Draw cells as discs where they are large enough";
     PictureColours: "Picture colours", PALETTE, [key(Key::C)], "Cells take the colour of the picture under them";
     Calm: "Reduce motion", LEAF, [], "No fading trails and no gliding camera";
+    LightInterface: "Light interface", SUN, [], "Dark text on light panels";
+    Larger: "Larger interface", MAGNIFYING_GLASS_PLUS, [ctrl(Key::Plus), ctrl(Key::Equals)], "Larger text and controls";
+    Smaller: "Smaller interface", MAGNIFYING_GLASS_MINUS, [ctrl(Key::Minus)], "Smaller text and controls";
+    FullScreen: "Full screen", MONITOR, [key(Key::F11)], "Only the cells, on the whole screen";
+    Search: "Search…", MAGNIFYING_GLASS, [key(Key::Slash)], "Find a command, a pattern or a rule";
+    Tour: "Take the tour", GRADUATION_CAP, [], "The rules of Life, in a minute";
     Open: "Open…", FOLDER_OPEN, [ctrl(Key::O)], "Open a pattern or a picture";
     OpenTyped: "Open a typed path…", KEYBOARD, [], "Type or paste the path of a pattern or a picture";
-    ChoosePicture: "From a file…", FOLDER_OPEN, [], "Choose a picture on this computer";
-    Paste: "Paste", CLIPBOARD, [ctrl(Key::V)], "Open the picture or the pattern that is on the clipboard";
+    ChoosePicture: "Picture from a file…", FOLDER_OPEN, [], "Choose a picture on this computer";
+    Paste: "Paste", CLIPBOARD, [ctrl(Key::V)], "Place the pattern, or open the picture, that is on the clipboard";
     Export: "Export…", FILM_STRIP, [ctrl(Key::E)], "Make a video, a GIF or pictures";
     ExportWhere: "Browse…", FOLDER_OPEN, [], "Choose where the film goes";
     StartExport: "Export", FILM_STRIP, [], "Make the film. The window stays yours meanwhile";
@@ -114,10 +151,49 @@ impl Command {
         Self::ALL.iter().copied().find(|command| command.about().shortcuts.iter().any(matches))
     }
 
+    /// Whether it does nothing unless cells are selected, or for a turn a stamp is held.
+    pub fn needs_selection(self) -> bool {
+        use self::Command::*;
+        self.is_turn()
+            || matches!(
+                self,
+                Cut | ClearSelection
+                    | InvertSelection
+                    | FillSelection
+                    | CropToSelection
+                    | SaveSelection
+                    | ExportSelection
+            )
+    }
+
+    /// Whether it makes sense away from the control that sends it.
+    pub fn is_searchable(self) -> bool {
+        use self::Command::*;
+        !matches!(self, ExportWhere | StartExport | CancelExport | Cancel | CancelSave | Search)
+    }
+
+    pub fn is_turn(self) -> bool {
+        matches!(self, Self::TurnRight | Self::TurnLeft | Self::FlipAcross | Self::FlipDown)
+    }
+
     /// Whether holding the key does it again and again.
     pub fn repeats(self) -> bool {
         use self::Command::*;
-        matches!(self, Step | Faster | Slower | ZoomIn | ZoomOut | PanLeft | PanRight | PanUp | PanDown)
+        matches!(
+            self,
+            Step | StepBack
+                | StepStamp
+                | Undo
+                | Redo
+                | Faster
+                | Slower
+                | ZoomIn
+                | ZoomOut
+                | PanLeft
+                | PanRight
+                | PanUp
+                | PanDown
+        )
     }
 }
 
@@ -145,7 +221,15 @@ pub enum Change {
     Fit(Option<Fit>),
     Sample(&'static Sample),
     Theme(Theme),
+    Brush(usize),
+    Mirror(Mirror),
+    Stamp(&'static Exhibit),
+    Answer(Answer),
+    /// Text to take as if it were on the clipboard.
+    Paste(String),
     Open(PathBuf),
+    OpenPicture(PathBuf),
+    SaveSelection(PathBuf),
     Save(PathBuf),
     ExportTo(PathBuf),
 }

@@ -10,6 +10,7 @@ use bevy::prelude::*;
 use super::Stage;
 use super::camera::Viewer;
 use super::command::{Change, Command};
+use super::editor::Editor;
 use super::files::{file_stem, typed_path};
 use super::grid::Grid;
 use super::look::Look;
@@ -34,14 +35,21 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(Last, abandon.run_if(on_message::<AppExit>));
 }
 
+/// What is in the frame.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum View {
+    Everything,
+    AsSeen,
+    Selection,
+}
+
 /// What the dialog's controls say.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Plan {
     /// As it is typed. Its extension chooses the format.
     pub path: String,
     pub from: Moment,
-    /// Film what the window shows, and not everything.
-    pub as_seen: bool,
+    pub view: View,
     pub film: Film,
 }
 
@@ -122,14 +130,15 @@ impl Exporter {
         self.rushes.is_busy() || !self.running.is_empty()
     }
 
-    fn open(&mut self, grid: &Grid) {
-        let from = if grid.shared().has_been_changed() { Moment::LastChange } else { Moment::Start };
-        let is_new = std::mem::replace(&mut self.scene, grid.scene) != grid.scene || self.plan.is_none();
+    fn open(&mut self, grid: &Grid, of_selection: bool) {
+        let from = if grid.status.is_changed { Moment::LastChange } else { Moment::Start };
+        let is_new =
+            std::mem::replace(&mut self.scene, grid.status.scene) != grid.status.scene || self.plan.is_none();
         let last = self.plan.take();
         let mut plan =
-            last.clone().unwrap_or(Plan { path: default(), from, as_seen: false, film: default() });
+            last.clone().unwrap_or(Plan { path: default(), from, view: View::Everything, film: default() });
         if is_new {
-            let (hold, ease) = if grid.tint.is_some() { (HOLD, EASE) } else { (0.0, 0.0) };
+            let (hold, ease) = if grid.title.tint.is_some() { (HOLD, EASE) } else { (0.0, 0.0) };
             plan.film = Film { hold, ease, start: 0, ..plan.film };
             plan.film.play = Some(plan.film.play).filter(|&play| play != Play::Loop).unwrap_or_default();
             let target = last.and_then(|last| last.target().ok()).filter(|target| !target.is_series());
@@ -141,22 +150,32 @@ impl Exporter {
             let path = target.map_or(PathBuf::from(&name), |target| target.path().with_file_name(&name));
             plan.path = std::path::absolute(&path).unwrap_or(path).display().to_string();
         }
-        (self.is_open, self.plan) = (true, Some(Plan { from, ..plan }));
+        let (from, view) = match plan.view {
+            _ if of_selection => (Moment::Now, View::Selection),
+            View::Selection => (from, View::Everything),
+            view => (from, view),
+        };
+        (self.is_open, self.plan) = (true, Some(Plan { from, view, ..plan }));
     }
 }
 
 /// The plan's film, in the window's look.
-fn film_of(plan: &Plan, grid: &Grid, look: &Look, viewer: &Viewer) -> Film {
+fn film_of(plan: &Plan, grid: &Grid, look: &Look, viewer: &Viewer, editor: &Editor) -> Film {
     let seen = viewer
         .places_seen()
         .intersection(viewer.lattice.places(grid.status.topology.map_or(Rect::ALL, Topology::rect)));
-    let tint = grid.tint.clone().filter(|_| look.picture_colours);
-    Film { view: seen.filter(|_| plan.as_seen), theme: look.theme, tint, ..plan.film.clone() }
+    let view = match plan.view {
+        View::Everything => None,
+        View::AsSeen => seen,
+        View::Selection => editor.selection.map(|cells| viewer.lattice.places(cells)),
+    };
+    let tint = grid.title.tint.clone().filter(|_| look.picture_colours);
+    Film { view, credits: grid.title.credits.clone(), theme: look.theme, tint, ..plan.film.clone() }
 }
 
 fn obey(
     (mut commands, mut changes): (MessageReader<Command>, MessageReader<Change>),
-    (grid, look, viewer): (Res<Grid>, Res<Look>, Res<Viewer>),
+    (grid, look, viewer, editor): (Res<Grid>, Res<Look>, Res<Viewer>, Res<Editor>),
     (mut exporter, mut playback, mut notices): (ResMut<Exporter>, ResMut<Playback>, ResMut<Notices>),
 ) {
     for change in changes.read() {
@@ -166,14 +185,15 @@ fn obey(
     }
     for command in commands.read() {
         match (command, exporter.plan.clone()) {
-            (Command::Export, _) => {
+            (Command::ExportSelection, _) if editor.selection.is_none() => {}
+            (Command::Export | Command::ExportSelection, _) => {
                 playback.pause(&grid);
-                exporter.open(&grid);
+                exporter.open(&grid, *command == Command::ExportSelection);
             }
             (Command::StartExport, Some(plan)) => match plan.target() {
                 Ok(target) => {
                     let (film, path, shared) = (
-                        film_of(&plan, &grid, &look, &viewer),
+                        film_of(&plan, &grid, &look, &viewer, &editor),
                         target.path().to_owned(),
                         grid.shared().clone(),
                     );
@@ -193,14 +213,21 @@ fn obey(
     }
 }
 
-fn preview(mut exporter: ResMut<Exporter>, grid: Res<Grid>, look: Res<Look>, viewer: Res<Viewer>) {
+fn preview(
+    mut exporter: ResMut<Exporter>,
+    grid: Res<Grid>,
+    look: Res<Look>,
+    viewer: Res<Viewer>,
+    editor: Res<Editor>,
+) {
     let Exporter { is_open: true, plan: Some(plan), rushes, .. } = &mut *exporter else {
         exporter.rushes = default();
         return;
     };
     if let Ok(target) = plan.target() {
         // The order and the pace of the shots do not change them.
-        let (film, format) = (target.adapt(&film_of(plan, &grid, &look, &viewer)).0, target.format());
+        let (film, format) =
+            (target.adapt(&film_of(plan, &grid, &look, &viewer, &editor)).0, target.format());
         let play = if film.play == Play::Loop { Play::Loop } else { Play::Forward };
         let mut film = Film { play, hold: 0.0, ease: 0.0, fps: 1.0, ..film };
         if format.is_numeric() {

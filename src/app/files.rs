@@ -9,13 +9,18 @@ use bevy::window::FileDragAndDrop;
 use rfd::AsyncFileDialog;
 
 use super::Stage;
+use super::camera::Viewer;
 use super::command::{Change, Command};
+use super::editor::Editor;
 use super::export::Exporter;
 use super::grid::Grid;
+use super::look::Look;
 use super::notices::{Notices, Tone};
+use super::playback::Playback;
+use super::store::{Store, scene_of, staging};
 use crate::formats::{Output, SaveError};
 use crate::job::Job;
-use crate::life::Engine;
+use crate::life::{Engine, Pattern};
 
 const PICTURES: [&str; 8] = ["png", "jpg", "jpeg", "gif", "webp", "bmp", "tif", "tiff"];
 const PATTERNS: [&str; 8] = ["rle", "mc", "gz", "cells", "lif", "life", "mcl", "txt"];
@@ -36,8 +41,28 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
     Open,
+    /// For its pixels, even if it holds a scene.
+    Picture,
     Save,
+    SaveSelection,
     Export,
+}
+
+impl Purpose {
+    pub fn is_saving(self) -> bool {
+        matches!(self, Self::Save | Self::SaveSelection)
+    }
+
+    /// What to do with the path.
+    pub fn change(self, path: PathBuf) -> Change {
+        match self {
+            Self::Open => Change::Open(path),
+            Self::Picture => Change::OpenPicture(path),
+            Self::Save => Change::Save(with_extension(&path)),
+            Self::SaveSelection => Change::SaveSelection(with_extension(&path)),
+            Self::Export => Change::ExportTo(path),
+        }
+    }
 }
 
 /// A path that is being typed.
@@ -77,7 +102,7 @@ impl Files {
         let ask = move |_: &_| {
             let began = Instant::now();
             let dialog = dialog.add_filter("All files", &["*"]);
-            match if purpose == Purpose::Open {
+            match if matches!(purpose, Purpose::Open | Purpose::Picture) {
                 block_on(dialog.pick_file())
             } else {
                 block_on(dialog.save_file())
@@ -91,15 +116,14 @@ impl Files {
     }
 
     fn show_prompt(&mut self, purpose: Purpose, grid: &Grid) {
-        let text = if purpose == Purpose::Save { file_name(grid) } else { String::new() };
+        let text = if purpose.is_saving() { file_name(grid) } else { String::new() };
         self.prompt = Some(Prompt { purpose, text });
     }
 }
 
 impl Prompt {
     pub fn path(&self) -> Option<PathBuf> {
-        typed_path(&self.text)
-            .map(|path| if self.purpose == Purpose::Save { with_extension(&path) } else { path })
+        typed_path(&self.text).map(|path| if self.purpose.is_saving() { with_extension(&path) } else { path })
     }
 }
 
@@ -128,8 +152,13 @@ fn with_extension(path: &Path) -> PathBuf {
 
 /// A name for the scene's file. A pattern's own name could hold anything, a path too.
 pub fn file_stem(grid: &Grid) -> String {
-    let words: Vec<_> =
-        grid.name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).take(8).collect();
+    let words: Vec<_> = grid
+        .title
+        .name
+        .split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .take(8)
+        .collect();
     if words.is_empty() { "pattern".to_owned() } else { words.join("-").to_lowercase() }
 }
 
@@ -140,7 +169,8 @@ fn file_name(grid: &Grid) -> String {
 
 fn obey(
     (mut commands, mut changes): (MessageReader<Command>, MessageReader<Change>),
-    (grid, exporter): (Res<Grid>, Res<Exporter>),
+    (grid, exporter, editor): (Res<Grid>, Res<Exporter>, Res<Editor>),
+    (viewer, look, playback): (Res<Viewer>, Res<Look>, Res<Playback>),
     mut files: ResMut<Files>,
     mut notices: ResMut<Notices>,
 ) {
@@ -155,16 +185,18 @@ fn obey(
                 files.show_dialog(Purpose::Open, dialog().add_filter("Patterns and pictures", &extensions));
             }
             Command::ChoosePicture => {
-                files.show_dialog(Purpose::Open, dialog().add_filter("Pictures", &either_case(&PICTURES)))
+                files.show_dialog(Purpose::Picture, dialog().add_filter("Pictures", &either_case(&PICTURES)))
             }
-            Command::Save => {
+            Command::SaveSelection if editor.selection.is_none() => {}
+            Command::Save | Command::SaveSelection => {
                 let dialog = dialog()
                     .add_filter("RLE pattern", &["rle"])
                     .add_filter("Macrocell pattern", &["mc"])
                     .add_filter("Plaintext pattern", &["cells"])
                     .add_filter("Life 1.06 pattern", &["lif"])
                     .add_filter("PNG picture", &["png"]);
-                files.show_dialog(Purpose::Save, dialog.set_file_name(file_name(&grid)));
+                let purpose = if *command == Command::Save { Purpose::Save } else { Purpose::SaveSelection };
+                files.show_dialog(purpose, dialog.set_file_name(file_name(&grid)));
             }
             Command::ExportWhere => {
                 let path = exporter.plan.as_ref().and_then(|plan| typed_path(&plan.path)).unwrap_or_default();
@@ -181,12 +213,26 @@ fn obey(
         }
     }
     for change in changes.read() {
-        let Change::Save(path) = change else { continue };
+        let (path, part) = match change {
+            Change::Save(path) => (path, None),
+            Change::SaveSelection(path) => (path, editor.selection),
+            _ => continue,
+        };
         match Output::new(path) {
             Ok(output) => {
-                let (shared, credits) = (grid.shared().clone(), grid.credits.clone());
+                let (shared, staging) = (
+                    grid.shared().clone(),
+                    output.holds_scenes().then(|| staging(&viewer, &look, &playback)),
+                );
                 let job = Job::spawn(move |progress| {
-                    output.save(&shared.read(|universe| universe.snapshot(credits)), progress)
+                    let pattern = match part {
+                        Some(rect) => shared.read(|universe| Pattern {
+                            topology: None,
+                            ..universe.as_pattern(default()).with_cells(universe.part(rect))
+                        }),
+                        None => shared.recall(|history| scene_of(history, staging.as_ref())),
+                    };
+                    output.save(&pattern, progress)
                 });
                 files.saves.push(Saving { began: Instant::now(), job, path: path.clone() });
             }
@@ -221,15 +267,13 @@ fn poll_dialog(
     };
     files.dialog = None;
     match (answer, purpose) {
-        (Answer::Chosen(path), Purpose::Open) => drop(changes.write(Change::Open(path))),
         // The dialog has not asked about replacing a file of this name.
-        (Answer::Chosen(path), Purpose::Save)
-            if path.extension().is_none() && with_extension(&path).exists() =>
+        (Answer::Chosen(path), _)
+            if purpose.is_saving() && path.extension().is_none() && with_extension(&path).exists() =>
         {
             files.prompt = Some(Prompt { purpose, text: with_extension(&path).display().to_string() });
         }
-        (Answer::Chosen(path), Purpose::Save) => drop(changes.write(Change::Save(with_extension(&path)))),
-        (Answer::Chosen(path), Purpose::Export) => drop(changes.write(Change::ExportTo(path))),
+        (Answer::Chosen(path), _) => drop(changes.write(purpose.change(path))),
         (Answer::NoDialog, Purpose::Export) => {
             notices.post(Tone::Warning, "This system has no file dialog; type the path instead")
         }
@@ -238,11 +282,12 @@ fn poll_dialog(
     }
 }
 
-fn poll_saves(mut files: ResMut<Files>, mut notices: ResMut<Notices>) {
+fn poll_saves(mut files: ResMut<Files>, mut store: ResMut<Store>, mut notices: ResMut<Notices>) {
     files.saves.retain_mut(|Saving { job, path, .. }| {
         match job.poll() {
             None => return true,
             Some(Ok(warning)) => {
+                store.remember(path);
                 notices.post(
                     Tone::Done,
                     format!("Saved {}", std::path::absolute(&path).as_ref().unwrap_or(path).display()),

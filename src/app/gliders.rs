@@ -60,10 +60,18 @@ fn send(
         // Five cells that stand still would be hard to find.
         playback.play();
     }
-    if gliders.wanted && gliders.job.is_none() && !loader.is_busy() {
+    if gliders.wanted && gliders.job.is_none() && !loader.is_busy() && grid.shared().travelled().is_none() {
         let (shared, count) = (grid.shared().clone(), gliders.count);
         let job = Job::spawn(move |progress| {
-            shared.write(|universe| send_gliders(universe, count, Soup::random_seed(), progress))
+            shared.write(|history| {
+                let (edit, warning) = send_gliders(
+                    &mut history.universe().copied(progress)?,
+                    count,
+                    Soup::random_seed(),
+                    progress,
+                )?;
+                history.edit(&edit, None).map(|()| warning)
+            })
         });
         (gliders.wanted, gliders.job, picture.on_grid) = (false, Some(job), false);
     }

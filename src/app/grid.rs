@@ -1,45 +1,43 @@
 //! The universe as a Bevy resource.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use bevy::prelude::*;
 
 use super::Stage;
-use super::shared::Shared;
-use crate::life::{Cells, Credits, Engine, Pattern, Rect, Resources, Rule, Topology, Universe};
-use crate::seed::Tint;
+use super::shared::{History, Shared, Title};
+use crate::life::{Cells, Chronicle, Engine, Gesture, Rect, Resources, Rule, Topology};
 
-/// The points that the population graph keeps.
-const GRAPH_POINTS: usize = 1024;
 /// A universe of fewer bytes is light.
 const LIGHT: u64 = 4 << 20;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(PostUpdate, observe.in_set(Stage::Observe));
+    app.add_systems(PostUpdate, (|mut grid: ResMut<Grid>| grid.observe()).in_set(Stage::Observe));
+}
+
+/// A gesture that no change has had yet.
+pub fn new_gesture() -> Gesture {
+    static GESTURES: AtomicU64 = AtomicU64::new(0);
+    Some(GESTURES.fetch_add(1, Relaxed))
 }
 
 #[derive(Resource)]
 pub struct Grid {
     shared: Arc<Shared>,
-    /// The universe as it was last seen. Reading this never waits.
+    /// The universe as it was last seen, with its title and timeline. Reading these never waits.
     pub status: Status,
-    pub name: String,
-    pub credits: Credits,
-    /// The picture that the cells came from.
-    pub tint: Option<Tint>,
+    pub title: Title,
+    pub chronicle: Chronicle,
     pub resources: Resources,
-    /// Generation and population since the start, thinned as the run grows.
-    pub graph: Vec<(u128, u128)>,
     /// Grows whenever the cells change.
     pub revision: u64,
-    /// Grows whenever they are replaced by others.
-    pub epoch: u64,
-    /// Grows whenever those belong to another scene.
-    pub scene: u64,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub struct Status {
+    /// A number that no other scene has.
+    pub scene: u64,
     pub generation: u128,
     pub population: u128,
     pub rule: Rule,
@@ -50,80 +48,60 @@ pub struct Status {
     pub engine: Engine,
     /// So small that nothing done with it can hold up a frame.
     pub is_light: bool,
+    /// It has been changed after it began to run.
+    pub is_changed: bool,
+    pub can_undo: bool,
+    pub can_redo: bool,
 }
 
 impl Status {
-    fn of(universe: &Universe) -> Self {
+    fn of(history: &History) -> Self {
+        let (universe, [can_undo, can_redo], [start, change]) =
+            (history.universe(), history.can_undo_and_redo(), history.landmarks());
+        let topology = universe.topology();
         Self {
+            scene: history.scene().1,
             generation: universe.generation(),
             population: universe.population(),
             rule: universe.rule(),
-            topology: universe.topology(),
-            extent: Topology::finite(universe.topology())
-                .or_else(|| universe.bounds().map(|bounds| Topology::extent(universe.topology(), || bounds))),
+            topology,
+            extent: Topology::finite(topology)
+                .or_else(|| universe.bounds().map(|bounds| Topology::extent(topology, || bounds))),
             engine: universe.engine(),
             is_light: universe.bytes() < LIGHT,
+            is_changed: change > start,
+            can_undo,
+            can_redo,
         }
     }
 }
 
 impl Grid {
-    pub fn new(universe: Universe, name: String, credits: Credits, tint: Option<Tint>) -> Self {
-        let (status, resources) = (Status::of(&universe), universe.resources());
-        let shared = Arc::new(Shared::new(universe, None));
+    pub fn new(history: History) -> Self {
+        let (status, title, resources) =
+            (Status::of(&history), history.scene().0.clone(), history.universe().resources());
         Self {
-            shared,
+            shared: Arc::new(Shared::new(history)),
             status,
-            name,
-            credits,
-            tint,
+            title,
+            chronicle: default(),
             resources,
-            graph: Vec::new(),
             revision: 0,
-            epoch: 0,
-            scene: 0,
         }
-    }
-
-    /// Goes on in another universe: the same cells on a new grid, or the start again. A thread that is still
-    /// at work on the old one is left to finish alone.
-    pub fn carry_on(&mut self, universe: Universe) {
-        self.replace(universe, self.shared.start());
-    }
-
-    /// Begins a new scene.
-    pub fn begin(&mut self, universe: Universe, name: String, credits: Credits, tint: Option<Tint>) {
-        self.replace(universe, None);
-        (self.name, self.credits, self.tint, self.scene) = (name, credits, tint, self.scene + 1);
-        self.graph.clear();
-    }
-
-    fn replace(&mut self, universe: Universe, start: Option<Arc<Pattern>>) {
-        self.shared.stop();
-        (self.status, self.epoch) = (Status::of(&universe), self.epoch + 1);
-        self.shared = Arc::new(Shared::new(universe, start));
     }
 
     pub fn shared(&self) -> &Arc<Shared> {
         &self.shared
     }
-}
 
-fn observe(mut grid: ResMut<Grid>) {
-    let Some(status) = grid.shared.glance_if_changed(Status::of) else { return };
-    grid.status = status;
-    grid.revision += 1;
-    let graph = &mut grid.graph;
-    graph.truncate(graph.partition_point(|&(generation, _)| generation < status.generation));
-    // The last point is always the present; it is kept only if it is far enough from the one before.
-    if let [(first, _), .., (before, _), (last, _)] = graph[..]
-        && last - before < (last - first) / GRAPH_POINTS as u128
-    {
-        graph.pop();
+    /// Takes note of any change, unless that would hold up the frame.
+    pub fn observe(&mut self) {
+        self.shared.glance_if_changed(|history| {
+            let before = std::mem::replace(&mut self.status, Status::of(history));
+            if before.scene != self.status.scene {
+                self.title = history.scene().0.clone();
+            }
+            (self.chronicle, self.revision) = (history.timeline(self.status.population), self.revision + 1);
+        });
     }
-    if graph.len() >= 2 * GRAPH_POINTS {
-        let spacing = (status.generation - graph[0].0) / GRAPH_POINTS as u128;
-        graph.dedup_by(|later, earlier| later.0 - earlier.0 < spacing);
-    }
-    graph.push((status.generation, status.population));
 }

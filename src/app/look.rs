@@ -1,4 +1,4 @@
-//! How the cells are shown.
+//! How the cells and the interface are shown.
 
 use bevy::prelude::*;
 
@@ -18,11 +18,19 @@ pub struct Look {
     pub grid_lines: bool,
     /// No ages, trails or eased camera moves.
     pub calm: bool,
+    /// The interface is light.
+    pub light: bool,
+    /// The interface's size, as one of [`SCALES`].
+    pub scale: f32,
+    /// The window fills the screen, and only the cells show.
+    pub full_screen: bool,
 }
 
+const SCALES: [f32; 6] = [0.8, 1.0, 1.25, 1.5, 1.75, 2.0];
+
 impl Look {
-    pub fn new(theme: Theme) -> Self {
-        Self { theme, picture_colours: false, grid_lines: true, calm: false }
+    pub fn nearest_scale(scale: f32) -> f32 {
+        SCALES.into_iter().min_by(|a, b| (a - scale).abs().total_cmp(&(b - scale).abs())).unwrap_or(1.0)
     }
 }
 
@@ -36,6 +44,15 @@ fn obey(mut commands: MessageReader<Command>, mut changes: MessageReader<Change>
             }
             Command::RoundCells => look.theme.shape = CellShape::Round,
             Command::Calm => look.calm ^= true,
+            Command::LightInterface => look.light ^= true,
+            Command::Larger => {
+                look.scale = SCALES.into_iter().find(|&scale| scale > look.scale).unwrap_or(look.scale)
+            }
+            Command::Smaller => {
+                look.scale = SCALES.into_iter().rfind(|&scale| scale < look.scale).unwrap_or(look.scale)
+            }
+            Command::FullScreen => look.full_screen ^= true,
+            Command::Cancel => look.full_screen = false,
             _ => {}
         }
     }

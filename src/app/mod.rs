@@ -4,10 +4,12 @@ mod camera;
 mod canvas;
 mod clipboard;
 mod command;
+mod editor;
 mod export;
 mod files;
 mod gliders;
 mod grid;
+mod launch;
 mod look;
 mod notices;
 mod opened;
@@ -18,31 +20,17 @@ mod preview;
 mod scenes;
 mod shared;
 mod speed;
+mod store;
 #[cfg(test)]
 mod tests;
-mod tools;
 mod window;
 
 use bevy::asset::AssetEventSystems;
 use bevy::prelude::*;
 use bevy_egui::EguiPostUpdateSet;
+pub use launch::Launch;
 pub use opened::Opened;
 pub use speed::Speed;
-
-use crate::paint::Theme;
-use crate::seed::Options;
-
-/// What the command line asks of the window.
-pub struct Launch {
-    pub opened: Opened,
-    pub options: Options,
-    /// Sow the soup again, as large as the canvas, once that is known.
-    pub fill_canvas: bool,
-    pub speed: Speed,
-    pub paused: bool,
-    pub theme: Theme,
-    pub picture_colours: bool,
-}
 
 /// What happens in a frame once the panel has sent its commands, so that they show in that same frame.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -57,29 +45,30 @@ enum Stage {
 /// Opens the window, and returns when it is closed.
 pub fn run(launch: Launch) -> Result<(), window::WindowError> {
     window::check_machine()?;
-    let mut app = App::new();
-    app.add_plugins((window::plugin, canvas::plugin, panel::plugin));
-    add_model(&mut app, launch);
-    if app.run().is_success() { Ok(()) } else { Err(window::WindowError::Lost) }
+    let (mut app, resources) = (App::new(), launch.resources(store::data_folder()));
+    let keeper = resources.store.keeper.clone();
+    app.add_plugins((window::plugin(resources.store.settings.window), canvas::plugin, panel::plugin));
+    add_model(&mut app, resources);
+    let exit = app.run();
+    keeper.finish();
+    if exit.is_success() { Ok(()) } else { Err(window::WindowError::Lost) }
 }
 
 /// All that works without a screen.
-fn add_model(app: &mut App, launch: Launch) {
-    let Launch { opened, options, fill_canvas, speed, paused, theme, picture_colours } = launch;
-    let look = look::Look { picture_colours, ..look::Look::new(theme) };
-    let picture = picture::PictureSeed::new(&options, &look, opened.is_text());
-    let (grid, recipe, loader) = scenes::launch(opened, &options, fill_canvas);
+fn add_model(app: &mut App, resources: launch::Model) {
     let stages = (Stage::Commands, Stage::Jobs, Stage::Observe, Stage::Camera, Stage::Paint).chain();
     app.configure_sets(PostUpdate, stages.after(EguiPostUpdateSet::EndPass).before(AssetEventSystems))
-        .insert_resource(grid)
-        .insert_resource(recipe)
-        .insert_resource(loader)
-        .insert_resource(playback::Playback::new(speed, !paused))
-        .insert_resource(picture)
-        .insert_resource(look)
+        .insert_resource(resources.grid)
+        .insert_resource(resources.recipe)
+        .insert_resource(resources.loader)
+        .insert_resource(resources.playback)
+        .insert_resource(resources.picture)
+        .insert_resource(resources.look)
+        .insert_resource(resources.store)
         .add_plugins((
             camera::plugin,
             command::plugin,
+            editor::plugin,
             export::plugin,
             files::plugin,
             gliders::plugin,
@@ -90,6 +79,6 @@ fn add_model(app: &mut App, launch: Launch) {
             playback::plugin,
             preview::plugin,
             scenes::plugin,
-            tools::plugin,
+            store::plugin,
         ));
 }

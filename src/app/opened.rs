@@ -1,11 +1,13 @@
 //! A scene that is ready to be shown, with its name and what it came from.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::picture::Chosen;
+use super::shared::Title;
+use crate::formats::Staging;
 use crate::job::Progress;
-use crate::life::{Cells, Pattern, Resources};
-use crate::seed::{Crop, Options, Scene, SceneError, Source, Tint};
+use crate::life::{Cells, Outset, Pattern, Resources};
+use crate::seed::{Crop, Options, Scene, SceneError, Source};
 
 /// What the cells came from.
 #[derive(Clone, Debug)]
@@ -14,7 +16,7 @@ pub enum Origin {
     Picture(Chosen, Option<Crop>),
     File,
     Blank,
-    /// The scene before: its cells on another grid, or its start.
+    /// The scene before: its cells on another grid, or under another rule.
     Same,
 }
 
@@ -23,7 +25,15 @@ pub struct Opened {
     pub scene: Scene,
     pub(super) name: String,
     pub(super) origin: Origin,
-    pub(super) tint: Option<Tint>,
+    file: Option<PathBuf>,
+}
+
+/// What comes with a scene and matters only as it arrives.
+pub(super) struct Arrival {
+    pub origin: Origin,
+    pub file: Option<PathBuf>,
+    pub staging: Option<Staging>,
+    pub warnings: Vec<String>,
 }
 
 impl Opened {
@@ -46,7 +56,7 @@ impl Opened {
             }
             _ => (scene.credits.name.clone().unwrap_or(name), Origin::File),
         };
-        Ok(Self { tint: scene.tint(), scene, name, origin })
+        Ok(Self { scene, name, origin, file: file.filter(|file| file.is_file()).map(Path::to_owned) })
     }
 
     pub(super) fn picture(
@@ -57,7 +67,7 @@ impl Opened {
     ) -> Result<Self, SceneError> {
         let scene = Scene::new(Source::Picture(chosen.picture.clone()), options, resources, progress)?;
         Ok(Self {
-            tint: scene.tint(),
+            file: None,
             scene,
             name: chosen.name.clone(),
             origin: Origin::Picture(chosen, options.crop),
@@ -74,7 +84,19 @@ impl Opened {
     }
 
     pub(super) fn untitled(scene: Scene, origin: Origin) -> Self {
-        Self { scene, name: name_of(None), origin, tint: None }
+        Self { scene, name: name_of(None), origin, file: None }
+    }
+
+    /// Copies the cells for the history, which may take a while.
+    pub(super) fn parts(self) -> (Outset, Title, Arrival) {
+        let (tint, Self { scene: Scene { universe, credits, staging, warnings, .. }, name, origin, file }) =
+            (self.scene.tint(), self);
+        let soup = if let Origin::Soup(seed) = origin { Some(seed) } else { None };
+        (
+            Outset::new(universe),
+            Title { name, credits, tint, soup },
+            Arrival { origin, file, staging, warnings },
+        )
     }
 
     pub(super) fn is_text(&self) -> bool {

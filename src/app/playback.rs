@@ -5,11 +5,12 @@ use std::time::{Duration, Instant};
 use bevy::prelude::*;
 
 use super::command::{Change, Command};
+use super::editor::Editor;
 use super::grid::Grid;
 use super::notices::{Notices, Tone};
-use super::scenes::{Loader, Request};
+use super::scenes::Loader;
+use super::shared::Errand;
 use super::speed::TICKS_PER_SECOND;
-use super::tools::Tools;
 use super::{Speed, Stage};
 use crate::job::Job;
 use crate::numbers::grouped;
@@ -31,35 +32,28 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Resource)]
 pub struct Playback {
     pub playing: bool,
+    pub backwards: bool,
     pub speed: Speed,
     /// The generations a second really reached, once there has been time to tell.
     pub reached: Option<f64>,
-    /// The way to a generation that has been asked for.
-    pub journey: Option<Journey>,
+    /// Since when it has been on its way to another moment.
+    pub journey: Option<Instant>,
     /// Single steps that have been asked for.
     steps: u128,
     /// The part of a generation that is due already.
     carry: f64,
     /// How much longer to stand still before running.
     lingering: Duration,
-    /// Where the present measurement began: real time, generation and epoch.
+    /// Where the present measurement began: real time, generation and scene.
     mark: Option<(Duration, u128, u64)>,
     job: Option<Job<()>>,
-}
-
-pub struct Journey {
-    pub to: u128,
-    /// Where it set out from, once it has.
-    pub from: Option<u128>,
-    pub began: Instant,
-    /// It ends with the scene that it set out in.
-    epoch: Option<u64>,
 }
 
 impl Playback {
     pub fn new(speed: Speed, playing: bool) -> Self {
         Self {
             playing,
+            backwards: false,
             speed,
             reached: None,
             journey: None,
@@ -81,17 +75,21 @@ impl Playback {
         self.lingering = time;
     }
 
-    /// Runs, unless it is on its way to a generation. The first comes at once, however slow the speed.
+    /// Runs forwards. The first generation comes at once, however slow the speed.
     pub fn play(&mut self) {
-        if self.journey.is_none() {
-            (self.playing, self.carry, self.lingering) = (true, 1.0, Duration::ZERO);
-        }
+        (self.playing, self.backwards, self.carry, self.lingering) = (true, false, 1.0, Duration::ZERO);
     }
 
     pub fn pause(&mut self, grid: &Grid) {
-        if std::mem::take(&mut self.playing) | self.journey.take().is_some() {
+        if std::mem::take(&mut self.playing) {
             grid.shared().stop();
         }
+    }
+
+    fn travel(&mut self, errand: Errand, grid: &Grid) {
+        (self.playing, self.steps) = (false, 0);
+        self.journey.get_or_insert_with(Instant::now);
+        grid.shared().send(errand);
     }
 }
 
@@ -100,19 +98,32 @@ fn obey(
     mut changes: MessageReader<Change>,
     grid: Res<Grid>,
     mut playback: ResMut<Playback>,
-    (mut loader, mut notices): (ResMut<Loader>, ResMut<Notices>),
+    mut notices: ResMut<Notices>,
 ) {
     let before = playback.speed;
     for command in commands.read() {
         match command {
-            Command::Cancel if playback.journey.is_some() || !playback.playing => {
-                playback.pause(&grid);
-                grid.shared().stop();
+            Command::Cancel | Command::PlayPause
+                if playback
+                    .journey
+                    .is_some_and(|began| *command == Command::Cancel || began.elapsed() > BACKLOG) =>
+            {
+                grid.shared().stay()
             }
+            Command::Cancel if !playback.playing => grid.shared().stop(),
             // Esc also ends a run that cannot keep up.
             Command::Cancel if playback.job.is_some() => playback.pause(&grid),
-            Command::PlayPause if !playback.playing && playback.journey.is_none() => playback.play(),
-            Command::PlayPause | Command::Restart | Command::Clear => playback.pause(&grid),
+            Command::PlayPause if !playback.playing => playback.play(),
+            Command::PlayBackwards if !playback.playing || !playback.backwards => {
+                grid.shared().stop();
+                playback.play();
+                playback.backwards = true;
+            }
+            Command::PlayPause | Command::PlayBackwards | Command::Clear => playback.pause(&grid),
+            Command::Restart => playback.travel(Errand::Seek(0), &grid),
+            Command::StepBack => playback.travel(Errand::Back(1), &grid),
+            Command::Undo => playback.travel(Errand::Undo, &grid),
+            Command::Redo => playback.travel(Errand::Redo, &grid),
             Command::Step => {
                 playback.pause(&grid);
                 playback.steps += 1;
@@ -125,19 +136,13 @@ fn obey(
     for change in changes.read() {
         match *change {
             Change::Speed(speed) => playback.speed = speed,
-            Change::GoTo(to) => {
-                playback.pause(&grid);
-                let first = grid.shared().start().map_or(grid.status.generation, |start| start.generation);
-                if to < first {
-                    notices.post(Tone::Error, format!("This scene begins at generation {}", grouped(first)));
-                    continue;
-                }
-                // Life cannot run backwards, but it can run again.
-                if to < grid.status.generation {
-                    loader.request(Request::Restart);
-                }
-                playback.journey = Some(Journey { to, from: None, epoch: None, began: Instant::now() });
+            Change::GoTo(to) if to < grid.chronicle.span[0] => {
+                notices.post(
+                    Tone::Error,
+                    format!("This scene begins at generation {}", grouped(grid.chronicle.span[0])),
+                );
             }
+            Change::GoTo(to) => playback.travel(Errand::Seek(to), &grid),
             _ => {}
         }
     }
@@ -152,7 +157,7 @@ fn advance(
     grid: Res<Grid>,
     mut playback: ResMut<Playback>,
     loader: Res<Loader>,
-    tools: Res<Tools>,
+    editor: Res<Editor>,
     mut notices: ResMut<Notices>,
 ) {
     playback.job.take_if(|job| job.poll().is_some());
@@ -161,32 +166,33 @@ fn advance(
         playback.pause(&grid);
         notices.post(Tone::Error, format!("Stopped: {halt}"));
     }
+    let is_travelling = grid.shared().travelled().is_some();
+    playback.journey.take_if(|_| !is_travelling);
     if loader.is_busy() {
         return;
     }
-    // A journey sets out, and ends, when nothing else is on its way.
-    let (idle, epoch) = (playback.job.is_none(), grid.epoch);
-    if let Some(journey) = playback.journey.as_mut().filter(|_| idle) {
-        let now = grid.shared().read(|universe| universe.generation());
-        if *journey.epoch.get_or_insert(epoch) == epoch && now < journey.to {
-            journey.from.get_or_insert(now);
-            grid.shared().owe(journey.to - now, journey.to - now);
-        } else {
-            playback.journey = None;
-        }
-    }
-    if playback.steps > 0 {
+    if playback.steps > 0 && !editor.is_busy() {
         grid.shared().owe(std::mem::take(&mut playback.steps), u128::MAX);
     }
-    // A stroke holds the run, or its first cells would be dead before its last are drawn.
-    if playback.playing && playback.lingering.is_zero() && !tools.is_stroking() {
+    if playback.playing && playback.lingering.is_zero() && !editor.holds_the_run() && !is_travelling {
         let per_second = playback.speed.per_second();
         let due = playback.carry + per_second / TICKS_PER_SECOND;
         playback.carry = due.fract();
-        grid.shared().owe(due as u128, (per_second * BACKLOG.as_secs_f64()).ceil() as u128);
+        if !playback.backwards {
+            grid.shared().owe(due as u128, (per_second * BACKLOG.as_secs_f64()).ceil() as u128);
+        } else if grid.status.generation <= grid.chronicle.span[0] {
+            playback.playing = false;
+        } else if due >= 1.0 {
+            grid.shared().send(Errand::Back(due as u128));
+        }
     }
-    let is_quick = grid.status.is_light && grid.shared().is_punctual();
-    if playback.job.is_none() && grid.shared().owed() > 0 && (!is_quick || grid.shared().work(ON_THE_SPOT)) {
+    // An undo may bring back a universe of any size.
+    let is_quick = grid.status.is_light
+        && grid.shared().is_punctual()
+        && playback.journey.is_none()
+        && !editor.is_busy();
+    let has_work = grid.shared().owed() > 0 || grid.shared().travelled().is_some();
+    if playback.job.is_none() && has_work && (!is_quick || grid.shared().work(ON_THE_SPOT)) {
         let shared = grid.shared().clone();
         playback.job =
             Some(Job::spawn(move |progress| while progress.check().is_ok() && shared.work(SLICE) {}));
@@ -197,22 +203,22 @@ fn advance(
 fn measure(
     time: Res<Time<Real>>,
     grid: Res<Grid>,
-    tools: Res<Tools>,
+    editor: Res<Editor>,
     mut playback: ResMut<Playback>,
     mut last: Local<u128>,
 ) {
     let (now, generation) = (time.elapsed(), grid.status.generation);
     if !playback.playing {
         (playback.mark, playback.reached) = (None, None);
-    } else if tools.is_stroking() {
+    } else if editor.holds_the_run() {
         playback.mark = None;
-    } else if std::mem::replace(&mut *last, generation) < generation {
-        if let Some((then, from, _)) = playback.mark.filter(|mark| mark.2 == grid.epoch) {
+    } else if std::mem::replace(&mut *last, generation) != generation {
+        if let Some((then, from, _)) = playback.mark.filter(|mark| mark.2 == grid.status.scene) {
             if now - then < Duration::from_secs(1) {
                 return;
             }
-            playback.reached = Some((generation - from) as f64 / (now - then).as_secs_f64());
+            playback.reached = Some(generation.abs_diff(from) as f64 / (now - then).as_secs_f64());
         }
-        playback.mark = Some((now, generation, grid.epoch));
+        playback.mark = Some((now, generation, grid.status.scene));
     }
 }

@@ -1,20 +1,32 @@
-//! The universe, as it is shared with the thread that advances it.
+//! The universe and its history, as they are shared with the thread that advances them.
 //!
 //! The thread works in short slices, and between two of them anyone may look. Now and then a slice runs
 //! long, to collect garbage or to change engines. Frames then go on with what they saw last.
 
+use std::collections::VecDeque;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use crate::job::Progress;
-use crate::life::{Halt, Pattern, Universe};
+use crate::life::{Credits, Halt, Universe};
+use crate::seed::Tint;
 
 /// How long a frame waits for a slice to end.
 const GLANCE: Duration = Duration::from_millis(12);
 
-/// A larger universe is not copied after every change.
-const LARGEST_COPIED: u64 = 32 << 20;
+/// What belongs to a scene beside its cells.
+#[derive(Clone, Default)]
+pub struct Title {
+    pub name: String,
+    pub credits: Credits,
+    /// The picture that the cells came from.
+    pub tint: Option<Tint>,
+    /// The seed of the soup that they came from.
+    pub soup: Option<u64>,
+}
+
+pub type History = crate::life::History<Title>;
 
 /// A point in a scene's past.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,164 +36,157 @@ pub enum Moment {
     Now,
 }
 
+/// A move in time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Errand {
+    Seek(u128),
+    Back(u128),
+    Undo,
+    Redo,
+}
+
 pub struct Shared {
-    /// Held while waiting for the universe, so that the thread cannot take that again first.
+    /// Held while waiting for the history, so that the thread cannot take that again first.
     turnstile: Mutex<()>,
-    universe: Mutex<Universe>,
+    history: Mutex<History>,
     debt: Mutex<Debt>,
     changed: AtomicBool,
     /// The last slice ended about when it should have.
     punctual: AtomicBool,
-    /// The cells as they were before they first ran. `None` until then.
-    start: Mutex<Option<Arc<Pattern>>>,
-    last_change: Mutex<LastChange>,
 }
 
-#[derive(Clone, Default)]
-enum LastChange {
-    #[default]
-    None,
-    /// The universe has not run since.
-    Fresh,
-    Kept(Arc<Pattern>),
-}
-
-#[derive(Clone, Default)]
+#[derive(Default)]
 struct Debt {
     generations: u128,
-    /// How often it has been forgiven. A slice pays nothing towards a debt that is newer than itself.
+    /// How often they have been forgiven. A slice pays nothing towards a debt that is newer than itself.
     stops: u64,
-    /// Why the last one could not be paid.
+    /// They come before the generations.
+    errands: VecDeque<Errand>,
+    /// How far the errand under way has come.
+    travelled: Option<f32>,
+    given_up: bool,
+    /// Why the last debt could not be paid.
     halt: Option<Halt>,
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Shared {
-    pub fn new(universe: Universe, start: Option<Arc<Pattern>>) -> Self {
-        let (turnstile, debt, punctual, last_change) = Default::default();
-        Self {
-            turnstile,
-            universe: universe.into(),
-            debt,
-            changed: true.into(),
-            punctual,
-            start: start.into(),
-            last_change,
-        }
-    }
-
-    pub fn start(&self) -> Option<Arc<Pattern>> {
-        lock(&self.start).clone()
+    pub fn new(history: History) -> Self {
+        let (turnstile, debt, punctual) = Default::default();
+        Self { turnstile, history: history.into(), debt, changed: true.into(), punctual }
     }
 
     pub fn is_punctual(&self) -> bool {
         self.punctual.load(Relaxed)
     }
 
-    fn take_turn(&self) -> MutexGuard<'_, Universe> {
+    fn take_turn(&self) -> MutexGuard<'_, History> {
         let _turn = lock(&self.turnstile);
-        lock(&self.universe)
+        lock(&self.history)
     }
 
-    /// Looks at the universe, once the slice under way has ended.
-    pub fn read<T>(&self, look: impl FnOnce(&Universe) -> T) -> T {
-        look(&self.take_turn())
-    }
-
-    /// Changes the universe, unless that would hold up the frame. Until it has run, that changes its start too.
-    pub fn edit<T>(&self, change: impl FnOnce(&mut Universe) -> T) -> Option<T> {
-        self.take_turn_soon().map(|universe| self.change(universe, change))
-    }
-
-    /// Likewise, once the slice under way has ended.
-    pub fn write<T>(&self, change: impl FnOnce(&mut Universe) -> T) -> T {
-        self.change(self.take_turn(), change)
-    }
-
-    fn change<T>(&self, mut universe: MutexGuard<Universe>, change: impl FnOnce(&mut Universe) -> T) -> T {
-        self.changed.store(true, Relaxed);
-        let mut start = lock(&self.start);
-        start.take_if(|start| start.generation == universe.generation());
-        *lock(&self.last_change) = if start.is_some() { LastChange::Fresh } else { LastChange::None };
-        drop(start);
-        change(&mut universe)
-    }
-
-    /// Whether it has been changed after it began to run.
-    pub fn has_been_changed(&self) -> bool {
-        !matches!(*lock(&self.last_change), LastChange::None)
-    }
-
-    /// A copy of the universe with the cells of some moment, under the present rule and on the present grid.
-    pub fn universe_at(&self, moment: Moment, progress: &Progress) -> Result<Universe, Halt> {
-        let now = self.take_turn();
-        let last_change = lock(&self.last_change).clone();
-        let then = match (moment, last_change) {
-            (Moment::Start, _) | (Moment::LastChange, LastChange::None) => self.start(),
-            (Moment::LastChange, LastChange::Kept(pattern)) => Some(pattern),
-            _ => None,
-        };
-        let Some(then) = then else { return now.copied(progress) };
-        let (rule, topology, resources) = (now.rule(), now.topology(), now.resources());
-        drop(now);
-        Ok(Universe::new(&Pattern { rule, topology, ..then.with_cells(&then.cells) }, resources, progress)?.0)
-    }
-
-    /// Looks at the universe, unless that would hold up the frame.
-    pub fn glance<T>(&self, look: impl FnOnce(&Universe) -> T) -> Option<T> {
-        self.take_turn_soon().map(|universe| look(&universe))
-    }
-
-    fn take_turn_soon(&self) -> Option<MutexGuard<'_, Universe>> {
+    fn take_turn_soon(&self) -> Option<MutexGuard<'_, History>> {
         let (deadline, mut turn) = (Instant::now() + GLANCE, None);
         while Instant::now() < deadline {
             turn = turn.or_else(|| self.turnstile.try_lock().ok());
-            if let Ok(universe) = self.universe.try_lock() {
-                return Some(universe);
+            if let Ok(history) = self.history.try_lock() {
+                return Some(history);
             }
             std::thread::sleep(Duration::from_micros(100));
         }
         None
     }
 
-    pub fn glance_if_changed<T>(&self, look: impl FnOnce(&Universe) -> T) -> Option<T> {
-        let look = |universe: &Universe| {
-            self.changed.store(false, Relaxed);
-            look(universe)
-        };
-        self.changed.load(Relaxed).then(|| self.glance(look))?
+    /// Looks at the universe, once the slice under way has ended.
+    pub fn read<T>(&self, look: impl FnOnce(&Universe) -> T) -> T {
+        self.recall(|history| look(history.universe()))
     }
 
-    /// Works off owed generations for about `time`, and says whether any are left.
+    /// Likewise at the whole history.
+    pub fn recall<T>(&self, look: impl FnOnce(&History) -> T) -> T {
+        look(&self.take_turn())
+    }
+
+    /// Looks at the universe, unless that would hold up the frame.
+    pub fn glance<T>(&self, look: impl FnOnce(&Universe) -> T) -> Option<T> {
+        self.take_turn_soon().map(|history| look(history.universe()))
+    }
+
+    pub fn glance_if_changed<T>(&self, look: impl FnOnce(&mut History) -> T) -> Option<T> {
+        let mut history = self.changed.load(Relaxed).then(|| self.take_turn_soon())??;
+        self.changed.store(false, Relaxed);
+        Some(look(&mut history))
+    }
+
+    /// Makes a change, unless that would hold up the frame.
+    pub fn edit<T>(&self, change: impl FnOnce(&mut History) -> T) -> Option<T> {
+        let mut history = self.take_turn_soon()?;
+        self.changed.store(true, Relaxed);
+        Some(change(&mut history))
+    }
+
+    /// Likewise, once the slice under way has ended.
+    pub fn write<T>(&self, change: impl FnOnce(&mut History) -> T) -> T {
+        let mut history = self.take_turn();
+        self.changed.store(true, Relaxed);
+        change(&mut history)
+    }
+
+    /// A copy of the universe as it was at some moment.
+    pub fn universe_at(&self, moment: Moment, progress: &Progress) -> Result<Universe, Halt> {
+        if moment == Moment::Now {
+            return self.read(|universe| universe.copied(progress));
+        }
+        self.recall(|history| history.way_to(history.landmarks()[usize::from(moment == Moment::LastChange)]))(
+            progress,
+        )
+    }
+
+    /// Works off errands and owed generations for about `time`, and says whether any are left.
     pub fn work(&self, time: Duration) -> bool {
-        let mut universe = self.take_turn();
-        let (Debt { generations, stops, .. }, before) = (lock(&self.debt).clone(), universe.generation());
-        if generations > 0 && self.start().is_none() {
-            let start = Arc::new(universe.snapshot(Default::default()));
-            *lock(&self.start) = Some(start);
+        let (mut history, mut debt) = (self.take_turn(), lock(&self.debt));
+        let is_replaced = history.is_seeking() && matches!(debt.errands.front(), Some(Errand::Seek(_)));
+        if std::mem::take(&mut debt.given_up) || is_replaced {
+            history.stay();
         }
-        if generations > 0 && matches!(*lock(&self.last_change), LastChange::Fresh) {
-            let kept =
-                (universe.bytes() <= LARGEST_COPIED).then(|| Arc::new(universe.snapshot(Default::default())));
-            *lock(&self.last_change) = kept.map_or(LastChange::None, LastChange::Kept);
+        let errand = debt.errands.pop_front_if(|_| history.travelled().is_none());
+        debt.travelled = history.travelled().or(errand.map(|_| 0.0));
+        let (generations, stops, is_travelling) = (debt.generations, debt.stops, debt.travelled.is_some());
+        drop(debt);
+
+        let (before, deadline) = (history.universe().generation(), Instant::now() + time);
+        let outcome = match errand {
+            Some(Errand::Seek(to)) => history.seek(to),
+            Some(Errand::Back(by)) => history.seek(before.saturating_sub(by)),
+            Some(Errand::Undo) => history.undo(),
+            Some(Errand::Redo) => history.redo(),
+            None => Ok(()),
         }
-        let deadline = Instant::now() + time;
-        let outcome = universe.advance(generations, Some(deadline));
+        .and_then(|()| {
+            if is_travelling {
+                history.travel(Some(deadline)).map(|()| 0)
+            } else {
+                history.advance(generations, Some(deadline))
+            }
+        });
         self.punctual.store(Instant::now() < deadline + GLANCE, Relaxed);
-        self.changed.fetch_or(universe.generation() > before, Relaxed);
+        let (now, travelled) = (history.universe().generation(), history.travelled());
+        self.changed.fetch_or(now != before || is_travelling && travelled.is_none(), Relaxed);
+
         let mut debt = lock(&self.debt);
+        debt.travelled = travelled;
         match outcome {
             // The last generation that can be counted ends a run.
             Ok(done) if debt.stops == stops => {
-                debt.generations = debt.generations.saturating_sub(done).min(u128::MAX - before - done)
+                debt.generations = debt.generations.saturating_sub(done).min(u128::MAX - now)
             }
             Ok(_) => {}
-            Err(halt) => (debt.generations, debt.halt) = (0, Some(halt)),
+            Err(halt) => (debt.generations, debt.errands, debt.halt) = (0, VecDeque::new(), Some(halt)),
         }
-        debt.generations > 0
+        debt.generations > 0 || debt.travelled.is_some() || !debt.errands.is_empty()
     }
 
     pub fn owed(&self) -> u128 {
@@ -194,10 +199,33 @@ impl Shared {
         debt.generations = debt.generations.saturating_add(generations).min(most);
     }
 
-    /// Forgives what is owed. Only the slice under way may still finish a generation.
+    /// Forgives the generations that are owed. Only the slice under way may still finish one.
     pub fn stop(&self) {
         let mut debt = lock(&self.debt);
         (debt.generations, debt.stops) = (0, debt.stops + 1);
+    }
+
+    /// Of several seeks in a row, as from the timeline, only the last counts.
+    pub fn send(&self, errand: Errand) {
+        self.stop();
+        let errands = &mut lock(&self.debt).errands;
+        match (errands.back_mut(), errand) {
+            (Some(last @ Errand::Seek(_)), Errand::Seek(_)) => *last = errand,
+            (Some(Errand::Back(all)), Errand::Back(more)) => *all = all.saturating_add(more),
+            _ => errands.push_back(errand),
+        }
+    }
+
+    /// How far the errands have come, if there are any.
+    pub fn travelled(&self) -> Option<f32> {
+        let debt = lock(&self.debt);
+        debt.travelled.or(debt.errands.front().map(|_| 0.0))
+    }
+
+    /// Drops all errands.
+    pub fn stay(&self) {
+        let mut debt = lock(&self.debt);
+        (debt.errands, debt.given_up) = (VecDeque::new(), debt.travelled.is_some());
     }
 
     /// Why the universe could not go on, once.

@@ -36,6 +36,10 @@ pub struct SpeedError;
 impl Speed {
     pub const LAST_STOP: u32 = STOPS.len() as u32 - 1;
 
+    pub fn nearest(per_second: f64) -> Self {
+        Self(per_second.clamp(STOPS[0], MAX))
+    }
+
     pub fn at_stop(stop: u32) -> Self {
         Self(STOPS[stop.min(Self::LAST_STOP) as usize])
     }

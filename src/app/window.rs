@@ -7,21 +7,23 @@ use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
 use bevy::render::RenderPlugin;
 use bevy::render::settings::WgpuSettings;
-use bevy::window::{RequestRedraw, WindowCreated, WindowEvent, WindowResizeConstraints};
+use bevy::window::{RequestRedraw, WindowCreated, WindowEvent, WindowMode, WindowResizeConstraints};
 use bevy::winit::{UpdateMode, WINIT_WINDOWS, WinitSettings};
 
 use super::Stage;
 use super::camera::Viewer;
 use super::command::Command;
+use super::editor::Editor;
 use super::export::Exporter;
 use super::files::Files;
 use super::gliders::Gliders;
 use super::grid::Grid;
+use super::look::Look;
 use super::notices::Notices;
 use super::playback::Playback;
 use super::preview::Previewer;
 use super::scenes::Loader;
-use super::tools::Tools;
+use super::store::Store;
 
 /// Why there is no window.
 #[derive(Debug, thiserror::Error)]
@@ -57,11 +59,16 @@ pub(super) fn check_machine() -> Result<(), WindowError> {
     bevy::tasks::block_on(adapter).map(drop).map_err(|_| WindowError::NoAdapter)
 }
 
-pub(super) fn plugin(app: &mut App) {
+/// A window of so many points.
+pub(super) fn plugin(size: [u32; 2]) -> impl Plugin {
+    move |app: &mut App| open(app, size)
+}
+
+fn open(app: &mut App, [width, height]: [u32; 2]) {
     let window = Window {
         title: "Vivarium".to_owned(),
         name: Some("vivarium".to_owned()),
-        resolution: (1280, 720).into(),
+        resolution: (width.clamp(360, 7680), height.clamp(480, 4320)).into(),
         resize_constraints: WindowResizeConstraints { min_width: 360.0, min_height: 480.0, ..default() },
         ..default()
     };
@@ -74,7 +81,7 @@ pub(super) fn plugin(app: &mut App) {
     )
     .insert_resource(asleep(false))
     .add_systems(Update, set_icon.run_if(on_message::<WindowCreated>))
-    .add_systems(PostUpdate, (set_title, quit, stay_awake).in_set(Stage::Paint));
+    .add_systems(PostUpdate, (set_title, fill_screen, quit, stay_awake).in_set(Stage::Paint));
 }
 
 fn set_icon(_main_thread: NonSendMarker) -> Result {
@@ -87,9 +94,19 @@ fn set_icon(_main_thread: NonSendMarker) -> Result {
 }
 
 fn set_title(grid: Res<Grid>, mut window: Single<&mut Window>) {
-    let title = format!("{} – Vivarium", grid.name.replace(char::is_control, " "));
+    let title = format!("{} – Vivarium", grid.title.name.replace(char::is_control, " "));
     if window.title != title {
         window.title = title;
+    }
+}
+
+fn fill_screen(look: Res<Look>, mut window: Single<&mut Window>) {
+    if look.full_screen == (window.mode == WindowMode::Windowed) {
+        window.mode = if look.full_screen {
+            WindowMode::BorderlessFullscreen(MonitorSelection::Current)
+        } else {
+            WindowMode::Windowed
+        };
     }
 }
 
@@ -102,26 +119,26 @@ fn quit(mut commands: MessageReader<Command>, mut exit: MessageWriter<AppExit>) 
 /// Asks for frames while anything moves, and for a few more, since the panel shows a change a frame late.
 fn stay_awake(
     (playback, viewer, notices): (Res<Playback>, Res<Viewer>, Res<Notices>),
-    (loader, files, previewer, tools): (Res<Loader>, Res<Files>, Res<Previewer>, Res<Tools>),
-    (exporter, gliders): (Res<Exporter>, Res<Gliders>),
+    (loader, files, previewer, editor): (Res<Loader>, Res<Files>, Res<Previewer>, Res<Editor>),
+    (exporter, gliders, store): (Res<Exporter>, Res<Gliders>, Res<Store>),
     mut events: MessageReader<WindowEvent>,
     mut redraw: MessageWriter<RequestRedraw>,
     mut quiet_frames: Local<u32>,
     mut settings: ResMut<WinitSettings>,
 ) {
-    let working = loader.is_busy() || files.is_busy() || previewer.is_busy() || tools.is_stroking();
+    let working = loader.is_busy() || files.is_busy() || previewer.is_busy() || editor.holds_the_run();
     let working = working || exporter.is_busy() || exporter.is_open || gliders.is_busy();
     let moving = events.read().count() > 0 || playback.is_active() || viewer.is_gliding() || working;
     *quiet_frames = if moving { 0 } else { quiet_frames.saturating_add(1) };
     if *quiet_frames < 4 {
         redraw.write(RequestRedraw);
     } else {
-        *settings = asleep(!notices.shown.is_empty());
+        *settings = asleep(!notices.shown.is_empty() || store.is_busy());
     }
 }
 
-/// No frames until there is input, but one a second while a notice is waiting to expire.
-fn asleep(has_notices: bool) -> WinitSettings {
-    let mode = UpdateMode::reactive_low_power(Duration::from_secs(if has_notices { 1 } else { 60 }));
+/// No frames until there is input, but one a second while a notice or an autosave is waiting for its time.
+fn asleep(is_waiting: bool) -> WinitSettings {
+    let mode = UpdateMode::reactive_low_power(Duration::from_secs(if is_waiting { 1 } else { 60 }));
     WinitSettings { focused_mode: mode, unfocused_mode: mode }
 }

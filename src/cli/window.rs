@@ -9,14 +9,17 @@ use super::{Outcome, look, source};
 #[derive(Args)]
 #[group(skip)]
 pub(super) struct Arguments {
-    #[arg(help = format!("{} [default: a soup that fills the window]", source::HELP), conflicts_with = "text")]
+    #[arg(help = format!("{} [default: the last scene, or a soup that fills the window]", source::HELP), conflicts_with = "text")]
     source: Option<PathBuf>,
-    /// Generations a second, from 0.5, or `max` [default: 30]
+    /// Generations a second, from 0.5, or `max` [default: the scene's, else 30]
     #[arg(long, value_name = "GEN_PER_S", allow_negative_numbers = true)]
     speed: Option<String>,
     /// Start paused
     #[arg(long)]
     paused: bool,
+    /// The most memory for undo and the timeline: 64M, 1G [default: 256M]
+    #[arg(long, value_name = "SIZE")]
+    history: Option<String>,
     #[command(flatten)]
     look: look::Arguments,
     #[command(flatten)]
@@ -27,26 +30,32 @@ pub(super) struct Arguments {
 pub(super) fn open(arguments: Arguments) -> Outcome {
     use crate::app::{self, Launch, Opened, Speed};
     use crate::job::Progress;
-    use crate::seed::Source;
+    use crate::life::DEFAULT_HISTORY;
+    use crate::numbers::parse_memory;
+    use crate::seed::{Options, Source};
 
-    let Arguments { source: word, speed, paused, look, shared } = arguments;
+    let Arguments { source: word, speed, paused, history, look, shared } = arguments;
     let (mut options, resources, theme) = (shared.options()?, shared.resources()?, look.theme()?);
-    let speed = source::value("--speed", &speed, str::parse::<Speed>)?.unwrap_or_default();
+    let speed = source::value("--speed", &speed, str::parse::<Speed>)?;
+    let history = source::value("--history", &history, parse_memory)?.unwrap_or(DEFAULT_HISTORY);
     // Bad input is reported here, before a window opens.
     let progress = &Progress::default();
-    let source = shared.source(word.as_deref(), resources, progress)?;
+    let source = shared.source(word.as_deref(), resources, progress)?.into_picture_if(look.picture_colors);
     let is_unshaped = options.size.is_none() && options.patch.is_none() && options.gliders == 0;
     let fill_canvas = word.is_none() && matches!(source, Source::Soup) && is_unshaped;
+    let restore = fill_canvas && options == Options::default();
     options.conversion.invert |= theme.is_light() && matches!(source, Source::Picture(_));
     let opened = Opened::new(source, word.as_deref(), &options, resources, progress)?;
     opened.scene.warnings.iter().for_each(|warning| super::warn(warning));
     Ok(app::run(Launch {
         opened,
         options,
+        restore,
         fill_canvas,
+        history,
         speed,
         paused,
-        theme,
+        theme: look.is_given().then_some(theme),
         picture_colours: look.picture_colors,
     })?)
 }

@@ -35,6 +35,12 @@ impl Density {
         Self::nearest(f64::from(named.density) / 100.0)
     }
 
+    /// Whether one cell of an endless soup lives. It is no part of any recipe.
+    pub fn is_alive_at(self, seed: u64, [x, y]: [i64; 2]) -> bool {
+        let mut stream = dice::stream(seed, Purpose::Soup, (x as u64).rotate_left(32) ^ y as u64);
+        dice::below(&mut stream, FULL.into()) < self.0.into()
+    }
+
     /// From 0 to 1.
     pub fn share(self) -> f64 {
         f64::from(self.0) / f64::from(FULL)

@@ -120,6 +120,20 @@ fn round_cells_with_trails_are_exact_in_a_gif_too() {
 }
 
 #[test]
+fn an_exported_png_reopens_as_its_scene_unless_it_is_taken_for_a_picture() {
+    let folder = Folder::new();
+    folder.run(&format!("render {SOUP} --rule 345/2/4 --boundary klein --start 40 -o still.png")).ok();
+    let scene = folder.run(&format!("run {SOUP} --rule 345/2/4 --boundary klein -g 40 -o -")).ok().out;
+    assert_eq!(folder.run("run still.png -o -").ok().out, scene);
+    for option in ["--method threshold", "--threshold 128", "--fit contain"] {
+        assert_eq!(
+            folder.json(&format!("run still.png {option}"))["size"],
+            serde_json::json!([4 * WIDTH, 4 * HEIGHT])
+        );
+    }
+}
+
+#[test]
 fn a_gif_keeps_its_rate_on_average_and_says_when_it_cannot() {
     let folder = Folder::new();
     for (fps, name, seconds, warns) in

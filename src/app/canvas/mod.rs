@@ -17,9 +17,9 @@ use crate::paint::{Lattice, Painter, Rgb};
 use crate::seed::Tint;
 
 const SHADER: Handle<Shader> = uuid_handle!("6f1c0a52-93b4-4f0e-8d27-5b1de4c7a903");
-/// What lies around the grid.
-const SURROUND: Rgb = [0x0E, 0x12, 0x19];
-const EDGE: Rgb = [0x2C, 0x36, 0x48];
+/// What lies around the grid, and its outline: in the dark interface, and in the light one.
+const SURROUND: [Rgb; 2] = [[0x0E, 0x12, 0x19], [0xE4, 0xE8, 0xEF]];
+const EDGE: [Rgb; 2] = [[0x2C, 0x36, 0x48], [0xB4, 0xBE, 0xCE]];
 /// Every so many cells, a grid line is stronger.
 const MAJOR: i64 = 10;
 /// Well outside any window, in pixels.
@@ -74,7 +74,7 @@ impl Material2d for Cells {
 struct Canvas {
     material: Handle<Cells>,
     painter: Painter,
-    /// The epoch, revision, viewport and look of the texture.
+    /// The scene, revision, viewport and look of the texture.
     painted: Option<(u64, u64, Viewport, Look)>,
     /// The picture in the other texture, and its viewport.
     tinted: Option<(Tint, Viewport, Lattice)>,
@@ -90,7 +90,7 @@ fn spawn(
 ) {
     let sheet = Sheet {
         palette: [Vec4::ZERO; 256],
-        surround: colour(SURROUND),
+        surround: colour(SURROUND[0]),
         edge: default(),
         ink: default(),
         canvas: Vec4::splat(-10.0),
@@ -127,14 +127,14 @@ fn paint(
 ) -> Result {
     let (topology, theme) = (grid.status.topology, &look.theme);
     let rect = topology.map_or(Rect::ALL, Topology::rect);
-    let wanted = (grid.epoch, grid.revision, viewer.viewport(rect), *look);
+    let wanted = (grid.status.scene, grid.revision, viewer.viewport(rect), *look);
     let placed = wanted.2.cells().map(|cells| viewer.pixels_of(cells));
     if !viewer.has_canvas() || (canvas.painted, canvas.placed) == (Some(wanted), placed) {
         return Ok(());
     }
     let mut material = materials.get_mut(&canvas.material).ok_or("the canvas has lost its material")?;
     if canvas.painted != Some(wanted) {
-        if look.calm || canvas.painted.is_none_or(|(epoch, ..)| epoch != grid.epoch) {
+        if look.calm || canvas.painted.is_none_or(|(scene, ..)| scene != grid.status.scene) {
             canvas.painter.forget();
         }
         let painter = &mut canvas.painter;
@@ -145,6 +145,7 @@ fn paint(
                 frame.palette.map(|(own, weight)| colour(own).with_w(f32::from(weight) / 255.0));
             canvas.painted = Some(wanted);
             let tinted = grid
+                .title
                 .tint
                 .clone()
                 .filter(|_| look.picture_colours)
@@ -189,8 +190,12 @@ fn paint(
     };
     sheet.hairline = viewer.scale.round().max(1.0) as f32;
     sheet.ink = colour(if theme.is_flat() { [0x80; 3] } else { [0x8B, 0x97, 0xC0] });
-    sheet.edge =
-        if topology.is_some_and(|grid| grid.boundary() == Boundary::Alive) { ink } else { colour(EDGE) };
+    sheet.edge = if topology.is_some_and(|grid| grid.boundary() == Boundary::Alive) {
+        ink
+    } else {
+        colour(EDGE[usize::from(look.light)])
+    };
+    sheet.surround = colour(if look.full_screen { theme.dead } else { SURROUND[usize::from(look.light)] });
     Ok(())
 }
 

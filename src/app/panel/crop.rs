@@ -104,6 +104,8 @@ pub fn handles(ui: &mut Ui, desk: &mut Desk, place: Rect) {
     ] {
         ui.painter().rect_filled(outside, 0, Color32::from_black_alpha(160));
     }
-    ui.painter().rect_stroke(crop, 0, Stroke::new(1.0, style::ACCENT), StrokeKind::Middle);
-    corners(crop).into_iter().for_each(|corner| _ = ui.painter().circle_filled(corner, 3.5, style::ACCENT));
+    ui.painter().rect_stroke(crop, 0, Stroke::new(1.0, style::colours().accent), StrokeKind::Middle);
+    corners(crop)
+        .into_iter()
+        .for_each(|corner| _ = ui.painter().circle_filled(corner, 3.5, style::colours().accent));
 }

@@ -1,11 +1,11 @@
-//! The dialogs: a typed path, a generation to go to, Export, and the list of keys.
+//! The dialogs: a typed path, a generation to go to, a stamp that does not suit, and the list of keys.
 
 use bevy_egui::egui::{self, Align, Context, Frame, Key, Layout, Modal, RichText, ScrollArea, Ui};
 
 use super::widgets::{self, muted};
-use super::{Desk, export, style};
+use super::{Desk, export, search, style, tour};
 use crate::app::command::{Change, Command};
-use crate::app::files::Purpose;
+use crate::app::editor::Answer;
 use crate::numbers::{grouped, parse_count};
 
 const MOUSE: [(&str, &str); 4] = [
@@ -25,8 +25,18 @@ pub fn show(ctx: &Context, desk: &mut Desk) {
     if desk.exporter.is_open && !dialog(ctx, "export", 740.0, |ui| export::show(ui, desk)) {
         desk.exporter.is_open = false;
     }
+    if desk.editor.offer.is_some() && !dialog(ctx, "offer", 440.0, |ui| offer(ui, desk)) {
+        desk.change(Change::Answer(Answer::Drop));
+    }
+    if desk.state.tour.is_some() && !dialog(ctx, "tour", 340.0, |ui| tour::dialog(ui, desk)) {
+        desk.state.tour = None;
+    }
     if desk.state.help_open {
-        desk.state.help_open = dialog(ctx, "help", 560.0, help);
+        desk.state.help_open = dialog(ctx, "help", 860.0, help);
+    }
+    // Last, or the key that chooses a command would also reach the dialog that it opens.
+    if desk.state.search.is_some() && !dialog(ctx, "search", 480.0, |ui| search::dialog(ui, desk)) {
+        desk.state.search = None;
     }
 }
 
@@ -74,9 +84,9 @@ fn go_to(ui: &mut Ui, desk: &mut Desk) {
         text.trim().strip_prefix('+').map_or((0, &text[..]), |more| (desk.grid.status.generation, more));
     let target = parse_count(number).map(|number| number.saturating_add(base));
     let note = match target {
-        _ if text.trim().is_empty() => muted("An earlier generation is run again from the start."),
+        _ if text.trim().is_empty() => muted("Earlier or later. Changes made on the way are made again."),
         Ok(target) => muted(format!("Generation {}", grouped(target))),
-        Err(error) => RichText::new(error.to_string()).color(style::ERROR),
+        Err(error) => RichText::new(error.to_string()).color(style::colours().error),
     };
     ui.label(note.size(12.0));
     if (buttons(ui, "Go", true) || entered)
@@ -89,17 +99,15 @@ fn go_to(ui: &mut Ui, desk: &mut Desk) {
 
 fn typed_path(ui: &mut Ui, desk: &mut Desk) {
     let Some(prompt) = &mut desk.files.prompt else { return };
-    let opening = prompt.purpose == Purpose::Open;
-    ui.heading(if opening { "Open a pattern or a picture" } else { "Save this generation" });
+    let (purpose, opening) = (prompt.purpose, !prompt.purpose.is_saving());
+    ui.heading(if opening { "Open a pattern or a picture" } else { "Save as a file" });
     let entered = main_field(ui, &mut prompt.text, "Type or paste a path");
 
     let path = prompt.path();
     let replaces = !opening && path.as_ref().is_some_and(|path| path.exists());
     let note = match (opening, replaces) {
-        (true, _) => muted(
-            "RLE, macrocell, PNG, JPEG, GIF, WebP, BMP or TIFF. You can also drop a file on the window.",
-        ),
-        (_, true) => RichText::new("This file exists, and will be replaced.").color(style::WARNING),
+        (true, _) => muted("Any pattern or picture file. You can also drop one on the window."),
+        (_, true) => RichText::new("This file exists, and will be replaced.").color(style::colours().warning),
         _ => muted("End the name in .rle for a pattern, .mc for a vast one, or .png for a picture."),
     };
     ui.label(note.size(12.0));
@@ -113,9 +121,41 @@ fn typed_path(ui: &mut Ui, desk: &mut Desk) {
     if (buttons(ui, verb, true) || entered)
         && let Some(path) = path
     {
-        desk.change(if opening { Change::Open(path) } else { Change::Save(path) });
+        desk.change(purpose.change(path));
         ui.close();
     }
+}
+
+fn offer(ui: &mut Ui, desk: &mut Desk) {
+    let Some(offer) = &desk.editor.offer else { return };
+    ui.heading(if offer.has_other_rule { "Another rule" } else { "A large pattern" });
+    ui.label(&offer.question);
+    let answers: &[_] = match offer.has_other_rule {
+        true => &[
+            ("Switch the rule", Answer::SwitchRule),
+            ("Keep mine", Answer::KeepRule),
+            ("Open on its own", Answer::Open),
+            ("Cancel", Answer::Drop),
+        ],
+        false => &[
+            ("Open on its own", Answer::Open),
+            ("Place it anyway", Answer::KeepRule),
+            ("Cancel", Answer::Drop),
+        ],
+    };
+    let entered =
+        ui.input(|input| input.key_pressed(Key::Enter)) && ui.memory(|memory| memory.focused().is_none());
+    ui.horizontal_wrapped(|ui| {
+        for (index, &(label, answer)) in answers.iter().enumerate() {
+            if if index == 0 {
+                widgets::primary(ui, label, 124.0).clicked() || entered
+            } else {
+                ui.button(label).clicked()
+            } {
+                desk.change(Change::Answer(answer));
+            }
+        }
+    });
 }
 
 fn help(ui: &mut Ui) {
@@ -124,7 +164,7 @@ fn help(ui: &mut Ui) {
         .iter()
         .filter_map(|&command| Some((command.about().label, widgets::shortcut(ui.ctx(), command)?)));
     let lines: Vec<_> = keys.chain(MOUSE.map(|(action, how)| (action, how.to_owned()))).collect();
-    let count = if ui.available_width() > 480.0 { 2 } else { 1 };
+    let count = (ui.available_width() as usize / 260).max(1);
     ScrollArea::vertical().max_height(ui.ctx().viewport_rect().height() - 180.0).show(ui, |ui| {
         ui.spacing_mut().item_spacing = egui::vec2(40.0, 4.0);
         ui.columns(count, |columns| {

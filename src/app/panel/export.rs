@@ -8,11 +8,12 @@ use bevy_egui::egui::{
     TextureOptions, Ui, vec2,
 };
 
-use super::style::{self, ACCENT, ERROR, MUTED, ROUNDING, WARNING, WELL};
+use super::style::{self, ROUNDING, colours};
 use super::widgets::{self, muted};
 use super::{Desk, picture};
 use crate::app::command::Command;
 use crate::app::export::Plan;
+use crate::app::export::View;
 use crate::app::shared::Moment;
 use crate::export::{Film, Format, Play, Rush, Target, Timeline};
 use crate::life::Size;
@@ -43,9 +44,10 @@ const MOMENTS: [(Moment, &str, &str); 3] = [
     (Moment::Now, "Now", "The generation in the window"),
 ];
 
-const VIEWS: [(bool, &str, &str); 2] = [
-    (false, "Everything", "The whole grid, or on the plane all of the run"),
-    (true, "Current view", "What the window shows"),
+const VIEWS: [(View, &str, &str); 3] = [
+    (View::Everything, "Everything", "The whole grid, or on the plane all of the run"),
+    (View::AsSeen, "Current view", "What the window shows"),
+    (View::Selection, "Selection", "The selected rectangle"),
 ];
 
 const SCALES: [(Scale, &str); 9] = [
@@ -116,13 +118,13 @@ fn outlook(desk: &Desk, plan: &Plan) -> Option<Result<Outlook, String>> {
 
 fn screen(ui: &mut Ui, desk: &mut Desk, plan: &Plan, height: f32) {
     let (frame, _) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::hover());
-    ui.painter().rect_filled(frame, ROUNDING, WELL);
+    ui.painter().rect_filled(frame, ROUNDING, colours().well);
     let (film, timeline, [width, height]) = match outlook(desk, plan) {
         Some(Ok(outlook)) => outlook,
         other => {
             let (text, colour) = other
                 .and_then(Result::err)
-                .map_or(("Getting ready…".to_owned(), MUTED), |error| (error, ERROR));
+                .map_or(("Getting ready…".to_owned(), colours().muted), |error| (error, colours().error));
             let galley = ui.painter().layout(text, style::text(13.0), colour, frame.width() - 48.0);
             ui.painter().galley(
                 Align2::CENTER_CENTER.anchor_size(frame.center(), galley.size()).min,
@@ -153,7 +155,11 @@ fn screen(ui: &mut Ui, desk: &mut Desk, plan: &Plan, height: f32) {
     if timeline.length() > 1 {
         let (line, share) =
             (frame.shrink2(vec2(8.0, 3.0)), at.unwrap_or(0) as f32 / timeline.length() as f32);
-        ui.painter().hline(line.left()..=line.left() + share * line.width(), line.bottom(), (2.0, ACCENT));
+        ui.painter().hline(
+            line.left()..=line.left() + share * line.width(),
+            line.bottom(),
+            (2.0, colours().accent),
+        );
         facts += &format!(", {:.1} seconds", f64::from(timeline.length()) / film.fps);
     }
     ui.label(muted(facts).size(12.0));
@@ -171,9 +177,15 @@ fn controls(ui: &mut Ui, desk: &mut Desk, plan: &mut Plan) {
     });
     plan.from = chosen.unwrap_or(plan.from);
     let chosen = widgets::row(ui, height, "View", |ui| {
-        widgets::picker(ui, plan.as_seen, &VIEWS, "What is in the frame", false)
+        widgets::picker(
+            ui,
+            plan.view,
+            &VIEWS[..2 + usize::from(desk.editor.selection.is_some())],
+            "What is in the frame",
+            false,
+        )
     });
-    plan.as_seen = chosen.unwrap_or(plan.as_seen);
+    plan.view = chosen.unwrap_or(plan.view);
     let film = &mut plan.film;
     ui.add_enabled_ui(!kind.0.is_numeric(), |ui| {
         widgets::row(ui, height, "Size", |ui| scale(ui, desk, &mut film.scale))
@@ -245,7 +257,8 @@ fn scale(ui: &mut Ui, desk: &mut Desk, scale: &mut Scale) {
         (None, Scale::Frame(size)) => format!("{} × {}", size.width(), size.height()),
         (known, _) => known.map_or("", |(_, name)| name).to_owned(),
     };
-    let opener = widgets::tip(widgets::dropdown(ui, name, WELL), "The size of a cell, or of the frame", &[]);
+    let opener =
+        widgets::tip(widgets::dropdown(ui, name, colours().well), "The size of a cell, or of the frame", &[]);
     widgets::menu(&opener, 200.0, |ui| {
         for (choice, name) in SCALES {
             if widgets::choice(
@@ -295,7 +308,7 @@ fn footer(ui: &mut Ui, desk: &mut Desk, plan: &Plan) {
             let mut notes = notes.join("; ");
             notes.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                ui.add(Label::new(RichText::new(notes).size(12.0).color(WARNING)).wrap())
+                ui.add(Label::new(RichText::new(notes).size(12.0).color(colours().warning)).wrap())
             });
         },
     );

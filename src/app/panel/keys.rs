@@ -55,6 +55,8 @@ pub fn pressed(ctx: &Context) -> Vec<Command> {
             let Event::Key { key, pressed: true, repeat, modifiers, .. } = *event else { continue };
             // A key comes after the text that it typed, which alone knows of signs such as "?" on any layout.
             let typed = match index.checked_sub(1).map(|before| &input.events[before]) {
+                Some(Event::Text(text)) if text == ">" => Some(Key::Period),
+                Some(Event::Text(text)) if text == "<" => Some(Key::Comma),
                 Some(Event::Text(text)) if !text.chars().any(char::is_alphanumeric) => Key::from_name(text),
                 _ => None,
             };

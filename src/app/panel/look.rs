@@ -1,8 +1,8 @@
-//! The Look tab: themes, colours of one's own, the shape of cells, grid lines and motion.
+//! The Look tab: themes, colours of one's own, the shape of cells, grid lines, motion and the interface.
 
 use bevy_egui::egui::{Align2, Color32, Rect, Sense, Stroke, StrokeKind, Ui, Vec2, vec2};
 
-use super::style::{self, ACCENT, MUTED, RAISED, TEXT};
+use super::style::{self, colours};
 use super::{Desk, bars, widgets};
 use crate::app::command::{Change, Command};
 use crate::paint::{CellShape, THEMES, Theme, hex, parse_colour};
@@ -12,8 +12,9 @@ const SWATCH: [[u8; 4]; 4] = [[40, 70, 0, 0], [60, 110, 220, 0], [0, 90, 127, 15
 
 pub fn show(ui: &mut Ui, desk: &mut Desk) {
     widgets::section(ui, desk, "Theme", |_, _| {}, themes);
-    widgets::section(ui, desk, "Your own colours", |_, _| {}, colours);
+    widgets::section(ui, desk, "Your own colours", |_, _| {}, own_colours);
     widgets::section(ui, desk, "Display", |_, _| {}, display);
+    widgets::section(ui, desk, "Interface", |_, _| {}, interface);
 }
 
 fn themes(ui: &mut Ui, desk: &mut Desk) {
@@ -30,7 +31,7 @@ fn themes(ui: &mut Ui, desk: &mut Desk) {
     }
 }
 
-fn colours(ui: &mut Ui, desk: &mut Desk) {
+fn own_colours(ui: &mut Ui, desk: &mut Desk) {
     let theme = desk.look.theme;
     for (index, label) in ["Live cells", "Ground"].into_iter().enumerate() {
         let with = |colour| {
@@ -56,11 +57,26 @@ fn display(ui: &mut Ui, desk: &mut Desk) {
     }
 }
 
+fn interface(ui: &mut Ui, desk: &mut Desk) {
+    bars::switch(ui, desk, Command::LightInterface);
+    widgets::row(ui, 36.0, "Scale", |ui| {
+        bars::icon_command(ui, desk, Command::Larger, false);
+        ui.label(format!("{:.0} %", desk.look.scale * 100.0));
+        bars::icon_command(ui, desk, Command::Smaller, false);
+    });
+}
+
 fn card(ui: &mut Ui, theme: &Theme, width: f32, chosen: bool) -> bool {
     let (rect, response) = widgets::control(ui, vec2(width, 52.0), Sense::click(), theme.name);
     let painter = ui.painter();
-    let fill = if chosen || response.hovered() { RAISED } else { Color32::TRANSPARENT };
-    painter.rect(rect, 8, fill, Stroke::new(1.0, if chosen { ACCENT } else { RAISED }), StrokeKind::Inside);
+    let fill = if chosen || response.hovered() { colours().raised } else { Color32::TRANSPARENT };
+    painter.rect(
+        rect,
+        8,
+        fill,
+        Stroke::new(1.0, if chosen { colours().accent } else { colours().raised }),
+        StrokeKind::Inside,
+    );
 
     let palette = theme.cell_palette().map(|([red, green, blue], _)| Color32::from_rgb(red, green, blue));
     let swatch = Rect::from_min_size(rect.min + Vec2::splat(6.0), Vec2::splat(40.0));
@@ -77,7 +93,13 @@ fn card(ui: &mut Ui, theme: &Theme, width: f32, chosen: bool) -> bool {
     }
     let (text, name) =
         (swatch.right_center() + vec2(7.0, 0.0), theme.name[..1].to_uppercase() + &theme.name[1..]);
-    painter.text(text, Align2::LEFT_BOTTOM, name, style::strong(13.0), TEXT);
-    painter.text(text + vec2(0.0, 3.0), Align2::LEFT_TOP, theme.description, style::text(10.0), MUTED);
+    painter.text(text, Align2::LEFT_BOTTOM, name, style::strong(13.0), colours().text);
+    painter.text(
+        text + vec2(0.0, 3.0),
+        Align2::LEFT_TOP,
+        theme.description,
+        style::text(10.0),
+        colours().muted,
+    );
     widgets::tip(response, &format!("On the command line: --theme {}", theme.name), &[]).clicked()
 }

@@ -6,12 +6,18 @@ mod dialogs;
 mod export;
 mod keys;
 mod look;
+mod menus;
+mod overlay;
 mod patterns;
 mod picture;
 mod pointer;
 mod rule;
+mod search;
 mod style;
+mod timeline;
 mod toasts;
+mod tools;
+mod tour;
 mod transport;
 mod widgets;
 mod world;
@@ -27,17 +33,18 @@ use bevy_egui::{EguiContexts, EguiPlugin, EguiPostUpdateSet, EguiPreUpdateSet, E
 
 use super::camera::{Move, Viewer};
 use super::command::{Change, Command};
+use super::editor::{Editor, Stroke, Tool};
 use super::export::Exporter;
 use super::files::Files;
 use super::gliders::Gliders;
-use super::grid::Grid;
+use super::grid::{Grid, new_gesture};
 use super::look::Look;
 use super::notices::{Notices, Tone};
 use super::picture::PictureSeed;
 use super::playback::Playback;
 use super::preview::Previewer;
 use super::scenes::{Loader, Recipe};
-use super::tools::{Stroke, Tools};
+use super::store::Store;
 
 /// In a narrower window, in points, the panel is a sheet at the bottom.
 const NARROW: f32 = 760.0;
@@ -62,13 +69,14 @@ struct Desk<'w, 's> {
     grid: Res<'w, Grid>,
     playback: Res<'w, Playback>,
     recipe: Res<'w, Recipe>,
-    loader: Res<'w, Loader>,
+    loader: ResMut<'w, Loader>,
     picture: Res<'w, PictureSeed>,
     previewer: Res<'w, Previewer>,
     gliders: Res<'w, Gliders>,
     exporter: ResMut<'w, Exporter>,
     look: Res<'w, Look>,
-    tools: Res<'w, Tools>,
+    editor: ResMut<'w, Editor>,
+    store: ResMut<'w, Store>,
     viewer: ResMut<'w, Viewer>,
     files: ResMut<'w, Files>,
     notices: ResMut<'w, Notices>,
@@ -82,11 +90,18 @@ struct Desk<'w, 's> {
 /// What only the interface remembers.
 #[derive(Default)]
 struct State {
-    styled: bool,
+    /// Whether the style that is installed is the light one.
+    styled: Option<bool>,
     narrow: bool,
     tab: Tab,
     sheet_open: bool,
     help_open: bool,
+    offers_tour: bool,
+    tour: Option<tour::Tour>,
+    search: Option<search::Search>,
+    has_chosen_tool: bool,
+    /// The generation that the timeline is being dragged to.
+    scrubbed: Option<u128>,
     /// The generation that is being typed.
     go_to: Option<String>,
     /// The cell under the pointer.
@@ -108,9 +123,13 @@ enum Tab {
 
 impl Desk<'_, '_> {
     fn send(&mut self, command: Command) {
-        self.state.help_open ^= command == Command::Help;
-        if command == Command::GoTo {
-            self.state.go_to = Some(String::new());
+        match command {
+            Command::Help => self.state.help_open ^= true,
+            Command::GoTo => self.state.go_to = Some(String::new()),
+            Command::Search => self.state.search = Some(default()),
+            Command::Tour => (self.state.tour, self.state.offers_tour) = (Some(default()), false),
+            Command::Pencil | Command::Mirror => self.state.has_chosen_tool = true,
+            _ => {}
         }
         self.commands.write(command);
     }
@@ -141,11 +160,20 @@ impl Desk<'_, '_> {
 
 fn show(mut contexts: EguiContexts, mut desk: Desk) -> Result {
     let (ctx, desk) = (&contexts.ctx_mut()?.clone(), &mut desk);
-    if !std::mem::replace(&mut desk.state.styled, true) {
+    let styled = desk.state.styled.replace(desk.look.light);
+    if styled != desk.state.styled {
+        style::install(ctx, desk.look.light);
+    }
+    ctx.set_zoom_factor(desk.look.scale);
+    if styled.is_none() {
+        desk.state.offers_tour = !std::mem::replace(&mut desk.store.settings.tour_offered, true);
         // Fonts take effect in the next pass.
-        style::install(ctx);
+        style::install_fonts(ctx);
         return Ok(());
     }
+    follow_gesture(ctx, desk);
+    desk.editor.copied.take().into_iter().for_each(|text| ctx.copy_text(text));
+    desk.state.has_chosen_tool |= desk.editor.tool != Tool::Pencil;
     let window = ctx.viewport_rect();
     desk.state.narrow = window.width() < NARROW;
     style::set_touch_sized(ctx, desk.state.narrow);
@@ -153,6 +181,9 @@ fn show(mut contexts: EguiContexts, mut desk: Desk) -> Result {
     let covered = egui::Popup::is_any_open(ctx)
         || desk.state.help_open
         || desk.exporter.is_open
+        || desk.editor.offer.is_some()
+        || desk.state.tour.is_some()
+        || desk.state.search.is_some()
         || desk.state.go_to.is_some()
         || desk.files.prompt.is_some();
     let was_typing = ctx.text_edit_focused();
@@ -162,35 +193,67 @@ fn show(mut contexts: EguiContexts, mut desk: Desk) -> Result {
         "window".into(),
         UiBuilder::new().layer_id(egui::LayerId::background()).max_rect(window),
     );
+    if !desk.look.full_screen {
+        panels(ui, desk);
+    }
+    let canvas = ui.available_rect_before_wrap();
+    pointer::canvas(ui, canvas, covered, desk);
+    if !desk.look.full_screen {
+        tools::options(ctx, canvas, desk);
+        if desk.state.offers_tour {
+            tour::offer(ctx, canvas, desk);
+        }
+    }
+    toasts::show(ctx, canvas, desk);
+    dialogs::show(ctx, desk);
+    if !covered && !was_typing && !ctx.text_edit_focused() {
+        for command in keys::pressed(ctx) {
+            // Two keys act on what is in hand, if anything is.
+            desk.send(match command {
+                Command::Step if desk.editor.tool == Tool::Stamp && desk.state.hovered.is_some() => {
+                    Command::StepStamp
+                }
+                Command::Clear if desk.editor.selection.is_some() => Command::ClearSelection,
+                other => other,
+            });
+        }
+    }
+    Ok(())
+}
+
+/// All that one click, drag or key asks for is one step to undo.
+fn follow_gesture(ctx: &egui::Context, desk: &mut Desk) {
+    let (begins, goes_on) = ctx.input(|input| {
+        let has_key =
+            input.events.iter().any(|event| matches!(event, egui::Event::Key { pressed: true, .. }));
+        (input.pointer.any_pressed() || has_key, input.pointer.any_down() || input.pointer.any_released())
+    });
+    desk.loader.gesture = if begins { new_gesture() } else { desk.loader.gesture.filter(|_| goes_on) };
+}
+
+fn panels(ui: &mut Ui, desk: &mut Desk) {
+    let height = ui.available_height();
     let bar = |panel: Panel, size: f32, x: i8| {
         panel
             .resizable(false)
             .exact_size(size)
-            .frame(Frame::new().fill(style::PANEL).inner_margin(Margin::symmetric(x, 0)))
+            .frame(Frame::new().fill(style::colours().panel).inner_margin(Margin::symmetric(x, 0)))
     };
     bar(Panel::top("menus"), if desk.state.narrow { 48.0 } else { 44.0 }, 8)
-        .show(ui, |ui| bars::menus(ui, desk));
+        .show(ui, |ui| menus::show(ui, desk));
     bar(Panel::bottom("status"), 26.0, 16).show(ui, |ui| bars::status(ui, desk));
     if !desk.state.narrow {
         bar(Panel::right("panel"), 320.0, 0).show(ui, |ui| tabs(ui, desk));
     } else if desk.state.sheet_open {
-        bar(Panel::bottom("sheet"), (window.height() * 0.45).round(), 0).show(ui, |ui| tabs(ui, desk));
+        bar(Panel::bottom("sheet"), (height * 0.45).round(), 0).show(ui, |ui| tabs(ui, desk));
     }
     bar(Panel::bottom("transport"), 64.0, 8).show(ui, |ui| transport::show(ui, desk));
     if !desk.state.narrow {
-        bar(Panel::left("tools"), 52.0, 8).show(ui, |ui| bars::tools(ui, desk));
+        bar(Panel::left("tools"), 52.0, 8).show(ui, |ui| tools::bar(ui, desk));
     } else if !desk.state.sheet_open {
-        bar(Panel::bottom("tool row"), 52.0, 8).show(ui, |ui| bars::tools(ui, desk));
+        bar(Panel::bottom("timeline"), 44.0, 8).show(ui, |ui| timeline::show(ui, desk, 43.0));
+        bar(Panel::bottom("tool row"), 52.0, 8).show(ui, |ui| tools::bar(ui, desk));
     }
-
-    let canvas = ui.available_rect_before_wrap();
-    pointer::canvas(ui, canvas, covered, desk);
-    toasts::show(ctx, canvas, desk);
-    dialogs::show(ctx, desk);
-    if !covered && !was_typing && !ctx.text_edit_focused() {
-        keys::pressed(ctx).into_iter().for_each(|command| desk.send(command));
-    }
-    Ok(())
 }
 
 fn tabs(ui: &mut Ui, desk: &mut Desk) {

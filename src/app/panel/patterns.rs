@@ -11,9 +11,10 @@ use bevy_egui::egui::{
 use egui_phosphor::regular as icon;
 
 use super::Desk;
-use super::style::{self, ACCENT, HOVERED, MUTED, RAISED, ROUNDING, TEXT};
+use super::style::{self, ROUNDING, colours};
 use super::widgets::{self, muted};
-use crate::app::command::Change;
+use crate::app::command::{Change, Command};
+use crate::app::editor::Tool;
 use crate::export::{Rush, thumbnail};
 use crate::job::Job;
 use crate::life::{Resources, Rule};
@@ -26,6 +27,11 @@ const GAP: f32 = 8.0;
 const CAPTION: f32 = 32.0;
 /// Shots a second: slowly for a short period, which would otherwise only flicker.
 const PACES: [f64; 2] = [5.0, 16.0];
+
+const MODES: [(bool, &str, &str); 2] = [
+    (false, "Open on its own", "A click opens the pattern as a new scene"),
+    (true, "Stamp into this scene", "A click picks the pattern up, to be put down on the grid"),
+];
 
 type Shown = &'static Exhibit;
 
@@ -59,7 +65,14 @@ fn texture(ctx: &Context, rush: &Rush) -> TextureHandle {
 
 pub fn show(ui: &mut Ui, desk: &mut Desk) {
     let (theme, resources) = (desk.look.theme, desk.grid.resources);
-    let (open, shelf) = (&desk.grid.name, &mut desk.state.shelf);
+    let stamps = desk.editor.tool == Tool::Stamp;
+    let mode = Frame::new()
+        .inner_margin(Margin { left: 16, right: 16, top: 10, bottom: 0 })
+        .show(ui, |ui| widgets::choices(ui, stamps, MODES));
+    mode.inner
+        .into_iter()
+        .for_each(|stamps| desk.send(if stamps { Command::Stamp } else { Command::Pencil }));
+    let (open, shelf) = (&desk.grid.title.name, &mut desk.state.shelf);
     let entered =
         Frame::new().inner_margin(Margin::symmetric(16, 10)).show(ui, |ui| filters(ui, shelf)).inner;
     let side = ((ui.available_width() - 32.0 - GAP * (COLUMNS - 1) as f32) / COLUMNS as f32)
@@ -108,7 +121,10 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     });
     shelf.make_stills(ui.ctx(), look, resources);
     shelf.play(ui.ctx(), hovered, look, resources);
-    desk.change(chosen.map(Change::Exhibit));
+    desk.state.sheet_open &= chosen.is_none();
+    desk.change(chosen.map(|exhibit| {
+        if stamps && exhibit.kind != "soup" { Change::Stamp(exhibit) } else { Change::Exhibit(exhibit) }
+    }));
 }
 
 /// Returns whether Enter was pressed in the search field.
@@ -152,9 +168,6 @@ fn card(
 ) -> (bool, bool) {
     let (rect, response) = widgets::control(ui, vec2(side, side + CAPTION), Sense::click(), &exhibit.name);
     let is_hovered = response.hovered() || response.has_focus();
-    if response.gained_focus() {
-        response.scroll_to_me(None);
-    }
     if ui.is_rect_visible(rect) {
         let (picture, [red, green, blue]) = (Rect::from_min_size(rect.min, Vec2::splat(side)), theme.dead);
         ui.painter().rect_filled(picture, ROUNDING, Color32::from_rgb(red, green, blue));
@@ -169,20 +182,20 @@ fn card(
         }
         shelf.wanted.extend(still.is_none().then_some(exhibit));
         let outline = if is_open {
-            ACCENT
+            colours().accent
         } else if is_hovered {
-            HOVERED
+            colours().hovered
         } else {
-            RAISED
+            colours().raised
         };
         ui.painter().rect_stroke(picture, ROUNDING, Stroke::new(1.0, outline), StrokeKind::Inside);
 
         let ink = if is_open {
-            ACCENT
+            colours().accent
         } else if is_hovered {
-            TEXT
+            colours().text
         } else {
-            MUTED
+            colours().muted
         };
         let name =
             if exhibit.kind == "soup" { exhibit.name.trim_end_matches(" soup") } else { &exhibit.name };

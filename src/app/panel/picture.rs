@@ -9,7 +9,7 @@ use bevy_egui::egui::{
 use egui_phosphor::regular as icon;
 use image::RgbaImage;
 
-use super::style::{self, MUTED, RAISED, ROUNDING, TEXT, WELL};
+use super::style::{self, ROUNDING, colours};
 use super::widgets::{self, muted};
 use super::{Desk, Tab, bars, crop};
 use crate::app::command::{Change, Command};
@@ -94,7 +94,7 @@ pub fn show_short(ui: &mut Ui, desk: &mut Desk) {
 pub fn show(ui: &mut Ui, desk: &mut Desk) {
     widgets::section(ui, desk, "Picture", crop::aside, |ui, desk| {
         let (frame, _) = ui.allocate_exact_size(vec2(ui.available_width(), 164.0), Sense::hover());
-        ui.painter().rect_filled(frame, ROUNDING, WELL);
+        ui.painter().rect_filled(frame, ROUNDING, colours().well);
         if let Some(place) =
             desk.state.previews.picture.as_ref().map(|picture| paint(ui, picture, frame.shrink(4.0)))
         {
@@ -150,10 +150,10 @@ fn previews(ui: &mut Ui, desk: &mut Desk, with_picture: bool) {
             let (rect, response) =
                 widgets::control(ui, vec2(width, width.min(104.0) + 20.0), Sense::CLICK, &caption);
             let frame = rect.with_max_y(rect.bottom() - 20.0);
-            ui.painter().rect_filled(frame, ROUNDING, WELL);
+            ui.painter().rect_filled(frame, ROUNDING, colours().well);
             texture.inspect(|texture| _ = paint(ui, texture, frame));
             let under = frame.center_bottom() + vec2(0.0, 4.0);
-            ui.painter().text(under, Align2::CENTER_TOP, caption, style::text(11.0), MUTED);
+            ui.painter().text(under, Align2::CENTER_TOP, caption, style::text(11.0), colours().muted);
             if widgets::tip(response, &tooltip, &[]).clicked() {
                 desk.state.tab = Tab::Picture;
             }
@@ -227,7 +227,7 @@ fn sources(ui: &mut Ui, desk: &mut Desk) {
         ui.painter().rect_filled(
             rect,
             ROUNDING,
-            if response.hovered() { RAISED } else { Color32::TRANSPARENT },
+            if response.hovered() { colours().raised } else { Color32::TRANSPARENT },
         );
         paint(
             ui,
@@ -235,8 +235,14 @@ fn sources(ui: &mut Ui, desk: &mut Desk) {
             Rect::from_min_size(rect.min + vec2(4.0, 4.0), Vec2::splat(44.0)),
         );
         let text = pos2(rect.left() + 58.0, rect.center().y);
-        ui.painter().text(text, Align2::LEFT_BOTTOM, sample.name, style::text(13.0), TEXT);
-        ui.painter().text(text + vec2(0.0, 3.0), Align2::LEFT_TOP, sample.credit, style::text(11.0), MUTED);
+        ui.painter().text(text, Align2::LEFT_BOTTOM, sample.name, style::text(13.0), colours().text);
+        ui.painter().text(
+            text + vec2(0.0, 3.0),
+            Align2::LEFT_TOP,
+            sample.credit,
+            style::text(11.0),
+            colours().muted,
+        );
         if widgets::tip(response, "Start from this sample", &[]).clicked() {
             desk.change(Change::Sample(sample));
             ui.close();

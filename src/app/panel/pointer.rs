@@ -5,9 +5,9 @@ use bevy_egui::egui::{
     self, Align2, CursorIcon, Event, MouseWheelUnit, PointerButton, Pos2, Sense, StrokeKind, Ui,
 };
 
-use super::{Desk, style};
+use super::{Desk, overlay, style};
 use crate::app::camera::{Move, Pixels};
-use crate::app::tools::{Stroke, Tool};
+use crate::app::editor::{Stroke, Tool};
 use crate::life::Rect;
 
 /// A finger that has moved less than this, in points, may yet become half of a pinch.
@@ -30,7 +30,7 @@ pub fn canvas(ui: &mut Ui, rect: egui::Rect, covered: bool, desk: &mut Desk) {
     let scale = f64::from(ui.ctx().pixels_per_point());
     let pixel = |at: Pos2| DVec2::new(at.x.into(), at.y.into()) * scale;
     desk.viewer.canvas = Pixels { min: pixel(rect.min).round(), max: pixel(rect.max.max(rect.min)).round() };
-    desk.viewer.scale = scale;
+    desk.viewer.set_scale(scale);
 
     let is_free = |at: Pos2| {
         !covered && rect.contains(at) && ui.ctx().layer_id_at(at).is_none_or(|layer| layer == ui.layer_id())
@@ -54,7 +54,7 @@ pub fn canvas(ui: &mut Ui, rect: egui::Rect, covered: bool, desk: &mut Desk) {
         gesture = match (gesture, event) {
             (Gesture::None, &Event::PointerButton { pos, button, pressed: true, .. }) if is_free(pos) => {
                 match button {
-                    PointerButton::Primary if desk.tools.tool == Tool::Hand => Gesture::Panning(button, pos),
+                    PointerButton::Primary if desk.editor.tool == Tool::Hand => Gesture::Panning(button, pos),
                     PointerButton::Primary if touch => Gesture::Touching(pos),
                     PointerButton::Primary => {
                         stroke(&[pos]);
@@ -101,11 +101,13 @@ pub fn canvas(ui: &mut Ui, rect: egui::Rect, covered: bool, desk: &mut Desk) {
     desk.state.gesture = gesture;
 
     let grid = desk.grid.status.topology.map_or(Rect::ALL, |grid| grid.rect());
-    desk.state.hovered = hover.map(|at| desk.viewer.cell_at(pixel(at))).filter(|&[x, y]| grid.contains(x, y));
+    let hovered = hover.map(|at| desk.viewer.cell_at(pixel(at)));
+    desk.state.hovered = hovered.filter(|&[x, y]| grid.contains(x, y));
+    overlay::show(ui, rect, hovered, desk);
     match gesture {
         Gesture::Panning(..) => ui.ctx().set_cursor_icon(CursorIcon::Grabbing),
-        _ if desk.tools.tool == Tool::Hand => drop(response.on_hover_cursor(CursorIcon::Grab)),
-        _ => outline_hovered(ui, rect, desk),
+        _ if desk.editor.tool == Tool::Hand => drop(response.on_hover_cursor(CursorIcon::Grab)),
+        _ => {}
     }
     if desk.files.hovering {
         invite_drop(ui, rect);
@@ -124,26 +126,15 @@ fn zoom_factor(event: &Event) -> Option<f64> {
     }
 }
 
-fn outline_hovered(ui: &Ui, canvas: egui::Rect, desk: &Desk) {
-    let Some([x, y]) = desk.state.hovered else { return };
-    ui.ctx().set_cursor_icon(CursorIcon::Crosshair);
-    let cell = desk.viewer.pixels_of_cell(x, y);
-    let [min, max] = [cell.min, cell.max]
-        .map(|corner| Pos2::from((corner.round() / desk.viewer.scale).as_vec2().to_array()));
-    if max.x - min.x >= 8.0 {
-        let stroke = egui::Stroke::new(1.5, style::ACCENT.gamma_multiply(0.7));
-        ui.painter_at(canvas).rect_stroke(egui::Rect { min, max }, 2, stroke, StrokeKind::Inside);
-    }
-}
-
 fn invite_drop(ui: &Ui, canvas: egui::Rect) {
-    let (wash, outline) = (style::WELL.gamma_multiply(0.8), egui::Stroke::new(2.0, style::ACCENT));
+    let (wash, outline) =
+        (style::colours().well.gamma_multiply(0.8), egui::Stroke::new(2.0, style::colours().accent));
     ui.painter().rect(canvas.shrink(8.0), 12, wash, outline, StrokeKind::Inside);
     ui.painter().text(
         canvas.center(),
         Align2::CENTER_CENTER,
         "Drop a picture or a pattern",
         style::strong(18.0),
-        style::ACCENT,
+        style::colours().accent,
     );
 }

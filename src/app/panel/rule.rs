@@ -4,7 +4,7 @@ use bevy_egui::egui::text::LayoutJob;
 use bevy_egui::egui::{Align2, Color32, Key, RichText, ScrollArea, Sense, TextFormat, Ui, vec2};
 
 use super::Desk;
-use super::style::{self, ACCENT, ACCENT_WASH, ERROR, HOVERED, MUTED, RAISED, ROUNDING, TEXT, WELL};
+use super::style::{self, ROUNDING, colours};
 use super::widgets::{self, muted};
 use crate::app::command::Change;
 use crate::life::{NamedRule, Rule, RuleSpec, gallery};
@@ -20,13 +20,14 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         spelt = if name.is_empty() { format!("{}…", &spelt[..LONGEST]) } else { String::new() };
     }
     let mut label = LayoutJob::default();
-    label.append(name, 0.0, TextFormat::simple(style::text(13.0), TEXT));
+    label.append(name, 0.0, TextFormat::simple(style::text(13.0), colours().text));
     label.append(
         &spelt,
         5.0,
-        TextFormat::simple(style::text(13.0), if name.is_empty() { TEXT } else { MUTED }),
+        TextFormat::simple(style::text(13.0), if name.is_empty() { colours().text } else { colours().muted }),
     );
-    let opener = widgets::row(ui, widgets::height(ui), "Rule", |ui| widgets::dropdown(ui, label, WELL));
+    let opener =
+        widgets::row(ui, widgets::height(ui), "Rule", |ui| widgets::dropdown(ui, label, colours().well));
     widgets::menu(&widgets::tip(opener, "When cells are born and when they survive", &[]), WIDTH, |ui| {
         ui.spacing_mut().item_spacing.y = 4.0;
         typed(ui, desk, current);
@@ -65,9 +66,9 @@ fn typed(ui: &mut Ui, desk: &mut Desk, current: Rule) {
     let remark = match parsed {
         Ok(spec) if spec.rule != current || spec.topology.is_some() => {
             let name = spec.rule.named().map_or(String::new(), |named| format!("{}, ", named.name));
-            RichText::new(format!("Press Enter for {name}{spec}")).color(ACCENT)
+            RichText::new(format!("Press Enter for {name}{spec}")).color(colours().accent)
         }
-        Err(cause) if !text.trim().is_empty() => RichText::new(cause.to_string()).color(ERROR),
+        Err(cause) if !text.trim().is_empty() => RichText::new(cause.to_string()).color(colours().error),
         _ => muted("Type any rule, or switch neighbour counts below"),
     };
     ui.vertical(|ui| ui.label(remark.size(12.0)));
@@ -80,7 +81,7 @@ fn toggles(ui: &mut Ui, desk: &mut Desk, rule: Rule, alive: bool) {
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         let (rect, _) = ui.allocate_exact_size(vec2(WIDTH - 9.0 * 28.0, widgets::height(ui)), Sense::hover());
-        ui.painter().text(rect.left_center(), Align2::LEFT_CENTER, label, style::text(12.5), TEXT);
+        ui.painter().text(rect.left_center(), Align2::LEFT_CENTER, label, style::text(12.5), colours().text);
         for count in 0..=rule.neighbourhood().size() {
             let lives = rule.at_count(alive, count);
             let (rect, response) = widgets::control(
@@ -90,9 +91,11 @@ fn toggles(ui: &mut Ui, desk: &mut Desk, rule: Rule, alive: bool) {
                 &format!("{label} {count}"),
             );
             let (fill, ink) = match lives {
-                Some(true) => (ACCENT, WELL),
-                None => (ACCENT_WASH, ACCENT),
-                Some(false) => (if response.hovered() { HOVERED } else { WELL }, MUTED),
+                Some(true) => (colours().accent, colours().well),
+                None => (colours().accent_wash, colours().accent),
+                Some(false) => {
+                    (if response.hovered() { colours().hovered } else { colours().well }, colours().muted)
+                }
             };
             ui.painter().rect_filled(rect, ROUNDING, fill);
             ui.painter().text(rect.center(), Align2::CENTER_CENTER, count, style::strong(12.5), ink);
@@ -112,14 +115,14 @@ fn toggles(ui: &mut Ui, desk: &mut Desk, rule: Rule, alive: bool) {
 
 /// A rule of the gallery. Returns whether it was clicked.
 fn entry(ui: &mut Ui, named: &NamedRule, chosen: bool) -> bool {
-    let about = ui.painter().layout(named.about.to_owned(), style::text(11.0), MUTED, WIDTH - 24.0);
+    let about = ui.painter().layout(named.about.to_owned(), style::text(11.0), colours().muted, WIDTH - 24.0);
     let (rect, response) =
         widgets::control(ui, vec2(WIDTH, 28.0 + about.size().y), Sense::click(), named.name);
     if ui.is_rect_visible(rect) {
         let fill = if chosen {
-            ACCENT_WASH
+            colours().accent_wash
         } else if response.hovered() {
-            RAISED
+            colours().raised
         } else {
             Color32::TRANSPARENT
         };
@@ -130,9 +133,9 @@ fn entry(ui: &mut Ui, named: &NamedRule, chosen: bool) -> bool {
             Align2::LEFT_TOP,
             named.name,
             style::strong(13.0),
-            if chosen { ACCENT } else { TEXT },
+            if chosen { colours().accent } else { colours().text },
         );
-        painter.galley(inner.left_top() + vec2(0.0, 18.0), about, MUTED);
+        painter.galley(inner.left_top() + vec2(0.0, 18.0), about, colours().muted);
     }
     let tooltip = |ui: &mut Ui| {
         drop(ui.label(format!(

@@ -1,22 +1,67 @@
 //! The interface's colours, fonts and measures.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
 use bevy_egui::egui::style::{ScrollStyle, WidgetVisuals};
 use bevy_egui::egui::{
     Color32, Context, CornerRadius, FontData, FontDefinitions, FontFamily, FontId, Margin, Shadow, Stroke,
     TextStyle, Theme, vec2,
 };
 
-pub const WELL: Color32 = Color32::from_rgb(0x0B, 0x0E, 0x14);
-pub const PANEL: Color32 = Color32::from_rgb(0x14, 0x19, 0x22);
-pub const POPUP: Color32 = Color32::from_rgb(0x1A, 0x20, 0x2C);
-pub const RAISED: Color32 = Color32::from_rgb(0x22, 0x2A, 0x38);
-pub const HOVERED: Color32 = Color32::from_rgb(0x2E, 0x38, 0x4A);
-pub const TEXT: Color32 = Color32::from_rgb(0xE6, 0xEA, 0xF2);
-pub const MUTED: Color32 = Color32::from_rgb(0x93, 0x9F, 0xB4);
-pub const ACCENT: Color32 = Color32::from_rgb(0x5E, 0xEA, 0xD4);
-pub const ACCENT_WASH: Color32 = Color32::from_rgb(0x17, 0x3F, 0x3F);
-pub const WARNING: Color32 = Color32::from_rgb(0xFB, 0xBF, 0x5A);
-pub const ERROR: Color32 = Color32::from_rgb(0xFB, 0x81, 0x85);
+/// Only the thread that draws the interface looks at it, so it need not be handed to every widget.
+static IS_LIGHT: AtomicBool = AtomicBool::new(false);
+
+pub struct Colours {
+    /// Fields, and ink on the accent.
+    pub well: Color32,
+    pub panel: Color32,
+    pub popup: Color32,
+    pub raised: Color32,
+    pub hovered: Color32,
+    pub text: Color32,
+    pub muted: Color32,
+    pub accent: Color32,
+    pub accent_wash: Color32,
+    pub warning: Color32,
+    pub error: Color32,
+}
+
+const fn rgb(hex: u32) -> Color32 {
+    let [_, red, green, blue] = hex.to_be_bytes();
+    Color32::from_rgb(red, green, blue)
+}
+
+const DARK: Colours = Colours {
+    well: rgb(0x0B0E14),
+    panel: rgb(0x141922),
+    popup: rgb(0x1A202C),
+    raised: rgb(0x222A38),
+    hovered: rgb(0x2E384A),
+    text: rgb(0xE6EAF2),
+    muted: rgb(0x939FB4),
+    accent: rgb(0x5EEAD4),
+    accent_wash: rgb(0x173F3F),
+    warning: rgb(0xFBBF5A),
+    error: rgb(0xFB8185),
+};
+
+const LIGHT: Colours = Colours {
+    well: rgb(0xFFFFFF),
+    panel: rgb(0xF1F4F8),
+    popup: rgb(0xF4F6FA),
+    raised: rgb(0xDFE4EC),
+    hovered: rgb(0xC9D1DE),
+    text: rgb(0x161B26),
+    muted: rgb(0x525D72),
+    accent: rgb(0x0A7468),
+    accent_wash: rgb(0xCDEFE9),
+    warning: rgb(0xA85A00),
+    error: rgb(0xBE242B),
+};
+
+pub fn colours() -> &'static Colours {
+    if IS_LIGHT.load(Relaxed) { &LIGHT } else { &DARK }
+}
 
 pub const ROUNDING: u8 = 6;
 
@@ -28,7 +73,7 @@ pub fn strong(size: f32) -> FontId {
     FontId::new(size, FontFamily::Name("strong".into()))
 }
 
-pub fn install(ctx: &Context) {
+pub fn install_fonts(ctx: &Context) {
     let mut fonts = FontDefinitions::empty();
     let files: [(&str, &[u8]); 3] = [
         ("regular", include_bytes!("../../../assets/fonts/Inter-Regular.otf")),
@@ -44,7 +89,11 @@ pub fn install(ctx: &Context) {
         fonts.families.insert(family, vec![first.to_owned(), "icons".to_owned()]);
     }
     ctx.set_fonts(fonts);
-    ctx.set_theme(Theme::Dark);
+}
+
+pub fn install(ctx: &Context, light: bool) {
+    IS_LIGHT.store(light, Relaxed);
+    ctx.set_theme(if light { Theme::Light } else { Theme::Dark });
     ctx.options_mut(|options| options.zoom_with_keyboard = false);
 
     ctx.global_style_mut(|style| {
@@ -65,6 +114,8 @@ pub fn install(ctx: &Context) {
         style.spacing.default_area_size.y = 640.0;
         style.spacing.scroll = ScrollStyle { dormant_handle_opacity: 0.35, ..ScrollStyle::floating() };
 
+        let Colours { well, panel, popup, raised, hovered, text, muted, accent, accent_wash, .. } =
+            *colours();
         let visuals = &mut style.visuals;
         let widget = |fill, ink| WidgetVisuals {
             bg_fill: fill,
@@ -75,18 +126,21 @@ pub fn install(ctx: &Context) {
             expansion: 0.0,
         };
         visuals.widgets.noninteractive =
-            WidgetVisuals { bg_stroke: Stroke::new(1.0, RAISED), ..widget(PANEL, TEXT) };
-        visuals.widgets.inactive = widget(RAISED, TEXT);
-        [visuals.widgets.hovered, visuals.widgets.active, visuals.widgets.open] =
-            [widget(HOVERED, Color32::WHITE); 3];
-        (visuals.selection.bg_fill, visuals.selection.stroke) = (ACCENT_WASH, Stroke::new(1.0, ACCENT));
-        (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) = (PANEL, POPUP, WELL);
-        (visuals.window_stroke, visuals.weak_text_color) = (Stroke::new(1.0, HOVERED), Some(MUTED));
+            WidgetVisuals { bg_stroke: Stroke::new(1.0, raised), ..widget(panel, text) };
+        visuals.widgets.inactive = widget(raised, text);
+        [visuals.widgets.hovered, visuals.widgets.active, visuals.widgets.open] = [widget(hovered, text); 3];
+        (visuals.selection.bg_fill, visuals.selection.stroke) = (accent_wash, Stroke::new(1.0, accent));
+        (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) = (panel, popup, well);
+        (visuals.window_stroke, visuals.weak_text_color) = (Stroke::new(1.0, hovered), Some(muted));
         [visuals.window_corner_radius, visuals.menu_corner_radius] = [CornerRadius::same(10); 2];
-        visuals.popup_shadow =
-            Shadow { offset: [0, 6], blur: 20, spread: 0, color: Color32::from_black_alpha(120) };
+        visuals.popup_shadow = Shadow {
+            offset: [0, 6],
+            blur: 20,
+            spread: 0,
+            color: Color32::from_black_alpha(if light { 40 } else { 120 }),
+        };
         // A blinking cursor would keep the window awake.
-        (visuals.text_cursor.blink, visuals.text_cursor.stroke) = (false, Stroke::new(1.5, ACCENT));
+        (visuals.text_cursor.blink, visuals.text_cursor.stroke) = (false, Stroke::new(1.5, accent));
     });
 }
 

@@ -18,10 +18,7 @@ const SAVING: &str = "Saving";
 const EXPORTING: &str = "Exporting";
 
 pub fn show(ctx: &Context, canvas: Rect, desk: &mut Desk) {
-    let loading = desk
-        .loader
-        .running()
-        .map(|running| (running.label, running.began, running.job.progress().fraction()));
+    let loading = desk.loader.running().map(|running| (running.label, running.began, running.fraction()));
     let saving =
         desk.files.saves.iter().map(|saving| (SAVING, saving.began, saving.job.progress().fraction()));
     let exporting = desk
@@ -29,14 +26,17 @@ pub fn show(ctx: &Context, canvas: Rect, desk: &mut Desk) {
         .running
         .iter()
         .map(|running| (EXPORTING, running.began, running.job.progress().fraction()));
-    let going = desk.playback.journey.as_ref().and_then(|journey| {
-        let (from, now) = (journey.from?, desk.grid.status.generation);
-        Some(("On the way", journey.began, now.saturating_sub(from) as f32 / (journey.to - from) as f32))
-    });
+    let going = desk
+        .playback
+        .journey
+        .zip(desk.grid.shared().travelled())
+        .map(|(began, done)| ("On the way", began, done));
+    let editing = desk.editor.working().map(|(began, done)| ("Editing", began, done));
     let work: Vec<_> = saving
         .chain(exporting)
         .chain(loading)
         .chain(going)
+        .chain(editing)
         .filter(|(_, began, _)| began.elapsed() > LONG)
         .collect();
     if work.is_empty() && desk.notices.shown.is_empty() {
@@ -44,42 +44,44 @@ pub fn show(ctx: &Context, canvas: Rect, desk: &mut Desk) {
     }
     let width = (canvas.width() - 56.0).clamp(120.0, 440.0);
     let area = Area::new("toasts".into()).order(Order::Tooltip).pivot(Align2::CENTER_BOTTOM);
-    area.fixed_pos(canvas.center_bottom() - vec2(0.0, 20.0)).show(ctx, |ui| {
-        ui.spacing_mut().item_spacing.y = 8.0;
-        desk.notices.shown.retain(|notice| {
-            let (sign, colour) = match notice.tone {
-                Tone::Done => (icon::CHECK_CIRCLE, style::ACCENT),
-                Tone::Warning => (icon::WARNING, style::WARNING),
-                Tone::Error => (icon::WARNING_CIRCLE, style::ERROR),
-            };
-            let toast = toast(ui, width, |ui| {
-                ui.spacing_mut().interact_size.y = 0.0;
-                ui.label(RichText::new(sign).size(16.0).color(colour));
-                ui.add(Label::new(&notice.text).wrap());
-            });
-            !widgets::tip(
-                ui.interact(toast, ui.id().with(&notice.text), Sense::CLICK),
-                "Click to dismiss",
-                &[],
-            )
-            .clicked()
-        });
-        for (label, _, fraction) in work {
-            toast(ui, width, |ui| {
-                ui.horizontal(|ui| {
-                    ui.label(format!("{label}…"));
-                    let bar = ProgressBar::new(fraction).desired_height(6.0).fill(style::ACCENT);
-                    ui.add(bar.desired_width((ui.available_width() - 76.0).max(8.0)));
-                    let cancel = match label {
-                        SAVING => Command::CancelSave,
-                        EXPORTING => Command::CancelExport,
-                        _ => Command::Cancel,
-                    };
-                    desk.wire(ui.button(cancel.about().label), cancel);
+    area.fixed_pos(canvas.center_bottom() - vec2(0.0, if desk.state.offers_tour { 72.0 } else { 20.0 }))
+        .show(ctx, |ui| {
+            ui.spacing_mut().item_spacing.y = 8.0;
+            desk.notices.shown.retain(|notice| {
+                let (sign, colour) = match notice.tone {
+                    Tone::Done => (icon::CHECK_CIRCLE, style::colours().accent),
+                    Tone::Warning => (icon::WARNING, style::colours().warning),
+                    Tone::Error => (icon::WARNING_CIRCLE, style::colours().error),
+                };
+                let toast = toast(ui, width, |ui| {
+                    ui.spacing_mut().interact_size.y = 0.0;
+                    ui.label(RichText::new(sign).size(16.0).color(colour));
+                    ui.add(Label::new(&notice.text).wrap());
                 });
+                !widgets::tip(
+                    ui.interact(toast, ui.id().with(&notice.text), Sense::CLICK),
+                    "Click to dismiss",
+                    &[],
+                )
+                .clicked()
             });
-        }
-    });
+            for (label, _, fraction) in work {
+                toast(ui, width, |ui| {
+                    ui.horizontal(|ui| {
+                        ui.label(format!("{label}…"));
+                        let bar =
+                            ProgressBar::new(fraction).desired_height(6.0).fill(style::colours().accent);
+                        ui.add(bar.desired_width((ui.available_width() - 76.0).max(8.0)));
+                        let cancel = match label {
+                            SAVING => Command::CancelSave,
+                            EXPORTING => Command::CancelExport,
+                            _ => Command::Cancel,
+                        };
+                        desk.wire(ui.button(cancel.about().label), cancel);
+                    });
+                });
+            }
+        });
 }
 
 fn toast(ui: &mut Ui, width: f32, content: impl FnOnce(&mut Ui)) -> Rect {

@@ -8,7 +8,7 @@ use bevy_egui::egui::{
 };
 use egui_phosphor::regular as icon;
 
-use super::style::{self, ACCENT, ACCENT_WASH, HOVERED, MUTED, RAISED, ROUNDING, TEXT, WELL};
+use super::style::{self, ROUNDING, colours};
 use crate::app::command::Command;
 
 /// The height of a control.
@@ -17,7 +17,7 @@ pub fn height(ui: &Ui) -> f32 {
 }
 
 pub fn muted(text: impl Into<String>) -> RichText {
-    RichText::new(text).color(MUTED)
+    RichText::new(text).color(colours().muted)
 }
 
 /// A command's first shortcut, as it is written.
@@ -28,6 +28,8 @@ pub fn shortcut(ctx: &egui::Context, command: Command) -> Option<String> {
         Key::ArrowRight => "→",
         Key::ArrowUp => "↑",
         Key::ArrowDown => "↓",
+        Key::Period => ">",
+        Key::Comma => "<",
         key if shortcut.modifiers.is_none() => key.symbol_or_name(),
         _ => return Some(ctx.format_shortcut(shortcut)),
     };
@@ -35,10 +37,10 @@ pub fn shortcut(ctx: &egui::Context, command: Command) -> Option<String> {
 }
 
 pub fn key_cap(ui: &mut Ui, key: &str) {
-    let galley = ui.painter().layout_no_wrap(key.to_owned(), style::text(12.0), MUTED);
+    let galley = ui.painter().layout_no_wrap(key.to_owned(), style::text(12.0), colours().muted);
     let (rect, _) = ui.allocate_exact_size(vec2((galley.size().x + 12.0).max(20.0), 20.0), Sense::hover());
-    ui.painter().rect(rect, 4, WELL, Stroke::new(1.0, HOVERED), StrokeKind::Inside);
-    ui.painter().galley(rect.center() - galley.size() / 2.0, galley, MUTED);
+    ui.painter().rect(rect, 4, colours().well, Stroke::new(1.0, colours().hovered), StrokeKind::Inside);
+    ui.painter().galley(rect.center() - galley.size() / 2.0, galley, colours().muted);
 }
 
 /// Adds a tooltip, with the shortcuts of `commands`.
@@ -70,7 +72,7 @@ pub fn section<T>(
         ui.spacing_mut().item_spacing.y = 5.0;
         let title = RichText::new(title.to_uppercase())
             .font(style::strong(11.0))
-            .color(MUTED)
+            .color(colours().muted)
             .extra_letter_spacing(0.6);
         row(ui, height(ui) - 4.0, title, |ui| {
             ui.spacing_mut().interact_size.y -= 4.0;
@@ -79,7 +81,7 @@ pub fn section<T>(
         body(ui, state);
     });
     let rect = frame.response.rect;
-    ui.painter().hline(rect.x_range(), rect.bottom(), Stroke::new(1.0, RAISED));
+    ui.painter().hline(rect.x_range(), rect.bottom(), Stroke::new(1.0, colours().raised));
 }
 
 /// A label at the left, and controls laid out from the right.
@@ -104,26 +106,34 @@ pub fn row<R>(
 pub fn control(ui: &mut Ui, size: egui::Vec2, sense: Sense, name: &str) -> (Rect, Response) {
     let (rect, response) = ui.allocate_exact_size(size, sense);
     response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, name));
+    if response.gained_focus() {
+        response.scroll_to_me(None);
+    }
     if response.has_focus() {
-        ui.painter().rect_stroke(rect, ROUNDING, Stroke::new(1.0, ACCENT), StrokeKind::Outside);
+        ui.painter().rect_stroke(rect, ROUNDING, Stroke::new(1.0, colours().accent), StrokeKind::Outside);
     }
     (rect, response)
 }
 
 /// The fill and the ink of a control that can be on.
-fn colours(on: bool, response: &Response) -> (Color32, Color32) {
+fn fill_and_ink(on: bool, response: &Response) -> (Color32, Color32) {
     match (on, response.hovered()) {
-        (true, _) => (ACCENT_WASH, ACCENT),
-        (false, true) => (RAISED, TEXT),
-        (false, false) => (Color32::TRANSPARENT, MUTED),
+        (true, _) => (colours().accent_wash, colours().accent),
+        (false, true) => (colours().raised, colours().text),
+        (false, false) => (Color32::TRANSPARENT, colours().muted),
     }
 }
 
 pub fn icon_button(ui: &mut Ui, icon: &str, name: &str, on: bool) -> Response {
+    text_button(ui, icon, 19.0, name, on)
+}
+
+/// A square button with a sign or a short text of some size.
+pub fn text_button(ui: &mut Ui, text: &str, size: f32, name: &str, on: bool) -> Response {
     let (rect, response) = control(ui, egui::Vec2::splat(height(ui).max(36.0)), Sense::click(), name);
-    let (fill, ink) = colours(on, &response);
+    let (fill, ink) = fill_and_ink(on, &response);
     ui.painter().rect_filled(rect, 8, fill);
-    ui.painter().text(rect.center(), Align2::CENTER_CENTER, icon, style::text(19.0), ink);
+    ui.painter().text(rect.center(), Align2::CENTER_CENTER, text, style::text(size), ink);
     response
 }
 
@@ -137,12 +147,12 @@ pub fn button(command: Command) -> Button<'static> {
 pub fn primary(ui: &mut Ui, label: &str, width: f32) -> Response {
     let (rect, response) = control(ui, vec2(width, height(ui)), Sense::click(), label);
     ui.painter().rect_filled(rect, ROUNDING, accent_for(&response));
-    ui.painter().text(rect.center(), Align2::CENTER_CENTER, label, style::strong(13.0), WELL);
+    ui.painter().text(rect.center(), Align2::CENTER_CENTER, label, style::strong(13.0), colours().well);
     response
 }
 
 pub fn accent_for(response: &Response) -> Color32 {
-    if response.hovered() { ACCENT.lerp_to_gamma(Color32::WHITE, 0.4) } else { ACCENT }
+    if response.hovered() { colours().accent.lerp_to_gamma(colours().text, 0.35) } else { colours().accent }
 }
 
 /// A labelled slider over whole numbers. Returns the value that it was moved to.
@@ -175,12 +185,12 @@ pub fn slider(
 
     let knob = pos2(egui::remap(wanted as f32, values, track), rect.center().y);
     let rail = Rect::from_center_size(rect.center(), vec2(rect.width(), 4.0));
-    ui.painter().rect_filled(rail, 2, HOVERED);
-    ui.painter().rect_filled(rail.with_max_x(knob.x), 2, ACCENT);
+    ui.painter().rect_filled(rail, 2, colours().hovered);
+    ui.painter().rect_filled(rail.with_max_x(knob.x), 2, colours().accent);
     if response.hovered() || response.dragged() {
-        ui.painter().circle_filled(knob, KNOB + 4.0, ACCENT.gamma_multiply(0.18));
+        ui.painter().circle_filled(knob, KNOB + 4.0, colours().accent.gamma_multiply(0.18));
     }
-    ui.painter().circle_filled(knob, KNOB, TEXT);
+    ui.painter().circle_filled(knob, KNOB, colours().text);
     tip(response, tooltip, commands);
     (wanted != value).then_some(wanted)
 }
@@ -188,7 +198,7 @@ pub fn slider(
 /// A row of choices in one well. Returns each one's response.
 pub fn segments<const N: usize>(ui: &mut Ui, labels: [&str; N], chosen: usize) -> [Response; N] {
     let (well, _) = ui.allocate_exact_size(vec2(ui.available_width(), height(ui) + 2.0), Sense::hover());
-    ui.painter().rect_filled(well, ROUNDING + 2, WELL);
+    ui.painter().rect_filled(well, ROUNDING + 2, colours().well);
     let galleys = labels.map(|label| {
         ui.painter().layout_no_wrap(
             label.to_owned(),
@@ -209,7 +219,7 @@ pub fn segments<const N: usize>(ui: &mut Ui, labels: [&str; N], chosen: usize) -
             Sense::click(),
             labels[index],
         );
-        let (fill, ink) = colours(index == chosen, &response);
+        let (fill, ink) = fill_and_ink(index == chosen, &response);
         inner.painter().rect_filled(rect, ROUNDING, fill);
         inner.painter().galley(rect.center() - galley.size() / 2.0, galley, ink);
         response
@@ -222,8 +232,12 @@ pub fn tabs<T: Copy + PartialEq>(ui: &mut Ui, current: &mut T, tabs: &[(T, &str,
         ui.spacing_mut().item_spacing.x = 0.0;
         for &(tab, label, tooltip) in tabs {
             let (rect, response) = control(ui, size, Sense::click(), label);
-            let ink = if tab == *current || response.hovered() { TEXT } else { MUTED };
-            let line = if tab == *current { Stroke::new(2.0, ACCENT) } else { Stroke::new(1.0, RAISED) };
+            let ink = if tab == *current || response.hovered() { colours().text } else { colours().muted };
+            let line = if tab == *current {
+                Stroke::new(2.0, colours().accent)
+            } else {
+                Stroke::new(1.0, colours().raised)
+            };
             ui.painter().text(rect.center(), Align2::CENTER_CENTER, label, style::text(13.0), ink);
             ui.painter().hline(rect.x_range(), rect.bottom() - line.width / 2.0, line);
             if tip(response, tooltip, &[]).clicked() {
@@ -238,12 +252,12 @@ pub fn switch(ui: &mut Ui, label: &str, on: bool) -> Response {
     let (rect, response) = control(ui, vec2(ui.available_width(), height(ui)), Sense::click(), label);
     let track = Align2::RIGHT_CENTER.anchor_size(rect.right_center(), vec2(34.0, 18.0));
     let along = ui.ctx().animate_bool(response.id, on);
-    ui.painter().text(rect.left_center(), Align2::LEFT_CENTER, label, style::text(13.0), TEXT);
-    ui.painter().rect_filled(track, 9, HOVERED.lerp_to_gamma(ACCENT, along));
+    ui.painter().text(rect.left_center(), Align2::LEFT_CENTER, label, style::text(13.0), colours().text);
+    ui.painter().rect_filled(track, 9, colours().hovered.lerp_to_gamma(colours().accent, along));
     ui.painter().circle_filled(
         track.left_center() + vec2(9.0 + 16.0 * along, 0.0),
         6.5,
-        TEXT.lerp_to_gamma(WELL, along),
+        colours().text.lerp_to_gamma(colours().well, along),
     );
     response
 }
@@ -300,7 +314,7 @@ pub fn menu(opener: &Response, width: f32, content: impl FnOnce(&mut Ui)) {
 
 /// A line of a menu, with a note at its right. Choosing it closes the menu.
 pub fn choice(ui: &mut Ui, label: &str, note: &str, chosen: bool, tooltip: &str) -> bool {
-    let label = RichText::new(label).color(if chosen { ACCENT } else { TEXT });
+    let label = RichText::new(label).color(if chosen { colours().accent } else { colours().text });
     let clicked =
         tip(ui.add(Button::selectable(chosen, label).right_text(muted(note))), tooltip, &[]).clicked();
     if clicked {
@@ -321,7 +335,7 @@ pub fn picker<T: Copy + PartialEq>(
     let opener = if quiet {
         dropdown(ui, muted(name).size(12.0), Color32::TRANSPARENT)
     } else {
-        dropdown(ui, name, WELL)
+        dropdown(ui, name, colours().well)
     };
     let mut chosen = None;
     menu(&tip(opener, tooltip, &[]), 160.0, |ui| {

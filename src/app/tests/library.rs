@@ -13,7 +13,7 @@ fn an_exhibit_brings_its_name_rule_and_plane() {
     let mut app = Harness::new();
     app.send(Change::Exhibit(Exhibit::named("replicator").unwrap())).go_to(12);
     let grid = app.get::<Grid>();
-    assert_eq!((grid.name.as_str(), grid.status.rule.to_string().as_str()), ("Replicator", "B36/S23"));
+    assert_eq!((grid.title.name.as_str(), grid.status.rule.to_string().as_str()), ("Replicator", "B36/S23"));
     assert_eq!((grid.status.topology, grid.status.population), (None, 24));
 }
 

@@ -1,5 +1,7 @@
 //! The app's systems in a Bevy `App` without a screen, on a clock that the tests turn.
 
+mod editing;
+mod keeping;
 mod library;
 mod studio;
 
@@ -12,6 +14,7 @@ use bevy::window::FileDragAndDrop;
 
 use super::camera::{Move, Pixels, Viewer};
 use super::command::{Change, Command};
+use super::editor::{Editor, Stroke};
 use super::export::Exporter;
 use super::files::Files;
 use super::gliders::Gliders;
@@ -20,13 +23,15 @@ use super::notices::{Notices, Tone};
 use super::playback::Playback;
 use super::preview::Previewer;
 use super::scenes::Loader;
-use super::tools::Stroke;
 use super::*;
 use crate::life::plain::{Plain, listed};
 use crate::life::{Boundary, Edges, Rect, Resources, Rule, Size};
-use crate::seed::{Density, SAMPLES, Source};
+use crate::seed::{Density, Options, SAMPLES, Source};
 
-struct Harness(App);
+struct Harness(
+    App,
+    #[allow(dead_code, reason = "it is removed when it is dropped")] Option<tempfile::TempDir>,
+);
 
 impl Harness {
     /// A paused soup of 60 x 40 cells, fitted to the canvas at 10 pixels a cell.
@@ -35,6 +40,12 @@ impl Harness {
     }
 
     fn launch(options: Options, fill_canvas: bool) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        Self(Self::launch_in(folder.path(), options, fill_canvas).0, Some(folder))
+    }
+
+    /// With a data folder. As on the command line, the last scene comes back if no other is asked for.
+    fn launch_in(folder: &Path, options: Options, fill_canvas: bool) -> Self {
         let opened = Opened::new(
             Source::Soup,
             None,
@@ -46,22 +57,22 @@ impl Harness {
         let mut app = App::new();
         app.add_plugins(MinimalPlugins)
             .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs_f64(1.0 / 60.0)));
-        let theme = crate::paint::THEMES[0];
-        add_model(
-            &mut app,
-            Launch {
-                opened,
-                options,
-                fill_canvas,
-                speed: default(),
-                paused: true,
-                theme,
-                picture_colours: false,
-            },
-        );
+        let (restore, history) = (options == default(), crate::life::DEFAULT_HISTORY);
+        let launch = Launch {
+            opened,
+            options,
+            restore,
+            fill_canvas,
+            speed: None,
+            paused: true,
+            theme: None,
+            picture_colours: false,
+            history,
+        };
+        add_model(&mut app, launch.resources(Some(folder.to_owned())));
         app.world_mut().resource_mut::<Viewer>().canvas =
             Pixels { min: DVec2::ZERO, max: DVec2::new(616.0, 416.0) };
-        let mut harness = Self(app);
+        let mut harness = Self(app, None);
         harness.settle();
         harness
     }
@@ -75,6 +86,7 @@ impl Harness {
         self.0.world_mut().resource_mut::<Time<Virtual>>().pause();
         self.0.update();
         while self.get::<Loader>().is_busy()
+            || self.get::<Editor>().is_busy()
             || self.get::<Files>().is_busy()
             || self.get::<Previewer>().is_busy()
             || self.get::<Gliders>().is_busy()
@@ -280,7 +292,7 @@ fn a_saved_scene_comes_back_when_it_is_dropped() {
         (app.cells(), app.generation(), grid.status.topology.unwrap().to_string()),
         (cells, 1, "K60*,40".to_owned())
     );
-    assert_eq!(grid.name, "scène");
+    assert_eq!(grid.title.name, "scène");
 }
 
 #[test]

@@ -48,7 +48,7 @@ fn on_a_light_theme_cells_are_a_pictures_dark_parts_but_still_its_words() {
     let light = app.send(Change::Sample(&SAMPLES[1])).cells().len();
     assert_eq!(light + app.send(Change::Theme(paper)).cells().len(), 60 * 40);
     assert!((50..600).contains(&app.send(Change::Text("Life".to_owned())).cells().len()));
-    assert_eq!(app.get::<Grid>().name, "Life");
+    assert_eq!(app.get::<Grid>().title.name, "Life");
 }
 
 #[test]

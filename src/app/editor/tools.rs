@@ -1,0 +1,247 @@
+//! What each tool makes of a drag.
+
+use bevy::math::DVec2;
+use bevy::prelude::*;
+
+use super::figures::{self, Cell, Figure, Mirror};
+use super::{Editor, News, selection};
+use crate::app::camera::Viewer;
+use crate::app::command::{Change, Command};
+use crate::app::grid::{Grid, new_gesture};
+use crate::app::notices::{Notices, Tone};
+use crate::app::scenes::Recipe;
+use crate::life::{Clip, Gesture, Rect, Topology};
+use crate::seed::{Density, Soup};
+
+/// The widths of the brush, in cells. The spray is wider.
+pub const BRUSHES: [i64; 5] = [1, 2, 4, 8, 16];
+const SPRAY: i64 = 6;
+/// From farther out than this, in pixels a cell, a stroke would be long and could not be aimed.
+const FARTHEST_ZOOM: f64 = 1.0 / 16.0;
+/// A turn of the wheel during a stroke may carry its last cell far out of sight. No line is drawn that far.
+const LONGEST: u64 = 1 << 17;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Tool {
+    #[default]
+    Pencil,
+    Eraser,
+    Shape,
+    Spray,
+    Select,
+    Stamp,
+    Hand,
+}
+
+#[derive(Message, Clone, Copy, Debug, PartialEq)]
+pub enum Stroke {
+    /// Begins or goes on to a pixel of the window.
+    To(DVec2),
+    End,
+}
+
+pub(super) struct Drag {
+    from: Cell,
+    reached: Cell,
+    gesture: Gesture,
+    /// Which cells the spray brings to life, so that going over them again adds no more.
+    seed: u64,
+    /// The selection that is being moved, and its cells once they have been picked up.
+    moving: Option<(Rect, Option<Clip>)>,
+}
+
+impl Drag {
+    fn moved(&self, rect: Rect) -> Rect {
+        let by = |at: i64, axis: usize| at.saturating_add(self.reached[axis].saturating_sub(self.from[axis]));
+        Rect {
+            left: by(rect.left, 0),
+            top: by(rect.top, 1),
+            right: by(rect.right, 0),
+            bottom: by(rect.bottom, 1),
+        }
+    }
+}
+
+fn is_near(from: Cell, to: Cell) -> bool {
+    (0..2).all(|axis| from[axis].abs_diff(to[axis]) < LONGEST)
+}
+
+pub(super) fn choose(
+    (mut commands, mut changes): (MessageReader<Command>, MessageReader<Change>),
+    (grid, viewer): (Res<Grid>, Res<Viewer>),
+    mut editor: ResMut<Editor>,
+) {
+    let (tool, mirror) = (editor.tool, editor.mirror);
+    for command in commands.read() {
+        match command {
+            Command::Pencil => editor.tool = Tool::Pencil,
+            Command::Eraser => editor.tool = Tool::Eraser,
+            Command::Line => (editor.tool, editor.figure) = (Tool::Shape, Figure::Line),
+            Command::Rectangle => (editor.tool, editor.figure) = (Tool::Shape, Figure::Rectangle),
+            Command::Ellipse => (editor.tool, editor.figure) = (Tool::Shape, Figure::Ellipse),
+            Command::Spray => editor.tool = Tool::Spray,
+            Command::Select | Command::SelectAll => editor.tool = Tool::Select,
+            Command::Stamp => editor.tool = Tool::Stamp,
+            Command::Hand => editor.tool = Tool::Hand,
+            Command::Mirror => {
+                editor.mirror = if mirror == Mirror::None { Mirror::Across } else { Mirror::None }
+            }
+            Command::Cancel if editor.drag.is_some() => {
+                editor.selection = editor.drag.take().and_then(|drag| drag.moving).map(|moving| moving.0);
+            }
+            Command::Cancel if editor.is_busy() => {
+                editor.running.iter().for_each(|(_, job)| job.progress().cancel())
+            }
+            Command::Cancel if editor.tool == Tool::Stamp => editor.put_stamp_away(),
+            Command::Cancel => editor.selection = None,
+            _ => {}
+        }
+    }
+    for change in changes.read() {
+        match *change {
+            Change::Brush(brush) => editor.brush = brush.min(BRUSHES.len() - 1),
+            Change::Mirror(mirror) => editor.mirror = mirror,
+            _ => {}
+        }
+    }
+    if editor.tool != tool {
+        editor.drag = None;
+        // Delete would otherwise clear less than the tool suggests.
+        editor.selection.take_if(|_| tool == Tool::Select);
+    }
+    // A grid is mirrored in its middle, and the plane where the view's middle was when the mirror was chosen.
+    if editor.mirror != mirror || Topology::finite(grid.status.topology).is_some() {
+        let [x, y] = viewer.cell_at(viewer.canvas.center());
+        let Rect { left, top, right, bottom } = Topology::extent(grid.status.topology, || Rect::cell(x, y));
+        editor.axes = [i128::from(left) + i128::from(right), i128::from(top) + i128::from(bottom)];
+    }
+}
+
+pub(super) fn use_tool(
+    mut strokes: MessageReader<Stroke>,
+    (viewer, grid, recipe): (Res<Viewer>, Res<Grid>, Res<Recipe>),
+    (mut editor, mut notices): (ResMut<Editor>, ResMut<Notices>),
+) {
+    let (grid, reach) = (grid.status.topology, viewer.canvas.max - viewer.canvas.min);
+    let draws = !matches!(editor.tool, Tool::Select | Tool::Stamp);
+    for stroke in strokes.read() {
+        match *stroke {
+            Stroke::To(_) if draws && viewer.zoom() < FARTHEST_ZOOM => {
+                notices.post(Tone::Warning, "Zoom in to draw")
+            }
+            Stroke::To(pixel) => {
+                let to = viewer.cell_at(pixel.clamp(viewer.canvas.min - reach, viewer.canvas.max + reach));
+                // Past a torus's edge a stroke goes on at the other, but it does not begin there.
+                if editor.drag.is_some()
+                    || !draws
+                    || grid.is_none_or(|grid| grid.rect().contains(to[0], to[1]))
+                {
+                    editor.drag_to(to, grid, recipe.density);
+                }
+            }
+            Stroke::End => editor.let_go(grid),
+        }
+    }
+}
+
+impl Editor {
+    fn drag_to(&mut self, to: Cell, grid: Option<Topology>, density: Density) {
+        let mut drag = self.drag.take().unwrap_or_else(|| self.take_hold(to));
+        let from =
+            Some(std::mem::replace(&mut drag.reached, to)).filter(|&from| is_near(from, to)).unwrap_or(to);
+        let (line, size) = (figures::line(from, to), BRUSHES[self.brush]);
+        match (self.tool, &drag.moving) {
+            (Tool::Pencil | Tool::Eraser, _) => {
+                self.draw(self.inked(line.flat_map(|cell| figures::dab(cell, size)), grid), drag.gesture);
+            }
+            (Tool::Spray, _) => {
+                let cloud =
+                    line.step_by(size as usize).chain([to]).flat_map(|cell| figures::dab(cell, SPRAY * size));
+                self.draw(
+                    self.inked(cloud.filter(|&cell| density.is_alive_at(drag.seed, cell)), grid),
+                    drag.gesture,
+                );
+            }
+            (Tool::Select, Some((rect, _))) => self.selection = Some(drag.moved(*rect)),
+            (Tool::Select, None) => {
+                self.selection = Rect::spanning(drag.from, to)
+                    .intersection(grid.map_or(Rect::ALL, Topology::rect))
+                    .filter(|_| drag.from != to);
+            }
+            _ => {}
+        }
+        self.drag = Some(drag);
+    }
+
+    fn take_hold(&mut self, at: Cell) -> Drag {
+        let moving = self.selection.filter(|rect| self.tool == Tool::Select && rect.contains(at[0], at[1]));
+        if let Some(rect) = moving {
+            self.queue(move |history, _| Ok(News::Lifted(selection::clip(history.universe(), rect)?)));
+        }
+        Drag {
+            from: at,
+            reached: at,
+            gesture: new_gesture(),
+            seed: Soup::random_seed(),
+            moving: moving.map(|rect| (rect, None)),
+        }
+    }
+
+    pub(super) fn lift(&mut self, clip: Clip) {
+        if let Some(Drag { moving: Some((_, lifted)), .. }) = &mut self.drag {
+            *lifted = Some(clip);
+        }
+    }
+
+    fn let_go(&mut self, grid: Option<Topology>) {
+        let figure = self.sketch(grid);
+        let Some(drag) = self.drag.take() else { return };
+        match (self.tool, &drag.moving) {
+            (Tool::Shape, _) => self.draw(figure, None),
+            (Tool::Stamp, _) => self.land_stamp(drag.reached, grid),
+            (Tool::Select, Some((rect, _))) => self.carry(*rect, drag.moved(*rect), None, grid),
+            _ => {}
+        }
+    }
+
+    /// The cells with their mirror images, on the grid.
+    fn inked(&self, cells: impl Iterator<Item = Cell>, grid: Option<Topology>) -> Vec<(i64, i64, u8)> {
+        let cells = cells
+            .flat_map(|cell| self.mirror.images(cell, self.axes))
+            .filter_map(|[x, y]| Topology::fold(grid, x, y));
+        cells.map(|(x, y)| (x, y, u8::from(self.tool != Tool::Eraser))).collect()
+    }
+
+    /// The figure that is being dragged out.
+    fn sketch(&self, grid: Option<Topology>) -> Vec<(i64, i64, u8)> {
+        let drag =
+            self.drag.as_ref().filter(|drag| self.tool == Tool::Shape && is_near(drag.from, drag.reached));
+        let outline = drag.map(|drag| self.figure.cells(drag.from, drag.reached)).unwrap_or_default();
+        self.inked(outline.into_iter().flat_map(|cell| figures::dab(cell, BRUSHES[self.brush])), grid)
+    }
+
+    /// Up to `most` of the cells that would be drawn or erased by a click at a cell, or by letting go.
+    pub fn ghost(&self, hovered: Option<Cell>, grid: Option<Topology>, most: usize) -> Vec<(i64, i64, u8)> {
+        match (self.tool, &self.drag, hovered) {
+            (Tool::Shape, Some(_), _) => self.sketch(grid).into_iter().take(most).collect(),
+            (Tool::Pencil | Tool::Eraser | Tool::Shape, _, Some(at)) => {
+                self.inked(figures::dab(at, BRUSHES[self.brush]), grid)
+            }
+            (Tool::Spray, _, Some(at)) => {
+                let radius = SPRAY * BRUSHES[self.brush] / 2;
+                let [from, to] = [-radius, radius - 1].map(|by| at.map(|middle| middle.saturating_add(by)));
+                self.inked(Figure::Ellipse.cells(from, to).into_iter(), grid)
+            }
+            (Tool::Select, Some(drag @ Drag { moving: Some((rect, Some(clip))), .. }), _) => {
+                clip.placed(drag.moved(*rect), grid).take(most).collect()
+            }
+            (Tool::Stamp, _, Some(at)) => self
+                .stamp
+                .iter()
+                .flat_map(|stamp| stamp.clip.placed(stamp.clip.frame_around(at), grid))
+                .take(most)
+                .collect(),
+            _ => Vec::new(),
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! The window's first state: what the command line asks, and otherwise what was left last time.
+
+use std::path::PathBuf;
+
+use bevy::prelude::default;
+
+use super::grid::{Grid, new_gesture};
+use super::look::Look;
+use super::picture::PictureSeed;
+use super::playback::Playback;
+use super::scenes::{Loader, Recipe, Request};
+use super::shared::History;
+use super::store::{Folder, Found, Store};
+use super::{Opened, Speed};
+use crate::formats::Staging;
+use crate::paint::Theme;
+use crate::seed::{Density, Options, Source};
+
+/// What the command line asks of the window.
+pub struct Launch {
+    pub opened: Opened,
+    pub options: Options,
+    /// No scene was asked for, so the last one comes back if there is one.
+    pub restore: bool,
+    /// Sow the soup again, as large as the canvas, once that is known.
+    pub fill_canvas: bool,
+    pub speed: Option<Speed>,
+    pub paused: bool,
+    pub theme: Option<Theme>,
+    pub picture_colours: bool,
+    /// The cap on history, in bytes.
+    pub history: u64,
+}
+
+/// The resources that have no default.
+pub(super) struct Model {
+    pub grid: Grid,
+    pub recipe: Recipe,
+    pub loader: Loader,
+    pub playback: Playback,
+    pub picture: PictureSeed,
+    pub look: Look,
+    pub store: Store,
+}
+
+impl Launch {
+    /// Takes over the data folder.
+    pub(super) fn resources(self, folder: Option<PathBuf>) -> Model {
+        let Self {
+            mut opened,
+            mut options,
+            restore,
+            mut fill_canvas,
+            speed,
+            paused,
+            theme,
+            picture_colours,
+            history,
+        } = self;
+        let resources = opened.scene.universe.resources();
+        let (folder, found) = folder.map(|path| Folder::open(path, restore, resources)).unzip();
+        let (mut folder, Found { settings, scene, mut warnings }) = (folder, found.unwrap_or_default());
+        match scene.map(|reading| {
+            Opened::new(Source::Pattern(Box::new(reading)), None, &default(), resources, &default())
+        }) {
+            Some(Ok(last)) => (opened, fill_canvas) = (last, false),
+            Some(Err(error)) => {
+                folder.iter_mut().for_each(Folder::keep_apart);
+                warnings.push(format!("the last scene cannot be opened ({error}). It is kept under File"));
+            }
+            None => {}
+        }
+        if restore {
+            options.density = Density::nearest(settings.density);
+        }
+        let mut look = settings.look();
+        (look.theme, look.picture_colours) =
+            (theme.unwrap_or(look.theme), look.picture_colours || picture_colours);
+        let (picture, recipe) =
+            (PictureSeed::new(&options, &look, opened.is_text()), Recipe::new(&opened.scene, &options));
+
+        let (outset, title, mut arrival) = opened.parts();
+        arrival.warnings.extend(warnings);
+        // What is asked for now counts for more than what a scene remembers.
+        arrival.staging = arrival.staging.map(|staging| Staging {
+            theme: staging.theme.filter(|_| theme.is_none() && !restore),
+            speed: staging.speed.filter(|_| speed.is_none()),
+            paused: staging.paused.filter(|_| !paused),
+            ..staging
+        });
+        // The soup that fills the canvas takes the first one's place, and leaves nothing to undo.
+        let gesture = new_gesture();
+        let grid = Grid::new(History::new(outset, title, gesture, history));
+        let loader = Loader::new(arrival, fill_canvas.then_some((Request::FirstSoup, gesture)));
+        let (playback, store) =
+            (Playback::new(speed.unwrap_or_default(), !paused), Store::new(folder, settings, &grid));
+        Model { grid, recipe, loader, playback, picture, look, store }
+    }
+}

@@ -1,0 +1,199 @@
+//! Puts new cells or a new grid in place. Each is made by a job, so a failure leaves the universe as it was.
+
+mod arrive;
+mod make;
+
+use std::collections::VecDeque;
+use std::error::Error;
+use std::mem::discriminant;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Instant;
+
+use bevy::prelude::*;
+
+use super::Stage;
+use super::camera::Viewer;
+use super::command::{Change, Command};
+use super::grid::Grid;
+use super::opened::Arrival;
+use super::shared::Title;
+use crate::job::Job;
+use crate::life::{Edges, Gesture, Outset, Pattern, Rule, Size, Topology};
+use crate::seed::{Density, Exhibit, Options, Sample, Scene, Soup, Symmetry};
+
+pub(super) fn plugin(app: &mut App) {
+    let jobs = (make::start, arrive::finish, arrive::follow).chain();
+    app.add_systems(PostUpdate, (obey.in_set(Stage::Commands), jobs.in_set(Stage::Jobs)));
+}
+
+/// The soup that the panel shows.
+#[derive(Resource)]
+pub struct Recipe {
+    pub seed: u64,
+    pub density: Density,
+    pub patch: Option<Size>,
+    pub symmetry: Symmetry,
+    /// The grid's size. On the plane it is the extent of a soup or a picture, and the size of the next grid.
+    pub size: Size,
+}
+
+impl Recipe {
+    pub(super) fn new(first: &Scene, options: &Options) -> Self {
+        let Options { density, patch, symmetry, .. } = *options;
+        let size =
+            first.universe.topology().map(Topology::size).or(options.size).unwrap_or(Soup::DEFAULT_SIZE);
+        Self {
+            seed: first.seed.or(options.seed).unwrap_or_else(Soup::random_seed),
+            density,
+            patch,
+            symmetry,
+            size,
+        }
+    }
+}
+
+/// Each is worked out against the universe as it is when its turn comes.
+#[derive(Clone, Debug)]
+pub enum Request {
+    FirstSoup,
+    Soup,
+    Picture,
+    Sample(&'static Sample),
+    Text(String),
+    Open {
+        path: PathBuf,
+        as_picture: bool,
+    },
+    /// This text, or else what is on the clipboard.
+    Paste(Option<String>),
+    Pattern(Arc<Pattern>),
+    Exhibit(&'static Exhibit),
+    Edges(Edges),
+    Size(Size),
+    Grid(Topology),
+    Rule(Rule),
+    Clear,
+}
+
+/// Makes one scene at a time.
+#[derive(Resource)]
+pub struct Loader {
+    /// The click, drag or key that requests come from just now.
+    pub gesture: Gesture,
+    /// A pattern from the clipboard, for the editor to take up.
+    pub pasted: Option<Arc<Pattern>>,
+    queue: VecDeque<(Request, Gesture)>,
+    running: Option<Running>,
+    /// A scene that waits for its turn at the universe.
+    ready: Option<(Box<(Outset, Title, Arrival)>, Gesture)>,
+    /// What came with the cells that were just put in place.
+    arrived: Option<Arrival>,
+}
+
+pub type Failure = Box<dyn Error + Send + Sync>;
+
+/// What a job makes.
+enum Made {
+    Scene(Box<(Outset, Title, Arrival)>),
+    Pasted(Arc<Pattern>, Vec<String>),
+}
+
+pub struct Running {
+    pub label: &'static str,
+    pub began: Instant,
+    job: Job<Result<Made, Failure>>,
+    gesture: Gesture,
+}
+
+impl Running {
+    pub fn fraction(&self) -> f32 {
+        self.job.progress().fraction()
+    }
+}
+
+impl Loader {
+    pub(super) fn new(first: Arrival, next: Option<(Request, Gesture)>) -> Self {
+        Self {
+            gesture: None,
+            pasted: None,
+            queue: next.into_iter().collect(),
+            running: None,
+            ready: None,
+            arrived: Some(first),
+        }
+    }
+
+    /// Of several requests of one kind in a row, as from a slider, only the last counts.
+    pub fn request(&mut self, request: Request) {
+        self.queue.pop_back_if(|(last, _)| discriminant(last) == discriminant(&request));
+        self.queue.push_back((request, self.gesture));
+    }
+
+    pub fn running(&self) -> Option<&Running> {
+        self.running.as_ref()
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.running.is_some()
+            || !self.queue.is_empty()
+            || self.ready.is_some()
+            || self.arrived.is_some()
+            || self.pasted.is_some()
+    }
+}
+
+fn obey(
+    (mut commands, mut changes): (MessageReader<Command>, MessageReader<Change>),
+    (mut recipe, mut loader): (ResMut<Recipe>, ResMut<Loader>),
+    (grid, viewer): (Res<Grid>, Res<Viewer>),
+) {
+    for command in commands.read() {
+        match command {
+            Command::NewSoup => {
+                recipe.seed = Soup::random_seed();
+                loader.request(Request::Soup);
+            }
+            Command::Paste => loader.request(Request::Paste(None)),
+            Command::FillView => loader.request(Request::Size(viewer.cells_in_view())),
+            Command::Cancel | Command::Undo | Command::Redo => (loader.running, loader.queue) = default(),
+            Command::Clear => {
+                (loader.running, loader.queue) = default();
+                loader.request(Request::Clear);
+            }
+            _ => {}
+        }
+    }
+    for change in changes.read() {
+        match *change {
+            Change::Density(density) => recipe.density = density,
+            Change::Seed(seed) => recipe.seed = seed,
+            Change::Patch(patch) => recipe.patch = patch,
+            Change::Symmetry(symmetry) => recipe.symmetry = symmetry,
+            Change::Rule(spec) => loader.request(Request::Rule(spec.rule)),
+            Change::NamedRule(named) => {
+                (recipe.density, recipe.patch) =
+                    (Density::of_rule(named), named.patch.map(|side| Size::nearest(side, side)));
+                loader.request(Request::Rule(named.rule));
+            }
+            _ => {}
+        }
+        let request = match change {
+            Change::Density(_) | Change::Seed(_) | Change::Patch(_) | Change::Symmetry(_) => {
+                Some(Request::Soup)
+            }
+            Change::Rule(spec) => spec.topology.map(Request::Grid),
+            Change::NamedRule(_) => grid.title.soup.map(|_| Request::Soup),
+            Change::Exhibit(exhibit) => Some(Request::Exhibit(exhibit)),
+            Change::Edges(edges) => Some(Request::Edges(*edges)),
+            Change::Size(size) => Some(Request::Size(*size)),
+            Change::Sample(sample) => Some(Request::Sample(sample)),
+            Change::Text(words) => Some(Request::Text(words.clone())),
+            Change::Open(path) => Some(Request::Open { path: path.clone(), as_picture: false }),
+            Change::OpenPicture(path) => Some(Request::Open { path: path.clone(), as_picture: true }),
+            Change::Paste(text) => Some(Request::Paste(Some(text.clone()))),
+            _ => None,
+        };
+        request.into_iter().for_each(|request| loader.request(request));
+    }
+}
