@@ -13,6 +13,7 @@ mod reels;
 mod rushes;
 mod series;
 mod shoot;
+mod spool;
 mod target;
 mod thumbnail;
 
@@ -26,7 +27,7 @@ pub use shoot::Shoot;
 pub use target::{Format, Target};
 pub use thumbnail::thumbnail;
 
-use crate::formats::{Draft, Staging, scene_chunk};
+use crate::formats::{Draft, Staging, made_folder_of, scene_chunk};
 use crate::job::Progress;
 use crate::life::Universe;
 
@@ -94,17 +95,18 @@ pub fn export(
     }
     warnings.extend(mp4::warning(size).filter(|_| target.format() == Format::Mp4));
 
+    let folder = made_folder_of(target.path()).map_err(failed)?;
     let bytes = match place {
         Place::Series(mut series) => {
             series.check_names(frames).map_err(failed)?;
-            reels::run(shoot, &*codec, &mut series, progress, &failed)?;
+            reels::run(shoot, &*codec, &mut series, folder, progress, &failed)?;
             warnings.extend(series.leftovers(frames));
             series.bytes()
         }
         Place::File(draft) => {
             let out = BufWriter::with_capacity(1 << 16, draft.file());
             let mut sink = codec.container(out, frames).map_err(failed)?;
-            reels::run(shoot, &*codec, &mut *sink, progress, &failed)?;
+            reels::run(shoot, &*codec, &mut *sink, folder, progress, &failed)?;
             drop(sink);
             let bytes = draft.file().metadata().map_err(failed)?.len();
             draft.finish().map_err(failed)?;

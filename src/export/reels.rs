@@ -1,11 +1,12 @@
 //! Cuts the shots into reels, encodes those on several threads, and puts their frames in order.
 
-use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
+use std::path::Path;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, mpsc};
 
+use super::spool::Spool;
 use super::{ExportError, Shoot};
 use crate::job::Progress;
 use crate::life::{OutOfMemory, Resources};
@@ -90,31 +91,33 @@ impl Sink for Stream<'_> {
 struct Sorter<'a> {
     sink: &'a mut dyn Sink,
     next: u32,
-    waiting: BTreeMap<u32, Packet>,
-    /// The bytes that wait, here or in the sink.
+    waiting: Spool<'a>,
+    /// The bytes that the sink keeps until the end.
     held: u64,
     resources: Resources,
     failure: Option<io::Error>,
 }
 
 impl Sorter<'_> {
-    fn take(&mut self, frame: u32, mut packet: Packet) -> io::Result<()> {
+    fn take(&mut self, frame: u32, packet: Packet) -> io::Result<()> {
         if self.failure.is_some() {
             return Err(io::Error::other("another thread has failed"));
         } else if self.sink.takes_any_order() {
             return self.sink.write(frame, &packet);
         }
-        self.held += packet.len() as u64;
+        self.held += if self.sink.hoards() { packet.len() as u64 } else { 0 };
         if self.held > self.resources.room() {
             let what = "the film, which is held until its end,".to_owned();
             return Err(io::Error::other::<OutOfMemory>(self.resources.refusal(self.held.into(), what)));
         }
-        packet.shrink_to_fit();
-        self.waiting.insert(frame, packet);
-        while let Some(packet) = self.waiting.remove(&self.next) {
+        if frame != self.next {
+            return self.waiting.put(frame, packet);
+        }
+        let mut due = Some(packet);
+        while let Some(packet) = due {
             self.sink.write(self.next, &packet)?;
             self.next += 1;
-            self.held -= if self.sink.hoards() { 0 } else { packet.len() as u64 };
+            due = self.waiting.take(self.next)?;
         }
         Ok(())
     }
@@ -125,6 +128,7 @@ pub fn run(
     mut shoot: Shoot,
     codec: &dyn Codec,
     sink: &mut dyn Sink,
+    folder: &Path,
     progress: &Progress,
     failed: &dyn Fn(io::Error) -> ExportError,
 ) -> Result<(), ExportError> {
@@ -135,7 +139,7 @@ pub fn run(
     let reel_length = (in_flight / (threads + 1)).clamp(1, codec.reel_length()) as usize;
 
     let sorter =
-        Mutex::new(Sorter { sink, next: 0, waiting: BTreeMap::new(), held: 0, resources, failure: None });
+        Mutex::new(Sorter { sink, next: 0, waiting: Spool::new(folder), held: 0, resources, failure: None });
     let sorted = || sorter.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
     let done = AtomicU32::new(0);
     let encode = |reel: Reel| {

@@ -103,7 +103,10 @@ fn the_samples_are_gliders() {
     assert_eq!(cells("xs0_0"), []);
     assert_eq!(cells("x = 3, y = 3\nbo$2bo$3o\n\nbob"), GLIDER);
     assert_eq!(cells("#Pattern\n.O…\n..O\nOOO\nor"), GLIDER);
-    assert_eq!(open("bo$2bo$3o!\n#C [[ GPS 4 ]]\n\n#C Another").unwrap().credits.comments, ["[[ GPS 4 ]]"]);
+    assert_eq!(
+        open("x = 3, y = 3\nbo$2bo$3o!\n#C [[ GPS 4 ]]\n\n#C Another").unwrap().credits.comments,
+        ["[[ GPS 4 ]]"]
+    );
 }
 
 #[test]
@@ -218,10 +221,12 @@ fn a_refusal_names_its_line_and_cause() {
 fn compressed_text_that_gives_no_cells_is_refused_early() {
     let filler = zipped(&[&[b' '; 1 << 16][..], b"\n"].concat().repeat(16));
     for start in ["#C", "x = 1, y = 1", "o!", "[M2]", "#Life 1.06", "#MCell", "!\nO"] {
-        let bomb = [zipped(format!("{start}\n").as_bytes()), filler.repeat(4000)].concat();
+        let bomb = [zipped(format!("{start}\n").as_bytes()), filler.repeat(100)].concat();
         let mut unread = &bomb[..];
         let message =
-            read(&mut unread, Resources::default(), &Progress::default()).expect_err(start).to_string();
+            read(&mut unread, Resources { memory: 1 << 20, ..Resources::default() }, &Progress::default())
+                .expect_err(start)
+                .to_string();
         assert!(message.contains("unpacks to") && unread.len() > bomb.len() / 10 * 9, "{start}: {message}");
     }
 }

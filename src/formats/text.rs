@@ -12,7 +12,7 @@ use crate::job::Progress;
 /// The most text in a file, after unpacking.
 const LONGEST_TEXT: u64 = 4 << 30;
 
-/// Compressed text may unpack to so much, and to so many bytes more for each byte of cells that it has given.
+/// Compressed text may unpack to so much, or to the memory cap if that is less, and to so many bytes more for each byte of cells that it has given.
 /// No pattern is as wordy as that, so a file that is only made to unpack vastly is soon refused.
 const IDLE_TEXT: (u64, u64) = (128 << 20, 64);
 
@@ -79,7 +79,7 @@ impl<'a> Lines<'a> {
         let input: Box<dyn BufRead> =
             if zipped { Box::new(BufReader::new(MultiGzDecoder::new(input))) } else { Box::new(input) };
         let (head, input) = peek(input, 4)?;
-        let earned = if zipped { IDLE_TEXT.0 } else { u64::MAX };
+        let earned = if zipped { IDLE_TEXT.0.min(memory) } else { u64::MAX };
         let wide = earned.min(memory / 3);
         let input: Box<dyn BufRead> = match head[..] {
             [] => return Err(ReadError::Empty),
@@ -112,9 +112,13 @@ impl<'a> Lines<'a> {
         self.again = lines.into_iter().chain(std::mem::take(&mut self.again)).collect();
     }
 
+    fn idle(&self) -> u64 {
+        IDLE_TEXT.0.min(self.memory)
+    }
+
     /// Notes the bytes of cells that the lines so far have given.
     pub fn have_given(&mut self, bytes: u64) {
-        self.earned = self.earned.max(IDLE_TEXT.0 + IDLE_TEXT.1 * bytes);
+        self.earned = self.earned.max(self.idle() + IDLE_TEXT.1 * bytes);
     }
 
     pub fn next(&mut self) -> Result<Option<Line<'_>>, ReadError> {
@@ -152,8 +156,9 @@ impl<'a> Lines<'a> {
 
     /// Ends the reading. The checksum of compressed text comes last, and only it shows damage.
     pub fn finish(self) -> Result<(), ReadError> {
-        if self.zipped && io::copy(&mut self.input.take(IDLE_TEXT.0), &mut io::sink())? == IDLE_TEXT.0 {
-            return Err(ReadError::Idle(IDLE_TEXT.0));
+        let limit = self.idle();
+        if self.zipped && io::copy(&mut self.input.take(limit), &mut io::sink())? == limit {
+            return Err(ReadError::Idle(limit));
         }
         Ok(())
     }
@@ -183,7 +188,7 @@ impl<'a> Lines<'a> {
             self.length += used as u64;
             self.after_return = end == Some(b'\r');
             match end {
-                _ if self.length > self.earned => return Err(ReadError::Idle(IDLE_TEXT.0)),
+                _ if self.length > self.earned => return Err(ReadError::Idle(self.idle())),
                 _ if self.length > LONGEST_TEXT => return Err(ReadError::TooLong(LONGEST_TEXT)),
                 _ if self.raw.len() as u64 > self.memory / 2 => {
                     return Err(ReadError::TooLong(self.memory / 2));

@@ -39,6 +39,15 @@ pub fn drop_idle_modifiers(mut input: Single<&mut EguiInput>, mut known: Local<M
     input.events.retain(|event| !matches!(*event, Event::ModifiersChanged(held) if std::mem::replace(&mut *known, held) == held));
 }
 
+/// If Shift is let go first, "+" goes down and "=" comes up. egui would take every later "+" for a repeat.
+pub fn release_together(ctx: &Context) {
+    ctx.input_mut(|input| {
+        if input.events.iter().any(|event| matches!(event, Event::Key { pressed: false, .. })) {
+            input.keys_down.clear();
+        }
+    });
+}
+
 /// The commands for the keys of this frame.
 pub fn pressed(ctx: &Context) -> Vec<Command> {
     // A control that was reached with Tab keeps the keys that work it.

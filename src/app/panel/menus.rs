@@ -96,8 +96,10 @@ fn actions(ui: &mut Ui, desk: &mut Desk) {
     }
     if ui.available_width() > 80.0 {
         ui.add_space(16.0);
-        ui.set_max_width(ui.available_width() - 12.0);
-        ui.add(Label::new(muted(&desk.grid.title.name)).truncate());
+        let room = [ui.available_width() - 12.0, 28.0].into();
+        ui.allocate_ui_with_layout(room, *ui.layout(), |ui| {
+            ui.add(Label::new(muted(&desk.grid.title.name)).truncate())
+        });
     }
 }
 

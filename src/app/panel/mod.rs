@@ -172,6 +172,7 @@ fn show(mut contexts: EguiContexts, mut desk: Desk) -> Result {
         return Ok(());
     }
     follow_gesture(ctx, desk);
+    keys::release_together(ctx);
     desk.editor.copied.take().into_iter().for_each(|text| ctx.copy_text(text));
     desk.state.has_chosen_tool |= desk.editor.tool != Tool::Pencil;
     let window = ctx.viewport_rect();

@@ -77,6 +77,8 @@ pub fn options(ctx: &Context, canvas: Rect, desk: &mut Desk) {
         .order(Order::Middle)
         .pivot(Align2::CENTER_TOP);
     area.fixed_pos(canvas.center_top() + vec2(0.0, 12.0)).show(ctx, |ui| {
+        // An area remembers its width, which would keep the strip narrow after the window has been.
+        ui.set_max_width((canvas.width() - 16.0).max(60.0));
         Frame::popup(ui.style()).inner_margin(4).show(ui, |ui| {
             ScrollArea::horizontal().max_width((canvas.width() - 32.0).max(44.0)).show(ui, |ui| {
                 ui.spacing_mut().item_spacing.x = 2.0;

@@ -72,6 +72,17 @@ fn is_draft(path: &Path) -> bool {
     path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(DRAFT_PREFIX))
 }
 
+/// Takes the lock if it can. A window that has just been closed or killed may need a moment to let go.
+fn is_held_elsewhere(lock: &File) -> bool {
+    (0..20).all(|_| {
+        let is_held = matches!(lock.try_lock(), Err(TryLockError::WouldBlock));
+        if is_held {
+            std::thread::sleep(Duration::from_millis(40));
+        }
+        is_held
+    })
+}
+
 /// A name that no other file has had.
 fn fresh_name() -> String {
     let now = SystemTime::now().duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
@@ -82,8 +93,7 @@ impl Folder {
     /// Takes the folder over. The last scene is read if it is to be restored, and otherwise put aside.
     pub fn open(path: PathBuf, restore: bool, resources: Resources) -> (Self, Found) {
         let lock = fs::create_dir_all(&path).and_then(|()| File::create(path.join("lock"))).ok();
-        let is_second =
-            lock.as_ref().is_some_and(|lock| matches!(lock.try_lock(), Err(TryLockError::WouldBlock)));
+        let is_second = lock.as_ref().is_some_and(is_held_elsewhere);
         let mut folder = Self { scene: path.join(AUTOSAVE), path, may_write_settings: true, _lock: lock };
         let mut found = Found::default();
         folder.read_settings(&mut found);

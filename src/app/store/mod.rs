@@ -21,7 +21,7 @@ use super::scenes::Recipe;
 use super::shared::{History, Shared, lock};
 use crate::formats::Staging;
 use crate::job::Job;
-use crate::life::{Credits, Pattern};
+use crate::life::Pattern;
 
 /// A change waits this long for the next, so that a run is not saved all the time.
 const DELAY: Duration = Duration::from_secs(4);
@@ -49,10 +49,10 @@ pub fn staging(viewer: &Viewer, look: &Look, playback: &Playback) -> Staging {
 
 /// The present scene as a file holds it.
 pub fn scene_of(history: &History, staging: Option<&Staging>) -> Pattern {
-    let title = history.scene().0;
-    let Some(staging) = staging else { return history.universe().snapshot(title.credits.clone()) };
-    let name = Some(title.name.replace(char::is_control, " "));
-    history.universe().snapshot(staging.added_to(Credits { name, ..title.credits.clone() }))
+    let credits = history.scene().0.credits.clone();
+    history
+        .universe()
+        .snapshot(staging.into_iter().fold(credits, |credits, staging| staging.added_to(credits)))
 }
 
 /// What is to be on the disk: the scene by its revision, and the settings.
@@ -77,7 +77,12 @@ impl Keeper {
         let wanted = lock(&self.wanted).clone();
         let folder = self.folder.as_ref().ok_or("this system names no folder for a program's data")?;
         if let Some((_, staging)) = wanted.scene.as_ref().filter(|_| wanted.scene != written.scene) {
-            folder.write_scene(&self.shared.recall(|history| scene_of(history, Some(staging))))?;
+            let (mut scene, name) = self
+                .shared
+                .recall(|history| (scene_of(history, Some(staging)), history.scene().0.name.clone()));
+            // The autosave's own name says nothing.
+            scene.credits.name = Some(name.replace(char::is_control, " "));
+            folder.write_scene(&scene)?;
             written.scene = wanted.scene;
         }
         if let Some(settings) = wanted.settings.as_ref().filter(|_| wanted.settings != written.settings) {

@@ -348,7 +348,7 @@ fn escape_ends_a_journey() {
     while app.generation() == 0 {
         app.0.update();
     }
-    let reached = app.send(Command::Cancel).generation();
+    let reached = app.send(Command::Cancel).wait(2).generation();
     assert!(app.get::<Playback>().journey.is_none());
     assert_eq!(app.wait(5).generation(), reached);
 }
