@@ -222,7 +222,7 @@ fn obey(
             Ok(output) => {
                 let (shared, staging) = (
                     grid.shared().clone(),
-                    output.holds_scenes().then(|| staging(&viewer, &look, &playback)),
+                    output.holds_scenes().then(|| staging(&grid, &viewer, &look, &playback)),
                 );
                 let job = Job::spawn(move |progress| {
                     let pattern = match part {

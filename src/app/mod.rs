@@ -49,9 +49,12 @@ pub fn run(launch: Launch) -> Result<(), window::WindowError> {
     let keeper = resources.store.keeper.clone();
     app.add_plugins((window::plugin(resources.store.settings.window), canvas::plugin, panel::plugin));
     add_model(&mut app, resources);
+    #[cfg(unix)]
+    keeper.clone().finish_on_signal();
     let exit = app.run();
     keeper.finish();
-    if exit.is_success() { Ok(()) } else { Err(window::WindowError::Lost) }
+    // Bevy ends with 130 after Ctrl-C.
+    if exit.is_success() || exit == AppExit::from_code(130) { Ok(()) } else { Err(window::WindowError::Lost) }
 }
 
 /// All that works without a screen.

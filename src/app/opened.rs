@@ -94,7 +94,13 @@ impl Opened {
         let soup = if let Origin::Soup(seed) = origin { Some(seed) } else { None };
         (
             Outset::new(universe),
-            Title { name, credits, tint, soup },
+            Title {
+                name,
+                credits,
+                tint,
+                soup,
+                edited: staging.as_ref().is_some_and(|staging| staging.edited),
+            },
             Arrival { origin, file, staging, warnings },
         )
     }

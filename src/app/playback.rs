@@ -98,7 +98,7 @@ fn obey(
     mut changes: MessageReader<Change>,
     grid: Res<Grid>,
     mut playback: ResMut<Playback>,
-    mut notices: ResMut<Notices>,
+    (mut loader, mut editor, mut notices): (ResMut<Loader>, ResMut<Editor>, ResMut<Notices>),
 ) {
     let before = playback.speed;
     for command in commands.read() {
@@ -122,6 +122,8 @@ fn obey(
             Command::PlayPause | Command::PlayBackwards | Command::Clear => playback.pause(&grid),
             Command::Restart => playback.travel(Errand::Seek(0), &grid),
             Command::StepBack => playback.travel(Errand::Back(1), &grid),
+            // The last step may be one that is still on its way.
+            Command::Undo if loader.abandon() | editor.abandon() => {}
             Command::Undo => playback.travel(Errand::Undo, &grid),
             Command::Redo => playback.travel(Errand::Redo, &grid),
             Command::Step => {

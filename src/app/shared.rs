@@ -24,6 +24,8 @@ pub struct Title {
     pub tint: Option<Tint>,
     /// The seed of the soup that they came from.
     pub soup: Option<u64>,
+    /// Someone had worked on it before it was opened.
+    pub edited: bool,
 }
 
 pub type History = crate::life::History<Title>;

@@ -1,7 +1,7 @@
 //! How a scene is shown. It is one comment line of a pattern file, so that any program still opens the cells:
 //!
 //! ```text
-//! #C vivarium-scene 1 {"camera":{"cell":[3,-7],"within":[0.5,0.0],"zoom":6.0},"theme":"ember","speed":30.0,"paused":true}
+//! #C vivarium-scene 1 {"camera":{"cell":[3,-7],"within":[0.5,0.0],"zoom":6.0},"theme":"ember","speed":30.0,"paused":true,"edited":true}
 //! ```
 
 use serde::{Deserialize, Serialize};
@@ -34,6 +34,8 @@ pub struct Staging {
     pub speed: Option<f64>,
     /// Whether it stood still.
     pub paused: Option<bool>,
+    /// Someone has worked on it, so it cannot simply be made again.
+    pub edited: bool,
 }
 
 fn version_and_fields(comment: &str) -> Option<(u64, &str)> {
@@ -64,6 +66,13 @@ impl Staging {
             _ => "is from a later version of Vivarium",
         };
         Err(format!("the scene's line for camera, theme and speed {cause}, so only its cells were opened"))
+    }
+
+    /// Whether the head of a file says that someone has worked on the scene.
+    pub fn is_edited(head: &[u8]) -> bool {
+        let text = String::from_utf8_lossy(head);
+        let line = text.lines().find_map(|line| version_and_fields(line.strip_prefix("#C ")?));
+        line.is_some_and(|(_, fields)| serde_json::from_str(fields).is_ok_and(|staging: Self| staging.edited))
     }
 
     /// Whether the head of a file says that a later version wrote it, whether or not the rest can be read.

@@ -43,7 +43,8 @@ enum News {
     Lifted(Clip),
 }
 
-type Chore = Box<dyn FnOnce(&mut History, &Progress) -> Result<News, Failure> + Send + Sync>;
+type Outcome = Result<News, Failure>;
+type Chore = Box<dyn FnOnce(&mut History, &Progress) -> Outcome + Send + Sync>;
 
 #[derive(Resource, Default)]
 pub struct Editor {
@@ -63,7 +64,7 @@ pub struct Editor {
     pub copied: Option<String>,
     drag: Option<tools::Drag>,
     chores: VecDeque<Chore>,
-    running: Option<(Instant, Job<Vec<Result<News, Failure>>>)>,
+    running: Option<(Instant, Job<Vec<Outcome>>)>,
 }
 
 impl Editor {
@@ -77,15 +78,17 @@ impl Editor {
         self.is_busy() || self.drag.is_some()
     }
 
+    /// Drops the changes that have not begun, and says whether there were any.
+    pub fn abandon(&mut self) -> bool {
+        !std::mem::take(&mut self.chores).is_empty()
+    }
+
     /// When the work under way began, and how far it has come.
     pub fn working(&self) -> Option<(Instant, f32)> {
         self.running.as_ref().map(|(began, job)| (*began, job.progress().fraction()))
     }
 
-    fn queue(
-        &mut self,
-        chore: impl FnOnce(&mut History, &Progress) -> Result<News, Failure> + Send + Sync + 'static,
-    ) {
+    fn queue(&mut self, chore: impl FnOnce(&mut History, &Progress) -> Outcome + Send + Sync + 'static) {
         self.chores.push_back(Box::new(chore));
     }
 

@@ -10,7 +10,8 @@ use crate::app::scenes::{Failure, Recipe};
 use crate::formats::write_rle;
 use crate::job::Progress;
 use crate::life::{
-    CellSet, Cells, Clip, ClipError, Edit, Outset, Pattern, Rect, Size, Topology, Turn, Universe, Viewport,
+    Boundary, CellSet, Cells, Clip, ClipError, Edit, Outset, Pattern, Rect, Size, Topology, Turn, Universe,
+    Viewport,
 };
 use crate::numbers::{counted, grouped};
 use crate::seed::{Density, Soup, Symmetry};
@@ -139,7 +140,13 @@ pub(super) fn fallen(clip: &Clip, landed: usize) -> News {
 impl Editor {
     /// Moves the cells of one rectangle to another, as one step.
     pub(super) fn carry(&mut self, from: Rect, to: Rect, turn: Option<Turn>, grid: Option<Topology>) {
-        self.selection = to.intersection(grid.map_or(Rect::ALL, Topology::rect));
+        let all = grid.map_or(Rect::ALL, Topology::rect);
+        if to.width() > all.width() || to.height() > all.height() {
+            return self.queue(|_, _| Err("turned, the selection would not fit the grid".into()));
+        }
+        // A rectangle cannot follow cells that go round a torus.
+        let wraps = !all.holds(to) && grid.is_some_and(|grid| grid.boundary() == Boundary::Torus);
+        self.selection = to.intersection(all).filter(|_| !wraps);
         self.queue(move |history, _| {
             let mut clip = clip(history.universe(), from)?;
             let mut cells = Vec::from_iter(clip.placed(from, grid).map(|(x, y, _)| (x, y, 0)));

@@ -93,7 +93,8 @@ pub(super) fn choose(
                 editor.running.iter().for_each(|(_, job)| job.progress().cancel())
             }
             Command::Cancel if editor.tool == Tool::Stamp => editor.put_stamp_away(),
-            Command::Cancel => editor.selection = None,
+            // After an undo the cells may be elsewhere.
+            Command::Cancel | Command::Undo | Command::Redo => editor.selection = None,
             _ => {}
         }
     }
@@ -194,7 +195,7 @@ impl Editor {
     }
 
     fn let_go(&mut self, grid: Option<Topology>) {
-        let figure = self.sketch(grid);
+        let figure = self.sketch(grid, usize::MAX);
         let Some(drag) = self.drag.take() else { return };
         match (self.tool, &drag.moving) {
             (Tool::Shape, _) => self.draw(figure, None),
@@ -212,18 +213,21 @@ impl Editor {
         cells.map(|(x, y)| (x, y, u8::from(self.tool != Tool::Eraser))).collect()
     }
 
-    /// The figure that is being dragged out.
-    fn sketch(&self, grid: Option<Topology>) -> Vec<(i64, i64, u8)> {
+    /// The figure that is being dragged out; only one cell wide if the brush would make more than `most`.
+    fn sketch(&self, grid: Option<Topology>, most: usize) -> Vec<(i64, i64, u8)> {
         let drag =
             self.drag.as_ref().filter(|drag| self.tool == Tool::Shape && is_near(drag.from, drag.reached));
         let outline = drag.map(|drag| self.figure.cells(drag.from, drag.reached)).unwrap_or_default();
-        self.inked(outline.into_iter().flat_map(|cell| figures::dab(cell, BRUSHES[self.brush])), grid)
+        let size = Some(BRUSHES[self.brush])
+            .filter(|size| outline.len() * size.pow(2) as usize <= most)
+            .unwrap_or(1);
+        self.inked(outline.into_iter().flat_map(|cell| figures::dab(cell, size)), grid)
     }
 
     /// Up to `most` of the cells that would be drawn or erased by a click at a cell, or by letting go.
     pub fn ghost(&self, hovered: Option<Cell>, grid: Option<Topology>, most: usize) -> Vec<(i64, i64, u8)> {
         match (self.tool, &self.drag, hovered) {
-            (Tool::Shape, Some(_), _) => self.sketch(grid).into_iter().take(most).collect(),
+            (Tool::Shape, Some(_), _) => self.sketch(grid, most),
             (Tool::Pencil | Tool::Eraser | Tool::Shape, _, Some(at)) => {
                 self.inked(figures::dab(at, BRUSHES[self.brush]), grid)
             }

@@ -124,6 +124,7 @@ enum Tab {
 impl Desk<'_, '_> {
     fn send(&mut self, command: Command) {
         match command {
+            Command::Cancel => self.state.gesture = default(),
             Command::Help => self.state.help_open ^= true,
             Command::GoTo => self.state.go_to = Some(String::new()),
             Command::Search => self.state.search = Some(default()),

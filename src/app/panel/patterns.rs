@@ -34,6 +34,7 @@ const MODES: [(bool, &str, &str); 2] = [
 ];
 
 type Shown = &'static Exhibit;
+type Stills = Vec<(Shown, Vec<Rush>)>;
 
 /// What the tab remembers.
 #[derive(Default)]
@@ -46,7 +47,7 @@ pub struct Shelf {
     stills: HashMap<&'static str, Option<TextureHandle>>,
     /// Those in view that are still to be made.
     wanted: Vec<Shown>,
-    making: Option<Job<Vec<(Shown, Vec<Rush>)>>>,
+    making: Option<Job<Stills>>,
     playing: Option<Playing>,
 }
 

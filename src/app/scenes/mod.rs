@@ -86,16 +86,17 @@ pub struct Loader {
     queue: VecDeque<(Request, Gesture)>,
     running: Option<Running>,
     /// A scene that waits for its turn at the universe.
-    ready: Option<(Box<(Outset, Title, Arrival)>, Gesture)>,
+    ready: Option<(Parts, Gesture)>,
     /// What came with the cells that were just put in place.
     arrived: Option<Arrival>,
 }
 
+type Parts = Box<(Outset, Title, Arrival)>;
 pub type Failure = Box<dyn Error + Send + Sync>;
 
 /// What a job makes.
 enum Made {
-    Scene(Box<(Outset, Title, Arrival)>),
+    Scene(Parts),
     Pasted(Arc<Pattern>, Vec<String>),
 }
 
@@ -130,6 +131,11 @@ impl Loader {
         self.queue.push_back((request, self.gesture));
     }
 
+    /// Drops all that has been asked for, and says whether there was anything.
+    pub fn abandon(&mut self) -> bool {
+        self.running.take().is_some() | !std::mem::take(&mut self.queue).is_empty()
+    }
+
     pub fn running(&self) -> Option<&Running> {
         self.running.as_ref()
     }
@@ -156,9 +162,9 @@ fn obey(
             }
             Command::Paste => loader.request(Request::Paste(None)),
             Command::FillView => loader.request(Request::Size(viewer.cells_in_view())),
-            Command::Cancel | Command::Undo | Command::Redo => (loader.running, loader.queue) = default(),
+            Command::Cancel => _ = loader.abandon(),
             Command::Clear => {
-                (loader.running, loader.queue) = default();
+                loader.abandon();
                 loader.request(Request::Clear);
             }
             _ => {}

@@ -21,8 +21,8 @@ use crate::life::{Cells, Pattern, Resources};
 const AUTOSAVE: &str = "autosave";
 const SETTINGS: &str = "settings.json";
 const EXTENSIONS: [&str; 2] = ["rle", "mc"];
-/// So many earlier scenes are kept.
-const MOST_EARLIER: usize = 20;
+/// So many earlier scenes are kept: of those that can be made again, and of those that hold work.
+const MOST_EARLIER: [usize; 2] = [10, 100];
 /// A quadtree of more blocks than this is saved as it is.
 const LISTED_BLOCKS: u128 = 1 << 12;
 /// A draft as old as this was left by a window that was killed.
@@ -51,6 +51,8 @@ pub struct Earlier {
     pub path: PathBuf,
     pub name: String,
     pub saved: SystemTime,
+    is_edited: bool,
+    is_later: bool,
 }
 
 fn head_of(path: &Path) -> Vec<u8> {
@@ -105,7 +107,11 @@ impl Folder {
         let stale = drafts.filter(|path| {
             modified(path).and_then(|time| time.elapsed().ok()).is_some_and(|age| age > STALE)
         });
-        let oldest = folder.earlier().into_iter().skip(MOST_EARLIER).map(|earlier| earlier.path);
+        let earlier = folder.earlier();
+        let oldest = [false, true].into_iter().flat_map(|edited| {
+            let alike = earlier.iter().filter(move |scene| scene.is_edited == edited && !scene.is_later);
+            alike.skip(MOST_EARLIER[usize::from(edited)]).map(|scene| scene.path.clone())
+        });
         // What cannot be removed only takes room.
         stale
             .chain(oldest.filter(|path| path.parent() != Some(&folder.path)))
@@ -185,16 +191,33 @@ impl Folder {
         let all = entries(&self.path.join("earlier"))
             .chain(EXTENSIONS.map(|end| self.path.join(AUTOSAVE).with_extension(end)));
         let describe = |path: PathBuf| {
-            let head = String::from_utf8_lossy(&head_of(&path)).into_owned();
-            let name =
-                head.lines().find_map(|line| line.strip_prefix("#N ")).unwrap_or("Untitled").to_owned();
-            Some(Earlier { saved: modified(&path)?, path, name })
+            let head = head_of(&path);
+            let (is_edited, is_later) = (Staging::is_edited(&head), Staging::is_from_later_version(&head));
+            let name = String::from_utf8_lossy(&head)
+                .lines()
+                .find_map(|line| line.strip_prefix("#N "))
+                .unwrap_or("Untitled")
+                .to_owned();
+            Some(Earlier { saved: modified(&path)?, path, name, is_edited, is_later })
         };
         let mut scenes = Vec::from_iter(
             all.filter(|path| !is_draft(path) && path.with_extension("") != self.scene).filter_map(describe),
         );
         scenes.sort_by_key(|scene| Reverse(scene.saved));
         scenes
+    }
+
+    /// Makes way for another scene, if the one that is saved holds work.
+    pub fn put_edited_scene_aside(&self) -> Result<(), String> {
+        let mut edited = EXTENSIONS
+            .map(|end| self.scene.with_extension(end))
+            .into_iter()
+            .filter(|path| Staging::is_edited(&head_of(path)));
+        edited.try_for_each(|path| {
+            self.move_into("earlier", &path)
+                .map(drop)
+                .map_err(|cause| format!("{} cannot be moved: {cause}", path.display()))
+        })
     }
 
     pub fn write_scene(&self, scene: &Pattern) -> Result<(), String> {
@@ -226,6 +249,10 @@ fn read_autosave(path: &Path, resources: Resources) -> Result<Reading, String> {
     let file = fs::read(path).map_err(|error| error.to_string())?;
     let reading =
         formats::read(&file[..], resources, &Progress::default()).map_err(|error| error.to_string())?;
-    let is_whole = reading.pattern.cells.quadtree().is_some() || file.trim_ascii_end().ends_with(b"!");
+    let is_whole = if reading.pattern.cells.quadtree().is_some() {
+        file.ends_with(b"\n")
+    } else {
+        file.trim_ascii_end().ends_with(b"!")
+    };
     if is_whole { Ok(reading) } else { Err("it is cut short".to_owned()) }
 }

@@ -26,6 +26,9 @@ use crate::life::Pattern;
 /// A change waits this long for the next, so that a run is not saved all the time.
 const DELAY: Duration = Duration::from_secs(4);
 
+/// A save that failed is tried again after so long.
+const RETRY: Duration = Duration::from_secs(20);
+
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(PostUpdate, keep.in_set(Stage::Paint))
         // On macOS, quitting may never return to the caller.
@@ -38,12 +41,13 @@ pub fn data_folder() -> Option<PathBuf> {
 }
 
 /// How the scene is shown now.
-pub fn staging(viewer: &Viewer, look: &Look, playback: &Playback) -> Staging {
+pub fn staging(grid: &Grid, viewer: &Viewer, look: &Look, playback: &Playback) -> Staging {
     Staging {
         camera: viewer.camera(),
         theme: Some(look.theme.name.to_owned()),
         speed: Some(playback.speed.per_second()),
         paused: Some(!playback.playing),
+        edited: grid.title.edited || !grid.chronicle.marks.is_empty(),
     }
 }
 
@@ -69,6 +73,8 @@ pub struct Keeper {
     wanted: Mutex<Wanted>,
     /// Held while writing.
     written: Mutex<Wanted>,
+    /// The scene in the autosave.
+    on_disk: Mutex<u64>,
 }
 
 impl Keeper {
@@ -77,9 +83,13 @@ impl Keeper {
         let wanted = lock(&self.wanted).clone();
         let folder = self.folder.as_ref().ok_or("this system names no folder for a program's data")?;
         if let Some((_, staging)) = wanted.scene.as_ref().filter(|_| wanted.scene != written.scene) {
-            let (mut scene, name) = self
-                .shared
-                .recall(|history| (scene_of(history, Some(staging)), history.scene().0.name.clone()));
+            let (mut scene, name, id) = self.shared.recall(|history| {
+                (scene_of(history, Some(staging)), history.scene().0.name.clone(), history.scene().1)
+            });
+            if *lock(&self.on_disk) != id {
+                folder.put_edited_scene_aside()?;
+                *lock(&self.on_disk) = id;
+            }
             // The autosave's own name says nothing.
             scene.credits.name = Some(name.replace(char::is_control, " "));
             folder.write_scene(&scene)?;
@@ -90,6 +100,19 @@ impl Keeper {
             written.settings = wanted.settings;
         }
         Ok(())
+    }
+
+    /// Saves and ends the program when it is told to from outside, even while the window sleeps.
+    #[cfg(unix)]
+    pub fn finish_on_signal(self: Arc<Self>) {
+        use signal_hook::consts::{SIGINT, SIGTERM};
+        let Ok(mut signals) = signal_hook::iterator::Signals::new([SIGINT, SIGTERM]) else { return };
+        std::thread::spawn(move || {
+            if let Some(signal) = signals.forever().next() {
+                self.finish();
+                std::process::exit(128 + signal);
+            }
+        });
     }
 
     /// The last save. There is no window left to tell of a failure.
@@ -109,7 +132,9 @@ pub struct Store {
     pub earlier: Vec<Earlier>,
     /// When to write what has changed.
     pub due: Option<Instant>,
-    job: Option<Job<Result<(), String>>>,
+    job: Option<(Instant, Job<Result<(), String>>)>,
+    /// What the last save took.
+    took: Duration,
     /// A failure is told once, and again only after a success.
     is_failing: bool,
 }
@@ -117,13 +142,32 @@ pub struct Store {
 impl Store {
     pub fn new(folder: Option<Folder>, settings: Settings, grid: &Grid) -> Self {
         let earlier = folder.as_ref().map(Folder::earlier).unwrap_or_default();
-        let keeper = Keeper { folder, shared: grid.shared().clone(), wanted: default(), written: default() };
-        Self { keeper: Arc::new(keeper), settings, earlier, due: None, job: None, is_failing: false }
+        let keeper = Keeper {
+            folder,
+            shared: grid.shared().clone(),
+            wanted: default(),
+            written: default(),
+            on_disk: grid.status.scene.into(),
+        };
+        Self {
+            keeper: Arc::new(keeper),
+            settings,
+            earlier,
+            due: None,
+            job: None,
+            took: Duration::ZERO,
+            is_failing: false,
+        }
     }
 
     /// Whether anything is still to be written.
     pub fn is_busy(&self) -> bool {
         self.due.is_some() || self.job.is_some()
+    }
+
+    #[cfg(test)]
+    pub fn is_writing(&self) -> bool {
+        self.job.is_some()
     }
 
     /// Looks again for the scenes of other windows.
@@ -139,7 +183,8 @@ impl Store {
 }
 
 fn keep(
-    (grid, viewer, look, playback, recipe): (Res<Grid>, Res<Viewer>, Res<Look>, Res<Playback>, Res<Recipe>),
+    (grid, recipe): (Res<Grid>, Res<Recipe>),
+    (viewer, look, playback): (Res<Viewer>, Res<Look>, Res<Playback>),
     window: Option<Single<&Window>>,
     (mut store, mut notices): (ResMut<Store>, ResMut<Notices>),
 ) {
@@ -150,21 +195,24 @@ fn keep(
         store.settings.window = [window.width() as u32, window.height() as u32];
     }
     let wanted = Wanted {
-        scene: Some((grid.revision, staging(&viewer, &look, &playback))),
+        scene: Some((grid.revision, staging(&grid, &viewer, &look, &playback))),
         settings: Some(store.settings.clone()),
     };
     if std::mem::replace(&mut *lock(&store.keeper.wanted), wanted.clone()) != wanted {
-        store.due.get_or_insert_with(|| Instant::now() + DELAY);
+        // A large scene that is running spends no more than a tenth of its time being saved.
+        let due = Instant::now() + if playback.playing { DELAY.max(9 * store.took) } else { DELAY };
+        store.due = Some(store.due.map_or(due, |before| before.min(due)));
     }
 
-    if let Some(outcome) = store.job.as_mut().and_then(Job::poll) {
+    if let Some((began, outcome)) = store.job.as_mut().and_then(|(began, job)| Some((*began, job.poll()?))) {
         if let (Err(error), false) = (&outcome, store.is_failing) {
             notices.post(Tone::Error, format!("Your work is not being kept: {error}"));
         }
-        (store.job, store.is_failing) = (None, outcome.is_err());
+        (store.job, store.took, store.is_failing) = (None, began.elapsed(), outcome.is_err());
+        store.due = store.due.or(store.is_failing.then(|| Instant::now() + RETRY));
     }
     if store.job.is_none() && store.due.take_if(|due| *due <= Instant::now()).is_some() {
         let keeper = store.keeper.clone();
-        store.job = Some(Job::spawn(move |_| keeper.write()));
+        store.job = Some((Instant::now(), Job::spawn(move |_| keeper.write())));
     }
 }

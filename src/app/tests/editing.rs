@@ -130,6 +130,8 @@ fn a_selection_moves_turns_and_flips() {
     assert_eq!(app.selection(), Some(Rect::spanning([10, 5], [11, 7])));
     assert_eq!(app.send(Command::FlipDown).cells(), [(11, 5), (11, 6), (10, 7), (11, 7)]);
     assert_eq!(app.send(Command::Undo).send(Command::Undo).send(Command::Undo).cells(), HOOK);
+    assert_eq!(app.send(Command::SelectAll).send(Command::TurnLeft).cells(), HOOK);
+    assert!(app.notice().1.contains("would not fit"));
 }
 
 #[test]

@@ -18,13 +18,9 @@ impl Harness {
 
     /// Lets the time for the next save come, and waits for that.
     fn autosave(&mut self) -> &mut Self {
-        while self.get::<Store>().is_busy() {
-            self.0
-                .world_mut()
-                .resource_mut::<Store>()
-                .due
-                .iter_mut()
-                .for_each(|due| *due = std::time::Instant::now());
+        self.0.world_mut().resource_mut::<Store>().due = Some(std::time::Instant::now());
+        self.0.update();
+        while self.get::<Store>().is_writing() {
             self.0.update();
         }
         self
@@ -101,6 +97,21 @@ fn another_source_and_a_second_window_keep_the_earlier_scene_under_file() {
     assert_eq!(first.send(Change::Open(newest)).cells(), drawing);
     drop((first, second));
     assert_eq!(Harness::restored(folder.path()).cells(), soup);
+}
+
+#[test]
+fn work_that_is_replaced_in_the_window_is_kept_and_outlasts_any_number_of_soups() {
+    let folder = folder_with(&[]);
+    let mut app = Harness::restored(folder.path());
+    assert_eq!(app.autosave().send(Command::Clear).autosave().earlier().len(), 0);
+    let work = app.glider().autosave().cells();
+    let kept = app.send(Command::NewSoup).autosave().earlier();
+    drop(app);
+    for seed in 0..14 {
+        Harness::launch_in(folder.path(), Options { seed: Some(seed), ..default() }, false).autosave();
+    }
+    let mut app = Harness::restored(folder.path());
+    assert_eq!((app.earlier().len(), app.send(Change::Open(kept[0].clone())).cells()), (11, work));
 }
 
 #[test]

@@ -4,10 +4,10 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::log::{Cause, Id, Log, revived};
-use crate::life::{Credits, Halt, Pattern, Resources, Universe};
+use crate::life::{Credits, Engine, Halt, Pattern, Resources, Universe};
 
 /// So many times the cost of a copy goes into running before the next is made.
-const SPACING: u32 = 16;
+const SPACING: u32 = 24;
 const CLOSEST: Duration = Duration::from_micros(500);
 /// More would only make thinning slow.
 const MOST: usize = 2048;
@@ -17,6 +17,8 @@ const BYTES_A_SECOND: f64 = 2e9;
 struct Keyframe {
     era: Id,
     pattern: Arc<Pattern>,
+    /// The one that had been found best, which need not be found again.
+    engine: Engine,
     /// All the time spent running, when it was made.
     clock: Duration,
 }
@@ -37,11 +39,18 @@ pub struct Base {
     pub place: usize,
     pub generation: u128,
     pattern: Arc<Pattern>,
+    engine: Option<Engine>,
 }
 
 impl Base {
     pub fn universe(&self, resources: Resources) -> Result<Universe, Halt> {
-        revived(&self.pattern, self.generation, resources)
+        let mut universe = revived(
+            &self.pattern,
+            self.generation,
+            Resources { engine: resources.engine.or(self.engine), ..resources },
+        )?;
+        universe.keep_to(resources.engine);
+        Ok(universe)
     }
 }
 
@@ -62,26 +71,26 @@ impl Keyframes {
         let pattern = Arc::new(universe.snapshot(Credits::default()));
         (self.clock, self.bytes, self.cost) =
             (self.clock + time, self.bytes + bytes_of(&pattern), began.elapsed());
-        self.frames.push(Keyframe { era, pattern, clock: self.clock });
+        self.frames.push(Keyframe { era, pattern, engine: universe.engine(), clock: self.clock });
     }
 
     /// The last keyframe or whole pattern of a path that does not lie after a generation.
     pub fn base<S>(&self, path: &[Id], generation: u128, log: &Log<S>) -> Base {
         let last = log.place_of(path, generation);
         let whole = (0..=last).rev().find_map(|place| match &log[path[place]].cause {
-            Cause::Whole(pattern) => Some((place, log[path[place]].at, pattern)),
+            Cause::Whole(pattern) => Some((place, log[path[place]].at, pattern, None)),
             _ => None,
         });
-        let kept = self.frames.iter().filter_map(|Keyframe { era, pattern, .. }| {
+        let kept = self.frames.iter().filter_map(|Keyframe { era, pattern, engine, .. }| {
             let place = path[..=last].binary_search(era).ok()?;
             let end = if place == last { generation } else { log[path[place + 1]].at };
-            (pattern.generation <= end).then_some((place, pattern.generation, pattern))
+            (pattern.generation <= end).then_some((place, pattern.generation, pattern, Some(*engine)))
         });
-        let (place, generation, pattern) = kept
+        let (place, generation, pattern, engine) = kept
             .chain(whole)
             .max_by_key(|base| (base.0, base.1))
             .expect("a path begins with a whole pattern");
-        Base { place, generation, pattern: pattern.clone() }
+        Base { place, generation, pattern: pattern.clone(), engine }
     }
 
     /// Drops those that are missed least: first the ones off the path, and then so that the oldest gaps are about

@@ -138,6 +138,11 @@ impl Universe {
         self.generation
     }
 
+    /// Uses only this engine from now on, or with `None` measures and chooses.
+    pub(super) fn keep_to(&mut self, engine: Option<Engine>) {
+        self.setting.resources.engine = engine;
+    }
+
     /// Takes the cells to be those of another generation.
     pub(super) fn set_generation(&mut self, generation: u128) {
         self.generation = generation;
