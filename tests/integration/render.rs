@@ -287,7 +287,7 @@ fn what_cannot_be_done_is_refused_and_leaves_what_was_there() {
         ("-o old.gif --hold -1", "--hold -1"),
         ("-o old.gif --live-color reddish", "--live-color reddish"),
         (
-            "-o old.gif --cell-size 1 --frames 900 --play reverse --rule B2/S --memory 2M",
+            "-o old.mp4 --cell-size 1 --frames 900 --play reverse --rule B2/S --memory 2M",
             "held until its end",
         ),
     ];
