@@ -131,11 +131,32 @@ impl Viewer {
 
     /// Goes to a scene's view. Its numbers may be anything.
     pub fn take_up(&mut self, Camera { cell, within, zoom }: Camera, lattice: Lattice) {
-        let centre = [0, 1].map(|axis| {
+        self.centre_on(cell, within);
+        (self.goal.zoom, self.lattice, self.jump) =
+            ((zoom.min(CLOSEST) * self.scale).max(FARTHEST), lattice, true);
+    }
+
+    /// Glides to a place within a cell.
+    pub fn look_at(&mut self, [x, y]: [i64; 2], within: [f32; 2]) {
+        self.centre_on([x.saturating_sub(self.lattice.shift(y)), y], within);
+    }
+
+    fn centre_on(&mut self, cell: [i64; 2], within: [f32; 2]) {
+        self.goal.centre = [0, 1].map(|axis| {
             (i128::from(cell[axis]) << 32) + (f64::from(within[axis].clamp(0.0, 1.0)) * PARTS) as i128
         });
-        self.goal = View { centre, zoom: (zoom.min(CLOSEST) * self.scale).max(FARTHEST) };
-        (self.lattice, self.fitted, self.keeps_fitting, self.jump) = (lattice, false, false, true);
+        (self.fitted, self.keeps_fitting) = (false, false);
+    }
+
+    /// Glides to the zoom that suits an object of so many cells across.
+    pub fn close_in(&mut self, side: u128) {
+        self.goal.zoom =
+            (self.room().min_element() / 2.0 / side as f64).clamp(FARTHEST, CLOSEST_FIT * self.scale);
+    }
+
+    /// How many cells away something still counts as under the pointer.
+    pub fn reach(&self) -> u64 {
+        ((8.0 * self.scale / self.view.zoom) as u64).max(2)
     }
 
     /// Keeps the size of the cells in points when there come to be more pixels in one.

@@ -7,6 +7,7 @@ use bevy_egui::egui::{Key, KeyboardShortcut, Modifiers};
 use egui_phosphor::regular as icon;
 
 use super::Speed;
+use super::analyst::{OnSettling, Table};
 use super::editor::{Answer, Mirror};
 use crate::life::{Edges, NamedRule, RuleSpec, Size};
 use crate::paint::Theme;
@@ -85,6 +86,12 @@ commands! {
     Spray: "Spray", SPRAY_BOTTLE, [key(Key::A)], "Spray: random cells, at the soup's density";
     Select: "Select", SELECTION, [key(Key::S)], "Select: drag out a rectangle, then drag it to move its cells";
     Stamp: "Stamp", STAMP, [key(Key::T)], "Stamp: put down a pattern from the library";
+    Inspect: "Inspect", INFO, [key(Key::Q)], "Inspect: name the object under the pointer, and follow it with a click";
+    Follow: "Follow", CROSSHAIR, [], "Keep the object under the pointer in the middle of the view";
+    Analyse: "Analyse further", CHART_LINE, [], "Look up to ten million generations ahead for where it settles";
+    ColourByKind: "Colour objects by kind", SHAPES, [], "Still lifes, oscillators and spaceships each get a colour";
+    ExportCensus: "Export the census…", TABLE, [], "Save what the pattern leaves, as CSV or JSON";
+    ExportPlots: "Export the plots…", TABLE, [], "Save population, births and deaths, as CSV or JSON";
     Mirror: "Mirror drawing", BUTTERFLY, [key(Key::M)], "Draw each stroke's mirror image too";
     Undo: "Undo", ARROW_U_UP_LEFT, [ctrl(Key::Z)], "Undo the last stroke, run or other change";
     Redo: "Redo", ARROW_U_UP_RIGHT, [KeyboardShortcut::new(Modifiers::COMMAND.plus(Modifiers::SHIFT), Key::Z), ctrl(Key::Y)], "Redo what was undone";
@@ -169,7 +176,7 @@ impl Command {
     /// Whether it makes sense away from the control that sends it.
     pub fn is_searchable(self) -> bool {
         use self::Command::*;
-        !matches!(self, ExportWhere | StartExport | CancelExport | Cancel | CancelSave | Search)
+        !matches!(self, ExportWhere | StartExport | CancelExport | Cancel | CancelSave | Search | Follow)
     }
 
     pub fn is_turn(self) -> bool {
@@ -222,6 +229,10 @@ pub enum Change {
     Sample(&'static Sample),
     Theme(Theme),
     Brush(usize),
+    OnSettling(OnSettling),
+    /// To an object of the analysis, by its place in the list.
+    FlyTo(usize),
+    SaveTable(Table, PathBuf),
     Mirror(Mirror),
     Stamp(&'static Exhibit),
     Answer(Answer),

@@ -9,6 +9,7 @@ use bevy::window::FileDragAndDrop;
 use rfd::AsyncFileDialog;
 
 use super::Stage;
+use super::analyst::{self, Analyst, Table};
 use super::camera::Viewer;
 use super::command::{Change, Command};
 use super::editor::Editor;
@@ -17,8 +18,9 @@ use super::grid::Grid;
 use super::look::Look;
 use super::notices::{Notices, Tone};
 use super::playback::Playback;
+use super::scenes::Failure;
 use super::store::{Store, scene_of, staging};
-use crate::formats::{Output, SaveError};
+use crate::formats::Output;
 use crate::job::Job;
 use crate::life::{Engine, Pattern};
 
@@ -45,12 +47,19 @@ pub enum Purpose {
     Picture,
     Save,
     SaveSelection,
+    Table(Table),
     Export,
 }
 
 impl Purpose {
     pub fn is_saving(self) -> bool {
-        matches!(self, Self::Save | Self::SaveSelection)
+        matches!(self, Self::Save | Self::SaveSelection | Self::Table(_))
+    }
+
+    /// A path to save to, with an extension if it had none.
+    fn completed(self, path: &Path) -> PathBuf {
+        let usual = if matches!(self, Self::Table(_)) { "csv" } else { "rle" };
+        if path.extension().is_some() { path.to_owned() } else { path.with_extension(usual) }
     }
 
     /// What to do with the path.
@@ -58,8 +67,9 @@ impl Purpose {
         match self {
             Self::Open => Change::Open(path),
             Self::Picture => Change::OpenPicture(path),
-            Self::Save => Change::Save(with_extension(&path)),
-            Self::SaveSelection => Change::SaveSelection(with_extension(&path)),
+            Self::Save => Change::Save(self.completed(&path)),
+            Self::SaveSelection => Change::SaveSelection(self.completed(&path)),
+            Self::Table(table) => Change::SaveTable(table, self.completed(&path)),
             Self::Export => Change::ExportTo(path),
         }
     }
@@ -74,8 +84,10 @@ pub struct Prompt {
 
 pub struct Saving {
     pub began: Instant,
-    pub job: Job<Result<Option<String>, SaveError>>,
+    pub job: Job<Result<Option<String>, Failure>>,
     path: PathBuf,
+    /// It can be opened again.
+    is_scene: bool,
 }
 
 #[derive(Resource, Default)]
@@ -116,14 +128,15 @@ impl Files {
     }
 
     fn show_prompt(&mut self, purpose: Purpose, grid: &Grid) {
-        let text = if purpose.is_saving() { file_name(grid) } else { String::new() };
+        let text = if purpose.is_saving() { file_name(purpose, grid) } else { String::new() };
         self.prompt = Some(Prompt { purpose, text });
     }
 }
 
 impl Prompt {
     pub fn path(&self) -> Option<PathBuf> {
-        typed_path(&self.text).map(|path| if self.purpose.is_saving() { with_extension(&path) } else { path })
+        typed_path(&self.text)
+            .map(|path| if self.purpose.is_saving() { self.purpose.completed(&path) } else { path })
     }
 }
 
@@ -146,10 +159,6 @@ fn percent_decoded(text: &str) -> String {
     String::from_utf8_lossy(&bytes).into_owned()
 }
 
-fn with_extension(path: &Path) -> PathBuf {
-    if path.extension().is_some() { path.to_owned() } else { path.with_extension("rle") }
-}
-
 /// A name for the scene's file. A pattern's own name could hold anything, a path too.
 pub fn file_stem(grid: &Grid) -> String {
     let words: Vec<_> = grid
@@ -162,7 +171,14 @@ pub fn file_stem(grid: &Grid) -> String {
     if words.is_empty() { "pattern".to_owned() } else { words.join("-").to_lowercase() }
 }
 
-fn file_name(grid: &Grid) -> String {
+fn file_name(purpose: Purpose, grid: &Grid) -> String {
+    if let Purpose::Table(table) = purpose {
+        return format!(
+            "{}-{}.csv",
+            file_stem(grid),
+            if table == Table::Census { "census" } else { "plots" }
+        );
+    }
     let is_vast = grid.status.engine == Engine::HashLife && grid.status.population > VAST;
     format!("{}.{}", file_stem(grid), if is_vast { "mc" } else { "rle" })
 }
@@ -171,8 +187,7 @@ fn obey(
     (mut commands, mut changes): (MessageReader<Command>, MessageReader<Change>),
     (grid, exporter, editor): (Res<Grid>, Res<Exporter>, Res<Editor>),
     (viewer, look, playback): (Res<Viewer>, Res<Look>, Res<Playback>),
-    mut files: ResMut<Files>,
-    mut notices: ResMut<Notices>,
+    (mut files, mut notices, analyst): (ResMut<Files>, ResMut<Notices>, Res<Analyst>),
 ) {
     let either_case = |extensions: &[&str]| {
         extensions.iter().flat_map(|e| [e.to_string(), e.to_uppercase()]).collect::<Vec<_>>()
@@ -196,7 +211,7 @@ fn obey(
                     .add_filter("Life 1.06 pattern", &["lif"])
                     .add_filter("PNG picture", &["png"]);
                 let purpose = if *command == Command::Save { Purpose::Save } else { Purpose::SaveSelection };
-                files.show_dialog(purpose, dialog.set_file_name(file_name(&grid)));
+                files.show_dialog(purpose, dialog.set_file_name(file_name(purpose, &grid)));
             }
             Command::ExportWhere => {
                 let path = exporter.plan.as_ref().and_then(|plan| typed_path(&plan.path)).unwrap_or_default();
@@ -205,6 +220,15 @@ fn obey(
                     Purpose::Export,
                     dialog.set_file_name(path.file_name().unwrap_or_default().to_string_lossy()),
                 );
+            }
+            Command::ExportCensus | Command::ExportPlots => {
+                let purpose = Purpose::Table(if *command == Command::ExportCensus {
+                    Table::Census
+                } else {
+                    Table::Plots
+                });
+                let dialog = dialog().add_filter("CSV table", &["csv"]).add_filter("JSON", &["json"]);
+                files.show_dialog(purpose, dialog.set_file_name(file_name(purpose, &grid)));
             }
             Command::OpenTyped => files.show_prompt(Purpose::Open, &grid),
             Command::SaveTyped => files.show_prompt(Purpose::Save, &grid),
@@ -216,6 +240,12 @@ fn obey(
         let (path, part) = match change {
             Change::Save(path) => (path, None),
             Change::SaveSelection(path) => (path, editor.selection),
+            Change::SaveTable(table, path) => {
+                let write = analyst::write(*table, path.clone(), &analyst, &grid);
+                let job = Job::spawn(|progress| write(progress).map(|()| None));
+                files.saves.push(Saving { began: Instant::now(), job, path: path.clone(), is_scene: false });
+                continue;
+            }
             _ => continue,
         };
         match Output::new(path) {
@@ -232,9 +262,9 @@ fn obey(
                         }),
                         None => shared.recall(|history| scene_of(history, staging.as_ref())),
                     };
-                    output.save(&pattern, progress)
+                    Ok(output.save(&pattern, progress)?)
                 });
-                files.saves.push(Saving { began: Instant::now(), job, path: path.clone() });
+                files.saves.push(Saving { began: Instant::now(), job, path: path.clone(), is_scene: true });
             }
             Err(error) => notices.post(Tone::Error, error),
         }
@@ -269,9 +299,9 @@ fn poll_dialog(
     match (answer, purpose) {
         // The dialog has not asked about replacing a file of this name.
         (Answer::Chosen(path), _)
-            if purpose.is_saving() && path.extension().is_none() && with_extension(&path).exists() =>
+            if purpose.is_saving() && path.extension().is_none() && purpose.completed(&path).exists() =>
         {
-            files.prompt = Some(Prompt { purpose, text: with_extension(&path).display().to_string() });
+            files.prompt = Some(Prompt { purpose, text: purpose.completed(&path).display().to_string() });
         }
         (Answer::Chosen(path), _) => drop(changes.write(purpose.change(path))),
         (Answer::NoDialog, Purpose::Export) => {
@@ -283,11 +313,13 @@ fn poll_dialog(
 }
 
 fn poll_saves(mut files: ResMut<Files>, mut store: ResMut<Store>, mut notices: ResMut<Notices>) {
-    files.saves.retain_mut(|Saving { job, path, .. }| {
+    files.saves.retain_mut(|Saving { job, path, is_scene, .. }| {
         match job.poll() {
             None => return true,
             Some(Ok(warning)) => {
-                store.remember(path);
+                if *is_scene {
+                    store.remember(path);
+                }
                 notices.post(
                     Tone::Done,
                     format!("Saved {}", std::path::absolute(&path).as_ref().unwrap_or(path).display()),

@@ -38,6 +38,9 @@ pub struct Grid {
 pub struct Status {
     /// A number that no other scene has.
     pub scene: u64,
+    /// Likewise for the cells since they were last changed, and the generation of that change.
+    pub era: u64,
+    pub changed_at: u128,
     pub generation: u128,
     pub population: u128,
     pub rule: Rule,
@@ -61,6 +64,8 @@ impl Status {
         let topology = universe.topology();
         Self {
             scene: history.scene().1,
+            era: history.era(),
+            changed_at: change,
             generation: universe.generation(),
             population: universe.population(),
             rule: universe.rule(),

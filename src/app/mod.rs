@@ -1,5 +1,6 @@
 //! The window. Only this module knows Bevy and egui.
 
+mod analyst;
 mod camera;
 mod canvas;
 mod clipboard;
@@ -69,6 +70,7 @@ fn add_model(app: &mut App, resources: launch::Model) {
         .insert_resource(resources.look)
         .insert_resource(resources.store)
         .add_plugins((
+            analyst::plugin,
             camera::plugin,
             command::plugin,
             editor::plugin,

@@ -86,6 +86,11 @@ impl Playback {
         }
     }
 
+    /// Pauses, and goes back if it has run past a generation.
+    pub fn pause_at(&mut self, generation: u128, grid: &Grid) {
+        self.travel(Errand::Seek(generation), grid);
+    }
+
     fn travel(&mut self, errand: Errand, grid: &Grid) {
         (self.playing, self.steps) = (false, 0);
         self.journey.get_or_insert_with(Instant::now);

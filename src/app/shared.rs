@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use crate::job::Progress;
+use crate::job::{Cancelled, Progress};
 use crate::life::{Credits, Halt, Universe};
 use crate::seed::Tint;
 
@@ -110,6 +110,11 @@ impl Shared {
     /// Likewise at the whole history.
     pub fn recall<T>(&self, look: impl FnOnce(&History) -> T) -> T {
         look(&self.take_turn())
+    }
+
+    /// Likewise, unless the cells have been changed since some era. Work for those is as good as cancelled.
+    pub fn in_era<T>(&self, era: u64, look: impl FnOnce(&History) -> T) -> Result<T, Cancelled> {
+        self.recall(|history| (history.era() == era).then(|| look(history)).ok_or(Cancelled))
     }
 
     /// Looks at the universe, unless that would hold up the frame.

@@ -11,6 +11,7 @@ use bevy::window::{RequestRedraw, WindowCreated, WindowEvent, WindowMode, Window
 use bevy::winit::{UpdateMode, WINIT_WINDOWS, WinitSettings};
 
 use super::Stage;
+use super::analyst::{Analyst, Plot, Sight};
 use super::camera::Viewer;
 use super::command::Command;
 use super::editor::Editor;
@@ -121,23 +122,24 @@ fn stay_awake(
     (playback, viewer, notices): (Res<Playback>, Res<Viewer>, Res<Notices>),
     (loader, files, previewer, editor): (Res<Loader>, Res<Files>, Res<Previewer>, Res<Editor>),
     (exporter, gliders, store): (Res<Exporter>, Res<Gliders>, Res<Store>),
-    mut events: MessageReader<WindowEvent>,
-    mut redraw: MessageWriter<RequestRedraw>,
+    (analyst, sight, plot, grid): (Res<Analyst>, Res<Sight>, Res<Plot>, Res<Grid>),
+    (mut events, mut redraw): (MessageReader<WindowEvent>, MessageWriter<RequestRedraw>),
     mut quiet_frames: Local<u32>,
     mut settings: ResMut<WinitSettings>,
 ) {
     let working = loader.is_busy() || files.is_busy() || previewer.is_busy() || editor.holds_the_run();
     let working = working || exporter.is_busy() || exporter.is_open || gliders.is_busy();
+    let working = working || analyst.look.is_some() || sight.is_busy() || plot.is_busy();
     let moving = events.read().count() > 0 || playback.is_active() || viewer.is_gliding() || working;
     *quiet_frames = if moving { 0 } else { quiet_frames.saturating_add(1) };
     if *quiet_frames < 4 {
         redraw.write(RequestRedraw);
     } else {
-        *settings = asleep(!notices.shown.is_empty() || store.is_busy());
+        *settings = asleep(!notices.shown.is_empty() || store.is_busy() || analyst.is_due(&grid));
     }
 }
 
-/// No frames until there is input, but one a second while a notice or an autosave is waiting for its time.
+/// No frames until there is input, but one a second while a notice, an autosave or an analysis is waiting for its time.
 fn asleep(is_waiting: bool) -> WinitSettings {
     let mode = UpdateMode::reactive_low_power(Duration::from_secs(if is_waiting { 1 } else { 60 }));
     WinitSettings { focused_mode: mode, unfocused_mode: mode }

@@ -1,6 +1,7 @@
 //! The command line: one file a subcommand.
 
 mod advance;
+mod analyse;
 mod library;
 mod look;
 mod render;
@@ -19,6 +20,7 @@ Examples:
   vivarium                      watch a soup
   vivarium photo.jpg            watch a photograph come to life
   vivarium gosper-glider-gun    watch a pattern from the library
+  vivarium analyse r-pentomino
   vivarium run soup --seed 7 -g 1000 --json
   vivarium run photo.jpg --size 500x500 --fit stretch -o bw.png
   vivarium render photo.jpg --method mosaic --gliders 12 --step 4 -o mosaic.mp4";
@@ -39,6 +41,9 @@ enum Command {
     Run(Box<run::Arguments>),
     /// Make pictures and video, without a window
     Render(Box<render::Arguments>),
+    /// Tell what a pattern is, when it settles and what it leaves
+    #[command(alias = "analyze")]
+    Analyse(Box<analyse::Arguments>),
     /// List the built-in patterns
     Library(library::Arguments),
 }
@@ -55,6 +60,7 @@ pub fn main() -> ExitCode {
         Arguments { command: Some(Command::Run(arguments)), .. } => run::run(*arguments),
         Arguments { command: Some(Command::Render(arguments)), .. } => render::render(*arguments),
         Arguments { command: Some(Command::Library(arguments)), .. } => library::list(arguments),
+        Arguments { command: Some(Command::Analyse(arguments)), .. } => analyse::analyse(*arguments),
         Arguments { window, .. } => window::open(window),
     };
     match outcome {

@@ -1,5 +1,6 @@
 //! The command line, as a process. One binary, since each links the whole program again.
 
+mod analyse;
 mod bad_input;
 mod cases;
 mod library;

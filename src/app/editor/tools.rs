@@ -30,6 +30,7 @@ pub enum Tool {
     Spray,
     Select,
     Stamp,
+    Inspect,
     Hand,
 }
 
@@ -82,6 +83,7 @@ pub(super) fn choose(
             Command::Spray => editor.tool = Tool::Spray,
             Command::Select | Command::SelectAll => editor.tool = Tool::Select,
             Command::Stamp => editor.tool = Tool::Stamp,
+            Command::Inspect => editor.tool = Tool::Inspect,
             Command::Hand => editor.tool = Tool::Hand,
             Command::Mirror => {
                 editor.mirror = if mirror == Mirror::None { Mirror::Across } else { Mirror::None }

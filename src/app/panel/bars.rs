@@ -1,9 +1,9 @@
 //! Controls that send a command, and the status bar.
 
-use bevy_egui::egui::{Align, Layout, RichText, Ui};
+use bevy_egui::egui::{Align, Label, Layout, RichText, Sense, Ui};
 
 use super::widgets::{self, muted};
-use super::{Desk, style};
+use super::{Desk, Tab, style};
 use crate::app::command::Command::{self, *};
 use crate::app::editor::{self, Tool};
 use crate::app::speed::rate;
@@ -16,6 +16,7 @@ fn is_on(desk: &Desk, command: Command) -> bool {
         RoundCells => desk.look.theme.shape == CellShape::Round,
         PictureColours => desk.look.picture_colours,
         GridLines => desk.look.grid_lines,
+        ColourByKind => desk.sight.overlay,
         Calm => desk.look.calm,
         LightInterface => desk.look.light,
         Mirror => desk.editor.mirror != editor::Mirror::None,
@@ -64,6 +65,15 @@ pub fn status(ui: &mut Ui, desk: &mut Desk) {
             RichText::new(brief(desk.grid.status.population, if desk.state.narrow { 7 } else { 15 }))
                 .font(style::strong(12.0)),
         );
+        ui.add_space(if desk.state.narrow { 0.0 } else { 16.0 });
+        let headline =
+            ui.add(Label::new(small(desk.analyst.headline(&desk.grid))).truncate().sense(Sense::click()));
+        if widgets::tip(headline, "Click for the Analyse tab", &[]).clicked() {
+            (desk.state.tab, desk.state.sheet_open) = (Tab::Analyse, true);
+        }
+        if ui.available_width() < 130.0 {
+            return;
+        }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             ui.spacing_mut().item_spacing.x = 24.0;
             let speed = match (desk.playback.playing, desk.playback.reached) {

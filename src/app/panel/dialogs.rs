@@ -6,6 +6,7 @@ use super::widgets::{self, muted};
 use super::{Desk, export, search, style, tour};
 use crate::app::command::{Change, Command};
 use crate::app::editor::Answer;
+use crate::app::files::Purpose;
 use crate::numbers::{grouped, parse_count};
 
 const MOUSE: [(&str, &str); 4] = [
@@ -108,6 +109,7 @@ fn typed_path(ui: &mut Ui, desk: &mut Desk) {
     let note = match (opening, replaces) {
         (true, _) => muted("Any pattern or picture file. You can also drop one on the window."),
         (_, true) => RichText::new("This file exists, and will be replaced.").color(style::colours().warning),
+        _ if matches!(purpose, Purpose::Table(_)) => muted("End the name in .csv or .json."),
         _ => muted("End the name in .rle for a pattern, .mc for a vast one, or .png for a picture."),
     };
     ui.label(note.size(12.0));

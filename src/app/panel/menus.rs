@@ -36,7 +36,7 @@ const MENUS: [(&str, &[&[Command]]); 5] = [
         "View",
         &[
             &[ZoomIn, ZoomOut, Fit, KeepFitting],
-            &[RoundCells, PictureColours, GridLines, Calm],
+            &[RoundCells, PictureColours, ColourByKind, GridLines, Calm],
             &[LightInterface, Larger, Smaller, FullScreen],
         ],
     ),

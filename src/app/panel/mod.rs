@@ -1,9 +1,11 @@
 //! The interface around the canvas. It shows the state and sends commands, and changes nothing else.
 
+mod analyse;
 mod bars;
 mod crop;
 mod dialogs;
 mod export;
+mod inspect;
 mod keys;
 mod look;
 mod menus;
@@ -31,6 +33,7 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, Frame, Margin, Panel, ScrollArea, Ui, UiBuilder};
 use bevy_egui::{EguiContexts, EguiPlugin, EguiPostUpdateSet, EguiPreUpdateSet, EguiPrimaryContextPass};
 
+use super::analyst::{Analyst, Plot, Sight};
 use super::camera::{Move, Viewer};
 use super::command::{Change, Command};
 use super::editor::{Editor, Stroke, Tool};
@@ -77,6 +80,9 @@ struct Desk<'w, 's> {
     look: Res<'w, Look>,
     editor: ResMut<'w, Editor>,
     store: ResMut<'w, Store>,
+    analyst: Res<'w, Analyst>,
+    sight: ResMut<'w, Sight>,
+    plot: ResMut<'w, Plot>,
     viewer: ResMut<'w, Viewer>,
     files: ResMut<'w, Files>,
     notices: ResMut<'w, Notices>,
@@ -100,6 +106,8 @@ struct State {
     tour: Option<tour::Tour>,
     search: Option<search::Search>,
     has_chosen_tool: bool,
+    /// The row of the census that was last flown to, and which of its objects.
+    flown: Option<(usize, usize)>,
     /// The generation that the timeline is being dragged to.
     scrubbed: Option<u128>,
     /// The generation that is being typed.
@@ -119,6 +127,7 @@ enum Tab {
     Patterns,
     Picture,
     Look,
+    Analyse,
 }
 
 impl Desk<'_, '_> {
@@ -264,6 +273,7 @@ fn tabs(ui: &mut Ui, desk: &mut Desk) {
         (Tab::Patterns, "Patterns", "The library: guns, spaceships, oscillators and more"),
         (Tab::Picture, "Picture", "Crop, methods, words and gliders"),
         (Tab::Look, "Look", "Themes, colours, grid lines and motion"),
+        (Tab::Analyse, "Analyse", "When it settles, plots, and a census of what it leaves"),
     ];
     ui.spacing_mut().item_spacing.y = 0.0;
     widgets::tabs(ui, &mut desk.state.tab, &tabs);
@@ -276,6 +286,7 @@ fn tabs(ui: &mut Ui, desk: &mut Desk) {
         Tab::Patterns => return patterns::show(ui, desk),
         Tab::Picture => picture::show,
         Tab::Look => look::show,
+        Tab::Analyse => analyse::show,
     };
     ScrollArea::vertical().id_salt(desk.state.tab as u8).auto_shrink(false).show(ui, |ui| content(ui, desk));
 }

@@ -61,7 +61,7 @@ pub fn show(ui: &Ui, canvas: egui::Rect, hovered: Option<[i64; 2]>, desk: &Desk)
     }
 }
 
-fn points_of(desk: &Desk, x: i64, y: i64) -> egui::Rect {
+pub fn points_of(desk: &Desk, x: i64, y: i64) -> egui::Rect {
     let (cell, canvas) = (desk.viewer.pixels_of_cell(x, y), desk.viewer.canvas);
     let far = DVec2::splat(f64::from(FAR) * desk.viewer.scale);
     let [min, max] = [cell.min, cell.max].map(|corner| {

@@ -5,8 +5,9 @@ use bevy_egui::egui::{
     self, Align2, CursorIcon, Event, MouseWheelUnit, PointerButton, Pos2, Sense, StrokeKind, Ui,
 };
 
-use super::{Desk, overlay, style};
+use super::{Desk, inspect, overlay, style};
 use crate::app::camera::{Move, Pixels};
+use crate::app::command::Command;
 use crate::app::editor::{Stroke, Tool};
 use crate::life::Rect;
 
@@ -54,7 +55,9 @@ pub fn canvas(ui: &mut Ui, rect: egui::Rect, covered: bool, desk: &mut Desk) {
         gesture = match (gesture, event) {
             (Gesture::None, &Event::PointerButton { pos, button, pressed: true, .. }) if is_free(pos) => {
                 match button {
-                    PointerButton::Primary if desk.editor.tool == Tool::Hand => Gesture::Panning(button, pos),
+                    PointerButton::Primary if matches!(desk.editor.tool, Tool::Hand | Tool::Inspect) => {
+                        Gesture::Panning(button, pos)
+                    }
                     PointerButton::Primary if touch => Gesture::Touching(pos),
                     PointerButton::Primary => {
                         stroke(&[pos]);
@@ -103,7 +106,11 @@ pub fn canvas(ui: &mut Ui, rect: egui::Rect, covered: bool, desk: &mut Desk) {
     let grid = desk.grid.status.topology.map_or(Rect::ALL, |grid| grid.rect());
     let hovered = hover.map(|at| desk.viewer.cell_at(pixel(at)));
     desk.state.hovered = hovered.filter(|&[x, y]| grid.contains(x, y));
+    inspect::show(ui, rect, desk);
     overlay::show(ui, rect, hovered, desk);
+    if response.clicked() && !covered && desk.editor.tool == Tool::Inspect {
+        desk.send(Command::Follow);
+    }
     match gesture {
         Gesture::Panning(..) => ui.ctx().set_cursor_icon(CursorIcon::Grabbing),
         _ if desk.editor.tool == Tool::Hand => drop(response.on_hover_cursor(CursorIcon::Grab)),

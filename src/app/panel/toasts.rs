@@ -32,11 +32,18 @@ pub fn show(ctx: &Context, canvas: Rect, desk: &mut Desk) {
         .zip(desk.grid.shared().travelled())
         .map(|(began, done)| ("On the way", began, done));
     let editing = desk.editor.working().map(|(began, done)| ("Editing", began, done));
+    let analysing = desk
+        .analyst
+        .look
+        .iter()
+        .filter(|look| look.is_asked)
+        .map(|look| ("Analysing", look.began, look.job.progress().fraction()));
     let work: Vec<_> = saving
         .chain(exporting)
         .chain(loading)
         .chain(going)
         .chain(editing)
+        .chain(analysing)
         .filter(|(_, began, _)| began.elapsed() > LONG)
         .collect();
     if work.is_empty() && desk.notices.shown.is_empty() {

@@ -38,13 +38,15 @@ pub fn bar(ui: &mut Ui, desk: &mut Desk) {
         (Tool::Spray, Spray),
         (Tool::Select, Select),
         (Tool::Stamp, Stamp),
+        (Tool::Inspect, Inspect),
         (Tool::Hand, Hand),
     ];
     let end = if narrow { 0.0 } else { 8.0 };
     ui.spacing_mut().item_spacing = [4.0; 2].into();
     ui.with_layout(forwards, |ui| {
         ui.add_space(end);
-        for (tool, command) in tools {
+        // Two fingers pan anyway.
+        for (tool, command) in tools.into_iter().take(if narrow { 7 } else { 8 }) {
             icon_command(ui, desk, command, desk.editor.tool == tool);
         }
         let room =
@@ -66,7 +68,7 @@ pub fn bar(ui: &mut Ui, desk: &mut Desk) {
 /// The pencil's options show only once a tool has been chosen, so that the first screen is all cells.
 pub fn options(ctx: &Context, canvas: Rect, desk: &mut Desk) {
     let content: fn(&mut Ui, &mut Desk) = match desk.editor.tool {
-        Tool::Hand => return,
+        Tool::Hand | Tool::Inspect => return,
         Tool::Select if desk.editor.selection.is_none() => return,
         Tool::Select => selection,
         Tool::Stamp => stamp,

@@ -1,5 +1,6 @@
 //! The app's systems in a Bevy `App` without a screen, on a clock that the tests turn.
 
+mod analysis;
 mod editing;
 mod keeping;
 mod library;
@@ -87,6 +88,7 @@ impl Harness {
         self.0.update();
         while self.get::<Loader>().is_busy()
             || self.get::<Editor>().is_busy()
+            || self.get::<super::analyst::Sight>().is_busy()
             || self.get::<Files>().is_busy()
             || self.get::<Previewer>().is_busy()
             || self.get::<Gliders>().is_busy()

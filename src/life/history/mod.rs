@@ -96,6 +96,11 @@ impl<S> History<S> {
         (self.log.scene(self.now.path[0]), self.now.path[0])
     }
 
+    /// A number that stays the same for as long as the cells only run, and comes back with them.
+    pub fn era(&self) -> u64 {
+        self.now.era()
+    }
+
     /// The first generation of the scene, and that of the last change before the present.
     pub fn landmarks(&self) -> [u128; 2] {
         [self.now.path[0], self.now.era()].map(|era| self.log[era].at)

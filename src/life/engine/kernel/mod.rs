@@ -65,7 +65,7 @@ impl Kernel {
             (Kind::Neon, true),
             (Kind::Portable, true),
             #[cfg(test)]
-            (Kind::Avx512Model, true),
+            (Kind::Avx512Model, cfg!(target_arch = "x86_64")),
         ];
         kinds.into_iter().filter(|(_, runs)| *runs).map(|(kind, _)| Kernel(kind)).collect()
     }

@@ -1,0 +1,59 @@
+//! What it costs a run at full speed, on all cores, to be watched for settling as the window watches it.
+//!
+//!     cargo bench --no-default-features --bench watching
+
+use std::time::{Duration, Instant};
+
+use vivarium::internal::*;
+
+type Failure = Box<dyn std::error::Error + Send + Sync>;
+
+/// Watched and unwatched runs take turns, since the machine's speed drifts.
+const ROUNDS: usize = 3;
+
+/// The generations a second of a fresh soup, over one look and the rest that follows it.
+fn speed(side: u32, is_watched: bool) -> Result<f64, Failure> {
+    let (progress, size) = (&Progress::default(), Some(Size::nearest(side, side)));
+    let options = Options {
+        size,
+        seed: Some(1),
+        rule: Some("B34/S34".parse::<RuleSpec>()?.rule),
+        ..Options::default()
+    };
+    let mut universe = Scene::new(Source::Soup, &options, Resources::default(), progress)?.universe;
+    // The first generations are left out: the soup thickens, and an engine is chosen.
+    universe.run(500, progress)?;
+    let (began, mut generations) = (Instant::now(), 0);
+    std::thread::scope(|scope| {
+        if is_watched {
+            let pattern = universe.snapshot(Credits::default());
+            scope.spawn(move || {
+                let copy =
+                    Universe::new(&pattern, Resources { threads: 1, ..Resources::default() }, progress)?.0;
+                let limits =
+                    Limits { generations: u64::MAX.into(), deadline: Some(Instant::now() + GLIMPSE) };
+                analyse(&copy, limits, progress)
+            });
+        }
+        while began.elapsed() < (REST + 1) * GLIMPSE {
+            let slice = Instant::now() + Duration::from_millis(4);
+            generations += universe.advance(1 << 40, Some(slice))?;
+        }
+        Ok(generations as f64 / began.elapsed().as_secs_f64())
+    })
+}
+
+fn main() -> Result<(), Failure> {
+    for side in [512, 4096] {
+        let mut best = [0.0_f64; 2];
+        for _ in 0..ROUNDS {
+            best = [best[0].max(speed(side, false)?), best[1].max(speed(side, true)?)];
+        }
+        let [alone, watched] = best;
+        println!(
+            "{side} x {side}: {alone:.0} generations a second, {watched:.0} watched: {:.3} of the time",
+            alone / watched
+        );
+    }
+    Ok(())
+}

@@ -1,0 +1,43 @@
+//! Counts objects by what they are, whatever their phase and orientation.
+
+use std::cmp::Reverse;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::{Object, Species};
+
+/// All the objects of one kind.
+#[derive(Clone, Debug)]
+pub struct Tally {
+    /// The first of them.
+    pub species: Arc<Species>,
+    /// Their places in the list of objects.
+    pub members: Vec<usize>,
+}
+
+/// The commonest first. Objects that have no apgcode count as one kind if they agree in period, speed and size.
+pub fn census(objects: &[Object]) -> Vec<Tally> {
+    let key = |species: &Species| match species.apgcode() {
+        Some(code) => code.to_owned(),
+        None => format!(
+            "{} {:?} {:?}",
+            species.period.generations,
+            species.period.speed(),
+            species.phases.iter().map(Vec::len).min()
+        ),
+    };
+    let (mut tallies, mut by_key, mut by_species) =
+        (Vec::<Tally>::new(), FxHashMap::default(), FxHashMap::default());
+    for (index, Object { species, .. }) in objects.iter().enumerate() {
+        let place = *by_species
+            .entry(Arc::as_ptr(species))
+            .or_insert_with(|| *by_key.entry(key(species)).or_insert(tallies.len()));
+        if place == tallies.len() {
+            tallies.push(Tally { species: species.clone(), members: Vec::new() });
+        }
+        tallies[place].members.push(index);
+    }
+    tallies.sort_by_cached_key(|tally| (Reverse(tally.members.len()), key(&tally.species)));
+    tallies
+}

@@ -1,0 +1,173 @@
+//! What a universe has settled into, with the proof that it has.
+
+use super::Object;
+use super::cells::{Cell, alone, lcm, listed};
+use super::meeting::{laps, may_meet, may_meet_on_torus, window_needed};
+use super::survey::{Survey, survey};
+use crate::job::Progress;
+use crate::life::{Boundary, Halt, Topology, Universe};
+
+/// Cells are followed for at most so many generations to see which belong together.
+const LONGEST_WINDOW: u128 = 20_000;
+/// On a grid whose cycle is known, the objects are only counted, and so many generations will do.
+const CENSUS_WINDOW: u128 = 60;
+
+pub struct Remains {
+    /// A generation that is settled.
+    pub generation: u128,
+    /// On a grid the length of the cycle. On the plane, the period of all that stays in place.
+    pub period: u128,
+    pub survey: Survey,
+    /// The objects are all that there is, and tell every later generation.
+    is_foretold: bool,
+    grid: Option<Topology>,
+}
+
+/// The clusters of some cells on the plane, if all of them are periodic and leave their neighbours alone.
+fn periodic(
+    cells: &[Cell],
+    like: &Universe,
+    guess: u128,
+    progress: &Progress,
+) -> Result<Option<Survey>, Halt> {
+    let mut window = guess;
+    while window <= LONGEST_WINDOW {
+        let universe = alone(cells, like.rule(), like.generation(), like.resources())?;
+        // A population can repeat sooner than its cells, as a glider's does.
+        let survey = survey(universe, [window, 4 * window + 64], false, progress)?;
+        match window_needed(&survey.clusters, window) {
+            _ if survey.strangers > 0 => break,
+            needed if needed > window => window = needed,
+            _ => return Ok(Some(survey)),
+        }
+    }
+    Ok(None)
+}
+
+/// The least divisor of a cycle's length that `repeats`.
+fn shortest(mut length: u128, mut repeats: impl FnMut(u128) -> Result<bool, Halt>) -> Result<u128, Halt> {
+    let (mut rest, mut prime) = (length, 2);
+    while rest > 1 {
+        prime = if prime * prime > rest || prime > 1 << 20 { rest } else { prime };
+        if !rest.is_multiple_of(prime) {
+            prime += 1;
+            continue;
+        }
+        rest /= prime;
+        if repeats(length / prime)? {
+            length /= prime;
+        }
+    }
+    Ok(length)
+}
+
+fn comes_back(universe: &Universe, generations: u128, progress: &Progress) -> Result<bool, Halt> {
+    let mut later = universe.copied(progress)?;
+    later.run(generations, progress)?;
+    Ok(!(universe.rule().strobes() && generations % 2 == 1)
+        && later.population() == universe.population()
+        && listed(&later)? == listed(universe)?)
+}
+
+/// Where to cut a ring so that the cut is farthest from any of some places, counted from 0.
+fn cut(places: impl Iterator<Item = i64>, length: i64) -> i64 {
+    let mut places = Vec::from_iter(places);
+    places.sort_unstable();
+    let ends = places.iter().skip(1).copied().chain(places.first().map(|first| first + length));
+    places
+        .iter()
+        .zip(ends)
+        .max_by_key(|&(from, to)| to - from)
+        .map_or(0, |(from, to)| (from + to) / 2 % length)
+}
+
+impl Remains {
+    /// For a universe on the plane whose population seems to repeat after `guess` generations.
+    pub fn on_plane(universe: &Universe, guess: u128, progress: &Progress) -> Result<Option<Self>, Halt> {
+        let survey = periodic(&listed(universe)?, universe, guess, progress)?
+            .filter(|survey| !may_meet(&survey.clusters));
+        Ok(survey.map(|survey| {
+            let periods = || survey.objects.iter().map(|object| object.species.period);
+            let stays = periods().any(|period| !period.moves());
+            let period = periods()
+                .filter(|period| period.moves() != stays)
+                .fold(1, |all, period| lcm(all, period.generations));
+            Self { generation: universe.generation(), period, survey, is_foretold: true, grid: None }
+        }))
+    }
+
+    /// Likewise on a torus with room between its objects, where a ship may take far too long to be seen coming back.
+    pub fn on_open_torus(
+        universe: &Universe,
+        guess: u128,
+        progress: &Progress,
+    ) -> Result<Option<Self>, Halt> {
+        let torus =
+            universe.topology().filter(|grid| grid.boundary() == Boundary::Torus && !grid.is_shifted());
+        let Some((grid, rect)) = torus.zip(Topology::finite(torus)) else { return Ok(None) };
+        let (mut cells, [width, height]) = (listed(universe)?, grid.sides().map(i64::from));
+        let left = rect.left + cut(cells.iter().map(|cell| cell.1 - rect.left), width);
+        let top = rect.top + cut(cells.iter().map(|cell| cell.0 - rect.top), height);
+        cells.iter_mut().for_each(|(y, x, _)| {
+            (*y, *x) = (top + (*y - top).rem_euclid(height), left + (*x - left).rem_euclid(width))
+        });
+        cells.sort();
+        let survey = periodic(&cells, universe, guess, progress)?;
+        let Some(survey) = survey.filter(|survey| !may_meet_on_torus(&survey.clusters, grid.sides())) else {
+            return Ok(None);
+        };
+
+        let cycle = |object: &Object| {
+            let period = object.species.period;
+            period
+                .generations
+                .saturating_mul(laps(period.displacement.map(i128::from), [width.into(), height.into()]))
+        };
+        let period = survey.objects.iter().map(cycle).fold(1, lcm);
+        let remains =
+            Self { generation: universe.generation(), period, survey, is_foretold: true, grid: torus };
+        let (now, stride) = (remains.cells_at(remains.generation), 1 + u128::from(universe.rule().strobes()));
+        let period = shortest(period, |sooner| {
+            Ok(sooner.is_multiple_of(stride)
+                && remains.cells_at(remains.generation.wrapping_add(sooner)) == now)
+        })?;
+        Ok(Some(Self { period, ..remains }))
+    }
+
+    /// For a universe on a grid that is just as it was `length` generations ago.
+    pub fn on_cycle(universe: &Universe, length: u128, progress: &Progress) -> Result<Self, Halt> {
+        let period = shortest(length, |sooner| comes_back(universe, sooner, progress))?;
+        let survey = survey(
+            universe.copied(progress)?,
+            [period.min(CENSUS_WINDOW), period.min(1024) + 64],
+            true,
+            progress,
+        )?;
+        Ok(Self {
+            generation: universe.generation(),
+            period,
+            survey,
+            is_foretold: false,
+            grid: universe.topology(),
+        })
+    }
+
+    /// What the objects are in any generation, if they have always been there.
+    pub fn cells_at(&self, generation: u128) -> Vec<Cell> {
+        let cells = self.survey.clusters.iter().flat_map(|cluster| cluster.cells_at(generation, self.grid));
+        let mut cells = Vec::from_iter(cells.map(|(x, y, state)| (y, x, state)));
+        cells.sort_unstable();
+        cells
+    }
+
+    /// Whether an earlier generation of the same run is settled already.
+    pub fn hold_in(&self, universe: &Universe, progress: &Progress) -> Result<bool, Halt> {
+        if !self.is_foretold {
+            return comes_back(universe, self.period, progress);
+        }
+        let generation = universe.generation();
+        let count: usize =
+            self.survey.clusters.iter().map(|cluster| cluster.cells_at(generation, self.grid).count()).sum();
+        Ok(universe.population() == count as u128 && listed(universe)? == self.cells_at(generation))
+    }
+}

@@ -1,0 +1,154 @@
+//! A kind of object: cells that come back to themselves when they are alone on the plane.
+
+use std::sync::{LazyLock, OnceLock};
+
+use super::cells::{Cell, alone, bounds, gcd, list_of, moved};
+use super::{Period, apgcode};
+use crate::job::Progress;
+use crate::life::{Halt, Rect, Resources, Rule};
+use crate::seed::{Exhibit, library};
+
+/// The most cells in all phases together, as a share of the memory cap in bytes.
+const BYTES_A_CELL: u64 = 4 * size_of::<Cell>() as u64;
+
+/// A still life, an oscillator or a spaceship, in one orientation and from one phase on.
+#[derive(Debug)]
+pub struct Species {
+    /// When and where it comes back.
+    pub period: Period,
+    /// Its cells in each generation of the period.
+    pub(super) phases: Vec<Vec<Cell>>,
+    /// Around all of those.
+    pub(super) envelope: Rect,
+    rule: Rule,
+    /// The first phase is of an odd generation.
+    pub(super) odd: bool,
+    apgcode: OnceLock<Option<String>>,
+}
+
+impl Species {
+    /// Runs some cells for at most `limit` generations. `None` if they do not come back by then.
+    pub(super) fn of(
+        cells: Vec<Cell>,
+        (rule, odd): (Rule, bool),
+        limit: u128,
+        resources: Resources,
+        progress: &Progress,
+    ) -> Result<Option<Self>, Halt> {
+        let (mut universe, mut room) =
+            (alone(&cells, rule, odd.into(), resources)?, resources.memory / BYTES_A_CELL);
+        let mut phases = vec![cells];
+        for generations in 1..=limit {
+            progress.check()?;
+            universe.advance(1, None)?;
+            let (first, now) = (&phases[0], list_of(&universe));
+            let Some(((y, x, _), (first_y, first_x, _))) = now.first().zip(first.first()) else { break };
+            let displacement = [x - first_x, y - first_y];
+            if !(rule.strobes() && generations % 2 == 1) && moved(first, displacement).eq(now.iter().copied())
+            {
+                let envelope = phases
+                    .iter()
+                    .filter_map(|phase| bounds(phase))
+                    .reduce(Rect::union)
+                    .unwrap_or(Rect::cell(0, 0));
+                let period = Period { generations, displacement };
+                return Ok(Some(Self { period, phases, envelope, rule, odd, apgcode: OnceLock::new() }));
+            }
+            // No phase of a known object is that much larger than another.
+            if now.len() > 1000 + 16 * first.len()
+                || now.len() as u64 > room
+                || phases.last() == Some(&now) && !rule.strobes()
+            {
+                break;
+            }
+            room -= now.len() as u64;
+            phases.push(now);
+        }
+        Ok(None)
+    }
+
+    /// The cells of the first phase, as `(x, y)`.
+    pub fn cells(&self) -> impl Iterator<Item = (i64, i64)> {
+        self.phases[0].iter().map(|&(y, x, _)| (x, y))
+    }
+
+    /// The longer side of the room that it takes.
+    pub fn side(&self) -> u128 {
+        self.envelope.width().max(self.envelope.height())
+    }
+
+    /// `None` under a rule with dying states, and for a vast object.
+    pub fn apgcode(&self) -> Option<&str> {
+        // Under a rule that strobes, an odd generation is of another kind of cells.
+        let (first, stride) = if self.rule.strobes() { (usize::from(self.odd), 2) } else { (0, 1) };
+        let code = || apgcode::canonical(self.phases.iter().skip(first).step_by(stride), self.period);
+        self.apgcode.get_or_init(|| (self.rule.states() == 2).then(code)?).as_deref()
+    }
+
+    /// Its name in the library, if that has it under the same rule.
+    pub fn name(&self) -> Option<&'static str> {
+        static CODES: LazyLock<Vec<OnceLock<Option<String>>>> =
+            LazyLock::new(|| library().iter().map(|_| OnceLock::new()).collect());
+        let code = self.apgcode()?;
+        let mut alike = library().iter().zip(&*CODES).filter(|(exhibit, _)| {
+            exhibit.rule == self.rule
+                && exhibit.period.map(u128::from) == Some(self.period.generations)
+                && exhibit.displacement.is_some_and(|by| by != [0, 0]) == self.period.moves()
+        });
+        let found =
+            alike.find(|(exhibit, theirs)| theirs.get_or_init(|| code_of(exhibit)).as_deref() == Some(code));
+        found.map(|(exhibit, _)| exhibit.name.as_str())
+    }
+
+    /// Its name or else its code, and what it does: "Glider, c/4 diagonal".
+    pub fn describe(&self) -> String {
+        let does = match self.period.generations {
+            _ if self.period.moves() => self.period.speed().unwrap_or_default(),
+            1 => "still life".to_owned(),
+            period => format!("period {period}"),
+        };
+        let name = self.name().or(self.apgcode().filter(|code| code.len() <= 40));
+        format!("{}, {does}", name.unwrap_or("Unnamed"))
+    }
+}
+
+fn code_of(exhibit: &Exhibit) -> Option<String> {
+    static RESOURCES: LazyLock<Resources> = LazyLock::new(Resources::default);
+    let cells = list_of(&exhibit.pattern(*RESOURCES).cells);
+    let species =
+        Species::of(cells, (exhibit.rule, false), exhibit.period?.into(), *RESOURCES, &Progress::default())
+            .ok()??;
+    species.apgcode().map(str::to_owned)
+}
+
+impl Period {
+    /// Whether it is a spaceship's.
+    pub fn moves(self) -> bool {
+        self.displacement != [0, 0]
+    }
+
+    /// In the field's notation: `c/4 diagonal`, `2c/5 orthogonal`, `(2,1)c/6`.
+    pub fn speed(self) -> Option<String> {
+        let [across, down] = self.displacement.map(|by| u128::from(by.unsigned_abs()));
+        let common = gcd(gcd(across, down), self.generations);
+        let [far, near, time] =
+            [across.max(down), across.min(down), self.generations].map(|part| part / common);
+        let number = |number: u128, before: &str| {
+            if number == 1 { String::new() } else { format!("{before}{number}") }
+        };
+        let straight = |way: &str| format!("{}c{} {way}", number(far, ""), number(time, "/"));
+        self.moves().then(|| match near {
+            0 => straight("orthogonal"),
+            _ if near == far => straight("diagonal"),
+            _ => format!("({far},{near})c/{time}"),
+        })
+    }
+
+    /// Whether two keep their distance.
+    pub(super) fn keeps_pace_with(self, other: Period) -> bool {
+        (0..2).all(|axis| {
+            i128::from(self.displacement[axis]) * other.generations as i128
+                == i128::from(other.displacement[axis]) * self.generations as i128
+        })
+    }
+}

@@ -1,0 +1,192 @@
+//! Against published figures, and against a search that keeps every generation.
+
+use rand::seq::IndexedRandom;
+
+use super::*;
+use crate::job::Progress;
+use crate::life::plain::{Plain, dice};
+use crate::life::{Cells, Clip, Pattern, Resources, RuleSpec, Turn, Universe};
+use crate::seed::{Exhibit, library};
+
+fn universe(pattern: &Pattern<impl Cells>) -> Universe {
+    Universe::new(pattern, Resources::default(), &Progress::default()).unwrap().0
+}
+
+fn of_text(text: &str) -> Universe {
+    universe(
+        &crate::formats::read(text.as_bytes(), Resources::default(), &Progress::default()).unwrap().pattern,
+    )
+}
+
+fn within(generations: u128, start: &Universe) -> Analysis {
+    analyse(start, Limits { generations, deadline: None }, &Progress::default()).unwrap()
+}
+
+fn counts(analysis: &Analysis) -> Vec<(String, usize)> {
+    let name = |species: &Species| species.name().or(species.apgcode()).unwrap().to_owned();
+    census(&analysis.objects).iter().map(|tally| (name(&tally.species), tally.members.len())).collect()
+}
+
+#[test]
+fn every_periodic_classic_in_all_eight_orientations() {
+    for exhibit in library().iter().filter(|exhibit| exhibit.period.is_some() && exhibit.kind != "other rule")
+    {
+        let mut clip = Clip::of(&exhibit.pattern(Resources::default())).unwrap();
+        let [mut across, mut down] = exhibit.displacement.unwrap_or_default();
+        for turn in [Turn::Clockwise, Turn::Clockwise, Turn::Clockwise, Turn::LeftToRight].repeat(2) {
+            let analysis = within(DEFAULT_GENERATIONS, &universe(&Pattern::of(clip.to_set())));
+            let period = Period { generations: exhibit.period.unwrap().into(), displacement: [across, down] };
+            assert_eq!(
+                (analysis.kind.name(), analysis.period, analysis.settled_at),
+                (exhibit.kind, Some(period), Some(0)),
+                "{}",
+                exhibit.name
+            );
+            assert_eq!(analysis.whole.unwrap().name(), Some(exhibit.name.as_str()));
+            clip.turn(turn);
+            (across, down) = if turn == Turn::Clockwise { (-down, across) } else { (-across, down) };
+        }
+    }
+}
+
+#[test]
+fn methuselahs_settle_on_time_and_growing_patterns_never() {
+    for row in include_str!("../../assets/library.tsv").lines().map(|line| Vec::from_iter(line.split('\t'))) {
+        let start = || universe(&Exhibit::named(row[0]).unwrap().pattern(Resources::default()));
+        if row[1] == "methuselah" {
+            let settled_at = within(DEFAULT_GENERATIONS, &start()).settled_at;
+            assert!(
+                settled_at.is_some_and(|at| at.abs_diff(row[7].parse().unwrap()) <= 2),
+                "{}: {settled_at:?}",
+                row[0]
+            );
+        } else if ["gun", "puffer", "growth"].contains(&row[1]) {
+            assert!(matches!(within(3000, &start()).kind, Kind::Grows | Kind::Unknown), "{}", row[0]);
+        }
+    }
+}
+
+/// The figures are LifeWiki's.
+#[test]
+fn lifespans_codes_speeds_and_a_census() {
+    let named =
+        |name| within(20_000, &universe(&Exhibit::named(name).unwrap().pattern(Resources::default())));
+    let fates = ["r-pentomino", "acorn", "die hard", "gosper glider gun"]
+        .map(named)
+        .map(|found| (found.kind, found.settled_at));
+    assert_eq!(
+        fates,
+        [
+            (Kind::Settles, Some(1103)),
+            (Kind::Settles, Some(5206)),
+            (Kind::Dies, Some(130)),
+            (Kind::Grows, None)
+        ]
+    );
+    let remains = named("r-pentomino");
+    let left =
+        [("Block", 8), ("Glider", 6), ("Blinker", 4), ("Beehive", 4), ("Boat", 1), ("Ship", 1), ("Loaf", 1)];
+    assert_eq!(
+        (counts(&remains), remains.period.unwrap().generations),
+        (left.map(|(name, count)| (name.to_owned(), count)).to_vec(), 2)
+    );
+    for (name, code) in
+        [("block", "xs4_33"), ("blinker", "xp2_7"), ("glider", "xq4_153"), ("pentadecathlon", "xp15_4r4z4r4")]
+    {
+        assert_eq!(named(name).whole.unwrap().apgcode(), Some(code));
+    }
+    for (name, speed) in [
+        ("glider", "c/4 diagonal"),
+        ("lwss", "c/2 orthogonal"),
+        ("30P5H2V0", "2c/5 orthogonal"),
+        ("sir robin", "(2,1)c/6"),
+    ] {
+        assert_eq!(named(name).period.unwrap().speed().unwrap(), speed);
+    }
+    for whole in ["Pulsar", "Heavyweight spaceship", "Aircraft carrier", "Queen bee shuttle", "Spark coil"] {
+        assert_eq!(counts(&named(whole)), [(whole.to_owned(), 1)]);
+    }
+}
+
+#[test]
+fn pseudo_objects_are_split_and_names_keep_to_their_rule() {
+    let bi_block = within(100, &of_text("2ob2o$2ob2o!"));
+    assert_eq!(
+        (counts(&bi_block), bi_block.whole.unwrap().apgcode()),
+        (vec![("Block".to_owned(), 2)], Some("xs8_rr"))
+    );
+    assert_eq!(counts(&within(100, &of_text("2o$2o2$4o$o2bo!"))), [("xs10_32qr".to_owned(), 1)]);
+    assert_eq!(
+        counts(&within(100, &of_text("x = 0, y = 0, rule = B36/S23\n2o$2o!"))),
+        [("xs4_33".to_owned(), 1)]
+    );
+}
+
+#[test]
+fn a_glider_on_its_way_to_a_far_block_has_not_settled() {
+    let start = of_text("bo$2bo$3o998$1000b2o$1000b2o!");
+    assert_eq!(within(3000, &start).kind, Kind::Unknown);
+    assert!(within(DEFAULT_GENERATIONS, &start).settled_at.is_some_and(|at| at > 3900));
+    assert_eq!(within(3000, &of_text("bo$2bo$3o998$900b2o$900b2o!")).settled_at, Some(0));
+}
+
+#[test]
+fn a_generations_ship() {
+    let ship = within(100, &of_text("x = 0, y = 0, rule = /2/3\nAB$AB!"));
+    assert_eq!(
+        (ship.kind, ship.period),
+        (Kind::Spaceship, Some(Period { generations: 1, displacement: [-1, 0] }))
+    );
+}
+
+#[test]
+fn a_grids_cycle_begins_where_a_plain_search_finds_it() {
+    let (dice, mut cycles) = (&mut dice(1), 0);
+    for _ in 0..60 {
+        let rule = ["Life", "Life", "HighLife", "345/2/4", "B013568/S01"]
+            .choose(dice)
+            .unwrap()
+            .parse::<RuleSpec>()
+            .unwrap()
+            .rule;
+        let grid = ["T16,14", "T24,24", "P20,15", "K12*,12", "T13+3,9", "A9,9"]
+            .choose(dice)
+            .unwrap()
+            .parse()
+            .unwrap();
+        let mut plain = Plain::random(grid, 0.3, dice);
+        let analysis =
+            within(20_000, &universe(&Pattern { rule, topology: Some(grid), ..Pattern::of(plain.cells()) }));
+        let mut seen = std::collections::HashMap::new();
+        let cycle = (0..1500).find_map(|now| {
+            let earlier = seen.insert((plain.rows.clone(), rule.strobes() && now % 2 == 1), now);
+            plain.step(rule);
+            earlier.map(|first| (first, now - first))
+        });
+        if let Some((first, length)) = cycle {
+            assert_eq!(analysis.settled_at, Some(first), "{rule}:{grid}");
+            assert!(
+                analysis.kind == Kind::Dies || analysis.period.unwrap().generations == length,
+                "{rule}:{grid}"
+            );
+            cycles += 1;
+        }
+    }
+    assert!(cycles > 40);
+}
+
+#[test]
+fn a_glider_circling_a_vast_torus() {
+    // A T-tetromino becomes blinkers at 9. The glider keeps to diagonals that are 100 apart.
+    let text =
+        |gap: u32| format!("x = 0, y = 0, rule = B3/S23:T9900,10000\nbo$2bo$3o20${gap}b3o${}bo!", gap + 1);
+    let analysis = within(2000, &of_text(&text(70)));
+    assert_eq!((analysis.settled_at, analysis.period.unwrap().generations), (Some(9), 4 * 990_000));
+    assert_eq!(within(2000, &of_text(&text(122))).kind, Kind::Unknown);
+}
+
+#[test]
+fn a_blinker_has_two_births_and_two_deaths() {
+    let counted = vitals(&mut of_text("3o!"), &Progress::default());
+    assert_eq!(counted, Ok(Vitals { generation: 0, population: 3, births: Some(2), deaths: Some(2) }));
+}

@@ -1,0 +1,83 @@
+//! Population, births and deaths since the last change, worked out while someone looks at them.
+
+use bevy::prelude::*;
+
+use crate::analysis::{Vitals, vitals};
+use crate::app::Stage;
+use crate::app::grid::Grid;
+use crate::job::{Job, Progress};
+use crate::life::Halt;
+
+/// A longer run is sampled at every second generation, every fourth, and so on.
+const MOST_SAMPLES: u128 = 2048;
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Plot>().add_systems(PostUpdate, extend.in_set(Stage::Camera));
+}
+
+#[derive(Resource, Default)]
+pub struct Plot {
+    /// The panel sets it while the plot is in view.
+    pub is_wanted: bool,
+    era: u64,
+    samples: Vec<Vitals>,
+    job: Option<Job<Result<Vec<Vitals>, Halt>>>,
+    has_failed: bool,
+}
+
+impl Plot {
+    /// Those up to the present.
+    pub fn samples(&self, grid: &Grid) -> &[Vitals] {
+        let known = self.samples.partition_point(|sample| sample.generation <= grid.status.generation);
+        &self.samples[..if self.era == grid.status.era { known } else { 0 }]
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.job.is_some()
+    }
+}
+
+fn stride(grid: &Grid) -> u128 {
+    ((grid.status.generation - grid.status.changed_at) / MOST_SAMPLES + 1).next_power_of_two()
+}
+
+/// The work of sampling from one generation up to the present.
+pub(super) fn sampler(
+    grid: &Grid,
+    from: u128,
+) -> impl FnOnce(&Progress) -> Result<Vec<Vitals>, Halt> + use<> {
+    let (shared, era, to, stride) =
+        (grid.shared().clone(), grid.status.era, grid.status.generation, stride(grid));
+    move |progress| {
+        let mut universe = shared.in_era(era, |history| history.way_to(from))?(progress)?;
+        let generations = std::iter::successors(Some(from), |generation| generation.checked_add(stride));
+        let sample = |generation: u128| {
+            universe.run(generation - universe.generation(), progress)?;
+            vitals(&mut universe, progress)
+        };
+        generations.take_while(|&generation| generation <= to).map(sample).collect()
+    }
+}
+
+fn extend(mut plot: ResMut<Plot>, grid: Res<Grid>) {
+    let (is_wanted, first, stride) =
+        (std::mem::take(&mut plot.is_wanted), grid.status.changed_at, stride(&grid));
+    if plot.era != grid.status.era {
+        *plot = Plot { era: grid.status.era, ..default() };
+    }
+    if let Some(outcome) = plot.job.as_mut().and_then(Job::poll) {
+        (plot.job, plot.has_failed) = (None, outcome.is_err());
+        plot.samples.extend(outcome.unwrap_or_default());
+        plot.samples.retain(|sample| (sample.generation - first).is_multiple_of(stride));
+    }
+    let next = plot.samples.last().map_or(Some(first), |last| {
+        (last.generation - first + 1).checked_next_multiple_of(stride)?.checked_add(first)
+    });
+    if !is_wanted {
+        plot.job = None;
+    } else if let Some(from) =
+        next.filter(|&next| next <= grid.status.generation && plot.job.is_none() && !plot.has_failed)
+    {
+        plot.job = Some(Job::spawn(sampler(&grid, from)));
+    }
+}
