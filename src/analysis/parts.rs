@@ -4,14 +4,15 @@ use rustc_hash::FxHashMap;
 
 use super::Species;
 use super::cells::{Cell, Groups, for_each_near, moved};
+use crate::job::{Cancelled, Progress};
 use crate::life::Rule;
 
 /// The first phase of each part. Cells that touch, or that give birth together, start in one part, which keeps a
 /// spaceship's sparks with it. Then any part that would go wrong alone takes in whatever sets it right.
-pub fn split(species: &Species, rule: Rule) -> Vec<Vec<Cell>> {
+pub fn split(species: &Species, rule: Rule, progress: &Progress) -> Result<Vec<Vec<Cell>>, Cancelled> {
     let phases = &species.phases;
     if rule.states() > 2 {
-        return vec![phases[0].clone()];
+        return Ok(vec![phases[0].clone()]);
     }
     // Cells are numbered through all phases. After the last comes the first again, further on.
     let starts = Vec::from_iter(
@@ -21,6 +22,7 @@ pub fn split(species: &Species, rule: Rule) -> Vec<Vec<Cell>> {
     let after = |phase: usize| phases.get(phase + 1).map_or((&again, 0), |next| (next, starts[phase + 1]));
     let mut groups = Groups::new(phases.iter().map(Vec::len).sum());
     for (phase, (cells, &start)) in phases.iter().zip(&starts).enumerate() {
+        progress.check()?;
         let (next, next_start) = after(phase);
         for_each_near(cells, cells, 1, |a, b| _ = groups.join(start + a, start + b));
         for_each_near(cells, next, 1, |a, b| _ = groups.join(start + a, next_start + b));
@@ -28,8 +30,9 @@ pub fn split(species: &Species, rule: Rule) -> Vec<Vec<Cell>> {
 
     let tables = [false, true].map(|odd| rule.step_from(odd));
     let mut is_changing = true;
-    while std::mem::take(&mut is_changing) {
+    while std::mem::take(&mut is_changing) && (0..phases[0].len()).any(|cell| groups.of(cell) != 0) {
         for (phase, (cells, &start)) in phases.iter().zip(&starts).enumerate() {
+            progress.check()?;
             // For each place, the nine cells as each group around it has them.
             let mut seen: FxHashMap<(i64, i64), Vec<(usize, u16)>> = FxHashMap::default();
             for (number, &(y, x, _)) in (start..).zip(cells) {
@@ -51,5 +54,5 @@ pub fn split(species: &Species, rule: Rule) -> Vec<Vec<Cell>> {
             }
         }
     }
-    groups.gather(&phases[0])
+    Ok(groups.gather(&phases[0]))
 }

@@ -3,7 +3,7 @@
 use super::Object;
 use super::cells::{Cell, alone, lcm, listed};
 use super::meeting::{laps, may_meet, may_meet_on_torus, window_needed};
-use super::survey::{Survey, survey};
+use super::survey::{Spans, Survey, survey, whole};
 use crate::job::Progress;
 use crate::life::{Boundary, Halt, Topology, Universe};
 
@@ -11,6 +11,15 @@ use crate::life::{Boundary, Halt, Topology, Universe};
 const LONGEST_WINDOW: u128 = 20_000;
 /// On a grid whose cycle is known, the objects are only counted, and so many generations will do.
 const CENSUS_WINDOW: u128 = 60;
+
+/// What the population suggests.
+#[derive(Clone, Copy)]
+pub struct Hunch {
+    /// It seems to repeat after so many generations.
+    pub period: u128,
+    /// The most generations for which it is worth following cells that do not.
+    pub effort: u128,
+}
 
 pub struct Remains {
     /// A generation that is settled.
@@ -23,25 +32,38 @@ pub struct Remains {
     grid: Option<Topology>,
 }
 
+/// What the clusters are in any generation, if they have always been there.
+pub fn cells_of(survey: &Survey, generation: u128, grid: Option<Topology>) -> Vec<Cell> {
+    let cells = survey.clusters.iter().flat_map(|cluster| cluster.cells_at(generation, grid));
+    let mut cells = Vec::from_iter(cells.map(|(x, y, state)| (y, x, state)));
+    cells.sort_unstable();
+    cells
+}
+
 /// The clusters of some cells on the plane, if all of them are periodic and leave their neighbours alone.
 fn periodic(
     cells: &[Cell],
     like: &Universe,
-    guess: u128,
+    Hunch { period, effort }: Hunch,
     progress: &Progress,
 ) -> Result<Option<Survey>, Halt> {
-    let mut window = guess;
+    let mut window = period;
     while window <= LONGEST_WINDOW {
         let universe = alone(cells, like.rule(), like.generation(), like.resources())?;
         // A population can repeat sooner than its cells, as a glider's does.
-        let survey = survey(universe, [window, 4 * window + 64], false, progress)?;
+        let survey =
+            survey(universe, Spans { lead: window, window, alone: 4 * window + 64 }, false, progress)?;
         match window_needed(&survey.clusters, window) {
+            // A ship may leave debris for several periods before it clears that away.
+            _ if survey.strangers > 0 && 2 * window <= effort.min(16 * period) => window *= 2,
             _ if survey.strangers > 0 => break,
             needed if needed > window => window = needed,
-            _ => return Ok(Some(survey)),
+            // What became periodic only during the lead is left for a later look.
+            _ => return Ok((cells_of(&survey, like.generation(), None) == cells).then_some(survey)),
         }
     }
-    Ok(None)
+    // Gliders may be on their way from one part to another for far longer than that.
+    whole(cells, like, 4 * period + 64, progress)
 }
 
 /// The least divisor of a cycle's length that `repeats`.
@@ -82,9 +104,9 @@ fn cut(places: impl Iterator<Item = i64>, length: i64) -> i64 {
 }
 
 impl Remains {
-    /// For a universe on the plane whose population seems to repeat after `guess` generations.
-    pub fn on_plane(universe: &Universe, guess: u128, progress: &Progress) -> Result<Option<Self>, Halt> {
-        let survey = periodic(&listed(universe)?, universe, guess, progress)?
+    /// For a universe on the plane.
+    pub fn on_plane(universe: &Universe, hunch: Hunch, progress: &Progress) -> Result<Option<Self>, Halt> {
+        let survey = periodic(&listed(universe)?, universe, hunch, progress)?
             .filter(|survey| !may_meet(&survey.clusters));
         Ok(survey.map(|survey| {
             let periods = || survey.objects.iter().map(|object| object.species.period);
@@ -99,7 +121,7 @@ impl Remains {
     /// Likewise on a torus with room between its objects, where a ship may take far too long to be seen coming back.
     pub fn on_open_torus(
         universe: &Universe,
-        guess: u128,
+        hunch: Hunch,
         progress: &Progress,
     ) -> Result<Option<Self>, Halt> {
         let torus =
@@ -112,7 +134,7 @@ impl Remains {
             (*y, *x) = (top + (*y - top).rem_euclid(height), left + (*x - left).rem_euclid(width))
         });
         cells.sort();
-        let survey = periodic(&cells, universe, guess, progress)?;
+        let survey = periodic(&cells, universe, hunch, progress)?;
         let Some(survey) = survey.filter(|survey| !may_meet_on_torus(&survey.clusters, grid.sides())) else {
             return Ok(None);
         };
@@ -137,9 +159,10 @@ impl Remains {
     /// For a universe on a grid that is just as it was `length` generations ago.
     pub fn on_cycle(universe: &Universe, length: u128, progress: &Progress) -> Result<Self, Halt> {
         let period = shortest(length, |sooner| comes_back(universe, sooner, progress))?;
+        let window = period.min(CENSUS_WINDOW);
         let survey = survey(
             universe.copied(progress)?,
-            [period.min(CENSUS_WINDOW), period.min(1024) + 64],
+            Spans { lead: window, window, alone: period.min(1024) + 64 },
             true,
             progress,
         )?;
@@ -152,12 +175,8 @@ impl Remains {
         })
     }
 
-    /// What the objects are in any generation, if they have always been there.
-    pub fn cells_at(&self, generation: u128) -> Vec<Cell> {
-        let cells = self.survey.clusters.iter().flat_map(|cluster| cluster.cells_at(generation, self.grid));
-        let mut cells = Vec::from_iter(cells.map(|(x, y, state)| (y, x, state)));
-        cells.sort_unstable();
-        cells
+    fn cells_at(&self, generation: u128) -> Vec<Cell> {
+        cells_of(&self.survey, generation, self.grid)
     }
 
     /// Whether an earlier generation of the same run is settled already.

@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use super::cells::{Cell, listed};
-use super::remains::Remains;
+use super::remains::{Hunch, Remains};
 use crate::job::Progress;
 use crate::life::{Cells, Halt, Topology, Universe};
 
@@ -159,11 +159,15 @@ impl Search<'_> {
                 return Remains::on_cycle(self.universe, length, self.progress).map(Some);
             }
         }
-        let Some(guess) = period_of(samples.make_contiguous()).map(|period| period as u128 * STRIDE) else {
+        let Some(period) = period_of(samples.make_contiguous()).map(|period| period as u128 * STRIDE) else {
             return Ok(None);
         };
         let examine = if is_bounded { Remains::on_open_torus } else { Remains::on_plane };
-        examine(self.universe, guess, self.progress)
+        examine(
+            self.universe,
+            Hunch { period, effort: (self.universe.generation() - self.first) / 8 },
+            self.progress,
+        )
     }
 
     /// How long ago the cells were just the same, if they are those of a mark.

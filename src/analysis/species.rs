@@ -11,6 +11,9 @@ use crate::seed::{Exhibit, library};
 /// The most cells in all phases together, as a share of the memory cap in bytes.
 const BYTES_A_CELL: u64 = 4 * size_of::<Cell>() as u64;
 
+/// An object with more cells than this in all phases together gets no code, which would take seconds to find.
+const MOST_CODED: usize = 2_000_000;
+
 /// A still life, an oscillator or a spaceship, in one orientation and from one phase on.
 #[derive(Debug)]
 pub struct Species {
@@ -82,7 +85,8 @@ impl Species {
         // Under a rule that strobes, an odd generation is of another kind of cells.
         let (first, stride) = if self.rule.strobes() { (usize::from(self.odd), 2) } else { (0, 1) };
         let code = || apgcode::canonical(self.phases.iter().skip(first).step_by(stride), self.period);
-        self.apgcode.get_or_init(|| (self.rule.states() == 2).then(code)?).as_deref()
+        let cells = || self.phases.iter().map(Vec::len).sum::<usize>();
+        self.apgcode.get_or_init(|| (self.rule.states() == 2 && cells() <= MOST_CODED).then(code)?).as_deref()
     }
 
     /// Its name in the library, if that has it under the same rule.

@@ -4,15 +4,28 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::cells::{Cell, Groups, alone, for_each_near, list_of, listed, moved};
+use super::cells::{Cell, Groups, alone, bounds, for_each_near, list_of, listed, moved};
 use super::{Species, parts};
 use crate::job::Progress;
 use crate::life::{Boundary, Halt, Rect, Resources, Rule, Topology, Universe};
 
 /// Around a torus, so many cells from the other side are seen too, so that an object on a seam is whole.
 const MARGIN: i64 = 64;
-/// A glance at a running universe follows its cells for so many generations, and each cluster alone for so many.
-const GLANCE: [u128; 2] = [8, 64];
+/// The ancestor of a cell that comes from beyond an edge.
+const NOBODY: usize = usize::MAX;
+/// For a running universe, whose present generation is wanted.
+const GLANCE: Spans = Spans { lead: 0, window: 8, alone: 64 };
+
+/// For how many generations cells are followed.
+#[derive(Clone, Copy)]
+pub struct Spans {
+    /// Before the generation that is surveyed. This ties a loose spark, which only dies, to whatever gave it off.
+    pub lead: u128,
+    /// After it, to see what belongs together.
+    pub window: u128,
+    /// At most, each cluster alone, to see whether it comes back.
+    pub alone: u128,
+}
 
 /// A species in some place.
 #[derive(Clone, Debug)]
@@ -79,28 +92,35 @@ pub struct Survey {
 /// A cluster, and its parts around the same origin.
 type Known = Option<(Arc<Species>, Vec<Arc<Species>>)>;
 
-/// Follows a universe for `window` generations, and each cluster alone for up to `limit`. Unless it is to be
-/// `thorough`, it stops at the first stranger.
+/// Unless it is to be `thorough`, it stops at the first stranger.
 pub fn survey(
     mut universe: Universe,
-    [window, limit]: [u128; 2],
+    spans: Spans,
     thorough: bool,
     progress: &Progress,
 ) -> Result<Survey, Halt> {
-    let (rule, generation, resources, grid) =
-        (universe.rule(), universe.generation(), universe.resources(), universe.topology());
+    let (rule, generation, resources, grid) = (
+        universe.rule(),
+        universe.generation().saturating_add(spans.lead),
+        universe.resources(),
+        universe.topology(),
+    );
     let (mut survey, mut known) = (Survey::default(), FxHashMap::<Vec<Cell>, Known>::default());
-    for cluster in clusters(&mut universe, window, progress)? {
+    let mut goes_round = false;
+    for cluster in clusters(&mut universe, spans, progress)? {
         let place = [cluster[0].1, cluster[0].0];
         // Of an object's copies around a torus, one begins inside.
-        if grid.is_some_and(|grid| !grid.rect().contains(place[0], place[1])) {
+        if let Some(grid) = grid.map(Topology::rect).filter(|grid| !grid.contains(place[0], place[1])) {
+            // Unless it reaches all round.
+            goes_round |= bounds(&cluster)
+                .is_some_and(|own| own.width() > grid.width() || own.height() > grid.height());
             continue;
         }
         let shape = Vec::from_iter(moved(&cluster, place.map(i64::wrapping_neg)));
         if !known.contains_key(&shape) {
             known.insert(
                 shape.clone(),
-                identify(shape.clone(), (rule, generation % 2 == 1), limit, resources, progress)?,
+                identify(shape.clone(), (rule, generation % 2 == 1), spans.alone, resources, progress)?,
             );
         }
         let object = |species: &Arc<Species>| Object { species: species.clone(), place, generation };
@@ -113,7 +133,25 @@ pub fn survey(
             None => return Ok(Survey { strangers: 1, ..survey }),
         }
     }
-    Ok(survey)
+    Ok(Survey { strangers: survey.strangers.max(goes_round.into()), ..survey })
+}
+
+/// Some cells as one cluster, if they come back within `limit` generations.
+pub fn whole(
+    cells: &[Cell],
+    like: &Universe,
+    limit: u128,
+    progress: &Progress,
+) -> Result<Option<Survey>, Halt> {
+    let (generation, Some(&(y, x, _))) = (like.generation(), cells.first()) else { return Ok(None) };
+    let shape = moved(cells, [x, y].map(i64::wrapping_neg)).collect();
+    let known = identify(shape, (like.rule(), generation % 2 == 1), limit, like.resources(), progress)?;
+    let object = |species| Object { species, place: [x, y], generation };
+    Ok(known.map(|(whole, parts)| Survey {
+        clusters: vec![object(whole)],
+        objects: parts.into_iter().map(object).collect(),
+        strangers: 0,
+    }))
 }
 
 fn identify(
@@ -126,7 +164,7 @@ fn identify(
     let Some(whole) = Species::of(cells, setting, limit, resources, progress)?.map(Arc::new) else {
         return Ok(None);
     };
-    let parts = parts::split(&whole, setting.0);
+    let parts = parts::split(&whole, setting.0, progress)?;
     if parts.len() == 1 {
         return Ok(Some((whole.clone(), vec![whole])));
     }
@@ -137,30 +175,47 @@ fn identify(
     Ok(Some((whole.clone(), parts.unwrap_or(vec![whole]))))
 }
 
-/// The present cells, grouped so that the descendants of two groups never come within two cells of each other.
-fn clusters(universe: &mut Universe, window: u128, progress: &Progress) -> Result<Vec<Vec<Cell>>, Halt> {
+/// The cells after the lead, grouped so that two groups have not come within two cells of each other, and will not.
+fn clusters(universe: &mut Universe, spans: Spans, progress: &Progress) -> Result<Vec<Vec<Cell>>, Halt> {
     let first = with_margin(universe)?;
-    let (mut groups, mut cells, mut ancestors) =
-        (Groups::new(first.len()), first.clone(), Vec::from_iter(0..first.len()));
-    for elapsed in 0..=window {
+    let mut before = Groups::new(first.len());
+    let (cells, ancestors) = follow(universe, first, &mut before, spans.lead, progress)?;
+    let (mut groups, mut eldest) = (Groups::new(cells.len()), FxHashMap::default());
+    for (number, ancestor) in ancestors.into_iter().enumerate().filter(|&(_, ancestor)| ancestor != NOBODY) {
+        groups.join(number, *eldest.entry(before.of(ancestor)).or_insert(number));
+    }
+    follow(universe, cells.clone(), &mut groups, spans.window, progress)?;
+    Ok(groups.gather(&cells))
+}
+
+/// Joins those of the present cells whose descendants come near each other. Returns the last generation, with an
+/// ancestor for each of its cells.
+fn follow(
+    universe: &mut Universe,
+    mut cells: Vec<Cell>,
+    groups: &mut Groups,
+    generations: u128,
+    progress: &Progress,
+) -> Result<(Vec<Cell>, Vec<usize>), Halt> {
+    let mut ancestors = Vec::from_iter(0..cells.len());
+    for elapsed in 0..=generations {
         progress.check()?;
         for_each_near(&cells, &cells, 2, |a, b| {
-            if a < b && ancestors[a].max(ancestors[b]) != usize::MAX {
+            if a < b && ancestors[a].max(ancestors[b]) != NOBODY {
                 groups.join(ancestors[a], ancestors[b]);
             }
         });
-        if elapsed < window {
+        if elapsed < generations {
             universe.advance(1, None)?;
             let next = with_margin(universe)?;
-            // A cell that comes from beyond an edge has no ancestor.
-            let mut theirs = vec![usize::MAX; next.len()];
+            let mut theirs = vec![NOBODY; next.len()];
             for_each_near(&next, &cells, 1, |child, parent| {
                 theirs[child] = theirs[child].min(ancestors[parent])
             });
             (cells, ancestors) = (next, theirs);
         }
     }
-    Ok(groups.gather(&first))
+    Ok((cells, ancestors))
 }
 
 fn with_margin(universe: &Universe) -> Result<Vec<Cell>, Halt> {
@@ -180,7 +235,7 @@ fn with_margin(universe: &Universe) -> Result<Vec<Cell>, Halt> {
 
 /// The objects that can be told at a glance in a part of a universe, which need not have settled.
 pub fn sight(universe: &Universe, rect: Rect) -> impl FnOnce(&Progress) -> Result<Vec<Object>, Halt> + use<> {
-    let part = universe.part(rect.grown(2 * GLANCE[0] as i64));
+    let part = universe.part(rect.grown(2 * GLANCE.window as i64));
     let (rule, generation, resources) = (universe.rule(), universe.generation(), universe.resources());
     move |progress| {
         let objects =

@@ -190,3 +190,24 @@ fn a_blinker_has_two_births_and_two_deaths() {
     let counted = vitals(&mut of_text("3o!"), &Progress::default());
     assert_eq!(counted, Ok(Vitals { generation: 0, population: 3, births: Some(2), deaths: Some(2) }));
 }
+
+#[test]
+fn a_stripe_round_a_torus_lasts_only_there() {
+    let stripes = within(100, &of_text("x = 8, y = 4, rule = B3/S23:T8,4\n8o2$8o!"));
+    assert_eq!((stripes.kind, stripes.objects.len(), stripes.strangers), (Kind::StillLife, 0, 1));
+}
+
+/// A Gosper gun fires at an eater that is 300 cells down its gliders' way.
+#[test]
+fn a_long_stream_of_gliders_is_part_of_one_oscillator() {
+    let gun =
+        "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o";
+    let eater = |x: u32| format!("300${x}b2o${x}bobo${}bo${}b2o", x + 2, x + 2);
+    let mut start = of_text(&format!("{gun}{}!", eater(322)));
+    start.run(1500, &Progress::default()).unwrap();
+    let analysis = within(2000, &start);
+    assert_eq!(
+        (analysis.kind, analysis.period.map(|period| period.generations)),
+        (Kind::Oscillator, Some(30))
+    );
+}

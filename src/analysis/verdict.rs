@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::cells::{lcm, moved};
-use super::remains::Remains;
+use super::remains::{Remains, cells_of};
 use super::search::{Found, Limits, search};
 use super::{Object, Period, Species, census};
 use crate::job::Progress;
@@ -170,15 +170,7 @@ fn as_a_whole(
     if generations.saturating_mul(universe.population()) > LARGEST_WHOLE {
         return Ok(Some((period, None)));
     }
-    let mut cells = Vec::from_iter(
-        remains
-            .survey
-            .clusters
-            .iter()
-            .flat_map(|cluster| cluster.cells_at(remains.generation, None))
-            .map(|(x, y, state)| (y, x, state)),
-    );
-    cells.sort_unstable();
+    let cells = cells_of(&remains.survey, remains.generation, None);
     let cells = moved(&cells, [cells[0].1, cells[0].0].map(i64::wrapping_neg)).collect();
     let whole = Species::of(
         cells,

@@ -56,7 +56,7 @@ fn sentence(analysis: &Analysis, now: u128) -> String {
             format!("{} at generation {at}.", if is_past { "Nothing is left" } else { "It will die out" })
         }
         Kind::Settles => format!(
-            "It {} at generation {at}, with period {}.",
+            "It {} at generation {at}, with period\u{A0}{}.",
             if is_past { "settled" } else { "will settle" },
             grouped(period)
         ),

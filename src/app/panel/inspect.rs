@@ -23,7 +23,9 @@ pub fn colour_of(kind: Kind, on_light: bool) -> Color32 {
 }
 
 pub fn show(ui: &Ui, canvas: egui::Rect, desk: &mut Desk) {
-    desk.sight.pointer = desk.state.hovered;
+    // A finger that is lifted still points at what it touched.
+    let is_touch = ui.input(|input| input.has_touch_screen() && !input.pointer.has_pointer());
+    desk.sight.pointer = desk.state.hovered.or(desk.sight.pointer.filter(|_| is_touch));
     let (desk, status) = (&*desk, desk.grid.status);
     let inspects = desk.editor.tool == Tool::Inspect;
     let pointed = inspects.then(|| desk.sight.under_pointer(&desk.grid, desk.viewer.reach())).flatten();
@@ -51,12 +53,19 @@ pub fn show(ui: &Ui, canvas: egui::Rect, desk: &mut Desk) {
     }
     ui.painter_at(canvas).add(mesh);
 
-    if let Some(object) = pointed {
-        Tooltip::always_open(ui.ctx().clone(), ui.layer_id(), "inspected".into(), PopupAnchor::Pointer)
-            .gap(16.0)
-            .show(|ui| {
+    if let Some((object, [x, y])) = pointed.zip(desk.sight.pointer) {
+        let anchor = if is_touch {
+            PopupAnchor::Position(points_of(desk, x, y).center())
+        } else {
+            PopupAnchor::Pointer
+        };
+        Tooltip::always_open(ui.ctx().clone(), ui.layer_id(), "inspected".into(), anchor).gap(16.0).show(
+            |ui| {
                 ui.add(egui::Label::new(object.species.describe()).extend());
-                ui.add(egui::Label::new(muted("Click to follow").size(11.0)).extend());
-            });
+                if !is_touch {
+                    ui.add(egui::Label::new(muted("Click to follow").size(11.0)).extend());
+                }
+            },
+        );
     }
 }
