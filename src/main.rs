@@ -1,5 +1,5 @@
 //! The `vivarium` program.
 
-fn main() -> std::process::ExitCode {
+fn main() -> impl std::process::Termination {
     vivarium::internal::main()
 }

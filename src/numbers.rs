@@ -51,6 +51,7 @@ pub fn memory(bytes: u128) -> String {
 }
 
 /// Reads `500M`, `2G`, `1.5 GiB`. A unit is 1024 times the one before.
+#[cfg_attr(target_family = "wasm", allow(dead_code, reason = "a page has no command line"))]
 pub fn parse_memory(text: &str) -> Result<u64, NumberError> {
     let text = text.trim().to_ascii_uppercase();
     let text = text.strip_suffix("IB").or(text.strip_suffix('B')).unwrap_or(&text);

@@ -4,11 +4,13 @@
 //! cells themselves examined.
 
 use std::collections::VecDeque;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::cells::{Cell, listed};
 use super::remains::{Hunch, Remains};
-use crate::job::Progress;
+use crate::job::{BETWEEN_CHECKS, Progress};
 use crate::life::{Cells, Halt, Topology, Universe};
 
 /// The generations that are looked at, unless another limit is asked for.
@@ -133,7 +135,7 @@ impl Search<'_> {
             }
             let done = (self.universe.generation() - self.first) as f64 / (self.last - self.first) as f64;
             self.progress.report((done * 1e6) as u64, 1_000_000)?;
-            self.universe.advance(left, Some(now + Duration::from_millis(20)))?;
+            self.universe.advance(left, Some(now + BETWEEN_CHECKS))?;
         }
         Ok(true)
     }

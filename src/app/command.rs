@@ -140,6 +140,7 @@ commands! {
     CancelExport: "Cancel", X, [], "Stop exporting, and leave the files as they were";
     Save: "Save…", FLOPPY_DISK, [ctrl(Key::S)], "Save this generation as a pattern file or a PNG";
     SaveTyped: "Save to a typed path…", KEYBOARD, [], "Type or paste the path to save to";
+    Share: "Share…", LINK, [shift(Key::S)], "Copy a link that holds this scene";
     Cancel: "Cancel", X, [key(Key::Escape)], "Stop what is under way";
     CancelSave: "Cancel", X, [], "Stop saving, and leave the file as it was";
     Help: "Keys and mouse", QUESTION, [key(Key::H), key(Key::Questionmark)], "List the keys";
@@ -155,7 +156,19 @@ impl Command {
             shortcut.logical_key == key
                 && if is_letter { held.matches_exact(wanted) } else { held.matches_logically(wanted) }
         };
-        Self::ALL.iter().copied().find(|command| command.about().shortcuts.iter().any(matches))
+        Self::ALL.iter().copied().find(|command| command.shortcuts().iter().any(matches))
+    }
+
+    /// A page has no paths, and cannot close itself.
+    pub fn exists(self) -> bool {
+        !(crate::IN_BROWSER
+            && matches!(self, Self::OpenTyped | Self::SaveTyped | Self::ExportWhere | Self::Quit))
+    }
+
+    /// A browser keeps its own keys for zooming.
+    pub fn shortcuts(self) -> &'static [KeyboardShortcut] {
+        let is_browsers = crate::IN_BROWSER && matches!(self, Self::Larger | Self::Smaller);
+        if self.exists() && !is_browsers { self.about().shortcuts } else { &[] }
     }
 
     /// Whether it does nothing unless cells are selected, or for a turn a stamp is held.
@@ -176,7 +189,11 @@ impl Command {
     /// Whether it makes sense away from the control that sends it.
     pub fn is_searchable(self) -> bool {
         use self::Command::*;
-        !matches!(self, ExportWhere | StartExport | CancelExport | Cancel | CancelSave | Search | Follow)
+        self.exists()
+            && !matches!(
+                self,
+                ExportWhere | StartExport | CancelExport | Cancel | CancelSave | Search | Follow
+            )
     }
 
     pub fn is_turn(self) -> bool {
@@ -243,6 +260,7 @@ pub enum Change {
     SaveSelection(PathBuf),
     Save(PathBuf),
     ExportTo(PathBuf),
+    LinkBase(String),
 }
 
 #[cfg(test)]

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver};
 use std::sync::{Arc, Mutex};
-use std::time::Instant;
 
 use bevy::prelude::*;
+use web_time::Instant;
 
 use super::Stage;
 use super::camera::Viewer;
@@ -76,7 +76,9 @@ impl Plan {
             path.pop();
         }
         let extension = format.extension();
-        path.set_file_name(if is_series {
+        path.set_file_name(if is_series && crate::IN_BROWSER {
+            format!("{stem}{NUMBER}.{extension}")
+        } else if is_series {
             format!("{stem}/{stem}{NUMBER}.{extension}")
         } else {
             format!("{stem}.{extension}")
@@ -194,7 +196,7 @@ fn obey(
                 Ok(target) => {
                     let (film, path, shared) = (
                         film_of(&plan, &grid, &look, &viewer, &editor),
-                        target.path().to_owned(),
+                        target.whole(),
                         grid.shared().clone(),
                     );
                     let job = Job::spawn(move |progress| {

@@ -14,7 +14,7 @@ use super::store::{Folder, Found, Store};
 use super::{Opened, Speed};
 use crate::formats::Staging;
 use crate::paint::Theme;
-use crate::seed::{Density, Options, Source};
+use crate::seed::{Density, Options, Soup, Source};
 
 /// What the command line asks of the window.
 pub struct Launch {
@@ -61,7 +61,11 @@ impl Launch {
         let (folder, found) = folder.map(|path| Folder::open(path, restore, resources)).unzip();
         let (mut folder, Found { settings, scene, mut warnings }) = (folder, found.unwrap_or_default());
         match scene.map(|reading| {
-            Opened::new(Source::Pattern(Box::new(reading)), None, &default(), resources, &default())
+            let soup = Soup::of(&reading);
+            let mut last =
+                Opened::new(Source::Pattern(Box::new(reading)), None, &default(), resources, &default());
+            last.iter_mut().for_each(|last| last.scene.soup = soup);
+            last
         }) {
             Some(Ok(last)) => (opened, fill_canvas) = (last, false),
             Some(Err(error)) => {

@@ -3,8 +3,11 @@
 mod analyst;
 mod camera;
 mod canvas;
+#[cfg(not(target_family = "wasm"))]
 mod clipboard;
 mod command;
+#[cfg(not(target_family = "wasm"))]
+mod desktop;
 mod editor;
 mod export;
 mod files;
@@ -19,19 +22,26 @@ mod picture;
 mod playback;
 mod preview;
 mod scenes;
+mod share;
 mod shared;
 mod speed;
 mod store;
 #[cfg(test)]
 mod tests;
+#[cfg(target_family = "wasm")]
+mod web;
 mod window;
 
 use bevy::asset::AssetEventSystems;
 use bevy::prelude::*;
 use bevy_egui::EguiPostUpdateSet;
+#[cfg(not(target_family = "wasm"))]
+pub use desktop::{link_base, run};
 pub use launch::Launch;
 pub use opened::Opened;
 pub use speed::Speed;
+#[cfg(target_family = "wasm")]
+pub use web::run;
 
 /// What happens in a frame once the panel has sent its commands, so that they show in that same frame.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -43,19 +53,8 @@ enum Stage {
     Paint,
 }
 
-/// Opens the window, and returns when it is closed.
-pub fn run(launch: Launch) -> Result<(), window::WindowError> {
-    window::check_machine()?;
-    let (mut app, resources) = (App::new(), launch.resources(store::data_folder()));
-    let keeper = resources.store.keeper.clone();
-    app.add_plugins((window::plugin(resources.store.settings.window), canvas::plugin, panel::plugin));
-    add_model(&mut app, resources);
-    #[cfg(unix)]
-    keeper.clone().finish_on_signal();
-    let exit = app.run();
-    keeper.finish();
-    // Bevy ends with 130 after Ctrl-C.
-    if exit.is_success() || exit == AppExit::from_code(130) { Ok(()) } else { Err(window::WindowError::Lost) }
+fn add_screen(app: &mut App) {
+    app.add_plugins((window::plugin, canvas::plugin, panel::plugin));
 }
 
 /// All that works without a screen.
@@ -85,5 +84,6 @@ fn add_model(app: &mut App, resources: launch::Model) {
             preview::plugin,
             scenes::plugin,
             store::plugin,
-        ));
+        ))
+        .add_plugins(share::plugin);
 }

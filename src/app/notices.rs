@@ -1,9 +1,10 @@
 //! Messages for the user, which the panel shows as toasts.
 
 use std::fmt::Display;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use bevy::prelude::*;
+use web_time::Instant;
 
 /// The most toasts on the screen.
 const MOST: usize = 4;

@@ -26,12 +26,15 @@ pub struct Opened {
     pub(super) name: String,
     pub(super) origin: Origin,
     file: Option<PathBuf>,
+    linked: Option<u128>,
 }
 
 /// What comes with a scene and matters only as it arrives.
 pub(super) struct Arrival {
     pub origin: Origin,
     pub file: Option<PathBuf>,
+    /// For a link, the generation that it shows. A soup has yet to get there.
+    pub linked: Option<u128>,
     pub staging: Option<Staging>,
     pub warnings: Vec<String>,
 }
@@ -39,13 +42,21 @@ pub(super) struct Arrival {
 impl Opened {
     /// The scene of a source, which may have come from a file.
     pub fn new(
-        source: Source,
+        mut source: Source,
         file: Option<&Path>,
         options: &Options,
         resources: Resources,
         progress: &Progress,
     ) -> Result<Self, SceneError> {
-        let (is_soup, is_text) = (matches!(source, Source::Soup), matches!(source, Source::Text(_)));
+        let (mut is_soup, is_text) = (matches!(source, Source::Soup), matches!(source, Source::Text(_)));
+        let (mut file, mut linked) = (file, None);
+        if let Source::Link(link) = &mut source {
+            (file, linked) = (None, Some(link.reading.pattern.generation));
+            // In the window the way there can be watched, and cancelled.
+            if link.soup.is_some() && !options.alters_scenes() {
+                (link.reading.pattern.generation, is_soup) = (0, true);
+            }
+        }
         let name = if let Source::Text(words) = &source { words.trim().to_owned() } else { name_of(file) };
         let scene = Scene::new(source, options, resources, progress)?;
         let (name, origin) = match (scene.seed.filter(|_| is_soup), scene.picture.clone()) {
@@ -56,7 +67,7 @@ impl Opened {
             }
             _ => (scene.credits.name.clone().unwrap_or(name), Origin::File),
         };
-        Ok(Self { scene, name, origin, file: file.filter(|file| file.is_file()).map(Path::to_owned) })
+        Ok(Self { scene, name, origin, linked, file: file.filter(|file| file.is_file()).map(Path::to_owned) })
     }
 
     pub(super) fn picture(
@@ -68,6 +79,7 @@ impl Opened {
         let scene = Scene::new(Source::Picture(chosen.picture.clone()), options, resources, progress)?;
         Ok(Self {
             file: None,
+            linked: None,
             scene,
             name: chosen.name.clone(),
             origin: Origin::Picture(chosen, options.crop),
@@ -84,13 +96,21 @@ impl Opened {
     }
 
     pub(super) fn untitled(scene: Scene, origin: Origin) -> Self {
-        Self { scene, name: name_of(None), origin, file: None }
+        Self { scene, name: name_of(None), origin, file: None, linked: None }
     }
 
     /// Copies the cells for the history, which may take a while.
     pub(super) fn parts(self) -> (Outset, Title, Arrival) {
-        let (tint, Self { scene: Scene { universe, credits, staging, warnings, .. }, name, origin, file }) =
-            (self.scene.tint(), self);
+        let (
+            tint,
+            Self {
+                scene: Scene { universe, credits, staging, warnings, soup: recipe, .. },
+                name,
+                origin,
+                file,
+                linked,
+            },
+        ) = (self.scene.tint(), self);
         let soup = if let Origin::Soup(seed) = origin { Some(seed) } else { None };
         (
             Outset::new(universe),
@@ -99,9 +119,11 @@ impl Opened {
                 credits,
                 tint,
                 soup,
+                recipe,
+                is_linked: linked.is_some(),
                 edited: staging.as_ref().is_some_and(|staging| staging.edited),
             },
-            Arrival { origin, file, staging, warnings },
+            Arrival { origin, file, linked, staging, warnings },
         )
     }
 

@@ -1,8 +1,9 @@
 //! Play, pause and speed, and the one system that advances the grid.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use bevy::prelude::*;
+use web_time::Instant;
 
 use super::command::{Change, Command};
 use super::editor::Editor;
@@ -12,7 +13,7 @@ use super::scenes::Loader;
 use super::shared::Errand;
 use super::speed::TICKS_PER_SECOND;
 use super::{Speed, Stage};
-use crate::job::Job;
+use crate::job::{Job, runs_beside_frames};
 use crate::numbers::grouped;
 
 /// Ticks come in bursts when frames are slow. More than this much time, and the work for it, is dropped.
@@ -89,6 +90,13 @@ impl Playback {
     /// Pauses, and goes back if it has run past a generation.
     pub fn pause_at(&mut self, generation: u128, grid: &Grid) {
         self.travel(Errand::Seek(generation), grid);
+    }
+
+    /// Goes on to a generation, and from there plays or stands as it does now.
+    pub fn catch_up(&mut self, generation: u128, grid: &Grid) {
+        let playing = self.playing;
+        self.pause_at(generation, grid);
+        (self.playing, self.backwards) = (playing, false);
     }
 
     fn travel(&mut self, errand: Errand, grid: &Grid) {
@@ -201,8 +209,10 @@ fn advance(
     let has_work = grid.shared().owed() > 0 || grid.shared().travelled().is_some();
     if playback.job.is_none() && has_work && (!is_quick || grid.shared().work(ON_THE_SPOT)) {
         let shared = grid.shared().clone();
-        playback.job =
-            Some(Job::spawn(move |progress| while progress.check().is_ok() && shared.work(SLICE) {}));
+        playback.job = Some(Job::spawn(move |progress| match runs_beside_frames() {
+            true => while progress.check().is_ok() && shared.work(SLICE) {},
+            false => _ = shared.work(3 * SLICE),
+        }));
     }
 }
 

@@ -6,11 +6,13 @@
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use crate::job::{Cancelled, Progress};
+use web_time::Instant;
+
+use crate::job::{Cancelled, Progress, unbroken};
 use crate::life::{Credits, Halt, Universe};
-use crate::seed::Tint;
+use crate::seed::{Soup, Tint};
 
 /// How long a frame waits for a slice to end.
 const GLANCE: Duration = Duration::from_millis(12);
@@ -24,8 +26,19 @@ pub struct Title {
     pub tint: Option<Tint>,
     /// The seed of the soup that they came from.
     pub soup: Option<u64>,
+    /// And its recipe, if nothing was added to the soup.
+    pub recipe: Option<Soup>,
+    /// It came in a link.
+    pub is_linked: bool,
     /// Someone had worked on it before it was opened.
     pub edited: bool,
+}
+
+impl Title {
+    /// The name as one line.
+    pub fn plain_name(&self) -> String {
+        self.name.replace(char::is_control, " ")
+    }
 }
 
 pub type History = crate::life::History<Title>;
@@ -109,7 +122,7 @@ impl Shared {
 
     /// Likewise at the whole history.
     pub fn recall<T>(&self, look: impl FnOnce(&History) -> T) -> T {
-        look(&self.take_turn())
+        unbroken(|| look(&self.take_turn()))
     }
 
     /// Likewise, unless the cells have been changed since some era. Work for those is as good as cancelled.
@@ -139,7 +152,7 @@ impl Shared {
     pub fn write<T>(&self, change: impl FnOnce(&mut History) -> T) -> T {
         let mut history = self.take_turn();
         self.changed.store(true, Relaxed);
-        change(&mut history)
+        unbroken(|| change(&mut history))
     }
 
     /// A copy of the universe as it was at some moment.

@@ -3,6 +3,7 @@
 mod advance;
 mod analyse;
 mod library;
+mod link;
 mod look;
 mod render;
 mod run;
@@ -46,6 +47,8 @@ enum Command {
     Analyse(Box<analyse::Arguments>),
     /// List the built-in patterns
     Library(library::Arguments),
+    /// Print a link that holds the scene
+    Link(Box<link::Arguments>),
 }
 
 type Outcome = Result<(), Box<dyn Error>>;
@@ -61,6 +64,7 @@ pub fn main() -> ExitCode {
         Arguments { command: Some(Command::Render(arguments)), .. } => render::render(*arguments),
         Arguments { command: Some(Command::Library(arguments)), .. } => library::list(arguments),
         Arguments { command: Some(Command::Analyse(arguments)), .. } => analyse::analyse(*arguments),
+        Arguments { command: Some(Command::Link(arguments)), .. } => link::link(*arguments),
         Arguments { window, .. } => window::open(window),
     };
     match outcome {

@@ -16,8 +16,7 @@ use crate::seed::{
     Conversion, Crop, Density, Fit, MOST_GLIDERS, Method, Options, Source, SourceError, Symmetry,
 };
 
-pub(super) const HELP: &str =
-    "A pattern file, a picture, `soup`, a name from the library, an apgcode, or `-` for standard input";
+pub(super) const HELP: &str = "A pattern file, a picture, `soup`, a name from the library, an apgcode, a link, or `-` for standard input";
 
 /// A value that is well placed but wrong is bad input and not wrong usage, so those that Vivarium's own
 /// parsers read stay text until [`Arguments::options`].

@@ -17,7 +17,7 @@ mod spool;
 mod target;
 mod thumbnail;
 
-use std::io::{self, BufWriter};
+use std::io::{self, BufWriter, Seek};
 
 pub use error::ExportError;
 pub use film::{Film, Play, Timeline};
@@ -27,7 +27,8 @@ pub use shoot::Shoot;
 pub use target::{Format, Target};
 pub use thumbnail::thumbnail;
 
-use crate::formats::{Draft, Staging, made_folder_of, scene_chunk};
+use crate::disk::{Draft, made_folder_of};
+use crate::formats::{Staging, scene_chunk};
 use crate::job::Progress;
 use crate::life::Universe;
 
@@ -65,7 +66,7 @@ pub fn export(
     };
     // The place is tried before any work is done.
     let place = match target.numbering() {
-        Some(numbering) => series::Series::new(target.path(), numbering).map(Place::Series),
+        Some(numbering) => series::Series::new(target, numbering).map(Place::Series),
         None => Draft::new(target.path()).map(Place::File),
     }
     .map_err(failed)?;
@@ -108,7 +109,7 @@ pub fn export(
             let mut sink = codec.container(out, frames).map_err(failed)?;
             reels::run(shoot, &*codec, &mut *sink, folder, progress, &failed)?;
             drop(sink);
-            let bytes = draft.file().metadata().map_err(failed)?.len();
+            let bytes = draft.file().stream_position().map_err(failed)?;
             draft.finish().map_err(failed)?;
             bytes
         }

@@ -1,6 +1,5 @@
 //! Cuts the shots into reels, encodes those on several threads, and puts their frames in order.
 
-use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
@@ -8,6 +7,7 @@ use std::sync::{Arc, Mutex, mpsc};
 
 use super::spool::Spool;
 use super::{ExportError, Shoot};
+use crate::disk::File;
 use crate::job::Progress;
 use crate::life::{OutOfMemory, Resources};
 
@@ -151,21 +151,20 @@ pub fn run(
             sorted().take(frames.next().unwrap_or_default(), packet)
         })
     };
-    let (sender, receiver) = mpsc::sync_channel(0);
-    // When the last thread has failed the receiver goes, and with that the shooting stops.
-    let receiver = Arc::new(Mutex::new(receiver));
-    let shot = std::thread::scope(|scope| {
-        for receiver in std::iter::repeat_n(receiver, threads as usize) {
-            scope.spawn(move || {
-                let mut reels = std::iter::from_fn(|| receiver.lock().ok()?.recv().ok());
-                if let Err(cause) = reels.try_for_each(encode) {
-                    sorted().failure.get_or_insert(cause);
-                }
-            });
-        }
-        cut(&mut shoot, reel_length, progress, move |reel| sender.send(reel).is_ok())
-    });
-    shot?;
+    let encoded = |reel| encode(reel).map_err(|cause| _ = sorted().failure.get_or_insert(cause)).is_ok();
+    if crate::IN_BROWSER {
+        cut(&mut shoot, reel_length, progress, encoded)?;
+    } else {
+        let (sender, receiver) = mpsc::sync_channel(0);
+        // When the last thread has failed the receiver goes, and with that the shooting stops.
+        let receiver = Arc::new(Mutex::new(receiver));
+        std::thread::scope(|scope| {
+            for receiver in std::iter::repeat_n(receiver, threads as usize) {
+                scope.spawn(move || std::iter::from_fn(|| receiver.lock().ok()?.recv().ok()).all(encoded));
+            }
+            cut(&mut shoot, reel_length, progress, move |reel| sender.send(reel).is_ok())
+        })?;
+    }
     let mut sorter = sorted();
     sorter.failure.take().map_or(Ok(()), Err).map_err(failed)?;
     progress.check()?;

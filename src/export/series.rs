@@ -1,41 +1,36 @@
 //! Numbered files, and frames that are just the states of their cells.
 
+use std::io;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
-use tempfile::TempDir;
-
-use super::Format;
 use super::reels::{Codec, Packet, Reel, Sink};
 use super::target::Numbering;
-use crate::formats::{DRAFT_PREFIX, made_folder_of, npy_header, replaceable};
+use super::{Format, Target};
+use crate::disk::{Batch, made_folder_of, room_in};
+use crate::formats::npy_header;
 
-/// The files gather in a hidden folder, and are moved out only when all are there.
+/// None of the files appears before all are there.
 pub struct Series {
     folder: PathBuf,
-    drafts: TempDir,
+    batch: Batch,
     numbering: Numbering,
-    frames: u32,
     bytes: u64,
 }
 
 impl Series {
-    pub fn new(path: &Path, numbering: &Numbering) -> io::Result<Self> {
-        let folder = made_folder_of(path)?.to_owned();
-        let drafts = tempfile::Builder::new()
-            .prefix(DRAFT_PREFIX)
-            .tempdir_in(&folder)
-            .map_err(|cause| io::Error::from(cause.kind()))?;
-        Ok(Self { folder, drafts, numbering: numbering.clone(), frames: 0, bytes: 0 })
+    pub fn new(target: &Target, numbering: &Numbering) -> io::Result<Self> {
+        let folder = made_folder_of(target.path())?.to_owned();
+        Ok(Self {
+            batch: Batch::new(&folder, &target.whole())?,
+            folder,
+            numbering: numbering.clone(),
+            bytes: 0,
+        })
     }
 
     /// Finds out whether anything stands in the way of the files.
     pub fn check_names(&self, frames: u32) -> io::Result<()> {
-        (0..frames).map(|frame| self.numbering.name(frame)).try_for_each(|name| {
-            replaceable(&self.folder.join(&name))
-                .map(drop)
-                .map_err(|cause| io::Error::other(format!("{name}: {cause}")))
-        })
+        (0..frames).try_for_each(|frame| self.batch.check(&self.numbering.name(frame)))
     }
 
     /// A warning if a longer series was here before: whoever reads this one would run on into that.
@@ -55,29 +50,21 @@ impl Sink for Series {
     }
 
     fn write(&mut self, frame: u32, packet: &[u8]) -> io::Result<()> {
-        (self.frames, self.bytes) = (self.frames + 1, self.bytes + packet.len() as u64);
-        fs::write(self.drafts.path().join(self.numbering.name(frame)), packet)
+        self.bytes += packet.len() as u64;
+        self.batch.add(&self.numbering.name(frame), packet)
     }
 
     fn finish(&mut self) -> io::Result<()> {
-        let mut names = (0..self.frames).map(|frame| self.numbering.name(frame));
-        names.try_for_each(|name| fs::rename(self.drafts.path().join(&name), self.folder.join(&name)))
+        self.batch.finish()
     }
 }
 
-/// Refuses output that is larger than the room on its disk, where the system tells that.
-#[cfg_attr(not(unix), allow(unused_variables, reason = "only Unix is asked"))]
+/// Refuses output that is larger than the room for it, where that can be told.
 pub fn check_room(path: &Path, needed: u128) -> io::Result<()> {
-    #[cfg(unix)]
-    if let Ok(disk) = rustix::fs::statvfs(made_folder_of(path)?) {
-        let free = u128::from(disk.f_bavail) * u128::from(disk.f_frsize);
-        // Some file systems report no size at all.
-        if disk.f_blocks > 0 && needed > free {
-            let [needed, free] = [needed, free].map(crate::numbers::memory);
-            return Err(io::Error::other(format!("it takes {needed}, and the disk has room for {free}")));
-        }
-    }
-    Ok(())
+    let Some(free) = room_in(made_folder_of(path)?).filter(|&free| needed > free) else { return Ok(()) };
+    let ([needed, free], place) =
+        ([needed, free].map(crate::numbers::memory), if crate::IN_BROWSER { "a page" } else { "the disk" });
+    Err(io::Error::other(format!("it takes {needed}, and {place} has room for {free}")))
 }
 
 /// A byte a cell, row by row, after a header or none.

@@ -1,11 +1,11 @@
 //! Packets that wait for their turn. A film in reverse makes all of them wait, so most go to a file.
 
 use std::collections::BTreeMap;
-use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use super::reels::Packet;
+use crate::disk::{File, scratch};
 
 /// So many bytes wait in memory.
 const MOST_HELD: usize = 4 << 20;
@@ -29,8 +29,8 @@ impl<'a> Spool<'a> {
         Self { folder, file: None, waiting: BTreeMap::new(), held: 0 }
     }
 
-    fn file(&mut self) -> io::Result<&mut File> {
-        let file = self.file.take().map_or_else(|| tempfile::tempfile_in(self.folder), Ok)?;
+    fn file(&mut self) -> io::Result<&File> {
+        let file = self.file.take().map_or_else(|| scratch(self.folder), Ok)?;
         Ok(self.file.insert(file))
     }
 
@@ -56,7 +56,7 @@ impl<'a> Spool<'a> {
                 Ok(Some(packet))
             }
             Some(Waiting::Spooled { start, length }) => {
-                let (mut packet, file) = (vec![0; length], self.file()?);
+                let (mut packet, mut file) = (vec![0; length], self.file()?);
                 file.seek(SeekFrom::Start(start)).and_then(|_| file.read_exact(&mut packet))?;
                 Ok(Some(packet))
             }

@@ -119,6 +119,19 @@ impl Target {
         self.numbering().map_or(self.path.clone(), |numbering| self.path.with_file_name(numbering.name(0)))
     }
 
+    /// What the user gets: in a page, a series is one zip.
+    pub fn whole(&self) -> PathBuf {
+        if !crate::IN_BROWSER || !self.is_series() {
+            return self.path.clone();
+        }
+        let stem = self.stem();
+        format!(
+            "{}.zip",
+            Some(stem.trim_end_matches(['-', '_', ' '])).filter(|stem| !stem.is_empty()).unwrap_or("life")
+        )
+        .into()
+    }
+
     /// The kind of file.
     pub fn format(&self) -> Format {
         self.format

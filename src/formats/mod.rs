@@ -2,7 +2,6 @@
 
 mod apgcode;
 mod detect;
-mod draft;
 mod error;
 mod lif;
 mod macrocell;
@@ -19,21 +18,22 @@ mod still;
 mod tests;
 mod text;
 
-use std::io::BufRead;
+use std::io::{self, BufRead, Write};
 
 pub use apgcode::is_apgcode;
-pub use draft::{DRAFT_PREFIX, Draft, made_folder_of, replaceable};
 pub use error::{Fault, ReadError};
 pub use raster::npy_header;
 pub use rle::write as write_rle;
 pub use save::{Output, SaveError};
-pub use staging::{Camera, Staging};
+pub use staging::{Camera, Sowing, Staging};
 pub use still::{scene_chunk, scene_in};
 pub use text::peek;
 
 use crate::job::Progress;
-use crate::life::{Pattern, Resources, Rule};
+use crate::life::{Cells, Pattern, Resources, Rule};
 
+/// A scene that is a quadtree of more blocks than this is kept as that.
+const LISTED_BLOCKS: u128 = 1 << 12;
 const DROPPED_WALLS: &str =
     "cells in state 6, which kill their neighbours, were dropped: the pattern may run differently";
 
@@ -70,4 +70,18 @@ pub fn read_under(
         .map_err(|warning| reading.warnings.push(warning))
         .unwrap_or_default();
     lines.finish().map(|()| reading)
+}
+
+/// Whether macrocell suits a scene better than RLE.
+pub fn is_vast(cells: &impl Cells) -> bool {
+    cells.quadtree().is_some_and(|tree| tree.blocks() > LISTED_BLOCKS)
+}
+
+/// Writes a scene in the format that suits it.
+pub fn write_scene(scene: &Pattern<impl Cells>, out: &mut dyn Write, progress: &Progress) -> io::Result<()> {
+    if is_vast(&scene.cells) {
+        macrocell::write(scene, out, progress)
+    } else {
+        rle::write(scene, out, progress)
+    }
 }

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 
-use super::{Draft, lif, macrocell, plaintext, raster, rle};
+use super::{lif, macrocell, plaintext, raster, rle};
+use crate::disk::Draft;
 use crate::job::Progress;
 use crate::life::{Cells, Credits, Pattern, Rect, Rule, Topology};
 use crate::numbers::grouped;

@@ -22,6 +22,17 @@ pub struct Camera {
     pub zoom: f64,
 }
 
+/// A soup's recipe, as plain data.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[allow(missing_docs, reason = "the names say it")]
+pub struct Sowing {
+    pub seed: u64,
+    /// In 65,536ths.
+    pub density: u32,
+    pub size: [u32; 2],
+    pub symmetry: String,
+}
+
 /// What a scene holds beside its pattern. All of it is plain data, and may be missing.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -36,6 +47,10 @@ pub struct Staging {
     pub paused: Option<bool>,
     /// Someone has worked on it, so it cannot simply be made again.
     pub edited: bool,
+    /// The soup that has only run since generation 0. Only a link or the autosave is believed in this: any other file
+    /// may have been changed by a program that kept the line.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub soup: Option<Sowing>,
 }
 
 fn version_and_fields(comment: &str) -> Option<(u64, &str)> {

@@ -1,9 +1,10 @@
 //! How much of the machine a universe may use.
 
-use sysinfo::{MemoryRefreshKind, RefreshKind, System};
-
 use super::{Engine, Kernel};
 use crate::numbers::memory;
+
+const REMEDY: &str =
+    if crate::IN_BROWSER { "use the desktop app, which has more" } else { "raise the cap with --memory" };
 
 /// Caps on threads and memory, the engine and the vector kernel. None of them changes a result.
 #[derive(Clone, Copy, Debug)]
@@ -25,29 +26,43 @@ pub struct Resources {
 #[allow(missing_docs, reason = "the messages say it")]
 pub enum OutOfMemory {
     #[error(
-        "{what} needs {} of memory, and the cap is {}; make it smaller, or raise the cap with --memory",
+        "{what} needs {} of memory, and the cap is {}; make it smaller, or {REMEDY}",
         memory(*needed), memory((*cap).into())
     )]
     PastCap { what: String, needed: u128, cap: u64 },
-    #[error("the pattern has filled the memory cap of {}; raise the cap with --memory", memory((*.0).into()))]
+    #[error("the pattern has filled the memory cap of {}; {REMEDY}", memory((*.0).into()))]
     Full(u64),
     #[error("the system could not spare {} of memory", memory(*.0))]
     Refused(u128),
 }
 
+/// Half the machine's memory, but at most 4G.
+#[cfg(not(target_family = "wasm"))]
+fn usual_memory() -> u64 {
+    use sysinfo::{MemoryRefreshKind, RefreshKind, System};
+    let system = System::new_with_specifics(
+        RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram()),
+    );
+    let total = match system.total_memory() {
+        0 => u64::MAX,
+        total => system.cgroup_limits().map_or(total, |container| container.total_memory),
+    };
+    (total / 2).min(4 << 30)
+}
+
+/// A page has 4G of addresses at most, and never gives any back. A list that grows is there twice as it moves,
+/// and a film or an analysis has a universe of its own.
+#[cfg(target_family = "wasm")]
+fn usual_memory() -> u64 {
+    512 << 20
+}
+
 impl Default for Resources {
-    /// All cores, half the machine's memory but at most 4G, and the fastest kernel.
+    /// All cores, the usual share of memory, and the fastest kernel.
     fn default() -> Self {
-        let system = System::new_with_specifics(
-            RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram()),
-        );
-        let total = match system.total_memory() {
-            0 => u64::MAX,
-            total => system.cgroup_limits().map_or(total, |container| container.total_memory),
-        };
         Self {
             threads: std::thread::available_parallelism().map_or(1, usize::from),
-            memory: (total / 2).min(4 << 30),
+            memory: usual_memory(),
             in_use: 0,
             engine: None,
             kernel: Kernel::best(),

@@ -3,6 +3,7 @@
 mod dice;
 mod gliders;
 mod library;
+mod link;
 mod picture;
 mod scene;
 mod soup;
@@ -11,6 +12,7 @@ mod symmetry;
 
 pub use gliders::{MOST_GLIDERS, send_gliders};
 pub use library::{Exhibit, KINDS, library};
+pub use link::{Base, Link, LinkError};
 pub use picture::{
     Conversion, Crop, CropError, Fit, Framing, Method, Picture, PictureError, SAMPLES, Sample, Shades,
     TextError, Tint, disturbance,

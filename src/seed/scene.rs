@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::{
-    Conversion, Crop, CropError, Density, Fit, Framing, Method, Picture, Soup, Source, Symmetry, TextError,
-    Tint, disturbance, send_gliders,
+    Conversion, Crop, CropError, Density, Fit, Framing, Link, Method, Picture, Soup, Source, Symmetry,
+    TextError, Tint, disturbance, send_gliders,
 };
 use crate::formats::{Reading, Staging};
 use crate::job::Progress;
@@ -44,6 +44,8 @@ pub struct Scene {
     pub credits: Credits,
     /// The seed, if anything was left to chance.
     pub seed: Option<u64>,
+    /// The soup, if the cells are nothing else.
+    pub soup: Option<Soup>,
     /// The picture that the cells were made from, and how it lies under them.
     pub picture: Option<(Arc<Picture>, Framing)>,
     /// How it was shown, if it was saved as a scene.
@@ -101,6 +103,11 @@ impl Options {
         Self { size: self.size.or(Some(size)), crop: None, ..*self }
     }
 
+    /// Whether a finished scene would be another with these.
+    pub fn alters_scenes(&self) -> bool {
+        self.rule.is_some() || self.edges.is_some() || self.size.is_some() || self.gliders > 0
+    }
+
     fn pattern<C>(&self, cells: C, topology: Option<Topology>) -> Pattern<C> {
         Pattern { rule: self.rule.unwrap_or_default(), topology, ..Pattern::of(cells) }
     }
@@ -123,6 +130,7 @@ impl Scene {
         let seed = options.seed.unwrap_or_else(Soup::random_seed);
         let mut scene = match source {
             Source::Soup => Self::soup(options, seed, resources, progress)?,
+            Source::Link(link) => Self::link(*link, options, resources, progress)?,
             Source::Still(reading, _) => Self::pattern(*reading, options, resources, progress)?,
             Source::Picture(picture) => Self::picture(picture, options, seed, resources, progress)?,
             Source::Text(text) => {
@@ -135,6 +143,7 @@ impl Scene {
             Source::Pattern(reading) => Self::pattern(*reading, options, resources, progress)?,
         };
         scene.warnings.extend(send_gliders(&mut scene.universe, options.gliders, seed, progress)?.1);
+        scene.soup.take_if(|_| options.gliders > 0);
         scene.seed = scene.seed.or((options.gliders > 0).then_some(seed));
         Ok(scene)
     }
@@ -156,7 +165,15 @@ impl Scene {
             format!("{} fell outside the {width}x{height} grid", counted(lost, "live cell"))
         };
         let warnings = pattern.topology.filter(|_| lost > 0).map(warning).into_iter().collect();
-        Ok(Self { universe, credits: pattern.credits, seed: None, picture: None, staging: None, warnings })
+        Ok(Self {
+            universe,
+            credits: pattern.credits,
+            seed: None,
+            soup: None,
+            picture: None,
+            staging: None,
+            warnings,
+        })
     }
 
     fn soup(
@@ -172,7 +189,31 @@ impl Scene {
         }
         let Options { density, symmetry, .. } = *options;
         let soup = Soup { seed, density, size: symmetry.within(size), symmetry };
-        Ok(Self { seed: Some(seed), ..Self::placed(options.pattern(soup, topology), resources, progress)? })
+        Self::sown(options.pattern(soup, topology), resources, progress)
+    }
+
+    /// A soup, run up to the pattern's generation.
+    fn sown(pattern: Pattern<Soup>, resources: Resources, progress: &Progress) -> Result<Self, SceneError> {
+        let (soup, generation) = (pattern.cells, pattern.generation);
+        let mut scene = Self::placed(Pattern { generation: 0, ..pattern }, resources, progress)?;
+        scene.universe.run(generation, progress)?;
+        Ok(Self { seed: Some(soup.seed), soup: Some(soup), ..scene })
+    }
+
+    fn link(
+        Link { mut reading, soup }: Link,
+        options: &Options,
+        resources: Resources,
+        progress: &Progress,
+    ) -> Result<Self, SceneError> {
+        if let Some(soup) = soup {
+            let scene = Self::sown(reading.pattern.with_cells(soup), resources, progress)?;
+            if !options.alters_scenes() {
+                return Ok(Self { staging: reading.staging, warnings: reading.warnings, ..scene });
+            }
+            reading.pattern = scene.universe.snapshot(scene.credits);
+        }
+        Self::pattern(reading, options, resources, progress)
     }
 
     fn picture(

@@ -1,14 +1,17 @@
 //! "What did the user give me?": a SOURCE, told apart by its content.
 
-use std::fs::File;
 use std::io::{self, BufReader, Read};
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{Exhibit, Picture, PictureError};
+use super::{Exhibit, Link, LinkError, Picture, PictureError};
+use crate::disk;
 use crate::formats::{self, ReadError, Reading};
 use crate::job::Progress;
 use crate::life::{Resources, Rule};
+
+/// A file or a stream is a link only if the mark comes within so many bytes.
+const LONGEST_BASE: u64 = 512;
 
 /// What a universe can start from.
 #[derive(Debug)]
@@ -23,6 +26,8 @@ pub enum Source {
     Pattern(Box<Reading>),
     /// An exported picture, which stands for the scene that it holds.
     Still(Box<Reading>, Arc<Picture>),
+    /// A shared scene.
+    Link(Box<Link>),
 }
 
 /// A source could not be read.
@@ -45,6 +50,8 @@ enum Cause {
     Pattern(#[from] ReadError),
     #[error(transparent)]
     Picture(#[from] PictureError),
+    #[error(transparent)]
+    Link(#[from] LinkError),
 }
 
 impl From<io::Error> for Cause {
@@ -64,6 +71,10 @@ impl Source {
         if word == Path::new("-") {
             let read = Self::read(rule, io::stdin().lock(), resources, progress);
             read.map_err(|cause| SourceError { name: "standard input".to_owned(), cause: Box::new(cause) })
+        } else if let Some(text) =
+            word.to_str().filter(|text| (Link::is_meant(text) || is_bare_address(text)) && !word.exists())
+        {
+            Self::link(text, resources, progress)
         } else if let Some(text) = word.to_str().filter(|_| word.is_dir() || !word.exists())
             && let Some(read) =
                 Self::word(text, resources, progress).filter(|read| read.is_ok() || !word.is_dir())
@@ -72,6 +83,11 @@ impl Source {
         } else {
             Self::file(word, rule, resources, progress)
         }
+    }
+
+    fn link(text: &str, resources: Resources, progress: &Progress) -> Result<Self, SourceError> {
+        let link = Link::read(text, resources, progress).map(|link| Self::Link(Box::new(link)));
+        link.map_err(|cause| SourceError { name: "the link".to_owned(), cause: Box::new(cause.into()) })
     }
 
     /// `soup`, an apgcode or the name of a built-in pattern. `None` for what can only be meant as a path.
@@ -105,8 +121,7 @@ impl Source {
             if path.is_dir() {
                 return Err(Cause::Folder);
             }
-            let file = File::open(path)?;
-            let length = file.metadata()?.len();
+            let (file, length) = disk::open(path)?;
             Self::read(rule, Watched { file, done: 0, length, progress }, resources, progress)
         };
         read().map_err(|cause| SourceError { name: path.display().to_string(), cause: Box::new(cause) })
@@ -114,10 +129,16 @@ impl Source {
 
     /// Reads the clipboard's text: a pattern, or any word that a SOURCE can be.
     pub fn pasted(text: &str, resources: Resources, progress: &Progress) -> Result<Self, SourceError> {
+        if Link::opens(text) || is_bare_address(text.trim()) {
+            return Self::link(text, resources, progress);
+        }
         let word =
             || Self::word(Some(text.trim()).filter(|text| text.len() < 100)?, resources, progress)?.ok();
         let read =
             Self::read(None, text.as_bytes(), resources, progress).or_else(|cause| word().ok_or(cause));
+        if read.is_err() && Link::is_meant(text) {
+            return Self::link(text, resources, progress);
+        }
         read.map_err(|cause| SourceError { name: "the clipboard".to_owned(), cause: Box::new(cause) })
     }
 
@@ -127,8 +148,16 @@ impl Source {
         resources: Resources,
         progress: &Progress,
     ) -> Result<Self, Cause> {
-        let (head, input) = formats::peek(input, Picture::SIGNATURE)?;
+        let (head, input) = formats::peek(input, Picture::SIGNATURE.max(LONGEST_BASE))?;
         if !Picture::recognises(&head) {
+            if Link::opens(&String::from_utf8_lossy(&head)) {
+                let text = formats::peek(input, 1 << 17)?.0;
+                return Ok(Self::Link(Box::new(Link::read(
+                    &String::from_utf8_lossy(&text),
+                    resources,
+                    progress,
+                )?)));
+            }
             let reading =
                 formats::read_under(rule, BufReader::with_capacity(1 << 16, input), resources, progress)?;
             return Ok(Self::Pattern(Box::new(reading)));
@@ -154,6 +183,13 @@ impl Source {
     }
 }
 
+/// An address that is not Catagolue's can only be a link that has lost its end.
+fn is_bare_address(text: &str) -> bool {
+    (text.starts_with("http://") || text.starts_with("https://"))
+        && !text.contains(char::is_whitespace)
+        && !text.split('/').any(formats::is_apgcode)
+}
+
 /// The end of a message that names the built-in patterns with a name like `word`.
 pub fn suggestion(word: &str) -> Option<String> {
     let names = Vec::from_iter(Exhibit::like(word).into_iter().map(Exhibit::id));
@@ -161,14 +197,14 @@ pub fn suggestion(word: &str) -> Option<String> {
 }
 
 /// A file that reports how much of it has been read.
-struct Watched<'a> {
-    file: File,
+struct Watched<'a, R> {
+    file: R,
     done: u64,
     length: u64,
     progress: &'a Progress,
 }
 
-impl Read for Watched<'_> {
+impl<R: Read> Read for Watched<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.progress.report(self.done, self.length).map_err(io::Error::other)?;
         self.file.read(buffer).inspect(|count| self.done += *count as u64)

@@ -4,6 +4,7 @@ mod analyse;
 mod bad_input;
 mod cases;
 mod library;
+mod link;
 mod outputs;
 mod plane;
 mod render;

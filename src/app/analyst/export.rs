@@ -7,7 +7,7 @@ use super::{Analyst, vitals};
 use crate::analysis::Kind;
 use crate::app::grid::Grid;
 use crate::app::scenes::Failure;
-use crate::formats::Draft;
+use crate::disk::Draft;
 use crate::job::Progress;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -5,12 +5,12 @@ mod sight;
 mod vitals;
 
 use std::sync::Arc;
-use std::time::Instant;
 
 use bevy::prelude::*;
 pub use export::{Table, write};
 pub use sight::Sight;
 pub use vitals::Plot;
+use web_time::Instant;
 
 use super::Stage;
 use super::command::{Change, Command};
@@ -22,7 +22,7 @@ use super::scenes::Loader;
 use crate::analysis::{
     Analysis, DEFAULT_GENERATIONS, GLIMPSE, Kind, Limits, REST, Tally, analyse_after, census,
 };
-use crate::job::{Job, Progress};
+use crate::job::{Job, Progress, runs_beside_frames};
 use crate::life::{Halt, Resources, Universe};
 use crate::numbers::grouped;
 
@@ -161,6 +161,12 @@ fn watch(
 
 fn look(grid: &Grid, is_asked: bool) -> Look {
     let (shared, era) = (grid.shared().clone(), grid.status.era);
+    let patience = match (runs_beside_frames(), is_asked) {
+        (true, _) => (!is_asked).then_some(GLIMPSE),
+        // The frames stand still meanwhile.
+        (false, true) => Some(GLIMPSE * 10),
+        (false, false) => Some(GLIMPSE / 10),
+    };
     let work = move |progress: &Progress| {
         let (pattern, resources, origin) = shared.in_era(era, |history| {
             let universe = history.universe();
@@ -170,7 +176,7 @@ fn look(grid: &Grid, is_asked: bool) -> Look {
         let present = Universe::new(&pattern, Resources { threads, ..resources }, progress)?.0;
         let limits = Limits {
             generations: if is_asked { FAR } else { DEFAULT_GENERATIONS },
-            deadline: (!is_asked).then(|| Instant::now() + GLIMPSE),
+            deadline: patience.map(|time| Instant::now() + time),
         };
         let recall = |generation| shared.in_era(era, |history| history.way_to(generation))?(progress);
         let analysis = analyse_after(origin, recall, &present, limits, progress)?;

@@ -6,12 +6,13 @@ mod stamp;
 mod tools;
 
 use std::collections::VecDeque;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use bevy::prelude::*;
 pub use figures::{Figure, Mirror};
 pub use stamp::{Answer, Offer};
 pub use tools::{BRUSHES, Stroke, Tool};
+use web_time::Instant;
 
 use super::Stage;
 use super::grid::Grid;
@@ -110,7 +111,7 @@ fn work(
     {
         let (chores, shared) = (std::mem::take(&mut editor.chores), grid.shared().clone());
         shared.stop();
-        let job = Job::spawn(move |progress| {
+        let job = Job::spawn_unbroken(move |progress| {
             shared.write(|history| chores.into_iter().map(|chore| chore(history, progress)).collect())
         });
         (editor.running, picture.on_grid) = (Some((Instant::now(), job)), false);

@@ -3,7 +3,7 @@
 use bevy_egui::egui::{self, Align, Context, Frame, Key, Layout, Modal, RichText, ScrollArea, Ui};
 
 use super::widgets::{self, muted};
-use super::{Desk, export, search, style, tour};
+use super::{Desk, export, search, share, style, tour};
 use crate::app::command::{Change, Command};
 use crate::app::editor::Answer;
 use crate::app::files::Purpose;
@@ -25,6 +25,9 @@ pub fn show(ctx: &Context, desk: &mut Desk) {
     }
     if desk.exporter.is_open && !dialog(ctx, "export", 740.0, |ui| export::show(ui, desk)) {
         desk.exporter.is_open = false;
+    }
+    if desk.sharer.is_open && !dialog(ctx, "share", 440.0, |ui| share::dialog(ui, desk)) {
+        desk.sharer.is_open = false;
     }
     if desk.editor.offer.is_some() && !dialog(ctx, "offer", 440.0, |ui| offer(ui, desk)) {
         desk.change(Change::Answer(Answer::Drop));
@@ -102,7 +105,11 @@ fn typed_path(ui: &mut Ui, desk: &mut Desk) {
     let Some(prompt) = &mut desk.files.prompt else { return };
     let (purpose, opening) = (prompt.purpose, !prompt.purpose.is_saving());
     ui.heading(if opening { "Open a pattern or a picture" } else { "Save as a file" });
-    let entered = main_field(ui, &mut prompt.text, "Type or paste a path");
+    let entered = main_field(
+        ui,
+        &mut prompt.text,
+        if crate::IN_BROWSER { "The name of the download" } else { "Type or paste a path" },
+    );
 
     let path = prompt.path();
     let replaces = !opening && path.as_ref().is_some_and(|path| path.exists());

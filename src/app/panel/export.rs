@@ -88,14 +88,15 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         });
     });
     ui.horizontal(|ui| {
-        let field = ui.add(
-            widgets::text_box(ui, &mut plan.path, ui.available_width() - 108.0).hint_text("Where to save it"),
-        );
+        let can_browse = Command::ExportWhere.exists();
+        let width = ui.available_width() - if can_browse { 108.0 } else { 0.0 };
+        let field = ui.add(widgets::text_box(ui, &mut plan.path, width).hint_text("Where to save it"));
         widgets::tip(field, "The end of the name chooses the format", &[]);
-        desk.wire(
-            ui.add_sized(vec2(100.0, widgets::height(ui)), widgets::button(Command::ExportWhere)),
-            Command::ExportWhere,
-        );
+        if can_browse {
+            let button =
+                ui.add_sized(vec2(100.0, widgets::height(ui)), widgets::button(Command::ExportWhere));
+            desk.wire(button, Command::ExportWhere);
+        }
     });
     footer(ui, desk, &plan);
     desk.exporter.plan = Some(plan);

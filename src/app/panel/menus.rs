@@ -1,8 +1,8 @@
 //! The menu bar.
 
-use std::time::SystemTime;
-
 use bevy_egui::egui::{Align, Button, Label, Layout, RichText, Ui};
+
+use web_time::SystemTime;
 
 use super::bars::{icon_command, menu_item};
 use super::widgets::{self, muted};
@@ -13,7 +13,7 @@ use crate::numbers::counted;
 
 /// Each menu's groups of commands.
 const MENUS: [(&str, &[&[Command]]); 5] = [
-    ("File", &[&[Open, OpenTyped], &[Save, SaveTyped, Export], &[Quit]]),
+    ("File", &[&[Open, OpenTyped], &[Save, SaveTyped, Export, Share], &[Quit]]),
     (
         "Edit",
         &[
@@ -58,11 +58,14 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
                 desk.store.look_for_earlier();
             }
             widgets::menu(&opener, 264.0, |ui| {
-                for (index, group) in groups.iter().enumerate() {
+                for (index, group) in groups.iter().filter(|group| group[0].exists()).enumerate() {
                     if index > 0 {
                         ui.separator();
                     }
-                    group.iter().for_each(|&command| menu_item(ui, desk, command));
+                    group
+                        .iter()
+                        .filter(|command| command.exists())
+                        .for_each(|&command| menu_item(ui, desk, command));
                 }
                 if title == "File" {
                     files(ui, desk);
@@ -77,20 +80,20 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
             ui.add_space(4.0);
             [Undo, Redo].into_iter().for_each(|command| icon_command(ui, desk, command, false));
             ui.add_space(12.0);
-            search::opener(ui, desk, (ui.available_width() - 440.0).clamp(112.0, 320.0));
+            search::opener(ui, desk, (ui.available_width() - 560.0).clamp(112.0, 320.0));
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| actions(ui, desk));
         }
     });
 }
 
 fn actions(ui: &mut Ui, desk: &mut Desk) {
-    for command in [Export, Save, Open] {
-        if ui.available_width() > 104.0 {
+    for command in [Share, Export, Save, Open] {
+        if ui.available_width() > 110.0 {
             ui.add_space(8.0);
             // In a layout of its own, or the icon would follow the label.
             let layout = Layout::left_to_right(Align::Center).with_main_justify(true);
             let button = ui
-                .allocate_ui_with_layout([88.0, 28.0].into(), layout, |ui| ui.add(widgets::button(command)));
+                .allocate_ui_with_layout([94.0, 28.0].into(), layout, |ui| ui.add(widgets::button(command)));
             desk.wire(button.inner, command);
         }
     }

@@ -15,6 +15,7 @@ mod picture;
 mod pointer;
 mod rule;
 mod search;
+mod share;
 mod style;
 mod timeline;
 mod toasts;
@@ -47,10 +48,13 @@ use super::picture::PictureSeed;
 use super::playback::Playback;
 use super::preview::Previewer;
 use super::scenes::{Loader, Recipe};
+use super::share::Sharer;
 use super::store::Store;
 
 /// In a narrower window, in points, the panel is a sheet at the bottom.
 const NARROW: f32 = 760.0;
+/// In a lower one, as on a phone on its side, the tools scroll and a narrow one has no timeline.
+const SHORT: f32 = 480.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins(EguiPlugin::default())
@@ -77,6 +81,7 @@ struct Desk<'w, 's> {
     previewer: Res<'w, Previewer>,
     gliders: Res<'w, Gliders>,
     exporter: ResMut<'w, Exporter>,
+    sharer: ResMut<'w, Sharer>,
     look: Res<'w, Look>,
     editor: ResMut<'w, Editor>,
     store: ResMut<'w, Store>,
@@ -99,6 +104,8 @@ struct State {
     /// Whether the style that is installed is the light one.
     styled: Option<bool>,
     narrow: bool,
+    /// The window's, when the panel was last shown.
+    height: f32,
     tab: Tab,
     sheet_open: bool,
     help_open: bool,
@@ -192,6 +199,7 @@ fn show(mut contexts: EguiContexts, mut desk: Desk) -> Result {
     let covered = egui::Popup::is_any_open(ctx)
         || desk.state.help_open
         || desk.exporter.is_open
+        || desk.sharer.is_open
         || desk.editor.offer.is_some()
         || desk.state.tour.is_some()
         || desk.state.search.is_some()
@@ -214,6 +222,10 @@ fn show(mut contexts: EguiContexts, mut desk: Desk) -> Result {
         if desk.state.offers_tour {
             tour::offer(ctx, canvas, desk);
         }
+    } else if crate::IN_BROWSER {
+        // A phone has no key to bring the panels back.
+        let corner = egui::Area::new("way back".into()).anchor(egui::Align2::RIGHT_TOP, [-8.0, 8.0]);
+        corner.show(ctx, |ui| bars::icon_command(ui, desk, Command::FullScreen, false));
     }
     toasts::show(ctx, canvas, desk);
     dialogs::show(ctx, desk);
@@ -260,9 +272,14 @@ fn panels(ui: &mut Ui, desk: &mut Desk) {
     }
     bar(Panel::bottom("transport"), 64.0, 8).show(ui, |ui| transport::show(ui, desk));
     if !desk.state.narrow {
-        bar(Panel::left("tools"), 52.0, 8).show(ui, |ui| tools::bar(ui, desk));
+        bar(Panel::left("tools"), 52.0, 8).show(ui, |ui| match height < SHORT {
+            true => _ = ScrollArea::vertical().show(ui, |ui| tools::bar(ui, desk)),
+            false => tools::bar(ui, desk),
+        });
     } else if !desk.state.sheet_open {
-        bar(Panel::bottom("timeline"), 44.0, 8).show(ui, |ui| timeline::show(ui, desk, 43.0));
+        if height >= SHORT {
+            bar(Panel::bottom("timeline"), 44.0, 8).show(ui, |ui| timeline::show(ui, desk, 43.0));
+        }
         bar(Panel::bottom("tool row"), 52.0, 8).show(ui, |ui| tools::bar(ui, desk));
     }
 }
@@ -288,5 +305,14 @@ fn tabs(ui: &mut Ui, desk: &mut Desk) {
         Tab::Look => look::show,
         Tab::Analyse => analyse::show,
     };
-    ScrollArea::vertical().id_salt(desk.state.tab as u8).auto_shrink(false).show(ui, |ui| content(ui, desk));
+    ScrollArea::vertical().id_salt(desk.state.tab as u8).auto_shrink(false).show(ui, |ui| {
+        content(ui, desk);
+        // A phone's keyboard has just taken some of the room, perhaps from the field that it is for.
+        let height = ui.ctx().viewport_rect().height();
+        let focused = ui.memory(|memory| memory.focused()).and_then(|id| ui.ctx().read_response(id));
+        if let Some(field) = focused.filter(|_| height < desk.state.height) {
+            ui.scroll_to_rect(field.rect, Some(egui::Align::Center));
+        }
+        desk.state.height = height;
+    });
 }

@@ -212,7 +212,10 @@ fn gliders(ui: &mut Ui, desk: &mut Desk) {
 }
 
 fn sources(ui: &mut Ui, desk: &mut Desk) {
-    for command in [Command::ChoosePicture, Command::Paste, Command::OpenTyped] {
+    for command in [Command::ChoosePicture, Command::Paste, Command::OpenTyped]
+        .into_iter()
+        .filter(|command| command.exists())
+    {
         bars::menu_item(ui, desk, command);
     }
     ui.separator();

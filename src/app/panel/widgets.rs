@@ -22,7 +22,7 @@ pub fn muted(text: impl Into<String>) -> RichText {
 
 /// A command's first shortcut, as it is written.
 pub fn shortcut(ctx: &egui::Context, command: Command) -> Option<String> {
-    let shortcut = command.about().shortcuts.first()?;
+    let shortcut = command.shortcuts().first()?;
     let sign = match shortcut.logical_key {
         Key::ArrowLeft => "←",
         Key::ArrowRight => "→",
@@ -227,10 +227,15 @@ pub fn segments<const N: usize>(ui: &mut Ui, labels: [&str; N], chosen: usize) -
 }
 
 pub fn tabs<T: Copy + PartialEq>(ui: &mut Ui, current: &mut T, tabs: &[(T, &str, &str)]) {
-    let size = vec2(ui.available_width() / tabs.len() as f32, height(ui).max(36.0));
+    let width_of = |ui: &Ui, label: &str| {
+        ui.painter().layout_no_wrap(label.to_owned(), style::text(13.0), Color32::WHITE).size().x
+    };
+    let padding =
+        (ui.available_width() - tabs.iter().map(|tab| width_of(ui, tab.1)).sum::<f32>()) / tabs.len() as f32;
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 0.0;
         for &(tab, label, tooltip) in tabs {
+            let size = vec2((width_of(ui, label) + padding).floor(), height(ui).max(36.0));
             let (rect, response) = control(ui, size, Sense::click(), label);
             let ink = if tab == *current || response.hovered() { colours().text } else { colours().muted };
             let line = if tab == *current {

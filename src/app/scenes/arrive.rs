@@ -80,7 +80,7 @@ pub(super) fn follow(
         (recipe.seed, picture.on_grid) = (grid.title.soup.unwrap_or(recipe.seed), false);
     }
 
-    let Some(Arrival { origin, file, staging, warnings }) = arrival else { return };
+    let Some(Arrival { origin, file, linked, staging, warnings }) = arrival else { return };
     warnings.iter().for_each(|warning| notices.post(Tone::Warning, warning));
     file.iter().for_each(|path| store.remember(path));
     match origin {
@@ -91,7 +91,15 @@ pub(super) fn follow(
         }
         _ => {}
     }
-    let Some(staging) = staging else { return };
+    if linked.is_some() {
+        viewer.fit_at_once();
+        if let Some(soup) = grid.title.recipe {
+            let patch = Some(soup.size)
+                .filter(|_| topology.is_some_and(|grid| soup.symmetry.within(grid.size()) != soup.size));
+            (recipe.density, recipe.symmetry, recipe.patch) = (soup.density, soup.symmetry, patch);
+        }
+    }
+    let staging = staging.unwrap_or_default();
     staging.camera.into_iter().for_each(|camera| viewer.take_up(camera, Lattice::of(grid.status.rule)));
     look.theme = staging
         .theme
@@ -101,4 +109,7 @@ pub(super) fn follow(
         .map_or(look.theme, |theme| *theme);
     playback.speed = staging.speed.map_or(playback.speed, Speed::nearest);
     playback.playing = staging.paused.map_or(playback.playing, |paused| !paused);
+    if let Some(generation) = linked.filter(|&generation| generation > grid.status.generation) {
+        playback.catch_up(generation, &grid);
+    }
 }

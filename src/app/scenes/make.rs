@@ -1,13 +1,12 @@
 //! Starts the job for the next request.
 
 use std::sync::Arc;
-use std::time::Instant;
 
 use bevy::prelude::*;
+use web_time::Instant;
 
 use super::{Failure, Loader, Made, Recipe, Request, Running};
 use crate::app::camera::Viewer;
-use crate::app::clipboard;
 use crate::app::grid::Grid;
 use crate::app::notices::{Notices, Tone};
 use crate::app::opened::{Opened, Origin};
@@ -178,7 +177,10 @@ pub(super) fn start(
                         Some(path.clone()),
                     ),
                     Request::Paste(Some(text)) => (Source::pasted(text, resources, progress)?, None),
-                    _ => clipboard::paste(resources, progress)?,
+                    #[cfg(not(target_family = "wasm"))]
+                    _ => crate::app::clipboard::paste(resources, progress)?,
+                    #[cfg(target_family = "wasm")]
+                    _ => return Err("the browser has not handed over its clipboard".into()),
                 };
                 let options = match source {
                     Source::Pattern(reading) | Source::Still(reading, _)
@@ -187,7 +189,7 @@ pub(super) fn start(
                         return Ok(Made::Pasted(Arc::new(reading.pattern), reading.warnings));
                     }
                     // A pattern brings its own rule and grid.
-                    Source::Pattern(_) | Source::Still(..) => default(),
+                    Source::Pattern(_) | Source::Still(..) | Source::Link(_) => default(),
                     _ => for_new,
                 };
                 Ok(Made::Scene(Box::new(

@@ -8,9 +8,9 @@ use std::error::Error;
 use std::mem::discriminant;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::Instant;
 
 use bevy::prelude::*;
+use web_time::Instant;
 
 use super::Stage;
 use super::camera::Viewer;
@@ -160,7 +160,8 @@ fn obey(
                 recipe.seed = Soup::random_seed();
                 loader.request(Request::Soup);
             }
-            Command::Paste => loader.request(Request::Paste(None)),
+            // A page has to ask the browser, and wait for its answer.
+            Command::Paste if !crate::IN_BROWSER => loader.request(Request::Paste(None)),
             Command::FillView => loader.request(Request::Size(viewer.cells_in_view())),
             Command::Cancel => _ = loader.abandon(),
             Command::Clear => {

@@ -3,13 +3,13 @@
 mod folder;
 mod settings;
 
-use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use bevy::prelude::*;
 pub use folder::{Earlier, Folder, Found};
 pub use settings::Settings;
+use web_time::Instant;
 
 use super::Stage;
 use super::camera::Viewer;
@@ -19,9 +19,10 @@ use super::notices::{Notices, Tone};
 use super::playback::Playback;
 use super::scenes::Recipe;
 use super::shared::{History, Shared, lock};
-use crate::formats::Staging;
+use crate::formats::{Sowing, Staging};
 use crate::job::Job;
 use crate::life::Pattern;
+use crate::seed::Soup;
 
 /// A change waits this long for the next, so that a run is not saved all the time.
 const DELAY: Duration = Duration::from_secs(4);
@@ -35,11 +36,6 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(Last, (|store: Res<Store>| store.keeper.finish()).run_if(on_message::<AppExit>));
 }
 
-/// The platform's folder for Vivarium's data.
-pub fn data_folder() -> Option<PathBuf> {
-    dirs::data_dir().map(|folder| folder.join("vivarium"))
-}
-
 /// How the scene is shown now.
 pub fn staging(grid: &Grid, viewer: &Viewer, look: &Look, playback: &Playback) -> Staging {
     Staging {
@@ -48,6 +44,7 @@ pub fn staging(grid: &Grid, viewer: &Viewer, look: &Look, playback: &Playback) -
         speed: Some(playback.speed.per_second()),
         paused: Some(!playback.playing),
         edited: grid.title.edited || !grid.chronicle.marks.is_empty(),
+        soup: None,
     }
 }
 
@@ -57,6 +54,12 @@ pub fn scene_of(history: &History, staging: Option<&Staging>) -> Pattern {
     history
         .universe()
         .snapshot(staging.into_iter().fold(credits, |credits, staging| staging.added_to(credits)))
+}
+
+/// The soup that the present cells come from, if they have only run since.
+pub fn recipe_of(history: &History) -> Option<Soup> {
+    let (title, scene) = history.scene();
+    title.recipe.filter(|_| history.era() == scene)
 }
 
 /// What is to be on the disk: the scene by its revision, and the settings.
@@ -78,20 +81,21 @@ pub struct Keeper {
 }
 
 impl Keeper {
-    fn write(&self) -> Result<(), String> {
+    pub fn write(&self) -> Result<(), String> {
         let mut written = lock(&self.written);
         let wanted = lock(&self.wanted).clone();
         let folder = self.folder.as_ref().ok_or("this system names no folder for a program's data")?;
         if let Some((_, staging)) = wanted.scene.as_ref().filter(|_| wanted.scene != written.scene) {
-            let (mut scene, name, id) = self.shared.recall(|history| {
-                (scene_of(history, Some(staging)), history.scene().0.name.clone(), history.scene().1)
+            let (mut scene, title, id) = self.shared.recall(|history| {
+                let staging = Staging { soup: recipe_of(history).map(Sowing::from), ..staging.clone() };
+                (scene_of(history, Some(&staging)), history.scene().0.clone(), history.scene().1)
             });
             if *lock(&self.on_disk) != id {
-                folder.put_edited_scene_aside()?;
+                folder.put_scene_aside(title.is_linked)?;
                 *lock(&self.on_disk) = id;
             }
             // The autosave's own name says nothing.
-            scene.credits.name = Some(name.replace(char::is_control, " "));
+            scene.credits.name = Some(title.plain_name());
             folder.write_scene(&scene)?;
             written.scene = wanted.scene;
         }
@@ -120,7 +124,7 @@ impl Keeper {
         self.shared.stop();
         self.shared.stay();
         if let Err(error) = self.write() {
-            error!("the scene was not kept: {error}");
+            log::error!("the scene was not kept: {error}");
         }
     }
 }

@@ -31,6 +31,8 @@ pub struct Settings {
     /// The newest first.
     pub recent: Vec<PathBuf>,
     pub tour_offered: bool,
+    /// The address of the page that opens links, or nothing.
+    pub link_base: String,
 }
 
 /// Why a settings file cannot be used.
@@ -56,11 +58,14 @@ impl Default for Settings {
             density: 0.15,
             recent: Vec::new(),
             tour_offered: false,
+            link_base: String::new(),
         }
     }
 }
 
 impl Settings {
+    pub const FILE: &str = "settings.json";
+
     pub fn parse(file: &[u8]) -> Result<Self, Unusable> {
         let damaged = |cause: serde_json::Error| Unusable::Damaged(cause.to_string());
         // An editor may have added a byte-order mark.

@@ -12,12 +12,12 @@ const SAMPLES: [(&str, &str); 2] = [
 ];
 
 impl Harness {
-    fn restored(folder: &Path) -> Self {
+    pub(super) fn restored(folder: &Path) -> Self {
         Self::launch_in(folder, default(), false)
     }
 
     /// Lets the time for the next save come, and waits for that.
-    fn autosave(&mut self) -> &mut Self {
+    pub(super) fn autosave(&mut self) -> &mut Self {
         self.0.world_mut().resource_mut::<Store>().due = Some(std::time::Instant::now());
         self.0.update();
         while self.get::<Store>().is_writing() {
@@ -26,7 +26,7 @@ impl Harness {
         self
     }
 
-    fn earlier(&mut self) -> Vec<std::path::PathBuf> {
+    pub(super) fn earlier(&mut self) -> Vec<std::path::PathBuf> {
         self.0.world_mut().resource_mut::<Store>().look_for_earlier();
         self.get::<Store>().earlier.iter().map(|earlier| earlier.path.clone()).collect()
     }

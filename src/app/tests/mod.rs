@@ -4,6 +4,7 @@ mod analysis;
 mod editing;
 mod keeping;
 mod library;
+mod sharing;
 mod studio;
 
 use std::path::Path;
@@ -90,6 +91,7 @@ impl Harness {
             || self.get::<Editor>().is_busy()
             || self.get::<super::analyst::Sight>().is_busy()
             || self.get::<Files>().is_busy()
+            || self.get::<super::share::Sharer>().is_busy()
             || self.get::<Previewer>().is_busy()
             || self.get::<Gliders>().is_busy()
             || self.get::<Exporter>().is_busy()

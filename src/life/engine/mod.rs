@@ -5,12 +5,11 @@ mod hashlife;
 mod kernel;
 mod tiles;
 
-use std::time::Instant;
-
 pub use dense::Dense;
 pub use hashlife::HashLife;
 pub use kernel::{Kernel, KernelError, memory};
 pub use tiles::Tiles;
+use web_time::Instant;
 
 use super::OutOfMemory;
 use crate::job::Cancelled;

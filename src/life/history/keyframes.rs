@@ -1,7 +1,9 @@
 //! Copies of the cells along the way, spaced by the time that it took to get from one to the next.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::log::{Cause, Id, Log, revived};
 use crate::life::{Credits, Engine, Halt, Pattern, Resources, Universe};

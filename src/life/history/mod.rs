@@ -12,13 +12,13 @@ mod tests;
 mod walker;
 
 use std::sync::Arc;
-use std::time::Instant;
 
 pub use edit::Edit;
 use keyframes::Keyframes;
 pub use log::Chronicle;
 use log::{Cause, Log, Spot};
 use walker::Walker;
+use web_time::Instant;
 
 use super::{Credits, Halt, Pattern, Rule, Universe};
 use crate::job::Progress;

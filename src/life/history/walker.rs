@@ -1,6 +1,8 @@
 //! A universe on its way along a timeline.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::keyframes::Keyframes;
 use super::log::{Cause, Id, Log, Spot};

@@ -5,10 +5,10 @@ mod pilot;
 #[cfg(test)]
 mod tests;
 
-use std::time::{Duration, Instant};
-
 use self::core::{Core, Setting};
 use self::pilot::Pilot;
+use web_time::Instant;
+
 use super::cells::Within;
 use super::engine::{Dense, HashLife, Run, Tiles};
 use super::{
@@ -240,7 +240,7 @@ impl Universe {
         generations = generations.min(u128::MAX - self.generation);
         while generations > 0 {
             progress.check()?;
-            generations -= self.advance(generations, Some(Instant::now() + Duration::from_millis(50)))?;
+            generations -= self.advance(generations, Some(Instant::now() + crate::job::BETWEEN_CHECKS))?;
         }
         Ok(())
     }

@@ -5,7 +5,9 @@
 //! earnest: it gets the universe, and keeps it until it has fallen too far behind the best of the others.
 //! Either way, what may be lost is a small share of the time that the run takes.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::core::{Core, Setting};
 use crate::life::engine::{Dense, Run, Tiles};

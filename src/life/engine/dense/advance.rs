@@ -13,9 +13,10 @@
 //! ```
 
 use std::ops::Range;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rayon::prelude::*;
+use web_time::Instant;
 
 use super::Dense;
 use super::ghosts::Ghosts;

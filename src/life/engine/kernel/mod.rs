@@ -10,6 +10,8 @@ pub mod memory;
 mod neon;
 mod program;
 mod rows;
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+mod simd128;
 mod square;
 #[cfg(target_arch = "x86_64")]
 mod x86;
@@ -34,6 +36,8 @@ enum Kind {
     Avx2,
     #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
     Neon,
+    #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+    Simd128,
     Portable,
     #[cfg(test)]
     Avx512Model,
@@ -63,6 +67,8 @@ impl Kernel {
             (Kind::Avx2, x86::has_avx2()),
             #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
             (Kind::Neon, true),
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            (Kind::Simd128, true),
             (Kind::Portable, true),
             #[cfg(test)]
             (Kind::Avx512Model, cfg!(target_arch = "x86_64")),
@@ -93,6 +99,8 @@ impl Kernel {
             Kind::Avx2 => "avx2",
             #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
             Kind::Neon => "neon",
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            Kind::Simd128 => "simd128",
             Kind::Portable => "portable",
             #[cfg(test)]
             Kind::Avx512Model => "avx512-model",
@@ -124,6 +132,8 @@ impl Kernel {
             Kind::Avx2 => unsafe { x86::with_avx2(task) },
             #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
             Kind::Neon => task.run::<neon::Neon>(),
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            Kind::Simd128 => task.run::<simd128::Simd128<1>>(),
             Kind::Portable => task.run::<Portable<2>>(),
             #[cfg(test)]
             Kind::Avx512Model => task.run::<Portable<8, true>>(),

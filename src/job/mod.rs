@@ -1,9 +1,15 @@
 //! Long work that reports how far it has come and can be cancelled.
 
+#[cfg_attr(target_family = "wasm", path = "fibre.rs")]
+#[cfg_attr(not(target_family = "wasm"), path = "thread.rs")]
+mod worker;
+
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
-use std::thread::JoinHandle;
-use std::time::{Duration, Instant};
+
+use web_time::Instant;
+use worker::Worker;
+pub use worker::{BETWEEN_CHECKS, runs_beside_frames, unbroken};
 
 /// The work was stopped on request.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -19,6 +25,8 @@ struct Shared {
     /// The bits of an `f32` from 0 to 1.
     fraction: AtomicU32,
     cancelled: AtomicBool,
+    /// Work that is done on the spot must not be put aside, since its caller waits for it.
+    is_of_job: bool,
 }
 
 impl Progress {
@@ -31,6 +39,9 @@ impl Progress {
 
     /// Says whether to go on.
     pub fn check(&self) -> Result<(), Cancelled> {
+        if self.0.is_of_job {
+            worker::give_way();
+        }
         if self.0.cancelled.load(Relaxed) { Err(Cancelled) } else { Ok(()) }
     }
 
@@ -45,37 +56,40 @@ impl Progress {
     }
 }
 
-/// Work on a thread of its own, polled for its result. Dropping a job cancels it.
+/// Work that goes on beside the frames, and is polled for its result. Dropping a job cancels it.
 pub struct Job<T> {
-    thread: Option<JoinHandle<T>>,
+    worker: Worker<T>,
     progress: Progress,
 }
 
 impl<T: Send + 'static> Job<T> {
     /// Starts `work`.
     pub fn spawn(work: impl FnOnce(&Progress) -> T + Send + 'static) -> Self {
+        let progress = Progress(Arc::new(Shared { is_of_job: true, ..Shared::default() }));
+        let theirs = progress.clone();
+        Self { worker: Worker::start(move || work(&theirs)), progress }
+    }
+
+    /// Likewise for work that is [`unbroken`] from end to end, which a page therefore does at once.
+    pub fn spawn_unbroken(work: impl FnOnce(&Progress) -> T + Send + 'static) -> Self {
         let progress = Progress::default();
         let theirs = progress.clone();
-        Self { thread: Some(std::thread::spawn(move || work(&theirs))), progress }
+        Self { worker: Worker::start_unbroken(move || work(&theirs)), progress }
     }
 
     /// The result, once and as soon as there is one.
     pub fn poll(&mut self) -> Option<T> {
-        if self.thread.as_ref()?.is_finished() { self.wait() } else { None }
+        self.worker.poll(None)
     }
 
     /// Like [`Job::poll`], but waits for the result until `deadline`.
     pub fn poll_until(&mut self, deadline: Instant) -> Option<T> {
-        while !self.thread.as_ref()?.is_finished() && Instant::now() < deadline {
-            std::thread::sleep(Duration::from_micros(100));
-        }
-        self.poll()
+        self.worker.poll(Some(deadline))
     }
 
-    /// Blocks until the work ends. `None` if the result has been taken already.
+    /// Blocks until the work ends, unless it is in a page. `None` if the result has been taken already.
     pub fn wait(&mut self) -> Option<T> {
-        let result = self.thread.take()?.join();
-        Some(result.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+        self.worker.wait()
     }
 
     /// How far the work has come.

@@ -1,12 +1,11 @@
-//! A file that is written under a temporary name, and takes its place only when it is whole.
+//! Files that are written under temporary names, and take their places only when they are whole.
 
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, TempDir};
 
-/// How the names of unfinished files and folders begin.
-pub const DRAFT_PREFIX: &str = ".vivarium-";
+use super::DRAFT_PREFIX;
 
 /// Dropping a draft removes it, and leaves what was there before.
 pub struct Draft {
@@ -25,7 +24,7 @@ pub fn made_folder_of(path: &Path) -> io::Result<&Path> {
 }
 
 /// What is at a path now, unless that must not be replaced.
-pub fn replaceable(path: &Path) -> io::Result<Option<fs::Metadata>> {
+fn replaceable(path: &Path) -> io::Result<Option<fs::Metadata>> {
     match fs::metadata(path).ok() {
         Some(old) if !old.is_file() => Err(io::Error::other("it is a folder or a device, not a file")),
         Some(old) if old.permissions().readonly() => Err(io::Error::other("it is read-only")),
@@ -57,5 +56,38 @@ impl Draft {
     pub fn finish(self) -> io::Result<()> {
         self.file().sync_all()?;
         self.file.persist(self.target).map(drop).map_err(|failure| failure.error)
+    }
+}
+
+/// Files that gather in a hidden folder, and are moved out only when all are there.
+pub struct Batch {
+    folder: PathBuf,
+    drafts: TempDir,
+}
+
+impl Batch {
+    /// The name of the whole is for a page, where it is one file.
+    pub fn new(folder: &Path, _whole: &Path) -> io::Result<Self> {
+        let drafts = tempfile::Builder::new().prefix(DRAFT_PREFIX).tempdir_in(folder);
+        Ok(Self { folder: folder.to_owned(), drafts: drafts.map_err(|cause| io::Error::from(cause.kind()))? })
+    }
+
+    /// Finds out whether anything stands in the way of a name.
+    pub fn check(&self, name: &str) -> io::Result<()> {
+        replaceable(&self.folder.join(name))
+            .map(drop)
+            .map_err(|cause| io::Error::other(format!("{name}: {cause}")))
+    }
+
+    /// Adds a file.
+    pub fn add(&mut self, name: &str, bytes: &[u8]) -> io::Result<()> {
+        fs::write(self.drafts.path().join(name), bytes)
+    }
+
+    /// Puts the files in their places.
+    pub fn finish(&mut self) -> io::Result<()> {
+        let names = fs::read_dir(self.drafts.path())?.map(|entry| Ok(entry?.file_name()));
+        let names = names.collect::<io::Result<Vec<_>>>()?;
+        names.iter().try_for_each(|name| fs::rename(self.drafts.path().join(name), self.folder.join(name)))
     }
 }

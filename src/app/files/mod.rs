@@ -1,19 +1,19 @@
-//! Opening and saving: the system's dialogs, dropped files and typed paths.
+//! Opening and saving: what a file is asked for, dropped files and typed paths.
+
+#[cfg(not(target_family = "wasm"))]
+mod dialog;
 
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
 
 use bevy::prelude::*;
-use bevy::tasks::block_on;
 use bevy::window::FileDragAndDrop;
-use rfd::AsyncFileDialog;
+use web_time::Instant;
 
 use super::Stage;
 use super::analyst::{self, Analyst, Table};
 use super::camera::Viewer;
 use super::command::{Change, Command};
 use super::editor::Editor;
-use super::export::Exporter;
 use super::grid::Grid;
 use super::look::Look;
 use super::notices::{Notices, Tone};
@@ -24,18 +24,15 @@ use crate::formats::Output;
 use crate::job::Job;
 use crate::life::{Engine, Pattern};
 
-const PICTURES: [&str; 8] = ["png", "jpg", "jpeg", "gif", "webp", "bmp", "tif", "tiff"];
-const PATTERNS: [&str; 8] = ["rle", "mc", "gz", "cells", "lif", "life", "mcl", "txt"];
 /// For a quadtree with more live cells than this, macrocell is offered rather than RLE.
 const VAST: u128 = 1_000_000;
-/// A dialog that ends sooner than a person could close it was never shown: Linux has none without a portal
-/// or zenity, and reports that just like Cancel.
-const NEVER_SHOWN: Duration = Duration::from_millis(600);
 
 pub(super) fn plugin(app: &mut App) {
+    #[cfg(not(target_family = "wasm"))]
+    app.add_plugins(dialog::plugin);
     app.init_resource::<Files>()
         .add_message::<FileDragAndDrop>()
-        .add_systems(Update, (take_drops, poll_dialog))
+        .add_systems(Update, take_drops)
         .add_systems(PostUpdate, (obey.in_set(Stage::Commands), poll_saves.in_set(Stage::Jobs)))
         .add_systems(Last, finish_saves.run_if(on_message::<AppExit>));
 }
@@ -52,6 +49,10 @@ pub enum Purpose {
 }
 
 impl Purpose {
+    pub fn is_opening(self) -> bool {
+        matches!(self, Self::Open | Self::Picture)
+    }
+
     pub fn is_saving(self) -> bool {
         matches!(self, Self::Save | Self::SaveSelection | Self::Table(_))
     }
@@ -96,38 +97,16 @@ pub struct Files {
     /// A file is being dragged over the window.
     pub hovering: bool,
     pub saves: Vec<Saving>,
-    dialog: Option<(Purpose, Job<Answer>)>,
-}
-
-enum Answer {
-    Chosen(PathBuf),
-    Cancelled,
-    NoDialog,
+    /// What the system's dialog, or the browser's, is to choose a file for.
+    pub asking: Option<Purpose>,
 }
 
 impl Files {
     pub fn is_busy(&self) -> bool {
-        self.dialog.is_some() || !self.saves.is_empty()
+        self.asking.is_some() || !self.saves.is_empty()
     }
 
-    fn show_dialog(&mut self, purpose: Purpose, dialog: AsyncFileDialog) {
-        let ask = move |_: &_| {
-            let began = Instant::now();
-            let dialog = dialog.add_filter("All files", &["*"]);
-            match if matches!(purpose, Purpose::Open | Purpose::Picture) {
-                block_on(dialog.pick_file())
-            } else {
-                block_on(dialog.save_file())
-            } {
-                Some(file) => Answer::Chosen(file.into()),
-                None if began.elapsed() < NEVER_SHOWN => Answer::NoDialog,
-                None => Answer::Cancelled,
-            }
-        };
-        self.dialog.get_or_insert_with(|| (purpose, Job::spawn(ask)));
-    }
-
-    fn show_prompt(&mut self, purpose: Purpose, grid: &Grid) {
+    pub fn show_prompt(&mut self, purpose: Purpose, grid: &Grid) {
         let text = if purpose.is_saving() { file_name(purpose, grid) } else { String::new() };
         self.prompt = Some(Prompt { purpose, text });
     }
@@ -185,51 +164,20 @@ fn file_name(purpose: Purpose, grid: &Grid) -> String {
 
 fn obey(
     (mut commands, mut changes): (MessageReader<Command>, MessageReader<Change>),
-    (grid, exporter, editor): (Res<Grid>, Res<Exporter>, Res<Editor>),
+    (grid, editor): (Res<Grid>, Res<Editor>),
     (viewer, look, playback): (Res<Viewer>, Res<Look>, Res<Playback>),
     (mut files, mut notices, analyst): (ResMut<Files>, ResMut<Notices>, Res<Analyst>),
 ) {
-    let either_case = |extensions: &[&str]| {
-        extensions.iter().flat_map(|e| [e.to_string(), e.to_uppercase()]).collect::<Vec<_>>()
-    };
     for command in commands.read() {
-        let dialog = AsyncFileDialog::new;
+        let mut ask = |purpose| _ = files.asking.get_or_insert(purpose);
         match command {
-            Command::Open => {
-                let extensions = either_case(&[&PATTERNS[..], &PICTURES].concat());
-                files.show_dialog(Purpose::Open, dialog().add_filter("Patterns and pictures", &extensions));
-            }
-            Command::ChoosePicture => {
-                files.show_dialog(Purpose::Picture, dialog().add_filter("Pictures", &either_case(&PICTURES)))
-            }
-            Command::SaveSelection if editor.selection.is_none() => {}
-            Command::Save | Command::SaveSelection => {
-                let dialog = dialog()
-                    .add_filter("RLE pattern", &["rle"])
-                    .add_filter("Macrocell pattern", &["mc"])
-                    .add_filter("Plaintext pattern", &["cells"])
-                    .add_filter("Life 1.06 pattern", &["lif"])
-                    .add_filter("PNG picture", &["png"]);
-                let purpose = if *command == Command::Save { Purpose::Save } else { Purpose::SaveSelection };
-                files.show_dialog(purpose, dialog.set_file_name(file_name(purpose, &grid)));
-            }
-            Command::ExportWhere => {
-                let path = exporter.plan.as_ref().and_then(|plan| typed_path(&plan.path)).unwrap_or_default();
-                let dialog = dialog().set_directory(path.parent().unwrap_or(&path));
-                files.show_dialog(
-                    Purpose::Export,
-                    dialog.set_file_name(path.file_name().unwrap_or_default().to_string_lossy()),
-                );
-            }
-            Command::ExportCensus | Command::ExportPlots => {
-                let purpose = Purpose::Table(if *command == Command::ExportCensus {
-                    Table::Census
-                } else {
-                    Table::Plots
-                });
-                let dialog = dialog().add_filter("CSV table", &["csv"]).add_filter("JSON", &["json"]);
-                files.show_dialog(purpose, dialog.set_file_name(file_name(purpose, &grid)));
-            }
+            Command::Open => ask(Purpose::Open),
+            Command::ChoosePicture => ask(Purpose::Picture),
+            Command::Save => ask(Purpose::Save),
+            Command::SaveSelection if editor.selection.is_some() => ask(Purpose::SaveSelection),
+            Command::ExportWhere => ask(Purpose::Export),
+            Command::ExportCensus => ask(Purpose::Table(Table::Census)),
+            Command::ExportPlots => ask(Purpose::Table(Table::Plots)),
             Command::OpenTyped => files.show_prompt(Purpose::Open, &grid),
             Command::SaveTyped => files.show_prompt(Purpose::Save, &grid),
             Command::CancelSave => files.saves.iter().for_each(|saving| saving.job.progress().cancel()),
@@ -284,40 +232,12 @@ fn take_drops(
     }
 }
 
-fn poll_dialog(
-    mut files: ResMut<Files>,
-    grid: Res<Grid>,
-    mut changes: MessageWriter<Change>,
-    mut notices: ResMut<Notices>,
-) {
-    let Some((purpose, answer)) =
-        files.dialog.as_mut().and_then(|(purpose, job)| Some((*purpose, job.poll()?)))
-    else {
-        return;
-    };
-    files.dialog = None;
-    match (answer, purpose) {
-        // The dialog has not asked about replacing a file of this name.
-        (Answer::Chosen(path), _)
-            if purpose.is_saving() && path.extension().is_none() && purpose.completed(&path).exists() =>
-        {
-            files.prompt = Some(Prompt { purpose, text: purpose.completed(&path).display().to_string() });
-        }
-        (Answer::Chosen(path), _) => drop(changes.write(purpose.change(path))),
-        (Answer::NoDialog, Purpose::Export) => {
-            notices.post(Tone::Warning, "This system has no file dialog; type the path instead")
-        }
-        (Answer::NoDialog, _) => files.show_prompt(purpose, &grid),
-        (Answer::Cancelled, _) => {}
-    }
-}
-
 fn poll_saves(mut files: ResMut<Files>, mut store: ResMut<Store>, mut notices: ResMut<Notices>) {
     files.saves.retain_mut(|Saving { job, path, is_scene, .. }| {
         match job.poll() {
             None => return true,
             Some(Ok(warning)) => {
-                if *is_scene {
+                if *is_scene && !crate::IN_BROWSER {
                     store.remember(path);
                 }
                 notices.post(
@@ -335,7 +255,7 @@ fn poll_saves(mut files: ResMut<Files>, mut store: ResMut<Store>, mut notices: R
 /// Closing the window must not cost a save that is under way.
 fn finish_saves(mut files: ResMut<Files>) {
     for error in files.saves.iter_mut().filter_map(|saving| saving.job.wait()?.err()) {
-        error!("{error}");
+        log::error!("{error}");
     }
 }
 

@@ -1,0 +1,117 @@
+//! A window on the desktop: what it needs of the machine, its title and icon, and how it ends.
+
+use bevy::ecs::system::NonSendMarker;
+use bevy::log::{Level, LogPlugin};
+use bevy::prelude::*;
+use bevy::render::settings::WgpuSettings;
+use bevy::window::{WindowCreated, WindowMode, WindowResizeConstraints};
+use bevy::winit::WINIT_WINDOWS;
+
+use super::command::Command;
+use super::grid::Grid;
+use super::look::Look;
+use super::store::Settings;
+use super::{Launch, Stage, add_model, add_screen, window};
+use crate::seed::Base;
+
+/// Why there is no window.
+#[derive(Debug, thiserror::Error)]
+pub enum WindowError {
+    #[cfg(target_os = "linux")]
+    #[error(
+        "there is no display to open a window on ({0}); start Vivarium from a desktop with X11 or XWayland, \
+         or use `vivarium run`, which needs none"
+    )]
+    NoDisplay(x11rb::errors::ConnectError),
+    #[cfg(target_os = "linux")]
+    #[error("the keyboard library is missing; install it (on Debian and Ubuntu: libxkbcommon-x11-0)")]
+    NoKeyboard,
+    #[error(
+        "there is no graphics adapter; install a driver for Vulkan, Metal or DirectX 12 (on Debian and Ubuntu: \
+         mesa-vulkan-drivers), or use `vivarium run`, which needs none"
+    )]
+    NoAdapter,
+    #[error("the window has lost its display or its graphics adapter; start Vivarium again")]
+    Lost,
+}
+
+/// Looks for what Bevy would panic without.
+fn check_machine() -> Result<(), WindowError> {
+    #[cfg(target_os = "linux")]
+    {
+        x11rb::connect(None).map_err(WindowError::NoDisplay)?;
+        xkbcommon_dl::x11::xkbcommon_x11_option().ok_or(WindowError::NoKeyboard)?;
+    }
+    let mut wanted = wgpu::InstanceDescriptor::new_without_display_handle();
+    wanted.backends = WgpuSettings::default().backends.unwrap_or_default();
+    let adapter = wgpu::Instance::new(wanted).request_adapter(&default());
+    bevy::tasks::block_on(adapter).map(drop).map_err(|_| WindowError::NoAdapter)
+}
+
+/// The platform's folder for Vivarium's data.
+fn data_folder() -> Option<std::path::PathBuf> {
+    dirs::data_dir().map(|folder| folder.join("vivarium"))
+}
+
+/// The page that the settings name for links.
+pub fn link_base() -> Option<Base> {
+    Settings::parse(&std::fs::read(data_folder()?.join(Settings::FILE)).ok()?).ok()?.link_base.parse().ok()
+}
+
+/// Opens the window, and returns when it is closed.
+pub fn run(launch: Launch) -> Result<(), WindowError> {
+    check_machine()?;
+    let (mut app, model) = (App::new(), launch.resources(data_folder()));
+    let (keeper, [width, height]) = (model.store.keeper.clone(), model.store.settings.window);
+    let window = Window {
+        title: "Vivarium".to_owned(),
+        name: Some("vivarium".to_owned()),
+        resolution: (width.clamp(360, 7680), height.clamp(480, 4320)).into(),
+        resize_constraints: WindowResizeConstraints { min_width: 360.0, min_height: 480.0, ..default() },
+        ..default()
+    };
+    let log = LogPlugin { level: Level::ERROR, filter: "rfd=off".to_owned(), ..default() };
+    app.add_plugins(window::bevy_with(window).set(log))
+        .add_systems(Update, set_icon.run_if(on_message::<WindowCreated>))
+        .add_systems(PostUpdate, (set_title, fill_screen, quit).in_set(Stage::Paint));
+    add_screen(&mut app);
+    add_model(&mut app, model);
+    #[cfg(unix)]
+    keeper.clone().finish_on_signal();
+    let exit = app.run();
+    keeper.finish();
+    // Bevy ends with 130 after Ctrl-C.
+    if exit.is_success() || exit == AppExit::from_code(130) { Ok(()) } else { Err(WindowError::Lost) }
+}
+
+fn set_icon(_main_thread: NonSendMarker) -> Result {
+    let pixels = image::load_from_memory(include_bytes!("../../assets/icon.png"))?.into_rgba8();
+    let icon = winit::window::Icon::from_rgba(pixels.to_vec(), pixels.width(), pixels.height())?;
+    WINIT_WINDOWS.with_borrow(|all| {
+        all.windows.values().for_each(|window| window.set_window_icon(Some(icon.clone())))
+    });
+    Ok(())
+}
+
+fn set_title(grid: Res<Grid>, mut window: Single<&mut Window>) {
+    let title = window::title(&grid);
+    if window.title != title {
+        window.title = title;
+    }
+}
+
+fn fill_screen(look: Res<Look>, mut window: Single<&mut Window>) {
+    if look.full_screen == (window.mode == WindowMode::Windowed) {
+        window.mode = if look.full_screen {
+            WindowMode::BorderlessFullscreen(MonitorSelection::Current)
+        } else {
+            WindowMode::Windowed
+        };
+    }
+}
+
+fn quit(mut commands: MessageReader<Command>, mut exit: MessageWriter<AppExit>) {
+    if commands.read().any(|command| *command == Command::Quit) {
+        exit.write(AppExit::Success);
+    }
+}

@@ -1,0 +1,66 @@
+//! The system's files.
+
+use std::fs::{self, TryLockError};
+pub use std::fs::{File, remove_file as remove};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use super::made_folder_of;
+
+/// A file's content, and its length.
+pub fn open(path: &Path) -> io::Result<(impl Read + use<>, u64)> {
+    let file = File::open(path)?;
+    let length = file.metadata()?.len();
+    Ok((file, length))
+}
+
+/// `None` if there is no such file.
+pub fn modified(path: &Path) -> Option<SystemTime> {
+    path.metadata().and_then(|facts| facts.modified()).ok()
+}
+
+/// What is in a folder, as far as that can be told.
+pub fn entries(folder: &Path) -> Vec<PathBuf> {
+    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect()
+}
+
+/// Moves a file, into a folder that is made if it is missing.
+pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    made_folder_of(to).and_then(|_| fs::rename(from, to))
+}
+
+/// A file without a name, so that nothing is ever left behind.
+pub fn scratch(folder: &Path) -> io::Result<File> {
+    tempfile::tempfile_in(folder)
+}
+
+/// The free bytes on a folder's disk, where the system tells that.
+#[cfg_attr(not(unix), allow(unused_variables, reason = "only Unix is asked"))]
+pub fn room_in(folder: &Path) -> Option<u128> {
+    // Some file systems report no size at all.
+    #[cfg(unix)]
+    if let Some(disk) = rustix::fs::statvfs(folder).ok().filter(|disk| disk.f_blocks > 0) {
+        return Some(u128::from(disk.f_bavail) * u128::from(disk.f_frsize));
+    }
+    None
+}
+
+/// A claim on a folder. The system lets go of it however the program ends.
+pub struct Claim {
+    _lock: Option<File>,
+}
+
+impl Claim {
+    /// `None` if another window has it. One that has just been closed or killed may need a moment to let go.
+    pub fn on(folder: &Path) -> Option<Self> {
+        let lock = fs::create_dir_all(folder).and_then(|()| File::create(folder.join("lock"))).ok();
+        for _ in 0..20 {
+            if !lock.as_ref().is_some_and(|lock| matches!(lock.try_lock(), Err(TryLockError::WouldBlock))) {
+                return Some(Self { _lock: lock });
+            }
+            std::thread::sleep(Duration::from_millis(40));
+        }
+        None
+    }
+}

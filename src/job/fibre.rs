@@ -1,0 +1,96 @@
+//! A page without special headers has one thread, so jobs take turns with its frames.
+//!
+//! `web/page/jobs.js` runs each on a stack of its own, and puts it aside whenever it checks its progress after its
+//! time is up. In a browser that cannot switch stacks, a job runs to its end.
+
+use std::cell::{Cell, RefCell};
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use wasm_bindgen::prelude::*;
+use web_time::Instant;
+
+/// How long work may go on between two checks of its progress.
+pub const BETWEEN_CHECKS: Duration = Duration::from_millis(5);
+
+thread_local! {
+    static WAITING: RefCell<VecDeque<Box<dyn FnOnce()>>> = RefCell::default();
+    /// When the running job's turn ends. `None` while nothing may be put aside.
+    static TURN_ENDS: Cell<Option<Instant>> = Cell::default();
+}
+
+#[wasm_bindgen(raw_module = "./jobs.js")]
+extern "C" {
+    fn enlist();
+    /// Whether frames go on while a job runs.
+    #[wasm_bindgen(js_name = canPause)]
+    pub fn runs_beside_frames() -> bool;
+}
+
+/// Declared without wasm-bindgen, whose JavaScript wrapper could not be suspended.
+#[allow(unsafe_code, reason = "only a declaration, of a function that takes and gives nothing")]
+mod raw {
+    #[link(wasm_import_module = "./jobs.js")]
+    unsafe extern "C" {
+        pub safe fn pause();
+    }
+}
+
+fn begin_turn() {
+    TURN_ENDS.set(runs_beside_frames().then(|| Instant::now() + BETWEEN_CHECKS));
+}
+
+/// The page calls this once for each job that was enlisted.
+#[wasm_bindgen]
+pub fn run_job() {
+    begin_turn();
+    WAITING.with_borrow_mut(VecDeque::pop_front).into_iter().for_each(|work| work());
+    TURN_ENDS.set(None);
+}
+
+/// For work that holds a lock which frames need: they could not wait for it.
+pub fn unbroken<T>(work: impl FnOnce() -> T) -> T {
+    let (turn, outcome) = (TURN_ENDS.take(), work());
+    TURN_ENDS.set(turn);
+    outcome
+}
+
+pub(super) fn give_way() {
+    if TURN_ENDS.get().is_some_and(|end| Instant::now() >= end) {
+        TURN_ENDS.set(None);
+        raw::pause();
+        begin_turn();
+    }
+}
+
+pub(super) struct Worker<T>(Arc<Mutex<Option<T>>>);
+
+impl<T: 'static> Worker<T> {
+    pub fn start(work: impl FnOnce() -> T + 'static) -> Self {
+        let outcome = Arc::new(Mutex::new(None));
+        let theirs = outcome.clone();
+        let work = move || {
+            let done = work();
+            if let Ok(mut place) = theirs.lock() {
+                *place = Some(done);
+            }
+        };
+        WAITING.with_borrow_mut(|waiting| waiting.push_back(Box::new(work)));
+        enlist();
+        Self(outcome)
+    }
+
+    pub fn start_unbroken(work: impl FnOnce() -> T) -> Self {
+        Self(Arc::new(Mutex::new(Some(unbroken(work)))))
+    }
+
+    /// Nothing happens while the only thread waits, so it never does.
+    pub fn poll(&mut self, _deadline: Option<Instant>) -> Option<T> {
+        self.wait()
+    }
+
+    pub fn wait(&mut self) -> Option<T> {
+        self.0.lock().ok()?.take()
+    }
+}
