@@ -1,8 +1,22 @@
 //! Conway's Game of Life: the engines, formats and window behind the `vivarium` program.
 //!
-//! The library has no public interface: use the program's command line.
+//! The library offers one type, [`Universe`]. Depend on it with `default-features = false`, which leaves out the window.
+//!
+//! ```
+//! use vivarium::Universe;
+//!
+//! let mut universe = Universe::parse("b2o$2o$bo!")?;
+//! universe.advance(1103)?;
+//! assert_eq!(universe.population(), 116);
+//!
+//! // Its six gliders fly on for ever.
+//! universe.advance(1_000_000_000_000)?;
+//! assert!(universe.bounds().is_some_and(|bounds| bounds.right > 250_000_000_000));
+//! # Ok::<(), vivarium::Error>(())
+//! ```
 
 mod analysis;
+mod api;
 #[cfg(feature = "app")]
 mod app;
 #[cfg(not(target_family = "wasm"))]
@@ -15,6 +29,8 @@ mod life;
 mod numbers;
 mod paint;
 mod seed;
+
+pub use api::{Bounds, Error, Universe};
 
 /// This is the build for a page.
 const IN_BROWSER: bool = cfg!(target_family = "wasm");

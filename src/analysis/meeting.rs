@@ -131,6 +131,22 @@ pub fn may_meet_on_torus(clusters: &[Object], sides: [u32; 2]) -> bool {
     })
 }
 
+/// The same on a torus with one endless axis, whose side is 0. Fleets must keep apart along that axis.
+pub fn may_meet_on_tube(clusters: &[Object], sides: [u32; 2]) -> bool {
+    let (fleets, round) = (fleets(clusters), usize::from(sides[0] == 0));
+    let along = |rect: Rect| {
+        if round == 0 { Rect { left: 0, right: 0, ..rect } } else { Rect { top: 0, bottom: 0, ..rect } }
+    };
+    fleets.iter().enumerate().any(|(index, ours)| {
+        [ours.rect.width(), ours.rect.height()][round] > sides[round].into()
+            || fleets[..index].iter().any(|theirs| {
+                let mut drift = drift(ours.pace, theirs.pace);
+                drift[round] = 0;
+                will_overlap(along(ours.rect), along(theirs.rect), drift)
+            })
+    })
+}
+
 /// How many such steps lead back to the same place on a torus.
 pub fn laps(step: [i128; 2], sides: [i128; 2]) -> u128 {
     let [across, down] =

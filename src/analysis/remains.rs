@@ -2,7 +2,7 @@
 
 use super::Object;
 use super::cells::{Cell, alone, lcm, listed};
-use super::meeting::{laps, may_meet, may_meet_on_torus, window_needed};
+use super::meeting::{laps, may_meet, may_meet_on_torus, may_meet_on_tube, window_needed};
 use super::survey::{Spans, Survey, survey, whole};
 use crate::job::Progress;
 use crate::life::{Boundary, Halt, Topology, Universe};
@@ -103,19 +103,56 @@ fn cut(places: impl Iterator<Item = i64>, length: i64) -> i64 {
         .map_or(0, |(from, to)| (from + to) / 2 % length)
 }
 
+fn plain_torus(universe: &Universe) -> Option<Topology> {
+    universe.topology().filter(|grid| grid.boundary() == Boundary::Torus && !grid.is_shifted())
+}
+
+/// A torus's cells on the plane, cut open where they leave most room.
+fn unrolled(universe: &Universe, grid: Topology) -> Result<Vec<Cell>, Halt> {
+    let (mut cells, rect, [width, height]) = (listed(universe)?, grid.rect(), grid.sides().map(i64::from));
+    let mut unroll = |first: i64, length: i64, place: fn(&mut Cell) -> &mut i64| {
+        if length > 0 {
+            let first = first + cut(cells.iter_mut().map(|cell| *place(cell) - first), length);
+            cells.iter_mut().map(place).for_each(|at| *at = first + (*at - first).rem_euclid(length));
+        }
+    };
+    unroll(rect.left, width, |cell| &mut cell.1);
+    unroll(rect.top, height, |cell| &mut cell.0);
+    cells.sort();
+    Ok(cells)
+}
+
 impl Remains {
     /// For a universe on the plane.
     pub fn on_plane(universe: &Universe, hunch: Hunch, progress: &Progress) -> Result<Option<Self>, Halt> {
         let survey = periodic(&listed(universe)?, universe, hunch, progress)?
             .filter(|survey| !may_meet(&survey.clusters));
-        Ok(survey.map(|survey| {
-            let periods = || survey.objects.iter().map(|object| object.species.period);
-            let stays = periods().any(|period| !period.moves());
-            let period = periods()
-                .filter(|period| period.moves() != stays)
-                .fold(1, |all, period| lcm(all, period.generations));
-            Self { generation: universe.generation(), period, survey, is_foretold: true, grid: None }
-        }))
+        Ok(survey.map(|survey| Self::open(survey, universe)))
+    }
+
+    /// Of objects that have room to fly away.
+    fn open(survey: Survey, universe: &Universe) -> Self {
+        let periods = || survey.objects.iter().map(|object| object.species.period);
+        let stays = periods().any(|period| !period.moves());
+        let period = periods()
+            .filter(|period| period.moves() != stays)
+            .fold(1, |all, period| lcm(all, period.generations));
+        Self {
+            generation: universe.generation(),
+            period,
+            survey,
+            is_foretold: true,
+            grid: universe.topology(),
+        }
+    }
+
+    /// Likewise on a torus with one endless axis.
+    pub fn on_tube(universe: &Universe, hunch: Hunch, progress: &Progress) -> Result<Option<Self>, Halt> {
+        let Some(grid) = plain_torus(universe) else { return Ok(None) };
+        let survey = periodic(&unrolled(universe, grid)?, universe, hunch, progress)?;
+        Ok(survey
+            .filter(|survey| !may_meet_on_tube(&survey.clusters, grid.sides()))
+            .map(|survey| Self::open(survey, universe)))
     }
 
     /// Likewise on a torus with room between its objects, where a ship may take far too long to be seen coming back.
@@ -124,17 +161,8 @@ impl Remains {
         hunch: Hunch,
         progress: &Progress,
     ) -> Result<Option<Self>, Halt> {
-        let torus =
-            universe.topology().filter(|grid| grid.boundary() == Boundary::Torus && !grid.is_shifted());
-        let Some((grid, rect)) = torus.zip(Topology::finite(torus)) else { return Ok(None) };
-        let (mut cells, [width, height]) = (listed(universe)?, grid.sides().map(i64::from));
-        let left = rect.left + cut(cells.iter().map(|cell| cell.1 - rect.left), width);
-        let top = rect.top + cut(cells.iter().map(|cell| cell.0 - rect.top), height);
-        cells.iter_mut().for_each(|(y, x, _)| {
-            (*y, *x) = (top + (*y - top).rem_euclid(height), left + (*x - left).rem_euclid(width))
-        });
-        cells.sort();
-        let survey = periodic(&cells, universe, hunch, progress)?;
+        let Some(grid) = plain_torus(universe) else { return Ok(None) };
+        let survey = periodic(&unrolled(universe, grid)?, universe, hunch, progress)?;
         let Some(survey) = survey.filter(|survey| !may_meet_on_torus(&survey.clusters, grid.sides())) else {
             return Ok(None);
         };
@@ -143,11 +171,11 @@ impl Remains {
             let period = object.species.period;
             period
                 .generations
-                .saturating_mul(laps(period.displacement.map(i128::from), [width.into(), height.into()]))
+                .saturating_mul(laps(period.displacement.map(i128::from), grid.sides().map(i128::from)))
         };
         let period = survey.objects.iter().map(cycle).fold(1, lcm);
         let remains =
-            Self { generation: universe.generation(), period, survey, is_foretold: true, grid: torus };
+            Self { generation: universe.generation(), period, survey, is_foretold: true, grid: Some(grid) };
         let (now, stride) = (remains.cells_at(remains.generation), 1 + u128::from(universe.rule().strobes()));
         let period = shortest(period, |sooner| {
             Ok(sooner.is_multiple_of(stride)
@@ -160,12 +188,18 @@ impl Remains {
     pub fn on_cycle(universe: &Universe, length: u128, progress: &Progress) -> Result<Self, Halt> {
         let period = shortest(length, |sooner| comes_back(universe, sooner, progress))?;
         let window = period.min(CENSUS_WINDOW);
-        let survey = survey(
-            universe.copied(progress)?,
-            Spans { lead: window, window, alone: period.min(1024) + 64 },
-            true,
-            progress,
-        )?;
+        let spans = Spans { lead: window, window, alone: period.min(1024) + 64 };
+        let mut best = survey(universe.copied(progress)?, spans, true, progress)?;
+        // A ship is in pieces while it crosses a twisted seam.
+        for later in (1..=3).map(|third| third * 11).take_while(|&later| later < period) {
+            if best.strangers == 0 || best.strangers > 20 || plain_torus(universe).is_some() {
+                break;
+            }
+            let other =
+                survey(universe.copied(progress)?, Spans { lead: window + later, ..spans }, true, progress)?;
+            best = if other.strangers < best.strangers { other } else { best };
+        }
+        let survey = best;
         Ok(Self {
             generation: universe.generation(),
             period,

@@ -161,10 +161,18 @@ impl Search<'_> {
                 return Remains::on_cycle(self.universe, length, self.progress).map(Some);
             }
         }
+        // One sample suggests nothing, though at the outset it may be all that the limit allows.
+        if count == 0 && self.universe.generation() > self.first {
+            return Ok(None);
+        }
         let Some(period) = period_of(samples.make_contiguous()).map(|period| period as u128 * STRIDE) else {
             return Ok(None);
         };
-        let examine = if is_bounded { Remains::on_open_torus } else { Remains::on_plane };
+        let examine = match self.universe.topology() {
+            None => Remains::on_plane,
+            Some(grid) if grid.endless().contains(&true) => Remains::on_tube,
+            Some(_) => Remains::on_open_torus,
+        };
         examine(
             self.universe,
             Hunch { period, effort: (self.universe.generation() - self.first) / 8 },

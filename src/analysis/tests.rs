@@ -211,3 +211,17 @@ fn a_long_stream_of_gliders_is_part_of_one_oscillator() {
         (Kind::Oscillator, Some(30))
     );
 }
+
+#[test]
+fn ships_on_a_tube_and_on_a_klein_bottle() {
+    let on = |grid: &str, cells: &str| {
+        within(3000, &of_text(&format!("x = 0, y = 0, rule = B3/S23:{grid}\n{cells}!")))
+    };
+    for tube in ["T40,0", "T0,40"] {
+        assert_eq!(on(tube, "bo$2bo$3o").period, Some(Period { generations: 4, displacement: [1, 1] }));
+    }
+    // A block behind the glider, and one that it reaches only after winding round.
+    assert_eq!(on("T40,0", "2o$2o9$11bo$12bo$10b3o").settled_at, Some(0));
+    assert!(on("T40,0", "bo$2bo$3o198$2o$2o").settled_at.is_none_or(|at| at > 700));
+    assert_eq!(counts(&on("K8*,8", "bo$2bo$3o")), [("Glider".to_owned(), 1)]);
+}

@@ -140,6 +140,7 @@ commands! {
     CancelExport: "Cancel", X, [], "Stop exporting, and leave the files as they were";
     Save: "Save…", FLOPPY_DISK, [ctrl(Key::S)], "Save this generation as a pattern file or a PNG";
     SaveTyped: "Save to a typed path…", KEYBOARD, [], "Type or paste the path to save to";
+    ForgetEarlier: "Forget earlier scenes…", TRASH, [], "Delete the scenes that were put aside, to make room";
     Share: "Share…", LINK, [shift(Key::S)], "Copy a link that holds this scene";
     Cancel: "Cancel", X, [key(Key::Escape)], "Stop what is under way";
     CancelSave: "Cancel", X, [], "Stop saving, and leave the file as it was";
@@ -192,7 +193,14 @@ impl Command {
         self.exists()
             && !matches!(
                 self,
-                ExportWhere | StartExport | CancelExport | Cancel | CancelSave | Search | Follow
+                ExportWhere
+                    | StartExport
+                    | CancelExport
+                    | Cancel
+                    | CancelSave
+                    | Search
+                    | Follow
+                    | ForgetEarlier
             )
     }
 

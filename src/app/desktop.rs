@@ -1,5 +1,7 @@
 //! A window on the desktop: what it needs of the machine, its title and icon, and how it ends.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use bevy::ecs::system::NonSendMarker;
 use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
@@ -11,7 +13,7 @@ use super::command::Command;
 use super::grid::Grid;
 use super::look::Look;
 use super::store::Settings;
-use super::{Launch, Stage, add_model, add_screen, window};
+use super::{Launch, Stage, add_model, add_screen, files, window};
 use crate::seed::Base;
 
 /// Why there is no window.
@@ -19,7 +21,7 @@ use crate::seed::Base;
 pub enum WindowError {
     #[cfg(target_os = "linux")]
     #[error(
-        "there is no display to open a window on ({0}); start Vivarium from a desktop with X11 or XWayland, \
+        "there is no display to open a window on ({0}); start Vivarium from a desktop with X11 or Wayland, \
          or use `vivarium run`, which needs none"
     )]
     NoDisplay(x11rb::errors::ConnectError),
@@ -33,12 +35,59 @@ pub enum WindowError {
     NoAdapter,
     #[error("the window has lost its display or its graphics adapter; start Vivarium again")]
     Lost,
+    #[error("Vivarium has met a fault of its own; {0}")]
+    Fault(String),
+}
+
+/// Whether winit will find Wayland. It looks no further than these variables.
+#[cfg(target_os = "linux")]
+fn is_on_wayland() -> bool {
+    let named = |name| std::env::var_os(name).filter(|value| !value.is_empty());
+    let socket = named("WAYLAND_DISPLAY")
+        .map(|name| std::path::Path::new(&named("XDG_RUNTIME_DIR").unwrap_or_default()).join(name));
+    named("WAYLAND_SOCKET").is_some()
+        || socket.is_some_and(|socket| std::os::unix::net::UnixStream::connect(socket).is_ok())
+}
+
+/// Starts the program again without Wayland if there is X11 too, where winit delivers dropped files, or if the
+/// Wayland that is named is gone. Bevy has no other way to choose.
+#[cfg(target_os = "linux")]
+pub fn prefer_x11() {
+    use std::os::unix::process::CommandExt;
+    let is_named = std::env::var_os("WAYLAND_DISPLAY").is_some_and(|name| !name.is_empty());
+    if let Ok(program) = std::env::current_exe()
+        && is_named
+        && (!is_on_wayland() || x11rb::connect(None).is_ok())
+    {
+        // If that fails, Wayland will do.
+        let _ = std::process::Command::new(program)
+            .args(std::env::args_os().skip(1))
+            .env_remove("WAYLAND_DISPLAY")
+            .exec();
+    }
+}
+
+/// Only the window itself may read Wayland's clipboard, and gets only text.
+#[cfg(target_os = "linux")]
+fn paste_on_wayland(
+    mut commands: MessageReader<Command>,
+    mut changes: MessageWriter<super::command::Change>,
+    (mut clipboard, mut loader): (ResMut<bevy_egui::EguiClipboard>, ResMut<super::scenes::Loader>),
+) {
+    use super::command::Change;
+    loader.reads_clipboard = false;
+    if commands.read().any(|command| *command == Command::Paste) {
+        let text = clipboard.get_text().unwrap_or_default();
+        changes.write(
+            files::typed_path(&text).filter(|path| path.is_file()).map_or(Change::Paste(text), Change::Open),
+        );
+    }
 }
 
 /// Looks for what Bevy would panic without.
 fn check_machine() -> Result<(), WindowError> {
     #[cfg(target_os = "linux")]
-    {
+    if !is_on_wayland() {
         x11rb::connect(None).map_err(WindowError::NoDisplay)?;
         xkbcommon_dl::x11::xkbcommon_x11_option().ok_or(WindowError::NoKeyboard)?;
     }
@@ -71,14 +120,22 @@ pub fn run(launch: Launch) -> Result<(), WindowError> {
         ..default()
     };
     let log = LogPlugin { level: Level::ERROR, filter: "rfd=off".to_owned(), ..default() };
-    app.add_plugins(window::bevy_with(window).set(log))
+    app.add_plugins((window::bevy_with(window).set(log), files::dialog::plugin))
         .add_systems(Update, set_icon.run_if(on_message::<WindowCreated>))
         .add_systems(PostUpdate, (set_title, fill_screen, quit).in_set(Stage::Paint));
+    #[cfg(target_os = "linux")]
+    if is_on_wayland() {
+        app.add_systems(
+            PostUpdate,
+            paste_on_wayland.after(bevy_egui::EguiPostUpdateSet::EndPass).before(Stage::Commands),
+        );
+    }
     add_screen(&mut app);
     add_model(&mut app, model);
     #[cfg(unix)]
     keeper.clone().finish_on_signal();
-    let exit = app.run();
+    let exit =
+        catch_unwind(AssertUnwindSafe(|| app.run())).map_err(|_| WindowError::Fault(keeper.rescue()))?;
     keeper.finish();
     // Bevy ends with 130 after Ctrl-C.
     if exit.is_success() || exit == AppExit::from_code(130) { Ok(()) } else { Err(WindowError::Lost) }

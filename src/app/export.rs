@@ -18,7 +18,7 @@ use super::notices::{Notices, Tone};
 use super::playback::Playback;
 use super::shared::Moment;
 use crate::export::{ExportError, Exported, Film, Format, Play, Rush, Shoot, Target, export};
-use crate::job::{Job, Progress};
+use crate::job::{Job, Progress, runs_beside_frames};
 use crate::life::{Rect, Size, Topology};
 use crate::numbers::memory;
 use crate::paint::Theme;
@@ -241,7 +241,14 @@ fn preview(
             let work = move |progress: &Progress| {
                 let shoot = Shoot::new(shared.universe_at(from, progress)?, &film, format, progress)?;
                 let _ = sender.send(News::Facts(shoot.timeline().shots(), shoot.size()));
-                shoot.rushes(&film, PREVIEW, progress, |rush| drop(sender.send(News::Frame(rush))))?;
+                let began = Instant::now();
+                shoot.rushes(&film, PREVIEW, progress, |rush| {
+                    let _ = sender.send(News::Frame(rush));
+                    // While the frames stand still, the film's beginning will do.
+                    if !runs_beside_frames() && began.elapsed().as_millis() > 300 {
+                        progress.cancel();
+                    }
+                })?;
                 Ok(())
             };
             *rushes = Rushes { of, job: Some(Filming(Job::spawn(work), news.into())), ..default() };
@@ -256,7 +263,11 @@ fn preview(
         }
     }
     if let Some(outcome) = outcome {
-        rushes.facts = outcome.err().map(|error| Err(error.to_string())).or(rushes.facts.take());
+        rushes.facts = outcome
+            .err()
+            .filter(|error| !error.is_cancelled())
+            .map(|error| Err(error.to_string()))
+            .or(rushes.facts.take());
         rushes.job = None;
     }
 }

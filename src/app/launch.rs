@@ -64,7 +64,7 @@ impl Launch {
             let soup = Soup::of(&reading);
             let mut last =
                 Opened::new(Source::Pattern(Box::new(reading)), None, &default(), resources, &default());
-            last.iter_mut().for_each(|last| last.scene.soup = soup);
+            last.iter_mut().zip(soup).for_each(|(last, soup)| last.take_for(soup));
             last
         }) {
             Some(Ok(last)) => (opened, fill_canvas) = (last, false),

@@ -35,6 +35,8 @@ mod window;
 use bevy::asset::AssetEventSystems;
 use bevy::prelude::*;
 use bevy_egui::EguiPostUpdateSet;
+#[cfg(target_os = "linux")]
+pub use desktop::prefer_x11;
 #[cfg(not(target_family = "wasm"))]
 pub use desktop::{link_base, run};
 pub use launch::Launch;

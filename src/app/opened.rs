@@ -7,7 +7,7 @@ use super::shared::Title;
 use crate::formats::Staging;
 use crate::job::Progress;
 use crate::life::{Cells, Outset, Pattern, Resources};
-use crate::seed::{Crop, Options, Scene, SceneError, Source};
+use crate::seed::{Crop, Options, Scene, SceneError, Soup, Source};
 
 /// What the cells came from.
 #[derive(Clone, Debug)]
@@ -125,6 +125,12 @@ impl Opened {
             },
             Arrival { origin, file, linked, staging, warnings },
         )
+    }
+
+    /// Takes the cells for a soup that has only run.
+    pub(super) fn take_for(&mut self, soup: Soup) {
+        (self.scene.soup, self.scene.seed, self.scene.credits.name) = (Some(soup), Some(soup.seed), None);
+        self.origin = Origin::Soup(soup.seed);
     }
 
     pub(super) fn is_text(&self) -> bool {

@@ -71,6 +71,6 @@ fn for_people(analysis: &Analysis, seed: Option<u64>) -> String {
         .into_iter()
         .map(|tally| format!("{:>10}  {}", grouped(tally.members.len()), tally.species.describe()));
     let strangers = (analysis.strangers > 0)
-        .then(|| format!("{:>10}  that last only on this grid", grouped(analysis.strangers)));
+        .then(|| format!("{:>10}  Other, lasting only on this grid", grouped(analysis.strangers)));
     Vec::from_iter(facts.chain(tallies).chain(strangers)).join("\n")
 }

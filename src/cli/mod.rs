@@ -2,6 +2,7 @@
 
 mod advance;
 mod analyse;
+mod describe;
 mod library;
 mod link;
 mod look;
@@ -49,6 +50,10 @@ enum Command {
     Library(library::Arguments),
     /// Print a link that holds the scene
     Link(Box<link::Arguments>),
+    /// Print a shell's script for completing commands and options
+    Completions { shell: clap_complete::Shell },
+    /// Print the manual page, for `man -l -`
+    Manual,
 }
 
 type Outcome = Result<(), Box<dyn Error>>;
@@ -65,6 +70,8 @@ pub fn main() -> ExitCode {
         Arguments { command: Some(Command::Library(arguments)), .. } => library::list(arguments),
         Arguments { command: Some(Command::Analyse(arguments)), .. } => analyse::analyse(*arguments),
         Arguments { command: Some(Command::Link(arguments)), .. } => link::link(*arguments),
+        Arguments { command: Some(Command::Completions { shell }), .. } => describe::completions(shell),
+        Arguments { command: Some(Command::Manual), .. } => describe::manual(),
         Arguments { window, .. } => window::open(window),
     };
     match outcome {

@@ -34,6 +34,8 @@ pub(super) fn open(arguments: Arguments) -> Outcome {
     use crate::numbers::parse_memory;
     use crate::seed::{Options, Source};
 
+    #[cfg(target_os = "linux")]
+    app::prefer_x11();
     let Arguments { source: word, speed, paused, history, look, shared } = arguments;
     let (mut options, resources, theme) = (shared.options()?, shared.resources()?, look.theme()?);
     let speed = source::value("--speed", &speed, str::parse::<Speed>)?;

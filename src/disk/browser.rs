@@ -54,7 +54,13 @@ fn stored_name(path: &Path) -> Option<&str> {
 }
 
 fn refusal(reason: JsValue) -> io::Error {
-    io::Error::other(reason.as_string().unwrap_or_default())
+    match reason.as_string().as_deref() {
+        Some("full") => io::Error::new(
+            io::ErrorKind::StorageFull,
+            "the browser's storage is full. Save the scene as a file, or forget the earlier scenes under File",
+        ),
+        _ => io::Error::other("the browser's storage is blocked. Save the scene as a file"),
+    }
 }
 
 /// A value is the time in milliseconds, a space, and the gzipped file in Base64.

@@ -38,6 +38,13 @@ pub struct SourceError {
     cause: Box<Cause>,
 }
 
+impl SourceError {
+    /// The same, with another name for the source.
+    pub fn named(self, name: &str) -> Self {
+        Self { name: name.to_owned(), ..self }
+    }
+}
+
 #[derive(Debug, thiserror::Error)]
 enum Cause {
     #[error("there is no such file")]

@@ -1,6 +1,7 @@
 //! The command line, as a process. One binary, since each links the whole program again.
 
 mod analyse;
+mod api;
 mod bad_input;
 mod cases;
 mod library;

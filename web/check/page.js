@@ -136,9 +136,12 @@ visit("links give the native cells, and lose nothing", { url: () => pausedLinkTo
 });
 
 const EMPTY = () => pausedLinkTo("soup --size 30x30 --density 0 --seed 1");
-// As in a browser that cannot switch stacks.
-const withoutPauses = () => ["promising", "Suspending"].forEach((name) => Reflect.deleteProperty(WebAssembly, name));
-visit("on a phone one finger draws, two zoom, and a field has the keyboard", { url: EMPTY, device: PHONE, before: withoutPauses }, async (user) => {
+// As in a browser that cannot switch stacks, and opens its picker only within a tap.
+const likeSafari = () => {
+  ["promising", "Suspending"].forEach((name) => Reflect.deleteProperty(WebAssembly, name));
+  Object.defineProperty(navigator, "vendor", { value: "Apple Computer, Inc." });
+};
+visit("on a phone one finger draws, two zoom, and a field has the keyboard", { url: EMPTY, device: PHONE, before: likeSafari }, async (user) => {
   const { page } = user;
   await started(page);
   assert.deepEqual(await page.evaluate(() => ["width", "height"].map((side) => document.querySelector("canvas")?.getAttribute(side))), ["720", "1280"]);
@@ -158,6 +161,11 @@ visit("on a phone one finger draws, two zoom, and a field has the keyboard", { u
   await user.press("Backspace", "r", "Enter");
   await user.seesTitle("Pulsar");
   assert.equal(await page.evaluate(() => document.activeElement?.id), "app");
+
+  await user.press("Control+o");
+  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), page.getByText("Choose a file").tap()]);
+  await chooser.setFiles(PICTURE);
+  await user.seesTitle("cat");
 });
 
 visit("it opens offline, and picks up a new release", { device: SMALL }, async ({ page }) => {
@@ -207,6 +215,23 @@ for (const before of [blocked, full]) {
       dispatchEvent(new DragEvent("drop", { dataTransfer }));
     });
     await user.seesTitle("dropped");
+  });
+}
+
+const withoutLocks = () => void Object.defineProperty(navigator, "locks", { value: undefined });
+for (const before of [() => {}, withoutLocks]) {
+  visit(`a second tab leaves the autosave alone ${before.name}`, { url: () => pausedLinkTo("acorn"), before, device: SMALL }, async (user) => {
+    await started(user.page);
+    await user.seesTitle("Acorn");
+    await user.page.waitForFunction(() => localStorage.getItem("vivarium/autosave.rle"));
+    const second = await user.page.context().newPage();
+    await second.goto(pausedLinkTo("pulsar"));
+    await started(second);
+    await second.waitForFunction(() => Object.keys(localStorage).some((key) => key.includes("earlier/")));
+    await second.close();
+    await user.page.reload();
+    await started(user.page);
+    await user.seesTitle("Acorn");
   });
 }
 

@@ -44,10 +44,25 @@ export function attach(loaded) {
   });
 }
 
+/** The app hears of a click a frame late. Where the browser no longer counts that as the user's doing, as Safari
+ * never does, a real button asks for one more.
+ * @param {string} label
+ * @param {() => void} action
+ * @returns {void} */
+function inGesture(label, action) {
+  if (navigator.userActivation?.isActive && !navigator.vendor.startsWith("Apple")) return action();
+  const dialog = /** @type {HTMLDialogElement} */ (document.getElementById("ask"));
+  const [confirm, cancel] = dialog.querySelectorAll("button");
+  confirm.textContent = label;
+  confirm.onclick = () => (dialog.close(), action());
+  cancel.onclick = () => dialog.close();
+  queueMicrotask(() => dialog.open || dialog.showModal());
+}
+
 /** @param {boolean} asPicture @returns {void} */
 export function choose(asPicture) {
   chooser.accept = asPicture ? PICTURES : "";
-  chooser.click();
+  inGesture(asPicture ? "Choose a picture" : "Choose a file", () => chooser.click());
 }
 
 /** @param {string} name @param {Uint8Array<ArrayBuffer>} bytes @returns {void} */
@@ -71,11 +86,16 @@ function copyByCommand(text) {
 /** @param {string} text @returns {void} */
 export function copy(text) {
   // Later, since the app is in the middle of a frame.
-  Promise.resolve().then(() => navigator.clipboard.writeText(text)).catch(() => copyByCommand(text));
+  Promise.resolve().then(() => navigator.clipboard.writeText(text)).catch(() => inGesture("Copy", () => copyByCommand(text)));
+}
+
+/** @returns {void} */
+export function paste() {
+  inGesture("Paste", readClipboard);
 }
 
 /** @returns {Promise<void>} */
-export async function paste() {
+async function readClipboard() {
   try {
     const [item] = await navigator.clipboard.read();
     const data = new DataTransfer();

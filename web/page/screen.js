@@ -1,5 +1,7 @@
 // The canvas, and the cover that hides it while the app loads and when it cannot go on.
 
+import { isFirstTab } from "./storage.js";
+
 /** @typedef {typeof import("./vivarium.js")} App */
 
 /** @param {string} id @returns {HTMLElement} */
@@ -103,8 +105,8 @@ export function attach(app) {
   addEventListener("pagehide", keep);
   document.addEventListener("visibilitychange", () => document.hidden && keep());
   canvas.addEventListener("webglcontextlost", () => {
-    keep();
-    stop("The browser has taken the graphics away from this page. Your scene is saved; reload to go on.");
+    const scene = keep() ? `is saved${isFirstTab() ? "" : " under File"}` : "could not be saved";
+    stop(`The browser has taken the graphics away from this page. Your scene ${scene}; reload to go on.`);
   });
   // An error from the app's own code leaves it in no state to go on. Those of extensions are not its business.
   const folder = new URL(".", import.meta.url).href;

@@ -6,11 +6,24 @@ const PREFIX = "vivarium/";
 const PATIENCE_MS = 800;
 let isFirst = true;
 
+/** A plain http:// host has no locks. The first tab then answers those that come after it.
+ * @param {() => void} decided
+ * @returns {void} */
+function askAround(decided) {
+  const tabs = new BroadcastChannel(PREFIX);
+  tabs.onmessage = ({ data }) => data === "taken" && (isFirst = false);
+  tabs.postMessage("anyone?");
+  setTimeout(() => {
+    tabs.onmessage = ({ data }) => data === "anyone?" && isFirst && tabs.postMessage("taken");
+    decided();
+  }, PATIENCE_MS);
+}
+
 /** Finds out whether another tab has the autosave, and if not keeps it for as long as this one is open.
  * @returns {Promise<void>} */
 export function claim() {
   return new Promise((decided) => {
-    if (!navigator.locks) return decided();
+    if (!navigator.locks) return askAround(decided);
     const hold = () => (decided(), new Promise(() => {}));
     navigator.locks.request(PREFIX, { signal: AbortSignal.timeout(PATIENCE_MS) }, hold).catch((refusal) => {
       isFirst = refusal.name === "SecurityError";
@@ -29,13 +42,12 @@ export function get(name) {
   return localStorage.getItem(PREFIX + name) ?? undefined;
 }
 
-/** Throws the cause as text. @param {string} name @param {string} value @returns {void} */
+/** Throws "full" or "blocked". @param {string} name @param {string} value @returns {void} */
 export function put(name, value) {
   try {
     localStorage.setItem(PREFIX + name, value);
   } catch (error) {
-    const isFull = error instanceof DOMException && error.name === "QuotaExceededError";
-    throw `the browser's storage is ${isFull ? "full" : "blocked"}; use Save to keep the scene as a file`;
+    throw error instanceof DOMException && error.name === "QuotaExceededError" ? "full" : "blocked";
   }
 }
 

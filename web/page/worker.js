@@ -31,8 +31,10 @@ async function answer(request) {
   const kept = await caches.match(isPage ? "index.html" : request, { cacheName: CACHE, ignoreVary: true });
   if (!kept) return fetch(request);
   if (!isPage) return kept;
+  // A host may have redirected the request for it, and a response that says so is refused for a page.
+  const page = new Response(kept.body, kept);
   const fresh = fetch(request.url, { cache: "no-cache", redirect: "manual", signal: AbortSignal.timeout(PATIENCE_MS) });
-  return fresh.then((response) => (response.status >= 500 ? kept : response), () => kept);
+  return fresh.then((response) => (response.status >= 500 ? page : response), () => page);
 }
 
 worker.addEventListener("install", (event) => event.waitUntil(keep()));

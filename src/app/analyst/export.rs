@@ -36,7 +36,10 @@ pub fn write(
     analyst: &Analyst,
     grid: &Grid,
 ) -> impl FnOnce(&Progress) -> Result<(), Failure> + use<> {
-    let (findings, sample) = (analyst.findings(grid).cloned(), vitals::sampler(grid, grid.status.changed_at));
+    let (findings, sample) = (
+        analyst.findings(grid).cloned(),
+        vitals::sampler(grid, [grid.status.changed_at, grid.status.generation]),
+    );
     let (name, seed) = (grid.title.name.clone(), grid.title.soup);
     move |progress| {
         let is = |wanted: &str| path.extension().is_some_and(|end| end.eq_ignore_ascii_case(wanted));

@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use crate::analysis::{Vitals, vitals};
 use crate::app::Stage;
 use crate::app::grid::Grid;
-use crate::job::{Job, Progress};
+use crate::job::{Job, Progress, runs_beside_frames};
 use crate::life::Halt;
 
 /// A longer run is sampled at every second generation, every fourth, and so on.
@@ -41,13 +41,12 @@ fn stride(grid: &Grid) -> u128 {
     ((grid.status.generation - grid.status.changed_at) / MOST_SAMPLES + 1).next_power_of_two()
 }
 
-/// The work of sampling from one generation up to the present.
+/// The work of sampling from one generation up to another.
 pub(super) fn sampler(
     grid: &Grid,
-    from: u128,
+    [from, to]: [u128; 2],
 ) -> impl FnOnce(&Progress) -> Result<Vec<Vitals>, Halt> + use<> {
-    let (shared, era, to, stride) =
-        (grid.shared().clone(), grid.status.era, grid.status.generation, stride(grid));
+    let (shared, era, stride) = (grid.shared().clone(), grid.status.era, stride(grid));
     move |progress| {
         let mut universe = shared.in_era(era, |history| history.way_to(from))?(progress)?;
         let generations = std::iter::successors(Some(from), |generation| generation.checked_add(stride));
@@ -78,6 +77,8 @@ fn extend(mut plot: ResMut<Plot>, grid: Res<Grid>) {
     } else if let Some(from) =
         next.filter(|&next| next <= grid.status.generation && plot.job.is_none() && !plot.has_failed)
     {
-        plot.job = Some(Job::spawn(sampler(&grid, from)));
+        let most =
+            if runs_beside_frames() { u128::MAX } else { from.saturating_add(stride.saturating_mul(16)) };
+        plot.job = Some(Job::spawn(sampler(&grid, [from, most.min(grid.status.generation)])));
     }
 }

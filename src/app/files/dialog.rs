@@ -20,7 +20,7 @@ const PATTERNS: [&str; 8] = ["rle", "mc", "gz", "cells", "lif", "life", "mcl", "
 /// or zenity, and reports that just like Cancel.
 const NEVER_SHOWN: Duration = Duration::from_millis(600);
 
-pub(super) fn plugin(app: &mut App) {
+pub fn plugin(app: &mut App) {
     app.add_systems(Update, ask);
 }
 

@@ -1,7 +1,7 @@
 //! Opening and saving: what a file is asked for, dropped files and typed paths.
 
 #[cfg(not(target_family = "wasm"))]
-mod dialog;
+pub mod dialog;
 
 use std::path::{Path, PathBuf};
 
@@ -28,8 +28,6 @@ use crate::life::{Engine, Pattern};
 const VAST: u128 = 1_000_000;
 
 pub(super) fn plugin(app: &mut App) {
-    #[cfg(not(target_family = "wasm"))]
-    app.add_plugins(dialog::plugin);
     app.init_resource::<Files>()
         .add_message::<FileDragAndDrop>()
         .add_systems(Update, take_drops)

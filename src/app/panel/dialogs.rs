@@ -7,7 +7,7 @@ use super::{Desk, export, search, share, style, tour};
 use crate::app::command::{Change, Command};
 use crate::app::editor::Answer;
 use crate::app::files::Purpose;
-use crate::numbers::{grouped, parse_count};
+use crate::numbers::{counted, grouped, parse_count};
 
 const MOUSE: [(&str, &str); 4] = [
     ("Use the tool", "Left button"),
@@ -34,6 +34,9 @@ pub fn show(ctx: &Context, desk: &mut Desk) {
     }
     if desk.state.tour.is_some() && !dialog(ctx, "tour", 340.0, |ui| tour::dialog(ui, desk)) {
         desk.state.tour = None;
+    }
+    if desk.state.asks_to_forget {
+        desk.state.asks_to_forget = dialog(ctx, "forget", 360.0, |ui| forget(ui, desk));
     }
     if desk.state.help_open {
         desk.state.help_open = dialog(ctx, "help", 860.0, help);
@@ -132,6 +135,17 @@ fn typed_path(ui: &mut Ui, desk: &mut Desk) {
     {
         desk.change(purpose.change(path));
         ui.close();
+    }
+}
+
+fn forget(ui: &mut Ui, desk: &mut Desk) {
+    ui.heading("Forget earlier scenes");
+    ui.label(format!(
+        "This deletes {} for good. The present one stays.",
+        counted(desk.store.earlier.len() as u128, "scene")
+    ));
+    if buttons(ui, "Delete", true) {
+        desk.store.forget_earlier();
     }
 }
 

@@ -129,6 +129,9 @@ fn files(ui: &mut Ui, desk: &mut Desk) {
         }
     }
     desk.change(chosen.map(Change::Open));
+    if !desk.store.earlier.is_empty() {
+        menu_item(ui, desk, ForgetEarlier);
+    }
 }
 
 fn age(time: SystemTime) -> String {

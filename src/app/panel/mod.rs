@@ -56,6 +56,9 @@ const NARROW: f32 = 760.0;
 /// In a lower one, as on a phone on its side, the tools scroll and a narrow one has no timeline.
 const SHORT: f32 = 480.0;
 
+/// The least room that the interface is laid out in.
+const SMALLEST: egui::Vec2 = egui::vec2(320.0, 280.0);
+
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins(EguiPlugin::default())
         // Otherwise a letter's first frame may come before the texture that holds it.
@@ -72,7 +75,7 @@ pub(super) fn plugin(app: &mut App) {
 
 /// What the interface reads, and where it sends what the user does.
 #[derive(SystemParam)]
-struct Desk<'w, 's> {
+pub(super) struct Desk<'w, 's> {
     grid: Res<'w, Grid>,
     playback: Res<'w, Playback>,
     recipe: Res<'w, Recipe>,
@@ -100,7 +103,7 @@ struct Desk<'w, 's> {
 
 /// What only the interface remembers.
 #[derive(Default)]
-struct State {
+pub(super) struct State {
     /// Whether the style that is installed is the light one.
     styled: Option<bool>,
     narrow: bool,
@@ -109,6 +112,7 @@ struct State {
     tab: Tab,
     sheet_open: bool,
     help_open: bool,
+    asks_to_forget: bool,
     offers_tour: bool,
     tour: Option<tour::Tour>,
     search: Option<search::Search>,
@@ -142,6 +146,7 @@ impl Desk<'_, '_> {
         match command {
             Command::Cancel => self.state.gesture = default(),
             Command::Help => self.state.help_open ^= true,
+            Command::ForgetEarlier => self.state.asks_to_forget = true,
             Command::GoTo => self.state.go_to = Some(String::new()),
             Command::Search => self.state.search = Some(default()),
             Command::Tour => (self.state.tour, self.state.offers_tour) = (Some(default()), false),
@@ -176,28 +181,38 @@ impl Desk<'_, '_> {
 }
 
 fn show(mut contexts: EguiContexts, mut desk: Desk) -> Result {
-    let (ctx, desk) = (&contexts.ctx_mut()?.clone(), &mut desk);
+    draw(contexts.ctx_mut()?, &mut desk);
+    Ok(())
+}
+
+pub(super) fn draw(ctx: &egui::Context, desk: &mut Desk) {
     let styled = desk.state.styled.replace(desk.look.light);
     if styled != desk.state.styled {
         style::install(ctx, desk.look.light);
     }
-    ctx.set_zoom_factor(desk.look.scale);
+    // A large interface in a small window would hide the way back to a smaller one.
+    let room = (ctx.viewport_rect().size() * ctx.zoom_factor() / SMALLEST).min_elem();
+    ctx.set_zoom_factor(desk.look.scale.min((room * 10.0 - 0.01).floor() / 10.0).max(0.5));
     if styled.is_none() {
         desk.state.offers_tour = !std::mem::replace(&mut desk.store.settings.tour_offered, true);
         // Fonts take effect in the next pass.
         style::install_fonts(ctx);
-        return Ok(());
+        return;
     }
     follow_gesture(ctx, desk);
     keys::release_together(ctx);
     desk.editor.copied.take().into_iter().for_each(|text| ctx.copy_text(text));
     desk.state.has_chosen_tool |= desk.editor.tool != Tool::Pencil;
     let window = ctx.viewport_rect();
+    if (window.size() / SMALLEST).min_elem() < 1.0 {
+        return;
+    }
     desk.state.narrow = window.width() < NARROW;
     style::set_touch_sized(ctx, desk.state.narrow);
     // Asked before the widgets run: the key or click that closes a field or a menu must do nothing more.
     let covered = egui::Popup::is_any_open(ctx)
         || desk.state.help_open
+        || desk.state.asks_to_forget
         || desk.exporter.is_open
         || desk.sharer.is_open
         || desk.editor.offer.is_some()
@@ -241,7 +256,6 @@ fn show(mut contexts: EguiContexts, mut desk: Desk) -> Result {
             });
         }
     }
-    Ok(())
 }
 
 /// All that one click, drag or key asks for is one step to undo.

@@ -83,6 +83,8 @@ pub struct Loader {
     pub gesture: Gesture,
     /// A pattern from the clipboard, for the editor to take up.
     pub pasted: Option<Arc<Pattern>>,
+    /// A job can read the clipboard. In a page and on Wayland, the window has to hand over what is there.
+    pub reads_clipboard: bool,
     queue: VecDeque<(Request, Gesture)>,
     running: Option<Running>,
     /// A scene that waits for its turn at the universe.
@@ -118,6 +120,7 @@ impl Loader {
         Self {
             gesture: None,
             pasted: None,
+            reads_clipboard: !crate::IN_BROWSER,
             queue: next.into_iter().collect(),
             running: None,
             ready: None,
@@ -160,8 +163,7 @@ fn obey(
                 recipe.seed = Soup::random_seed();
                 loader.request(Request::Soup);
             }
-            // A page has to ask the browser, and wait for its answer.
-            Command::Paste if !crate::IN_BROWSER => loader.request(Request::Paste(None)),
+            Command::Paste if loader.reads_clipboard => loader.request(Request::Paste(None)),
             Command::FillView => loader.request(Request::Size(viewer.cells_in_view())),
             Command::Cancel => _ = loader.abandon(),
             Command::Clear => {

@@ -16,7 +16,7 @@ use web_time::SystemTime;
 
 use super::settings::{Settings, Unusable};
 use crate::disk::{self, Claim, DRAFT_PREFIX, Draft, entries, modified};
-use crate::formats::{self, Output, Reading, Staging};
+use crate::formats::{self, Output, Reading, SaveError, Staging};
 use crate::job::Progress;
 use crate::life::{Cells, Pattern, Resources};
 
@@ -94,15 +94,13 @@ impl Folder {
         let stale = drafts.filter(|path| {
             modified(path).and_then(|time| time.elapsed().ok()).is_some_and(|age| age > STALE)
         });
-        let earlier = folder.earlier();
-        let oldest = [false, true].into_iter().flat_map(|edited| {
-            let alike = earlier.iter().filter(move |scene| scene.is_edited == edited && !scene.is_later);
-            alike.skip(MOST_EARLIER[usize::from(edited)]).map(|scene| scene.path.clone())
-        });
         // What cannot be removed only takes room.
-        stale
-            .chain(oldest.filter(|path| path.parent() != Some(&folder.path)))
-            .for_each(|path| drop(disk::remove(path)));
+        stale.for_each(|path| drop(disk::remove(path)));
+        for edited in [false, true] {
+            let alike =
+                folder.earlier().into_iter().filter(|scene| scene.is_edited == edited && !scene.is_later);
+            folder.forget(alike.skip(MOST_EARLIER[usize::from(edited)]));
+        }
         (folder, found)
     }
 
@@ -198,6 +196,13 @@ impl Folder {
         scenes
     }
 
+    /// Removes earlier scenes, but not the autosave of another window or those of a later version. Says how many.
+    pub fn forget(&self, scenes: impl IntoIterator<Item = Earlier>) -> usize {
+        let ours =
+            scenes.into_iter().filter(|scene| !scene.is_later && scene.path.parent() != Some(&self.path));
+        ours.filter(|scene| disk::remove(&scene.path).is_ok()).count()
+    }
+
     /// Makes way for another scene, if the one that is saved holds work or is to be kept `anyway`.
     pub fn put_scene_aside(&self, anyway: bool) -> Result<(), String> {
         let mut kept = EXTENSIONS
@@ -211,13 +216,28 @@ impl Folder {
         })
     }
 
+    /// This window's scene, if it has been saved.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn saved_scene(&self) -> Option<PathBuf> {
+        EXTENSIONS.map(|end| self.scene.with_extension(end)).into_iter().find(|path| path.exists())
+    }
+
     pub fn write_scene(&self, scene: &Pattern) -> Result<(), String> {
         let is_vast = formats::is_vast(&scene.cells);
         let [new, old] =
             [is_vast, !is_vast].map(|vast| self.scene.with_extension(EXTENSIONS[usize::from(vast)]));
-        Output::new(&new)
-            .and_then(|output| output.save(scene, &Progress::default()))
-            .map_err(|error| error.to_string())?;
+        let save = || Output::new(&new).and_then(|output| output.save(scene, &Progress::default()));
+        let mut outcome = save();
+        // A browser's storage is small. Scenes that can be made again give way, but for the newest.
+        if crate::IN_BROWSER
+            && matches!(&outcome, Err(SaveError::Io { cause, .. }) if cause.kind() == io::ErrorKind::StorageFull)
+        {
+            let spare = self.earlier().into_iter().skip(1).filter(|scene| !scene.is_edited);
+            if self.forget(spare) > 0 {
+                outcome = save();
+            }
+        }
+        outcome.map_err(|error| error.to_string())?;
         // Mostly there is none. If it stays, the next start takes the newer.
         let _ = disk::remove(old);
         Ok(())

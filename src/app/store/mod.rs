@@ -30,6 +30,8 @@ const DELAY: Duration = Duration::from_secs(4);
 /// A save that failed is tried again after so long.
 const RETRY: Duration = Duration::from_secs(20);
 
+const NO_FOLDER: &str = "this system names no folder for a program's data";
+
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(PostUpdate, keep.in_set(Stage::Paint))
         // On macOS, quitting may never return to the caller.
@@ -84,7 +86,7 @@ impl Keeper {
     pub fn write(&self) -> Result<(), String> {
         let mut written = lock(&self.written);
         let wanted = lock(&self.wanted).clone();
-        let folder = self.folder.as_ref().ok_or("this system names no folder for a program's data")?;
+        let folder = self.folder.as_ref().ok_or(NO_FOLDER)?;
         if let Some((_, staging)) = wanted.scene.as_ref().filter(|_| wanted.scene != written.scene) {
             let (mut scene, title, id) = self.shared.recall(|history| {
                 let staging = Staging { soup: recipe_of(history).map(Sowing::from), ..staging.clone() };
@@ -117,6 +119,27 @@ impl Keeper {
                 std::process::exit(128 + signal);
             }
         });
+    }
+
+    /// Saves after a panic, and says where. The cells may be amiss, so the save before is kept too.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn rescue(&self) -> String {
+        self.shared.stop();
+        self.shared.stay();
+        let save = std::panic::AssertUnwindSafe(|| {
+            let folder = self.folder.as_ref().ok_or(NO_FOLDER)?;
+            folder.put_scene_aside(true)?;
+            lock(&self.written).scene = None;
+            self.write().and_then(|()| Ok(folder.saved_scene().ok_or("there was none yet")?))
+        });
+        match std::panic::catch_unwind(save).unwrap_or(Err("the fault is in the cells".to_owned())) {
+            Ok(path) => {
+                format!("your scene is saved as {}, and comes back at the next start", path.display())
+            }
+            Err(cause) => {
+                format!("the scene was not saved ({cause}). The last autosave is listed under File")
+            }
+        }
     }
 
     /// The last save. There is no window left to tell of a failure.
@@ -177,6 +200,15 @@ impl Store {
     /// Looks again for the scenes of other windows.
     pub fn look_for_earlier(&mut self) {
         self.earlier = self.keeper.folder.as_ref().map(Folder::earlier).unwrap_or_default();
+    }
+
+    /// Removes those that are listed.
+    pub fn forget_earlier(&mut self) {
+        let listed = std::mem::take(&mut self.earlier);
+        if let Some(folder) = &self.keeper.folder {
+            folder.forget(listed);
+        }
+        self.look_for_earlier();
     }
 
     pub fn remember(&mut self, path: &std::path::Path) {

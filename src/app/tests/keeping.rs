@@ -156,3 +156,18 @@ fn a_folder_that_cannot_be_written_is_told_of() {
         Harness::restored(&folder.path().join("file/data")).autosave().notice().1.contains("not being kept")
     );
 }
+
+#[test]
+fn after_a_panic_the_scene_is_saved_and_so_is_the_one_before() {
+    let folder = folder_with(&[]);
+    let mut app = Harness::restored(folder.path());
+    let (cells, keeper) = (app.autosave().go_to(2).cells(), app.get::<Store>().keeper.clone());
+    app.0.add_systems(Update, |grid: Res<Grid>| {
+        grid.shared().write(|_| assert_eq!(grid.revision, 0, "a fault"))
+    });
+    assert!(std::panic::catch_unwind(std::panic::AssertUnwindSafe(move || app.0.update())).is_err());
+    assert!(keeper.rescue().contains(&folder.path().join("autosave.rle").display().to_string()));
+    drop(keeper);
+    let mut app = Harness::restored(folder.path());
+    assert_eq!((app.cells(), app.earlier().len()), (cells, 1));
+}

@@ -4,6 +4,7 @@ mod analysis;
 mod editing;
 mod keeping;
 mod library;
+mod monkey;
 mod sharing;
 mod studio;
 

@@ -37,6 +37,8 @@ fn the_scene_that_a_link_replaces_is_kept_and_a_restored_soup_has_its_recipe() {
     app.send(Change::Paste(Harness::new().link())).autosave();
     let earlier = app.earlier();
     assert_eq!(app.send(Change::Open(earlier[0].clone())).cells(), cells);
+    app.0.world_mut().resource_mut::<Store>().forget_earlier();
+    assert!(app.earlier().is_empty() && folder.path().join("autosave.rle").exists());
 }
 
 #[test]

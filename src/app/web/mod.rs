@@ -98,10 +98,10 @@ pub fn run() {
         .run();
 }
 
-/// Saves at once, as the page is hidden or left. A failure is told by the next ordinary save.
+/// Saves at once, as the page is hidden or left, and says whether that worked.
 #[wasm_bindgen]
-pub fn keep_now() {
-    let _ = KEEPER.get().map(|keeper| keeper.write());
+pub fn keep_now() -> bool {
+    KEEPER.get().is_some_and(|keeper| keeper.write().is_ok())
 }
 
 fn ask_browser(mut commands: MessageReader<Command>, mut files: ResMut<Files>, grid: Res<Grid>) {

@@ -1,0 +1,145 @@
+//! Random commands, keys and pointer events, sent to the app and its panel. `MONKEY_EVENTS` and `MONKEY_SEED` choose
+//! a longer or another run.
+
+use bevy_egui::egui::{self, Event, Key, Modifiers, PointerButton, Pos2};
+use rand::RngExt;
+use rand::seq::IndexedRandom;
+
+use super::*;
+use crate::app::panel::{Desk, draw};
+use crate::life::RuleSpec;
+use crate::life::plain::{Dice, any_rule, dice};
+use crate::seed::{Method, library};
+
+const TEXTS: [&str; 12] =
+    ["0", "1", "-1", "37", "1e3", "2^200", "NaN", "é😀", "B36/S23", "glider", "3x2", "99999999999999999999"];
+const SCREENS: [[f32; 2]; 6] =
+    [[1280.0, 720.0], [1280.0, 720.0], [1024.0, 768.0], [360.0, 640.0], [640.0, 360.0], [1.0, 1.0]];
+
+#[derive(Resource, Default)]
+struct Screen {
+    context: egui::Context,
+    input: egui::RawInput,
+    folder: std::path::PathBuf,
+}
+
+fn show(mut screen: ResMut<Screen>, mut desk: Desk) {
+    let input = screen.input.take();
+    screen.input.screen_rect = input.screen_rect;
+    screen.context.begin_pass(input);
+    draw(&screen.context, &mut desk);
+    screen.context.end_pass().drop_without_applying_deltas();
+}
+
+/// Whatever is typed, files go only to the test's own folder, and the user's clipboard is left alone.
+fn confine(
+    screen: Res<Screen>,
+    mut changes: MessageMutator<Change>,
+    mut loader: ResMut<Loader>,
+    mut exporter: ResMut<Exporter>,
+) {
+    let inside = |path: &Path| screen.folder.join(path.file_name().unwrap_or_default());
+    for change in changes.read() {
+        if let Change::Open(path)
+        | Change::OpenPicture(path)
+        | Change::Save(path)
+        | Change::SaveSelection(path)
+        | Change::SaveTable(_, path) = change
+        {
+            *path = inside(path);
+        }
+    }
+    loader.reads_clipboard = false;
+    if let Some(plan) = &mut exporter.plan {
+        (plan.path, plan.film.shots) =
+            (inside(plan.path.as_ref()).display().to_string(), plan.film.shots.min(5));
+    }
+}
+
+fn any_change(dice: &mut Dice) -> Change {
+    let mut side = || *[1, 2, 7, 64, 150].choose(dice).unwrap();
+    let size = Size::nearest(side(), side());
+    match dice.random_range(0..10) {
+        0 => Change::Size(size),
+        1 => Change::Edges(*Vec::from_iter(Edges::named()).choose(dice).unwrap()),
+        2 => Change::Rule(any_rule(dice).to_string().parse::<RuleSpec>().unwrap()),
+        3 => Change::Exhibit(library().choose(dice).unwrap()),
+        4 => Change::Stamp(library().choose(dice).unwrap()),
+        5 => Change::GoTo(dice.random_range(0..300)),
+        6 => Change::Method(*[Method::Dither, Method::Edges, Method::Grain].choose(dice).unwrap()),
+        7 => Change::Text((*TEXTS.choose(dice).unwrap()).to_owned()),
+        8 => Change::Paste(format!(
+            "#CXRLE Pos={0},{0}\n3o$bo!",
+            [0, i64::MIN, i64::MAX - 3].choose(dice).unwrap()
+        )),
+        _ => Change::Density(Density::nearest(dice.random())),
+    }
+}
+
+fn any_input(dice: &mut Dice, input: &mut egui::RawInput, pos: &mut Pos2) {
+    let (modifiers, size) = (Modifiers::NONE, input.screen_rect.unwrap().size());
+    let key = *[Key::Escape, Key::Escape, Key::Enter, Key::Tab, Key::Space, Key::ArrowDown, Key::Backspace]
+        .choose(dice)
+        .unwrap();
+    let button =
+        *[PointerButton::Primary, PointerButton::Primary, PointerButton::Secondary].choose(dice).unwrap();
+    let kind = dice.random_range(0..100);
+    if kind < 60 {
+        *pos = Pos2::new(dice.random_range(-0.02..1.02) * size.x, dice.random_range(-0.02..1.02) * size.y);
+        input.events.push(Event::PointerMoved(*pos));
+    }
+    let press = |pressed| Event::PointerButton { pos: *pos, button, pressed, modifiers };
+    match kind {
+        0..15 => {}
+        15..45 => input.events.extend([true, false].map(press)),
+        45..70 => input.events.push(press(dice.random())),
+        70..76 => input.events.push(Event::Zoom(*[0.001, 0.5, 2.0, 1000.0].choose(dice).unwrap())),
+        76..84 => input.events.push(Event::Text((*TEXTS.choose(dice).unwrap()).to_owned())),
+        84..99 => input.events.extend([true, false].map(|pressed| Event::Key {
+            key,
+            physical_key: None,
+            pressed,
+            repeat: false,
+            modifiers,
+        })),
+        _ => {
+            input.screen_rect =
+                Some(egui::Rect::from_min_size(Pos2::ZERO, (*SCREENS.choose(dice).unwrap()).into()))
+        }
+    }
+}
+
+#[test]
+fn a_monkey_finds_no_panic() {
+    let setting = |name: &str, usual: u64| std::env::var(name).map_or(usual, |text| text.parse().unwrap());
+    let (dice, folder, mut app) =
+        (&mut dice(setting("MONKEY_SEED", 1)), tempfile::tempdir().unwrap(), Harness::new());
+    let mut screen = Screen { folder: folder.path().to_owned(), ..default() };
+    screen.input.screen_rect = Some(egui::Rect::from_min_size(Pos2::ZERO, SCREENS[0].into()));
+    app.0.insert_resource(screen).add_systems(Update, (show, confine).chain());
+    let (mut pos, mut eras) = (Pos2::ZERO, std::collections::HashSet::new());
+    for _ in 0..setting("MONKEY_EVENTS", 1500) {
+        let world = app.0.world_mut();
+        match dice.random_range(0..20) {
+            0..4 => _ = world.write_message(*Command::ALL.choose(dice).unwrap()),
+            4 => _ = world.write_message(any_change(dice)),
+            _ => any_input(dice, &mut world.resource_mut::<Screen>().input, &mut pos),
+        }
+        if dice.random_bool(0.4) {
+            app.0.update();
+            // There is no system dialog to answer.
+            app.0.world_mut().resource_mut::<Files>().asking = None;
+            eras.insert(app.get::<Grid>().status.era);
+        }
+    }
+    assert!(eras.len() > 10, "the monkey hardly touched the cells");
+
+    // The app still works.
+    for command in [Command::Cancel, Command::CancelExport, Command::CancelSave] {
+        app.0.world_mut().write_message(command);
+    }
+    app.0.world_mut().resource_mut::<Exporter>().is_open = false;
+    app.0.world_mut().resource_mut::<Playback>().playing = false;
+    app.send(Change::Exhibit(crate::seed::Exhibit::named("r-pentomino").unwrap())).go_to(1103);
+    assert_eq!(app.get::<Grid>().status.population, 116);
+}
