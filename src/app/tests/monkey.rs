@@ -134,12 +134,19 @@ fn a_monkey_finds_no_panic() {
     }
     assert!(eras.len() > 10, "the monkey hardly touched the cells");
 
-    // The app still works.
+    // Once the monkey has let go of the pointer, the app still works.
+    let mut screen = app.0.world_mut().resource_mut::<Screen>();
+    (screen.context, screen.input.events) = default();
+    app.0.update();
+    app.0.world_mut().write_message(Stroke::End);
+    app.0.world_mut().write_message(Change::OnSettling(default()));
     for command in [Command::Cancel, Command::CancelExport, Command::CancelSave] {
         app.0.world_mut().write_message(command);
     }
     app.0.world_mut().resource_mut::<Exporter>().is_open = false;
     app.0.world_mut().resource_mut::<Playback>().playing = false;
+    app.settle();
     app.send(Change::Exhibit(crate::seed::Exhibit::named("r-pentomino").unwrap())).go_to(1103);
-    assert_eq!(app.get::<Grid>().status.population, 116);
+    let grid = app.get::<Grid>();
+    assert_eq!((&grid.title.name[..], app.generation(), grid.status.population), ("R-pentomino", 1103, 116));
 }
