@@ -6,7 +6,7 @@ use bevy::ecs::system::NonSendMarker;
 use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
 use bevy::render::settings::WgpuSettings;
-use bevy::window::{WindowCreated, WindowMode, WindowResizeConstraints};
+use bevy::window::{Monitor, WindowCreated, WindowMode, WindowResizeConstraints};
 use bevy::winit::WINIT_WINDOWS;
 
 use super::command::Command;
@@ -119,8 +119,9 @@ pub fn run(launch: Launch) -> Result<(), WindowError> {
         resize_constraints: WindowResizeConstraints { min_width: 360.0, min_height: 480.0, ..default() },
         ..default()
     };
-    let log = LogPlugin { level: Level::ERROR, filter: "rfd=off".to_owned(), ..default() };
+    let log = LogPlugin { level: Level::ERROR, filter: "rfd=off,sctk_adwaita=off".to_owned(), ..default() };
     app.add_plugins((window::bevy_with(window).set(log), files::dialog::plugin))
+        .add_systems(Startup, fit_screen)
         .add_systems(Update, set_icon.run_if(on_message::<WindowCreated>))
         .add_systems(PostUpdate, (set_title, fill_screen, quit).in_set(Stage::Paint));
     #[cfg(target_os = "linux")]
@@ -139,6 +140,18 @@ pub fn run(launch: Launch) -> Result<(), WindowError> {
     keeper.finish();
     // Bevy ends with 130 after Ctrl-C.
     if exit.is_success() || exit == AppExit::from_code(130) { Ok(()) } else { Err(WindowError::Lost) }
+}
+
+/// Not every system shrinks a window that is larger than all of its screens.
+fn fit_screen(monitors: Query<&Monitor>, mut window: Single<&mut Window>) {
+    let sizes =
+        monitors.iter().map(|monitor| monitor.physical_size().as_vec2() / monitor.scale_factor as f32);
+    if let Some(room) = sizes.reduce(Vec2::max).filter(|room| room.min_element() > 0.0) {
+        let size = window.size().min(room);
+        if size != window.size() {
+            window.resolution.set(size.x, size.y);
+        }
+    }
 }
 
 fn set_icon(_main_thread: NonSendMarker) -> Result {

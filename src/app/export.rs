@@ -15,6 +15,7 @@ use super::files::{file_stem, typed_path};
 use super::grid::Grid;
 use super::look::Look;
 use super::notices::{Notices, Tone};
+use super::picture::PictureSeed;
 use super::playback::Playback;
 use super::shared::Moment;
 use crate::export::{ExportError, Exported, Film, Format, Play, Rush, Shoot, Target, export};
@@ -22,6 +23,7 @@ use crate::job::{Job, Progress, runs_beside_frames};
 use crate::life::{Rect, Size, Topology};
 use crate::numbers::memory;
 use crate::paint::Theme;
+use crate::seed::Method;
 
 /// For a picture, in seconds: at full speed it would be gone in three frames.
 const HOLD: f64 = 1.5;
@@ -132,7 +134,7 @@ impl Exporter {
         self.rushes.is_busy() || !self.running.is_empty()
     }
 
-    fn open(&mut self, grid: &Grid, of_selection: bool) {
+    fn open(&mut self, grid: &Grid, of_selection: bool, method: Method) {
         let from = if grid.status.is_changed { Moment::LastChange } else { Moment::Start };
         let is_new =
             std::mem::replace(&mut self.scene, grid.status.scene) != grid.status.scene || self.plan.is_none();
@@ -141,7 +143,11 @@ impl Exporter {
             last.clone().unwrap_or(Plan { path: default(), from, view: View::Everything, film: default() });
         if is_new {
             let (hold, ease) = if grid.title.tint.is_some() { (HOLD, EASE) } else { (0.0, 0.0) };
-            plan.film = Film { hold, ease, start: 0, ..plan.film };
+            // A crash eats through a mosaic in about as many generations as its longer side has cells.
+            let mosaic = grid.status.extent.filter(|_| grid.title.tint.is_some() && method == Method::Mosaic);
+            let span = mosaic.map_or(1, |rect| rect.width().max(rect.height()));
+            plan.film =
+                Film { hold, ease, start: 0, step: span.div_ceil(plan.film.shots.into()), ..plan.film };
             plan.film.play = Some(plan.film.play).filter(|&play| play != Play::Loop).unwrap_or_default();
             let target = last.and_then(|last| last.target().ok()).filter(|target| !target.is_series());
             let name = format!(
@@ -178,6 +184,7 @@ fn film_of(plan: &Plan, grid: &Grid, look: &Look, viewer: &Viewer, editor: &Edit
 fn obey(
     (mut commands, mut changes): (MessageReader<Command>, MessageReader<Change>),
     (grid, look, viewer, editor): (Res<Grid>, Res<Look>, Res<Viewer>, Res<Editor>),
+    picture: Res<PictureSeed>,
     (mut exporter, mut playback, mut notices): (ResMut<Exporter>, ResMut<Playback>, ResMut<Notices>),
 ) {
     for change in changes.read() {
@@ -190,7 +197,7 @@ fn obey(
             (Command::ExportSelection, _) if editor.selection.is_none() => {}
             (Command::Export | Command::ExportSelection, _) => {
                 playback.pause(&grid);
-                exporter.open(&grid, *command == Command::ExportSelection);
+                exporter.open(&grid, *command == Command::ExportSelection, picture.method);
             }
             (Command::StartExport, Some(plan)) => match plan.target() {
                 Ok(target) => {

@@ -76,7 +76,7 @@ impl Raster {
         let plane = if layout.is_shrunk() { inner } else { [view.width as u128, view.height as u128] };
         let [across, down] = [0, 1].map(|axis| places(frame[axis], margin[axis], inner[axis], plane[axis]));
         let side = (inner[0] as f32 / plane[0] as f32).min(inner[1] as f32 / plane[1] as f32);
-        let (roundness, glow) = (theme.roundness(side), theme.glow());
+        let (roundness, glow) = (theme.roundness(side), theme.glow(side));
         let strength = |x: &Place, y: (u32, u32)| {
             let off = |at: u32, side: u32| (at as f32 + 0.5) / side as f32 - 0.5;
             let cover = ((RADIUS - off(x.1, x.2).hypot(off(y.0, y.1))) * side + 0.5).clamp(glow, 1.0);
@@ -312,5 +312,14 @@ mod tests {
         let image = raster.image(&[255, 0]);
         let light: f32 = raster.colours(image).iter().step_by(3).map(|&grey| f32::from(grey) / 255.0).sum();
         assert!((light / (std::f32::consts::PI * (RADIUS * 40.0).powi(2)) - 1.0).abs() < 0.01, "{light}");
+    }
+
+    #[test]
+    fn only_small_cells_glow_in_their_corners() {
+        let aurora = Theme::named("aurora").unwrap();
+        for (side, glows) in [(8, true), (40, false)] {
+            let raster = raster(Size::nearest(2, 1), Scale::Cell(Size::nearest(side, side)), aurora);
+            assert_eq!(raster.colours(raster.image(&[255, 0]))[..3] != aurora.dead, glows, "{side}");
+        }
     }
 }

@@ -114,9 +114,9 @@ impl Theme {
         self.trail == self.dead
     }
 
-    /// How much of its colour a round cell gives to the corners of its square.
-    pub fn glow(&self) -> f32 {
-        if self.is_flat() || self.is_light() { 0.0 } else { 0.12 }
+    /// How much of its colour a round cell of so many pixels gives to its corners. A large one would show the square.
+    pub fn glow(&self, pixels: f32) -> f32 {
+        if self.is_flat() || self.is_light() { 0.0 } else { 0.12 * ((20.0 - pixels) / 10.0).clamp(0.0, 1.0) }
     }
 
     /// How round cells of so many pixels are, from 0 to 1. Small discs would only look dim.

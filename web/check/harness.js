@@ -138,11 +138,13 @@ export class Visit {
   }
 
   /** At 1280 x 720. @param {string} name @returns {Promise<string>} */
-  export(name) {
-    return this.download(async () => {
+  async export(name) {
+    const path = await this.download(async () => {
       await this.press("Control+e");
       await this.fill(330, 535, name);
       await this.click(958, 574);
     });
+    if (!path.endsWith(name.includes("%") ? ".zip" : name)) throw new Error(`asked for ${name}, and got ${path}`);
+    return path;
   }
 }

@@ -182,7 +182,8 @@ fn paint(
     sheet.grid = (min, max.max(min + 1.0)).into();
     sheet.texel = (viewer.zoom() * f64::from(viewport.level).exp2()) as f32;
     sheet.major = Vec2::from([viewport.left, viewport.top].map(|first| first.rem_euclid(MAJOR) as f32));
-    (sheet.roundness, sheet.glow) = (theme.roundness((points * viewer.scale) as f32), theme.glow());
+    let pixels = (points * viewer.scale) as f32;
+    (sheet.roundness, sheet.glow) = (theme.roundness(pixels), theme.glow(pixels));
     sheet.lines = if look.grid_lines {
         between(points, 8.0, 12.0) * if theme.is_flat() { 2.0 } else { 1.0 }
     } else {

@@ -2,6 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use bevy_egui::egui::epaint::FontColorTransferFunction;
 use bevy_egui::egui::style::{ScrollStyle, WidgetVisuals};
 use bevy_egui::egui::{
     Color32, Context, CornerRadius, FontData, FontDefinitions, FontFamily, FontId, Margin, Shadow, Stroke,
@@ -139,6 +140,8 @@ pub fn install(ctx: &Context, light: bool) {
             spread: 0,
             color: Color32::from_black_alpha(if light { 40 } else { 120 }),
         };
+        // Bevy blends in linear light, which thins dark letters.
+        visuals.text_options.color_transfer_function = FontColorTransferFunction::TwoCoverageMinusCoverageSq;
         // A blinking cursor would keep the window awake.
         (visuals.text_cursor.blink, visuals.text_cursor.stroke) = (false, Stroke::new(1.5, accent));
     });

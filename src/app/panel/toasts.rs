@@ -51,44 +51,47 @@ pub fn show(ctx: &Context, canvas: Rect, desk: &mut Desk) {
     }
     let width = (canvas.width() - 56.0).clamp(120.0, 440.0);
     let area = Area::new("toasts".into()).order(Order::Tooltip).pivot(Align2::CENTER_BOTTOM);
-    area.fixed_pos(canvas.center_bottom() - vec2(0.0, if desk.state.offers_tour { 72.0 } else { 20.0 }))
-        .show(ctx, |ui| {
-            ui.spacing_mut().item_spacing.y = 8.0;
-            desk.notices.shown.retain(|notice| {
-                let (sign, colour) = match notice.tone {
-                    Tone::Done => (icon::CHECK_CIRCLE, style::colours().accent),
-                    Tone::Warning => (icon::WARNING, style::colours().warning),
-                    Tone::Error => (icon::WARNING_CIRCLE, style::colours().error),
-                };
-                let toast = toast(ui, width, |ui| {
-                    ui.spacing_mut().interact_size.y = 0.0;
-                    ui.label(RichText::new(sign).size(16.0).color(colour));
-                    ui.add(Label::new(&notice.text).wrap());
-                });
-                !widgets::tip(
-                    ui.interact(toast, ui.id().with(&notice.text), Sense::CLICK),
-                    "Click to dismiss",
-                    &[],
-                )
-                .clicked()
+    let foot = match ctx.memory(|memory| memory.top_modal_layer()) {
+        // Clear of the dialog's buttons.
+        Some(_) => ctx.content_rect().center_bottom() - vec2(0.0, 8.0),
+        None => canvas.center_bottom() - vec2(0.0, if desk.state.offers_tour { 72.0 } else { 20.0 }),
+    };
+    area.fixed_pos(foot).show(ctx, |ui| {
+        ui.spacing_mut().item_spacing.y = 8.0;
+        desk.notices.shown.retain(|notice| {
+            let (sign, colour) = match notice.tone {
+                Tone::Done => (icon::CHECK_CIRCLE, style::colours().accent),
+                Tone::Warning => (icon::WARNING, style::colours().warning),
+                Tone::Error => (icon::WARNING_CIRCLE, style::colours().error),
+            };
+            let toast = toast(ui, width, |ui| {
+                ui.spacing_mut().interact_size.y = 0.0;
+                ui.label(RichText::new(sign).size(16.0).color(colour));
+                ui.add(Label::new(&notice.text).wrap());
             });
-            for (label, _, fraction) in work {
-                toast(ui, width, |ui| {
-                    ui.horizontal(|ui| {
-                        ui.label(format!("{label}…"));
-                        let bar =
-                            ProgressBar::new(fraction).desired_height(6.0).fill(style::colours().accent);
-                        ui.add(bar.desired_width((ui.available_width() - 76.0).max(8.0)));
-                        let cancel = match label {
-                            SAVING => Command::CancelSave,
-                            EXPORTING => Command::CancelExport,
-                            _ => Command::Cancel,
-                        };
-                        desk.wire(ui.button(cancel.about().label), cancel);
-                    });
-                });
-            }
+            !widgets::tip(
+                ui.interact(toast, ui.id().with(&notice.text), Sense::CLICK),
+                "Click to dismiss",
+                &[],
+            )
+            .clicked()
         });
+        for (label, _, fraction) in work {
+            toast(ui, width, |ui| {
+                ui.horizontal(|ui| {
+                    ui.label(format!("{label}…"));
+                    let bar = ProgressBar::new(fraction).desired_height(6.0).fill(style::colours().accent);
+                    ui.add(bar.desired_width((ui.available_width() - 76.0).max(8.0)));
+                    let cancel = match label {
+                        SAVING => Command::CancelSave,
+                        EXPORTING => Command::CancelExport,
+                        _ => Command::Cancel,
+                    };
+                    desk.wire(ui.button(cancel.about().label), cancel);
+                });
+            });
+        }
+    });
 }
 
 fn toast(ui: &mut Ui, width: f32, content: impl FnOnce(&mut Ui)) -> Rect {

@@ -135,10 +135,10 @@ fn a_monkey_finds_no_panic() {
     assert!(eras.len() > 10, "the monkey hardly touched the cells");
 
     // Once the monkey has let go of the pointer, the app still works.
-    let mut screen = app.0.world_mut().resource_mut::<Screen>();
-    (screen.context, screen.input.events) = default();
-    app.0.update();
-    app.0.world_mut().write_message(Stroke::End);
+    let release = |button| Event::PointerButton { pos, button, pressed: false, modifiers: Modifiers::NONE };
+    app.0.world_mut().resource_mut::<Screen>().input.events =
+        vec![release(PointerButton::Primary), release(PointerButton::Secondary), Event::PointerGone];
+    (0..3).for_each(|_| app.0.update());
     app.0.world_mut().write_message(Change::OnSettling(default()));
     for command in [Command::Cancel, Command::CancelExport, Command::CancelSave] {
         app.0.world_mut().write_message(command);

@@ -6,7 +6,7 @@ use crate::app::picture::PictureSeed;
 use crate::app::shared::Moment;
 use crate::export::{Film, Format};
 use crate::paint::Theme;
-use crate::seed::{Crop, Method};
+use crate::seed::{Crop, Fit, Method};
 
 impl Harness {
     fn plan(&mut self) -> Mut<'_, Plan> {
@@ -57,6 +57,14 @@ fn a_rule_that_would_ruin_a_mosaic_is_warned_of() {
     app.send(Change::Method(Method::Mosaic)).send(Command::SeedPicture);
     assert!(app.get::<Notices>().shown.is_empty());
     assert!(app.send(Change::Rule("B2/S".parse().unwrap())).notice().1.contains("will not stand still"));
+}
+
+#[test]
+fn a_film_of_a_mosaic_is_long_enough_for_a_crash_to_cross_it() {
+    let mut app = Harness::launch(Options { size: Some(Size::nearest(700, 70)), ..default() }, false);
+    app.send(Change::Method(Method::Mosaic)).send(Change::Fit(Some(Fit::Stretch))).send(Command::SeedPicture);
+    assert_eq!(app.send(Command::Export).plan().film.step, 3);
+    assert_eq!(app.send(Command::NewSoup).send(Command::Export).plan().film.step, 1);
 }
 
 #[test]
