@@ -70,20 +70,17 @@ fn cells(pixel: vec2<f32>) -> vec3<f32> {
         colour_of(first + vec2(1, 1)),
     );
 
-    // Squares: each texel counts by the share of the pixel that it covers.
-    var colour = blend(four, saturate((between - 0.5) * sheet.texel + 0.5));
-    if sheet.roundness > 0.0 {
-        let cover = clamp((RADIUS - length(fract(at) - 0.5)) * sheet.texel + 0.5, sheet.glow, 1.0);
-        let disc = mix(sheet.palette[0].rgb, blend(four, step(vec2(0.5), between)), cover);
-        colour = mix(colour, disc, sheet.roundness);
-    }
-    if sheet.lines > 0.0 {
-        let on_line = step(fract(at) * sheet.texel, vec2(sheet.hairline));
-        let strong = step((floor(at) + sheet.major + 0.5) % MAJOR, vec2(1.0)) * (1.0 - 2.0 * sheet.shear);
-        let strength = on_line * (0.1 + 0.12 * strong);
-        colour = mix(colour, sheet.ink.rgb, max(strength.x, strength.y) * sheet.lines);
-    }
-    return colour;
+    // Each texel counts by the share of the pixel that it covers.
+    let squares = blend(four, saturate((between - 0.5) * sheet.texel + 0.5));
+    let cover = clamp((RADIUS - length(fract(at) - 0.5)) * sheet.texel + 0.5, sheet.glow, 1.0);
+    let disc = mix(sheet.palette[0].rgb, blend(four, step(vec2(0.5), between)), cover);
+    let on_line = step(fract(at) * sheet.texel, vec2(sheet.hairline));
+    let strong = step((floor(at) + sheet.major + 0.5) % MAJOR, vec2(1.0)) * (1.0 - 2.0 * sheet.shear);
+    let strength = on_line * (0.1 + 0.12 * strong);
+    // No `if` may hang on the sheet alone: Mesa 22's software driver then builds the shader anew for each frame, and
+    // never frees it. `benches/window.py` would show that.
+    let colour = mix(squares, disc, sheet.roundness);
+    return mix(colour, sheet.ink.rgb, max(strength.x, strength.y) * sheet.lines);
 }
 
 @fragment
