@@ -49,7 +49,7 @@ pub struct Exported {
 
 enum Place {
     File(Draft),
-    Series(series::Series),
+    Series(Box<series::Series>),
 }
 
 /// Films a universe. After any failure, the files that were there before are as they were.
@@ -66,7 +66,7 @@ pub fn export(
     };
     // The place is tried before any work is done.
     let place = match target.numbering() {
-        Some(numbering) => series::Series::new(target, numbering).map(Place::Series),
+        Some(numbering) => series::Series::new(target, numbering).map(Box::new).map(Place::Series),
         None => Draft::new(target.path()).map(Place::File),
     }
     .map_err(failed)?;
@@ -100,7 +100,7 @@ pub fn export(
     let bytes = match place {
         Place::Series(mut series) => {
             series.check_names(frames).map_err(failed)?;
-            reels::run(shoot, &*codec, &mut series, folder, progress, &failed)?;
+            reels::run(shoot, &*codec, &mut *series, folder, progress, &failed)?;
             warnings.extend(series.leftovers(frames));
             series.bytes()
         }
