@@ -258,10 +258,13 @@ fn an_mp4_through_ffmpeg() {
         let pixels = tool("ffmpeg -i a.mp4 -f rawvideo -pix_fmt rgb24 -");
         assert_eq!(pixels.len(), order.len() * 112 * 44 * 3);
         for (frame, at) in pixels.chunks(112 * 44 * 3).zip(order) {
-            let is_true = |(x, y, colour): (u32, u32, &Rgba<u8>)| {
-                frame[(y * 112 + x) as usize * 3 + 1].abs_diff(colour[1]) < 56
+            let error = |(x, y, colour): (u32, u32, &Rgba<u8>)| {
+                usize::from(frame[(y * 112 + x) as usize * 3 + 1].abs_diff(colour[1]))
             };
-            assert!(drawn(&truth[at]).enumerate_pixels().all(is_true), "{play}, generation {at}");
+            let errors = Vec::from_iter(drawn(&truth[at]).enumerate_pixels().map(error));
+            let (worst, mean) = (*errors.iter().max().unwrap(), errors.iter().sum::<usize>() / errors.len());
+            // Three pixels from the edge of a block, H.264's deblocking mixes in a quarter of the next cell.
+            assert!(worst < 0xDF / 3 && mean < 5, "{play}, generation {at}: worst {worst}, mean {mean}");
         }
     }
 }
