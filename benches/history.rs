@@ -3,8 +3,8 @@
 use std::time::{Duration, Instant};
 
 use vivarium::internal::{
-    Boundary, DEFAULT_HISTORY, Density, Edit, History, Outset, Pattern, Progress, Resources, RuleSpec, Size,
-    Soup, Symmetry, Universe,
+    Boundary, Checkpoint, DEFAULT_HISTORY_BYTES, Density, Edit, History, Limits, Pattern, Progress, RuleSpec,
+    Size, Soup, Symmetry, Universe,
 };
 
 const GENERATIONS: u128 = 100_000;
@@ -12,11 +12,12 @@ const GENERATIONS: u128 = 100_000;
 const SLICE: Duration = Duration::from_millis(4);
 
 fn soup(side: u32, rule: &str) -> Universe {
-    let size = Size::nearest(side, side);
-    let soup = Soup { seed: 1, density: Density::nearest(0.35), size, symmetry: Symmetry::None };
+    let size = Size::clamped(side, side);
+    let soup = Soup { seed: 1, density: Density::from_fraction(0.35), size, symmetry: Symmetry::None };
     let rule = rule.parse::<RuleSpec>().expect("a rule").rule;
-    let pattern = Pattern { rule, topology: Some(Boundary::Torus.around(size)), ..Pattern::of(soup) };
-    Universe::new(&pattern, Resources::default(), &Progress::default()).expect("room").0
+    let pattern =
+        Pattern { rule, topology: Some(Boundary::Torus.grid_for(size)), ..Pattern::from_cells(soup) };
+    Universe::new(&pattern, Limits::default(), &Progress::default()).expect("room").0
 }
 
 fn seconds(work: impl FnOnce()) -> f64 {
@@ -37,8 +38,10 @@ fn run(mut advance: impl FnMut(u128, Option<Instant>) -> u128) -> f64 {
 fn recording(rule: &str) {
     let (mut plain, mut recorded, mut kept) = (f64::INFINITY, f64::INFINITY, None);
     for _ in 0..5 {
-        let (mut universe, mut history) =
-            (soup(1024, rule), History::new(Outset::new(soup(1024, rule)), (), None, DEFAULT_HISTORY));
+        let (mut universe, mut history) = (
+            soup(1024, rule),
+            History::new(Checkpoint::new(soup(1024, rule)), (), None, DEFAULT_HISTORY_BYTES),
+        );
         plain = plain.min(run(|left, deadline| universe.advance(left, deadline).expect("room")));
         let time = run(|left, deadline| history.advance(left, deadline).expect("room"));
         if time < recorded {
@@ -49,9 +52,10 @@ fn recording(rule: &str) {
     let bytes = history.bytes();
     // Spread over the run, and crowded near its start, where a soup is slowest.
     let targets = (0..100).flat_map(|k| [k * 61_803 % GENERATIONS, k * 6_180 % 10_007]);
-    let mut seeks = Vec::from_iter(
-        targets.map(|to| seconds(|| history.seek(to).and_then(|()| history.travel(None)).expect("room"))),
-    );
+    let mut seeks =
+        Vec::from_iter(targets.map(|to| {
+            seconds(|| history.seek(to).and_then(|()| history.continue_seek(None)).expect("room"))
+        }));
     seeks.sort_by(f64::total_cmp);
     let [median, worst] = [seeks.len() / 2, seeks.len() - 1].map(|at| 100.0 * seeks[at] / recorded);
     println!("{rule}, 1024 x 1024, 100,000 generations in {plain:.3} s");
@@ -59,20 +63,20 @@ fn recording(rule: &str) {
         "  recording takes {:.2} of that (target 1.10), and {} MB of {}",
         recorded / plain,
         bytes >> 20,
-        DEFAULT_HISTORY >> 20
+        DEFAULT_HISTORY_BYTES >> 20
     );
     println!("  a seek takes {median:.2}% of the run, and at worst {worst:.2}% (target 2%)");
 }
 
 fn stroke_and_undo(side: u32) -> f64 {
-    let mut history = History::new(Outset::new(soup(side, "Life")), (), None, DEFAULT_HISTORY);
+    let mut history = History::new(Checkpoint::new(soup(side, "Life")), (), None, DEFAULT_HISTORY_BYTES);
     let times = (0..50).map(|row| {
         let stroke = Edit::from_iter((-60..60).map(|x| (x, x / 3 + row - 25, 1)));
         seconds(|| {
             history
                 .edit(&stroke, None)
                 .and_then(|()| history.undo())
-                .and_then(|()| history.travel(None))
+                .and_then(|()| history.continue_seek(None))
                 .expect("room")
         })
     });

@@ -6,7 +6,7 @@ use std::process::Command;
 use std::time::Instant;
 
 use vivarium::internal::{
-    CellSet, Cells, Density, Engine, Kernel, Painter, Pattern, Progress, Resources, Size, Soup, THEMES,
+    CellSet, Cells, Density, Engine, Kernel, Limits, Painter, Pattern, Progress, Size, Soup, THEMES,
     Universe, Viewport, read,
 };
 
@@ -36,7 +36,7 @@ fn main() {
 }
 
 /// The best of a few tries, in seconds. What `prepare` does is not timed.
-fn best<T>(tries: u32, mut prepare: impl FnMut() -> T, mut work: impl FnMut(&mut T)) -> f64 {
+fn best_time<T>(tries: u32, mut prepare: impl FnMut() -> T, mut work: impl FnMut(&mut T)) -> f64 {
     let times = (0..tries).map(|_| {
         let mut subject = prepare();
         let began = Instant::now();
@@ -46,36 +46,36 @@ fn best<T>(tries: u32, mut prepare: impl FnMut() -> T, mut work: impl FnMut(&mut
     times.fold(f64::INFINITY, f64::min)
 }
 
-fn universe(pattern: &Pattern<impl Cells>, resources: Resources) -> Universe {
-    Universe::new(pattern, resources, &Progress::default()).expect("room for the pattern").0
+fn universe(pattern: &Pattern<impl Cells>, limits: Limits) -> Universe {
+    Universe::new(pattern, limits, &Progress::default()).expect("room for the pattern").0
 }
 
-fn run_time(pattern: &Pattern<impl Cells>, generations: u128, resources: Resources) -> f64 {
-    best(
+fn run_time(pattern: &Pattern<impl Cells>, generations: u128, limits: Limits) -> f64 {
+    best_time(
         3,
-        || universe(pattern, resources),
+        || universe(pattern, limits),
         |universe| assert_eq!(universe.advance(generations, None), Ok(generations)),
     )
 }
 
-fn with(engine: impl Into<Option<Engine>>) -> Resources {
-    Resources { engine: engine.into(), ..Resources::default() }
+fn limits_with_engine(engine: impl Into<Option<Engine>>) -> Limits {
+    Limits { engine: engine.into(), ..Limits::default() }
 }
 
 fn soup(side: u32, density: f64, torus: bool) -> Pattern<CellSet> {
-    let cells = CellSet::of(&Soup {
+    let cells = CellSet::from_cells(&Soup {
         seed: 1,
-        density: Density::nearest(density),
-        size: Size::nearest(side, side),
+        density: Density::from_fraction(density),
+        size: Size::clamped(side, side),
         symmetry: Default::default(),
     });
-    Pattern { topology: format!("T{side}").parse().ok().filter(|_| torus), ..Pattern::of(cells) }
+    Pattern { topology: format!("T{side}").parse().ok().filter(|_| torus), ..Pattern::from_cells(cells) }
 }
 
 fn rle(text: &str) -> Pattern<CellSet> {
     let pattern =
-        read(text.as_bytes(), Resources::default(), &Progress::default()).expect("a sound pattern").pattern;
-    pattern.with_cells(CellSet::of(&pattern.cells))
+        read(text.as_bytes(), Limits::default(), &Progress::default()).expect("a sound pattern").pattern;
+    pattern.with_cells(CellSet::from_cells(&pattern.cells))
 }
 
 /// One generation of `baseline.c` on a square grid, in seconds.
@@ -95,7 +95,7 @@ fn baseline(side: u32, generations: u32) -> f64 {
             .success()
     );
     let time = |generations: u32| {
-        best(
+        best_time(
             3,
             || (),
             |()| drop(Command::new(&program).args([side, generations].map(|n| n.to_string())).output()),
@@ -107,7 +107,9 @@ fn baseline(side: u32, generations: u32) -> f64 {
 fn kernels() {
     let (pattern, baseline) = (soup(2048, 0.5, true), baseline(2048, 5000));
     for kernel in Kernel::available() {
-        let time = run_time(&pattern, 5000, Resources { kernel, threads: 1, ..with(Engine::Dense) }) / 5000.0;
+        let time =
+            run_time(&pattern, 5000, Limits { kernel, threads: 1, ..limits_with_engine(Engine::Dense) })
+                / 5000.0;
         let rate = 2048.0 * 2048.0 / time / 1e9;
         println!(
             "  dense {}, 2048 x 2048, one thread: {rate:.0} billion cells a second, {:.2}x the baseline",
@@ -118,13 +120,14 @@ fn kernels() {
 }
 
 fn painting() {
-    let (universe, baseline) = (universe(&soup(16384, 0.5, true), with(None)), baseline(16384, 50));
+    let (universe, baseline) =
+        (universe(&soup(16384, 0.5, true), limits_with_engine(None)), baseline(16384, 50));
     let grid = universe.topology().expect("a torus").rect();
     for level in [0, 1, 2, 3, 4, 5, 8, 12] {
         let screen = Viewport { left: -960, top: -540, width: 1920, height: 1080, level };
         let seen = screen.cells().and_then(|cells| cells.intersection(grid)).expect("a view of the grid");
         let mut painter = Painter::default();
-        let time = best(
+        let time = best_time(
             9,
             || (),
             |()| {
@@ -155,10 +158,11 @@ fn auto() {
         ("glider gun", rle(GUN), 1 << 60, &[HashLife]),
     ];
     for (name, pattern, generations, engines) in cases {
-        let times =
-            engines.iter().map(|&engine| (run_time(&pattern, generations, with(engine)), engine.name()));
+        let times = engines
+            .iter()
+            .map(|&engine| (run_time(&pattern, generations, limits_with_engine(engine)), engine.name()));
         let Some((forced, engine)) = times.min_by(|a, b| a.0.total_cmp(&b.0)) else { continue };
-        let auto = run_time(&pattern, generations, with(None));
+        let auto = run_time(&pattern, generations, limits_with_engine(None));
         println!(
             "  {name}: {auto:.3} s, {:.2} of the time of the best forced engine ({engine})",
             auto / forced
@@ -169,12 +173,12 @@ fn auto() {
 fn scaling() {
     for engine in [None, Some(Engine::Tiles)] {
         let time = |start: u128| {
-            let mut pattern = universe(&rle(GLIDER), with(None));
+            let mut pattern = universe(&rle(GLIDER), limits_with_engine(None));
             pattern.advance(start, None).expect("a whole run");
             let pattern = pattern.snapshot(Default::default());
-            best(
+            best_time(
                 5,
-                || universe(&pattern, with(engine)),
+                || universe(&pattern, limits_with_engine(engine)),
                 |glider| (0..100_000).for_each(|_| drop(glider.advance(1, None))),
             )
         };
@@ -185,7 +189,7 @@ fn scaling() {
         );
     }
     for torus in [false, true] {
-        let time = |side| run_time(&soup(side, 0.35, torus), 1024, with(None));
+        let time = |side| run_time(&soup(side, 0.35, torus), 1024, limits_with_engine(None));
         println!(
             "  a soup of ten times the cells, {}: {:.1} times as long",
             if torus { "torus" } else { "plane" },
@@ -202,7 +206,7 @@ fn run_and_print_peak() {
 }
 
 /// The peak memory of `vivarium run`, in megabytes. Linux only.
-fn peak(words: &str) -> f64 {
+fn peak_megabytes(words: &str) -> f64 {
     let output = Command::new(std::env::current_exe().expect("a path"))
         .arg("run")
         .args(words.split(' '))
@@ -215,7 +219,7 @@ fn peak(words: &str) -> f64 {
 
 fn memory() {
     let (large, allowed) = (
-        peak("soup --size 16384x16384 --density 0.5 -g 100"),
+        peak_megabytes("soup --size 16384x16384 --density 0.5 -g 100"),
         16384.0 * 16384.0 * 2.5 / 8.0 / 1048576.0 + 30.0,
     );
     println!("  16384 x 16384 torus: {large:.0} MB, {:.2} of 2.5 bits a cell and 30 MB", large / allowed);
@@ -224,7 +228,8 @@ fn memory() {
         ("a rule that fills the cap", "--size 64x64 --rule B2/S -g 1e6 --engine tiles"),
     ];
     for (name, words) in cases {
-        let peak = peak(&format!("soup --seed 1 --density 0.35 --boundary infinite --memory 50M {words}"));
+        let peak =
+            peak_megabytes(&format!("soup --seed 1 --density 0.35 --boundary infinite --memory 50M {words}"));
         println!(
             "  {name} of 50M: {peak:.0} MB, {:.2} of the cap, a tenth and 30 MB",
             peak / (50.0 * 1.1 + 30.0)

@@ -13,29 +13,30 @@ const ROUNDS: usize = 3;
 
 /// The generations a second of a fresh soup, over one look and the rest that follows it.
 fn speed(side: u32, is_watched: bool) -> Result<f64, Failure> {
-    let (progress, size) = (&Progress::default(), Some(Size::nearest(side, side)));
-    let options = Options {
+    let (progress, size) = (&Progress::default(), Some(Size::clamped(side, side)));
+    let options = SceneOptions {
         size,
         seed: Some(1),
         rule: Some("B34/S34".parse::<RuleSpec>()?.rule),
-        ..Options::default()
+        ..SceneOptions::default()
     };
-    let mut universe = Scene::new(Source::Soup, &options, Resources::default(), progress)?.universe;
+    let mut universe = Scene::new(Source::Soup, &options, Limits::default(), progress)?.universe;
     // The first generations are left out: the soup thickens, and an engine is chosen.
     universe.run(500, progress)?;
     let (began, mut generations) = (Instant::now(), 0);
     std::thread::scope(|scope| {
         if is_watched {
-            let pattern = universe.snapshot(Credits::default());
+            let pattern = universe.snapshot(Metadata::default());
             scope.spawn(move || {
-                let copy =
-                    Universe::new(&pattern, Resources { threads: 1, ..Resources::default() }, progress)?.0;
-                let limits =
-                    Limits { generations: u64::MAX.into(), deadline: Some(Instant::now() + GLIMPSE) };
+                let copy = Universe::new(&pattern, Limits { threads: 1, ..Limits::default() }, progress)?.0;
+                let limits = SearchLimits {
+                    generations: u64::MAX.into(),
+                    deadline: Some(Instant::now() + BACKGROUND_SEARCH_TIME),
+                };
                 analyse(&copy, limits, progress)
             });
         }
-        while began.elapsed() < (REST + 1) * GLIMPSE {
+        while began.elapsed() < (BACKGROUND_PAUSE_FACTOR + 1) * BACKGROUND_SEARCH_TIME {
             let slice = Instant::now() + Duration::from_millis(4);
             generations += universe.advance(1 << 40, Some(slice))?;
         }

@@ -3,17 +3,17 @@
 use std::fmt;
 use std::path::Path;
 
-use crate::formats::{Output, write_rle};
+use crate::formats::{SaveTarget, write_rle};
 use crate::job::Progress;
-use crate::life::{self, Cells, Credits, Resources, Size};
-use crate::seed::{Density, Options, Scene, Source};
+use crate::life::{self, Cells, Limits, Metadata, Size};
+use crate::seed::{Density, Scene, SceneOptions, Source};
 
 /// Why something could not be done. Its text names the cause, and is meant for people.
 #[derive(Debug, thiserror::Error)]
 #[error(transparent)]
 pub struct Error(Box<dyn std::error::Error + Send + Sync>);
 
-fn error(cause: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> Error {
+fn wrap_error(cause: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> Error {
     Error(cause.into())
 }
 
@@ -33,39 +33,39 @@ pub struct Bounds {
 /// It chooses its algorithm by itself, and uses all cores and at most half the machine's memory, or 4 GB.
 pub struct Universe {
     cells: life::Universe,
-    credits: Credits,
+    metadata: Metadata,
     warnings: Vec<String>,
 }
 
 impl Universe {
-    fn new(source: Source, options: &Options) -> Result<Self, Error> {
-        let Scene { universe, credits, warnings, .. } =
-            Scene::new(source, options, Resources::default(), &Progress::default()).map_err(error)?;
-        Ok(Self { cells: universe, credits, warnings })
+    fn new(source: Source, options: &SceneOptions) -> Result<Self, Error> {
+        let Scene { universe, metadata, warnings, .. } =
+            Scene::new(source, options, Limits::default(), &Progress::default()).map_err(wrap_error)?;
+        Ok(Self { cells: universe, metadata, warnings })
     }
 
     /// Reads a pattern in any format, the name of a built-in one, an apgcode or a link.
     pub fn parse(text: &str) -> Result<Self, Error> {
-        let source = Source::pasted(text, Resources::default(), &Progress::default());
-        Self::new(source.map_err(|cause| error(cause.named("the text")))?, &Options::default())
+        let source = Source::from_pasted_text(text, Limits::default(), &Progress::default());
+        Self::new(source.map_err(|cause| wrap_error(cause.with_name("the text")))?, &SceneOptions::default())
     }
 
     /// Opens a pattern file or a picture, as `vivarium run` does without options.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let source = Source::file(path.as_ref(), None, Resources::default(), &Progress::default());
-        Self::new(source.map_err(error)?, &Options::default())
+        let source = Source::from_file(path.as_ref(), None, Limits::default(), &Progress::default());
+        Self::new(source.map_err(wrap_error)?, &SceneOptions::default())
     }
 
     /// Life on a torus of random cells, with a density from 0 to 1. The same arguments always give the same cells.
     pub fn soup(width: u32, height: u32, density: f64, seed: u64) -> Result<Self, Error> {
         if !(0.0..=1.0).contains(&density) {
-            return Err(error("a density lies between 0 and 1"));
+            return Err(wrap_error("a density lies between 0 and 1"));
         }
         let (size, density) =
-            (Size::new(width.into(), height.into()).map_err(error)?, Density::nearest(density));
+            (Size::new(width.into(), height.into()).map_err(wrap_error)?, Density::from_fraction(density));
         Self::new(
             Source::Soup,
-            &Options { size: Some(size), density, seed: Some(seed), ..Options::default() },
+            &SceneOptions { size: Some(size), density, seed: Some(seed), ..SceneOptions::default() },
         )
     }
 
@@ -78,8 +78,8 @@ impl Universe {
     pub fn advance(&mut self, generations: u128) -> Result<(), Error> {
         self.generation()
             .checked_add(generations)
-            .ok_or(error("the last generation that can be counted is 2^128 - 1"))?;
-        self.cells.run(generations, &Progress::default()).map_err(error)
+            .ok_or(wrap_error("the last generation that can be counted is 2^128 - 1"))?;
+        self.cells.run(generations, &Progress::default()).map_err(wrap_error)
     }
 
     /// The generation that the cells show.
@@ -105,29 +105,31 @@ impl Universe {
     /// Sets a cell's state. It fails outside a grid, and for a state that the rule lacks.
     pub fn set_cell(&mut self, x: i64, y: i64, state: u8) -> Result<(), Error> {
         if !self.cells.can_hold(x, y, state) {
-            return Err(error(format!("({x}, {y}) is outside the grid, or the rule has no state {state}")));
+            return Err(wrap_error(format!(
+                "({x}, {y}) is outside the grid, or the rule has no state {state}"
+            )));
         }
-        self.cells.set_cell(x, y, state).map_err(error)
+        self.cells.set_cell(x, y, state).map_err(wrap_error)
     }
 
     /// The cells as RLE, with position, generation, rule and grid. It fails for one that fills over 130 million cells.
     pub fn to_rle(&self) -> Result<String, Error> {
-        if self.cells.blocks() > 1 << 17 {
-            return Err(error("the pattern is too large for a string; save it as a file"));
+        if self.cells.block_count() > 1 << 17 {
+            return Err(wrap_error("the pattern is too large for a string; save it as a file"));
         }
         let mut text = Vec::new();
-        write_rle(&self.cells.as_pattern(self.credits.clone()), &mut text, &Progress::default())
-            .map_err(error)?;
-        String::from_utf8(text).map_err(error)
+        write_rle(&self.cells.as_pattern(self.metadata.clone()), &mut text, &Progress::default())
+            .map_err(wrap_error)?;
+        String::from_utf8(text).map_err(wrap_error)
     }
 
     /// Saves in the format of the path's extension, and returns a warning if that format loses anything. A failure
     /// leaves an earlier file as it was.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<Option<String>, Error> {
-        let pattern = self.cells.as_pattern(self.credits.clone());
-        Output::new(path.as_ref())
+        let pattern = self.cells.as_pattern(self.metadata.clone());
+        SaveTarget::new(path.as_ref())
             .and_then(|output| output.save(&pattern, &Progress::default()))
-            .map_err(error)
+            .map_err(wrap_error)
     }
 }
 

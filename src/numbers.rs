@@ -13,7 +13,7 @@ pub enum NumberError {
 }
 
 /// `1234567` as `1,234,567`.
-pub fn grouped(number: impl std::fmt::Display) -> String {
+pub fn with_commas(number: impl std::fmt::Display) -> String {
     let text = number.to_string();
     let (sign, digits) = text.split_at(usize::from(text.starts_with('-')));
     let mut out = sign.to_owned();
@@ -28,19 +28,19 @@ pub fn grouped(number: impl std::fmt::Display) -> String {
 
 /// A number in full if it has at most so many digits, else as `1.235e15`.
 #[cfg(feature = "app")]
-pub fn brief(number: u128, digits: u32) -> String {
-    if number < 10u128.pow(digits) { grouped(number) } else { format!("{:.3e}", number as f64) }
+pub fn abbreviate(number: u128, digits: u32) -> String {
+    if number < 10u128.pow(digits) { with_commas(number) } else { format!("{:.3e}", number as f64) }
 }
 
 /// `1 cell`, `2,000 cells`.
-pub fn counted(number: u128, noun: &str) -> String {
-    format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
+pub fn pluralise(number: u128, noun: &str) -> String {
+    format!("{} {noun}{}", with_commas(number), if number == 1 { "" } else { "s" })
 }
 
 const UNITS: [char; 6] = ['K', 'M', 'G', 'T', 'P', 'E'];
 
 /// An amount of memory, spelled as `--memory` takes it and rounded up.
-pub fn memory(bytes: u128) -> String {
+pub fn format_memory(bytes: u128) -> String {
     let power = (bytes.max(1).ilog2() / 10).clamp(1, UNITS.len() as u32);
     let tenths = bytes.saturating_mul(10).div_ceil(1 << (10 * power));
     let unit = UNITS[power as usize - 1];
@@ -71,18 +71,20 @@ pub fn parse_count(text: &str) -> Result<u128, NumberError> {
         u32::try_from(exponent).ok().and_then(|e| base.checked_pow(e)).ok_or(NumberError::CountTooLarge)
     };
     if let Some((base, exponent)) = text.split_once('^') {
-        return power(digits(base)?, digits(exponent)?);
+        return power(parse_digits(base)?, parse_digits(exponent)?);
     }
-    let Some((mantissa, exponent)) = text.split_once(['e', 'E']) else { return digits(text) };
+    let Some((mantissa, exponent)) = text.split_once(['e', 'E']) else { return parse_digits(text) };
     let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
     let fraction = fraction.trim_end_matches('0');
-    let exponent = digits(exponent.strip_prefix('+').unwrap_or(exponent))?;
+    let exponent = parse_digits(exponent.strip_prefix('+').unwrap_or(exponent))?;
     let exponent = exponent.checked_sub(fraction.len() as u128).ok_or(NumberError::NotACount)?;
-    digits(&format!("{whole}{fraction}"))?.checked_mul(power(10, exponent)?).ok_or(NumberError::CountTooLarge)
+    parse_digits(&format!("{whole}{fraction}"))?
+        .checked_mul(power(10, exponent)?)
+        .ok_or(NumberError::CountTooLarge)
 }
 
 /// Commas must part thousands: `1,5` may mean one and a half.
-fn digits(text: &str) -> Result<u128, NumberError> {
+fn parse_digits(text: &str) -> Result<u128, NumberError> {
     let thousands = text.split(',').skip(1).all(|group| group.len() == 3);
     let bare = text.trim().replace([',', '_'], "");
     if !thousands || bare.is_empty() || !bare.bytes().all(|byte| byte.is_ascii_digit()) {
@@ -118,14 +120,14 @@ mod tests {
         for text in ["", "500", "0M", "-1G", "M", "lots", "infG"] {
             assert!(parse_memory(text).is_err(), "{text}");
         }
-        assert_eq!(memory(500 << 20), "500M");
-        assert_eq!(memory((3 << 29) + 1), "1.6G");
+        assert_eq!(format_memory(500 << 20), "500M");
+        assert_eq!(format_memory((3 << 29) + 1), "1.6G");
     }
 
     #[test]
     fn thousands_are_parted() {
         assert_eq!(
-            [grouped(0), grouped(999), grouped(1000), grouped(-123_456)],
+            [with_commas(0), with_commas(999), with_commas(1000), with_commas(-123_456)],
             ["0", "999", "1,000", "-123,456"]
         );
     }

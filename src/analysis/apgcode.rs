@@ -4,7 +4,7 @@ use super::Period;
 use super::cells::Cell;
 
 /// A wider or higher object gets none.
-const LARGEST: i64 = 4096;
+const MAX_SIDE: i64 = 4096;
 
 pub fn canonical<'a>(phases: impl Iterator<Item = &'a Vec<Cell>>, period: Period) -> Option<String> {
     let mut phases = phases.peekable();
@@ -13,13 +13,13 @@ pub fn canonical<'a>(phases: impl Iterator<Item = &'a Vec<Cell>>, period: Period
         Period { generations: 1, .. } => format!("xs{}", phases.peek()?.len()),
         Period { generations, .. } => format!("xp{generations}"),
     };
-    let codes = phases.flat_map(|cells| (0..8).map(|orientation| strips(cells, orientation)));
+    let codes = phases.flat_map(|cells| (0..8).map(|orientation| encode_strips(cells, orientation)));
     let best =
         codes.collect::<Option<Vec<_>>>()?.into_iter().min_by(|a, b| (a.len(), a).cmp(&(b.len(), b)))?;
     Some(format!("{prefix}_{best}"))
 }
 
-fn strips(cells: &[Cell], orientation: u8) -> Option<String> {
+fn encode_strips(cells: &[Cell], orientation: u8) -> Option<String> {
     let flip = |at: i64, bit: u8| if orientation & bit == 0 { at } else { -at };
     let turned = cells
         .iter()
@@ -32,7 +32,7 @@ fn strips(cells: &[Cell], orientation: u8) -> Option<String> {
     let (mut code, mut strip, mut column) = (String::new(), 0, 0);
     for same in bits.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
         let (own_strip, own_column, _) = same[0];
-        if own_column.max(5 * own_strip) > LARGEST {
+        if own_column.max(5 * own_strip) > MAX_SIDE {
             return None;
         } else if own_strip > strip {
             code.extend((strip..own_strip).map(|_| 'z'));

@@ -9,7 +9,7 @@ use super::{Object, Species};
 
 /// All the objects of one kind.
 #[derive(Clone, Debug)]
-pub struct Tally {
+pub struct CensusEntry {
     /// The first of them.
     pub species: Arc<Species>,
     /// Their places in the list of objects.
@@ -17,7 +17,7 @@ pub struct Tally {
 }
 
 /// The commonest first. Objects that have no apgcode count as one kind if they agree in period, speed and size.
-pub fn census(objects: &[Object]) -> Vec<Tally> {
+pub fn census(objects: &[Object]) -> Vec<CensusEntry> {
     let key = |species: &Species| match species.apgcode() {
         Some(code) => code.to_owned(),
         None => format!(
@@ -27,17 +27,17 @@ pub fn census(objects: &[Object]) -> Vec<Tally> {
             species.phases.iter().map(Vec::len).min()
         ),
     };
-    let (mut tallies, mut by_key, mut by_species) =
-        (Vec::<Tally>::new(), FxHashMap::default(), FxHashMap::default());
+    let (mut entries, mut by_key, mut by_species) =
+        (Vec::<CensusEntry>::new(), FxHashMap::default(), FxHashMap::default());
     for (index, Object { species, .. }) in objects.iter().enumerate() {
         let place = *by_species
             .entry(Arc::as_ptr(species))
-            .or_insert_with(|| *by_key.entry(key(species)).or_insert(tallies.len()));
-        if place == tallies.len() {
-            tallies.push(Tally { species: species.clone(), members: Vec::new() });
+            .or_insert_with(|| *by_key.entry(key(species)).or_insert(entries.len()));
+        if place == entries.len() {
+            entries.push(CensusEntry { species: species.clone(), members: Vec::new() });
         }
-        tallies[place].members.push(index);
+        entries[place].members.push(index);
     }
-    tallies.sort_by_cached_key(|tally| (Reverse(tally.members.len()), key(&tally.species)));
-    tallies
+    entries.sort_by_cached_key(|entry| (Reverse(entry.members.len()), key(&entry.species)));
+    entries
 }

@@ -1,24 +1,24 @@
 //! What a pattern does as it runs: its period, when it settles, and what it leaves.
 
 mod apgcode;
+mod ash;
 mod cells;
 mod census;
-mod meeting;
-mod parts;
+mod classify;
+mod collision;
 mod period;
-mod remains;
+mod population;
+mod pseudo_objects;
 mod search;
 mod species;
 mod survey;
 #[cfg(test)]
 mod tests;
-mod verdict;
-mod vitals;
 
-pub use census::{Tally, census};
-pub use period::{Course, Period, course};
-pub use search::{DEFAULT_GENERATIONS, GLIMPSE, Limits, REST};
+pub use census::{CensusEntry, census};
+pub use classify::{Analysis, PatternKind, analyse, analyse_with_history};
+pub use period::{Period, Recurrence, find_recurrence};
+pub use population::{PopulationSample, sample_population};
+pub use search::{BACKGROUND_PAUSE_FACTOR, BACKGROUND_SEARCH_TIME, DEFAULT_GENERATIONS, SearchLimits};
 pub use species::Species;
-pub use survey::{Object, sight};
-pub use verdict::{Analysis, Kind, analyse, analyse_after};
-pub use vitals::{Vitals, vitals};
+pub use survey::{Object, find_objects_in};

@@ -1,10 +1,10 @@
 //! Whether a universe comes back to itself, after how long, and how far away.
 
 use crate::job::Progress;
-use crate::life::{CellSet, Cells, Halt, Rect, Stretch, Topology, Universe};
+use crate::life::{CellSet, Cells, EngineError, Rect, StateRun, Topology, Universe};
 
 /// A pattern with more blocks than this is not copied to be compared.
-const MOST_BLOCKS: u128 = 1 << 22;
+const MAX_BLOCKS: u128 = 1 << 22;
 
 /// The same cells again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,7 +17,7 @@ pub struct Period {
 
 /// What was found by running a universe.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Course {
+pub enum Recurrence {
     /// The first generation comes back.
     Recurs(Period),
     /// It does not, but the one so many generations later does.
@@ -27,36 +27,38 @@ pub enum Course {
 }
 
 /// A generation, kept to compare later ones with.
-struct Mark {
+struct Snapshot {
     generation: u128,
     population: u128,
     bounds: Option<Rect>,
     cells: CellSet,
 }
 
-impl Mark {
-    fn of(universe: &Universe) -> Self {
+impl Snapshot {
+    fn new(universe: &Universe) -> Self {
         let (generation, population) = (universe.generation(), universe.population());
-        Self { generation, population, bounds: universe.bounds(), cells: CellSet::of(universe) }
+        Self { generation, population, bounds: universe.bounds(), cells: CellSet::from_cells(universe) }
     }
 
     /// The cells themselves are compared, once their number and their extent agree.
-    fn seen_in(&self, universe: &Universe, population: u128) -> Option<Period> {
+    fn recurs_in(&self, universe: &Universe, population: u128) -> Option<Period> {
         let period =
             |displacement| Period { generations: universe.generation() - self.generation, displacement };
         // Under a rule that strobes, the same cells mean something else an odd number of generations later.
-        if population != self.population || universe.rule().strobes() && period([0, 0]).generations % 2 == 1 {
+        if population != self.population
+            || universe.rule().is_strobing() && period([0, 0]).generations % 2 == 1
+        {
             return None;
         }
         let Some((then, now)) = self.bounds.zip(universe.bounds()) else { return Some(period([0, 0])) };
         let [dx, dy] = [now.left.checked_sub(then.left)?, now.top.checked_sub(then.top)?];
-        let endless = universe.topology().map_or([true; 2], Topology::endless);
+        let endless = universe.topology().map_or([true; 2], Topology::endless_axes);
         if (now.width(), now.height()) != (then.width(), then.height())
             || [dx, dy].into_iter().zip(endless).any(|(by, endless)| by != 0 && !endless)
         {
             return None;
         }
-        let compared = Stretch::try_for_each(&self.cells, |Stretch { x, y, length, state }| {
+        let compared = StateRun::try_for_each(&self.cells, |StateRun { x, y, length, state }| {
             if (0..length as i64).all(|at| universe.cell(x + at + dx, y + dy) == state) {
                 Ok(())
             } else {
@@ -69,37 +71,49 @@ impl Mark {
 
 /// Runs a copy of `start` until something comes back, for at most `limit` generations. It gives up sooner on
 /// a pattern that has grown a hundredfold on the plane.
-pub fn course(start: &Universe, limit: u128, progress: &Progress) -> Result<Course, Halt> {
-    if start.blocks() > MOST_BLOCKS {
-        return Ok(Course::Unknown(0));
+pub fn find_recurrence(
+    start: &Universe,
+    limit: u128,
+    progress: &Progress,
+) -> Result<Recurrence, EngineError> {
+    if start.block_count() > MAX_BLOCKS {
+        return Ok(Recurrence::Unknown(0));
     }
-    let (first, mut universe) = (Mark::of(start), start.copied(progress)?);
+    let (first, mut universe) = (Snapshot::new(start), start.duplicate(progress)?);
     // Brent's method: a second mark moves up at every power of two, and so comes to lie on any cycle.
-    let mut later: Option<Mark> = None;
+    let mut later: Option<Snapshot> = None;
     for elapsed in 1..=limit {
         universe.run(1, progress)?;
         let population = universe.population();
-        if let Some(period) = first.seen_in(&universe, population) {
-            return Ok(Course::Recurs(period));
-        } else if let Some(period) = later.as_ref().and_then(|mark| mark.seen_in(&universe, population)) {
-            return Ok(Course::Settles(first_of_cycle(start, period, progress)?, period));
-        } else if Topology::finite(start.topology()).is_none() && population > 100 * first.population.max(100)
+        if let Some(period) = first.recurs_in(&universe, population) {
+            return Ok(Recurrence::Recurs(period));
+        } else if let Some(period) =
+            later.as_ref().and_then(|snapshot| snapshot.recurs_in(&universe, population))
         {
-            return Ok(Course::Unknown(elapsed));
+            return Ok(Recurrence::Settles(generations_until_cycle(start, period, progress)?, period));
+        } else if Topology::finite_rect(start.topology()).is_none()
+            && population > 100 * first.population.max(100)
+        {
+            return Ok(Recurrence::Unknown(elapsed));
         } else if elapsed.is_power_of_two() {
-            later = Some(Mark::of(&universe));
+            later = Some(Snapshot::new(&universe));
         }
     }
-    Ok(Course::Unknown(limit))
+    Ok(Recurrence::Unknown(limit))
 }
 
 /// The generations until `start` is on its cycle: two copies, one period apart, run until they agree.
-fn first_of_cycle(start: &Universe, period: Period, progress: &Progress) -> Result<u128, Halt> {
-    let (mut behind, mut ahead) = (start.copied(progress)?, start.copied(progress)?);
+fn generations_until_cycle(
+    start: &Universe,
+    period: Period,
+    progress: &Progress,
+) -> Result<u128, EngineError> {
+    let (mut behind, mut ahead) = (start.duplicate(progress)?, start.duplicate(progress)?);
     ahead.run(period.generations, progress)?;
     loop {
         let population = ahead.population();
-        if behind.population() == population && Mark::of(&behind).seen_in(&ahead, population).is_some() {
+        if behind.population() == population && Snapshot::new(&behind).recurs_in(&ahead, population).is_some()
+        {
             return Ok(behind.generation() - start.generation());
         }
         behind.run(1, progress)?;
@@ -110,13 +124,14 @@ fn first_of_cycle(start: &Universe, period: Period, progress: &Progress) -> Resu
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::life::{Pattern, Resources};
+    use crate::life::{Limits, Pattern};
 
-    fn course_of(rle: &str) -> Course {
+    fn recurrence_of(rle: &str) -> Recurrence {
         let progress = &Progress::default();
         let pattern: Pattern =
-            crate::formats::read(rle.as_bytes(), Resources::default(), progress).unwrap().pattern;
-        course(&Universe::new(&pattern, Resources::default(), progress).unwrap().0, 300, progress).unwrap()
+            crate::formats::read(rle.as_bytes(), Limits::default(), progress).unwrap().pattern;
+        find_recurrence(&Universe::new(&pattern, Limits::default(), progress).unwrap().0, 300, progress)
+            .unwrap()
     }
 
     fn period(generations: u128, displacement: [i64; 2]) -> Period {
@@ -127,17 +142,17 @@ mod tests {
     #[test]
     fn well_known_patterns() {
         let cases = [
-            ("2o$2o!", Course::Recurs(period(1, [0, 0]))),
-            ("2bo4bo$2ob4ob2o$2bo4bo!", Course::Recurs(period(15, [0, 0]))),
-            ("bo$2bo$3o!", Course::Recurs(period(4, [1, 1]))),
-            ("bo2bo$o$o3bo$4o!", Course::Recurs(period(4, [-2, 0]))),
-            ("x = 3, y = 3, rule = B3/S23:T10,15\nbo$2bo$3o!", Course::Recurs(period(120, [0, 0]))),
-            ("6bo$2o$bo3b3o!", Course::Settles(130, period(1, [0, 0]))),
-            ("3o$bo!", Course::Settles(9, period(2, [0, 0]))),
-            ("b2o$2o$bo!", Course::Unknown(300)),
+            ("2o$2o!", Recurrence::Recurs(period(1, [0, 0]))),
+            ("2bo4bo$2ob4ob2o$2bo4bo!", Recurrence::Recurs(period(15, [0, 0]))),
+            ("bo$2bo$3o!", Recurrence::Recurs(period(4, [1, 1]))),
+            ("bo2bo$o$o3bo$4o!", Recurrence::Recurs(period(4, [-2, 0]))),
+            ("x = 3, y = 3, rule = B3/S23:T10,15\nbo$2bo$3o!", Recurrence::Recurs(period(120, [0, 0]))),
+            ("6bo$2o$bo3b3o!", Recurrence::Settles(130, period(1, [0, 0]))),
+            ("3o$bo!", Recurrence::Settles(9, period(2, [0, 0]))),
+            ("b2o$2o$bo!", Recurrence::Unknown(300)),
         ];
         for (rle, expected) in cases {
-            assert_eq!(course_of(rle), expected, "{rle}");
+            assert_eq!(recurrence_of(rle), expected, "{rle}");
         }
     }
 }

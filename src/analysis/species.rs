@@ -2,17 +2,17 @@
 
 use std::sync::{LazyLock, OnceLock};
 
-use super::cells::{Cell, alone, bounds, gcd, list_of, moved};
+use super::cells::{Cell, bounds, gcd, isolated_universe, list_cells, translated};
 use super::{Period, apgcode};
 use crate::job::Progress;
-use crate::life::{Halt, Rect, Resources, Rule};
-use crate::seed::{Exhibit, library};
+use crate::life::{EngineError, Limits, Rect, Rule};
+use crate::seed::{LibraryPattern, library};
 
 /// The most cells in all phases together, as a share of the memory cap in bytes.
-const BYTES_A_CELL: u64 = 4 * size_of::<Cell>() as u64;
+const BYTES_PER_CELL: u64 = 4 * size_of::<Cell>() as u64;
 
 /// An object with more cells than this in all phases together gets no code, which would take seconds to find.
-const MOST_CODED: usize = 2_000_000;
+const MAX_APGCODE_CELLS: usize = 2_000_000;
 
 /// A still life, an oscillator or a spaceship, in one orientation and from one phase on.
 #[derive(Debug)]
@@ -25,29 +25,30 @@ pub struct Species {
     pub(super) envelope: Rect,
     rule: Rule,
     /// The first phase is of an odd generation.
-    pub(super) odd: bool,
+    pub(super) starts_on_odd_generation: bool,
     apgcode: OnceLock<Option<String>>,
 }
 
 impl Species {
     /// Runs some cells for at most `limit` generations. `None` if they do not come back by then.
-    pub(super) fn of(
+    pub(super) fn identify(
         cells: Vec<Cell>,
         (rule, odd): (Rule, bool),
         limit: u128,
-        resources: Resources,
+        limits: Limits,
         progress: &Progress,
-    ) -> Result<Option<Self>, Halt> {
+    ) -> Result<Option<Self>, EngineError> {
         let (mut universe, mut room) =
-            (alone(&cells, rule, odd.into(), resources)?, resources.memory / BYTES_A_CELL);
+            (isolated_universe(&cells, rule, odd.into(), limits)?, limits.memory / BYTES_PER_CELL);
         let mut phases = vec![cells];
         for generations in 1..=limit {
             progress.check()?;
             universe.advance(1, None)?;
-            let (first, now) = (&phases[0], list_of(&universe));
+            let (first, now) = (&phases[0], list_cells(&universe));
             let Some(((y, x, _), (first_y, first_x, _))) = now.first().zip(first.first()) else { break };
             let displacement = [x - first_x, y - first_y];
-            if !(rule.strobes() && generations % 2 == 1) && moved(first, displacement).eq(now.iter().copied())
+            if !(rule.is_strobing() && generations % 2 == 1)
+                && translated(first, displacement).eq(now.iter().copied())
             {
                 let envelope = phases
                     .iter()
@@ -55,12 +56,19 @@ impl Species {
                     .reduce(Rect::union)
                     .unwrap_or(Rect::cell(0, 0));
                 let period = Period { generations, displacement };
-                return Ok(Some(Self { period, phases, envelope, rule, odd, apgcode: OnceLock::new() }));
+                return Ok(Some(Self {
+                    period,
+                    phases,
+                    envelope,
+                    rule,
+                    starts_on_odd_generation: odd,
+                    apgcode: OnceLock::new(),
+                }));
             }
             // No phase of a known object is that much larger than another.
             if now.len() > 1000 + 16 * first.len()
                 || now.len() as u64 > room
-                || phases.last() == Some(&now) && !rule.strobes()
+                || phases.last() == Some(&now) && !rule.is_strobing()
             {
                 break;
             }
@@ -76,17 +84,20 @@ impl Species {
     }
 
     /// The longer side of the room that it takes.
-    pub fn side(&self) -> u128 {
+    pub fn longest_side(&self) -> u128 {
         self.envelope.width().max(self.envelope.height())
     }
 
     /// `None` under a rule with dying states, and for a vast object.
     pub fn apgcode(&self) -> Option<&str> {
         // Under a rule that strobes, an odd generation is of another kind of cells.
-        let (first, stride) = if self.rule.strobes() { (usize::from(self.odd), 2) } else { (0, 1) };
+        let (first, stride) =
+            if self.rule.is_strobing() { (usize::from(self.starts_on_odd_generation), 2) } else { (0, 1) };
         let code = || apgcode::canonical(self.phases.iter().skip(first).step_by(stride), self.period);
         let cells = || self.phases.iter().map(Vec::len).sum::<usize>();
-        self.apgcode.get_or_init(|| (self.rule.states() == 2 && cells() <= MOST_CODED).then(code)?).as_deref()
+        self.apgcode
+            .get_or_init(|| (self.rule.states() == 2 && cells() <= MAX_APGCODE_CELLS).then(code)?)
+            .as_deref()
     }
 
     /// Its name in the library, if that has it under the same rule.
@@ -94,20 +105,20 @@ impl Species {
         static CODES: LazyLock<Vec<OnceLock<Option<String>>>> =
             LazyLock::new(|| library().iter().map(|_| OnceLock::new()).collect());
         let code = self.apgcode()?;
-        let mut alike = library().iter().zip(&*CODES).filter(|(exhibit, _)| {
-            exhibit.rule == self.rule
-                && exhibit.period.map(u128::from) == Some(self.period.generations)
-                && exhibit.displacement.is_some_and(|by| by != [0, 0]) == self.period.moves()
+        let mut alike = library().iter().zip(&*CODES).filter(|(entry, _)| {
+            entry.rule == self.rule
+                && entry.period.map(u128::from) == Some(self.period.generations)
+                && entry.displacement.is_some_and(|by| by != [0, 0]) == self.period.is_moving()
         });
-        let found =
-            alike.find(|(exhibit, theirs)| theirs.get_or_init(|| code_of(exhibit)).as_deref() == Some(code));
-        found.map(|(exhibit, _)| exhibit.name.as_str())
+        let found = alike
+            .find(|(entry, theirs)| theirs.get_or_init(|| library_apgcode(entry)).as_deref() == Some(code));
+        found.map(|(entry, _)| entry.name.as_str())
     }
 
     /// Its name or else its code, and what it does: "Glider, c/4 diagonal".
     pub fn describe(&self) -> String {
         let does = match self.period.generations {
-            _ if self.period.moves() => self.period.speed().unwrap_or_default(),
+            _ if self.period.is_moving() => self.period.speed().unwrap_or_default(),
             1 => "still life".to_owned(),
             period => format!("period {period}"),
         };
@@ -116,18 +127,18 @@ impl Species {
     }
 }
 
-fn code_of(exhibit: &Exhibit) -> Option<String> {
-    static RESOURCES: LazyLock<Resources> = LazyLock::new(Resources::default);
-    let cells = list_of(&exhibit.pattern(*RESOURCES).cells);
+fn library_apgcode(entry: &LibraryPattern) -> Option<String> {
+    static RESOURCES: LazyLock<Limits> = LazyLock::new(Limits::default);
+    let cells = list_cells(&entry.to_pattern(*RESOURCES).cells);
     let species =
-        Species::of(cells, (exhibit.rule, false), exhibit.period?.into(), *RESOURCES, &Progress::default())
+        Species::identify(cells, (entry.rule, false), entry.period?.into(), *RESOURCES, &Progress::default())
             .ok()??;
     species.apgcode().map(str::to_owned)
 }
 
 impl Period {
     /// Whether it is a spaceship's.
-    pub fn moves(self) -> bool {
+    pub fn is_moving(self) -> bool {
         self.displacement != [0, 0]
     }
 
@@ -141,7 +152,7 @@ impl Period {
             if number == 1 { String::new() } else { format!("{before}{number}") }
         };
         let straight = |way: &str| format!("{}c{} {way}", number(far, ""), number(time, "/"));
-        self.moves().then(|| match near {
+        self.is_moving().then(|| match near {
             0 => straight("orthogonal"),
             _ if near == far => straight("diagonal"),
             _ => format!("({far},{near})c/{time}"),
@@ -149,7 +160,7 @@ impl Period {
     }
 
     /// Whether two keep their distance.
-    pub(super) fn keeps_pace_with(self, other: Period) -> bool {
+    pub(super) fn has_same_velocity(self, other: Period) -> bool {
         (0..2).all(|axis| {
             i128::from(self.displacement[axis]) * other.generations as i128
                 == i128::from(other.displacement[axis]) * self.generations as i128

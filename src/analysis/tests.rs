@@ -4,22 +4,20 @@ use rand::seq::IndexedRandom;
 
 use super::*;
 use crate::job::Progress;
-use crate::life::plain::{Plain, dice};
-use crate::life::{Cells, Clip, Pattern, Resources, RuleSpec, Turn, Universe};
-use crate::seed::{Exhibit, library};
+use crate::life::reference::{ReferenceGrid, seeded_rng};
+use crate::life::{Cells, Clip, Limits, Pattern, RuleSpec, Transform, Universe};
+use crate::seed::{LibraryPattern, library};
 
 fn universe(pattern: &Pattern<impl Cells>) -> Universe {
-    Universe::new(pattern, Resources::default(), &Progress::default()).unwrap().0
+    Universe::new(pattern, Limits::default(), &Progress::default()).unwrap().0
 }
 
-fn of_text(text: &str) -> Universe {
-    universe(
-        &crate::formats::read(text.as_bytes(), Resources::default(), &Progress::default()).unwrap().pattern,
-    )
+fn parse_universe(text: &str) -> Universe {
+    universe(&crate::formats::read(text.as_bytes(), Limits::default(), &Progress::default()).unwrap().pattern)
 }
 
-fn within(generations: u128, start: &Universe) -> Analysis {
-    analyse(start, Limits { generations, deadline: None }, &Progress::default()).unwrap()
+fn analyse_for(generations: u128, start: &Universe) -> Analysis {
+    analyse(start, SearchLimits { generations, deadline: None }, &Progress::default()).unwrap()
 }
 
 fn counts(analysis: &Analysis) -> Vec<(String, usize)> {
@@ -29,22 +27,30 @@ fn counts(analysis: &Analysis) -> Vec<(String, usize)> {
 
 #[test]
 fn every_periodic_classic_in_all_eight_orientations() {
-    for exhibit in library().iter().filter(|exhibit| exhibit.period.is_some() && exhibit.kind != "other rule")
-    {
-        let mut clip = Clip::of(&exhibit.pattern(Resources::default())).unwrap();
-        let [mut across, mut down] = exhibit.displacement.unwrap_or_default();
-        for turn in [Turn::Clockwise, Turn::Clockwise, Turn::Clockwise, Turn::LeftToRight].repeat(2) {
-            let analysis = within(DEFAULT_GENERATIONS, &universe(&Pattern::of(clip.to_set())));
-            let period = Period { generations: exhibit.period.unwrap().into(), displacement: [across, down] };
+    for entry in library().iter().filter(|entry| entry.period.is_some() && entry.kind != "other rule") {
+        let mut clip = Clip::from_pattern(&entry.to_pattern(Limits::default())).unwrap();
+        let [mut across, mut down] = entry.displacement.unwrap_or_default();
+        for turn in [
+            Transform::RotateClockwise,
+            Transform::RotateClockwise,
+            Transform::RotateClockwise,
+            Transform::FlipHorizontal,
+        ]
+        .repeat(2)
+        {
+            let analysis =
+                analyse_for(DEFAULT_GENERATIONS, &universe(&Pattern::from_cells(clip.to_cell_set())));
+            let period = Period { generations: entry.period.unwrap().into(), displacement: [across, down] };
             assert_eq!(
                 (analysis.kind.name(), analysis.period, analysis.settled_at),
-                (exhibit.kind, Some(period), Some(0)),
+                (entry.kind, Some(period), Some(0)),
                 "{}",
-                exhibit.name
+                entry.name
             );
-            assert_eq!(analysis.whole.unwrap().name(), Some(exhibit.name.as_str()));
-            clip.turn(turn);
-            (across, down) = if turn == Turn::Clockwise { (-down, across) } else { (-across, down) };
+            assert_eq!(analysis.whole.unwrap().name(), Some(entry.name.as_str()));
+            clip.transform(turn);
+            (across, down) =
+                if turn == Transform::RotateClockwise { (-down, across) } else { (-across, down) };
         }
     }
 }
@@ -52,16 +58,20 @@ fn every_periodic_classic_in_all_eight_orientations() {
 #[test]
 fn methuselahs_settle_on_time_and_growing_patterns_never() {
     for row in include_str!("../../assets/library.tsv").lines().map(|line| Vec::from_iter(line.split('\t'))) {
-        let start = || universe(&Exhibit::named(row[0]).unwrap().pattern(Resources::default()));
+        let start = || universe(&LibraryPattern::find(row[0]).unwrap().to_pattern(Limits::default()));
         if row[1] == "methuselah" {
-            let settled_at = within(DEFAULT_GENERATIONS, &start()).settled_at;
+            let settled_at = analyse_for(DEFAULT_GENERATIONS, &start()).settled_at;
             assert!(
                 settled_at.is_some_and(|at| at.abs_diff(row[7].parse().unwrap()) <= 2),
                 "{}: {settled_at:?}",
                 row[0]
             );
         } else if ["gun", "puffer", "growth"].contains(&row[1]) {
-            assert!(matches!(within(3000, &start()).kind, Kind::Grows | Kind::Unknown), "{}", row[0]);
+            assert!(
+                matches!(analyse_for(3000, &start()).kind, PatternKind::Grows | PatternKind::Unknown),
+                "{}",
+                row[0]
+            );
         }
     }
 }
@@ -69,25 +79,26 @@ fn methuselahs_settle_on_time_and_growing_patterns_never() {
 /// The figures are LifeWiki's.
 #[test]
 fn lifespans_codes_speeds_and_a_census() {
-    let named =
-        |name| within(20_000, &universe(&Exhibit::named(name).unwrap().pattern(Resources::default())));
+    let named = |name| {
+        analyse_for(20_000, &universe(&LibraryPattern::find(name).unwrap().to_pattern(Limits::default())))
+    };
     let fates = ["r-pentomino", "acorn", "die hard", "gosper glider gun"]
         .map(named)
         .map(|found| (found.kind, found.settled_at));
     assert_eq!(
         fates,
         [
-            (Kind::Settles, Some(1103)),
-            (Kind::Settles, Some(5206)),
-            (Kind::Dies, Some(130)),
-            (Kind::Grows, None)
+            (PatternKind::Settles, Some(1103)),
+            (PatternKind::Settles, Some(5206)),
+            (PatternKind::Dies, Some(130)),
+            (PatternKind::Grows, None)
         ]
     );
-    let remains = named("r-pentomino");
+    let ash = named("r-pentomino");
     let left =
         [("Block", 8), ("Glider", 6), ("Blinker", 4), ("Beehive", 4), ("Boat", 1), ("Ship", 1), ("Loaf", 1)];
     assert_eq!(
-        (counts(&remains), remains.period.unwrap().generations),
+        (counts(&ash), ash.period.unwrap().generations),
         (left.map(|(name, count)| (name.to_owned(), count)).to_vec(), 2)
     );
     for (name, code) in
@@ -110,63 +121,65 @@ fn lifespans_codes_speeds_and_a_census() {
 
 #[test]
 fn pseudo_objects_are_split_and_names_keep_to_their_rule() {
-    let bi_block = within(100, &of_text("2ob2o$2ob2o!"));
+    let bi_block = analyse_for(100, &parse_universe("2ob2o$2ob2o!"));
     assert_eq!(
         (counts(&bi_block), bi_block.whole.unwrap().apgcode()),
         (vec![("Block".to_owned(), 2)], Some("xs8_rr"))
     );
-    assert_eq!(counts(&within(100, &of_text("2o$2o2$4o$o2bo!"))), [("xs10_32qr".to_owned(), 1)]);
+    assert_eq!(counts(&analyse_for(100, &parse_universe("2o$2o2$4o$o2bo!"))), [("xs10_32qr".to_owned(), 1)]);
     assert_eq!(
-        counts(&within(100, &of_text("x = 0, y = 0, rule = B36/S23\n2o$2o!"))),
+        counts(&analyse_for(100, &parse_universe("x = 0, y = 0, rule = B36/S23\n2o$2o!"))),
         [("xs4_33".to_owned(), 1)]
     );
 }
 
 #[test]
 fn a_glider_on_its_way_to_a_far_block_has_not_settled() {
-    let start = of_text("bo$2bo$3o998$1000b2o$1000b2o!");
-    assert_eq!(within(3000, &start).kind, Kind::Unknown);
-    assert!(within(DEFAULT_GENERATIONS, &start).settled_at.is_some_and(|at| at > 3900));
-    assert_eq!(within(3000, &of_text("bo$2bo$3o998$900b2o$900b2o!")).settled_at, Some(0));
+    let start = parse_universe("bo$2bo$3o998$1000b2o$1000b2o!");
+    assert_eq!(analyse_for(3000, &start).kind, PatternKind::Unknown);
+    assert!(analyse_for(DEFAULT_GENERATIONS, &start).settled_at.is_some_and(|at| at > 3900));
+    assert_eq!(analyse_for(3000, &parse_universe("bo$2bo$3o998$900b2o$900b2o!")).settled_at, Some(0));
 }
 
 #[test]
 fn a_generations_ship() {
-    let ship = within(100, &of_text("x = 0, y = 0, rule = /2/3\nAB$AB!"));
+    let ship = analyse_for(100, &parse_universe("x = 0, y = 0, rule = /2/3\nAB$AB!"));
     assert_eq!(
         (ship.kind, ship.period),
-        (Kind::Spaceship, Some(Period { generations: 1, displacement: [-1, 0] }))
+        (PatternKind::Spaceship, Some(Period { generations: 1, displacement: [-1, 0] }))
     );
 }
 
 #[test]
 fn a_grids_cycle_begins_where_a_plain_search_finds_it() {
-    let (dice, mut cycles) = (&mut dice(1), 0);
+    let (rng, mut cycles) = (&mut seeded_rng(1), 0);
     for _ in 0..60 {
         let rule = ["Life", "Life", "HighLife", "345/2/4", "B013568/S01"]
-            .choose(dice)
+            .choose(rng)
             .unwrap()
             .parse::<RuleSpec>()
             .unwrap()
             .rule;
         let grid = ["T16,14", "T24,24", "P20,15", "K12*,12", "T13+3,9", "A9,9"]
-            .choose(dice)
+            .choose(rng)
             .unwrap()
             .parse()
             .unwrap();
-        let mut plain = Plain::random(grid, 0.3, dice);
-        let analysis =
-            within(20_000, &universe(&Pattern { rule, topology: Some(grid), ..Pattern::of(plain.cells()) }));
+        let mut plain = ReferenceGrid::random(grid, 0.3, rng);
+        let analysis = analyse_for(
+            20_000,
+            &universe(&Pattern { rule, topology: Some(grid), ..Pattern::from_cells(plain.cells()) }),
+        );
         let mut seen = std::collections::HashMap::new();
         let cycle = (0..1500).find_map(|now| {
-            let earlier = seen.insert((plain.rows.clone(), rule.strobes() && now % 2 == 1), now);
+            let earlier = seen.insert((plain.rows.clone(), rule.is_strobing() && now % 2 == 1), now);
             plain.step(rule);
             earlier.map(|first| (first, now - first))
         });
         if let Some((first, length)) = cycle {
             assert_eq!(analysis.settled_at, Some(first), "{rule}:{grid}");
             assert!(
-                analysis.kind == Kind::Dies || analysis.period.unwrap().generations == length,
+                analysis.kind == PatternKind::Dies || analysis.period.unwrap().generations == length,
                 "{rule}:{grid}"
             );
             cycles += 1;
@@ -180,21 +193,24 @@ fn a_glider_circling_a_vast_torus() {
     // A T-tetromino becomes blinkers at 9. The glider keeps to diagonals that are 100 apart.
     let text =
         |gap: u32| format!("x = 0, y = 0, rule = B3/S23:T9900,10000\nbo$2bo$3o20${gap}b3o${}bo!", gap + 1);
-    let analysis = within(2000, &of_text(&text(70)));
+    let analysis = analyse_for(2000, &parse_universe(&text(70)));
     assert_eq!((analysis.settled_at, analysis.period.unwrap().generations), (Some(9), 4 * 990_000));
-    assert_eq!(within(2000, &of_text(&text(122))).kind, Kind::Unknown);
+    assert_eq!(analyse_for(2000, &parse_universe(&text(122))).kind, PatternKind::Unknown);
 }
 
 #[test]
 fn a_blinker_has_two_births_and_two_deaths() {
-    let counted = vitals(&mut of_text("3o!"), &Progress::default());
-    assert_eq!(counted, Ok(Vitals { generation: 0, population: 3, births: Some(2), deaths: Some(2) }));
+    let counted = sample_population(&mut parse_universe("3o!"), &Progress::default());
+    assert_eq!(
+        counted,
+        Ok(PopulationSample { generation: 0, population: 3, births: Some(2), deaths: Some(2) })
+    );
 }
 
 #[test]
 fn a_stripe_round_a_torus_lasts_only_there() {
-    let stripes = within(100, &of_text("x = 8, y = 4, rule = B3/S23:T8,4\n8o2$8o!"));
-    assert_eq!((stripes.kind, stripes.objects.len(), stripes.strangers), (Kind::StillLife, 0, 1));
+    let stripes = analyse_for(100, &parse_universe("x = 8, y = 4, rule = B3/S23:T8,4\n8o2$8o!"));
+    assert_eq!((stripes.kind, stripes.objects.len(), stripes.unclassified), (PatternKind::StillLife, 0, 1));
 }
 
 /// A Gosper gun fires at an eater that is 300 cells down its gliders' way.
@@ -203,19 +219,19 @@ fn a_long_stream_of_gliders_is_part_of_one_oscillator() {
     let gun =
         "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o";
     let eater = |x: u32| format!("300${x}b2o${x}bobo${}bo${}b2o", x + 2, x + 2);
-    let mut start = of_text(&format!("{gun}{}!", eater(322)));
+    let mut start = parse_universe(&format!("{gun}{}!", eater(322)));
     start.run(1500, &Progress::default()).unwrap();
-    let analysis = within(2000, &start);
+    let analysis = analyse_for(2000, &start);
     assert_eq!(
         (analysis.kind, analysis.period.map(|period| period.generations)),
-        (Kind::Oscillator, Some(30))
+        (PatternKind::Oscillator, Some(30))
     );
 }
 
 #[test]
 fn ships_on_a_tube_and_on_a_klein_bottle() {
     let on = |grid: &str, cells: &str| {
-        within(3000, &of_text(&format!("x = 0, y = 0, rule = B3/S23:{grid}\n{cells}!")))
+        analyse_for(3000, &parse_universe(&format!("x = 0, y = 0, rule = B3/S23:{grid}\n{cells}!")))
     };
     for tube in ["T40,0", "T0,40"] {
         assert_eq!(on(tube, "bo$2bo$3o").period, Some(Period { generations: 4, displacement: [1, 1] }));

@@ -4,47 +4,47 @@ use bevy::math::DVec2;
 use bevy::prelude::*;
 
 use super::Stage;
-use super::command::Command;
-use super::grid::Grid;
-use super::look::Look;
-use crate::formats::Camera;
+use super::action::Action;
+use super::appearance::Appearance;
+use super::simulation::Simulation;
+use crate::formats::SavedCamera;
 use crate::life::{Rect, Size, Topology, Viewport};
 use crate::paint::Lattice;
 
 /// The closest view, in points a cell.
-const CLOSEST: f64 = 64.0;
+const MAX_ZOOM: f64 = 64.0;
 /// The farthest view on the plane, in pixels a cell.
-const FARTHEST: f64 = 1.0 / (1u64 << 50) as f64;
+const MIN_ZOOM: f64 = 1.0 / (1u64 << 50) as f64;
 /// On the plane, a fit comes no closer than this, in points a cell, so that there is room to watch.
-const CLOSEST_FIT: f64 = 16.0;
+const MAX_FIT_ZOOM: f64 = 16.0;
 /// The room left around a fitted grid, in points.
 const MARGIN: f64 = 8.0;
 /// The time in which a glide covers two thirds of its way, in seconds.
-const GLIDE: f64 = 0.06;
+const EASE_SECONDS: f64 = 0.06;
 /// Positions are kept in these parts of a cell, as integers, which are as exact far from the origin as near it.
-const PARTS: f64 = (1u64 << 32) as f64;
+const SUBCELLS: f64 = (1u64 << 32) as f64;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Viewer>()
-        .add_message::<Move>()
-        .add_systems(PostUpdate, (obey, glide).chain().in_set(Stage::Camera));
+    app.init_resource::<ViewCamera>()
+        .add_message::<CameraGesture>()
+        .add_systems(PostUpdate, (handle_actions, ease_to_target).chain().in_set(Stage::Camera));
 }
 
 /// A gesture on the canvas, in pixels of the window.
 #[derive(Message, Clone, Copy, Debug, PartialEq)]
-pub enum Move {
+pub enum CameraGesture {
     Pan(DVec2),
     Zoom { factor: f64, about: DVec2 },
 }
 
 /// A rectangle in pixels of the window. It may reach far outside.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Pixels {
+pub struct PixelRect {
     pub min: DVec2,
     pub max: DVec2,
 }
 
-impl Pixels {
+impl PixelRect {
     fn size(self) -> DVec2 {
         self.max - self.min
     }
@@ -55,31 +55,31 @@ impl Pixels {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-struct View {
-    /// The point in the middle of the canvas, in [`PARTS`].
+struct Pose {
+    /// The point in the middle of the canvas, in [`SUBCELLS`].
     centre: [i128; 2],
     /// Pixels a cell.
     zoom: f64,
 }
 
-impl View {
+impl Pose {
     /// The point that lies `pixels` from the middle.
     fn at(self, pixels: DVec2) -> [i128; 2] {
-        [0, 1].map(|axis| self.centre[axis] + (pixels[axis] / self.zoom * PARTS).round() as i128)
+        [0, 1].map(|axis| self.centre[axis] + (pixels[axis] / self.zoom * SUBCELLS).round() as i128)
     }
 }
 
 #[derive(Resource, Clone, Debug)]
-pub struct Viewer {
+pub struct ViewCamera {
     /// Where the cells are shown, in pixels of the window. The panel sets it.
-    pub canvas: Pixels,
+    pub canvas: PixelRect,
     /// Pixels a point.
     pub scale: f64,
     /// The view is of this lattice's places.
     pub lattice: Lattice,
-    view: View,
+    view: Pose,
     /// Where the view is gliding to.
-    goal: View,
+    target: Pose,
     /// The view follows the grid and the canvas, until it is moved.
     fitted: bool,
     /// On the plane, where a fit is otherwise done once, it follows the cells too.
@@ -87,15 +87,15 @@ pub struct Viewer {
     jump: bool,
 }
 
-impl Default for Viewer {
+impl Default for ViewCamera {
     fn default() -> Self {
-        let view = View { centre: [0; 2], zoom: 1.0 };
+        let view = Pose { centre: [0; 2], zoom: 1.0 };
         Self {
-            canvas: Pixels::default(),
+            canvas: PixelRect::default(),
             scale: 1.0,
             lattice: Lattice::Square,
             view,
-            goal: view,
+            target: view,
             fitted: true,
             keeps_fitting: false,
             jump: true,
@@ -103,13 +103,13 @@ impl Default for Viewer {
     }
 }
 
-impl Viewer {
+impl ViewCamera {
     pub fn has_canvas(&self) -> bool {
         self.canvas.size().min_element() > 0.0
     }
 
-    pub fn is_gliding(&self) -> bool {
-        self.view != self.goal
+    pub fn is_moving(&self) -> bool {
+        self.view != self.target
     }
 
     /// Pixels a cell.
@@ -117,67 +117,68 @@ impl Viewer {
         self.view.zoom
     }
 
-    pub fn fit_at_once(&mut self) {
+    pub fn fit_immediately(&mut self) {
         (self.fitted, self.jump) = (true, true);
     }
 
     /// The view as a scene keeps it; `None` while it fits a grid.
-    pub fn camera(&self) -> Option<Camera> {
-        let View { centre, zoom } = self.goal;
+    pub fn camera(&self) -> Option<SavedCamera> {
+        let Pose { centre, zoom } = self.target;
         let cell = centre.map(|parts| (parts >> 32).clamp(i64::MIN.into(), i64::MAX.into()) as i64);
-        let within = centre.map(|parts| (f64::from(parts as u32) / PARTS) as f32);
-        (!self.fitted).then_some(Camera { cell, within, zoom: zoom / self.scale })
+        let within = centre.map(|parts| (f64::from(parts as u32) / SUBCELLS) as f32);
+        (!self.fitted).then_some(SavedCamera { cell, within, zoom: zoom / self.scale })
     }
 
     /// Goes to a scene's view. Its numbers may be anything.
-    pub fn take_up(&mut self, Camera { cell, within, zoom }: Camera, lattice: Lattice) {
+    pub fn restore(&mut self, SavedCamera { cell, within, zoom }: SavedCamera, lattice: Lattice) {
         self.centre_on(cell, within);
-        (self.goal.zoom, self.lattice, self.jump) =
-            ((zoom.min(CLOSEST) * self.scale).max(FARTHEST), lattice, true);
+        (self.target.zoom, self.lattice, self.jump) =
+            ((zoom.min(MAX_ZOOM) * self.scale).max(MIN_ZOOM), lattice, true);
     }
 
     /// Glides to a place within a cell.
     pub fn look_at(&mut self, [x, y]: [i64; 2], within: [f32; 2]) {
-        self.centre_on([x.saturating_sub(self.lattice.shift(y)), y], within);
+        self.centre_on([x.saturating_sub(self.lattice.row_shift(y)), y], within);
     }
 
     fn centre_on(&mut self, cell: [i64; 2], within: [f32; 2]) {
-        self.goal.centre = [0, 1].map(|axis| {
-            (i128::from(cell[axis]) << 32) + (f64::from(within[axis].clamp(0.0, 1.0)) * PARTS) as i128
+        self.target.centre = [0, 1].map(|axis| {
+            (i128::from(cell[axis]) << 32) + (f64::from(within[axis].clamp(0.0, 1.0)) * SUBCELLS) as i128
         });
         (self.fitted, self.keeps_fitting) = (false, false);
     }
 
     /// Glides to the zoom that suits an object of so many cells across.
-    pub fn close_in(&mut self, side: u128) {
-        self.goal.zoom =
-            (self.room().min_element() / 2.0 / side as f64).clamp(FARTHEST, CLOSEST_FIT * self.scale);
+    pub fn zoom_to_object(&mut self, side: u128) {
+        self.target.zoom = (self.available_pixels().min_element() / 2.0 / side as f64)
+            .clamp(MIN_ZOOM, MAX_FIT_ZOOM * self.scale);
     }
 
     /// How many cells away something still counts as under the pointer.
-    pub fn reach(&self) -> u64 {
+    pub fn pick_radius(&self) -> u64 {
         ((8.0 * self.scale / self.view.zoom) as u64).max(2)
     }
 
     /// Keeps the size of the cells in points when there come to be more pixels in one.
     pub fn set_scale(&mut self, scale: f64) {
         let change = scale / std::mem::replace(&mut self.scale, scale);
-        (self.view.zoom, self.goal.zoom) = (self.view.zoom * change, self.goal.zoom * change);
+        (self.view.zoom, self.target.zoom) = (self.view.zoom * change, self.target.zoom * change);
     }
 
     /// The cell at a pixel of the window.
     pub fn cell_at(&self, pixel: DVec2) -> [i64; 2] {
-        let [x, y] = self.place_at(pixel - self.stagger(self.place_at(pixel)[1]));
-        [x.saturating_add(self.lattice.shift(y)), y]
+        let [x, y] = self.place_at(pixel - self.row_offset(self.place_at(pixel)[1]));
+        [x.saturating_add(self.lattice.row_shift(y)), y]
     }
 
     /// Where a cell lies in the window.
-    pub fn pixels_of_cell(&self, x: i64, y: i64) -> Pixels {
-        let Pixels { min, max } = self.pixels_of(Rect::cell(x.saturating_sub(self.lattice.shift(y)), y));
-        Pixels { min: min + self.stagger(y), max: max + self.stagger(y) }
+    pub fn pixels_of_cell(&self, x: i64, y: i64) -> PixelRect {
+        let PixelRect { min, max } =
+            self.pixels_of(Rect::cell(x.saturating_sub(self.lattice.row_shift(y)), y));
+        PixelRect { min: min + self.row_offset(y), max: max + self.row_offset(y) }
     }
 
-    fn stagger(&self, y: i64) -> DVec2 {
+    fn row_offset(&self, y: i64) -> DVec2 {
         DVec2::X * if self.lattice.is_staggered(y) { self.view.zoom / 2.0 } else { 0.0 }
     }
 
@@ -188,28 +189,28 @@ impl Viewer {
     }
 
     /// Where some places lie in the window.
-    pub fn pixels_of(&self, cells: Rect) -> Pixels {
+    pub fn pixels_of(&self, cells: Rect) -> PixelRect {
         let pixel = |corner: [i64; 2], past: i128| {
             let offset = [0, 1].map(|axis| {
-                (((i128::from(corner[axis]) + past) << 32) - self.view.centre[axis]) as f64 / PARTS
+                (((i128::from(corner[axis]) + past) << 32) - self.view.centre[axis]) as f64 / SUBCELLS
             });
             self.canvas.center() + DVec2::from(offset) * self.view.zoom
         };
-        Pixels { min: pixel([cells.left, cells.top], 0), max: pixel([cells.right, cells.bottom], 1) }
+        PixelRect { min: pixel([cells.left, cells.top], 0), max: pixel([cells.right, cells.bottom], 1) }
     }
 
     /// The places on the canvas.
-    pub fn places_seen(&self) -> Rect {
+    pub fn visible_rect(&self) -> Rect {
         let ([left, top], [right, bottom]) =
-            (self.place_at(self.canvas.min + 0.5 - self.stagger(1)), self.place_at(self.canvas.max - 0.5));
+            (self.place_at(self.canvas.min + 0.5 - self.row_offset(1)), self.place_at(self.canvas.max - 0.5));
         Rect { left, top, right, bottom }
     }
 
     /// The texels that show what is in view of `grid`. None is smaller than a pixel, so none is skipped.
     pub fn viewport(&self, grid: Rect) -> Viewport {
         let level = (-self.view.zoom.log2() - 1e-9).ceil().max(0.0) as u32;
-        self.places_seen()
-            .intersection(self.lattice.places(grid))
+        self.visible_rect()
+            .intersection(self.lattice.sheared_rect(grid))
             .map(|seen| Viewport::covering(seen, level))
             .unwrap_or_default()
     }
@@ -221,93 +222,94 @@ impl Viewer {
 
     /// The grid that would fill the canvas at the present zoom.
     pub fn cells_in_view(&self) -> Size {
-        self.cells_at_zoom(self.goal.zoom)
+        self.cells_at_zoom(self.target.zoom)
     }
 
     fn cells_at_zoom(&self, zoom: f64) -> Size {
-        let cells = self.room() / zoom + 1e-6;
-        Size::nearest(cells.x as u32, cells.y as u32)
+        let cells = self.available_pixels() / zoom + 1e-6;
+        Size::clamped(cells.x as u32, cells.y as u32)
     }
 
-    fn room(&self) -> DVec2 {
+    fn available_pixels(&self) -> DVec2 {
         (self.canvas.size() - 2.0 * MARGIN * self.scale).max(DVec2::ONE)
     }
 
-    fn fitting(&self, cells: Rect) -> View {
-        let zoom = (self.room() / DVec2::new(cells.width() as f64, cells.height() as f64))
+    fn fit_pose(&self, cells: Rect) -> Pose {
+        let zoom = (self.available_pixels() / DVec2::new(cells.width() as f64, cells.height() as f64))
             .min_element()
-            .min(CLOSEST * self.scale);
+            .min(MAX_ZOOM * self.scale);
         // Whole pixels are crisper, and worth a little room.
         let zoom = if zoom.floor() > 0.93 * zoom { zoom.floor() } else { zoom };
         let middle = |first: i64, last: i64| (i128::from(first) + i128::from(last) + 1) << 31;
-        View { centre: [middle(cells.left, cells.right), middle(cells.top, cells.bottom)], zoom }
+        Pose { centre: [middle(cells.left, cells.right), middle(cells.top, cells.bottom)], zoom }
     }
 
     /// A fit on the plane, with room around the cells.
-    fn framing(&self, cells: Option<Rect>) -> View {
-        let Some(View { centre, zoom }) = cells.map(|cells| self.fitting(cells)) else {
-            return View { centre: [0; 2], ..self.goal };
+    fn padded_fit_pose(&self, cells: Option<Rect>) -> Pose {
+        let Some(Pose { centre, zoom }) = cells.map(|cells| self.fit_pose(cells)) else {
+            return Pose { centre: [0; 2], ..self.target };
         };
-        let zoom = (zoom * 0.9).clamp(FARTHEST, CLOSEST_FIT * self.scale);
-        View { centre, zoom: if zoom > 4.0 { zoom.floor() } else { zoom } }
+        let zoom = (zoom * 0.9).clamp(MIN_ZOOM, MAX_FIT_ZOOM * self.scale);
+        Pose { centre, zoom: if zoom > 4.0 { zoom.floor() } else { zoom } }
     }
 
     fn zoom_about(&mut self, factor: f64, about: DVec2, grid: Option<Rect>) {
-        let farthest = grid.map_or(FARTHEST, |grid| self.fitting(grid).zoom.min(self.scale) / 8.0);
-        let zoom = (self.goal.zoom * factor).clamp(farthest, CLOSEST * self.scale);
+        let farthest = grid.map_or(MIN_ZOOM, |grid| self.fit_pose(grid).zoom.min(self.scale) / 8.0);
+        let zoom = (self.target.zoom * factor).clamp(farthest, MAX_ZOOM * self.scale);
         let offset = about - self.canvas.center();
-        self.goal = View { centre: View { centre: self.goal.at(offset), zoom }.at(-offset), zoom };
+        self.target = Pose { centre: Pose { centre: self.target.at(offset), zoom }.at(-offset), zoom };
     }
 }
 
-fn obey(
-    mut commands: MessageReader<Command>,
-    mut moves: MessageReader<Move>,
-    grid: Res<Grid>,
-    mut viewer: ResMut<Viewer>,
+fn handle_actions(
+    mut commands: MessageReader<Action>,
+    mut moves: MessageReader<CameraGesture>,
+    grid: Res<Simulation>,
+    mut viewer: ResMut<ViewCamera>,
 ) {
-    let lattice = Lattice::of(grid.status.rule);
+    let lattice = Lattice::for_rule(grid.status.rule);
     if std::mem::replace(&mut viewer.lattice, lattice) != lattice {
-        viewer.fit_at_once();
+        viewer.fit_immediately();
     }
     let (rect, middle, stride) = (
-        Topology::finite(grid.status.topology).map(|grid| lattice.places(grid)),
+        Topology::finite_rect(grid.status.topology).map(|grid| lattice.sheared_rect(grid)),
         viewer.canvas.center(),
         viewer.canvas.size().min_element() / 8.0,
     );
     for command in commands.read() {
-        let before = viewer.goal;
+        let before = viewer.target;
         match command {
-            Command::ZoomIn => viewer.zoom_about(2.0, middle, rect),
-            Command::ZoomOut => viewer.zoom_about(0.5, middle, rect),
-            Command::PanLeft => viewer.goal.centre = before.at(DVec2::NEG_X * stride),
-            Command::PanRight => viewer.goal.centre = before.at(DVec2::X * stride),
-            Command::PanUp => viewer.goal.centre = before.at(DVec2::NEG_Y * stride),
-            Command::PanDown => viewer.goal.centre = before.at(DVec2::Y * stride),
-            Command::KeepFitting => viewer.keeps_fitting ^= true,
+            Action::ZoomIn => viewer.zoom_about(2.0, middle, rect),
+            Action::ZoomOut => viewer.zoom_about(0.5, middle, rect),
+            Action::PanLeft => viewer.target.centre = before.at(DVec2::NEG_X * stride),
+            Action::PanRight => viewer.target.centre = before.at(DVec2::X * stride),
+            Action::PanUp => viewer.target.centre = before.at(DVec2::NEG_Y * stride),
+            Action::PanDown => viewer.target.centre = before.at(DVec2::Y * stride),
+            Action::KeepFitting => viewer.keeps_fitting ^= true,
             _ => {}
         }
-        viewer.keeps_fitting &= viewer.goal == before;
-        viewer.fitted = *command == Command::Fit || viewer.fitted && viewer.goal == before;
+        viewer.keeps_fitting &= viewer.target == before;
+        viewer.fitted = *command == Action::Fit || viewer.fitted && viewer.target == before;
     }
     for gesture in moves.read() {
         (viewer.fitted, viewer.keeps_fitting) = (false, false);
         match *gesture {
-            Move::Pan(pixels) => {
-                (viewer.view.centre, viewer.goal.centre) = (viewer.view.at(-pixels), viewer.goal.at(-pixels))
+            CameraGesture::Pan(pixels) => {
+                (viewer.view.centre, viewer.target.centre) =
+                    (viewer.view.at(-pixels), viewer.target.at(-pixels))
             }
-            Move::Zoom { factor, about } => viewer.zoom_about(factor, about, rect),
+            CameraGesture::Zoom { factor, about } => viewer.zoom_about(factor, about, rect),
         }
     }
     let (follows, cells) =
-        (viewer.fitted || viewer.keeps_fitting, grid.status.extent.map(|cells| lattice.places(cells)));
+        (viewer.fitted || viewer.keeps_fitting, grid.status.extent.map(|cells| lattice.sheared_rect(cells)));
     match rect {
-        Some(rect) if follows => viewer.goal = viewer.fitting(rect),
+        Some(rect) if follows => viewer.target = viewer.fit_pose(rect),
         None if follows && viewer.has_canvas() => {
             // The frame is let be while it holds the cells and is not much too wide, or it would shiver.
-            let (framing, goal) = (viewer.framing(cells), viewer.goal);
+            let (padded_fit_pose, target) = (viewer.padded_fit_pose(cells), viewer.target);
             let corners =
-                [-0.49, 0.49].map(|side| goal.at(viewer.canvas.size() * side).map(|parts| parts >> 32));
+                [-0.49, 0.49].map(|side| target.at(viewer.canvas.size() * side).map(|parts| parts >> 32));
             let holds = |cells: Rect| {
                 [(cells.left, cells.right), (cells.top, cells.bottom)].into_iter().zip(0..).all(
                     |((first, last), axis)| corners[0][axis] < first.into() && corners[1][axis] > last.into(),
@@ -315,36 +317,38 @@ fn obey(
             };
             if std::mem::take(&mut viewer.fitted)
                 || !cells.is_none_or(holds)
-                || goal.zoom < 0.6 * framing.zoom
+                || target.zoom < 0.6 * padded_fit_pose.zoom
             {
-                viewer.goal = framing;
+                viewer.target = padded_fit_pose;
             }
         }
         _ => {}
     }
     let rect = rect.unwrap_or(Rect::ALL);
     // Some of the grid always stays in sight.
-    let reach = View { centre: [0; 2], ..viewer.goal }.at(viewer.canvas.size() * 0.4);
+    let pick_radius = Pose { centre: [0; 2], ..viewer.target }.at(viewer.canvas.size() * 0.4);
     for (axis, (first, last)) in [(rect.left, rect.right), (rect.top, rect.bottom)].into_iter().enumerate() {
-        let (least, most) =
-            ((i128::from(first) << 32) - reach[axis], ((i128::from(last) + 1) << 32) + reach[axis]);
-        viewer.goal.centre[axis] = viewer.goal.centre[axis].clamp(least, most);
+        let (least, most) = (
+            (i128::from(first) << 32) - pick_radius[axis],
+            ((i128::from(last) + 1) << 32) + pick_radius[axis],
+        );
+        viewer.target.centre[axis] = viewer.target.centre[axis].clamp(least, most);
     }
 }
 
-fn glide(time: Res<Time>, look: Res<Look>, mut viewer: ResMut<Viewer>) {
-    let (View { centre, zoom }, goal) = (viewer.view, viewer.goal);
-    let way = [0, 1].map(|axis| (goal.centre[axis] - centre[axis]) as f64);
-    let (ratio, pixels) = (goal.zoom / zoom, DVec2::from(way).length() / PARTS * goal.zoom);
-    if viewer.jump || look.calm || (ratio.ln().abs() < 0.002 && pixels < 0.5) {
-        (viewer.view, viewer.jump) = (goal, !viewer.has_canvas());
+fn ease_to_target(time: Res<Time>, look: Res<Appearance>, mut viewer: ResMut<ViewCamera>) {
+    let (Pose { centre, zoom }, target) = (viewer.view, viewer.target);
+    let way = [0, 1].map(|axis| (target.centre[axis] - centre[axis]) as f64);
+    let (ratio, pixels) = (target.zoom / zoom, DVec2::from(way).length() / SUBCELLS * target.zoom);
+    if viewer.jump || look.reduce_motion || (ratio.ln().abs() < 0.002 && pixels < 0.5) {
+        (viewer.view, viewer.jump) = (target, !viewer.has_canvas());
         return;
     }
-    let share = 1.0 - (-time.delta_secs_f64() / GLIDE).exp();
+    let share = 1.0 - (-time.delta_secs_f64() / EASE_SECONDS).exp();
     // The centre moves in step with the size of a pixel, which keeps the point under the pointer still.
     let along =
         if ratio.ln().abs() < 1e-6 { share } else { (1.0 - ratio.powf(-share)) / (1.0 - ratio.recip()) };
-    viewer.view = View {
+    viewer.view = Pose {
         centre: [0, 1].map(|axis| centre[axis] + (way[axis] * along) as i128),
         zoom: zoom * ratio.powf(share),
     };

@@ -9,12 +9,12 @@ use bevy::render::settings::WgpuSettings;
 use bevy::window::{Monitor, WindowCreated, WindowMode, WindowResizeConstraints};
 use bevy::winit::WINIT_WINDOWS;
 
-use super::command::Command;
-use super::grid::Grid;
-use super::look::Look;
+use super::action::Action;
+use super::appearance::Appearance;
+use super::simulation::Simulation;
 use super::store::Settings;
 use super::{Launch, Stage, add_model, add_screen, files, window};
-use crate::seed::Base;
+use crate::seed::BaseUrl;
 
 /// Why there is no window.
 #[derive(Debug, thiserror::Error)]
@@ -70,16 +70,18 @@ pub fn prefer_x11() {
 /// Only the window itself may read Wayland's clipboard, and gets only text.
 #[cfg(target_os = "linux")]
 fn paste_on_wayland(
-    mut commands: MessageReader<Command>,
-    mut changes: MessageWriter<super::command::Change>,
+    mut commands: MessageReader<Action>,
+    mut changes: MessageWriter<super::action::ValueAction>,
     (mut clipboard, mut loader): (ResMut<bevy_egui::EguiClipboard>, ResMut<super::scenes::Loader>),
 ) {
-    use super::command::Change;
+    use super::action::ValueAction;
     loader.reads_clipboard = false;
-    if commands.read().any(|command| *command == Command::Paste) {
+    if commands.read().any(|command| *command == Action::Paste) {
         let text = clipboard.get_text().unwrap_or_default();
         changes.write(
-            files::typed_path(&text).filter(|path| path.is_file()).map_or(Change::Paste(text), Change::Open),
+            files::typed_path(&text)
+                .filter(|path| path.is_file())
+                .map_or(ValueAction::Paste(text), ValueAction::Open),
         );
     }
 }
@@ -103,14 +105,14 @@ fn data_folder() -> Option<std::path::PathBuf> {
 }
 
 /// The page that the settings name for links.
-pub fn link_base() -> Option<Base> {
+pub fn link_base() -> Option<BaseUrl> {
     Settings::parse(&std::fs::read(data_folder()?.join(Settings::FILE)).ok()?).ok()?.link_base.parse().ok()
 }
 
 /// Opens the window, and returns when it is closed.
 pub fn run(launch: Launch) -> Result<(), WindowError> {
     check_machine()?;
-    let (mut app, model) = (App::new(), launch.resources(data_folder()));
+    let (mut app, model) = (App::new(), launch.limits(data_folder()));
     let (keeper, [width, height]) = (model.store.keeper.clone(), model.store.settings.window);
     let window = Window {
         title: "Vivarium".to_owned(),
@@ -163,14 +165,14 @@ fn set_icon(_main_thread: NonSendMarker) -> Result {
     Ok(())
 }
 
-fn set_title(grid: Res<Grid>, mut window: Single<&mut Window>) {
+fn set_title(grid: Res<Simulation>, mut window: Single<&mut Window>) {
     let title = window::title(&grid);
     if window.title != title {
         window.title = title;
     }
 }
 
-fn fill_screen(look: Res<Look>, mut window: Single<&mut Window>) {
+fn fill_screen(look: Res<Appearance>, mut window: Single<&mut Window>) {
     if look.full_screen == (window.mode == WindowMode::Windowed) {
         window.mode = if look.full_screen {
             WindowMode::BorderlessFullscreen(MonitorSelection::Current)
@@ -180,8 +182,8 @@ fn fill_screen(look: Res<Look>, mut window: Single<&mut Window>) {
     }
 }
 
-fn quit(mut commands: MessageReader<Command>, mut exit: MessageWriter<AppExit>) {
-    if commands.read().any(|command| *command == Command::Quit) {
+fn quit(mut commands: MessageReader<Action>, mut exit: MessageWriter<AppExit>) {
+    if commands.read().any(|command| *command == Action::Quit) {
         exit.write(AppExit::Success);
     }
 }

@@ -8,20 +8,23 @@ use bevy::prelude::*;
 use web_time::Instant;
 
 use super::Stage;
-use super::camera::Viewer;
-use super::command::{Change, Command};
+use super::action::{Action, ValueAction};
+use super::appearance::Appearance;
+use super::camera::ViewCamera;
 use super::editor::Editor;
 use super::files::{file_stem, typed_path};
-use super::grid::Grid;
-use super::look::Look;
-use super::notices::{Notices, Tone};
+use super::notices::{Notices, Severity};
 use super::picture::PictureSeed;
 use super::playback::Playback;
-use super::shared::Moment;
-use crate::export::{ExportError, Exported, Film, Format, Play, Rush, Shoot, Target, export};
-use crate::job::{Job, Progress, runs_beside_frames};
+use super::runner::Moment;
+use super::simulation::Simulation;
+use crate::export::{
+    ExportError, ExportFormat, ExportSettings, ExportSummary, ExportTarget, FrameRenderer, PlayOrder,
+    PreviewFrame, export,
+};
+use crate::job::{Job, Progress, runs_in_background};
 use crate::life::{Rect, Size, Topology};
-use crate::numbers::memory;
+use crate::numbers::format_memory;
 use crate::paint::Theme;
 use crate::seed::Method;
 
@@ -29,7 +32,7 @@ use crate::seed::Method;
 const HOLD: f64 = 1.5;
 const EASE: f64 = 3.0;
 /// The most pixels of the preview.
-const PREVIEW: Size = Size::nearest(400, 320);
+const PREVIEW: Size = Size::clamped(400, 320);
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Exporter>()
@@ -39,29 +42,29 @@ pub(super) fn plugin(app: &mut App) {
 
 /// What is in the frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum View {
+pub enum ExportArea {
     Everything,
-    AsSeen,
+    Visible,
     Selection,
 }
 
 /// What the dialog's controls say.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Plan {
+pub struct ExportForm {
     /// As it is typed. Its extension chooses the format.
     pub path: String,
     pub from: Moment,
-    pub view: View,
-    pub film: Film,
+    pub view: ExportArea,
+    pub settings: ExportSettings,
 }
 
-impl Plan {
-    pub fn target(&self) -> Result<Target, ExportError> {
-        Target::new(&typed_path(&self.path).unwrap_or_default())
+impl ExportForm {
+    pub fn target(&self) -> Result<ExportTarget, ExportError> {
+        ExportTarget::new(&typed_path(&self.path).unwrap_or_default())
     }
 
     /// Changes the end of the name to suit a format.
-    pub fn choose(&mut self, format: Format, is_series: bool) {
+    pub fn set_format(&mut self, format: ExportFormat, is_series: bool) {
         const NUMBER: &str = "-%05d";
         let mut path = PathBuf::from(self.path.trim());
         let stem = self
@@ -91,12 +94,12 @@ impl Plan {
 
 /// What is known of the planned film so far.
 #[derive(Default)]
-pub struct Rushes {
+pub struct ExportPreview {
     /// The shots and the size of a frame, or why there can be no such film.
     pub facts: Option<Result<(u32, [usize; 2]), String>>,
-    pub frames: Vec<Arc<Rush>>,
+    pub frames: Vec<Arc<PreviewFrame>>,
     /// The part of the plan that they depend on.
-    of: Option<(Film, Format, Moment, u64)>,
+    of: Option<(ExportSettings, ExportFormat, Moment, u64)>,
     job: Option<Filming>,
 }
 
@@ -104,10 +107,10 @@ struct Filming(Job<Result<(), ExportError>>, Mutex<Receiver<News>>);
 
 enum News {
     Facts(u32, [usize; 2]),
-    Frame(Rush),
+    Frame(PreviewFrame),
 }
 
-impl Rushes {
+impl ExportPreview {
     pub fn is_busy(&self) -> bool {
         self.job.is_some()
     }
@@ -115,7 +118,7 @@ impl Rushes {
 
 pub struct Exporting {
     pub began: Instant,
-    pub job: Job<Result<Exported, ExportError>>,
+    pub job: Job<Result<ExportSummary, ExportError>>,
     path: PathBuf,
 }
 
@@ -123,98 +126,120 @@ pub struct Exporting {
 pub struct Exporter {
     pub is_open: bool,
     /// It outlives the dialog, with the scene that it was made for.
-    pub plan: Option<Plan>,
+    pub form: Option<ExportForm>,
     scene: u64,
-    pub rushes: Rushes,
+    pub preview: ExportPreview,
     pub running: Vec<Exporting>,
 }
 
 impl Exporter {
     pub fn is_busy(&self) -> bool {
-        self.rushes.is_busy() || !self.running.is_empty()
+        self.preview.is_busy() || !self.running.is_empty()
     }
 
-    fn open(&mut self, grid: &Grid, of_selection: bool, method: Method) {
+    fn open(&mut self, grid: &Simulation, of_selection: bool, method: Method) {
         let from = if grid.status.is_changed { Moment::LastChange } else { Moment::Start };
         let is_new =
-            std::mem::replace(&mut self.scene, grid.status.scene) != grid.status.scene || self.plan.is_none();
-        let last = self.plan.take();
-        let mut plan =
-            last.clone().unwrap_or(Plan { path: default(), from, view: View::Everything, film: default() });
+            std::mem::replace(&mut self.scene, grid.status.scene) != grid.status.scene || self.form.is_none();
+        let last = self.form.take();
+        let mut form = last.clone().unwrap_or(ExportForm {
+            path: default(),
+            from,
+            view: ExportArea::Everything,
+            settings: default(),
+        });
         if is_new {
             let (hold, ease) = if grid.title.tint.is_some() { (HOLD, EASE) } else { (0.0, 0.0) };
             // A crash eats through a mosaic in about as many generations as its longer side has cells.
             let mosaic = grid.status.extent.filter(|_| grid.title.tint.is_some() && method == Method::Mosaic);
             let span = mosaic.map_or(1, |rect| rect.width().max(rect.height()));
-            plan.film =
-                Film { hold, ease, start: 0, step: span.div_ceil(plan.film.shots.into()), ..plan.film };
-            plan.film.play = Some(plan.film.play).filter(|&play| play != Play::Loop).unwrap_or_default();
+            form.settings = ExportSettings {
+                hold,
+                ease,
+                start: 0,
+                step: span.div_ceil(form.settings.snapshots.into()),
+                ..form.settings
+            };
+            form.settings.play =
+                Some(form.settings.play).filter(|&play| play != PlayOrder::Loop).unwrap_or_default();
             let target = last.and_then(|last| last.target().ok()).filter(|target| !target.is_series());
             let name = format!(
                 "{}.{}",
                 file_stem(grid),
-                target.as_ref().map_or(Format::Mp4, Target::format).extension()
+                target.as_ref().map_or(ExportFormat::Mp4, ExportTarget::format).extension()
             );
             let path = target.map_or(PathBuf::from(&name), |target| target.path().with_file_name(&name));
-            plan.path = std::path::absolute(&path).unwrap_or(path).display().to_string();
+            form.path = std::path::absolute(&path).unwrap_or(path).display().to_string();
         }
-        let (from, view) = match plan.view {
-            _ if of_selection => (Moment::Now, View::Selection),
-            View::Selection => (from, View::Everything),
+        let (from, view) = match form.view {
+            _ if of_selection => (Moment::Now, ExportArea::Selection),
+            ExportArea::Selection => (from, ExportArea::Everything),
             view => (from, view),
         };
-        (self.is_open, self.plan) = (true, Some(Plan { from, view, ..plan }));
+        (self.is_open, self.form) = (true, Some(ExportForm { from, view, ..form }));
     }
 }
 
 /// The plan's film, in the window's look.
-fn film_of(plan: &Plan, grid: &Grid, look: &Look, viewer: &Viewer, editor: &Editor) -> Film {
+fn film_of(
+    form: &ExportForm,
+    grid: &Simulation,
+    look: &Appearance,
+    viewer: &ViewCamera,
+    editor: &Editor,
+) -> ExportSettings {
     let seen = viewer
-        .places_seen()
-        .intersection(viewer.lattice.places(grid.status.topology.map_or(Rect::ALL, Topology::rect)));
-    let view = match plan.view {
-        View::Everything => None,
-        View::AsSeen => seen,
-        View::Selection => editor.selection.map(|cells| viewer.lattice.places(cells)),
+        .visible_rect()
+        .intersection(viewer.lattice.sheared_rect(grid.status.topology.map_or(Rect::ALL, Topology::rect)));
+    let view = match form.view {
+        ExportArea::Everything => None,
+        ExportArea::Visible => seen,
+        ExportArea::Selection => editor.selection.map(|cells| viewer.lattice.sheared_rect(cells)),
     };
     let tint = grid.title.tint.clone().filter(|_| look.picture_colours);
-    Film { view, credits: grid.title.credits.clone(), theme: look.theme, tint, ..plan.film.clone() }
+    ExportSettings {
+        view,
+        metadata: grid.title.metadata.clone(),
+        theme: look.theme,
+        tint,
+        ..form.settings.clone()
+    }
 }
 
 fn obey(
-    (mut commands, mut changes): (MessageReader<Command>, MessageReader<Change>),
-    (grid, look, viewer, editor): (Res<Grid>, Res<Look>, Res<Viewer>, Res<Editor>),
+    (mut commands, mut changes): (MessageReader<Action>, MessageReader<ValueAction>),
+    (grid, look, viewer, editor): (Res<Simulation>, Res<Appearance>, Res<ViewCamera>, Res<Editor>),
     picture: Res<PictureSeed>,
     (mut exporter, mut playback, mut notices): (ResMut<Exporter>, ResMut<Playback>, ResMut<Notices>),
 ) {
     for change in changes.read() {
-        if let (Change::ExportTo(path), Some(plan)) = (change, &mut exporter.plan) {
-            plan.path = path.display().to_string();
+        if let (ValueAction::ExportTo(path), Some(form)) = (change, &mut exporter.form) {
+            form.path = path.display().to_string();
         }
     }
     for command in commands.read() {
-        match (command, exporter.plan.clone()) {
-            (Command::ExportSelection, _) if editor.selection.is_none() => {}
-            (Command::Export | Command::ExportSelection, _) => {
+        match (command, exporter.form.clone()) {
+            (Action::ExportSelection, _) if editor.selection.is_none() => {}
+            (Action::Export | Action::ExportSelection, _) => {
                 playback.pause(&grid);
-                exporter.open(&grid, *command == Command::ExportSelection, picture.method);
+                exporter.open(&grid, *command == Action::ExportSelection, picture.method);
             }
-            (Command::StartExport, Some(plan)) => match plan.target() {
+            (Action::StartExport, Some(form)) => match form.target() {
                 Ok(target) => {
-                    let (film, path, shared) = (
-                        film_of(&plan, &grid, &look, &viewer, &editor),
-                        target.whole(),
-                        grid.shared().clone(),
+                    let (settings, path, shared) = (
+                        film_of(&form, &grid, &look, &viewer, &editor),
+                        target.output_name(),
+                        grid.runner().clone(),
                     );
                     let job = Job::spawn(move |progress| {
-                        export(shared.universe_at(plan.from, progress)?, &film, &target, progress)
+                        export(shared.universe_at(form.from, progress)?, &settings, &target, progress)
                     });
                     exporter.running.push(Exporting { began: Instant::now(), job, path });
                     exporter.is_open = false;
                 }
-                Err(error) => notices.post(Tone::Error, error),
+                Err(error) => notices.post(Severity::Error, error),
             },
-            (Command::CancelExport, _) => {
+            (Action::CancelExport, _) => {
                 exporter.running.iter().for_each(|running| running.job.progress().cancel())
             }
             _ => {}
@@ -224,58 +249,59 @@ fn obey(
 
 fn preview(
     mut exporter: ResMut<Exporter>,
-    grid: Res<Grid>,
-    look: Res<Look>,
-    viewer: Res<Viewer>,
+    grid: Res<Simulation>,
+    look: Res<Appearance>,
+    viewer: Res<ViewCamera>,
     editor: Res<Editor>,
 ) {
-    let Exporter { is_open: true, plan: Some(plan), rushes, .. } = &mut *exporter else {
-        exporter.rushes = default();
+    let Exporter { is_open: true, form: Some(form), preview, .. } = &mut *exporter else {
+        exporter.preview = default();
         return;
     };
-    if let Ok(target) = plan.target() {
+    if let Ok(target) = form.target() {
         // The order and the pace of the shots do not change them.
-        let (film, format) =
-            (target.adapt(&film_of(plan, &grid, &look, &viewer, &editor)).0, target.format());
-        let play = if film.play == Play::Loop { Play::Loop } else { Play::Forward };
-        let mut film = Film { play, hold: 0.0, ease: 0.0, fps: 1.0, ..film };
+        let (settings, format) =
+            (target.adapt(&film_of(form, &grid, &look, &viewer, &editor)).0, target.format());
+        let play = if settings.play == PlayOrder::Loop { PlayOrder::Loop } else { PlayOrder::Forward };
+        let mut settings = ExportSettings { play, hold: 0.0, ease: 0.0, fps: 1.0, ..settings };
         if format.is_numeric() {
-            (film.theme, film.tint) = (Theme::flat([255; 3], [0; 3]), None);
+            (settings.theme, settings.tint) = (Theme::flat([255; 3], [0; 3]), None);
         }
-        let of = Some((film.clone(), format, plan.from, grid.revision));
-        if rushes.of != of {
-            let ((sender, news), shared, from) = (mpsc::channel(), grid.shared().clone(), plan.from);
+        let of = Some((settings.clone(), format, form.from, grid.change_count));
+        if preview.of != of {
+            let ((sender, news), shared, from) = (mpsc::channel(), grid.runner().clone(), form.from);
             let work = move |progress: &Progress| {
-                let shoot = Shoot::new(shared.universe_at(from, progress)?, &film, format, progress)?;
-                let _ = sender.send(News::Facts(shoot.timeline().shots(), shoot.size()));
+                let shoot =
+                    FrameRenderer::new(shared.universe_at(from, progress)?, &settings, format, progress)?;
+                let _ = sender.send(News::Facts(shoot.schedule().snapshots(), shoot.size()));
                 let began = Instant::now();
-                shoot.rushes(&film, PREVIEW, progress, |rush| {
+                shoot.render_preview(&settings, PREVIEW, progress, |rush| {
                     let _ = sender.send(News::Frame(rush));
                     // While the frames stand still, the film's beginning will do.
-                    if !runs_beside_frames() && began.elapsed().as_millis() > 300 {
+                    if !runs_in_background() && began.elapsed().as_millis() > 300 {
                         progress.cancel();
                     }
                 })?;
                 Ok(())
             };
-            *rushes = Rushes { of, job: Some(Filming(Job::spawn(work), news.into())), ..default() };
+            *preview = ExportPreview { of, job: Some(Filming(Job::spawn(work), news.into())), ..default() };
         }
     }
-    let Some(Filming(job, news)) = &mut rushes.job else { return };
+    let Some(Filming(job, news)) = &mut preview.job else { return };
     let outcome = job.poll();
     for news in news.get_mut().into_iter().flat_map(|news| news.try_iter()) {
         match news {
-            News::Facts(shots, size) => rushes.facts = Some(Ok((shots, size))),
-            News::Frame(rush) => rushes.frames.push(Arc::new(rush)),
+            News::Facts(shots, size) => preview.facts = Some(Ok((shots, size))),
+            News::Frame(rush) => preview.frames.push(Arc::new(rush)),
         }
     }
     if let Some(outcome) = outcome {
-        rushes.facts = outcome
+        preview.facts = outcome
             .err()
             .filter(|error| !error.is_cancelled())
             .map(|error| Err(error.to_string()))
-            .or(rushes.facts.take());
-        rushes.job = None;
+            .or(preview.facts.take());
+        preview.job = None;
     }
 }
 
@@ -283,14 +309,17 @@ fn finish(mut exporter: ResMut<Exporter>, mut notices: ResMut<Notices>) {
     exporter.running.retain_mut(|Exporting { job, path, .. }| {
         match job.poll() {
             None => return true,
-            Some(Ok(Exported { bytes, warnings, .. })) => {
-                notices.post(Tone::Done, format!("Exported {} ({})", path.display(), memory(bytes.into())));
-                warnings.iter().for_each(|warning| notices.post(Tone::Warning, warning));
+            Some(Ok(ExportSummary { bytes, warnings, .. })) => {
+                notices.post(
+                    Severity::Info,
+                    format!("Exported {} ({})", path.display(), format_memory(bytes.into())),
+                );
+                warnings.iter().for_each(|warning| notices.post(Severity::Warning, warning));
             }
             Some(Err(error)) if error.is_cancelled() => {
-                notices.post(Tone::Done, "Cancelled: nothing was written")
+                notices.post(Severity::Info, "Cancelled: nothing was written")
             }
-            Some(Err(error)) => notices.post(Tone::Error, error),
+            Some(Err(error)) => notices.post(Severity::Error, error),
         }
         false
     });

@@ -3,14 +3,14 @@
 use bevy::prelude::*;
 
 use super::Stage;
-use super::command::{Change, Command};
-use super::grid::Grid;
-use super::notices::{Notices, Tone};
+use super::action::{Action, ValueAction};
+use super::notices::{Notices, Severity};
 use super::picture::PictureSeed;
 use super::playback::Playback;
 use super::scenes::Loader;
+use super::simulation::Simulation;
 use crate::job::Job;
-use crate::life::Halt;
+use crate::life::EngineError;
 use crate::seed::{Soup, send_gliders};
 
 pub(super) fn plugin(app: &mut App) {
@@ -24,7 +24,7 @@ pub struct Gliders {
     pub count: u32,
     /// They wait for the scene that is on its way.
     wanted: bool,
-    job: Option<Job<Result<Option<String>, Halt>>>,
+    job: Option<Job<Result<Option<String>, EngineError>>>,
 }
 
 impl Gliders {
@@ -34,38 +34,39 @@ impl Gliders {
 }
 
 fn send(
-    (mut commands, mut changes): (MessageReader<Command>, MessageReader<Change>),
-    (grid, loader): (Res<Grid>, Res<Loader>),
+    (mut commands, mut changes): (MessageReader<Action>, MessageReader<ValueAction>),
+    (grid, loader): (Res<Simulation>, Res<Loader>),
     (mut gliders, mut picture): (ResMut<Gliders>, ResMut<PictureSeed>),
     (mut playback, mut notices): (ResMut<Playback>, ResMut<Notices>),
 ) {
     for change in changes.read() {
-        if let Change::Gliders(count) = *change {
+        if let ValueAction::Gliders(count) = *change {
             gliders.count = count;
         }
     }
     for command in commands.read() {
         match command {
-            Command::SendGliders => gliders.wanted = true,
-            Command::Cancel => (gliders.wanted, gliders.job) = (false, None),
+            Action::SendGliders => gliders.wanted = true,
+            Action::Cancel => (gliders.wanted, gliders.job) = (false, None),
             _ => {}
         }
     }
     if let Some(outcome) = gliders.job.as_mut().and_then(Job::poll) {
         gliders.job = None;
         match outcome {
-            Ok(warning) => warning.into_iter().for_each(|warning| notices.post(Tone::Warning, warning)),
-            Err(halt) => notices.post(Tone::Error, halt),
+            Ok(warning) => warning.into_iter().for_each(|warning| notices.post(Severity::Warning, warning)),
+            Err(halt) => notices.post(Severity::Error, halt),
         }
         // Five cells that stand still would be hard to find.
         playback.play();
     }
-    if gliders.wanted && gliders.job.is_none() && !loader.is_busy() && grid.shared().travelled().is_none() {
-        let (shared, count) = (grid.shared().clone(), gliders.count);
+    if gliders.wanted && gliders.job.is_none() && !loader.is_busy() && grid.runner().seek_progress().is_none()
+    {
+        let (shared, count) = (grid.runner().clone(), gliders.count);
         let job = Job::spawn(move |progress| {
             shared.write(|history| {
                 let (edit, warning) = send_gliders(
-                    &mut history.universe().copied(progress)?,
+                    &mut history.universe().duplicate(progress)?,
                     count,
                     Soup::random_seed(),
                     progress,

@@ -4,22 +4,22 @@ use std::path::PathBuf;
 
 use bevy::prelude::default;
 
-use super::grid::{Grid, new_gesture};
-use super::look::Look;
+use super::appearance::Appearance;
 use super::picture::PictureSeed;
 use super::playback::Playback;
+use super::runner::History;
 use super::scenes::{Loader, Recipe, Request};
-use super::shared::History;
+use super::simulation::{Simulation, new_undo_group};
 use super::store::{Folder, Found, Store};
-use super::{Opened, Speed};
-use crate::formats::Staging;
+use super::{LoadedScene, Speed};
+use crate::formats::SceneView;
 use crate::paint::Theme;
-use crate::seed::{Density, Options, Soup, Source};
+use crate::seed::{Density, SceneOptions, Soup, Source};
 
 /// What the command line asks of the window.
 pub struct Launch {
-    pub opened: Opened,
-    pub options: Options,
+    pub opened: LoadedScene,
+    pub options: SceneOptions,
     /// No scene was asked for, so the last one comes back if there is one.
     pub restore: bool,
     /// Sow the soup again, as large as the canvas, once that is known.
@@ -34,18 +34,18 @@ pub struct Launch {
 
 /// The resources that have no default.
 pub(super) struct Model {
-    pub grid: Grid,
+    pub grid: Simulation,
     pub recipe: Recipe,
     pub loader: Loader,
     pub playback: Playback,
     pub picture: PictureSeed,
-    pub look: Look,
+    pub look: Appearance,
     pub store: Store,
 }
 
 impl Launch {
     /// Takes over the data folder.
-    pub(super) fn resources(self, folder: Option<PathBuf>) -> Model {
+    pub(super) fn limits(self, folder: Option<PathBuf>) -> Model {
         let Self {
             mut opened,
             mut options,
@@ -57,13 +57,13 @@ impl Launch {
             picture_colours,
             history,
         } = self;
-        let resources = opened.scene.universe.resources();
-        let (folder, found) = folder.map(|path| Folder::open(path, restore, resources)).unzip();
+        let limits = opened.scene.universe.limits();
+        let (folder, found) = folder.map(|path| Folder::open(path, restore, limits)).unzip();
         let (mut folder, Found { settings, scene, mut warnings }) = (folder, found.unwrap_or_default());
-        match scene.map(|reading| {
-            let soup = Soup::of(&reading);
+        match scene.map(|parsed| {
+            let soup = Soup::from_parsed(&parsed);
             let mut last =
-                Opened::new(Source::Pattern(Box::new(reading)), None, &default(), resources, &default());
+                LoadedScene::new(Source::Pattern(Box::new(parsed)), None, &default(), limits, &default());
             last.iter_mut().zip(soup).for_each(|(last, soup)| last.take_for(soup));
             last
         }) {
@@ -75,7 +75,7 @@ impl Launch {
             None => {}
         }
         if restore {
-            options.density = Density::nearest(settings.density);
+            options.density = Density::from_fraction(settings.density);
         }
         let mut look = settings.look();
         (look.theme, look.picture_colours) =
@@ -86,15 +86,15 @@ impl Launch {
         let (outset, title, mut arrival) = opened.parts();
         arrival.warnings.extend(warnings);
         // What is asked for now counts for more than what a scene remembers.
-        arrival.staging = arrival.staging.map(|staging| Staging {
-            theme: staging.theme.filter(|_| theme.is_none() && !restore),
-            speed: staging.speed.filter(|_| speed.is_none()),
-            paused: staging.paused.filter(|_| !paused),
-            ..staging
+        arrival.scene_view = arrival.scene_view.map(|scene_view| SceneView {
+            theme: scene_view.theme.filter(|_| theme.is_none() && !restore),
+            speed: scene_view.speed.filter(|_| speed.is_none()),
+            paused: scene_view.paused.filter(|_| !paused),
+            ..scene_view
         });
         // The soup that fills the canvas takes the first one's place, and leaves nothing to undo.
-        let gesture = new_gesture();
-        let grid = Grid::new(History::new(outset, title, gesture, history));
+        let gesture = new_undo_group();
+        let grid = Simulation::new(History::new(outset, title, gesture, history));
         let loader = Loader::new(arrival, fill_canvas.then_some((Request::FirstSoup, gesture)));
         let (playback, store) =
             (Playback::new(speed.unwrap_or_default(), !paused), Store::new(folder, settings, &grid));

@@ -1,29 +1,29 @@
 //! The window. Only this module knows Bevy and egui.
 
+mod action;
 mod analyst;
+mod appearance;
 mod camera;
 mod canvas;
 #[cfg(not(target_family = "wasm"))]
 mod clipboard;
-mod command;
 #[cfg(not(target_family = "wasm"))]
 mod desktop;
 mod editor;
 mod export;
 mod files;
 mod gliders;
-mod grid;
 mod launch;
-mod look;
 mod notices;
 mod opened;
 mod panel;
 mod picture;
 mod playback;
 mod preview;
+mod runner;
 mod scenes;
 mod share;
-mod shared;
+mod simulation;
 mod speed;
 mod store;
 #[cfg(test)]
@@ -40,7 +40,7 @@ pub use desktop::prefer_x11;
 #[cfg(not(target_family = "wasm"))]
 pub use desktop::{link_base, run};
 pub use launch::Launch;
-pub use opened::Opened;
+pub use opened::LoadedScene;
 pub use speed::Speed;
 #[cfg(target_family = "wasm")]
 pub use web::run;
@@ -60,26 +60,26 @@ fn add_screen(app: &mut App) {
 }
 
 /// All that works without a screen.
-fn add_model(app: &mut App, resources: launch::Model) {
+fn add_model(app: &mut App, limits: launch::Model) {
     let stages = (Stage::Commands, Stage::Jobs, Stage::Observe, Stage::Camera, Stage::Paint).chain();
     app.configure_sets(PostUpdate, stages.after(EguiPostUpdateSet::EndPass).before(AssetEventSystems))
-        .insert_resource(resources.grid)
-        .insert_resource(resources.recipe)
-        .insert_resource(resources.loader)
-        .insert_resource(resources.playback)
-        .insert_resource(resources.picture)
-        .insert_resource(resources.look)
-        .insert_resource(resources.store)
+        .insert_resource(limits.grid)
+        .insert_resource(limits.recipe)
+        .insert_resource(limits.loader)
+        .insert_resource(limits.playback)
+        .insert_resource(limits.picture)
+        .insert_resource(limits.look)
+        .insert_resource(limits.store)
         .add_plugins((
             analyst::plugin,
             camera::plugin,
-            command::plugin,
+            action::plugin,
             editor::plugin,
             export::plugin,
             files::plugin,
             gliders::plugin,
-            grid::plugin,
-            look::plugin,
+            simulation::plugin,
+            appearance::plugin,
             notices::plugin,
             picture::plugin,
             playback::plugin,

@@ -7,22 +7,22 @@ use bevy::prelude::*;
 use web_time::Instant;
 
 /// The most toasts on the screen.
-const MOST: usize = 4;
+const MAX_SHOWN: usize = 4;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Notices>().add_systems(Update, expire);
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Tone {
-    Done,
+pub enum Severity {
+    Info,
     Warning,
     Error,
 }
 
 #[derive(Debug)]
 pub struct Notice {
-    pub tone: Tone,
+    pub severity: Severity,
     pub text: String,
     expires: Instant,
 }
@@ -33,7 +33,7 @@ pub struct Notices {
 }
 
 impl Notices {
-    pub fn post(&mut self, tone: Tone, text: impl Display) {
+    pub fn post(&mut self, severity: Severity, text: impl Display) {
         let mut text = text.to_string();
         // Messages begin in lower case for the terminal. One that begins with a file's name stays as it is.
         if text
@@ -43,10 +43,10 @@ impl Notices {
         {
             text[..1].make_ascii_uppercase();
         }
-        let seconds = if tone == Tone::Done { 4 } else { 10 };
+        let seconds = if severity == Severity::Info { 4 } else { 10 };
         self.shown.retain(|notice| notice.text != text);
-        self.shown.push(Notice { tone, text, expires: Instant::now() + Duration::from_secs(seconds) });
-        self.shown.drain(..self.shown.len().saturating_sub(MOST));
+        self.shown.push(Notice { severity, text, expires: Instant::now() + Duration::from_secs(seconds) });
+        self.shown.drain(..self.shown.len().saturating_sub(MAX_SHOWN));
     }
 }
 

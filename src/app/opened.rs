@@ -2,18 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
-use super::picture::Chosen;
-use super::shared::Title;
-use crate::formats::Staging;
+use super::picture::SourceImage;
+use super::runner::SceneInfo;
+use crate::formats::SceneView;
 use crate::job::Progress;
-use crate::life::{Cells, Outset, Pattern, Resources};
-use crate::seed::{Crop, Options, Scene, SceneError, Soup, Source};
+use crate::life::{Cells, Checkpoint, Limits, Pattern};
+use crate::seed::{Crop, Scene, SceneError, SceneOptions, Soup, Source};
 
 /// What the cells came from.
 #[derive(Clone, Debug)]
 pub enum Origin {
     Soup(u64),
-    Picture(Chosen, Option<Crop>),
+    Picture(SourceImage, Option<Crop>),
     File,
     Blank,
     /// The scene before: its cells on another grid, or under another rule.
@@ -21,7 +21,7 @@ pub enum Origin {
 }
 
 /// A scene that is ready to be shown.
-pub struct Opened {
+pub struct LoadedScene {
     pub scene: Scene,
     pub(super) name: String,
     pub(super) origin: Origin,
@@ -30,53 +30,53 @@ pub struct Opened {
 }
 
 /// What comes with a scene and matters only as it arrives.
-pub(super) struct Arrival {
+pub(super) struct LoadInfo {
     pub origin: Origin,
     pub file: Option<PathBuf>,
     /// For a link, the generation that it shows. A soup has yet to get there.
     pub linked: Option<u128>,
-    pub staging: Option<Staging>,
+    pub scene_view: Option<SceneView>,
     pub warnings: Vec<String>,
 }
 
-impl Opened {
+impl LoadedScene {
     /// The scene of a source, which may have come from a file.
     pub fn new(
         mut source: Source,
         file: Option<&Path>,
-        options: &Options,
-        resources: Resources,
+        options: &SceneOptions,
+        limits: Limits,
         progress: &Progress,
     ) -> Result<Self, SceneError> {
         let (mut is_soup, is_text) = (matches!(source, Source::Soup), matches!(source, Source::Text(_)));
         let (mut file, mut linked) = (file, None);
         if let Source::Link(link) = &mut source {
-            (file, linked) = (None, Some(link.reading.pattern.generation));
+            (file, linked) = (None, Some(link.parsed.pattern.generation));
             // In the window the way there can be watched, and cancelled.
-            if link.soup.is_some() && !options.alters_scenes() {
-                (link.reading.pattern.generation, is_soup) = (0, true);
+            if link.soup.is_some() && !options.overrides_scene() {
+                (link.parsed.pattern.generation, is_soup) = (0, true);
             }
         }
         let name = if let Source::Text(words) = &source { words.trim().to_owned() } else { name_of(file) };
-        let scene = Scene::new(source, options, resources, progress)?;
+        let scene = Scene::new(source, options, limits, progress)?;
         let (name, origin) = match (scene.seed.filter(|_| is_soup), scene.picture.clone()) {
             (Some(seed), _) => (format!("Soup {seed}"), Origin::Soup(seed)),
             (_, Some((picture, _))) => {
                 let crop = options.crop.filter(|_| !is_text);
-                (name.clone(), Origin::Picture(Chosen { picture, name, credit: None, is_text }, crop))
+                (name.clone(), Origin::Picture(SourceImage { picture, name, credit: None, is_text }, crop))
             }
-            _ => (scene.credits.name.clone().unwrap_or(name), Origin::File),
+            _ => (scene.metadata.name.clone().unwrap_or(name), Origin::File),
         };
         Ok(Self { scene, name, origin, linked, file: file.filter(|file| file.is_file()).map(Path::to_owned) })
     }
 
     pub(super) fn picture(
-        chosen: Chosen,
-        options: &Options,
-        resources: Resources,
+        chosen: SourceImage,
+        options: &SceneOptions,
+        limits: Limits,
         progress: &Progress,
     ) -> Result<Self, SceneError> {
-        let scene = Scene::new(Source::Picture(chosen.picture.clone()), options, resources, progress)?;
+        let scene = Scene::new(Source::Picture(chosen.picture.clone()), options, limits, progress)?;
         Ok(Self {
             file: None,
             linked: None,
@@ -89,10 +89,10 @@ impl Opened {
     pub(super) fn placed(
         pattern: Pattern<impl Cells>,
         origin: Origin,
-        resources: Resources,
+        limits: Limits,
         progress: &Progress,
     ) -> Result<Self, SceneError> {
-        Ok(Self::untitled(Scene::placed(pattern, resources, progress)?, origin))
+        Ok(Self::untitled(Scene::from_pattern_in_place(pattern, limits, progress)?, origin))
     }
 
     pub(super) fn untitled(scene: Scene, origin: Origin) -> Self {
@@ -100,11 +100,11 @@ impl Opened {
     }
 
     /// Copies the cells for the history, which may take a while.
-    pub(super) fn parts(self) -> (Outset, Title, Arrival) {
+    pub(super) fn parts(self) -> (Checkpoint, SceneInfo, LoadInfo) {
         let (
             tint,
             Self {
-                scene: Scene { universe, credits, staging, warnings, soup: recipe, .. },
+                scene: Scene { universe, metadata, scene_view, warnings, soup: recipe, .. },
                 name,
                 origin,
                 file,
@@ -113,28 +113,28 @@ impl Opened {
         ) = (self.scene.tint(), self);
         let soup = if let Origin::Soup(seed) = origin { Some(seed) } else { None };
         (
-            Outset::new(universe),
-            Title {
+            Checkpoint::new(universe),
+            SceneInfo {
                 name,
-                credits,
+                metadata,
                 tint,
                 soup,
                 recipe,
                 is_linked: linked.is_some(),
-                edited: staging.as_ref().is_some_and(|staging| staging.edited),
+                edited: scene_view.as_ref().is_some_and(|scene_view| scene_view.edited),
             },
-            Arrival { origin, file, linked, staging, warnings },
+            LoadInfo { origin, file, linked, scene_view, warnings },
         )
     }
 
     /// Takes the cells for a soup that has only run.
     pub(super) fn take_for(&mut self, soup: Soup) {
-        (self.scene.soup, self.scene.seed, self.scene.credits.name) = (Some(soup), Some(soup.seed), None);
+        (self.scene.soup, self.scene.seed, self.scene.metadata.name) = (Some(soup), Some(soup.seed), None);
         self.origin = Origin::Soup(soup.seed);
     }
 
     pub(super) fn is_text(&self) -> bool {
-        matches!(self.origin, Origin::Picture(Chosen { is_text: true, .. }, _))
+        matches!(self.origin, Origin::Picture(SourceImage { is_text: true, .. }, _))
     }
 }
 

@@ -5,13 +5,15 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 use super::Stage;
-use super::command::{Change, Command};
-use super::grid::{Grid, Status};
-use super::look::Look;
-use super::notices::{Notices, Tone};
+use super::action::{Action, ValueAction};
+use super::appearance::Appearance;
+use super::notices::{Notices, Severity};
 use super::scenes::{Loader, Recipe, Request};
-use crate::life::{Edges, Resources, Rule};
-use crate::seed::{Conversion, Crop, Fit, Method, Options, Picture, SAMPLES, Sample, disturbance};
+use super::simulation::{Simulation, Status};
+use crate::life::{Edges, Limits, Rule};
+use crate::seed::{
+    Conversion, Crop, Fit, Method, Picture, SAMPLE_PICTURES, SamplePicture, SceneOptions, mosaic_warning,
+};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(
@@ -22,7 +24,7 @@ pub(super) fn plugin(app: &mut App) {
 
 /// A picture with its name.
 #[derive(Clone, Debug)]
-pub struct Chosen {
+pub struct SourceImage {
     pub picture: Arc<Picture>,
     pub name: String,
     pub credit: Option<&'static str>,
@@ -30,9 +32,9 @@ pub struct Chosen {
     pub is_text: bool,
 }
 
-impl Chosen {
-    pub fn sample(sample: &Sample) -> Self {
-        let unlimited = Resources { memory: u64::MAX, ..default() };
+impl SourceImage {
+    pub fn sample(sample: &SamplePicture) -> Self {
+        let unlimited = Limits { memory: u64::MAX, ..default() };
         let picture = Picture::decode(sample.bytes, unlimited).expect("the samples are sound");
         Self {
             picture: Arc::new(picture),
@@ -45,7 +47,7 @@ impl Chosen {
 
 #[derive(Resource)]
 pub struct PictureSeed {
-    pub chosen: Chosen,
+    pub chosen: SourceImage,
     pub method: Method,
     pub level: u8,
     /// Light and dark are the other way round from what the theme suggests.
@@ -61,10 +63,10 @@ pub struct PictureSeed {
 
 impl PictureSeed {
     /// `is_text` says that the first scene is made of words.
-    pub fn new(options: &Options, look: &Look, is_text: bool) -> Self {
+    pub fn new(options: &SceneOptions, look: &Appearance, is_text: bool) -> Self {
         let (Conversion { method, level, invert }, on_light) = (options.conversion, look.theme.is_light());
         Self {
-            chosen: Chosen::sample(&SAMPLES[0]),
+            chosen: SourceImage::sample(&SAMPLE_PICTURES[0]),
             method,
             level,
             flipped: invert && (is_text || !on_light),
@@ -81,10 +83,10 @@ impl PictureSeed {
     }
 
     /// How a new picture, or new words, are seeded into the present universe.
-    pub fn options_for_new(&self, is_text: bool, status: &Status, recipe: &Recipe) -> Options {
-        let options = Options {
+    pub fn options_for_new(&self, is_text: bool, status: &Status, recipe: &Recipe) -> SceneOptions {
+        let options = SceneOptions {
             rule: Some(status.rule),
-            edges: Some(Edges::of(status.topology)),
+            edges: Some(Edges::from_topology(status.topology)),
             size: self.fit.map(|_| recipe.size),
             seed: Some(recipe.seed),
             conversion: Conversion { method: self.method, level: self.level, invert: self.inverts(is_text) },
@@ -95,12 +97,12 @@ impl PictureSeed {
     }
 
     /// How the chosen one is.
-    pub fn options(&self, status: &Status, recipe: &Recipe) -> Options {
-        Options { crop: self.crop, ..self.options_for_new(self.chosen.is_text, status, recipe) }
+    pub fn options(&self, status: &Status, recipe: &Recipe) -> SceneOptions {
+        SceneOptions { crop: self.crop, ..self.options_for_new(self.chosen.is_text, status, recipe) }
     }
 
     /// Takes note of a picture that has just been seeded with this crop.
-    pub fn arrive(&mut self, chosen: Chosen, crop: Option<Crop>) {
+    pub fn arrive(&mut self, chosen: SourceImage, crop: Option<Crop>) {
         if !Arc::ptr_eq(&chosen.picture, &self.chosen.picture) {
             self.crop = crop;
         }
@@ -109,8 +111,8 @@ impl PictureSeed {
 }
 
 fn obey(
-    mut commands: MessageReader<Command>,
-    mut changes: MessageReader<Change>,
+    mut commands: MessageReader<Action>,
+    mut changes: MessageReader<ValueAction>,
     mut seed: ResMut<PictureSeed>,
     mut loader: ResMut<Loader>,
 ) {
@@ -118,9 +120,9 @@ fn obey(
     let before = settings(&seed);
     for command in commands.read() {
         match command {
-            Command::SeedPicture => loader.request(Request::Picture),
-            Command::Invert => seed.flipped ^= true,
-            Command::Uncrop => seed.crop = None,
+            Action::SeedPicture => loader.request(Request::Picture),
+            Action::Invert => seed.flipped ^= true,
+            Action::Uncrop => seed.crop = None,
             _ => {}
         }
     }
@@ -128,14 +130,16 @@ fn obey(
     for change in changes.read() {
         match *change {
             // Whoever moves the threshold no longer wants it chosen for them.
-            Change::Threshold(level) if seed.method == Method::Auto => {
+            ValueAction::Threshold(level) if seed.method == Method::Auto => {
                 (seed.method, seed.level) = (Method::Threshold, level)
             }
-            Change::Threshold(level) => seed.level = level,
-            Change::Method(method) => seed.method = method,
-            Change::Fit(fit) => seed.fit = fit,
-            Change::Crop(crop) => seed.crop = crop.within(seed.chosen.picture.size()).ok().or(seed.crop),
-            Change::Size(_) => resized = true,
+            ValueAction::Threshold(level) => seed.level = level,
+            ValueAction::Method(method) => seed.method = method,
+            ValueAction::Fit(fit) => seed.fit = fit,
+            ValueAction::Crop(crop) => {
+                seed.crop = crop.check_inside(seed.chosen.picture.size()).ok().or(seed.crop)
+            }
+            ValueAction::Size(_) => resized = true,
             _ => {}
         }
     }
@@ -149,7 +153,12 @@ fn obey(
 }
 
 /// A picture that can still be seen is seeded again when the theme turns from dark to light, or back.
-fn follow_theme(look: Res<Look>, grid: Res<Grid>, mut seed: ResMut<PictureSeed>, mut loader: ResMut<Loader>) {
+fn follow_theme(
+    look: Res<Appearance>,
+    grid: Res<Simulation>,
+    mut seed: ResMut<PictureSeed>,
+    mut loader: ResMut<Loader>,
+) {
     if seed.on_light != look.theme.is_light() {
         seed.on_light ^= true;
         let is_intact = grid.status.generation == 0 || seed.method == Method::Mosaic;
@@ -161,14 +170,14 @@ fn follow_theme(look: Res<Look>, grid: Res<Grid>, mut seed: ResMut<PictureSeed>,
 
 /// Says so when a new rule or boundary is about to ruin a mosaic.
 fn watch_mosaic(
-    grid: Res<Grid>,
+    grid: Res<Simulation>,
     seed: Res<PictureSeed>,
     mut notices: ResMut<Notices>,
     mut known: Local<Option<(Rule, Edges)>>,
 ) {
-    let now = (grid.status.rule, Edges::of(grid.status.topology));
+    let now = (grid.status.rule, Edges::from_topology(grid.status.topology));
     if known.replace(now).is_some_and(|before| before != now) && seed.on_grid && seed.method == Method::Mosaic
     {
-        disturbance(now.0, now.1).into_iter().for_each(|warning| notices.post(Tone::Warning, warning));
+        mosaic_warning(now.0, now.1).into_iter().for_each(|warning| notices.post(Severity::Warning, warning));
     }
 }

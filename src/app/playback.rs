@@ -5,16 +5,16 @@ use std::time::Duration;
 use bevy::prelude::*;
 use web_time::Instant;
 
-use super::command::{Change, Command};
+use super::action::{Action, ValueAction};
 use super::editor::Editor;
-use super::grid::Grid;
-use super::notices::{Notices, Tone};
+use super::notices::{Notices, Severity};
+use super::runner::HistoryRequest;
 use super::scenes::Loader;
-use super::shared::Errand;
+use super::simulation::Simulation;
 use super::speed::TICKS_PER_SECOND;
 use super::{Speed, Stage};
-use crate::job::{Job, runs_beside_frames};
-use crate::numbers::grouped;
+use crate::job::{Job, runs_in_background};
+use crate::numbers::with_commas;
 
 /// Ticks come in bursts when frames are slow. More than this much time, and the work for it, is dropped.
 const BACKLOG: Duration = Duration::from_millis(125);
@@ -81,83 +81,83 @@ impl Playback {
         (self.playing, self.backwards, self.carry, self.lingering) = (true, false, 1.0, Duration::ZERO);
     }
 
-    pub fn pause(&mut self, grid: &Grid) {
+    pub fn pause(&mut self, grid: &Simulation) {
         if std::mem::take(&mut self.playing) {
-            grid.shared().stop();
+            grid.runner().stop();
         }
     }
 
     /// Pauses, and goes back if it has run past a generation.
-    pub fn pause_at(&mut self, generation: u128, grid: &Grid) {
-        self.travel(Errand::Seek(generation), grid);
+    pub fn pause_at(&mut self, generation: u128, grid: &Simulation) {
+        self.travel(HistoryRequest::Seek(generation), grid);
     }
 
     /// Goes on to a generation, and from there plays or stands as it does now.
-    pub fn catch_up(&mut self, generation: u128, grid: &Grid) {
+    pub fn catch_up(&mut self, generation: u128, grid: &Simulation) {
         let playing = self.playing;
         self.pause_at(generation, grid);
         (self.playing, self.backwards) = (playing, false);
     }
 
-    fn travel(&mut self, errand: Errand, grid: &Grid) {
+    fn travel(&mut self, errand: HistoryRequest, grid: &Simulation) {
         (self.playing, self.steps) = (false, 0);
         self.journey.get_or_insert_with(Instant::now);
-        grid.shared().send(errand);
+        grid.runner().send(errand);
     }
 }
 
 fn obey(
-    mut commands: MessageReader<Command>,
-    mut changes: MessageReader<Change>,
-    grid: Res<Grid>,
+    mut commands: MessageReader<Action>,
+    mut changes: MessageReader<ValueAction>,
+    grid: Res<Simulation>,
     mut playback: ResMut<Playback>,
     (mut loader, mut editor, mut notices): (ResMut<Loader>, ResMut<Editor>, ResMut<Notices>),
 ) {
     let before = playback.speed;
     for command in commands.read() {
         match command {
-            Command::Cancel | Command::PlayPause
+            Action::Cancel | Action::PlayPause
                 if playback
                     .journey
-                    .is_some_and(|began| *command == Command::Cancel || began.elapsed() > BACKLOG) =>
+                    .is_some_and(|began| *command == Action::Cancel || began.elapsed() > BACKLOG) =>
             {
-                grid.shared().stay()
+                grid.runner().cancel_seek()
             }
-            Command::Cancel if !playback.playing => grid.shared().stop(),
+            Action::Cancel if !playback.playing => grid.runner().stop(),
             // Esc also ends a run that cannot keep up.
-            Command::Cancel if playback.job.is_some() => playback.pause(&grid),
-            Command::PlayPause if !playback.playing => playback.play(),
-            Command::PlayBackwards if !playback.playing || !playback.backwards => {
-                grid.shared().stop();
+            Action::Cancel if playback.job.is_some() => playback.pause(&grid),
+            Action::PlayPause if !playback.playing => playback.play(),
+            Action::PlayBackwards if !playback.playing || !playback.backwards => {
+                grid.runner().stop();
                 playback.play();
                 playback.backwards = true;
             }
-            Command::PlayPause | Command::PlayBackwards | Command::Clear => playback.pause(&grid),
-            Command::Restart => playback.travel(Errand::Seek(0), &grid),
-            Command::StepBack => playback.travel(Errand::Back(1), &grid),
+            Action::PlayPause | Action::PlayBackwards | Action::Clear => playback.pause(&grid),
+            Action::Restart => playback.travel(HistoryRequest::Seek(0), &grid),
+            Action::StepBack => playback.travel(HistoryRequest::Back(1), &grid),
             // The last step may be one that is still on its way.
-            Command::Undo if loader.abandon() | editor.abandon() => {}
-            Command::Undo => playback.travel(Errand::Undo, &grid),
-            Command::Redo => playback.travel(Errand::Redo, &grid),
-            Command::Step => {
+            Action::Undo if loader.abandon() | editor.abandon() => {}
+            Action::Undo => playback.travel(HistoryRequest::Undo, &grid),
+            Action::Redo => playback.travel(HistoryRequest::Redo, &grid),
+            Action::Step => {
                 playback.pause(&grid);
                 playback.steps += 1;
             }
-            Command::Faster => playback.speed = playback.speed.faster(),
-            Command::Slower => playback.speed = playback.speed.slower(),
+            Action::Faster => playback.speed = playback.speed.faster(),
+            Action::Slower => playback.speed = playback.speed.slower(),
             _ => {}
         }
     }
     for change in changes.read() {
         match *change {
-            Change::Speed(speed) => playback.speed = speed,
-            Change::GoTo(to) if to < grid.chronicle.span[0] => {
+            ValueAction::Speed(speed) => playback.speed = speed,
+            ValueAction::GoTo(to) if to < grid.timeline.span[0] => {
                 notices.post(
-                    Tone::Error,
-                    format!("This scene begins at generation {}", grouped(grid.chronicle.span[0])),
+                    Severity::Error,
+                    format!("This scene begins at generation {}", with_commas(grid.timeline.span[0])),
                 );
             }
-            Change::GoTo(to) => playback.travel(Errand::Seek(to), &grid),
+            ValueAction::GoTo(to) => playback.travel(HistoryRequest::Seek(to), &grid),
             _ => {}
         }
     }
@@ -169,7 +169,7 @@ fn obey(
 /// Turns the speed into generations owed, works off what it can at once, and leaves the rest to a thread.
 fn advance(
     time: Res<Time>,
-    grid: Res<Grid>,
+    grid: Res<Simulation>,
     mut playback: ResMut<Playback>,
     loader: Res<Loader>,
     editor: Res<Editor>,
@@ -177,39 +177,39 @@ fn advance(
 ) {
     playback.job.take_if(|job| job.poll().is_some());
     playback.lingering = playback.lingering.saturating_sub(time.delta());
-    if let Some(halt) = grid.shared().take_halt() {
+    if let Some(halt) = grid.runner().take_halt() {
         playback.pause(&grid);
-        notices.post(Tone::Error, format!("Stopped: {halt}"));
+        notices.post(Severity::Error, format!("Stopped: {halt}"));
     }
-    let is_travelling = grid.shared().travelled().is_some();
+    let is_travelling = grid.runner().seek_progress().is_some();
     playback.journey.take_if(|_| !is_travelling);
     if loader.is_busy() {
         return;
     }
     if playback.steps > 0 && !editor.is_busy() {
-        grid.shared().owe(std::mem::take(&mut playback.steps), u128::MAX);
+        grid.runner().queue_generations(std::mem::take(&mut playback.steps), u128::MAX);
     }
     if playback.playing && playback.lingering.is_zero() && !editor.holds_the_run() && !is_travelling {
         let per_second = playback.speed.per_second();
         let due = playback.carry + per_second / TICKS_PER_SECOND;
         playback.carry = due.fract();
         if !playback.backwards {
-            grid.shared().owe(due as u128, (per_second * BACKLOG.as_secs_f64()).ceil() as u128);
-        } else if grid.status.generation <= grid.chronicle.span[0] {
+            grid.runner().queue_generations(due as u128, (per_second * BACKLOG.as_secs_f64()).ceil() as u128);
+        } else if grid.status.generation <= grid.timeline.span[0] {
             playback.playing = false;
         } else if due >= 1.0 {
-            grid.shared().send(Errand::Back(due as u128));
+            grid.runner().send(HistoryRequest::Back(due as u128));
         }
     }
     // An undo may bring back a universe of any size.
-    let is_quick = grid.status.is_light
-        && grid.shared().is_punctual()
+    let is_quick = grid.status.is_small
+        && grid.runner().is_punctual()
         && playback.journey.is_none()
         && !editor.is_busy();
-    let has_work = grid.shared().owed() > 0 || grid.shared().travelled().is_some();
-    if playback.job.is_none() && has_work && (!is_quick || grid.shared().work(ON_THE_SPOT)) {
-        let shared = grid.shared().clone();
-        playback.job = Some(Job::spawn(move |progress| match runs_beside_frames() {
+    let has_work = grid.runner().queued_generations() > 0 || grid.runner().seek_progress().is_some();
+    if playback.job.is_none() && has_work && (!is_quick || grid.runner().work(ON_THE_SPOT)) {
+        let shared = grid.runner().clone();
+        playback.job = Some(Job::spawn(move |progress| match runs_in_background() {
             true => while progress.check().is_ok() && shared.work(SLICE) {},
             false => _ = shared.work(3 * SLICE),
         }));
@@ -219,7 +219,7 @@ fn advance(
 /// Measures from one change of generation to a later one, which is exact at slow speeds too.
 fn measure(
     time: Res<Time<Real>>,
-    grid: Res<Grid>,
+    grid: Res<Simulation>,
     editor: Res<Editor>,
     mut playback: ResMut<Playback>,
     mut last: Local<u128>,

@@ -6,50 +6,50 @@ use bevy::prelude::*;
 use image::RgbaImage;
 
 use super::Stage;
-use super::grid::Grid;
-use super::look::Look;
+use super::appearance::Appearance;
 use super::picture::PictureSeed;
 use super::scenes::Recipe;
-use crate::export::{Film, Format, Rush, Shoot};
+use super::simulation::Simulation;
+use crate::export::{ExportFormat, ExportSettings, FrameRenderer, PreviewFrame};
 use crate::job::{Job, Progress};
-use crate::life::{Edges, Pattern, Resources, Rule, Size, Universe};
+use crate::life::{Edges, Limits, Pattern, Rule, Size, Universe};
 use crate::paint::{Scale, Theme};
-use crate::seed::{Conversion, Framing, Picture, Shades};
+use crate::seed::{Conversion, Framing, Greyscale, Picture};
 
 /// The generations that the preview shows.
-pub const PREVIEWED: [u128; 2] = [0, 30];
+pub const PREVIEW_GENERATIONS: [u128; 2] = [0, 30];
 /// A larger picture is previewed on a grid of this size.
-const LARGEST_GRID: Size = Size::nearest(1024, 1024);
+const LARGEST_GRID: Size = Size::clamped(1024, 1024);
 /// The pixels of a generation, and of the picture itself.
-const FRAME: Size = Size::nearest(180, 180);
-const THUMBNAIL: Size = Size::nearest(400, 400);
+const FRAME: Size = Size::clamped(180, 180);
+const THUMBNAIL: Size = Size::clamped(400, 400);
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Previewer>().add_systems(PostUpdate, refresh.in_set(Stage::Camera));
+    app.init_resource::<PicturePreview>().add_systems(PostUpdate, refresh.in_set(Stage::Camera));
 }
 
 #[derive(Resource, Default)]
-pub struct Previewer {
-    pub preview: Option<Arc<Preview>>,
-    job: Option<Job<Preview>>,
+pub struct PicturePreview {
+    pub preview: Option<Arc<RenderedPreview>>,
+    job: Option<Job<RenderedPreview>>,
 }
 
-impl Previewer {
+impl PicturePreview {
     pub fn is_busy(&self) -> bool {
         self.job.is_some()
     }
 }
 
-pub struct Preview {
+pub struct RenderedPreview {
     pub picture: Arc<Picture>,
     pub thumbnail: Arc<RgbaImage>,
-    /// One for each of [`PREVIEWED`], or none if there was no memory for them.
-    pub frames: Vec<Rush>,
+    /// One for each of [`PREVIEW_GENERATIONS`], or none if there was no memory for them.
+    pub frames: Vec<PreviewFrame>,
     /// The threshold that `auto` finds.
     pub auto_level: u8,
     settings: Settings,
     /// Kept, so that moving a slider does not scale the picture again.
-    shades: Arc<Shades>,
+    greyscale: Arc<Greyscale>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -65,27 +65,28 @@ struct Settings {
 
 /// A small copy of a picture in colour.
 pub fn thumbnail(picture: &Picture, frame: Size) -> RgbaImage {
-    let size = if frame.holds(picture.size()) { picture.size() } else { picture.size().scaled_into(frame) };
+    let size =
+        if frame.can_contain(picture.size()) { picture.size() } else { picture.size().scaled_to_fit(frame) };
     image::imageops::thumbnail(picture.colours(), size.width(), size.height())
 }
 
 fn refresh(
-    mut previewer: ResMut<Previewer>,
+    mut previewer: ResMut<PicturePreview>,
     seed: Res<PictureSeed>,
-    grid: Res<Grid>,
+    grid: Res<Simulation>,
     recipe: Res<Recipe>,
-    look: Res<Look>,
+    look: Res<Appearance>,
 ) {
     if let Some(preview) = previewer.job.as_mut().and_then(Job::poll) {
-        *previewer = Previewer { preview: Some(Arc::new(preview)), job: None };
+        *previewer = PicturePreview { preview: Some(Arc::new(preview)), job: None };
     }
     let (picture, options) = (seed.chosen.picture.clone(), seed.options(&grid.status, &recipe));
-    let Ok((_, mut framing)) = options.frame(picture.size()) else { return };
-    if !LARGEST_GRID.holds(framing.cells) {
-        framing.cells = framing.cells.scaled_into(LARGEST_GRID);
+    let Ok((_, mut framing)) = options.frame_picture(picture.size()) else { return };
+    if !LARGEST_GRID.can_contain(framing.cells) {
+        framing.cells = framing.cells.scaled_to_fit(LARGEST_GRID);
     }
     let settings = Settings {
-        edges: Edges::of(grid.status.topology),
+        edges: Edges::from_topology(grid.status.topology),
         framing,
         rule: grid.status.rule,
         conversion: options.conversion,
@@ -95,52 +96,53 @@ fn refresh(
     };
     let last = previewer.preview.clone().filter(|last| Arc::ptr_eq(&last.picture, &picture));
     if previewer.job.is_none() && last.as_ref().is_none_or(|last| last.settings != settings) {
-        let resources = Resources { engine: None, ..grid.resources };
+        let limits = Limits { engine: None, ..grid.limits };
         previewer.job =
-            Some(Job::spawn(move |progress| Preview::new(picture, last, settings, resources, progress)));
+            Some(Job::spawn(move |progress| RenderedPreview::new(picture, last, settings, limits, progress)));
     }
 }
 
-impl Preview {
+impl RenderedPreview {
     fn new(
         picture: Arc<Picture>,
-        last: Option<Arc<Preview>>,
+        last: Option<Arc<RenderedPreview>>,
         settings: Settings,
-        resources: Resources,
+        limits: Limits,
         progress: &Progress,
     ) -> Self {
         let Settings { edges, framing, rule, conversion, seed, theme, tinted } = settings;
         let thumbnail = last
             .as_ref()
             .map_or_else(|| Arc::new(thumbnail(&picture, THUMBNAIL)), |last| last.thumbnail.clone());
-        let kept = last.filter(|last| last.settings.framing == framing).map(|last| last.shades.clone());
-        let shades = kept.unwrap_or_else(|| Arc::new(picture.shades(framing)));
-        let film = Film {
-            shots: PREVIEWED.len() as u32,
-            step: PREVIEWED[1],
+        let kept = last.filter(|last| last.settings.framing == framing).map(|last| last.greyscale.clone());
+        let greyscale = kept.unwrap_or_else(|| Arc::new(picture.to_greyscale(framing)));
+        let film = ExportSettings {
+            snapshots: PREVIEW_GENERATIONS.len() as u32,
+            step: PREVIEW_GENERATIONS[1],
             view: Some(framing.cells.centred()),
-            scale: Scale::Frame(framing.cells.scaled_into(FRAME)),
+            scale: Scale::Frame(framing.cells.scaled_to_fit(FRAME)),
             theme,
             tint: tinted.then(|| picture.tint(framing)),
             ..default()
         };
         let frames = || {
-            let cells = shades.cells(conversion, seed, progress).ok()?;
-            let pattern = Pattern { rule, topology: edges.around(framing.cells), ..Pattern::of(cells) };
-            let (universe, mut frames) = (Universe::new(&pattern, resources, progress).ok()?.0, Vec::new());
-            Shoot::new(universe, &film, Format::Png, progress)
+            let cells = greyscale.to_cells(conversion, seed, progress).ok()?;
+            let pattern =
+                Pattern { rule, topology: edges.grid_for(framing.cells), ..Pattern::from_cells(cells) };
+            let (universe, mut frames) = (Universe::new(&pattern, limits, progress).ok()?.0, Vec::new());
+            FrameRenderer::new(universe, &film, ExportFormat::Png, progress)
                 .ok()?
-                .rushes(&film, FRAME, progress, |rush| frames.push(rush))
+                .render_preview(&film, FRAME, progress, |rush| frames.push(rush))
                 .ok()?;
             Some(frames)
         };
         Self {
             frames: frames().unwrap_or_default(),
-            auto_level: shades.auto_level(),
+            auto_level: greyscale.auto_level(),
             picture,
             thumbnail,
             settings,
-            shades,
+            greyscale,
         }
     }
 }

@@ -3,22 +3,22 @@
 use bevy::prelude::*;
 
 use super::Stage;
-use super::camera::Viewer;
-use super::command::{Change, Command};
-use super::grid::Grid;
-use super::look::Look;
+use super::action::{Action, ValueAction};
+use super::appearance::Appearance;
+use super::camera::ViewCamera;
 use super::playback::Playback;
-use super::store::{Store, recipe_of, staging};
+use super::simulation::Simulation;
+use super::store::{Store, recipe_of, scene_view};
 use crate::job::Job;
-use crate::life::Shape;
-use crate::seed::{Base, Link, LinkError};
+use crate::life::StoredCells;
+use crate::seed::{BaseUrl, Link, LinkError};
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Sharer>().add_systems(PostUpdate, share.in_set(Stage::Jobs));
+    app.init_resource::<ShareLink>().add_systems(PostUpdate, share.in_set(Stage::Jobs));
 }
 
 #[derive(Resource, Default)]
-pub struct Sharer {
+pub struct ShareLink {
     pub is_open: bool,
     /// The link's fragment, once it is made.
     pub fragment: Option<Result<String, LinkError>>,
@@ -27,7 +27,7 @@ pub struct Sharer {
     job: Option<Job<Result<String, LinkError>>>,
 }
 
-impl Sharer {
+impl ShareLink {
     pub fn is_busy(&self) -> bool {
         self.job.is_some()
     }
@@ -38,35 +38,35 @@ impl Sharer {
         let base = (super::web::address(), store).0;
         #[cfg(not(target_family = "wasm"))]
         let base = &store.settings.link_base;
-        Some(base.parse::<Base>().unwrap_or_default().with(self.fragment.as_ref()?.as_ref().ok()?))
+        Some(base.parse::<BaseUrl>().unwrap_or_default().join(self.fragment.as_ref()?.as_ref().ok()?))
     }
 }
 
 fn share(
-    (mut commands, mut changes): (MessageReader<Command>, MessageReader<Change>),
-    (grid, viewer, look, playback): (Res<Grid>, Res<Viewer>, Res<Look>, Res<Playback>),
-    (mut sharer, mut store): (ResMut<Sharer>, ResMut<Store>),
+    (mut commands, mut changes): (MessageReader<Action>, MessageReader<ValueAction>),
+    (grid, viewer, look, playback): (Res<Simulation>, Res<ViewCamera>, Res<Appearance>, Res<Playback>),
+    (mut sharer, mut store): (ResMut<ShareLink>, ResMut<Store>),
 ) {
     for change in changes.read() {
-        if let Change::LinkBase(base) = change {
+        if let ValueAction::LinkBase(base) = change {
             store.settings.link_base = base.clone();
         }
     }
-    if commands.read().any(|command| *command == Command::Share) {
-        let (shared, staging) = (grid.shared().clone(), staging(&grid, &viewer, &look, &playback));
+    if commands.read().any(|command| *command == Action::Share) {
+        let (shared, scene_view) = (grid.runner().clone(), scene_view(&grid, &viewer, &look, &playback));
         let job = Job::spawn(move |progress| {
-            let (scene, soup) = shared.recall(|history| {
+            let (scene, soup) = shared.read_history(|history| {
                 let (universe, title, soup) = (history.universe(), history.scene().0, recipe_of(history));
-                let mut credits = title.credits.clone();
-                credits.name = credits.name.or(soup.is_none().then(|| title.plain_name()));
+                let mut metadata = title.metadata.clone();
+                metadata.name = metadata.name.or(soup.is_none().then(|| title.plain_name()));
                 match soup {
-                    Some(_) => (universe.as_pattern(credits).with_cells(Shape::default()), soup),
-                    None => (universe.snapshot(credits), soup),
+                    Some(_) => (universe.as_pattern(metadata).with_cells(StoredCells::default()), soup),
+                    None => (universe.snapshot(metadata), soup),
                 }
             });
-            Link::fragment(&scene, soup, &staging, progress)
+            Link::encode_fragment(&scene, soup, &scene_view, progress)
         });
-        *sharer = Sharer { is_open: true, job: Some(job), ..default() };
+        *sharer = ShareLink { is_open: true, job: Some(job), ..default() };
     }
     if let Some(fragment) = sharer.job.as_mut().and_then(Job::poll) {
         (sharer.job, sharer.fragment) = (None, Some(fragment));

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::numbers::{grouped, parse_count};
+use crate::numbers::{parse_count, with_commas};
 
 /// The ticks of the fixed timestep in a second. What is owed for one tick is a step.
 pub const TICKS_PER_SECOND: f64 = 60.0;
@@ -103,7 +103,7 @@ pub fn rate(per_second: f64) -> String {
         1e9.. => format!("{per_second:.1e}"),
         _ => {
             let unit = 10f64.powi((per_second.log10() as i32 - 2).max(0));
-            grouped((per_second / unit).round() as u128 * unit as u128)
+            with_commas((per_second / unit).round() as u128 * unit as u128)
         }
     }
 }

@@ -9,18 +9,18 @@ use bevy::window::{RequestRedraw, WindowEvent};
 use bevy::winit::{UpdateMode, WinitSettings};
 
 use super::Stage;
-use super::analyst::{Analyst, Plot, Sight};
-use super::camera::Viewer;
+use super::analyst::{Analyser, Inspector, PopulationPlot};
+use super::camera::ViewCamera;
 use super::editor::Editor;
 use super::export::Exporter;
 use super::files::Files;
 use super::gliders::Gliders;
-use super::grid::Grid;
 use super::notices::Notices;
 use super::playback::Playback;
-use super::preview::Previewer;
+use super::preview::PicturePreview;
 use super::scenes::Loader;
-use super::share::Sharer;
+use super::share::ShareLink;
+use super::simulation::Simulation;
 use super::store::Store;
 
 pub(super) fn plugin(app: &mut App) {
@@ -34,16 +34,16 @@ pub fn bevy_with(window: Window) -> PluginGroupBuilder {
         .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
 }
 
-pub fn title(grid: &Grid) -> String {
+pub fn title(grid: &Simulation) -> String {
     format!("{} – Vivarium", grid.title.plain_name())
 }
 
 /// Asks for frames while anything moves, and for a few more, since the panel shows a change a frame late.
 fn stay_awake(
-    (playback, viewer, notices): (Res<Playback>, Res<Viewer>, Res<Notices>),
-    (loader, files, previewer, editor): (Res<Loader>, Res<Files>, Res<Previewer>, Res<Editor>),
-    (exporter, gliders, store, sharer): (Res<Exporter>, Res<Gliders>, Res<Store>, Res<Sharer>),
-    (analyst, sight, plot, grid): (Res<Analyst>, Res<Sight>, Res<Plot>, Res<Grid>),
+    (playback, viewer, notices): (Res<Playback>, Res<ViewCamera>, Res<Notices>),
+    (loader, files, previewer, editor): (Res<Loader>, Res<Files>, Res<PicturePreview>, Res<Editor>),
+    (exporter, gliders, store, sharer): (Res<Exporter>, Res<Gliders>, Res<Store>, Res<ShareLink>),
+    (analyst, sight, plot, grid): (Res<Analyser>, Res<Inspector>, Res<PopulationPlot>, Res<Simulation>),
     (mut events, mut redraw): (MessageReader<WindowEvent>, MessageWriter<RequestRedraw>),
     mut quiet_frames: Local<u32>,
     mut settings: ResMut<WinitSettings>,
@@ -51,7 +51,7 @@ fn stay_awake(
     let working = loader.is_busy() || files.is_busy() || previewer.is_busy() || editor.holds_the_run();
     let working = working || exporter.is_busy() || exporter.is_open || gliders.is_busy() || sharer.is_busy();
     let working = working || analyst.look.is_some() || sight.is_busy() || plot.is_busy();
-    let moving = events.read().count() > 0 || playback.is_active() || viewer.is_gliding() || working;
+    let moving = events.read().count() > 0 || playback.is_active() || viewer.is_moving() || working;
     *quiet_frames = if moving { 0 } else { quiet_frames.saturating_add(1) };
     if *quiet_frames < 4 {
         redraw.write(RequestRedraw);

@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::{Outcome, advance, print, source, warn};
-use crate::analysis::{self, Analysis, DEFAULT_GENERATIONS, Limits, Species, census};
+use super::{CommandResult, print, progress, source, warn};
+use crate::analysis::{self, Analysis, DEFAULT_GENERATIONS, SearchLimits, Species, census};
 use crate::job::Progress;
-use crate::life::Halt;
-use crate::numbers::{grouped, parse_count};
+use crate::life::EngineError;
+use crate::numbers::{parse_count, with_commas};
 use crate::seed::Scene;
 
 #[derive(Args)]
@@ -26,51 +26,55 @@ pub(super) struct Arguments {
     shared: source::Arguments,
 }
 
-pub(super) fn analyse(arguments: Arguments) -> Outcome {
-    let (options, resources) = (arguments.shared.options()?, arguments.shared.resources()?);
-    let generations = source::value("--max-generations", &arguments.max_generations, parse_count)?
+pub(super) fn analyse(arguments: Arguments) -> CommandResult {
+    let (options, limits) = (arguments.shared.options()?, arguments.shared.limits()?);
+    let generations = source::parse_option("--max-generations", &arguments.max_generations, parse_count)?
         .unwrap_or(DEFAULT_GENERATIONS);
     let progress = Progress::default();
-    let source = arguments.shared.source(arguments.source.as_deref(), resources, &progress)?;
-    let Scene { universe, seed, warnings, .. } = Scene::new(source, &options, resources, &progress)?;
+    let source = arguments.shared.source(arguments.source.as_deref(), limits, &progress)?;
+    let Scene { universe, seed, warnings, .. } = Scene::new(source, &options, limits, &progress)?;
     warnings.iter().for_each(|warning| warn(warning));
 
-    let limits = Limits { generations, deadline: None };
-    let analysis = match advance::awaited(move |progress| analysis::analyse(&universe, limits, progress))? {
-        Err(Halt::Cancelled(_)) => return Err(advance::Interrupted::Unwritten.into()),
-        outcome => outcome?,
-    };
-    if let Some(halt) = &analysis.halt {
-        warn(&format!("stopped at generation {}: {halt}", analysis.reached));
+    let search_limits = SearchLimits { generations, deadline: None };
+    let analysis =
+        match progress::run_job(move |progress| analysis::analyse(&universe, search_limits, progress))? {
+            Err(EngineError::Cancelled(_)) => return Err(progress::Interrupted::NothingWritten.into()),
+            outcome => outcome?,
+        };
+    if let Some(error) = &analysis.error {
+        warn(&format!("stopped at generation {}: {error}", analysis.last_generation));
     }
-    print(&if arguments.json { analysis.to_json(seed) } else { for_people(&analysis, seed) })
+    print(&if arguments.json { analysis.to_json(seed) } else { format_report(&analysis, seed) })
 }
 
-fn for_people(analysis: &Analysis, seed: Option<u64>) -> String {
+fn format_report(analysis: &Analysis, seed: Option<u64>) -> String {
     let (whole, period) = (analysis.whole.as_ref(), analysis.period);
     let facts = [
         ("kind", Some(analysis.kind.name().to_owned())),
         ("name", whole.and_then(Species::name).map(str::to_owned)),
         ("apgcode", whole.and_then(Species::apgcode).map(str::to_owned)),
-        ("period", period.map(|period| grouped(period.generations))),
+        ("period", period.map(|period| with_commas(period.generations))),
         (
             "speed",
             period.and_then(|period| {
                 Some(format!("{}, by {:?}", period.speed()?, <(i64, i64)>::from(period.displacement)))
             }),
         ),
-        ("settled at", analysis.settled_at.map(grouped)),
+        ("settled at", analysis.settled_at.map(with_commas)),
         (
             "looked to",
-            analysis.settled_at.is_none().then(|| format!("generation {}", grouped(analysis.reached))),
+            analysis
+                .settled_at
+                .is_none()
+                .then(|| format!("generation {}", with_commas(analysis.last_generation))),
         ),
         ("seed", seed.map(|seed| seed.to_string())),
     ];
     let facts = facts.into_iter().filter_map(|(label, value)| Some(format!("{label:<12}{}", value?)));
     let tallies = census(&analysis.objects)
         .into_iter()
-        .map(|tally| format!("{:>10}  {}", grouped(tally.members.len()), tally.species.describe()));
-    let strangers = (analysis.strangers > 0)
-        .then(|| format!("{:>10}  Other, lasting only on this grid", grouped(analysis.strangers)));
-    Vec::from_iter(facts.chain(tallies).chain(strangers)).join("\n")
+        .map(|tally| format!("{:>10}  {}", with_commas(tally.members.len()), tally.species.describe()));
+    let unclassified = (analysis.unclassified > 0)
+        .then(|| format!("{:>10}  Other, lasting only on this grid", with_commas(analysis.unclassified)));
+    Vec::from_iter(facts.chain(tallies).chain(unclassified)).join("\n")
 }

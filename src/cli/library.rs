@@ -3,8 +3,8 @@
 use clap::Args;
 use serde::Serialize;
 
-use super::{Outcome, print, tell};
-use crate::seed::{Exhibit, KINDS, library, suggestion};
+use super::{CommandResult, print, print_stderr};
+use crate::seed::{LIBRARY_KINDS, LibraryPattern, did_you_mean, library};
 
 #[derive(Args)]
 #[group(skip)]
@@ -29,31 +29,31 @@ struct Entry {
     description: &'static str,
 }
 
-pub(super) fn list(arguments: Arguments) -> Outcome {
+pub(super) fn list(arguments: Arguments) -> CommandResult {
     let query = arguments.query.join(" ");
-    let mut found = Vec::from_iter(library().iter().filter(|exhibit| exhibit.matches(&query)));
-    found.sort_by_key(|exhibit| KINDS.iter().position(|kind| kind.0 == exhibit.kind));
-    if found.is_empty() {
-        tell(&format!("no pattern matches \"{query}\"{}", suggestion(&query).unwrap_or_default()));
+    let mut matches = Vec::from_iter(library().iter().filter(|pattern| pattern.matches(&query)));
+    matches.sort_by_key(|pattern| LIBRARY_KINDS.iter().position(|kind| kind.0 == pattern.kind));
+    if matches.is_empty() {
+        print_stderr(&format!("no pattern matches \"{query}\"{}", did_you_mean(&query).unwrap_or_default()));
     }
     if arguments.json {
-        return print(&serde_json::to_string(&Vec::from_iter(found.into_iter().map(Entry::of)))?);
+        return print(&serde_json::to_string(&Vec::from_iter(matches.into_iter().map(Entry::from_pattern)))?);
     }
-    let width = found.iter().map(|exhibit| exhibit.id().len()).max().unwrap_or(0);
-    found.iter().try_for_each(|exhibit| {
-        print(&format!("{:width$}  {:10}  {}", exhibit.id(), exhibit.kind, exhibit.about))
+    let width = matches.iter().map(|pattern| pattern.id().len()).max().unwrap_or(0);
+    matches.iter().try_for_each(|pattern| {
+        print(&format!("{:width$}  {:10}  {}", pattern.id(), pattern.kind, pattern.description))
     })
 }
 
 impl Entry {
-    fn of(exhibit: &'static Exhibit) -> Self {
-        let &Exhibit { kind, discoverer, period, displacement, .. } = exhibit;
-        let (name, description) = (&exhibit.name, &exhibit.about);
+    fn from_pattern(pattern: &'static LibraryPattern) -> Self {
+        let &LibraryPattern { kind, discoverer, period, displacement, .. } = pattern;
+        let (name, description) = (&pattern.name, &pattern.description);
         Self {
-            id: exhibit.id(),
+            id: pattern.id(),
             name,
             kind,
-            rule: exhibit.rule.to_string(),
+            rule: pattern.rule.to_string(),
             discoverer,
             period,
             displacement,

@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::{Outcome, advance, print, source, warn};
+use super::{CommandResult, print, progress, source, warn};
 use crate::job::Progress;
 use crate::life::Pattern;
 use crate::numbers::parse_count;
-use crate::seed::{Base, Link, Scene};
+use crate::seed::{BaseUrl, Link, Scene};
 
 #[derive(Args)]
 #[group(skip)]
@@ -25,22 +25,24 @@ pub(super) struct Arguments {
     shared: source::Arguments,
 }
 
-fn usual_base() -> Base {
+fn default_base() -> BaseUrl {
     #[cfg(feature = "app")]
     if let Some(base) = crate::app::link_base() {
         return base;
     }
-    Base::default()
+    BaseUrl::default()
 }
 
-pub(super) fn link(arguments: Arguments) -> Outcome {
-    let (options, resources) = (arguments.shared.options()?, arguments.shared.resources()?);
-    let base = source::value("--base", &arguments.base, str::parse::<Base>)?.unwrap_or_else(usual_base);
-    let generations = source::value("--generations", &arguments.generations, parse_count)?.unwrap_or(0);
+pub(super) fn link(arguments: Arguments) -> CommandResult {
+    let (options, limits) = (arguments.shared.options()?, arguments.shared.limits()?);
+    let base =
+        source::parse_option("--base", &arguments.base, str::parse::<BaseUrl>)?.unwrap_or_else(default_base);
+    let generations =
+        source::parse_option("--generations", &arguments.generations, parse_count)?.unwrap_or(0);
     let progress = &Progress::default();
-    let source = arguments.shared.source(arguments.source.as_deref(), resources, progress)?;
-    let Scene { mut universe, credits, soup, staging, warnings, .. } =
-        Scene::new(source, &options, resources, progress)?;
+    let source = arguments.shared.source(arguments.source.as_deref(), limits, progress)?;
+    let Scene { mut universe, metadata, soup, scene_view, warnings, .. } =
+        Scene::new(source, &options, limits, progress)?;
     warnings.iter().for_each(|warning| warn(warning));
 
     let generation = universe
@@ -49,10 +51,10 @@ pub(super) fn link(arguments: Arguments) -> Outcome {
         .ok_or("--generations: the last generation that can be counted is 2^128 - 1")?;
     // A soup is run by whoever opens the link.
     if soup.is_none() {
-        advance::watched(&mut universe, generations, progress)?;
+        progress::advance(&mut universe, generations, progress)?;
     }
-    let scene = Pattern { generation, ..universe.as_pattern(credits) };
-    print(&base.with(&Link::fragment(&scene, soup, &staging.unwrap_or_default(), progress)?))?;
+    let scene = Pattern { generation, ..universe.as_pattern(metadata) };
+    print(&base.join(&Link::encode_fragment(&scene, soup, &scene_view.unwrap_or_default(), progress)?))?;
     if base.is_empty() {
         warn("without --base URL, the link is for pasting into Vivarium, and no browser opens it");
     }

@@ -1,11 +1,11 @@
 //! The command line: one file a subcommand.
 
-mod advance;
 mod analyse;
-mod describe;
+mod appearance;
 mod library;
 mod link;
-mod look;
+mod progress;
+mod reference;
 mod render;
 mod run;
 mod source;
@@ -56,7 +56,7 @@ enum Command {
     Manual,
 }
 
-type Outcome = Result<(), Box<dyn Error>>;
+type CommandResult = Result<(), Box<dyn Error>>;
 
 /// Runs the program. The exit status is 0 when done, 1 for bad input or a failure, 2 for wrong usage
 /// and 130 after Ctrl-C.
@@ -70,16 +70,16 @@ pub fn main() -> ExitCode {
         Arguments { command: Some(Command::Library(arguments)), .. } => library::list(arguments),
         Arguments { command: Some(Command::Analyse(arguments)), .. } => analyse::analyse(*arguments),
         Arguments { command: Some(Command::Link(arguments)), .. } => link::link(*arguments),
-        Arguments { command: Some(Command::Completions { shell }), .. } => describe::completions(shell),
-        Arguments { command: Some(Command::Manual), .. } => describe::manual(),
+        Arguments { command: Some(Command::Completions { shell }), .. } => reference::completions(shell),
+        Arguments { command: Some(Command::Manual), .. } => reference::manual(),
         Arguments { window, .. } => window::open(window),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            tell(&format!("error: {error}"));
-            if error.is::<advance::Interrupted>() {
-                ExitCode::from(advance::INTERRUPTED)
+            print_stderr(&format!("error: {error}"));
+            if error.is::<progress::Interrupted>() {
+                ExitCode::from(progress::INTERRUPTED_STATUS)
             } else {
                 ExitCode::FAILURE
             }
@@ -88,7 +88,7 @@ pub fn main() -> ExitCode {
 }
 
 /// Writes a line to standard output. A closed pipe is no failure: whoever read it has seen enough.
-fn print(text: &str) -> Outcome {
+fn print(text: &str) -> CommandResult {
     match writeln!(io::stdout(), "{text}") {
         Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
             Err(format!("standard output cannot be written: {cause}").into())
@@ -98,11 +98,11 @@ fn print(text: &str) -> Outcome {
 }
 
 /// Writes a line to standard error. Control characters from a user's file must not reach the terminal.
-fn tell(line: &str) {
+fn print_stderr(line: &str) {
     // There is nowhere left to report a failure to.
     let _ = writeln!(io::stderr(), "{}", line.replace(char::is_control, "\u{FFFD}"));
 }
 
 fn warn(warning: &str) {
-    tell(&format!("warning: {warning}"));
+    print_stderr(&format!("warning: {warning}"));
 }

@@ -6,11 +6,11 @@ use std::path::PathBuf;
 use clap::Args;
 use serde::Serialize;
 
-use super::source::{self, value};
-use super::{Outcome, advance, look, print, tell, warn};
-use crate::export::{ExportError, Exported, Film, Play, Target, export};
+use super::source::{self, parse_option};
+use super::{CommandResult, appearance, print, print_stderr, progress, warn};
+use crate::export::{ExportError, ExportSettings, ExportSummary, ExportTarget, PlayOrder, export};
 use crate::job::Progress;
-use crate::numbers::{counted, memory, parse_count};
+use crate::numbers::{format_memory, parse_count, pluralise};
 use crate::paint::Scale;
 use crate::seed::{Method, Scene, Source};
 
@@ -26,9 +26,9 @@ pub(super) struct Arguments {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    film: FilmArguments,
+    settings: VideoArguments,
     #[command(flatten)]
-    look: look::Arguments,
+    look: appearance::Arguments,
     #[command(flatten)]
     shared: source::Arguments,
 }
@@ -36,7 +36,7 @@ pub(super) struct Arguments {
 #[derive(Args)]
 #[group(skip)]
 #[command(next_help_heading = "Film")]
-struct FilmArguments {
+struct VideoArguments {
     /// Frame k, from 0, shows generation start + k * step [default: 300]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     frames: Option<String>,
@@ -51,7 +51,7 @@ struct FilmArguments {
     fps: Option<String>,
     /// The order of the frames
     #[arg(long, value_name = "P", default_value = "forward", ignore_case = true)]
-    play: Play,
+    play: PlayOrder,
     /// Linger on the first generation, in added frames [default: 0]
     #[arg(long, value_name = "SECONDS", allow_negative_numbers = true)]
     hold: Option<String>,
@@ -76,35 +76,38 @@ struct Report {
     seed: Option<u64>,
 }
 
-fn from_one(text: &str) -> Result<u128, Box<dyn Error>> {
+fn parse_positive_count(text: &str) -> Result<u128, Box<dyn Error>> {
     Some(parse_count(text)?).filter(|&count| count > 0).ok_or("it must be at least 1".into())
 }
 
-impl FilmArguments {
-    fn film(&self) -> Result<Film, Box<dyn Error>> {
-        let usual = Film::default();
-        let shots = value("--frames", &self.frames, from_one)?.unwrap_or(usual.shots.into());
-        let cell = value("--cell-size", &self.cell_size, Scale::parse_cell)?;
-        let frame = value("--resolution", &self.resolution, Scale::parse_frame)?;
-        Ok(Film {
-            shots: shots.try_into().map_err(|_| ExportError::TooLong(shots))?,
-            start: value("--start", &self.start, parse_count)?.unwrap_or(usual.start),
-            step: value("--step", &self.step, from_one)?.unwrap_or(usual.step),
-            fps: value("--fps", &self.fps, Film::parse_rate)?.unwrap_or(usual.fps),
+impl VideoArguments {
+    fn settings(&self) -> Result<ExportSettings, Box<dyn Error>> {
+        let defaults = ExportSettings::default();
+        let snapshots = parse_option("--frames", &self.frames, parse_positive_count)?
+            .unwrap_or(defaults.snapshots.into());
+        let cell = parse_option("--cell-size", &self.cell_size, Scale::parse_cell)?;
+        let frame = parse_option("--resolution", &self.resolution, Scale::parse_frame)?;
+        Ok(ExportSettings {
+            snapshots: snapshots.try_into().map_err(|_| ExportError::TooLong(snapshots))?,
+            start: parse_option("--start", &self.start, parse_count)?.unwrap_or(defaults.start),
+            step: parse_option("--step", &self.step, parse_positive_count)?.unwrap_or(defaults.step),
+            fps: parse_option("--fps", &self.fps, ExportSettings::parse_fps)?.unwrap_or(defaults.fps),
             play: self.play,
-            hold: value("--hold", &self.hold, Film::parse_seconds)?.unwrap_or(usual.hold),
-            ease: value("--ease", &self.ease, Film::parse_seconds)?.unwrap_or(usual.ease),
-            scale: cell.or(frame).unwrap_or(usual.scale),
-            ..usual
+            hold: parse_option("--hold", &self.hold, ExportSettings::parse_seconds)?.unwrap_or(defaults.hold),
+            ease: parse_option("--ease", &self.ease, ExportSettings::parse_seconds)?.unwrap_or(defaults.ease),
+            scale: cell.or(frame).unwrap_or(defaults.scale),
+            ..defaults
         })
     }
 }
 
-pub(super) fn render(arguments: Arguments) -> Outcome {
-    let (options, resources) = (arguments.shared.options()?, arguments.shared.resources()?);
-    let mut film = Film { theme: arguments.look.theme()?, ..arguments.film.film()? };
-    let target = Target::new(&arguments.output)?;
-    if target.is_still() && (arguments.film.frames.is_some() && film.shots > 1 || film.play != Play::Forward)
+pub(super) fn render(arguments: Arguments) -> CommandResult {
+    let (options, limits) = (arguments.shared.options()?, arguments.shared.limits()?);
+    let mut settings = ExportSettings { theme: arguments.look.theme()?, ..arguments.settings.settings()? };
+    let target = ExportTarget::new(&arguments.output)?;
+    if target.is_still()
+        && (arguments.settings.frames.is_some() && settings.snapshots > 1
+            || settings.play != PlayOrder::Forward)
     {
         let series = format!("life-%05d.{}", target.format().extension());
         warn(&format!(
@@ -116,28 +119,29 @@ pub(super) fn render(arguments: Arguments) -> Outcome {
     let progress = Progress::default();
     let source = arguments
         .shared
-        .source(arguments.source.as_deref(), resources, &progress)?
+        .source(arguments.source.as_deref(), limits, &progress)?
         .into_picture_if(arguments.look.picture_colors);
     let has_tones = matches!(source, Source::Picture(_)) && options.conversion.method != Method::Edges;
-    let scene = Scene::new(source, &options, resources, &progress)?;
+    let scene = Scene::new(source, &options, limits, &progress)?;
     scene.warnings.iter().for_each(|warning| warn(warning));
-    if has_tones && film.theme.is_light() && !options.conversion.invert && !target.format().is_numeric() {
-        tell(
+    if has_tones && settings.theme.is_light() && !options.conversion.invert && !target.format().is_numeric() {
+        print_stderr(
             "hint: on a light theme the picture comes out as a negative; --invert makes its dark parts alive",
         );
     }
     if arguments.look.picture_colors {
-        film.tint = scene.tint();
-        film.tint
+        settings.tint = scene.tint();
+        settings
+            .tint
             .is_none()
             .then(|| warn("--picture-colors needs a picture, so the theme's colours are used"));
     }
 
-    film.credits = scene.credits;
-    let (universe, theirs) = (scene.universe, target.clone());
-    let exported = advance::awaited(move |progress| export(universe, &film, &theirs, progress))?;
-    let Exported { frames, size, fps, bytes, warnings } = match exported {
-        Err(error) if error.is_cancelled() => return Err(advance::Interrupted::Unwritten.into()),
+    settings.metadata = scene.metadata;
+    let (universe, job_target) = (scene.universe, target.clone());
+    let exported = progress::run_job(move |progress| export(universe, &settings, &job_target, progress))?;
+    let ExportSummary { frames, size, fps, bytes, warnings } = match exported {
+        Err(error) if error.is_cancelled() => return Err(progress::Interrupted::NothingWritten.into()),
         exported => exported?,
     };
     warnings.iter().for_each(|warning| warn(warning));
@@ -151,9 +155,9 @@ pub(super) fn render(arguments: Arguments) -> Outcome {
         })?);
     }
     let parts = [
-        Some(format!("{} of {}x{}", counted(frames.into(), "frame"), size[0], size[1])),
+        Some(format!("{} of {}x{}", pluralise(frames.into(), "frame"), size[0], size[1])),
         target.format().is_animated().then(|| format!("{:.1} s", f64::from(frames) / fps)),
-        Some(memory(bytes.into())),
+        Some(format_memory(bytes.into())),
         scene.seed.map(|seed| format!("seed {seed}")),
     ];
     print(&format!("{}: {}", target.path().display(), Vec::from_iter(parts.into_iter().flatten()).join(", ")))

@@ -7,11 +7,11 @@ use std::time::Instant;
 use clap::Args;
 use serde::Serialize;
 
-use super::{Outcome, advance, print, source, tell, warn};
-use crate::formats::{Output, SaveError};
+use super::{CommandResult, print, print_stderr, progress, source, warn};
+use crate::formats::{SaveError, SaveTarget};
 use crate::job::Progress;
 use crate::life::{Cells, Edges, Topology};
-use crate::numbers::{grouped, parse_count};
+use crate::numbers::{parse_count, with_commas};
 use crate::seed::Scene;
 
 #[derive(Args)]
@@ -48,40 +48,42 @@ struct Report {
     seconds: f64,
 }
 
-pub(super) fn run(arguments: Arguments) -> Outcome {
-    let (options, resources) = (arguments.shared.options()?, arguments.shared.resources()?);
-    let generations = source::value("--generations", &arguments.generations, parse_count)?.unwrap_or(0);
-    let output = arguments.output.as_deref().map(Output::new).transpose()?;
-    let prints_cells = output.as_ref().is_some_and(Output::is_stdout);
+pub(super) fn run(arguments: Arguments) -> CommandResult {
+    let (options, limits) = (arguments.shared.options()?, arguments.shared.limits()?);
+    let generations =
+        source::parse_option("--generations", &arguments.generations, parse_count)?.unwrap_or(0);
+    let output = arguments.output.as_deref().map(SaveTarget::new).transpose()?;
+    let prints_cells = output.as_ref().is_some_and(SaveTarget::is_stdout);
     if prints_cells && arguments.json {
-        let clash = "--json and -o - both want standard output; save the cells to a file\n";
-        clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, clash).exit();
+        let conflict = "--json and -o - both want standard output; save the cells to a file\n";
+        clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, conflict).exit();
     }
 
     let progress = Progress::default();
-    let source = arguments.shared.source(arguments.source.as_deref(), resources, &progress)?;
-    let mut scene = Scene::new(source, &options, resources, &progress)?;
+    let source = arguments.shared.source(arguments.source.as_deref(), limits, &progress)?;
+    let mut scene = Scene::new(source, &options, limits, &progress)?;
     scene.warnings.iter().for_each(|warning| warn(warning));
     if scene.universe.generation().checked_add(generations).is_none() {
         return Err("the run would pass the last generation that can be counted, 2^128 - 1".into());
     }
-    output.as_ref().map(|output| output.probe(scene.universe.topology())).transpose()?;
+    output.as_ref().map(|output| output.check_writable(scene.universe.topology())).transpose()?;
 
-    let began = Instant::now();
-    let outcome = advance::watched(&mut scene.universe, generations, &progress);
-    let report = Report::of(&scene, began.elapsed().as_secs_f64());
+    let started = Instant::now();
+    let outcome = progress::advance(&mut scene.universe, generations, &progress);
+    let report = Report::from_scene(&scene, started.elapsed().as_secs_f64());
 
     // A run that stopped early still saves the generation that it reached, and a failed save still reports.
-    let saved = match output.map(|output| output.save(&scene.universe.as_pattern(scene.credits), &progress)) {
+    let saved = match output.map(|output| output.save(&scene.universe.as_pattern(scene.metadata), &progress))
+    {
         // Whoever reads the pipe has seen enough.
         Some(Err(SaveError::Io { cause, .. })) if cause.kind() == BrokenPipe => Ok(()),
         saved => saved.transpose().map(|warning| warning.flatten().iter().for_each(|warning| warn(warning))),
     };
     if !prints_cells {
-        let text = if arguments.json { serde_json::to_string(&report)? } else { report.for_people() };
+        let text = if arguments.json { serde_json::to_string(&report)? } else { report.to_text() };
         print(&text)?;
     } else if let (Some(seed), None) = (report.seed, options.seed) {
-        tell(&format!("seed {seed}"));
+        print_stderr(&format!("seed {seed}"));
     }
     match (outcome, saved) {
         (Err(stopped), Err(unsaved)) => Err(format!("{stopped}; and {unsaved}").into()),
@@ -90,26 +92,26 @@ pub(super) fn run(arguments: Arguments) -> Outcome {
 }
 
 impl Report {
-    fn of(Scene { universe, seed, .. }: &Scene, seconds: f64) -> Self {
+    fn from_scene(Scene { universe, seed, .. }: &Scene, seconds: f64) -> Self {
         let topology = universe.topology();
         Self {
             generation: universe.generation(),
             population: universe.population(),
             rule: universe.rule().to_string(),
-            boundary: Edges::of(topology).name(),
+            boundary: Edges::from_topology(topology).name(),
             size: topology.map(Topology::sides),
             bounds: universe.bounds().map(|rect| (rect.left, rect.top, rect.width(), rect.height())),
             seed: *seed,
             engine: universe.engine().name(),
-            kernel: universe.resources().kernel.name(),
+            kernel: universe.limits().kernel.name(),
             seconds: (seconds * 1e6).round() / 1e6,
         }
     }
 
-    fn for_people(&self) -> String {
+    fn to_text(&self) -> String {
         let lines = [
-            ("generation", Some(grouped(self.generation))),
-            ("population", Some(grouped(self.population))),
+            ("generation", Some(with_commas(self.generation))),
+            ("population", Some(with_commas(self.population))),
             ("rule", Some(self.rule.clone())),
             ("boundary", Some(self.boundary.to_owned())),
             ("size", self.size.map(|[width, height]| format!("{width}x{height}"))),

@@ -10,10 +10,10 @@ use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::job::Progress;
-use crate::life::{Edges, Engine, Kernel, Resources, RuleSpec, Size};
+use crate::life::{Edges, Engine, Kernel, Limits, RuleSpec, Size};
 use crate::numbers::parse_memory;
 use crate::seed::{
-    Conversion, Crop, Density, Fit, MOST_GLIDERS, Method, Options, Source, SourceError, Symmetry,
+    Conversion, Crop, Density, Fit, MAX_GLIDERS, Method, SceneOptions, Source, SourceError, Symmetry,
 };
 
 pub(super) const HELP: &str = "A pattern file, a picture, `soup`, a name from the library, an apgcode, a link, or `-` for standard input";
@@ -27,7 +27,7 @@ pub(super) struct Arguments {
     #[arg(long, help_heading = "Universe")]
     rule: Option<String>,
     /// What lies beyond the edges [default: the file's; else torus for a soup, a picture or a given --size; else infinite]
-    #[arg(long, value_name = "MODE", help_heading = "Universe", ignore_case = true, value_parser = boundaries())]
+    #[arg(long, value_name = "MODE", help_heading = "Universe", ignore_case = true, value_parser = boundary_parser())]
     boundary: Option<Edges>,
     /// The grid; on the infinite plane, the extent of the soup or picture [default: 320x180 for a soup or text; a picture's own size, within 500x500; 1008 on a mosaic's longer side]
     #[arg(long, value_name = "WxH", help_heading = "Universe")]
@@ -69,7 +69,7 @@ pub(super) struct Arguments {
     crop: Option<String>,
 
     /// The algorithm. It never changes a result
-    #[arg(long, value_name = "E", help_heading = "Machine", default_value = "auto", value_parser = engines())]
+    #[arg(long, value_name = "E", help_heading = "Machine", default_value = "auto", value_parser = engine_parser())]
     engine: String,
     /// The most threads that compute [default: all cores]
     #[arg(long, value_name = "N", help_heading = "Machine")]
@@ -79,13 +79,13 @@ pub(super) struct Arguments {
     memory: Option<String>,
 }
 
-fn engines() -> PossibleValuesParser {
+fn engine_parser() -> PossibleValuesParser {
     PossibleValuesParser::new(["auto"].into_iter().chain(Engine::ALL.map(Engine::name)))
 }
 
-fn boundaries() -> impl TypedValueParser<Value = Edges> {
-    PossibleValuesParser::new(Edges::named().map(Edges::name)).try_map(|name| {
-        Edges::named().find(|edges| name.eq_ignore_ascii_case(edges.name())).ok_or("no such boundary")
+fn boundary_parser() -> impl TypedValueParser<Value = Edges> {
+    PossibleValuesParser::new(Edges::all_named().map(Edges::name)).try_map(|name| {
+        Edges::all_named().find(|edges| name.eq_ignore_ascii_case(edges.name())).ok_or("no such boundary")
     })
 }
 
@@ -99,7 +99,7 @@ pub(super) struct BadValue {
 }
 
 /// Reads an option's value, if it was given.
-pub(super) fn value<T, E: Display>(
+pub(super) fn parse_option<T, E: Display>(
     flag: &'static str,
     text: &Option<String>,
     parse: impl Fn(&str) -> Result<T, E>,
@@ -111,9 +111,9 @@ pub(super) fn value<T, E: Display>(
 }
 
 impl Arguments {
-    pub fn options(&self) -> Result<Options, Box<dyn Error>> {
-        let spec = value("--rule", &self.rule, RuleSpec::from_str)?;
-        let (mut boundary, mut size) = (self.boundary, value("--size", &self.size, Size::from_str)?);
+    pub fn options(&self) -> Result<SceneOptions, Box<dyn Error>> {
+        let spec = parse_option("--rule", &self.rule, RuleSpec::from_str)?;
+        let (mut boundary, mut size) = (self.boundary, parse_option("--size", &self.size, Size::from_str)?);
         if let Some(grid) = spec.and_then(|spec| spec.topology) {
             if size.is_some_and(|size| !grid.has_size(size))
                 || boundary.is_some_and(|b| b.name() != grid.boundary().name())
@@ -123,23 +123,23 @@ impl Arguments {
                 )
                 .into());
             }
-            (boundary, size) = (Some(Edges::of(Some(grid))), size.or(Some(grid.size())));
+            (boundary, size) = (Some(Edges::from_topology(Some(grid))), size.or(Some(grid.size())));
         }
         // A suffix that gives no grid, such as `:T0,0`, asks for the plane.
         if self.rule.as_ref().is_some_and(|rule| rule.contains(':')) {
             boundary = boundary.or(Some(Edges::Infinite));
         }
-        if self.gliders > MOST_GLIDERS {
-            return Err(format!("--gliders {}: the limit is {MOST_GLIDERS}", self.gliders).into());
+        if self.gliders > MAX_GLIDERS {
+            return Err(format!("--gliders {}: the limit is {MAX_GLIDERS}", self.gliders).into());
         }
-        Ok(Options {
+        Ok(SceneOptions {
             rule: spec.map(|spec| spec.rule),
             edges: boundary,
             size,
             grid: spec.and_then(|spec| spec.topology),
-            density: value("--density", &self.density, Density::from_str)?.unwrap_or_default(),
+            density: parse_option("--density", &self.density, Density::from_str)?.unwrap_or_default(),
             seed: self.seed,
-            patch: value("--patch", &self.patch, Size::from_str)?,
+            patch: parse_option("--patch", &self.patch, Size::from_str)?,
             symmetry: self.symmetry,
             conversion: Conversion {
                 method: self.method.unwrap_or_default(),
@@ -147,7 +147,7 @@ impl Arguments {
                 invert: self.invert,
             },
             fit: self.fit.unwrap_or_default(),
-            crop: value("--crop", &self.crop, Crop::from_str)?,
+            crop: parse_option("--crop", &self.crop, Crop::from_str)?,
             gliders: self.gliders,
         })
     }
@@ -155,16 +155,16 @@ impl Arguments {
     /// The words, the SOURCE, or else a soup.
     pub fn source(
         &self,
-        word: Option<&Path>,
-        resources: Resources,
+        argument: Option<&Path>,
+        limits: Limits,
         progress: &Progress,
     ) -> Result<Source, SourceError> {
-        match (&self.text, word) {
+        match (&self.text, argument) {
             (Some(text), _) => Ok(Source::Text(text.clone())),
-            (_, Some(word)) => Ok(Source::named(
-                word,
+            (_, Some(argument)) => Ok(Source::from_argument(
+                argument,
                 self.options().ok().and_then(|options| options.rule),
-                resources,
+                limits,
                 progress,
             )?
             .into_picture_if(self.has_picture_options())),
@@ -180,11 +180,11 @@ impl Arguments {
             || self.crop.is_some()
     }
 
-    pub fn resources(&self) -> Result<Resources, Box<dyn Error>> {
-        let machine = Resources::default();
-        Ok(Resources {
+    pub fn limits(&self) -> Result<Limits, Box<dyn Error>> {
+        let machine = Limits::default();
+        Ok(Limits {
             threads: self.threads.map_or(machine.threads, |cap| machine.threads.min(cap.get())),
-            memory: value("--memory", &self.memory, parse_memory)?.unwrap_or(machine.memory),
+            memory: parse_option("--memory", &self.memory, parse_memory)?.unwrap_or(machine.memory),
             engine: Engine::ALL.into_iter().find(|engine| engine.name() == self.engine),
             kernel: Kernel::from_environment()?,
             ..machine

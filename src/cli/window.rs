@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::{Outcome, look, source};
+use super::{CommandResult, appearance, source};
 
 #[derive(Args)]
 #[group(skip)]
@@ -21,33 +21,33 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "SIZE")]
     history: Option<String>,
     #[command(flatten)]
-    look: look::Arguments,
+    look: appearance::Arguments,
     #[command(flatten)]
     shared: source::Arguments,
 }
 
 #[cfg(feature = "app")]
-pub(super) fn open(arguments: Arguments) -> Outcome {
-    use crate::app::{self, Launch, Opened, Speed};
+pub(super) fn open(arguments: Arguments) -> CommandResult {
+    use crate::app::{self, Launch, LoadedScene, Speed};
     use crate::job::Progress;
-    use crate::life::DEFAULT_HISTORY;
+    use crate::life::DEFAULT_HISTORY_BYTES;
     use crate::numbers::parse_memory;
-    use crate::seed::{Options, Source};
+    use crate::seed::{SceneOptions, Source};
 
     #[cfg(target_os = "linux")]
     app::prefer_x11();
     let Arguments { source: word, speed, paused, history, look, shared } = arguments;
-    let (mut options, resources, theme) = (shared.options()?, shared.resources()?, look.theme()?);
-    let speed = source::value("--speed", &speed, str::parse::<Speed>)?;
-    let history = source::value("--history", &history, parse_memory)?.unwrap_or(DEFAULT_HISTORY);
+    let (mut options, limits, theme) = (shared.options()?, shared.limits()?, look.theme()?);
+    let speed = source::parse_option("--speed", &speed, str::parse::<Speed>)?;
+    let history = source::parse_option("--history", &history, parse_memory)?.unwrap_or(DEFAULT_HISTORY_BYTES);
     // Bad input is reported here, before a window opens.
     let progress = &Progress::default();
-    let source = shared.source(word.as_deref(), resources, progress)?.into_picture_if(look.picture_colors);
+    let source = shared.source(word.as_deref(), limits, progress)?.into_picture_if(look.picture_colors);
     let is_unshaped = options.size.is_none() && options.patch.is_none() && options.gliders == 0;
     let fill_canvas = word.is_none() && matches!(source, Source::Soup) && is_unshaped;
-    let restore = fill_canvas && options == Options::default();
+    let restore = fill_canvas && options == SceneOptions::default();
     options.conversion.invert |= theme.is_light() && matches!(source, Source::Picture(_));
-    let opened = Opened::new(source, word.as_deref(), &options, resources, progress)?;
+    let opened = LoadedScene::new(source, word.as_deref(), &options, limits, progress)?;
     opened.scene.warnings.iter().for_each(|warning| super::warn(warning));
     Ok(app::run(Launch {
         opened,
@@ -63,6 +63,6 @@ pub(super) fn open(arguments: Arguments) -> Outcome {
 }
 
 #[cfg(not(feature = "app"))]
-pub(super) fn open(_: Arguments) -> Outcome {
+pub(super) fn open(_: Arguments) -> CommandResult {
     Err("this build has no window; use `vivarium run` or `vivarium render`, or build it with the default feature `app`".into())
 }

@@ -15,12 +15,12 @@ use web_time::SystemTime;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
-use crate::numbers::memory;
+use crate::numbers::format_memory;
 
 /// The folder that stands for the browser's storage, named as messages should name it.
 pub const STORAGE: &str = "browser storage";
 /// The most bytes in a download, and in a stored file: a larger one would not fit, even compressed.
-const LARGEST: [usize; 2] = [512 << 20, 24 << 20];
+const MAX_BYTES: [usize; 2] = [512 << 20, 24 << 20];
 
 #[wasm_bindgen(raw_module = "./storage.js")]
 extern "C" {
@@ -41,19 +41,19 @@ extern "C" {
 
 thread_local! {
     /// The last file that the page was given, until it is read.
-    static GIVEN: RefCell<Option<(PathBuf, Vec<u8>)>> = RefCell::default();
+    static RECEIVED_FILE: RefCell<Option<(PathBuf, Vec<u8>)>> = RefCell::default();
 }
 
 /// Makes a file that the user has chosen, dropped or pasted ready to be opened once.
 pub fn receive(path: PathBuf, bytes: Vec<u8>) {
-    GIVEN.set(Some((path, bytes)));
+    RECEIVED_FILE.set(Some((path, bytes)));
 }
 
 fn stored_name(path: &Path) -> Option<&str> {
     path.strip_prefix(STORAGE).ok()?.to_str()
 }
 
-fn refusal(reason: JsValue) -> io::Error {
+fn storage_error(reason: JsValue) -> io::Error {
     match reason.as_string().as_deref() {
         Some("full") => io::Error::new(
             io::ErrorKind::StorageFull,
@@ -64,18 +64,18 @@ fn refusal(reason: JsValue) -> io::Error {
 }
 
 /// A value is the time in milliseconds, a space, and the gzipped file in Base64.
-fn stored(path: &Path) -> io::Result<String> {
+fn stored_value(path: &Path) -> io::Result<String> {
     // A store that is blocked holds nothing, and says why when it is written to.
     stored_name(path).and_then(|name| get(name).ok()?).ok_or(io::ErrorKind::NotFound.into())
 }
 
 /// A file's content, and its length if that is known.
 pub fn open(path: &Path) -> io::Result<(Box<dyn Read>, u64)> {
-    if let Some((_, bytes)) = GIVEN.with_borrow_mut(|given| given.take_if(|given| given.0 == path)) {
+    if let Some((_, bytes)) = RECEIVED_FILE.with_borrow_mut(|given| given.take_if(|given| given.0 == path)) {
         let length = bytes.len() as u64;
         return Ok((Box::new(Cursor::new(bytes)), length));
     }
-    let value = stored(path)?;
+    let value = stored_value(path)?;
     let zipped =
         BASE64_STANDARD.decode(value.split_once(' ').unwrap_or_default().1).map_err(io::Error::other)?;
     Ok((Box::new(flate2::read::GzDecoder::new(Cursor::new(zipped))), 0))
@@ -83,7 +83,7 @@ pub fn open(path: &Path) -> io::Result<(Box<dyn Read>, u64)> {
 
 /// `None` if there is no such file.
 pub fn modified(path: &Path) -> Option<SystemTime> {
-    let millis = stored(path).ok()?.split(' ').next()?.parse().unwrap_or(0);
+    let millis = stored_value(path).ok()?.split(' ').next()?.parse().unwrap_or(0);
     SystemTime::UNIX_EPOCH.checked_add(Duration::from_millis(millis))
 }
 
@@ -98,9 +98,10 @@ pub fn entries(folder: &Path) -> Vec<PathBuf> {
 
 /// Moves a stored file. There may be no room for it twice, so it is taken out first.
 pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
-    let (value, [from, to]) = (stored(from)?, [from, to].map(|path| stored_name(path).unwrap_or_default()));
+    let (value, [from, to]) =
+        (stored_value(from)?, [from, to].map(|path| stored_name(path).unwrap_or_default()));
     forget(from);
-    put(to, &value).or_else(|reason| put(from, &value).and(Err(reason))).map_err(refusal)
+    put(to, &value).or_else(|reason| put(from, &value).and(Err(reason))).map_err(storage_error)
 }
 
 /// Removes a stored file.
@@ -109,26 +110,26 @@ pub fn remove(path: impl AsRef<Path>) -> io::Result<()> {
 }
 
 /// Folders need no making.
-pub fn made_folder_of(path: &Path) -> io::Result<&Path> {
+pub fn ensure_parent_folder(path: &Path) -> io::Result<&Path> {
     Ok(path.parent().unwrap_or(path))
 }
 
 /// A file without a name.
-pub fn scratch(_folder: &Path) -> io::Result<File> {
-    Ok(File::new(LARGEST[0]))
+pub fn anonymous_file(_folder: &Path) -> io::Result<File> {
+    Ok(File::new(MAX_BYTES[0]))
 }
 
 /// The most bytes that can be written.
-pub fn room_in(_folder: &Path) -> Option<u128> {
-    Some(LARGEST[0] as u128)
+pub fn free_space(_folder: &Path) -> Option<u128> {
+    Some(MAX_BYTES[0] as u128)
 }
 
 /// A claim on the storage, which the browser lets go of with the tab.
-pub struct Claim;
+pub struct FolderLock;
 
-impl Claim {
+impl FolderLock {
     /// `None` if another tab has it.
-    pub fn on(_folder: &Path) -> Option<Self> {
+    pub fn try_acquire(_folder: &Path) -> Option<Self> {
         is_first_tab().then_some(Self)
     }
 }
@@ -136,26 +137,26 @@ impl Claim {
 /// Bytes in memory, written through a shared reference as the system's files are.
 pub struct File {
     bytes: Mutex<Cursor<Vec<u8>>>,
-    most: usize,
+    max_bytes: usize,
 }
 
 impl File {
-    fn new(most: usize) -> Self {
-        Self { bytes: Mutex::default(), most }
+    fn new(max_bytes: usize) -> Self {
+        Self { bytes: Mutex::default(), max_bytes }
     }
 
-    fn held(&self) -> MutexGuard<'_, Cursor<Vec<u8>>> {
+    fn lock(&self) -> MutexGuard<'_, Cursor<Vec<u8>>> {
         self.bytes.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 impl Write for &File {
     fn write(&mut self, more: &[u8]) -> io::Result<usize> {
-        let mut bytes = self.held();
-        if bytes.position() as usize + more.len() > self.most {
+        let mut bytes = self.lock();
+        if bytes.position() as usize + more.len() > self.max_bytes {
             return Err(io::Error::other(format!(
                 "it is past the limit of {} in a browser",
-                memory(self.most as u128)
+                format_memory(self.max_bytes as u128)
             )));
         }
         bytes.get_mut().try_reserve(more.len())?;
@@ -169,26 +170,29 @@ impl Write for &File {
 
 impl Read for &File {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.held().read(buffer)
+        self.lock().read(buffer)
     }
 }
 
 impl Seek for &File {
     fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
-        self.held().seek(to)
+        self.lock().seek(to)
     }
 }
 
 /// A file that is stored or offered only when it is whole.
-pub struct Draft {
+pub struct AtomicFile {
     file: File,
     path: PathBuf,
 }
 
-impl Draft {
+impl AtomicFile {
     /// An empty file that can take the place of `path`.
     pub fn new(path: &Path) -> io::Result<Self> {
-        Ok(Self { file: File::new(LARGEST[usize::from(stored_name(path).is_some())]), path: path.to_owned() })
+        Ok(Self {
+            file: File::new(MAX_BYTES[usize::from(stored_name(path).is_some())]),
+            path: path.to_owned(),
+        })
     }
 
     /// The file to write to.
@@ -198,7 +202,7 @@ impl Draft {
 
     /// Stores the file, or offers it.
     pub fn finish(self) -> io::Result<()> {
-        let bytes = self.file.held();
+        let bytes = self.file.lock();
         let Some(name) = stored_name(&self.path) else {
             download(&self.path.file_name().unwrap_or_default().to_string_lossy(), bytes.get_ref());
             return Ok(());
@@ -206,21 +210,25 @@ impl Draft {
         let mut zipped = GzEncoder::new(Vec::new(), Compression::new(2));
         zipped.write_all(bytes.get_ref())?;
         let now = SystemTime::now().duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default().as_millis();
-        put(name, &format!("{now} {}", BASE64_STANDARD.encode(zipped.finish()?))).map_err(refusal)
+        put(name, &format!("{now} {}", BASE64_STANDARD.encode(zipped.finish()?))).map_err(storage_error)
     }
 }
 
 /// Files that leave together, as one zip.
-pub struct Batch {
+pub struct FileBatch {
     name: String,
     zip: Option<ZipWriter<Cursor<Vec<u8>>>>,
     bytes: usize,
 }
 
-impl Batch {
+impl FileBatch {
     /// `whole` is the zip's name.
-    pub fn new(_folder: &Path, whole: &Path) -> io::Result<Self> {
-        Ok(Self { name: whole.display().to_string(), zip: Some(ZipWriter::new(Cursor::default())), bytes: 0 })
+    pub fn new(_folder: &Path, archive_name: &Path) -> io::Result<Self> {
+        Ok(Self {
+            name: archive_name.display().to_string(),
+            zip: Some(ZipWriter::new(Cursor::default())),
+            bytes: 0,
+        })
     }
 
     /// Nothing stands in the way of a name.
@@ -231,10 +239,10 @@ impl Batch {
     /// Adds a file.
     pub fn add(&mut self, name: &str, bytes: &[u8]) -> io::Result<()> {
         self.bytes += bytes.len();
-        if self.bytes > LARGEST[0] {
+        if self.bytes > MAX_BYTES[0] {
             return Err(io::Error::other(format!(
                 "it is past the limit of {} in a browser",
-                memory(LARGEST[0] as u128)
+                format_memory(MAX_BYTES[0] as u128)
             )));
         }
         let method =

@@ -6,7 +6,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use super::made_folder_of;
+use super::ensure_parent_folder;
 
 /// A file's content, and its length.
 pub fn open(path: &Path) -> io::Result<(impl Read + use<>, u64)> {
@@ -17,7 +17,7 @@ pub fn open(path: &Path) -> io::Result<(impl Read + use<>, u64)> {
 
 /// `None` if there is no such file.
 pub fn modified(path: &Path) -> Option<SystemTime> {
-    path.metadata().and_then(|facts| facts.modified()).ok()
+    path.metadata().and_then(|metadata| metadata.modified()).ok()
 }
 
 /// What is in a folder, as far as that can be told.
@@ -27,17 +27,17 @@ pub fn entries(folder: &Path) -> Vec<PathBuf> {
 
 /// Moves a file, into a folder that is made if it is missing.
 pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
-    made_folder_of(to).and_then(|_| fs::rename(from, to))
+    ensure_parent_folder(to).and_then(|_| fs::rename(from, to))
 }
 
 /// A file without a name, so that nothing is ever left behind.
-pub fn scratch(folder: &Path) -> io::Result<File> {
+pub fn anonymous_file(folder: &Path) -> io::Result<File> {
     tempfile::tempfile_in(folder)
 }
 
 /// The free bytes on a folder's disk, where the system tells that.
 #[cfg_attr(not(unix), allow(unused_variables, reason = "only Unix is asked"))]
-pub fn room_in(folder: &Path) -> Option<u128> {
+pub fn free_space(folder: &Path) -> Option<u128> {
     // Some file systems report no size at all.
     #[cfg(unix)]
     if let Some(disk) = rustix::fs::statvfs(folder).ok().filter(|disk| disk.f_blocks > 0) {
@@ -47,13 +47,13 @@ pub fn room_in(folder: &Path) -> Option<u128> {
 }
 
 /// A claim on a folder. The system lets go of it however the program ends.
-pub struct Claim {
+pub struct FolderLock {
     _lock: Option<File>,
 }
 
-impl Claim {
+impl FolderLock {
     /// `None` if another window has it. One that has just been closed or killed may need a moment to let go.
-    pub fn on(folder: &Path) -> Option<Self> {
+    pub fn try_acquire(folder: &Path) -> Option<Self> {
         let lock = fs::create_dir_all(folder).and_then(|()| File::create(folder.join("lock"))).ok();
         for _ in 0..20 {
             if !lock.as_ref().is_some_and(|lock| matches!(lock.try_lock(), Err(TryLockError::WouldBlock))) {

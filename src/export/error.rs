@@ -3,11 +3,11 @@
 use std::io;
 use std::path::PathBuf;
 
-use super::Film;
+use super::ExportSettings;
 use crate::analysis::Period;
 use crate::job::Cancelled;
-use crate::life::{Halt, OutOfMemory};
-use crate::numbers::grouped;
+use crate::life::{EngineError, OutOfMemory};
+use crate::numbers::with_commas;
 
 /// Why a film was not made.
 #[derive(Debug, thiserror::Error)]
@@ -21,7 +21,7 @@ pub enum ExportError {
     Numbering(PathBuf),
     #[error("{name} cannot be written: {cause}")]
     Io { name: String, cause: io::Error },
-    #[error("a frame of {} x {} {unit} is too large for {format}, {limit}; {remedy}", grouped(size[0]), grouped(size[1]))]
+    #[error("a frame of {} x {} {unit} is too large for {format}, {limit}; {remedy}", with_commas(size[0]), with_commas(size[1]))]
     TooLarge {
         size: [u128; 2],
         unit: &'static str,
@@ -29,33 +29,33 @@ pub enum ExportError {
         limit: &'static str,
         remedy: &'static str,
     },
-    #[error("the film would have {} frames, and the limit is {}", grouped(.0), grouped(Film::MOST_FRAMES))]
+    #[error("the film would have {} frames, and the limit is {}", with_commas(.0), with_commas(ExportSettings::MAX_FRAMES))]
     TooLong(u128),
     #[error("the film would pass the last generation that can be counted, 2^128 - 1")]
-    PastTheEnd,
-    #[error("there is no loop: the pattern does not come back to itself within {} generations; bounce plays it there and back", grouped(.0))]
+    GenerationOverflow,
+    #[error("there is no loop: the pattern does not come back to itself within {} generations; bounce plays it there and back", with_commas(.0))]
     NoLoop(u128),
-    #[error("there is no loop yet: the pattern repeats, with period {}, only from --start {start} on", grouped(period.generations))]
-    LaterLoop { start: u128, period: Period },
+    #[error("there is no loop yet: the pattern repeats, with period {}, only from --start {start} on", with_commas(period.generations))]
+    LoopStartsLater { start: u128, period: Period },
     #[error(transparent)]
-    Halt(#[from] Halt),
+    Engine(#[from] EngineError),
 }
 
 impl ExportError {
     /// Whether it was the user who stopped it.
     pub fn is_cancelled(&self) -> bool {
-        matches!(self, Self::Halt(Halt::Cancelled(_)))
+        matches!(self, Self::Engine(EngineError::Cancelled(_)))
     }
 }
 
 impl From<Cancelled> for ExportError {
     fn from(cancelled: Cancelled) -> Self {
-        Self::Halt(cancelled.into())
+        Self::Engine(cancelled.into())
     }
 }
 
 impl From<OutOfMemory> for ExportError {
     fn from(error: OutOfMemory) -> Self {
-        Self::Halt(error.into())
+        Self::Engine(error.into())
     }
 }

@@ -1,18 +1,18 @@
 //! From a universe to a film: a series of files, a GIF, an APNG or an MP4.
 //!
-//! A [`Shoot`] runs the universe once and paints its frames. They are cut into reels, which threads encode
+//! A [`FrameRenderer`] runs the universe once and paints its frames. They are cut into reels, which threads encode
 //! forwards, backwards or both, so that playing in reverse keeps nothing but compressed output.
 
-mod change;
+mod changed_rect;
 mod error;
-mod film;
 mod gif;
 mod mp4;
+mod pipeline;
 mod png;
-mod reels;
-mod rushes;
+mod preview;
+mod renderer;
 mod series;
-mod shoot;
+mod settings;
 mod spool;
 mod target;
 mod thumbnail;
@@ -20,21 +20,21 @@ mod thumbnail;
 use std::io::{self, BufWriter, Seek};
 
 pub use error::ExportError;
-pub use film::{Film, Play, Timeline};
-use reels::Codec;
-pub use rushes::Rush;
-pub use shoot::Shoot;
-pub use target::{Format, Target};
+use pipeline::Codec;
+pub use preview::PreviewFrame;
+pub use renderer::FrameRenderer;
+pub use settings::{ExportSettings, FrameSchedule, PlayOrder};
+pub use target::{ExportFormat, ExportTarget};
 pub use thumbnail::thumbnail;
 
-use crate::disk::{Draft, made_folder_of};
-use crate::formats::{Staging, scene_chunk};
+use crate::disk::{AtomicFile, ensure_parent_folder};
+use crate::formats::{SceneView, scene_chunk};
 use crate::job::Progress;
 use crate::life::Universe;
 
 /// What was written.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Exported {
+pub struct ExportSummary {
     /// The frames, repeated ones included.
     pub frames: u32,
     /// Pixels across and down, or for numeric frames cells.
@@ -47,72 +47,77 @@ pub struct Exported {
     pub warnings: Vec<String>,
 }
 
-enum Place {
-    File(Draft),
+enum Destination {
+    File(AtomicFile),
     Series(Box<series::Series>),
 }
 
 /// Films a universe. After any failure, the files that were there before are as they were.
 pub fn export(
     universe: Universe,
-    film: &Film,
-    target: &Target,
+    settings: &ExportSettings,
+    target: &ExportTarget,
     progress: &Progress,
-) -> Result<Exported, ExportError> {
-    let (film, mut warnings) = target.adapt(film);
-    let failed = |cause: io::Error| match progress.check() {
+) -> Result<ExportSummary, ExportError> {
+    let (settings, mut warnings) = target.adapt(settings);
+    let to_export_error = |cause: io::Error| match progress.check() {
         Ok(()) => ExportError::Io { name: target.path().display().to_string(), cause },
-        Err(cancelled) => ExportError::Halt(cancelled.into()),
+        Err(cancelled) => ExportError::Engine(cancelled.into()),
     };
     // The place is tried before any work is done.
-    let place = match target.numbering() {
-        Some(numbering) => series::Series::new(target, numbering).map(Box::new).map(Place::Series),
-        None => Draft::new(target.path()).map(Place::File),
+    let destination = match target.numbering() {
+        Some(numbering) => series::Series::new(target, numbering).map(Box::new).map(Destination::Series),
+        None => AtomicFile::new(target.path()).map(Destination::File),
     }
-    .map_err(failed)?;
+    .map_err(to_export_error)?;
 
-    let mut shoot = Shoot::new(universe, &film, target.format(), progress)?;
-    let (frames, size, raster) = (shoot.timeline().length(), shoot.size(), shoot.raster());
+    let mut renderer = FrameRenderer::new(universe, &settings, target.format(), progress)?;
+    let (frames, size, raster) = (renderer.schedule().frame_count(), renderer.size(), renderer.raster());
     let codec: Box<dyn Codec> = match (target.format(), raster) {
-        (Format::Mp4, Some(raster)) => Box::new(mp4::Encoder::new(raster, film.fps)),
-        (Format::Gif, Some(raster)) => Box::new(gif::Encoder::new(raster, film.fps)),
-        (Format::Apng, Some(raster)) => Box::new(png::Changes::new(raster, film.fps)),
+        (ExportFormat::Mp4, Some(raster)) => Box::new(mp4::Encoder::new(raster, settings.fps)),
+        (ExportFormat::Gif, Some(raster)) => Box::new(gif::Encoder::new(raster, settings.fps)),
+        (ExportFormat::Apng, Some(raster)) => Box::new(png::ApngEncoder::new(raster, settings.fps)),
         (_, Some(raster)) if target.is_still() => {
-            let staging =
-                Staging { theme: Some(film.theme.name.to_owned()), paused: Some(true), ..Staging::default() };
-            let pattern =
-                shoot.first_generation(progress)?.as_pattern(staging.added_to(film.credits.clone()));
-            let scene = scene_chunk(&pattern, progress).map_err(failed)?;
+            let scene_view = SceneView {
+                theme: Some(settings.theme.name.to_owned()),
+                paused: Some(true),
+                ..SceneView::default()
+            };
+            let pattern = renderer
+                .advance_to_first_snapshot(progress)?
+                .as_pattern(scene_view.add_to(settings.metadata.clone()));
+            let scene = scene_chunk(&pattern, progress).map_err(to_export_error)?;
             warnings.extend(
                 scene.is_none().then(|| "the scene is too large to be kept in the picture".to_owned()),
             );
-            Box::new(png::Stills(raster, scene))
+            Box::new(png::StillEncoder(raster, scene))
         }
-        (_, Some(raster)) => Box::new(png::Stills(raster, None)),
-        (format, None) => Box::new(series::Numbers::new(format, size)),
+        (_, Some(raster)) => Box::new(png::StillEncoder(raster, None)),
+        (format, None) => Box::new(series::StateEncoder::new(format, size)),
     };
-    if let Some(bytes) = codec.bytes_a_frame() {
-        series::check_room(target.path(), u128::from(frames) * bytes as u128).map_err(failed)?;
+    if let Some(bytes) = codec.bytes_per_frame() {
+        series::check_free_space(target.path(), u128::from(frames) * bytes as u128)
+            .map_err(to_export_error)?;
     }
-    warnings.extend(mp4::warning(size).filter(|_| target.format() == Format::Mp4));
+    warnings.extend(mp4::size_warning(size).filter(|_| target.format() == ExportFormat::Mp4));
 
-    let folder = made_folder_of(target.path()).map_err(failed)?;
-    let bytes = match place {
-        Place::Series(mut series) => {
-            series.check_names(frames).map_err(failed)?;
-            reels::run(shoot, &*codec, &mut *series, folder, progress, &failed)?;
-            warnings.extend(series.leftovers(frames));
+    let folder = ensure_parent_folder(target.path()).map_err(to_export_error)?;
+    let bytes = match destination {
+        Destination::Series(mut series) => {
+            series.check_names(frames).map_err(to_export_error)?;
+            pipeline::run(renderer, &*codec, &mut *series, folder, progress, &to_export_error)?;
+            warnings.extend(series.leftover_warning(frames));
             series.bytes()
         }
-        Place::File(draft) => {
-            let out = BufWriter::with_capacity(1 << 16, draft.file());
-            let mut sink = codec.container(out, frames).map_err(failed)?;
-            reels::run(shoot, &*codec, &mut *sink, folder, progress, &failed)?;
+        Destination::File(atomic_file) => {
+            let out = BufWriter::with_capacity(1 << 16, atomic_file.file());
+            let mut sink = codec.container(out, frames).map_err(to_export_error)?;
+            pipeline::run(renderer, &*codec, &mut *sink, folder, progress, &to_export_error)?;
             drop(sink);
-            let bytes = draft.file().stream_position().map_err(failed)?;
-            draft.finish().map_err(failed)?;
+            let bytes = atomic_file.file().stream_position().map_err(to_export_error)?;
+            atomic_file.finish().map_err(to_export_error)?;
             bytes
         }
     };
-    Ok(Exported { frames, size, fps: film.fps, bytes, warnings })
+    Ok(ExportSummary { frames, size, fps: settings.fps, bytes, warnings })
 }

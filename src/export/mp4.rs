@@ -8,8 +8,8 @@ use rusty_h264::{EncoderConfig, NalUnit, NalUnitType, YuvFrame};
 use rusty_h264_common::bit_writer::BitWriter;
 use rusty_h264_common::nal::{emulation_unprevent, split_annex_b};
 
-use super::reels::{Codec, Out, Packet, Reel, Sink};
-use crate::paint::{Raster, Rgb};
+use super::pipeline::{Codec, FileWriter, Packet, Segment, Sink};
+use crate::paint::{Rasteriser, Rgb};
 
 /// At this quantiser, frames are about as true as those of x264 at `-crf 18`.
 const QUANTISER: u8 = 27;
@@ -29,28 +29,28 @@ const LEVELS: [(u8, usize, f64); 10] = [
 
 fn level([width, height]: [usize; 2], fps: f64) -> u8 {
     let (across, down) = (width.div_ceil(16), height.div_ceil(16));
-    let holds = |&&(_, frame, second): &&(u8, usize, f64)| {
+    let is_sufficient = |&&(_, frame, second): &&(u8, usize, f64)| {
         across * down <= frame
             && across.max(down).pow(2) <= 8 * frame
             && (across * down) as f64 * fps <= second
     };
-    LEVELS.iter().find(holds).unwrap_or(&LEVELS[LEVELS.len() - 1]).0
+    LEVELS.iter().find(is_sufficient).unwrap_or(&LEVELS[LEVELS.len() - 1]).0
 }
 
 /// What the user should know about frames of this size.
-pub fn warning(size: [usize; 2]) -> Option<String> {
+pub fn size_warning(size: [usize; 2]) -> Option<String> {
     (level(size, 1.0) > 52).then(|| {
         format!("many phones and browsers cannot play {}x{}; they stop at 4096x2304", size[0], size[1])
     })
 }
 
 pub struct Encoder {
-    raster: Arc<Raster>,
+    raster: Arc<Rasteriser>,
     fps: f64,
 }
 
 impl Encoder {
-    pub fn new(raster: Arc<Raster>, fps: f64) -> Self {
+    pub fn new(raster: Arc<Rasteriser>, fps: f64) -> Self {
         Self { raster, fps }
     }
 
@@ -76,8 +76,8 @@ impl Encoder {
         }
     }
 
-    fn convert(&self, shot: &[u8], frame: &mut YuvFrame) {
-        let image = self.raster.image(shot);
+    fn convert(&self, snapshot: &[u8], frame: &mut YuvFrame) {
+        let image = self.raster.rasterise(snapshot);
         match self.raster.palette() {
             Some(palette) => {
                 let table: [_; 256] =
@@ -122,7 +122,7 @@ fn subsample<P>(pixels: &[P], frame: &mut YuvFrame, yuv: impl Fn(&P) -> u64) {
 
 /// The encoder says nothing of colour, and players then guess differently. So the last flag of its sequence
 /// parameters, which says that no more follow, is replaced.
-fn with_colours(access_unit: &[u8]) -> Packet {
+fn add_colour_info(access_unit: &[u8]) -> Packet {
     let mut packet = Vec::with_capacity(access_unit.len() + 16);
     for unit in split_annex_b(access_unit) {
         if NalUnitType::from_id(unit[0] & 31) != NalUnitType::Sps {
@@ -147,53 +147,53 @@ fn with_colours(access_unit: &[u8]) -> Packet {
 
 impl Codec for Encoder {
     /// Each reel begins with a key frame, which costs more than the others.
-    fn reel_length(&self) -> u64 {
+    fn segment_length(&self) -> u64 {
         50
     }
 
-    fn encode(&self, reel: &Reel, emit: &mut dyn FnMut(Packet) -> io::Result<()>) -> io::Result<()> {
+    fn encode(&self, segment: &Segment, emit: &mut dyn FnMut(Packet) -> io::Result<()>) -> io::Result<()> {
         let [width, height] = self.raster.size();
         let mut encoder = rusty_h264::Encoder::new(self.config()).map_err(io::Error::other)?;
         let mut frame = YuvFrame::black(width, height);
-        for (shot, frames) in &reel.shots {
-            self.convert(shot, &mut frame);
+        for (snapshot, frames) in &segment.snapshots {
+            self.convert(snapshot, &mut frame);
             for _ in 0..*frames {
                 let packet = encoder.try_encode(&frame).map_err(io::Error::other)?;
-                emit(if is_key(&packet) { with_colours(&packet) } else { packet })?;
+                emit(if is_key_frame(&packet) { add_colour_info(&packet) } else { packet })?;
             }
         }
         Ok(())
     }
 
-    fn container<'a>(&self, out: Out<'a>, _: u32) -> io::Result<Box<dyn Sink + 'a>> {
+    fn container<'a>(&self, out: FileWriter<'a>, _: u32) -> io::Result<Box<dyn Sink + 'a>> {
         let [width, height] = self.raster.size().map(|side| side as u32);
         let muxer = MuxerBuilder::new(out)
             .video(VideoCodec::H264, width, height, self.fps)
             .with_fast_start(true)
             .build();
-        Ok(Box::new(Movie { muxer: Some(muxer.map_err(io::Error::other)?), fps: self.fps }))
+        Ok(Box::new(Mp4Sink { muxer: Some(muxer.map_err(io::Error::other)?), fps: self.fps }))
     }
 }
 
 /// A key frame begins with the sequence parameters.
-fn is_key(packet: &[u8]) -> bool {
+fn is_key_frame(packet: &[u8]) -> bool {
     packet.get(4).is_some_and(|header| NalUnitType::from_id(header & 31) == NalUnitType::Sps)
 }
 
-struct Movie<'a> {
-    muxer: Option<Muxer<Out<'a>>>,
+struct Mp4Sink<'a> {
+    muxer: Option<Muxer<FileWriter<'a>>>,
     fps: f64,
 }
 
-impl Sink for Movie<'_> {
+impl Sink for Mp4Sink<'_> {
     /// The index comes first, and cannot be made before the last frame.
-    fn hoards(&self) -> bool {
+    fn buffers_all_packets(&self) -> bool {
         true
     }
 
     fn write(&mut self, frame: u32, packet: &[u8]) -> io::Result<()> {
         let muxer = self.muxer.as_mut().ok_or(io::ErrorKind::BrokenPipe)?;
-        muxer.write_video(f64::from(frame) / self.fps, packet, is_key(packet)).map_err(io::Error::other)
+        muxer.write_video(f64::from(frame) / self.fps, packet, is_key_frame(packet)).map_err(io::Error::other)
     }
 
     fn finish(&mut self) -> io::Result<()> {

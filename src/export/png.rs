@@ -7,19 +7,19 @@ use png::chunk::{IDAT, acTL, fcTL, fdAT};
 use png::text_metadata::ITXtChunk;
 use png::{BitDepth, ColorType, DeflateCompression, Filter};
 
-use super::change::Change;
-use super::reels::{Codec, Out, Packet, Reel, Sink};
-use crate::paint::{Image, Raster};
+use super::changed_rect::ChangedRect;
+use super::pipeline::{Codec, FileWriter, Packet, Segment, Sink};
+use crate::paint::{RasterImage, Rasteriser};
 
 /// The length of a frame control chunk.
-const CONTROL: usize = 26;
+const FRAME_CONTROL_BYTES: usize = 26;
 
 /// Two colours take a bit a pixel.
-fn is_bilevel(raster: &Raster) -> bool {
+fn is_bilevel(raster: &Rasteriser) -> bool {
     raster.palette().is_some_and(|palette| palette.len() <= 2)
 }
 
-fn encoder<W: Write>(out: W, raster: &Raster, width: usize, height: usize) -> png::Encoder<'static, W> {
+fn encoder<W: Write>(out: W, raster: &Rasteriser, width: usize, height: usize) -> png::Encoder<'static, W> {
     let mut encoder = png::Encoder::new(out, width as u32, height as u32);
     encoder.set_color(if raster.palette().is_some() { ColorType::Indexed } else { ColorType::Rgb });
     if let Some(palette) = raster.palette() {
@@ -35,9 +35,14 @@ fn encoder<W: Write>(out: W, raster: &Raster, width: usize, height: usize) -> pn
 }
 
 /// A part of an image as a whole PNG file.
-fn file(raster: &Raster, image: &Image, part: Change, scene: Option<&ITXtChunk>) -> io::Result<Vec<u8>> {
+fn encode_png(
+    raster: &Rasteriser,
+    image: &RasterImage,
+    rect: ChangedRect,
+    scene: Option<&ITXtChunk>,
+) -> io::Result<Vec<u8>> {
     let (mut pixels, mut file) = (Vec::new(), Vec::new());
-    for row in part.rows(image) {
+    for row in rect.rows(image) {
         if is_bilevel(raster) {
             let (whole, rest) = row.as_chunks::<8>();
             // The multiplication gathers the low bit of each byte in the top byte, the first pixel highest.
@@ -52,7 +57,7 @@ fn file(raster: &Raster, image: &Image, part: Change, scene: Option<&ITXtChunk>)
             pixels.extend_from_slice(row);
         }
     }
-    let mut writer = encoder(&mut file, raster, part.width, part.height).write_header()?;
+    let mut writer = encoder(&mut file, raster, rect.width, rect.height).write_header()?;
     scene.map(|scene| writer.write_text_chunk(scene)).transpose()?;
     writer.write_image_data(&pixels)?;
     writer.finish()?;
@@ -60,14 +65,14 @@ fn file(raster: &Raster, image: &Image, part: Change, scene: Option<&ITXtChunk>)
 }
 
 /// A file a frame, perhaps with the scene that it shows.
-pub struct Stills(pub Arc<Raster>, pub Option<ITXtChunk>);
+pub struct StillEncoder(pub Arc<Rasteriser>, pub Option<ITXtChunk>);
 
-impl Codec for Stills {
-    fn encode(&self, reel: &Reel, emit: &mut dyn FnMut(Packet) -> io::Result<()>) -> io::Result<()> {
-        reel.shots.iter().try_for_each(|(shot, frames)| {
-            let image = self.0.image(shot);
+impl Codec for StillEncoder {
+    fn encode(&self, segment: &Segment, emit: &mut dyn FnMut(Packet) -> io::Result<()>) -> io::Result<()> {
+        segment.snapshots.iter().try_for_each(|(snapshot, frames)| {
+            let image = self.0.rasterise(snapshot);
             std::iter::repeat_n(
-                file(&self.0, &image, Change::between(None, &image), self.1.as_ref())?,
+                encode_png(&self.0, &image, ChangedRect::between(None, &image), self.1.as_ref())?,
                 *frames as usize,
             )
             .try_for_each(&mut *emit)
@@ -76,31 +81,31 @@ impl Codec for Stills {
 }
 
 /// An animated PNG. A packet is a frame's control chunk and then its compressed pixels.
-pub struct Changes {
-    raster: Arc<Raster>,
+pub struct ApngEncoder {
+    raster: Arc<Rasteriser>,
     /// A frame's time in seconds, as a fraction.
     delay: [u16; 2],
 }
 
-impl Changes {
-    pub fn new(raster: Arc<Raster>, fps: f64) -> Self {
+impl ApngEncoder {
+    pub fn new(raster: Arc<Rasteriser>, fps: f64) -> Self {
         let parts = if fps.fract() == 0.0 { 1.0 } else { 200.0 };
         Self { raster, delay: [parts as u16, (fps * parts).round() as u16] }
     }
 
-    fn packet(&self, frame: u32, image: &Image, part: Change) -> io::Result<Packet> {
+    fn packet(&self, frame: u32, image: &RasterImage, rect: ChangedRect) -> io::Result<Packet> {
         let fields = [
             (2 * frame).saturating_sub(1),
-            part.width as u32,
-            part.height as u32,
-            part.left as u32,
-            part.top as u32,
+            rect.width as u32,
+            rect.height as u32,
+            rect.left as u32,
+            rect.top as u32,
         ];
         let mut packet = fields.map(u32::to_be_bytes).as_flattened().to_vec();
         packet.extend(self.delay.map(u16::to_be_bytes).as_flattened());
         // The frame stays, and the next replaces its part of it.
         packet.extend([0, 0]);
-        let file = file(&self.raster, image, part, None)?;
+        let file = encode_png(&self.raster, image, rect, None)?;
         let mut chunks = &file[8..];
         while let Some((length, rest)) = chunks.split_first_chunk::<4>() {
             let (chunk, rest) = rest.split_at(u32::from_be_bytes(*length) as usize + 4);
@@ -111,34 +116,35 @@ impl Changes {
     }
 }
 
-impl Codec for Changes {
-    fn encode(&self, reel: &Reel, emit: &mut dyn FnMut(Packet) -> io::Result<()>) -> io::Result<()> {
-        let (mut before, mut first) = (reel.before.as_ref().map(|shot| self.raster.image(shot)), reel.first);
-        for (shot, frames) in &reel.shots {
-            let image = self.raster.image(shot);
-            emit(self.packet(first, &image, Change::between(before.as_ref(), &image))?)?;
+impl Codec for ApngEncoder {
+    fn encode(&self, segment: &Segment, emit: &mut dyn FnMut(Packet) -> io::Result<()>) -> io::Result<()> {
+        let (mut previous, mut first) =
+            (segment.previous.as_ref().map(|snapshot| self.raster.rasterise(snapshot)), segment.first_frame);
+        for (snapshot, frames) in &segment.snapshots {
+            let image = self.raster.rasterise(snapshot);
+            emit(self.packet(first, &image, ChangedRect::between(previous.as_ref(), &image))?)?;
             (first + 1..first + frames)
-                .try_for_each(|frame| emit(self.packet(frame, &image, Change::LEAST)?))?;
-            (before, first) = (Some(image), first + frames);
+                .try_for_each(|frame| emit(self.packet(frame, &image, ChangedRect::MINIMAL)?))?;
+            (previous, first) = (Some(image), first + frames);
         }
         Ok(())
     }
 
-    fn container<'a>(&self, out: Out<'a>, frames: u32) -> io::Result<Box<dyn Sink + 'a>> {
+    fn container<'a>(&self, out: FileWriter<'a>, frames: u32) -> io::Result<Box<dyn Sink + 'a>> {
         let [width, height] = self.raster.size();
         let mut writer = encoder(out, &self.raster, width, height).write_header()?;
         // No number of plays means for ever.
         writer.write_chunk(acTL, [frames, 0].map(u32::to_be_bytes).as_flattened())?;
-        Ok(Box::new(Animation(Some(writer))))
+        Ok(Box::new(ApngSink(Some(writer))))
     }
 }
 
-struct Animation<'a>(Option<png::Writer<Out<'a>>>);
+struct ApngSink<'a>(Option<png::Writer<FileWriter<'a>>>);
 
-impl Sink for Animation<'_> {
+impl Sink for ApngSink<'_> {
     fn write(&mut self, frame: u32, packet: &[u8]) -> io::Result<()> {
         let (writer, (control, pixels)) =
-            (self.0.as_mut().ok_or(io::ErrorKind::BrokenPipe)?, packet.split_at(CONTROL));
+            (self.0.as_mut().ok_or(io::ErrorKind::BrokenPipe)?, packet.split_at(FRAME_CONTROL_BYTES));
         writer.write_chunk(fcTL, control)?;
         Ok(match frame {
             0 => writer.write_chunk(IDAT, pixels),

@@ -3,25 +3,25 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::reels::{Codec, Packet, Reel, Sink};
+use super::pipeline::{Codec, Packet, Segment, Sink};
 use super::target::Numbering;
-use super::{Format, Target};
-use crate::disk::{Batch, made_folder_of, room_in};
+use super::{ExportFormat, ExportTarget};
+use crate::disk::{FileBatch, ensure_parent_folder, free_space};
 use crate::formats::npy_header;
 
 /// None of the files appears before all are there.
 pub struct Series {
     folder: PathBuf,
-    batch: Batch,
+    batch: FileBatch,
     numbering: Numbering,
     bytes: u64,
 }
 
 impl Series {
-    pub fn new(target: &Target, numbering: &Numbering) -> io::Result<Self> {
-        let folder = made_folder_of(target.path())?.to_owned();
+    pub fn new(target: &ExportTarget, numbering: &Numbering) -> io::Result<Self> {
+        let folder = ensure_parent_folder(target.path())?.to_owned();
         Ok(Self {
-            batch: Batch::new(&folder, &target.whole())?,
+            batch: FileBatch::new(&folder, &target.output_name())?,
             folder,
             numbering: numbering.clone(),
             bytes: 0,
@@ -34,7 +34,7 @@ impl Series {
     }
 
     /// A warning if a longer series was here before: whoever reads this one would run on into that.
-    pub fn leftovers(&self, frames: u32) -> Option<String> {
+    pub fn leftover_warning(&self, frames: u32) -> Option<String> {
         let next = self.folder.join(self.numbering.name(frames));
         next.exists().then(|| format!("{} and any after it are left from an earlier series", next.display()))
     }
@@ -45,7 +45,7 @@ impl Series {
 }
 
 impl Sink for Series {
-    fn takes_any_order(&self) -> bool {
+    fn accepts_any_order(&self) -> bool {
         true
     }
 
@@ -60,35 +60,41 @@ impl Sink for Series {
 }
 
 /// Refuses output that is larger than the room for it, where that can be told.
-pub fn check_room(path: &Path, needed: u128) -> io::Result<()> {
-    let Some(free) = room_in(made_folder_of(path)?).filter(|&free| needed > free) else { return Ok(()) };
-    let ([needed, free], place) =
-        ([needed, free].map(crate::numbers::memory), if crate::IN_BROWSER { "a page" } else { "the disk" });
+pub fn check_free_space(path: &Path, needed: u128) -> io::Result<()> {
+    let Some(free) = free_space(ensure_parent_folder(path)?).filter(|&free| needed > free) else {
+        return Ok(());
+    };
+    let ([needed, free], place) = (
+        [needed, free].map(crate::numbers::format_memory),
+        if crate::IN_BROWSER { "a page" } else { "the disk" },
+    );
     Err(io::Error::other(format!("it takes {needed}, and {place} has room for {free}")))
 }
 
 /// A byte a cell, row by row, after a header or none.
-pub struct Numbers {
+pub struct StateEncoder {
     header: Vec<u8>,
     cells: usize,
 }
 
-impl Numbers {
-    pub fn new(format: Format, [width, height]: [usize; 2]) -> Self {
+impl StateEncoder {
+    pub fn new(format: ExportFormat, [width, height]: [usize; 2]) -> Self {
         let header =
-            if format == Format::Npy { npy_header(width as u128, height as u128) } else { Vec::new() };
+            if format == ExportFormat::Npy { npy_header(width as u128, height as u128) } else { Vec::new() };
         Self { header, cells: width * height }
     }
 }
 
-impl Codec for Numbers {
-    fn bytes_a_frame(&self) -> Option<usize> {
+impl Codec for StateEncoder {
+    fn bytes_per_frame(&self) -> Option<usize> {
         Some(self.header.len() + self.cells)
     }
 
-    fn encode(&self, reel: &Reel, emit: &mut dyn FnMut(Packet) -> io::Result<()>) -> io::Result<()> {
-        let mut frames =
-            reel.shots.iter().flat_map(|(shot, frames)| std::iter::repeat_n(shot, *frames as usize));
-        frames.try_for_each(|shot| emit([&self.header[..], shot].concat()))
+    fn encode(&self, segment: &Segment, emit: &mut dyn FnMut(Packet) -> io::Result<()>) -> io::Result<()> {
+        let mut frames = segment
+            .snapshots
+            .iter()
+            .flat_map(|(snapshot, frames)| std::iter::repeat_n(snapshot, *frames as usize));
+        frames.try_for_each(|snapshot| emit([&self.header[..], snapshot].concat()))
     }
 }

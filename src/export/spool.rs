@@ -4,15 +4,15 @@ use std::collections::BTreeMap;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
-use super::reels::Packet;
-use crate::disk::{File, scratch};
+use super::pipeline::Packet;
+use crate::disk::{File, anonymous_file};
 
 /// So many bytes wait in memory.
-const MOST_HELD: usize = 4 << 20;
+const MAX_MEMORY_BYTES: usize = 4 << 20;
 
-enum Waiting {
-    Held(Packet),
-    Spooled { start: u64, length: usize },
+enum StoredPacket {
+    InMemory(Packet),
+    OnDisk { start: u64, length: usize },
 }
 
 pub struct Spool<'a> {
@@ -20,29 +20,29 @@ pub struct Spool<'a> {
     folder: &'a Path,
     /// It has no name, so nothing is ever left behind.
     file: Option<File>,
-    waiting: BTreeMap<u32, Waiting>,
-    held: usize,
+    waiting: BTreeMap<u32, StoredPacket>,
+    memory_bytes: usize,
 }
 
 impl<'a> Spool<'a> {
     pub fn new(folder: &'a Path) -> Self {
-        Self { folder, file: None, waiting: BTreeMap::new(), held: 0 }
+        Self { folder, file: None, waiting: BTreeMap::new(), memory_bytes: 0 }
     }
 
     fn file(&mut self) -> io::Result<&File> {
-        let file = self.file.take().map_or_else(|| scratch(self.folder), Ok)?;
+        let file = self.file.take().map_or_else(|| anonymous_file(self.folder), Ok)?;
         Ok(self.file.insert(file))
     }
 
     pub fn put(&mut self, frame: u32, mut packet: Packet) -> io::Result<()> {
-        let waiting = if self.held + packet.len() <= MOST_HELD {
-            self.held += packet.len();
+        let waiting = if self.memory_bytes + packet.len() <= MAX_MEMORY_BYTES {
+            self.memory_bytes += packet.len();
             packet.shrink_to_fit();
-            Waiting::Held(packet)
+            StoredPacket::InMemory(packet)
         } else {
             let start = self.file()?.seek(SeekFrom::End(0))?;
             self.file()?.write_all(&packet)?;
-            Waiting::Spooled { start, length: packet.len() }
+            StoredPacket::OnDisk { start, length: packet.len() }
         };
         self.waiting.insert(frame, waiting);
         Ok(())
@@ -51,11 +51,11 @@ impl<'a> Spool<'a> {
     pub fn take(&mut self, frame: u32) -> io::Result<Option<Packet>> {
         match self.waiting.remove(&frame) {
             None => Ok(None),
-            Some(Waiting::Held(packet)) => {
-                self.held -= packet.len();
+            Some(StoredPacket::InMemory(packet)) => {
+                self.memory_bytes -= packet.len();
                 Ok(Some(packet))
             }
-            Some(Waiting::Spooled { start, length }) => {
+            Some(StoredPacket::OnDisk { start, length }) => {
                 let (mut packet, mut file) = (vec![0; length], self.file()?);
                 file.seek(SeekFrom::Start(start)).and_then(|_| file.read_exact(&mut packet))?;
                 Ok(Some(packet))
@@ -71,8 +71,9 @@ mod tests {
     #[test]
     fn packets_come_back_from_memory_and_from_the_file() {
         let folder = tempfile::tempdir().unwrap();
-        let (mut spool, packet) =
-            (Spool::new(folder.path()), |frame: u32| vec![frame as u8; MOST_HELD / 3 + frame as usize]);
+        let (mut spool, packet) = (Spool::new(folder.path()), |frame: u32| {
+            vec![frame as u8; MAX_MEMORY_BYTES / 3 + frame as usize]
+        });
         (0..6).rev().for_each(|frame| spool.put(frame, packet(frame)).unwrap());
         assert!(spool.file.is_some() && folder.path().read_dir().unwrap().count() == 0);
         assert!((0..7).all(|frame| spool.take(frame).unwrap() == (frame < 6).then(|| packet(frame))));

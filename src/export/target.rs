@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{ExportError, Film, Play, gif};
+use super::{ExportError, ExportSettings, PlayOrder, gif};
 
 /// The kinds of file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(missing_docs, reason = "the names say it")]
-pub enum Format {
+pub enum ExportFormat {
     Mp4,
     Gif,
     Apng,
@@ -16,8 +16,8 @@ pub enum Format {
     Raw,
 }
 
-impl Format {
-    const ALL: [Format; 6] = [Self::Mp4, Self::Gif, Self::Apng, Self::Png, Self::Npy, Self::Raw];
+impl ExportFormat {
+    const ALL: [ExportFormat; 6] = [Self::Mp4, Self::Gif, Self::Apng, Self::Png, Self::Npy, Self::Raw];
 
     /// The extension, without its dot.
     pub fn extension(self) -> &'static str {
@@ -35,7 +35,7 @@ impl Format {
     }
 
     /// Refuses a frame that the format cannot hold.
-    pub(super) fn check(self, size: [u128; 2]) -> Result<(), ExportError> {
+    pub(super) fn check_size(self, size: [u128; 2]) -> Result<(), ExportError> {
         let (longer, area) = (size[0].max(size[1]), size[0].saturating_mul(size[1]));
         let blocks = size[0].div_ceil(16).saturating_mul(size[1].div_ceil(16));
         let (format, limit) = match self {
@@ -60,49 +60,51 @@ impl Format {
 /// The name of a series' files, around their numbers.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Numbering {
-    before: String,
+    prefix: String,
     digits: usize,
-    after: String,
+    suffix: String,
 }
 
 impl Numbering {
     /// The name of one file.
     pub fn name(&self, number: u32) -> String {
-        format!("{}{number:0digits$}{}", self.before, self.after, digits = self.digits)
+        format!("{}{number:0digits$}{}", self.prefix, self.suffix, digits = self.digits)
     }
 
     /// Finds the first `%d` or `%05d`. Any other percent sign is an ordinary character.
     fn find(name: &str) -> Option<Self> {
         name.match_indices('%').find_map(|(at, _)| {
-            let (digits, after) = name[at + 1..].split_once('d')?;
+            let (digits, suffix) = name[at + 1..].split_once('d')?;
             let digits = digits
                 .bytes()
                 .all(|byte| byte.is_ascii_digit())
                 .then(|| format!("0{digits}").parse().unwrap_or(usize::MAX))?;
-            Some(Self { before: name[..at].to_owned(), digits, after: after.to_owned() })
+            Some(Self { prefix: name[..at].to_owned(), digits, suffix: suffix.to_owned() })
         })
     }
 }
 
 /// A file, or a numbered series of files.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Target {
+pub struct ExportTarget {
     path: PathBuf,
-    format: Format,
+    format: ExportFormat,
     numbering: Option<Numbering>,
 }
 
-impl Target {
+impl ExportTarget {
     /// Reads a name such as `demo.mp4` or `frames/life-%05d.png`.
     pub fn new(path: &Path) -> Result<Self, ExportError> {
-        let is_named = |format: &Format| {
+        let is_named = |format: &ExportFormat| {
             path.extension().is_some_and(|end| end.eq_ignore_ascii_case(format.extension()))
         };
-        let format =
-            Format::ALL.into_iter().find(is_named).ok_or_else(|| ExportError::Extension(path.to_owned()))?;
+        let format = ExportFormat::ALL
+            .into_iter()
+            .find(is_named)
+            .ok_or_else(|| ExportError::Extension(path.to_owned()))?;
         match Numbering::find(&path.file_name().unwrap_or_default().to_string_lossy()) {
             Some(_) if format.is_animated() => Err(ExportError::NotASeries(path.to_owned())),
-            Some(numbering) if numbering.digits > 20 || Numbering::find(&numbering.after).is_some() => {
+            Some(numbering) if numbering.digits > 20 || Numbering::find(&numbering.suffix).is_some() => {
                 Err(ExportError::Numbering(path.to_owned()))
             }
             numbering => Ok(Self { path: path.to_owned(), format, numbering }),
@@ -120,7 +122,7 @@ impl Target {
     }
 
     /// What the user gets: in a page, a series is one zip.
-    pub fn whole(&self) -> PathBuf {
+    pub fn output_name(&self) -> PathBuf {
         if !crate::IN_BROWSER || !self.is_series() {
             return self.path.clone();
         }
@@ -133,7 +135,7 @@ impl Target {
     }
 
     /// The kind of file.
-    pub fn format(&self) -> Format {
+    pub fn format(&self) -> ExportFormat {
         self.format
     }
 
@@ -144,7 +146,7 @@ impl Target {
     /// The name without its folder, number and extension.
     pub fn stem(&self) -> String {
         let whole = || self.path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        self.numbering().map_or_else(whole, |numbering| numbering.before.clone())
+        self.numbering().map_or_else(whole, |numbering| numbering.prefix.clone())
     }
 
     /// Whether each frame has a file of its own.
@@ -158,20 +160,21 @@ impl Target {
     }
 
     /// The nearest film that this target can hold, and what the user should know of the difference.
-    pub fn adapt(&self, film: &Film) -> (Film, Vec<String>) {
+    pub fn adapt(&self, settings: &ExportSettings) -> (ExportSettings, Vec<String>) {
         let mut warnings = Vec::new();
-        let mut film = film.clone();
+        let mut settings = settings.clone();
         if self.is_still() {
-            film = Film { shots: 1, play: Play::Forward, hold: 0.0, ease: 0.0, ..film };
-        } else if self.format == Format::Gif && film.fps > gif::FASTEST {
+            settings =
+                ExportSettings { snapshots: 1, play: PlayOrder::Forward, hold: 0.0, ease: 0.0, ..settings };
+        } else if self.format == ExportFormat::Gif && settings.fps > gif::MAX_FPS {
             warnings.push(format!(
                 "a GIF cannot show more than {0} frames a second, so this one shows {0}, not {1}",
-                gif::FASTEST,
-                film.fps
+                gif::MAX_FPS,
+                settings.fps
             ));
-            film.fps = gif::FASTEST;
+            settings.fps = gif::MAX_FPS;
         }
-        (film, warnings)
+        (settings, warnings)
     }
 }
 
@@ -189,10 +192,10 @@ mod tests {
             ("run%d/life.gif", "run%d/life.gif"),
         ];
         for (name, first) in names {
-            assert_eq!(Target::new(Path::new(name)).unwrap().first_file(), Path::new(first));
+            assert_eq!(ExportTarget::new(Path::new(name)).unwrap().first_file(), Path::new(first));
         }
         for name in ["life", "life.avi", "%d.mp4", "%d-%d.png", "%099999999999999999999d.png"] {
-            assert!(Target::new(Path::new(name)).unwrap_err().to_string().starts_with(name), "{name}");
+            assert!(ExportTarget::new(Path::new(name)).unwrap_err().to_string().starts_with(name), "{name}");
         }
     }
 }

@@ -1,11 +1,11 @@
 //! Catagolue's names for objects, such as `xq4_153`, which spell out their cells.
 
-use super::text::Kept;
-use super::{Fault, ReadError, Reading};
-use crate::life::{CellSet, Pattern, RuleSpec, Shape};
+use super::text::OwnedLine;
+use super::{LineError, ParsedPattern, ReadError};
+use crate::life::{CellSet, Pattern, RuleSpec, StoredCells};
 
 /// No object on record needs a hundredth of this.
-const LONGEST: usize = 1 << 16;
+const MAX_LENGTH: usize = 1 << 16;
 
 /// Whether a word begins as an apgcode does: `xs4_`, or a prefix of those that hold no cells.
 pub fn is_apgcode(word: &str) -> bool {
@@ -15,14 +15,14 @@ pub fn is_apgcode(word: &str) -> bool {
 }
 
 /// The one apgcode in a text. As in Catagolue's addresses, a slash and a rule may follow it.
-pub fn find(lines: &[Kept]) -> Result<Option<Reading>, ReadError> {
+pub fn find(lines: &[OwnedLine]) -> Result<Option<ParsedPattern>, ReadError> {
     let mut found: Option<(u64, &str, Option<&str>)> = None;
     for line in lines {
         for word in line.text.split(|c: char| !c.is_ascii_alphanumeric() && !"_/-".contains(c)) {
             let mut parts = word.split('/').skip_while(|part| !is_apgcode(part));
             let Some(code) = parts.next() else { continue };
             if found.is_some_and(|(_, other, _)| other != code) {
-                return Err(ReadError::AtLine(line.number, Fault::SeveralCodes));
+                return Err(ReadError::AtLine(line.number, LineError::SeveralApgcodes));
             }
             let rule = parts.next().filter(|rule| !rule.is_empty());
             found = Some((line.number, code, rule.or(found.and_then(|found| found.2))));
@@ -32,15 +32,15 @@ pub fn find(lines: &[Kept]) -> Result<Option<Reading>, ReadError> {
     found.map(read).transpose()
 }
 
-fn read(code: &str, rule: Option<&str>) -> Result<Reading, Fault> {
+fn read(code: &str, rule: Option<&str>) -> Result<ParsedPattern, LineError> {
     let (prefix, strips) = code
         .split_once('_')
         .filter(|_| code.starts_with('x'))
-        .ok_or(Fault::Code("it names a kind of object, and holds no cells"))?;
-    if strips.len() > LONGEST {
-        return Err(Fault::Code("it is longer than the limit of 65,536 characters"));
+        .ok_or(LineError::Apgcode("it names a kind of object, and holds no cells"))?;
+    if strips.len() > MAX_LENGTH {
+        return Err(LineError::Apgcode("it is longer than the limit of 65,536 characters"));
     } else if strips.is_empty() {
-        return Err(Fault::Code("it ends before its cells"));
+        return Err(LineError::Apgcode("it ends before its cells"));
     }
     let (mut cells, mut x, mut top, mut characters) = (Vec::new(), 0, 0, strips.chars());
     while let Some(character) = characters.next() {
@@ -56,21 +56,24 @@ fn read(code: &str, rule: Option<&str>) -> Result<Reading, Fault> {
                     characters
                         .next()
                         .and_then(|c| c.to_digit(36))
-                        .ok_or(Fault::Code("a y has no digit after it"))?,
+                        .ok_or(LineError::Apgcode("a y has no digit after it"))?,
                 )
             }
             Some(_) => (x, top) = (0, top + 5),
             None if character == '_' => {
-                return Err(Fault::Code("it has cells in more than two states; paste the pattern's RLE"));
+                return Err(LineError::Apgcode(
+                    "it has cells in more than two states; paste the pattern's RLE",
+                ));
             }
-            None => return Err(Fault::Character(character)),
+            None => return Err(LineError::Character(character)),
         }
     }
     if prefix.strip_prefix("xs").is_some_and(|count| count.parse() != Ok(cells.len())) {
-        return Err(Fault::Code("it does not hold as many cells as it says, so it may be cut short"));
+        return Err(LineError::Apgcode("it does not hold as many cells as it says, so it may be cut short"));
     }
     let RuleSpec { rule, topology, .. } = rule.map(str::parse).transpose()?.unwrap_or_default();
-    let mut pattern = Pattern { rule, topology, ..Pattern::of(Shape::Rows(CellSet::from_iter(cells))) };
-    pattern.credits.name = Some(code.to_owned());
+    let mut pattern =
+        Pattern { rule, topology, ..Pattern::from_cells(StoredCells::Rows(CellSet::from_iter(cells))) };
+    pattern.metadata.name = Some(code.to_owned());
     Ok(pattern.into())
 }

@@ -1,73 +1,73 @@
 //! Finds a pattern among the lines of a text, and tells its format by its content.
 
 use super::rle::{self, Header};
-use super::text::{Kept, Lines};
-use super::{Fault, ReadError, Reading, apgcode, lif, macrocell, mcell, plaintext};
-use crate::life::Resources;
+use super::text::{Lines, OwnedLine};
+use super::{LineError, ParsedPattern, ReadError, apgcode, lif, macrocell, mcell, plaintext};
+use crate::life::Limits;
 
 /// A pattern is looked for in this many bytes of other text.
-const LONGEST_PROSE: usize = 1 << 20;
+const MAX_PROSE_BYTES: usize = 1 << 20;
 
 /// Reads up to the line that announces a format, and hands over to its reader.
-pub fn read(lines: &mut Lines, mut header: Header, resources: Resources) -> Result<Reading, ReadError> {
-    let (mut prose, mut length) = (Vec::<Kept>::new(), 0);
+pub fn read(lines: &mut Lines, mut header: Header, limits: Limits) -> Result<ParsedPattern, ReadError> {
+    let (mut prose, mut length) = (Vec::<OwnedLine>::new(), 0);
     let (mut blank, mut block) = (true, None);
-    while length < LONGEST_PROSE
+    while length < MAX_PROSE_BYTES
         && let Some(line) = lines.next()?
     {
-        let (mut line, at_line) = (line.kept(), |fault| ReadError::AtLine(line.number, fault));
+        let (mut line, at_line) = (line.to_owned_line(), |fault| ReadError::AtLine(line.number, fault));
         let text = line.text.as_str();
         blank &= text.is_empty();
-        if announces(text, macrocell::MARK) {
-            return macrocell::read(lines, header.afresh(), resources);
-        } else if announces(text, "#Life 1.0") {
-            return lif::read(lines, header, resources);
-        } else if announces(text, "#MCell") {
-            return mcell::read(lines, header.afresh(), resources);
+        if starts_with_ignore_case(text, macrocell::MAGIC) {
+            return macrocell::read(lines, header.cleared(), limits);
+        } else if starts_with_ignore_case(text, "#Life 1.0") {
+            return lif::read(lines, header, limits);
+        } else if starts_with_ignore_case(text, "#MCell") {
+            return mcell::read(lines, header.cleared(), limits);
         } else if text.starts_with('#') {
-            header.comment(text).map_err(at_line)?;
+            header.read_comment(text).map_err(at_line)?;
             block = (text == "#P" || text.starts_with("#P ")).then_some(line);
         } else if let Some(block) = block.take_if(|_| !text.is_empty()).filter(|_| lif::is_row(text)) {
-            lines.put_back([block, line]);
-            return lif::read(lines, header, resources);
+            lines.push_back([block, line]);
+            return lif::read(lines, header, limits);
         } else if !text.starts_with('!')
-            && let Some(cells) = header.sizes(text).map_err(at_line)?
+            && let Some(cells) = header.read_size_line(text).map_err(at_line)?
         {
             line.text = cells.to_owned();
-            lines.put_back([line]);
-            return rle::read(lines, header, resources);
+            lines.push_back([line]);
+            return rle::read(lines, header, limits);
         } else if !blank || line.fenced {
-            length += text.len() + size_of::<Kept>();
+            length += text.len() + size_of::<OwnedLine>();
             prose.push(line);
         }
     }
     if blank {
         return Err(ReadError::Empty);
     }
-    unannounced(prose, lines, header, resources)
+    read_headerless(prose, lines, header, limits)
 }
 
-fn announces(line: &str, mark: &str) -> bool {
+fn starts_with_ignore_case(line: &str, mark: &str) -> bool {
     line.get(..mark.len()).is_some_and(|start| start.eq_ignore_ascii_case(mark))
 }
 
 /// The formats that need no header.
-fn unannounced(
-    mut prose: Vec<Kept>,
+fn read_headerless(
+    mut prose: Vec<OwnedLine>,
     lines: &mut Lines,
     header: Header,
-    resources: Resources,
-) -> Result<Reading, ReadError> {
-    let written = Vec::from_iter(prose.iter().filter(|line| line.fenced || !line.text.is_empty()));
-    let is_page = written.first().is_some_and(|line| line.text.starts_with('<'));
-    if let Some(first) = first_of_runs(&written)? {
-        lines.put_back(prose.into_iter().filter(|line| line.number >= first));
-        rle::read(lines, header, resources)
+    limits: Limits,
+) -> Result<ParsedPattern, ReadError> {
+    let non_blank = Vec::from_iter(prose.iter().filter(|line| line.fenced || !line.text.is_empty()));
+    let is_page = non_blank.first().is_some_and(|line| line.text.starts_with('<'));
+    if let Some(first) = find_headerless_rle(&non_blank)? {
+        lines.push_back(prose.into_iter().filter(|line| line.number >= first));
+        rle::read(lines, header, limits)
     } else if is_page {
         Err(ReadError::WebPage)
     } else if let Some(first) = plaintext::find(&prose)? {
-        lines.put_back(prose.split_off(first));
-        plaintext::read(lines, header, resources)
+        lines.push_back(prose.split_off(first));
+        plaintext::read(lines, header, limits)
     } else {
         apgcode::find(&prose)?.ok_or(ReadError::NotAPattern)
     }
@@ -75,8 +75,8 @@ fn unannounced(
 
 /// The number of the first line of RLE that has no header. With nothing to announce it, only the letters of
 /// two-state cells count, and a row or the pattern must end.
-fn first_of_runs(lines: &[&Kept]) -> Result<Option<u64>, ReadError> {
-    let is_runs = |line: &Kept| {
+fn find_headerless_rle(lines: &[&OwnedLine]) -> Result<Option<u64>, ReadError> {
+    let is_runs = |line: &OwnedLine| {
         let runs = line.text.split('!').next().unwrap_or_default();
         !runs.is_empty() && runs.chars().all(|c| "0123456789bo.Axy$ \t".contains(c))
     };
@@ -95,7 +95,7 @@ fn first_of_runs(lines: &[&Kept]) -> Result<Option<u64>, ReadError> {
                 .last()
                 .filter(|line| ["o$", "b$", "$o", "$b"].iter().any(|mark| line.text.contains(mark)));
             return match mixed.or((!is_wrapped).then_some(opening)) {
-                Some(line) => Err(ReadError::AtLine(line.number, Fault::Ambiguous)),
+                Some(line) => Err(ReadError::AtLine(line.number, LineError::Ambiguous)),
                 None => Ok(Some(opening.number)),
             };
         }

@@ -4,7 +4,7 @@ use std::io;
 
 use crate::job::Cancelled;
 use crate::life::{OutOfMemory, RuleError, Size, SizeError};
-use crate::numbers::{grouped, memory};
+use crate::numbers::{format_memory, with_commas};
 
 /// Why a pattern could not be read.
 #[derive(Debug, thiserror::Error)]
@@ -18,14 +18,14 @@ pub enum ReadError {
     NotAPattern,
     #[error("this is a web page, not a pattern; the download may have failed")]
     WebPage,
-    #[error("the file unpacks to more than the limit of {} of text with next to no cells in it", memory((*.0).into()))]
-    Idle(u64),
+    #[error("the file unpacks to more than the limit of {} of text with next to no cells in it", format_memory((*.0).into()))]
+    DecompressionBomb(u64),
     #[error("the file is cut short: its compressed data ends too soon")]
-    CutShort,
-    #[error("the text is longer than the limit of {}", memory((*.0).into()))]
+    Truncated,
+    #[error("the text is longer than the limit of {}", format_memory((*.0).into()))]
     TooLong(u64),
     #[error("line {0}: {1}")]
-    AtLine(u64, Fault),
+    AtLine(u64, LineError),
     #[error("it cannot be read: {0}")]
     Io(io::Error),
     #[error(transparent)]
@@ -34,14 +34,14 @@ pub enum ReadError {
 
 impl From<io::Error> for ReadError {
     fn from(error: io::Error) -> Self {
-        if error.kind() == io::ErrorKind::UnexpectedEof { Self::CutShort } else { Self::Io(error) }
+        if error.kind() == io::ErrorKind::UnexpectedEof { Self::Truncated } else { Self::Io(error) }
     }
 }
 
 /// What is wrong with a line.
 #[derive(Debug, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages say it")]
-pub enum Fault {
+pub enum LineError {
     #[error("expected a header such as \"x = 3, y = 3, rule = B3/S23\"")]
     Header,
     #[error("is this line prose or cells? Put a header such as \"x = 0, y = 0\" on a line before the cells")]
@@ -55,27 +55,27 @@ pub enum Fault {
     #[error("a cell is in state {0}, and the rule has only {1} states, counted from 0")]
     State(u32, u16),
     #[error("this line stands among the rows of cells; begin it with \"!\" if it is a comment")]
-    AmongRows,
+    ProseAmongRows,
     #[error("are the spaces before this row dead cells? Write those as dots")]
     Spaces,
     #[error("expected two coordinates such as \"-1 0\", \"#P\" with two, or a row such as \".**\"")]
     LifeLine,
     #[error("the rule is of MCell's game \"{0}\", which Vivarium does not run")]
-    Game(String),
+    UnsupportedGame(String),
     #[error("the board is wrong: {0}")]
     Board(SizeError),
     #[error("these cells have no \"#L\" before them")]
-    Unmarked,
+    MissingLineMarker,
     #[error("the file looks cut short: it has no #L line of cells")]
     NoCells,
     #[error("the apgcode cannot be opened: {0}")]
-    Code(&'static str),
+    Apgcode(&'static str),
     #[error("there is more than one apgcode; give just one")]
-    SeveralCodes,
-    #[error("a run of live cells is longer than the limit of {}", grouped(Size::MAX_SIDE))]
+    SeveralApgcodes,
+    #[error("a run of live cells is longer than the limit of {}", with_commas(Size::MAX_SIDE))]
     RunTooLong,
     #[error("a run or a position reaches past the limit of 2^63 cells from the origin")]
-    TooFar,
+    OutOfRange,
     #[error("the file is cut short: it ends in the middle of a run")]
     EndsInRun,
     #[error("the file looks cut short: it ends at row {0} of {1}; if it is whole, end it with \"!\"")]
@@ -83,7 +83,7 @@ pub enum Fault {
     #[error("expected a leaf of 8 x 8 cells such as \".*$..*$***$\", or a node such as \"4 1 0 2 0\"")]
     Node,
     #[error("node {0} is used before it is defined")]
-    Undefined(usize),
+    UndefinedNode(usize),
     #[error("node {0} is not one level below the node that uses it")]
     WrongLevel(usize),
     #[error("a node's level is past the limit of {0}")]
@@ -91,7 +91,7 @@ pub enum Fault {
     #[error("expected a generation, as in \"#G 1000\"")]
     Generation,
     #[error("the file is cut short: its last node does not hold the others")]
-    Unfinished,
+    MissingRoot,
     #[error(transparent)]
     Rule(#[from] RuleError),
     #[error(transparent)]

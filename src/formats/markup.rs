@@ -1,36 +1,37 @@
 //! What forums, mail and Markdown put around a pattern.
 
-const OPENINGS: [&str; 2] = ["[code]", "code: select all"];
-const CLOSING: &str = "[/code]";
+const OPENING_TAGS: [&str; 2] = ["[code]", "code: select all"];
+const CLOSING_TAG: &str = "[/code]";
 
 /// Cuts a line where a code block begins or ends within it. `None` if it has no such place.
-pub fn cut_at_tags(line: &str) -> Option<Vec<String>> {
+pub fn split_at_tags(line: &str) -> Option<Vec<String>> {
     if !line.contains(['[', ':']) {
         return None;
     }
     let (lower, mut pieces, mut from) = (line.to_ascii_lowercase(), vec![String::new()], 0);
     // A comment may speak of tags.
-    let openings = if unwrapped(line).0.starts_with(['#', '!'])
+    let openings = if strip_markup(line).0.starts_with(['#', '!'])
         && !lower.contains("[code]#")
         && !lower.contains("[code]!")
     {
         &[][..]
     } else {
-        &OPENINGS
+        &OPENING_TAGS
     };
-    let mut tags =
-        Vec::from_iter(openings.iter().chain([&CLOSING]).flat_map(|tag| lower.match_indices(tag).take(8)));
+    let mut tags = Vec::from_iter(
+        openings.iter().chain([&CLOSING_TAG]).flat_map(|tag| lower.match_indices(tag).take(8)),
+    );
     tags.sort_unstable();
     for (at, tag) in tags {
         pieces.last_mut()?.push_str(&line[from..at]);
-        if tag == CLOSING {
-            pieces.last_mut()?.push_str(CLOSING);
+        if tag == CLOSING_TAG {
+            pieces.last_mut()?.push_str(CLOSING_TAG);
         }
-        pieces.push(if tag == CLOSING { "" } else { OPENINGS[0] }.to_owned());
+        pieces.push(if tag == CLOSING_TAG { "" } else { OPENING_TAGS[0] }.to_owned());
         from = at + tag.len();
     }
     pieces.last_mut()?.push_str(&line[from..]);
-    pieces.retain(|piece| unwrapped(piece) != ("", false));
+    pieces.retain(|piece| strip_markup(piece) != ("", false));
     (from > 0).then_some(pieces)
 }
 
@@ -43,17 +44,17 @@ pub fn is_prose(line: &str) -> bool {
 }
 
 /// Strips what forums, mail and Markdown put around a line, and says whether that held a fence.
-pub fn unwrapped(line: &str) -> (&str, bool) {
+pub fn strip_markup(line: &str) -> (&str, bool) {
     let bare = line.trim_start_matches(|c: char| c.is_whitespace() || c == '>').trim_end();
     if !bare.starts_with(['[', '`', '~']) && !bare.ends_with([']', '`']) {
         return (bare, false);
     }
-    let is = |part: Option<&str>, tag: &str| part.is_some_and(|part| part.eq_ignore_ascii_case(tag));
+    let is_tag = |part: Option<&str>, tag: &str| part.is_some_and(|part| part.eq_ignore_ascii_case(tag));
     let mut text = bare;
-    if is(text.get(..6), "[code]") {
+    if is_tag(text.get(..6), "[code]") {
         text = &text[6..];
     }
-    if is(text.get(text.len().saturating_sub(7)..), "[/code]") {
+    if is_tag(text.get(text.len().saturating_sub(7)..), "[/code]") {
         text = &text[..text.len() - 7];
     }
     let names_language =

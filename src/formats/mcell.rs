@@ -1,9 +1,9 @@
 //! MCell (`.mcl`): keywords, and runs on `#L` lines.
 
-use super::rle::{Dialect, Header, Runs};
+use super::rle::{Dialect, Header, RunReader};
 use super::text::{Line, Lines};
-use super::{Fault, ReadError, Reading};
-use crate::life::{Boundary, Cells, Rect, Resources, Shape, Size};
+use super::{LineError, ParsedPattern, ReadError};
+use crate::life::{Boundary, Cells, Limits, Rect, Size, StoredCells};
 
 #[derive(Default)]
 struct Reader {
@@ -12,11 +12,11 @@ struct Reader {
     other_game: Option<(u64, String)>,
     board: Option<Size>,
     wraps: bool,
-    runs: Option<Runs>,
+    runs: Option<RunReader>,
 }
 
 /// Reads the lines after `#MCell`.
-pub fn read(lines: &mut Lines, header: Header, resources: Resources) -> Result<Reading, ReadError> {
+pub fn read(lines: &mut Lines, header: Header, limits: Limits) -> Result<ParsedPattern, ReadError> {
     let (mut reader, mut last) = (Reader { header, ..Reader::default() }, 1);
     while let Some(Line { number, text, fenced, .. }) = lines.next()? {
         let at_line = |fault| ReadError::AtLine(number, fault);
@@ -24,10 +24,10 @@ pub fn read(lines: &mut Lines, header: Header, resources: Resources) -> Result<R
             text.split_once([' ', '\t']).map_or((text, ""), |(word, rest)| (word, rest.trim_start()));
         if let Some(cells) = text.strip_prefix("#L") {
             if let Some((number, game)) = reader.other_game {
-                return Err(ReadError::AtLine(number, Fault::Game(game)));
+                return Err(ReadError::AtLine(number, LineError::UnsupportedGame(game)));
             }
-            let fresh = || Runs::new((0, 0), reader.header.spec, Dialect::MCell, resources);
-            reader.runs.get_or_insert_with(fresh).feed(cells).map_err(at_line)?;
+            let new_runs = || RunReader::new((0, 0), reader.header.spec, Dialect::MCell, limits);
+            reader.runs.get_or_insert_with(new_runs).feed(cells).map_err(at_line)?;
             last = number;
         } else if text.starts_with('#') {
             reader.keyword(&keyword.to_ascii_uppercase(), value, number).map_err(at_line)?;
@@ -35,40 +35,41 @@ pub fn read(lines: &mut Lines, header: Header, resources: Resources) -> Result<R
             && !text.is_empty()
             && text.chars().all(|c| matches!(c, '0'..='9' | '.' | '$' | 'A'..='X'))
         {
-            return Err(at_line(Fault::Unmarked));
+            return Err(at_line(LineError::MissingLineMarker));
         }
         if fenced && reader.runs.is_some() {
             break;
         }
-        lines.have_given(reader.runs.as_ref().map_or(0, |runs| runs.cells.bytes()));
+        lines.record_cell_bytes(reader.runs.as_ref().map_or(0, |runs| runs.cells.bytes()));
     }
     let Reader { mut header, board, wraps, runs, .. } = reader;
-    let mut runs = runs.ok_or(ReadError::AtLine(last, Fault::NoCells))?;
+    let mut runs = runs.ok_or(ReadError::AtLine(last, LineError::NoCells))?;
     runs.finish(0).map_err(|fault| ReadError::AtLine(last, fault))?;
     let boundary = if wraps { Boundary::Torus } else { Boundary::Dead };
-    header.spec.topology = board.map(|size| boundary.around(size)).or(header.spec.topology);
+    header.spec.topology = board.map(|size| boundary.grid_for(size)).or(header.spec.topology);
     if let Some(from) = runs.cells.bounds().filter(|_| header.spec.topology.is_some()) {
         let to = Rect::centred(from.width(), from.height());
         runs.cells
             .shift([i128::from(to.left) - i128::from(from.left), i128::from(to.top) - i128::from(from.top)]);
     }
-    Ok(header.with_cells(Shape::Rows(runs.cells)))
+    Ok(header.into_pattern(StoredCells::Rows(runs.cells)))
 }
 
 impl Reader {
-    fn keyword(&mut self, keyword: &str, value: &str, number: u64) -> Result<(), Fault> {
+    fn keyword(&mut self, keyword: &str, value: &str, number: u64) -> Result<(), LineError> {
         match keyword {
-            "#GAME" | "#RULE" | "#GOLLY" if self.runs.is_some() => return Err(Fault::LateRule),
+            "#GAME" | "#RULE" | "#GOLLY" if self.runs.is_some() => return Err(LineError::LateRule),
             "#GAME" => {
-                let is_ours = ["Life", "Generations"].iter().any(|game| value.eq_ignore_ascii_case(game));
-                self.other_game = (!is_ours).then(|| (number, value.chars().take(60).collect()));
+                let is_supported =
+                    ["Life", "Generations"].iter().any(|game| value.eq_ignore_ascii_case(game));
+                self.other_game = (!is_supported).then(|| (number, value.chars().take(60).collect()));
             }
             // Another game's rule may look like ours and mean something else.
             "#RULE" if self.other_game.is_none() => self.header.set_rule(value)?,
             "#GOLLY" => self.header.set_rule(value).map(|()| self.other_game = None)?,
-            "#BOARD" => self.board = Some(value.parse().map_err(Fault::Board)?),
+            "#BOARD" => self.board = Some(value.parse().map_err(LineError::Board)?),
             "#WRAP" => self.wraps = value == "1",
-            "#D" => self.header.notes.take_labelled(value),
+            "#D" => self.header.comments.read_labelled(value),
             _ => {}
         }
         Ok(())

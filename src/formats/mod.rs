@@ -1,19 +1,19 @@
 //! Pattern files in and out.
 
 mod apgcode;
+mod comments;
 mod detect;
+mod embedded;
 mod error;
 mod lif;
 mod macrocell;
 mod markup;
 mod mcell;
-mod notes;
 mod plaintext;
 mod raster;
 mod rle;
 mod save;
-mod staging;
-mod still;
+mod scene_view;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -21,60 +21,60 @@ mod text;
 use std::io::{self, BufRead, Write};
 
 pub use apgcode::is_apgcode;
-pub use error::{Fault, ReadError};
+pub use embedded::{embedded_scene, scene_chunk};
+pub use error::{LineError, ReadError};
 pub use raster::npy_header;
 pub use rle::write as write_rle;
-pub use save::{Output, SaveError};
-pub use staging::{Camera, Sowing, Staging};
-pub use still::{scene_chunk, scene_in};
+pub use save::{SaveError, SaveTarget};
+pub use scene_view::{SavedCamera, SceneView, SoupSpec};
 pub use text::peek;
 
 use crate::job::Progress;
-use crate::life::{Cells, Pattern, Resources, Rule};
+use crate::life::{Cells, Limits, Pattern, Rule};
 
 /// A scene that is a quadtree of more blocks than this is kept as that.
-const LISTED_BLOCKS: u128 = 1 << 12;
-const DROPPED_WALLS: &str =
+const MAX_RLE_BLOCKS: u128 = 1 << 12;
+const DROPPED_WALLS_WARNING: &str =
     "cells in state 6, which kill their neighbours, were dropped: the pattern may run differently";
 
 /// A pattern that has been read, how it is to be shown, and what the user should know about it.
 #[derive(Debug)]
 #[allow(missing_docs, reason = "described above")]
-pub struct Reading {
+pub struct ParsedPattern {
     pub pattern: Pattern,
-    pub staging: Option<Staging>,
+    pub scene_view: Option<SceneView>,
     pub warnings: Vec<String>,
 }
 
-impl From<Pattern> for Reading {
+impl From<Pattern> for ParsedPattern {
     fn from(pattern: Pattern) -> Self {
-        Self { pattern, staging: None, warnings: Vec::new() }
+        Self { pattern, scene_view: None, warnings: Vec::new() }
     }
 }
 
 /// Reads a pattern in any encoding, gzipped or not, from among whatever text surrounds it.
-pub fn read(input: impl BufRead, resources: Resources, progress: &Progress) -> Result<Reading, ReadError> {
-    read_under(None, input, resources, progress)
+pub fn read(input: impl BufRead, limits: Limits, progress: &Progress) -> Result<ParsedPattern, ReadError> {
+    read_with_fallback_rule(None, input, limits, progress)
 }
 
 /// Likewise, with a rule for a file that names none, or none that can be run.
-pub fn read_under(
+pub fn read_with_fallback_rule(
     rule: Option<Rule>,
     input: impl BufRead,
-    resources: Resources,
+    limits: Limits,
     progress: &Progress,
-) -> Result<Reading, ReadError> {
-    let mut lines = text::Lines::new(input, resources.memory, progress)?;
-    let mut reading = detect::read(&mut lines, rle::Header::under(rule), resources)?;
-    reading.staging = Staging::take_from(&mut reading.pattern.credits)
-        .map_err(|warning| reading.warnings.push(warning))
+) -> Result<ParsedPattern, ReadError> {
+    let mut lines = text::Lines::new(input, limits.memory, progress)?;
+    let mut parsed = detect::read(&mut lines, rle::Header::with_fallback_rule(rule), limits)?;
+    parsed.scene_view = SceneView::extract_from(&mut parsed.pattern.metadata)
+        .map_err(|warning| parsed.warnings.push(warning))
         .unwrap_or_default();
-    lines.finish().map(|()| reading)
+    lines.finish().map(|()| parsed)
 }
 
 /// Whether macrocell suits a scene better than RLE.
 pub fn is_vast(cells: &impl Cells) -> bool {
-    cells.quadtree().is_some_and(|tree| tree.blocks() > LISTED_BLOCKS)
+    cells.as_quadtree().is_some_and(|tree| tree.block_count() > MAX_RLE_BLOCKS)
 }
 
 /// Writes a scene in the format that suits it.

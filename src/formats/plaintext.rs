@@ -3,10 +3,10 @@
 use std::io::{self, Read, Write};
 
 use super::rle::Header;
-use super::text::{Kept, Line, Lines};
-use super::{Fault, ReadError, Reading};
+use super::text::{Line, Lines, OwnedLine};
+use super::{LineError, ParsedPattern, ReadError};
 use crate::job::Progress;
-use crate::life::{CellSet, Cells, Pattern, Resources, Shape, Stretch};
+use crate::life::{CellSet, Cells, Limits, Pattern, StateRun, StoredCells};
 
 fn is_cell(c: char) -> bool {
     matches!(c, '.' | 'O' | 'o' | '*')
@@ -22,7 +22,7 @@ fn check_is_prose(line: &str, number: u64) -> Result<(), ReadError> {
         Some(stray)
             if 2 * line.matches(is_cell).count() >= line.chars().count().max(3) && !line.starts_with('!') =>
         {
-            Err(ReadError::AtLine(number, Fault::Character(stray)))
+            Err(ReadError::AtLine(number, LineError::Character(stray)))
         }
         _ => Ok(()),
     }
@@ -30,8 +30,8 @@ fn check_is_prose(line: &str, number: u64) -> Result<(), ReadError> {
 
 /// The index of the pattern's first line. Among prose, a line of dots or stars is not yet a pattern: it takes
 /// a comment or a fence before it, or another row next to it.
-pub fn find(lines: &[Kept]) -> Result<Option<usize>, ReadError> {
-    let belongs = |line: &Kept| line.text.is_empty() || line.text.starts_with('!') || is_row(&line.text);
+pub fn find(lines: &[OwnedLine]) -> Result<Option<usize>, ReadError> {
+    let belongs = |line: &OwnedLine| line.text.is_empty() || line.text.starts_with('!') || is_row(&line.text);
     let mut first = 0;
     for block in lines.chunk_by(|a, b| belongs(a) && belongs(b)) {
         if let Some(row) = block.iter().position(|line| is_row(&line.text)) {
@@ -52,12 +52,12 @@ pub fn find(lines: &[Kept]) -> Result<Option<usize>, ReadError> {
     Ok(None)
 }
 
-pub fn read(lines: &mut Lines, mut header: Header, resources: Resources) -> Result<Reading, ReadError> {
+pub fn read(lines: &mut Lines, mut header: Header, limits: Limits) -> Result<ParsedPattern, ReadError> {
     let (mut cells, mut y) = (CellSet::default(), 0);
     let (mut first_indent, mut uneven, mut has_dots) = (None, None, false);
     while let Some(Line { number, text, fenced, indent }) = lines.next()? {
         if let Some(comment) = text.strip_prefix('!') {
-            header.notes.take_labelled(comment);
+            header.comments.read_labelled(comment);
         } else if is_row(text) || text.is_empty() {
             has_dots |= text.contains('.');
             if !text.is_empty() && *first_indent.get_or_insert(indent) != indent {
@@ -69,33 +69,33 @@ pub fn read(lines: &mut Lines, mut header: Header, resources: Resources) -> Resu
                     cells.push_word(x, y, word);
                 }
             }
-            resources.fill(cells.bytes()).map_err(|full| ReadError::AtLine(number, full.into()))?;
+            limits.check_usage(cells.bytes()).map_err(|full| ReadError::AtLine(number, full.into()))?;
             if fenced && y > 0 {
                 break;
             }
             y += 1;
-            lines.have_given(cells.bytes());
+            lines.record_cell_bytes(cells.bytes());
         } else if !text.starts_with('#') {
             check_is_prose(text, number)?;
             if lines.next()?.is_some_and(|next| is_row(next.text)) {
-                return Err(ReadError::AtLine(number, Fault::AmongRows));
+                return Err(ReadError::AtLine(number, LineError::ProseAmongRows));
             }
             break;
         }
     }
     match uneven.filter(|_| !has_dots) {
-        Some(number) => Err(ReadError::AtLine(number, Fault::Spaces)),
-        None => Ok(header.with_cells(Shape::Rows(cells))),
+        Some(number) => Err(ReadError::AtLine(number, LineError::Spaces)),
+        None => Ok(header.into_pattern(StoredCells::Rows(cells))),
     }
 }
 
 /// Writes the live cells from the corner of their bounding box.
 pub fn write(pattern: &Pattern<impl Cells>, out: &mut dyn Write, progress: &Progress) -> io::Result<()> {
-    let credits = &pattern.credits;
+    let metadata = &pattern.metadata;
     for (label, texts) in [
-        ("Name: ", credits.name.as_slice()),
-        ("Author: ", credits.author.as_slice()),
-        ("", &credits.comments),
+        ("Name: ", metadata.name.as_slice()),
+        ("Author: ", metadata.author.as_slice()),
+        ("", &metadata.comments),
     ] {
         texts.iter().try_for_each(|text| writeln!(out, "!{label}{text}"))?;
     }
@@ -105,7 +105,7 @@ pub fn write(pattern: &Pattern<impl Cells>, out: &mut dyn Write, progress: &Prog
     };
     let (mut column, mut row) = (0, 0);
     let repeat = |byte: u8, count: u64, out: &mut dyn Write| io::copy(&mut io::repeat(byte).take(count), out);
-    Stretch::try_for_each(&pattern.cells, |Stretch { x, y, length, state }| {
+    StateRun::try_for_each(&pattern.cells, |StateRun { x, y, length, state }| {
         let (x, y) = (x.abs_diff(bounds.left), y.abs_diff(bounds.top));
         while row < y {
             // Some programs pass over an empty line.

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use crate::job::Progress;
-use crate::life::{Cells, Rect, Stretch};
+use crate::life::{Cells, Rect, StateRun};
 
 /// Live cells are white on black, and dying ones grey: the darker, the later their state of `states`.
 pub fn write_png(
@@ -57,7 +57,7 @@ fn write_rows(
         }
         io::Result::Ok(())
     };
-    Stretch::try_for_each(cells, |Stretch { x, y, length, state }| {
+    StateRun::try_for_each(cells, |StateRun { x, y, length, state }| {
         write_up_to(y.abs_diff(area.top), &mut row)?;
         row[(x - area.left) as usize..][..length].fill(value(state));
         io::Result::Ok(())

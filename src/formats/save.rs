@@ -7,22 +7,22 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 
 use super::{lif, macrocell, plaintext, raster, rle};
-use crate::disk::Draft;
+use crate::disk::AtomicFile;
 use crate::job::Progress;
-use crate::life::{Cells, Credits, Pattern, Rect, Rule, Topology};
-use crate::numbers::grouped;
+use crate::life::{Cells, Metadata, Pattern, Rect, Rule, Topology};
+use crate::numbers::with_commas;
 
 /// Where a pattern is to go, and in which format.
 #[derive(Clone, Debug)]
-pub struct Output {
+pub struct SaveTarget {
     /// `None` for standard output.
     path: Option<PathBuf>,
-    format: Format,
+    format: SaveFormat,
     zipped: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Format {
+enum SaveFormat {
     Rle,
     Macrocell,
     Plaintext,
@@ -31,21 +31,21 @@ enum Format {
     Npy,
 }
 
-const EXTENSIONS: [(&str, Format); 8] = [
-    (".rle", Format::Rle),
-    (".rle.gz", Format::Rle),
-    (".mc", Format::Macrocell),
-    (".mc.gz", Format::Macrocell),
-    (".cells", Format::Plaintext),
-    (".lif", Format::Life106),
-    (".png", Format::Png),
-    (".npy", Format::Npy),
+const EXTENSIONS: [(&str, SaveFormat); 8] = [
+    (".rle", SaveFormat::Rle),
+    (".rle.gz", SaveFormat::Rle),
+    (".mc", SaveFormat::Macrocell),
+    (".mc.gz", SaveFormat::Macrocell),
+    (".cells", SaveFormat::Plaintext),
+    (".lif", SaveFormat::Life106),
+    (".png", SaveFormat::Png),
+    (".npy", SaveFormat::Npy),
 ];
 
 /// The most cells in a picture or an array, and the most on one side.
-const LARGEST_RASTER: (u128, u128) = (1 << 32, 1 << 24);
+const MAX_RASTER: (u128, u128) = (1 << 32, 1 << 24);
 /// A quadtree of more blocks than this would take hours and terabytes as RLE.
-const MOST_LISTED_BLOCKS: u128 = 1 << 27;
+const MAX_LISTED_BLOCKS: u128 = 1 << 27;
 
 /// Why a pattern was not saved.
 #[derive(Debug, thiserror::Error)]
@@ -60,11 +60,11 @@ pub enum SaveError {
     Io { name: String, cause: io::Error },
 }
 
-impl Output {
+impl SaveTarget {
     /// The file at `path`; `-` is RLE on standard output.
     pub fn new(path: &Path) -> Result<Self, SaveError> {
         if path == Path::new("-") {
-            return Ok(Self { path: None, format: Format::Rle, zipped: false });
+            return Ok(Self { path: None, format: SaveFormat::Rle, zipped: false });
         }
         let name = path.to_string_lossy().to_lowercase();
         let known = EXTENSIONS.into_iter().find(|(extension, _)| name.ends_with(extension));
@@ -74,7 +74,7 @@ impl Output {
 
     /// Whether the format holds everything of a scene.
     pub fn holds_scenes(&self) -> bool {
-        matches!(self.format, Format::Rle | Format::Macrocell)
+        matches!(self.format, SaveFormat::Rle | SaveFormat::Macrocell)
     }
 
     /// Whether this is standard output.
@@ -83,14 +83,14 @@ impl Output {
     }
 
     /// Finds out, before any long work, whether the file can be made.
-    pub fn probe(&self, grid: Option<Topology>) -> Result<(), SaveError> {
-        if let (Format::Png | Format::Npy, Some(grid)) = (self.format, Topology::finite(grid)) {
-            check_raster(grid).map_err(|cause| self.failed(cause))?;
+    pub fn check_writable(&self, grid: Option<Topology>) -> Result<(), SaveError> {
+        if let (SaveFormat::Png | SaveFormat::Npy, Some(grid)) = (self.format, Topology::finite_rect(grid)) {
+            check_raster(grid).map_err(|cause| self.io_error(cause))?;
         }
         self.path
             .as_deref()
-            .map_or(Ok(()), |path| Draft::new(path).map(drop))
-            .map_err(|cause| self.failed(cause))
+            .map_or(Ok(()), |path| AtomicFile::new(path).map(drop))
+            .map_err(|cause| self.io_error(cause))
     }
 
     /// Writes the pattern, and returns what the user should know about the file.
@@ -112,30 +112,29 @@ impl Output {
         };
         let written = match &self.path {
             None => write(&mut io::stdout().lock()),
-            Some(path) => {
-                Draft::new(path).and_then(|draft| write(&mut draft.file()).and_then(|()| draft.finish()))
-            }
+            Some(path) => AtomicFile::new(path)
+                .and_then(|atomic_file| write(&mut atomic_file.file()).and_then(|()| atomic_file.finish())),
         };
-        written.map_err(|cause| self.failed(cause))?;
-        Ok(self.caveat(pattern))
+        written.map_err(|cause| self.io_error(cause))?;
+        Ok(self.loss_warning(pattern))
     }
 
     /// What a pattern format does not hold, or Golly does not open. A picture or an array promises neither.
-    fn caveat(&self, pattern: &Pattern<impl Cells>) -> Option<String> {
+    fn loss_warning(&self, pattern: &Pattern<impl Cells>) -> Option<String> {
         let name = match self.format {
-            Format::Png | Format::Npy => return None,
-            Format::Plaintext => "plaintext",
-            Format::Life106 => "Life 1.06",
-            Format::Rle | Format::Macrocell => {
-                let ours =
+            SaveFormat::Png | SaveFormat::Npy => return None,
+            SaveFormat::Plaintext => "plaintext",
+            SaveFormat::Life106 => "Life 1.06",
+            SaveFormat::Rle | SaveFormat::Macrocell => {
+                let boundary_not_in_golly =
                     pattern.topology.map(Topology::boundary).filter(|boundary| !boundary.is_in_golly())?;
                 return Some(format!(
                     "Golly has no {} boundary, so only Vivarium opens this file",
-                    ours.name()
+                    boundary_not_in_golly.name()
                 ));
             }
         };
-        let is_plaintext = self.format == Format::Plaintext;
+        let is_plaintext = self.format == SaveFormat::Plaintext;
         let is_moved = || pattern.cells.bounds().is_some_and(|bounds| (bounds.left, bounds.top) != (0, 0));
         let losses = [
             (pattern.rule != Rule::LIFE, format!("the rule {}", pattern.rule)),
@@ -144,7 +143,7 @@ impl Output {
             (is_plaintext && is_moved(), "the position".to_owned()),
             (pattern.generation > 0, "the generation".to_owned()),
             (
-                !is_plaintext && pattern.credits != Credits::default(),
+                !is_plaintext && pattern.metadata != Metadata::default(),
                 "the name, author and comments".to_owned(),
             ),
         ];
@@ -161,36 +160,36 @@ impl Output {
     ) -> io::Result<()> {
         let cells = &pattern.cells;
         let bounds = || cells.bounds().unwrap_or(Rect::cell(0, 0));
-        let area = || check_raster(Topology::extent(pattern.topology, bounds));
+        let area = || check_raster(Topology::rect_or_else(pattern.topology, bounds));
         match self.format {
-            Format::Rle | Format::Life106
-                if cells.quadtree().is_some_and(|tree| tree.blocks() > MOST_LISTED_BLOCKS) =>
+            SaveFormat::Rle | SaveFormat::Life106
+                if cells.as_quadtree().is_some_and(|tree| tree.block_count() > MAX_LISTED_BLOCKS) =>
             {
                 Err(io::Error::other("the pattern has too many cells to list them; save it as .mc"))
             }
-            Format::Rle => rle::write(pattern, out, progress),
-            Format::Macrocell => macrocell::write(pattern, out, progress),
-            Format::Plaintext => {
+            SaveFormat::Rle => rle::write(pattern, out, progress),
+            SaveFormat::Macrocell => macrocell::write(pattern, out, progress),
+            SaveFormat::Plaintext => {
                 check_raster(bounds()).and_then(|_| plaintext::write(pattern, out, progress))
             }
-            Format::Life106 => lif::write(pattern, out, progress),
-            Format::Png => raster::write_png(cells, pattern.rule.states(), area()?, out, progress),
-            Format::Npy => raster::write_npy(cells, area()?, out, progress),
+            SaveFormat::Life106 => lif::write(pattern, out, progress),
+            SaveFormat::Png => raster::write_png(cells, pattern.rule.states(), area()?, out, progress),
+            SaveFormat::Npy => raster::write_npy(cells, area()?, out, progress),
         }
     }
 
-    fn failed(&self, cause: io::Error) -> SaveError {
+    fn io_error(&self, cause: io::Error) -> SaveError {
         let name = self.path.as_ref().map_or("standard output".to_owned(), |path| path.display().to_string());
         SaveError::Io { name, cause }
     }
 }
 
 fn check_raster(area: Rect) -> io::Result<Rect> {
-    let ((most, longest), width, height) = (LARGEST_RASTER, area.width(), area.height());
+    let ((most, longest), width, height) = (MAX_RASTER, area.width(), area.height());
     if width.max(height) <= longest && width * height <= most {
         return Ok(area);
     }
-    let [width, height, most, longest] = [width, height, most, longest].map(grouped);
+    let [width, height, most, longest] = [width, height, most, longest].map(with_commas);
     let limit = format!("the limit of {most} in all and {longest} a side");
     Err(io::Error::other(format!("{width} x {height} cells are past {limit}; save them as .rle or .mc")))
 }
@@ -200,18 +199,18 @@ mod tests {
     use std::fs;
 
     use super::*;
-    use crate::life::plain::set_of;
+    use crate::life::reference::cell_set;
 
     #[test]
     fn a_save_that_stops_half_way_leaves_the_old_file_and_no_other() {
         let folder = tempfile::tempdir().unwrap();
-        let pattern = Pattern::of(set_of(&[(0, 0)]));
+        let pattern = Pattern::from_cells(cell_set(&[(0, 0)]));
         let cancelled = Progress::default();
         cancelled.cancel();
         for (extension, _) in EXTENSIONS {
             let path = folder.path().join(format!("old{extension}"));
             fs::write(&path, "precious").unwrap();
-            assert!(Output::new(&path).unwrap().save(&pattern, &cancelled).is_err());
+            assert!(SaveTarget::new(&path).unwrap().save(&pattern, &cancelled).is_err());
             assert_eq!(fs::read_to_string(&path).unwrap(), "precious");
         }
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), EXTENSIONS.len());

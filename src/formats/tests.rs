@@ -6,8 +6,10 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use super::*;
-use crate::life::plain::{Dice, States, any_rule, dice, listed, set_of, set_of_states, states};
-use crate::life::{Cells, Credits, Rect, Rule, RuleSpec};
+use crate::life::reference::{
+    CellStates, TestRng, cell_set, cell_set_from_states, live_cells, random_rule, seeded_rng, states,
+};
+use crate::life::{Cells, Metadata, Rect, Rule, RuleSpec};
 
 const GLIDER: [(i64, i64); 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
 /// A glider in every format.
@@ -24,12 +26,12 @@ const SAMPLES: [&str; 7] = [
 type Writer = fn(&Pattern<crate::life::CellSet>, &mut dyn Write, &Progress) -> std::io::Result<()>;
 
 fn open(text: impl AsRef<[u8]>) -> Result<Pattern, ReadError> {
-    let resources = Resources { memory: 1 << 22, ..Resources::default() };
-    read(text.as_ref(), resources, &Progress::default()).map(|reading| reading.pattern)
+    let limits = Limits { memory: 1 << 22, ..Limits::default() };
+    read(text.as_ref(), limits, &Progress::default()).map(|parsed| parsed.pattern)
 }
 
 fn cells(text: &str) -> Vec<(i64, i64)> {
-    listed(&open(text).unwrap_or_else(|error| panic!("{text}: {error}")).cells)
+    live_cells(&open(text).unwrap_or_else(|error| panic!("{text}: {error}")).cells)
 }
 
 fn zipped(bytes: &[u8]) -> Vec<u8> {
@@ -39,12 +41,12 @@ fn zipped(bytes: &[u8]) -> Vec<u8> {
 }
 
 /// Cells in any state, with some in the first row and column.
-fn random_states(rule: Rule, dice: &mut Dice) -> States {
-    let area = Rect { left: 0, top: 0, right: dice.random_range(0..150), bottom: dice.random_range(0..40) };
-    let density = *[0.01, 0.4, 1.0].choose(dice).unwrap();
+fn random_states(rule: Rule, rng: &mut TestRng) -> CellStates {
+    let area = Rect { left: 0, top: 0, right: rng.random_range(0..150), bottom: rng.random_range(0..40) };
+    let density = *[0.01, 0.4, 1.0].choose(rng).unwrap();
     let cell = |(x, y)| {
-        ((x, y) == (0, 0) || dice.random_bool(density))
-            .then(|| (x, y, dice.random_range(1..rule.states()) as u8))
+        ((x, y) == (0, 0) || rng.random_bool(density))
+            .then(|| (x, y, rng.random_range(1..rule.states()) as u8))
     };
     area.cells().filter_map(cell).collect()
 }
@@ -53,7 +55,7 @@ fn random_states(rule: Rule, dice: &mut Dice) -> States {
 fn every_format_is_read_however_it_was_saved_or_pasted() {
     for clean in SAMPLES {
         let expected = open(clean).unwrap();
-        assert_eq!(listed(&expected.cells).len(), 5, "{clean}");
+        assert_eq!(live_cells(&expected.cells).len(), 5, "{clean}");
         let each_line = |before: &str, after: &str| {
             String::from_iter(clean.lines().map(|line| format!("{before}{line}{after}")))
         };
@@ -86,7 +88,7 @@ fn every_format_is_read_however_it_was_saved_or_pasted() {
                 (states(&expected.cells), expected.rule),
                 "{case}"
             );
-            assert_eq!(pattern.credits, expected.credits, "{case}");
+            assert_eq!(pattern.metadata, expected.metadata, "{case}");
         }
     }
 }
@@ -104,15 +106,15 @@ fn the_samples_are_gliders() {
     assert_eq!(cells("x = 3, y = 3\nbo$2bo$3o\n\nbob"), GLIDER);
     assert_eq!(cells("#Pattern\n.O…\n..O\nOOO\nor"), GLIDER);
     assert_eq!(
-        open("x = 3, y = 3\nbo$2bo$3o!\n#C [[ GPS 4 ]]\n\n#C Another").unwrap().credits.comments,
+        open("x = 3, y = 3\nbo$2bo$3o!\n#C [[ GPS 4 ]]\n\n#C Another").unwrap().metadata.comments,
         ["[[ GPS 4 ]]"]
     );
 }
 
 #[test]
 fn what_is_written_comes_back() {
-    let dice = &mut dice(1);
-    let credits = Credits {
+    let rng = &mut seeded_rng(1);
+    let metadata = Metadata {
         name: Some("Näme".into()),
         author: Some("Ann".into()),
         comments: vec!["x = 1, y = 1".into()],
@@ -125,28 +127,29 @@ fn what_is_written_comes_back() {
         (lif::write, false, false),
     ];
     for (case, (write, holds_rule, holds_credits)) in writers.into_iter().cycle().take(160).enumerate() {
-        let rule = any_rule(dice);
-        let mut list = if case < 4 { Vec::new() } else { random_states(rule, dice) };
+        let rule = random_rule(rng);
+        let mut list = if case < 4 { Vec::new() } else { random_states(rule, rng) };
         list.iter_mut().take(1).for_each(|corner| corner.2 = 1);
-        let pattern = Pattern { rule, credits: credits.clone(), ..Pattern::of(set_of_states(&list)) };
+        let pattern =
+            Pattern { rule, metadata: metadata.clone(), ..Pattern::from_cells(cell_set_from_states(&list)) };
         let mut text = Vec::new();
         write(&pattern, &mut text, &Progress::default()).unwrap();
         let back = open(&text).unwrap();
         list.retain(|cell| holds_rule || cell.2 == 1);
         assert!(states(&back.cells) == list, "case {case}");
         assert_eq!(back.rule, if holds_rule { rule } else { Rule::LIFE });
-        assert_eq!(back.credits == credits, holds_credits, "case {case}: {:?}", back.credits);
+        assert_eq!(back.metadata == metadata, holds_credits, "case {case}: {:?}", back.metadata);
     }
 }
 
 /// The formats that are only read are written here in the plainest way.
 #[test]
 fn mcell_life_105_and_apgcodes_come_back() {
-    let (dice, rule) = (&mut dice(2), "/2/256".parse::<RuleSpec>().unwrap().rule);
+    let (rng, rule) = (&mut seeded_rng(2), "/2/256".parse::<RuleSpec>().unwrap().rule);
     for _ in 0..40 {
-        let list = random_states(rule, dice);
+        let list = random_states(rule, rng);
         let places = Vec::from_iter(list.iter().map(|&(x, y, _)| (x, y)));
-        let Rect { right, bottom, .. } = set_of(&places).bounds().unwrap();
+        let Rect { right, bottom, .. } = cell_set(&places).bounds().unwrap();
         let state = |x: i64, y: i64| {
             list.binary_search_by_key(&(y, x), |cell| (cell.1, cell.0)).map_or(0, |at| list[at].2)
         };
@@ -180,7 +183,7 @@ fn mcell_life_105_and_apgcodes_come_back() {
 #[test]
 fn an_mcell_board_holds_the_cells_in_its_middle() {
     let pattern = open("#MCell 2.0\n#BOARD 10x8\n#WRAP 1\n#L 5$7.3B$7.A").unwrap();
-    assert_eq!(RuleSpec::of(&pattern).to_string(), "B3/S23:T10,8");
+    assert_eq!(RuleSpec::from_pattern(&pattern).to_string(), "B3/S23:T10,8");
     assert_eq!(states(&pattern.cells), [(-1, -1, 1), (0, -1, 1), (1, -1, 1), (-1, 0, 1)]);
 }
 
@@ -224,7 +227,7 @@ fn compressed_text_that_gives_no_cells_is_refused_early() {
         let bomb = [zipped(format!("{start}\n").as_bytes()), filler.repeat(100)].concat();
         let mut unread = &bomb[..];
         let message =
-            read(&mut unread, Resources { memory: 1 << 20, ..Resources::default() }, &Progress::default())
+            read(&mut unread, Limits { memory: 1 << 20, ..Limits::default() }, &Progress::default())
                 .expect_err(start)
                 .to_string();
         assert!(message.contains("unpacks to") && unread.len() > bomb.len() / 10 * 9, "{start}: {message}");
@@ -233,21 +236,21 @@ fn compressed_text_that_gives_no_cells_is_refused_early() {
 
 #[test]
 fn whatever_a_damaged_file_gives_can_be_written_and_read_again() {
-    let dice = &mut dice(3);
+    let rng = &mut seeded_rng(3);
     for clean in SAMPLES {
         let mut accepted = 0;
         for _ in 0..2000 {
             let mut bytes = clean.as_bytes().to_vec();
-            for _ in 0..dice.random_range(1..4) {
-                let at = dice.random_range(0..bytes.len());
-                match dice.random_range(0..5) {
-                    0 => bytes[at] = dice.random(),
-                    1 | 2 => bytes[at] = *SAMPLES.choose(dice).unwrap().as_bytes().choose(dice).unwrap(),
-                    3 => drop(bytes.splice(at..at, vec![b'9'; dice.random_range(1..25)])),
+            for _ in 0..rng.random_range(1..4) {
+                let at = rng.random_range(0..bytes.len());
+                match rng.random_range(0..5) {
+                    0 => bytes[at] = rng.random(),
+                    1 | 2 => bytes[at] = *SAMPLES.choose(rng).unwrap().as_bytes().choose(rng).unwrap(),
+                    3 => drop(bytes.splice(at..at, vec![b'9'; rng.random_range(1..25)])),
                     _ => bytes.truncate(at + 1),
                 }
             }
-            if let Some(pattern) = open(&bytes).ok().filter(|pattern| pattern.cells.blocks() < 100) {
+            if let Some(pattern) = open(&bytes).ok().filter(|pattern| pattern.cells.block_count() < 100) {
                 let mut text = Vec::new();
                 rle::write(&pattern, &mut text, &Progress::default()).unwrap();
                 assert_eq!(

@@ -6,15 +6,15 @@ use std::io::{self, BufRead, BufReader, Chain, Cursor, Read};
 use flate2::bufread::MultiGzDecoder;
 
 use super::ReadError;
-use super::markup::{cut_at_tags, unwrapped};
+use super::markup::{split_at_tags, strip_markup};
 use crate::job::Progress;
 
 /// The most text in a file, after unpacking.
-const LONGEST_TEXT: u64 = 4 << 30;
+const MAX_TEXT_BYTES: u64 = 4 << 30;
 
 /// Compressed text may unpack to so much, or to the memory cap if that is less, and to so many bytes more for each byte of cells that it has given.
 /// No pattern is as wordy as that, so a file that is only made to unpack vastly is soon refused.
-const IDLE_TEXT: (u64, u64) = (128 << 20, 64);
+const UNPACK_LIMIT: (u64, u64) = (128 << 20, 64);
 
 /// Streams lines, whatever their encoding and line ends, without indentation, quoting or fences.
 pub struct Lines<'a> {
@@ -26,11 +26,11 @@ pub struct Lines<'a> {
     line: String,
     number: u64,
     length: u64,
-    after_return: bool,
+    after_carriage_return: bool,
     zipped: bool,
     /// The most text that may be read for the cells given so far.
-    earned: u64,
-    again: VecDeque<Kept>,
+    allowed_bytes: u64,
+    pushed_back: VecDeque<OwnedLine>,
 }
 
 /// One line, counted from 1.
@@ -44,7 +44,7 @@ pub struct Line<'a> {
 }
 
 /// A line that is kept until it is known whether it is prose or cells.
-pub struct Kept {
+pub struct OwnedLine {
     pub number: u64,
     pub text: String,
     pub fenced: bool,
@@ -52,13 +52,18 @@ pub struct Kept {
 }
 
 impl<'a> Line<'a> {
-    fn of(number: u64, whole: &'a str) -> Self {
-        let (text, fenced) = unwrapped(whole);
+    fn new(number: u64, whole: &'a str) -> Self {
+        let (text, fenced) = strip_markup(whole);
         Self { number, text, fenced, indent: whole.len() - whole.trim_start_matches(' ').len() }
     }
 
-    pub fn kept(&self) -> Kept {
-        Kept { number: self.number, text: self.text.to_owned(), fenced: self.fenced, indent: self.indent }
+    pub fn to_owned_line(&self) -> OwnedLine {
+        OwnedLine {
+            number: self.number,
+            text: self.text.to_owned(),
+            fenced: self.fenced,
+            indent: self.indent,
+        }
     }
 }
 
@@ -79,8 +84,8 @@ impl<'a> Lines<'a> {
         let input: Box<dyn BufRead> =
             if zipped { Box::new(BufReader::new(MultiGzDecoder::new(input))) } else { Box::new(input) };
         let (head, input) = peek(input, 4)?;
-        let earned = if zipped { IDLE_TEXT.0.min(memory) } else { u64::MAX };
-        let wide = earned.min(memory / 3);
+        let allowed_bytes = if zipped { UNPACK_LIMIT.0.min(memory) } else { u64::MAX };
+        let wide = allowed_bytes.min(memory / 3);
         let input: Box<dyn BufRead> = match head[..] {
             [] => return Err(ReadError::Empty),
             [0xFF, 0xFE, ..] | [1..=255, 0, 1..=255, 0] => {
@@ -91,7 +96,7 @@ impl<'a> Lines<'a> {
             }
             _ => Box::new(input),
         };
-        let (raw, line, again) = Default::default();
+        let (raw, line, pushed_back) = Default::default();
         Ok(Self {
             input,
             memory,
@@ -100,40 +105,40 @@ impl<'a> Lines<'a> {
             line,
             number: 0,
             length: 0,
-            after_return: false,
+            after_carriage_return: false,
             zipped,
-            earned,
-            again,
+            allowed_bytes,
+            pushed_back,
         })
     }
 
     /// Has lines come again, before those that are still unread.
-    pub fn put_back(&mut self, lines: impl IntoIterator<Item = Kept>) {
-        self.again = lines.into_iter().chain(std::mem::take(&mut self.again)).collect();
+    pub fn push_back(&mut self, lines: impl IntoIterator<Item = OwnedLine>) {
+        self.pushed_back = lines.into_iter().chain(std::mem::take(&mut self.pushed_back)).collect();
     }
 
-    fn idle(&self) -> u64 {
-        IDLE_TEXT.0.min(self.memory)
+    fn base_allowance(&self) -> u64 {
+        UNPACK_LIMIT.0.min(self.memory)
     }
 
     /// Notes the bytes of cells that the lines so far have given.
-    pub fn have_given(&mut self, bytes: u64) {
-        self.earned = self.earned.max(self.idle() + IDLE_TEXT.1 * bytes);
+    pub fn record_cell_bytes(&mut self, bytes: u64) {
+        self.allowed_bytes = self.allowed_bytes.max(self.base_allowance() + UNPACK_LIMIT.1 * bytes);
     }
 
     pub fn next(&mut self) -> Result<Option<Line<'_>>, ReadError> {
-        if self.again.is_empty() {
+        if self.pushed_back.is_empty() {
             if !self.read_raw()? {
                 return Ok(None);
             }
             self.number += 1;
             self.decode();
-            let Some(pieces) = cut_at_tags(&self.line) else {
-                return Ok(Some(Line::of(self.number, &self.line)));
+            let Some(pieces) = split_at_tags(&self.line) else {
+                return Ok(Some(Line::new(self.number, &self.line)));
             };
-            self.again.extend(pieces.iter().map(|piece| Line::of(self.number, piece).kept()));
+            self.pushed_back.extend(pieces.iter().map(|piece| Line::new(self.number, piece).to_owned_line()));
         }
-        Ok(self.again.pop_front().map(|Kept { number, text, fenced, indent }| {
+        Ok(self.pushed_back.pop_front().map(|OwnedLine { number, text, fenced, indent }| {
             self.line = text;
             Line { number, text: &self.line, fenced, indent }
         }))
@@ -148,7 +153,7 @@ impl<'a> Lines<'a> {
             self.line =
                 self.line.replace(['\u{FEFF}', '\u{200B}', '\u{AD}'], "").replace(char::is_whitespace, " ");
             // Word processors turn three dead cells into an ellipsis.
-            if !unwrapped(&self.line).0.starts_with(['#', '!']) {
+            if !strip_markup(&self.line).0.starts_with(['#', '!']) {
                 self.line = self.line.replace('…', "...");
             }
         }
@@ -156,9 +161,9 @@ impl<'a> Lines<'a> {
 
     /// Ends the reading. The checksum of compressed text comes last, and only it shows damage.
     pub fn finish(self) -> Result<(), ReadError> {
-        let limit = self.idle();
+        let limit = self.base_allowance();
         if self.zipped && io::copy(&mut self.input.take(limit), &mut io::sink())? == limit {
-            return Err(ReadError::Idle(limit));
+            return Err(ReadError::DecompressionBomb(limit));
         }
         Ok(())
     }
@@ -173,7 +178,7 @@ impl<'a> Lines<'a> {
                 return Ok(!self.raw.is_empty());
             }
             // A file that was converted to CRLF twice has CR CR LF.
-            if std::mem::take(&mut self.after_return)
+            if std::mem::take(&mut self.after_carriage_return)
                 && let [b'\n', ..] | [b'\r', b'\n', ..] = buffer
             {
                 let rest = 1 + usize::from(buffer[0] == b'\r');
@@ -186,10 +191,12 @@ impl<'a> Lines<'a> {
             let used = stop.map_or(buffer.len(), |at| at + 1);
             self.input.consume(used);
             self.length += used as u64;
-            self.after_return = end == Some(b'\r');
+            self.after_carriage_return = end == Some(b'\r');
             match end {
-                _ if self.length > self.earned => return Err(ReadError::Idle(self.idle())),
-                _ if self.length > LONGEST_TEXT => return Err(ReadError::TooLong(LONGEST_TEXT)),
+                _ if self.length > self.allowed_bytes => {
+                    return Err(ReadError::DecompressionBomb(self.base_allowance()));
+                }
+                _ if self.length > MAX_TEXT_BYTES => return Err(ReadError::TooLong(MAX_TEXT_BYTES)),
                 _ if self.raw.len() as u64 > self.memory / 2 => {
                     return Err(ReadError::TooLong(self.memory / 2));
                 }

@@ -12,12 +12,12 @@ use wasm_bindgen::prelude::*;
 use web_time::Instant;
 
 /// How long work may go on between two checks of its progress.
-pub const BETWEEN_CHECKS: Duration = Duration::from_millis(5);
+pub const CHECK_INTERVAL: Duration = Duration::from_millis(5);
 
 thread_local! {
-    static WAITING: RefCell<VecDeque<Box<dyn FnOnce()>>> = RefCell::default();
+    static QUEUE: RefCell<VecDeque<Box<dyn FnOnce()>>> = RefCell::default();
     /// When the running job's turn ends. `None` while nothing may be put aside.
-    static TURN_ENDS: Cell<Option<Instant>> = Cell::default();
+    static SLICE_DEADLINE: Cell<Option<Instant>> = Cell::default();
 }
 
 #[wasm_bindgen(raw_module = "./jobs.js")]
@@ -25,7 +25,7 @@ extern "C" {
     fn enlist();
     /// Whether frames go on while a job runs.
     #[wasm_bindgen(js_name = canPause)]
-    pub fn runs_beside_frames() -> bool;
+    pub fn runs_in_background() -> bool;
 }
 
 /// Declared without wasm-bindgen, whose JavaScript wrapper could not be suspended.
@@ -37,30 +37,30 @@ mod raw {
     }
 }
 
-fn begin_turn() {
-    TURN_ENDS.set(runs_beside_frames().then(|| Instant::now() + BETWEEN_CHECKS));
+fn begin_time_slice() {
+    SLICE_DEADLINE.set(runs_in_background().then(|| Instant::now() + CHECK_INTERVAL));
 }
 
 /// The page calls this once for each job that was enlisted.
 #[wasm_bindgen]
 pub fn run_job() {
-    begin_turn();
-    WAITING.with_borrow_mut(VecDeque::pop_front).into_iter().for_each(|work| work());
-    TURN_ENDS.set(None);
+    begin_time_slice();
+    QUEUE.with_borrow_mut(VecDeque::pop_front).into_iter().for_each(|work| work());
+    SLICE_DEADLINE.set(None);
 }
 
 /// For work that holds a lock which frames need: they could not wait for it.
-pub fn unbroken<T>(work: impl FnOnce() -> T) -> T {
-    let (turn, outcome) = (TURN_ENDS.take(), work());
-    TURN_ENDS.set(turn);
+pub fn without_yielding<T>(work: impl FnOnce() -> T) -> T {
+    let (turn, outcome) = (SLICE_DEADLINE.take(), work());
+    SLICE_DEADLINE.set(turn);
     outcome
 }
 
-pub(super) fn give_way() {
-    if TURN_ENDS.get().is_some_and(|end| Instant::now() >= end) {
-        TURN_ENDS.set(None);
+pub(super) fn yield_if_due() {
+    if SLICE_DEADLINE.get().is_some_and(|end| Instant::now() >= end) {
+        SLICE_DEADLINE.set(None);
         raw::pause();
-        begin_turn();
+        begin_time_slice();
     }
 }
 
@@ -69,20 +69,20 @@ pub(super) struct Worker<T>(Arc<Mutex<Option<T>>>);
 impl<T: 'static> Worker<T> {
     pub fn start(work: impl FnOnce() -> T + 'static) -> Self {
         let outcome = Arc::new(Mutex::new(None));
-        let theirs = outcome.clone();
+        let shared_outcome = outcome.clone();
         let work = move || {
             let done = work();
-            if let Ok(mut place) = theirs.lock() {
+            if let Ok(mut place) = shared_outcome.lock() {
                 *place = Some(done);
             }
         };
-        WAITING.with_borrow_mut(|waiting| waiting.push_back(Box::new(work)));
+        QUEUE.with_borrow_mut(|waiting| waiting.push_back(Box::new(work)));
         enlist();
         Self(outcome)
     }
 
-    pub fn start_unbroken(work: impl FnOnce() -> T) -> Self {
-        Self(Arc::new(Mutex::new(Some(unbroken(work)))))
+    pub fn start_without_yielding(work: impl FnOnce() -> T) -> Self {
+        Self(Arc::new(Mutex::new(Some(without_yielding(work)))))
     }
 
     /// Nothing happens while the only thread waits, so it never does.

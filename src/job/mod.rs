@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 
 use web_time::Instant;
 use worker::Worker;
-pub use worker::{BETWEEN_CHECKS, runs_beside_frames, unbroken};
+pub use worker::{CHECK_INTERVAL, runs_in_background, without_yielding};
 
 /// The work was stopped on request.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -18,15 +18,15 @@ pub struct Cancelled;
 
 /// The line between a piece of work and whoever waits for it. Clones share one state.
 #[derive(Clone, Debug, Default)]
-pub struct Progress(Arc<Shared>);
+pub struct Progress(Arc<ProgressState>);
 
 #[derive(Debug, Default)]
-struct Shared {
+struct ProgressState {
     /// The bits of an `f32` from 0 to 1.
     fraction: AtomicU32,
     cancelled: AtomicBool,
     /// Work that is done on the spot must not be put aside, since its caller waits for it.
-    is_of_job: bool,
+    may_yield: bool,
 }
 
 impl Progress {
@@ -39,8 +39,8 @@ impl Progress {
 
     /// Says whether to go on.
     pub fn check(&self) -> Result<(), Cancelled> {
-        if self.0.is_of_job {
-            worker::give_way();
+        if self.0.may_yield {
+            worker::yield_if_due();
         }
         if self.0.cancelled.load(Relaxed) { Err(Cancelled) } else { Ok(()) }
     }
@@ -65,16 +65,16 @@ pub struct Job<T> {
 impl<T: Send + 'static> Job<T> {
     /// Starts `work`.
     pub fn spawn(work: impl FnOnce(&Progress) -> T + Send + 'static) -> Self {
-        let progress = Progress(Arc::new(Shared { is_of_job: true, ..Shared::default() }));
-        let theirs = progress.clone();
-        Self { worker: Worker::start(move || work(&theirs)), progress }
+        let progress = Progress(Arc::new(ProgressState { may_yield: true, ..ProgressState::default() }));
+        let worker_progress = progress.clone();
+        Self { worker: Worker::start(move || work(&worker_progress)), progress }
     }
 
-    /// Likewise for work that is [`unbroken`] from end to end, which a page therefore does at once.
-    pub fn spawn_unbroken(work: impl FnOnce(&Progress) -> T + Send + 'static) -> Self {
+    /// Likewise for work that is [`without_yielding`] from end to end, which a page therefore does at once.
+    pub fn spawn_without_yielding(work: impl FnOnce(&Progress) -> T + Send + 'static) -> Self {
         let progress = Progress::default();
-        let theirs = progress.clone();
-        Self { worker: Worker::start_unbroken(move || work(&theirs)), progress }
+        let worker_progress = progress.clone();
+        Self { worker: Worker::start_without_yielding(move || work(&worker_progress)), progress }
     }
 
     /// The result, once and as soon as there is one.

@@ -4,19 +4,19 @@ use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 /// How long work may go on between two checks of its progress.
-pub const BETWEEN_CHECKS: Duration = Duration::from_millis(20);
+pub const CHECK_INTERVAL: Duration = Duration::from_millis(20);
 
 /// Whether frames go on while a job runs.
-pub fn runs_beside_frames() -> bool {
+pub fn runs_in_background() -> bool {
     true
 }
 
 /// For work that holds a lock which frames need. Threads need no such care.
-pub fn unbroken<T>(work: impl FnOnce() -> T) -> T {
+pub fn without_yielding<T>(work: impl FnOnce() -> T) -> T {
     work()
 }
 
-pub(super) fn give_way() {}
+pub(super) fn yield_if_due() {}
 
 pub(super) struct Worker<T>(Option<JoinHandle<T>>);
 
@@ -25,7 +25,7 @@ impl<T: Send + 'static> Worker<T> {
         Self(Some(std::thread::spawn(work)))
     }
 
-    pub fn start_unbroken(work: impl FnOnce() -> T + Send + 'static) -> Self {
+    pub fn start_without_yielding(work: impl FnOnce() -> T + Send + 'static) -> Self {
         Self::start(work)
     }
 

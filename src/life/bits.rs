@@ -15,7 +15,7 @@ pub fn count(bits: &[u64]) -> u64 {
 }
 
 /// The 64 cells from `start` on; those outside the row are dead.
-pub fn window(bits: &[u64], start: i64) -> u64 {
+pub fn word_at(bits: &[u64], start: i64) -> u64 {
     let word =
         |index: i64| usize::try_from(index).ok().and_then(|i| bits.get(i)).map_or(0, |&w| u128::from(w));
     ((word((start >> 6) + 1) << 64 | word(start >> 6)) >> (start & 63)) as u64
@@ -34,7 +34,7 @@ pub fn reverse(bits: &mut [u64], length: usize) {
     bits.iter_mut().for_each(|word| *word = word.reverse_bits());
     let slack = (bits.len() * 64 - length) as i64;
     for index in 0..bits.len() {
-        bits[index] = window(bits, index as i64 * 64 + slack);
+        bits[index] = word_at(bits, index as i64 * 64 + slack);
     }
 }
 
@@ -52,7 +52,7 @@ pub fn fill(bits: &mut [u64], range: Range<usize>) {
 }
 
 /// The places of a word's live cells.
-pub fn ones(mut word: u64) -> impl Iterator<Item = u32> {
+pub fn set_bits(mut word: u64) -> impl Iterator<Item = u32> {
     std::iter::from_fn(move || {
         let first = (word != 0).then(|| word.trailing_zeros())?;
         word &= word - 1;
@@ -96,6 +96,6 @@ mod tests {
 
     #[test]
     fn a_window_reads_dead_cells_outside() {
-        assert_eq!([-64, -1, 0, 63, 64].map(|start| window(&[!0], start)), [0, !1, !0, 1, 0]);
+        assert_eq!([-64, -1, 0, 63, 64].map(|start| word_at(&[!0], start)), [0, !1, !0, 1, 0]);
     }
 }

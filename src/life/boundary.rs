@@ -47,8 +47,8 @@ impl Boundary {
     }
 
     /// The smallest grid with this boundary that holds `size`: a sphere is square.
-    pub fn around(self, size: Size) -> Topology {
-        Topology::plain(self, if self == Self::Sphere { size.squared() } else { size })
+    pub fn grid_for(self, size: Size) -> Topology {
+        Topology::unshifted(self, if self == Self::Sphere { size.bounding_square() } else { size })
     }
 }
 
@@ -63,12 +63,12 @@ pub enum Edges {
 
 impl Edges {
     /// Those that can be asked for by name.
-    pub fn named() -> impl Iterator<Item = Edges> {
+    pub fn all_named() -> impl Iterator<Item = Edges> {
         [Self::Infinite].into_iter().chain(Boundary::NAMED.map(Self::Bounded))
     }
 
     /// The edges of a grid, or of the plane.
-    pub fn of(topology: Option<Topology>) -> Self {
+    pub fn from_topology(topology: Option<Topology>) -> Self {
         topology.map_or(Self::Infinite, |grid| Self::Bounded(grid.boundary()))
     }
 
@@ -83,7 +83,7 @@ impl Edges {
     }
 
     /// The smallest grid with these edges that holds `size`; `None` for the plane.
-    pub fn around(self, size: Size) -> Option<Topology> {
-        self.boundary().map(|boundary| boundary.around(size))
+    pub fn grid_for(self, size: Size) -> Option<Topology> {
+        self.boundary().map(|boundary| boundary.grid_for(size))
     }
 }

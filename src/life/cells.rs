@@ -6,7 +6,7 @@ use std::convert::Infallible;
 use rustc_hash::FxHashSet;
 
 use super::layers::{self, Layer};
-use super::{Quadtree, Rect, Stretch, bits};
+use super::{Quadtree, Rect, StateRun, bits};
 use crate::job::Progress;
 
 /// A stretch of one row. Bit `i` of word `k` is the cell `(x + 64k + i, y)`.
@@ -63,7 +63,7 @@ pub trait Cells {
     }
 
     /// About how many blocks of 32 x 32 hold live cells, which tells what the cells cost to keep and to move.
-    fn blocks(&self) -> u128 {
+    fn block_count(&self) -> u128 {
         let (mut blocks, mut strip, mut columns) = (0, 0, FxHashSet::default());
         self.for_each_span(|Span { x, y, bits }| {
             if std::mem::replace(&mut strip, y >> 5) != strip {
@@ -78,7 +78,7 @@ pub trait Cells {
     }
 
     /// The cells as a quadtree, if that is how they are kept. There may then be too many to visit.
-    fn quadtree(&self) -> Option<&Quadtree> {
+    fn as_quadtree(&self) -> Option<&Quadtree> {
         None
     }
 }
@@ -104,35 +104,35 @@ impl<C: Cells> Cells for &C {
         C::bounds(self)
     }
 
-    fn blocks(&self) -> u128 {
-        C::blocks(self)
+    fn block_count(&self) -> u128 {
+        C::block_count(self)
     }
 
-    fn quadtree(&self) -> Option<&Quadtree> {
-        C::quadtree(self)
+    fn as_quadtree(&self) -> Option<&Quadtree> {
+        C::as_quadtree(self)
     }
 }
 
 /// The cells that lie in a grid. A visit reports its progress, and ends early if it is cancelled.
-pub(super) struct Within<'a, C> {
+pub(super) struct CroppedCells<'a, C> {
     cells: &'a C,
     rect: Rect,
     progress: &'a Progress,
-    outside: Cell<u128>,
+    dropped: Cell<u128>,
 }
 
-impl<'a, C: Cells> Within<'a, C> {
+impl<'a, C: Cells> CroppedCells<'a, C> {
     pub fn new(cells: &'a C, grid: Option<Rect>, progress: &'a Progress) -> Self {
-        Self { cells, rect: grid.unwrap_or(Rect::ALL), progress, outside: Cell::new(0) }
+        Self { cells, rect: grid.unwrap_or(Rect::ALL), progress, dropped: Cell::new(0) }
     }
 
     /// How many cells the last visit left out.
-    pub fn outside(&self) -> u128 {
-        self.outside.get()
+    pub fn dropped_count(&self) -> u128 {
+        self.dropped.get()
     }
 }
 
-impl<C: Cells> Cells for Within<'_, C> {
+impl<C: Cells> Cells for CroppedCells<'_, C> {
     fn try_for_each_span<E>(&self, visit: impl FnMut(Span) -> Result<(), E>) -> Result<(), E> {
         self.try_for_each_span_in(0, visit)
     }
@@ -152,25 +152,25 @@ impl<C: Cells> Cells for Within<'_, C> {
                 .report(span.y.abs_diff(rect.top), rect.bottom.abs_diff(rect.top))
                 .map_err(|_| None)?;
             let Some(live) = span.bounds() else { return Ok(()) };
-            if rect.holds(live) {
+            if rect.contains_rect(live) {
                 return visit(span).map_err(Some);
             }
             outside += u128::from(bits::count(span.bits));
             let Some(part) = live.intersection(rect) else { return Ok(()) };
             let starts = (part.left - span.x..=part.right - span.x).step_by(64);
-            let mut bits: Vec<_> = starts.map(|start| bits::window(span.bits, start)).collect();
+            let mut bits: Vec<_> = starts.map(|start| bits::word_at(span.bits, start)).collect();
             bits::truncate(&mut bits, part.width() as usize);
             outside -= u128::from(bits::count(&bits));
             visit(Span { x: part.left, y: span.y, bits: &bits }).map_err(Some)
         });
         if layer == 0 {
-            self.outside.set(outside);
+            self.dropped.set(outside);
         }
         visited.or_else(|error| error.map_or(Ok(()), Err))
     }
 
-    fn blocks(&self) -> u128 {
-        self.cells.blocks().min(self.rect.blocks())
+    fn block_count(&self) -> u128 {
+        self.cells.block_count().min(self.rect.block_count())
     }
 }
 
@@ -178,35 +178,35 @@ impl<C: Cells> Cells for Within<'_, C> {
 /// between them where they are not.
 #[derive(Clone, Debug, Default)]
 pub struct CellSet {
-    spans: Vec<Stored>,
+    spans: Vec<StoredSpan>,
     words: Vec<u64>,
     /// The layers after the first.
-    ages: Vec<CellSet>,
+    age_layers: Vec<CellSet>,
 }
 
 /// A span whose words reach from `start` to the next span's.
 #[derive(Clone, Copy, Debug)]
-struct Stored {
+struct StoredSpan {
     x: i64,
     y: i64,
     start: usize,
 }
 
 /// A gap of more cells than this takes more room than a new span.
-const LONGEST_GAP: u64 = 8 * size_of::<Stored>() as u64;
+const MAX_GAP: u64 = 8 * size_of::<StoredSpan>() as u64;
 
 impl CellSet {
     /// A copy of `cells`.
-    pub fn of(cells: &impl Cells) -> Self {
-        let ages = (1..cells.layers()).map(|layer| Self::flat(&Layer(cells, layer))).collect();
-        Self { ages, ..Self::flat(cells) }
+    pub fn from_cells(cells: &impl Cells) -> Self {
+        let ages = (1..cells.layers()).map(|layer| Self::from_first_layer(&Layer(cells, layer))).collect();
+        Self { age_layers: ages, ..Self::from_first_layer(cells) }
     }
 
-    fn flat(cells: &impl Cells) -> Self {
+    fn from_first_layer(cells: &impl Cells) -> Self {
         let mut set = Self::default();
         cells.for_each_span(|Span { x, y, bits }| {
             if let Some((first, last)) = bits::extent(bits) {
-                set.spans.push(Stored { x: x + (first / 64 * 64) as i64, y, start: set.words.len() });
+                set.spans.push(StoredSpan { x: x + (first / 64 * 64) as i64, y, start: set.words.len() });
                 set.words.extend_from_slice(&bits[first / 64..=last / 64]);
             }
         });
@@ -215,23 +215,23 @@ impl CellSet {
 
     /// Adds `length` live cells from `(x, y)` rightwards. They must come after all that were added before.
     pub fn push_run(&mut self, x: i64, y: i64, length: usize) {
-        let (words, first) = self.open(x, y, length);
+        let (words, first) = self.extend_last_span(x, y, length);
         bits::fill(words, first..first + length);
     }
 
     /// Likewise adds cells of any state.
-    pub fn push(&mut self, Stretch { x, y, length, state }: Stretch) {
+    pub fn push(&mut self, StateRun { x, y, length, state }: StateRun) {
         let needed = (u8::BITS - state.saturating_sub(1).leading_zeros()) as usize;
-        self.ages.resize(self.ages.len().max(needed), Self::default());
-        for layer in (0..=needed).filter(|&layer| layers::holds(layer, state)) {
-            if layer == 0 { &mut *self } else { &mut self.ages[layer - 1] }.push_run(x, y, length);
+        self.age_layers.resize(self.age_layers.len().max(needed), Self::default());
+        for layer in (0..=needed).filter(|&layer| layers::has_state(layer, state)) {
+            if layer == 0 { &mut *self } else { &mut self.age_layers[layer - 1] }.push_run(x, y, length);
         }
     }
 
     /// Likewise adds the cells of a word that is not empty.
     pub fn push_word(&mut self, x: i64, y: i64, word: u64) {
         let (x, word) = (x + i64::from(word.trailing_zeros()), word >> word.trailing_zeros());
-        let (words, first) = self.open(x, y, word.ilog2() as usize + 1);
+        let (words, first) = self.extend_last_span(x, y, word.ilog2() as usize + 1);
         let shifted = u128::from(word) << (first % 64);
         words[first / 64..]
             .iter_mut()
@@ -241,12 +241,12 @@ impl CellSet {
 
     /// The last span's words, made to end with `length` cells from `(x, y)`, and the first one's place in them.
     #[inline]
-    fn open(&mut self, x: i64, y: i64, length: usize) -> (&mut [u64], usize) {
-        let near = |last: &&Stored| {
-            last.y == y && x.abs_diff(last.x) <= (self.words.len() - last.start) as u64 * 64 + LONGEST_GAP
+    fn extend_last_span(&mut self, x: i64, y: i64, length: usize) -> (&mut [u64], usize) {
+        let near = |last: &&StoredSpan| {
+            last.y == y && x.abs_diff(last.x) <= (self.words.len() - last.start) as u64 * 64 + MAX_GAP
         };
         let span = self.spans.last().filter(near).copied().unwrap_or_else(|| {
-            let span = Stored { x, y, start: self.words.len() };
+            let span = StoredSpan { x, y, start: self.words.len() };
             self.spans.push(span);
             span
         });
@@ -261,7 +261,7 @@ impl CellSet {
         let mut word = 0;
         for (index, span) in self.spans[..last].iter().enumerate().rev().take_while(|(_, span)| span.y == y) {
             let end = self.spans.get(index + 1).map_or(self.words.len(), |next| next.start);
-            word |= bits::window(&self.words[span.start..end], x.saturating_sub(span.x));
+            word |= bits::word_at(&self.words[span.start..end], x.saturating_sub(span.x));
             if span.x <= x {
                 break;
             }
@@ -274,13 +274,13 @@ impl CellSet {
         for span in &mut self.spans {
             (span.x, span.y) = (span.x.wrapping_add(across as i64), span.y.wrapping_add(down as i64));
         }
-        self.ages.iter_mut().for_each(|layer| layer.shift([across, down]));
+        self.age_layers.iter_mut().for_each(|layer| layer.shift([across, down]));
     }
 
     /// The memory that the cells take.
     pub fn bytes(&self) -> u64 {
         (size_of_val(&self.spans[..]) + size_of_val(&self.words[..])) as u64
-            + self.ages.iter().map(Self::bytes).sum::<u64>()
+            + self.age_layers.iter().map(Self::bytes).sum::<u64>()
     }
 }
 
@@ -304,7 +304,7 @@ impl Cells for CellSet {
     }
 
     fn layers(&self) -> usize {
-        1 + self.ages.len()
+        1 + self.age_layers.len()
     }
 
     fn try_for_each_span_in<E>(
@@ -312,7 +312,7 @@ impl Cells for CellSet {
         layer: usize,
         visit: impl FnMut(Span) -> Result<(), E>,
     ) -> Result<(), E> {
-        let set = if layer == 0 { Some(self) } else { self.ages.get(layer - 1) };
+        let set = if layer == 0 { Some(self) } else { self.age_layers.get(layer - 1) };
         set.map_or(Ok(()), |set| set.try_for_each_span(visit))
     }
 }
@@ -320,7 +320,7 @@ impl Cells for CellSet {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::life::plain::listed;
+    use crate::life::reference::live_cells;
 
     #[test]
     fn far_apart_cells_take_no_room_between_them() {
@@ -329,12 +329,12 @@ mod tests {
         set.push_run(70, 0, 1);
         set.push_run(3_000_000_000, 0, 1);
         set.push_run(5, 2_000_000_000, 1);
-        assert_eq!(listed(&set), [(-3, 0), (-2, 0), (70, 0), (3_000_000_000, 0), (5, 2_000_000_000)]);
+        assert_eq!(live_cells(&set), [(-3, 0), (-2, 0), (70, 0), (3_000_000_000, 0), (5, 2_000_000_000)]);
         assert_eq!(
             set.bounds(),
             Some(Rect { left: -3, top: 0, right: 3_000_000_000, bottom: 2_000_000_000 })
         );
         assert!(set.bytes() < 200);
-        assert_eq!(listed(&CellSet::of(&set)), listed(&set));
+        assert_eq!(live_cells(&CellSet::from_cells(&set)), live_cells(&set));
     }
 }

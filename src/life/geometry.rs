@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::numbers::{grouped, parse_count};
+use crate::numbers::{parse_count, with_commas};
 
 /// The extent of a grid or a patch: from 1 to [`Size::MAX_SIDE`] cells each way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,7 +20,7 @@ pub enum SizeError {
     Malformed,
     #[error("a size of 0 holds no cells: each side must be at least 1")]
     Zero,
-    #[error("a side of {} cells is past the limit of {}", grouped(.0), grouped(Size::MAX_SIDE))]
+    #[error("a side of {} cells is past the limit of {}", with_commas(.0), with_commas(Size::MAX_SIDE))]
     TooLarge(u128),
 }
 
@@ -38,7 +38,7 @@ impl Size {
     }
 
     /// The allowed size that is nearest to the one given.
-    pub const fn nearest(width: u32, height: u32) -> Self {
+    pub const fn clamped(width: u32, height: u32) -> Self {
         const fn allowed(side: u32) -> u32 {
             match side {
                 0 => 1,
@@ -65,23 +65,23 @@ impl Size {
     }
 
     /// The smallest square that holds this size.
-    pub fn squared(self) -> Self {
+    pub fn bounding_square(self) -> Self {
         let side = self.width.max(self.height);
         Self { width: side, height: side }
     }
 
     /// The largest size of this shape that fits into `frame`.
-    pub fn scaled_into(self, frame: Size) -> Self {
+    pub fn scaled_to_fit(self, frame: Size) -> Self {
         let scale = f64::min(
             f64::from(frame.width) / f64::from(self.width),
             f64::from(frame.height) / f64::from(self.height),
         );
         let scaled = |side: u32| (f64::from(side) * scale).round() as u32;
-        Self::nearest(scaled(self.width), scaled(self.height))
+        Self::clamped(scaled(self.width), scaled(self.height))
     }
 
     /// Whether `other` fits into this size.
-    pub fn holds(self, other: Size) -> bool {
+    pub fn can_contain(self, other: Size) -> bool {
         other.width <= self.width && other.height <= self.height
     }
 
@@ -128,7 +128,7 @@ impl Rect {
     }
 
     /// From one cell to another.
-    pub fn spanning([x, y]: [i64; 2], [other_x, other_y]: [i64; 2]) -> Self {
+    pub fn from_corners([x, y]: [i64; 2], [other_x, other_y]: [i64; 2]) -> Self {
         Self::cell(x, y).union(Self::cell(other_x, other_y))
     }
 
@@ -148,12 +148,12 @@ impl Rect {
     }
 
     /// The blocks of 32 x 32 cells that it takes to cover this.
-    pub fn blocks(self) -> u128 {
+    pub fn block_count(self) -> u128 {
         self.width().div_ceil(32) * self.height().div_ceil(32)
     }
 
     /// With `margin` more cells on each side, as far as there are coordinates.
-    pub fn grown(self, margin: i64) -> Rect {
+    pub fn expanded(self, margin: i64) -> Rect {
         let Rect { left, top, right, bottom } = self;
         let (left, top) = (left.saturating_sub(margin), top.saturating_sub(margin));
         Rect { left, top, right: right.saturating_add(margin), bottom: bottom.saturating_add(margin) }
@@ -176,7 +176,7 @@ impl Rect {
     }
 
     /// Whether all of `other` lies inside.
-    pub fn holds(self, other: Rect) -> bool {
+    pub fn contains_rect(self, other: Rect) -> bool {
         self.union(other) == self
     }
 
@@ -187,7 +187,7 @@ impl Rect {
     }
 
     /// The narrowest of all.
-    pub fn room_around(self, inner: Rect) -> u128 {
+    pub fn min_margin_around(self, inner: Rect) -> u128 {
         let [across, down] = self.margins_around(inner);
         across.min(down)
     }
@@ -241,7 +241,7 @@ impl Viewport {
     }
 
     /// How many of so many layers show: densities count layer 0 alone.
-    pub fn layers_shown(&self, layers: usize) -> usize {
+    pub fn visible_layers(&self, layers: usize) -> usize {
         if self.level == 0 { layers } else { 1 }
     }
 
@@ -269,8 +269,8 @@ mod tests {
 
     #[test]
     fn sizes_as_typed() {
-        assert_eq!("320x180".parse(), Ok(Size::nearest(320, 180)));
-        assert_eq!("1,000 × 20".parse(), Ok(Size::nearest(1000, 20)));
+        assert_eq!("320x180".parse(), Ok(Size::clamped(320, 180)));
+        assert_eq!("1,000 × 20".parse(), Ok(Size::clamped(1000, 20)));
         assert_eq!("0x5".parse::<Size>(), Err(SizeError::Zero));
         assert_eq!("-1x5".parse::<Size>(), Err(SizeError::Malformed));
         assert_eq!("2000000001x1".parse::<Size>(), Err(SizeError::TooLarge(2_000_000_001)));
@@ -278,8 +278,8 @@ mod tests {
 
     #[test]
     fn a_grid_lies_where_golly_puts_it() {
-        assert_eq!(Size::nearest(10, 7).centred(), Rect { left: -5, top: -3, right: 4, bottom: 3 });
-        assert_eq!(Size::nearest(1, 2).centred(), Rect { left: 0, top: -1, right: 0, bottom: 0 });
+        assert_eq!(Size::clamped(10, 7).centred(), Rect { left: -5, top: -3, right: 4, bottom: 3 });
+        assert_eq!(Size::clamped(1, 2).centred(), Rect { left: 0, top: -1, right: 0, bottom: 0 });
     }
 
     #[test]

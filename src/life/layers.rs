@@ -6,7 +6,7 @@
 use super::{CellSet, Cells, Span, bits, live_runs};
 
 /// Enough for 256 states.
-pub const MOST_LAYERS: usize = 9;
+pub const MAX_LAYERS: usize = 9;
 
 /// What a layer adds to a cell's state.
 #[inline]
@@ -16,12 +16,12 @@ pub fn weight(layer: usize) -> u8 {
 
 /// Whether a layer holds the cells of a state.
 #[inline]
-pub fn holds(layer: usize, state: u8) -> bool {
+pub fn has_state(layer: usize, state: u8) -> bool {
     state != 0 && (layer == 0 || (state - 1) & weight(layer) != 0)
 }
 
 /// The state of a cell, from the layers that hold it.
-pub fn state(layers: usize, is_in: impl Fn(usize) -> bool) -> u8 {
+pub fn state_from_layers(layers: usize, is_in: impl Fn(usize) -> bool) -> u8 {
     (0..layers).filter(|&layer| is_in(layer)).map(weight).sum()
 }
 
@@ -37,33 +37,33 @@ impl<C: Cells> Cells for Layer<'_, C> {
 /// Cells of one state, side by side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(missing_docs, reason = "the names say it")]
-pub struct Stretch {
+pub struct StateRun {
     pub x: i64,
     pub y: i64,
     pub length: usize,
     pub state: u8,
 }
 
-impl Stretch {
+impl StateRun {
     /// Visits the cells that are not dead, in reading order. One stretch may continue another.
     #[inline]
     pub fn try_for_each<E>(
         cells: &impl Cells,
-        mut visit: impl FnMut(Stretch) -> Result<(), E>,
+        mut visit: impl FnMut(StateRun) -> Result<(), E>,
     ) -> Result<(), E> {
-        let ages = Vec::from_iter((1..cells.layers()).map(|layer| CellSet::of(&Layer(cells, layer))));
+        let ages = Vec::from_iter((1..cells.layers()).map(|layer| CellSet::from_cells(&Layer(cells, layer))));
         cells.try_for_each_span(|Span { x, y, bits }| {
             if ages.is_empty() {
                 return live_runs(bits).try_for_each(|run| {
-                    visit(Stretch { x: x + run.start as i64, y, length: run.len(), state: 1 })
+                    visit(StateRun { x: x + run.start as i64, y, length: run.len(), state: 1 })
                 });
             }
             for (index, &word) in bits.iter().enumerate().filter(|(_, word)| **word != 0) {
-                let (x, mut words) = (x + 64 * index as i64, [word; MOST_LAYERS]);
+                let (x, mut words) = (x + 64 * index as i64, [word; MAX_LAYERS]);
                 words[1..].iter_mut().zip(&ages).for_each(|(word, ages)| *word = ages.word_at(x, y));
-                for at in bits::ones(word) {
-                    let state = state(1 + ages.len(), |layer| words[layer] >> at & 1 == 1);
-                    visit(Stretch { x: x + i64::from(at), y, length: 1, state })?;
+                for at in bits::set_bits(word) {
+                    let state = state_from_layers(1 + ages.len(), |layer| words[layer] >> at & 1 == 1);
+                    visit(StateRun { x: x + i64::from(at), y, length: 1, state })?;
                 }
             }
             Ok(())

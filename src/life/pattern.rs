@@ -1,10 +1,10 @@
 //! What a pattern file holds.
 
-use super::{CellSet, Cells, OutOfMemory, Quadtree, Rect, Resources, Rule, Span, Topology};
+use super::{CellSet, Cells, Limits, OutOfMemory, Quadtree, Rect, Rule, Span, Topology};
 
 /// Cells, with all that a file says about them.
 #[derive(Debug, Default)]
-pub struct Pattern<C = Shape> {
+pub struct Pattern<C = StoredCells> {
     /// The live cells, where they lie.
     pub cells: C,
     /// The rule that they run under.
@@ -14,32 +14,32 @@ pub struct Pattern<C = Shape> {
     /// The generation that the cells show.
     pub generation: u128,
     /// The words that come with them.
-    pub credits: Credits,
+    pub metadata: Metadata,
 }
 
 impl<C> Pattern<C> {
     /// Life on the plane, at generation 0.
-    pub fn of(cells: C) -> Self {
+    pub fn from_cells(cells: C) -> Self {
         Pattern::<()>::default().with_cells(cells)
     }
 
     /// All of this but the cells.
     pub fn with_cells<D>(&self, cells: D) -> Pattern<D> {
         let Self { rule, topology, generation, .. } = *self;
-        Pattern { cells, rule, topology, generation, credits: self.credits.clone() }
+        Pattern { cells, rule, topology, generation, metadata: self.metadata.clone() }
     }
 }
 
 impl Pattern {
     /// Changes the rule, and returns how many dying cells it has no state for. Those are dropped.
-    pub fn set_rule(&mut self, rule: Rule, resources: Resources) -> Result<u128, OutOfMemory> {
+    pub fn set_rule(&mut self, rule: Rule, limits: Limits) -> Result<u128, OutOfMemory> {
         let mut dropped = 0;
         if rule.states() < self.rule.states() && self.cells.layers() > 1 {
-            let mut tree = Quadtree::of(&self.cells, resources)?;
+            let mut tree = Quadtree::from_cells(&self.cells, limits)?;
             let before = tree.population();
             tree.keep_states_below(rule.states());
             dropped = before - tree.population();
-            self.cells = Shape::Tree(tree);
+            self.cells = StoredCells::Tree(tree);
         }
         self.rule = rule;
         Ok(dropped)
@@ -49,7 +49,7 @@ impl Pattern {
 /// A pattern's name, author and comments, each a single line.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[allow(missing_docs, reason = "the names say it")]
-pub struct Credits {
+pub struct Metadata {
     pub name: Option<String>,
     pub author: Option<String>,
     pub comments: Vec<String>,
@@ -57,28 +57,28 @@ pub struct Credits {
 
 /// Cells that are kept in memory, in the form that they came in.
 #[derive(Debug)]
-pub enum Shape {
+pub enum StoredCells {
     /// Row by row.
     Rows(CellSet),
     /// As a quadtree, which may hold far more cells than could be listed.
     Tree(Quadtree),
 }
 
-impl Shape {
+impl StoredCells {
     /// Moves the cells, which stay within the range of coordinates.
-    pub fn shift(&mut self, by: [i128; 2], resources: Resources) -> Result<(), OutOfMemory> {
+    pub fn shift(&mut self, by: [i128; 2], limits: Limits) -> Result<(), OutOfMemory> {
         match self {
             Self::Rows(rows) => rows.shift(by),
-            Self::Tree(tree) => tree.shift(by, resources)?,
+            Self::Tree(tree) => tree.shift(by, limits)?,
         }
         Ok(())
     }
 
     /// The same cells, in the same form.
-    pub fn copied(&self) -> Self {
+    pub fn duplicate(&self) -> Self {
         match self {
             Self::Rows(rows) => Self::Rows(rows.clone()),
-            Self::Tree(tree) => Self::Tree(tree.copied()),
+            Self::Tree(tree) => Self::Tree(tree.duplicate()),
         }
     }
 
@@ -91,13 +91,13 @@ impl Shape {
     }
 }
 
-impl Default for Shape {
+impl Default for StoredCells {
     fn default() -> Self {
         Self::Rows(CellSet::default())
     }
 }
 
-impl Cells for Shape {
+impl Cells for StoredCells {
     fn try_for_each_span<E>(&self, visit: impl FnMut(Span) -> Result<(), E>) -> Result<(), E> {
         self.try_for_each_span_in(0, visit)
     }
@@ -127,14 +127,14 @@ impl Cells for Shape {
         }
     }
 
-    fn blocks(&self) -> u128 {
+    fn block_count(&self) -> u128 {
         match self {
-            Self::Rows(rows) => rows.blocks(),
-            Self::Tree(tree) => tree.blocks(),
+            Self::Rows(rows) => rows.block_count(),
+            Self::Tree(tree) => tree.block_count(),
         }
     }
 
-    fn quadtree(&self) -> Option<&Quadtree> {
+    fn as_quadtree(&self) -> Option<&Quadtree> {
         if let Self::Tree(tree) = self { Some(tree) } else { None }
     }
 }

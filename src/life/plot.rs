@@ -9,7 +9,7 @@ pub fn density(count: u128, level: u32) -> u8 {
     ((count.min(1 << shift) * 255 + ((1 << shift) - 1)) >> shift) as u8
 }
 
-pub struct Plot<'a> {
+pub struct TexelPlotter<'a> {
     view: Viewport,
     texels: &'a mut [u8],
     /// Empty at level 0, where cells go straight to the texels.
@@ -18,7 +18,7 @@ pub struct Plot<'a> {
     touched: Vec<u32>,
 }
 
-impl<'a> Plot<'a> {
+impl<'a> TexelPlotter<'a> {
     /// `texels` is all zeros.
     pub fn new(view: &Viewport, texels: &'a mut [u8]) -> Self {
         Self {

@@ -6,12 +6,12 @@ use std::str::FromStr;
 use super::{Boundary, Rect, Size, SizeError};
 
 /// What stands for the length of an endless axis where a soup or a picture needs one.
-const NOMINAL: u128 = 320;
+const ENDLESS_AXIS_LENGTH: u128 = 320;
 
 /// What is seen in a place just outside a grid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(missing_docs, reason = "the names say it")]
-pub enum Beyond {
+pub enum GhostCell {
     Dead,
     Alive,
     Cell(i64, i64),
@@ -32,7 +32,7 @@ pub struct Topology {
 #[allow(missing_docs, reason = "the messages say it")]
 pub enum TopologyError {
     #[error("a sphere must be square, and {0} is not")]
-    OblongSphere(Size),
+    NonSquareSphere(Size),
     #[error("\":{0}\" is not a grid suffix; expected one such as :T320,180")]
     Malformed(String),
     #[error("there is no grid \":{0}\": {1}")]
@@ -42,13 +42,15 @@ pub enum TopologyError {
 }
 
 impl Topology {
-    pub(super) fn plain(boundary: Boundary, size: Size) -> Self {
+    pub(super) fn unshifted(boundary: Boundary, size: Size) -> Self {
         Self { boundary, size, endless: [false; 2], shift: [0; 2] }
     }
 
     /// A grid of exactly this size.
     pub fn new(boundary: Boundary, size: Size) -> Result<Self, TopologyError> {
-        Some(boundary.around(size)).filter(|grid| grid.size == size).ok_or(TopologyError::OblongSphere(size))
+        Some(boundary.grid_for(size))
+            .filter(|grid| grid.size == size)
+            .ok_or(TopologyError::NonSquareSphere(size))
     }
 
     /// How the edges are joined.
@@ -73,7 +75,7 @@ impl Topology {
     }
 
     /// Whether the grid goes on for ever across, and down.
-    pub fn endless(self) -> [bool; 2] {
+    pub fn endless_axes(self) -> [bool; 2] {
         self.endless
     }
 
@@ -90,12 +92,12 @@ impl Topology {
     /// The cells.
     #[inline]
     pub fn rect(self) -> Rect {
-        Self::extent(Some(self), || Rect::ALL)
+        Self::rect_or_else(Some(self), || Rect::ALL)
     }
 
     /// The cells of a grid, and `otherwise` on the plane and along an endless axis.
     #[inline]
-    pub fn extent(topology: Option<Self>, otherwise: impl FnOnce() -> Rect) -> Rect {
+    pub fn rect_or_else(topology: Option<Self>, otherwise: impl FnOnce() -> Rect) -> Rect {
         let Some(Self { size, endless, .. }) = topology else { return otherwise() };
         match (endless, size.centred()) {
             ([true, _], Rect { top, bottom, .. }) => Rect { top, bottom, ..otherwise() },
@@ -105,31 +107,32 @@ impl Topology {
     }
 
     /// The cells of a grid that ends on every side.
-    pub fn finite(topology: Option<Self>) -> Option<Rect> {
+    pub fn finite_rect(topology: Option<Self>) -> Option<Rect> {
         topology.filter(|grid| grid.endless == [false; 2]).map(Self::rect)
     }
 
     /// The cell that any place stands for: on a torus the one that it wraps to, and outside another grid none.
-    pub fn fold(topology: Option<Self>, x: i64, y: i64) -> Option<(i64, i64)> {
+    pub fn wrap(topology: Option<Self>, x: i64, y: i64) -> Option<(i64, i64)> {
         let Some(grid) = topology.filter(|grid| !grid.rect().contains(x, y)) else { return Some((x, y)) };
         let (rect, [across, down]) = (grid.rect(), grid.shift.map(i128::from));
         let (x, y) = (i128::from(x) - i128::from(rect.left), i128::from(y) - i128::from(rect.top));
         let (width, height) = (rect.width() as i128, rect.height() as i128);
         let (x, y) = (x + across * y.div_euclid(height), y + down * x.div_euclid(width));
-        let within = |at: i128, side: i128, first: i64| (at.rem_euclid(side) + i128::from(first)) as i64;
-        (grid.boundary == Boundary::Torus).then(|| (within(x, width, rect.left), within(y, height, rect.top)))
+        let wrap_axis = |at: i128, side: i128, first: i64| (at.rem_euclid(side) + i128::from(first)) as i64;
+        (grid.boundary == Boundary::Torus)
+            .then(|| (wrap_axis(x, width, rect.left), wrap_axis(y, height, rect.top)))
     }
 
     /// What is seen at `(x, y)`, which touches the grid from outside.
-    pub fn beyond(self, x: i64, y: i64) -> Beyond {
+    pub fn ghost_at(self, x: i64, y: i64) -> GhostCell {
         let Rect { left, top, right, bottom } = self.rect();
         let nearest = (x.clamp(left, right), y.clamp(top, bottom));
         let (at_side, at_end) = (nearest.0 != x, nearest.1 != y);
         // Going round leads to the mirror image of the nearest cell, and a twist mirrors too.
         let (mirror_x, mirror_y) = match self.boundary {
-            Boundary::Dead => return Beyond::Dead,
-            Boundary::Alive => return Beyond::Alive,
-            Boundary::Sphere if at_side != at_end => return Beyond::Cell(nearest.1, nearest.0),
+            Boundary::Dead => return GhostCell::Dead,
+            Boundary::Alive => return GhostCell::Alive,
+            Boundary::Sphere if at_side != at_end => return GhostCell::Cell(nearest.1, nearest.0),
             Boundary::Sphere | Boundary::Mirror => (false, false),
             Boundary::Torus => (at_side, at_end),
             Boundary::Klein => (at_side != at_end, at_end),
@@ -139,21 +142,21 @@ impl Topology {
         let seen_x = if mirror_x { left + right - nearest.0 } else { nearest.0 };
         let seen_y = if mirror_y { top + bottom - nearest.1 } else { nearest.1 };
         if !self.is_shifted() {
-            return Beyond::Cell(seen_x, seen_y);
+            return GhostCell::Cell(seen_x, seen_y);
         }
         // On a torus the way back undoes a shift. A twist does that by itself.
-        let way = |past: i64| if self.boundary == Boundary::Torus { past } else { -past.abs() };
+        let direction = |past: i64| if self.boundary == Boundary::Torus { past } else { -past.abs() };
         let moved =
             |at: i64, first: i64, last: i64, by: i64| first + (at + by - first).rem_euclid(last - first + 1);
         let [across, down] = self.shift();
-        Beyond::Cell(
-            moved(seen_x, left, right, across * way(y - nearest.1)),
-            moved(seen_y, top, bottom, down * way(x - nearest.0)),
+        GhostCell::Cell(
+            moved(seen_x, left, right, across * direction(y - nearest.1)),
+            moved(seen_y, top, bottom, down * direction(x - nearest.0)),
         )
     }
 
     /// Reads a grid suffix without its colon, such as `T320,180`. Two endless axes are the plane.
-    pub fn of_suffix(suffix: &str) -> Result<Option<Self>, TopologyError> {
+    pub fn from_suffix(suffix: &str) -> Result<Option<Self>, TopologyError> {
         let malformed = || TopologyError::Malformed(suffix.to_owned());
         let impossible = |cause| Err(TopologyError::Impossible(suffix.to_owned(), cause));
         let text = suffix.replace(char::is_whitespace, "").to_ascii_uppercase();
@@ -178,8 +181,10 @@ impl Topology {
         };
         let ((width, across), (height, down)) = side(width).zip(side(height)).ok_or_else(malformed)?;
         let endless = [width == 0, height == 0];
-        let size =
-            Size::new(if endless[0] { NOMINAL } else { width }, if endless[1] { NOMINAL } else { height })?;
+        let size = Size::new(
+            if endless[0] { ENDLESS_AXIS_LENGTH } else { width },
+            if endless[1] { ENDLESS_AXIS_LENGTH } else { height },
+        )?;
         let [width, height] = [size.width(), size.height()].map(i64::from);
         let shift = match (boundary, across, down) {
             (Boundary::Dead | Boundary::Torus, 0, 0) if endless == [true; 2] => return Ok(None),
@@ -206,7 +211,7 @@ impl FromStr for Topology {
     type Err = TopologyError;
 
     fn from_str(suffix: &str) -> Result<Self, TopologyError> {
-        Self::of_suffix(suffix)?
+        Self::from_suffix(suffix)?
             .ok_or_else(|| TopologyError::Impossible(suffix.to_owned(), "that is the plane"))
     }
 }

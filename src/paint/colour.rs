@@ -5,7 +5,7 @@ use std::array::from_fn;
 /// A colour in sRGB.
 pub type Rgb = [u8; 3];
 
-const NAMES: [(&str, u32); 11] = [
+const NAMED_COLOURS: [(&str, u32); 11] = [
     ("black", 0x000000),
     ("white", 0xFFFFFF),
     ("grey", 0x808080),
@@ -43,12 +43,14 @@ pub fn parse_colour(text: &str) -> Result<Rgb, ColourError> {
         Some(digits @ [_, _, _, _, _, _]) => {
             Ok(from_fn(|channel| 16 * digits[2 * channel] + digits[2 * channel + 1]))
         }
-        _ => NAMES.iter().find(|(name, _)| *name == text).map(|&(_, hex)| rgb(hex)).ok_or(ColourError),
+        _ => {
+            NAMED_COLOURS.iter().find(|(name, _)| *name == text).map(|&(_, hex)| rgb(hex)).ok_or(ColourError)
+        }
     }
 }
 
 /// `#5eead4`.
-pub fn hex([red, green, blue]: Rgb) -> String {
+pub fn to_hex([red, green, blue]: Rgb) -> String {
     format!("#{red:02x}{green:02x}{blue:02x}")
 }
 
@@ -60,13 +62,13 @@ pub fn mix(from: Rgb, to: Rgb, share: u8) -> Rgb {
 }
 
 /// The colour at `share` of the way through evenly spaced `stops`.
-pub(super) fn along(stops: &[Rgb], share: f32) -> Rgb {
+pub(super) fn gradient(stops: &[Rgb], share: f32) -> Rgb {
     let at = share * (stops.len() - 1) as f32;
     mix(stops[at as usize], stops[(at as usize + 1).min(stops.len() - 1)], (at.fract() * 255.0).round() as u8)
 }
 
 /// Grey by ITU-R BT.601.
-pub(super) fn grey([red, green, blue]: Rgb) -> u8 {
+pub(super) fn luma([red, green, blue]: Rgb) -> u8 {
     ((299 * u32::from(red) + 587 * u32::from(green) + 114 * u32::from(blue)) / 1000) as u8
 }
 
@@ -79,7 +81,7 @@ mod tests {
         for text in ["#ff0000", "FF0000", " #F00 ", "f00", "Red"] {
             assert_eq!(parse_colour(text), Ok([255, 0, 0]), "{text}");
         }
-        assert_eq!(parse_colour("#5eEad4").map(hex).as_deref(), Ok("#5eead4"));
+        assert_eq!(parse_colour("#5eEad4").map(to_hex).as_deref(), Ok("#5eead4"));
         for text in ["", "#", "#ff00", "+f0000", "reddish", "éé"] {
             assert_eq!(parse_colour(text), Err(ColourError), "{text}");
         }

@@ -17,12 +17,12 @@ pub enum Lattice {
 
 impl Lattice {
     /// The one that suits a rule.
-    pub fn of(rule: Rule) -> Self {
+    pub fn for_rule(rule: Rule) -> Self {
         if rule.neighbourhood() == Neighbourhood::Hexagonal { Self::Hexagonal } else { Self::Square }
     }
 
     /// How far to the left of a row's cells their places are.
-    pub fn shift(self, y: i64) -> i64 {
+    pub fn row_shift(self, y: i64) -> i64 {
         if self == Self::Hexagonal { (y >> 1) + (y & 1) } else { 0 }
     }
 
@@ -32,18 +32,18 @@ impl Lattice {
     }
 
     /// The places that some cells cover.
-    pub fn places(self, cells: Rect) -> Rect {
+    pub fn sheared_rect(self, cells: Rect) -> Rect {
         let overhang = i64::from(self == Self::Hexagonal);
-        let left = cells.left.saturating_sub(self.shift(cells.bottom));
+        let left = cells.left.saturating_sub(self.row_shift(cells.bottom));
         Rect {
             left,
-            right: cells.right.saturating_sub(self.shift(cells.top)).saturating_add(overhang),
+            right: cells.right.saturating_sub(self.row_shift(cells.top)).saturating_add(overhang),
             ..cells
         }
     }
 
     /// The texels of a view of places, from something that draws views of cells.
-    pub fn gather<T: Copy + Default>(
+    pub fn draw_with<T: Copy + Default>(
         self,
         view: &Viewport,
         draw: impl FnOnce(&Viewport) -> Vec<T>,
@@ -51,19 +51,21 @@ impl Lattice {
         if self == Self::Square || view.area() == 0 {
             return draw(view);
         }
-        let (first, width) = (self.shift(view.top), view.width + view.height / 2 + 1);
+        let (first, width) = (self.row_shift(view.top), view.width + view.height / 2 + 1);
         let range = i64::MIN >> view.level..=(i64::MAX >> view.level) - width as i64;
         let Some(left) = view.left.checked_add(first).filter(|left| range.contains(left)) else {
             return vec![T::default(); view.area()];
         };
         let cells = draw(&Viewport { left, width, ..*view });
         let rows = cells.chunks(width).zip(view.top..=i64::MAX);
-        rows.flat_map(|(row, y)| &row[(self.shift(y) - first) as usize..][..view.width]).copied().collect()
+        rows.flat_map(|(row, y)| &row[(self.row_shift(y) - first) as usize..][..view.width])
+            .copied()
+            .collect()
     }
 
     /// [`Universe::draw`] for a view of places.
     pub fn draw(self, universe: &Universe, view: &Viewport, texels: &mut Vec<u8>) {
-        *texels = self.gather(view, |view| {
+        *texels = self.draw_with(view, |view| {
             universe.draw(view, texels);
             std::mem::take(texels)
         });
@@ -77,8 +79,8 @@ mod tests {
     #[test]
     fn the_six_neighbours_are_the_six_nearest_cells() {
         for (x, y) in [(0, 0), (5, 7), (-3, -9), (2, -4)] {
-            let view = Viewport::covering(Lattice::Hexagonal.places(Rect::cell(x, y).grown(3)), 0);
-            let cells = Lattice::Hexagonal.gather(&view, |view| view.cells().unwrap().cells().collect());
+            let view = Viewport::covering(Lattice::Hexagonal.sheared_rect(Rect::cell(x, y).expanded(3)), 0);
+            let cells = Lattice::Hexagonal.draw_with(&view, |view| view.cells().unwrap().cells().collect());
             // In half cells.
             let drawn_at =
                 |(u, y): (i64, i64)| (2 * u + i64::from(Lattice::Hexagonal.is_staggered(y)), 2 * y);

@@ -3,13 +3,13 @@
 use crate::life::{Rect, Size, Viewport};
 
 /// Where no size is asked for: the side of a cell, and the frame that it is reduced to fit.
-const DEFAULT_CELL: u32 = 4;
-const DEFAULT_FRAME: Size = Size::nearest(3840, 2160);
+const DEFAULT_CELL_PIXELS: u32 = 4;
+const DEFAULT_FRAME: Size = Size::clamped(3840, 2160);
 /// Cells of one size are crisper, and worth this much of a frame's width. Otherwise some are a pixel larger.
-const WHOLE_PIXELS: f64 = 0.85;
+const MIN_WHOLE_PIXEL_FILL: f64 = 0.85;
 
 /// A shrunk view is drawn finer than its pixels, with up to so many texels. Otherwise a mosaic shows moire.
-const FINE_TEXELS: u128 = 5 << 18;
+const MAX_FINE_TEXELS: u128 = 5 << 18;
 
 /// How large a picture is made.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -62,12 +62,12 @@ impl Layout {
         let inner = match scale {
             Scale::Cell(cell) => [0, 1].map(|axis| cells[axis] * sides(cell)[axis]),
             Scale::Auto => {
-                let zoom = fitting(DEFAULT_FRAME).min(DEFAULT_CELL.into());
+                let zoom = fitting(DEFAULT_FRAME).min(DEFAULT_CELL_PIXELS.into());
                 scaled(if zoom >= 1.0 { zoom.floor() } else { zoom })
             }
             Scale::Frame(frame) => {
                 let zoom = fitting(frame);
-                scaled(if zoom.floor() >= WHOLE_PIXELS * zoom { zoom.floor() } else { zoom })
+                scaled(if zoom.floor() >= MIN_WHOLE_PIXEL_FILL * zoom { zoom.floor() } else { zoom })
             }
         };
         let frame = if let Scale::Frame(frame) = scale { sides(frame) } else { inner };
@@ -75,21 +75,21 @@ impl Layout {
     }
 
     /// With one more column or row of ground where the frame's width or height is odd.
-    pub fn made_even(self) -> Self {
+    pub fn with_even_sides(self) -> Self {
         Self { frame: self.frame.map(|side| side.next_multiple_of(2)), ..self }
     }
 
     /// A frame of this shape that fits into `limit`, with whole pixels a cell if it can have any.
-    pub fn reduced_into(&self, limit: Size) -> Size {
+    pub fn size_to_fit(&self, limit: Size) -> Size {
         let [width, height] = self.frame.map(|side| side as f64);
         let zoom = self.inner[0] as f64 / self.cells[0] as f64;
         let most = zoom * f64::min(f64::from(limit.width()) / width, f64::from(limit.height()) / height);
         let share = if most >= 1.0 { most.floor() } else { most } / zoom;
-        Size::nearest((width * share).ceil() as u32, (height * share).ceil() as u32)
+        Size::clamped((width * share).ceil() as u32, (height * share).ceil() as u32)
     }
 
     /// Whether a pixel shows more than one cell.
-    pub fn is_shrunk(&self) -> bool {
+    pub fn is_downscaled(&self) -> bool {
         (0..2).any(|axis| self.inner[axis] < self.cells[axis])
     }
 
@@ -98,7 +98,7 @@ impl Layout {
         let longer = usize::from(self.cells[1] > self.cells[0]);
         let coarsest = (self.cells[longer] / self.inner[longer]).max(1).ilog2().min(63);
         let is_affordable = |level: &u32| {
-            (self.cells[0] >> level).max(1).saturating_mul((self.cells[1] >> level).max(1)) <= FINE_TEXELS
+            (self.cells[0] >> level).max(1).saturating_mul((self.cells[1] >> level).max(1)) <= MAX_FINE_TEXELS
         };
         let level = (coarsest.saturating_sub(3)..coarsest).find(is_affordable).unwrap_or(coarsest);
         // Blocks are aligned to the origin and not to the view, so it may take one more.
@@ -114,7 +114,7 @@ mod tests {
 
     #[test]
     fn frames_as_they_are_asked_for() {
-        let size = Size::nearest;
+        let size = Size::clamped;
         let cases = [
             (size(320, 180), Scale::Auto, [1280, 720], [1280, 720]),
             (size(1008, 671), Scale::Auto, [3024, 2013], [3024, 2013]),
@@ -128,7 +128,9 @@ mod tests {
         for (cells, scale, frame, inner) in cases {
             let layout = Layout::new(cells.centred(), scale);
             assert_eq!((layout.frame, layout.inner), (frame, inner), "{cells} {scale:?}");
-            assert!(layout.viewport(0, 0).area() as u128 <= (12 * inner[0] * inner[1]).max(2 * FINE_TEXELS));
+            assert!(
+                layout.viewport(0, 0).area() as u128 <= (12 * inner[0] * inner[1]).max(2 * MAX_FINE_TEXELS)
+            );
         }
     }
 }

@@ -7,9 +7,9 @@ mod painter;
 mod raster;
 mod theme;
 
-pub use colour::{ColourError, Rgb, hex, mix, parse_colour};
+pub use colour::{ColourError, Rgb, mix, parse_colour, to_hex};
 pub use lattice::Lattice;
 pub use layout::{Layout, Scale};
 pub use painter::{Frame, Painter};
-pub use raster::{Image, Raster};
-pub use theme::{Palette, Shape as CellShape, THEMES, Theme};
+pub use raster::{RasterImage, Rasteriser};
+pub use theme::{CellShape, Palette, THEMES, Theme};

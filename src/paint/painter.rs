@@ -5,11 +5,11 @@ use super::{Lattice, Palette, Theme};
 use crate::life::{Universe, Viewport};
 
 /// The shade of a cell whose birth was not seen.
-const OLD: u8 = u8::MAX;
+const OLDEST: u8 = u8::MAX;
 /// The shade of a cell that has just died.
 const JUST_DIED: u8 = NEWBORN - 1;
 /// When generations go by unseen, a frame counts as this many at most, so that trails stay visible at speed.
-const LONGEST_LEAP: u128 = 3;
+const MAX_GENERATIONS_PER_FRAME: u128 = 3;
 
 /// A picture of a viewport: one shade a texel, row by row, and the colour of each shade.
 #[derive(Clone, Debug)]
@@ -28,32 +28,32 @@ pub struct Painter {
     /// The last frame.
     shades: Vec<u8>,
     /// The buffer for the next one.
-    spare: Vec<u8>,
+    next_shades: Vec<u8>,
 }
 
 impl Painter {
     /// After so many frames, nothing of an earlier past shows.
-    pub const MEMORY: u32 = 30;
+    pub const TRAIL_FRAMES: u32 = 30;
 
     /// Drops all ages and trails: the next frame shows another scene.
-    pub fn forget(&mut self) {
+    pub fn reset(&mut self) {
         self.viewport = Viewport::default();
     }
 
     /// Paints the present generation, in a view of the places of its rule's [`Lattice`].
     pub fn paint(&mut self, universe: &Universe, viewport: Viewport, theme: &Theme) -> Frame<'_> {
         let rule = universe.rule();
-        Lattice::of(rule).draw(universe, &viewport, &mut self.spare);
+        Lattice::for_rule(rule).draw(universe, &viewport, &mut self.next_shades);
         if viewport.level == 0 {
             let elapsed = universe.generation().checked_sub(self.generation);
-            let states = if rule.states() > 2 { self.spare.clone() } else { Vec::new() };
-            self.shade(&viewport, elapsed.filter(|_| self.viewport.level == 0));
-            show_dying(&mut self.spare, &states, rule.states());
+            let states = if rule.states() > 2 { self.next_shades.clone() } else { Vec::new() };
+            self.states_to_shades(&viewport, elapsed.filter(|_| self.viewport.level == 0));
+            shade_dying_states(&mut self.next_shades, &states, rule.states());
         }
-        std::mem::swap(&mut self.shades, &mut self.spare);
+        std::mem::swap(&mut self.shades, &mut self.next_shades);
         (self.viewport, self.generation) = (viewport, universe.generation());
         let palette = if viewport.level == 0 {
-            theme.palette_under(rule)
+            theme.palette_for_rule(rule)
         } else {
             theme.density_palette(viewport.level)
         };
@@ -61,10 +61,10 @@ impl Painter {
     }
 
     /// Turns the states in `spare` into shades, by the last frame where that showed the same cells.
-    fn shade(&mut self, view: &Viewport, elapsed: Option<u128>) {
+    fn states_to_shades(&mut self, view: &Viewport, elapsed: Option<u128>) {
         let shared = view.cells().zip(self.viewport.cells()).and_then(|(new, old)| new.intersection(old));
         let known = shared.zip(elapsed);
-        for (row, y) in self.spare.chunks_mut(view.width.max(1)).zip(view.top..=i64::MAX) {
+        for (row, y) in self.next_shades.chunks_mut(view.width.max(1)).zip(view.top..=i64::MAX) {
             let mut seen = 0..0;
             if let Some((shared, elapsed)) =
                 known.filter(|(shared, _)| (shared.top..=shared.bottom).contains(&y))
@@ -73,17 +73,17 @@ impl Painter {
                 let before =
                     &self.shades[(y - old.top) as usize * old.width + (shared.left - old.left) as usize..];
                 seen = (shared.left - view.left) as usize..(shared.right - view.left) as usize + 1;
-                age(&mut row[seen.clone()], before, elapsed.min(LONGEST_LEAP) as u8);
+                advance_shades(&mut row[seen.clone()], before, elapsed.min(MAX_GENERATIONS_PER_FRAME) as u8);
             }
             for unseen in [0..seen.start, seen.end..view.width] {
-                row[unseen].iter_mut().for_each(|cell| *cell = if *cell == 0 { 0 } else { OLD });
+                row[unseen].iter_mut().for_each(|cell| *cell = if *cell == 0 { 0 } else { OLDEST });
             }
         }
     }
 }
 
 /// Where cells die by stages, those are shown and no trails.
-fn show_dying(shades: &mut [u8], states: &[u8], count: u16) {
+fn shade_dying_states(shades: &mut [u8], states: &[u8], count: u16) {
     let shade_of: [u8; 256] = std::array::from_fn(|state| match usize::from(count).checked_sub(state) {
         Some(left) if state > 1 => {
             (left * usize::from(JUST_DIED)).div_ceil(usize::from(count - 2).max(1)) as u8
@@ -96,7 +96,7 @@ fn show_dying(shades: &mut [u8], states: &[u8], count: u16) {
 }
 
 /// Both ages and trails change quickly at first, then slowly. Plain arithmetic, so that it is vectorised.
-fn age(cells: &mut [u8], before: &[u8], generations: u8) {
+fn advance_shades(cells: &mut [u8], before: &[u8], generations: u8) {
     // With no time gone by, a change is an edit: what was erased leaves no trail.
     let died = if generations == 0 { 0 } else { JUST_DIED };
     for (cell, &shade) in cells.iter_mut().zip(before) {
@@ -112,30 +112,32 @@ fn age(cells: &mut [u8], before: &[u8], generations: u8) {
 }
 
 /// The shades that cells pass through, one generation at a time.
-pub(super) fn ladder() -> Vec<u8> {
-    let (mut ladder, mut shades) = (Vec::new(), [JUST_DIED, NEWBORN]);
-    while shades != [0, OLD] {
-        ladder.extend(shades);
+pub(super) fn reachable_shades() -> Vec<u8> {
+    let (mut reachable, mut shades) = (Vec::new(), [JUST_DIED, NEWBORN]);
+    while shades != [0, OLDEST] {
+        reachable.extend(shades);
         let before = std::mem::replace(&mut shades, [0, 1]);
-        age(&mut shades, &before, 1);
+        advance_shades(&mut shades, &before, 1);
     }
-    ladder.extend(shades);
-    ladder.sort_unstable();
-    ladder.dedup();
-    ladder
+    reachable.extend(shades);
+    reachable.sort_unstable();
+    reachable.dedup();
+    reachable
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::life::plain::set_of;
-    use crate::life::{Pattern, Resources};
+    use crate::life::reference::cell_set;
+    use crate::life::{Limits, Pattern};
     use crate::paint::THEMES;
 
     fn blinker(grid: &str) -> Universe {
-        let pattern =
-            Pattern { topology: grid.parse().ok(), ..Pattern::of(set_of(&[(-1, 0), (0, 0), (1, 0)])) };
-        Universe::new(&pattern, Resources::default(), &Default::default()).unwrap().0
+        let pattern = Pattern {
+            topology: grid.parse().ok(),
+            ..Pattern::from_cells(cell_set(&[(-1, 0), (0, 0), (1, 0)]))
+        };
+        Universe::new(&pattern, Limits::default(), &Default::default()).unwrap().0
     }
 
     fn row(painter: &mut Painter, universe: &Universe, left: i64) -> Vec<u8> {
@@ -148,25 +150,29 @@ mod tests {
     #[test]
     fn cells_are_born_age_and_leave_trails_that_follow_a_pan() {
         let (mut universe, mut painter) = (blinker("T9"), Painter::default());
-        assert_eq!(row(&mut painter, &universe, -1), [OLD; 3]);
+        assert_eq!(row(&mut painter, &universe, -1), [OLDEST; 3]);
         universe.advance(1, None).unwrap();
-        assert_eq!(row(&mut painter, &universe, -1), [JUST_DIED, OLD, JUST_DIED]);
-        assert_eq!(row(&mut painter, &universe, 0), [OLD, JUST_DIED, 0]);
+        assert_eq!(row(&mut painter, &universe, -1), [JUST_DIED, OLDEST, JUST_DIED]);
+        assert_eq!(row(&mut painter, &universe, 0), [OLDEST, JUST_DIED, 0]);
         universe.advance(1, None).unwrap();
-        assert_eq!(row(&mut painter, &universe, 0), [OLD, NEWBORN, 0]);
+        assert_eq!(row(&mut painter, &universe, 0), [OLDEST, NEWBORN, 0]);
         universe.set_cell(1, 0, 0).unwrap();
-        assert_eq!(row(&mut painter, &universe, 0), [OLD, 0, 0]);
+        assert_eq!(row(&mut painter, &universe, 0), [OLDEST, 0, 0]);
     }
 
     #[test]
     fn every_dying_state_has_a_colour_of_its_own_in_every_theme() {
         let rule = "/2/8".parse::<crate::life::RuleSpec>().unwrap().rule;
-        let cells =
-            crate::life::plain::set_of_states(&Vec::from_iter((1..8).map(|state| (state.into(), 0, state))));
-        let universe =
-            Universe::new(&Pattern { rule, ..Pattern::of(cells) }, Resources::default(), &Default::default())
-                .unwrap()
-                .0;
+        let cells = crate::life::reference::cell_set_from_states(&Vec::from_iter(
+            (1..8).map(|state| (state.into(), 0, state)),
+        ));
+        let universe = Universe::new(
+            &Pattern { rule, ..Pattern::from_cells(cells) },
+            Limits::default(),
+            &Default::default(),
+        )
+        .unwrap()
+        .0;
         for theme in &THEMES {
             let mut painter = Painter::default();
             let frame =
@@ -178,13 +184,13 @@ mod tests {
 
     #[test]
     fn trails_fade_to_nothing_and_ages_reach_the_end() {
-        for generations in 1..=LONGEST_LEAP as u8 {
+        for generations in 1..=MAX_GENERATIONS_PER_FRAME as u8 {
             let mut shades = [JUST_DIED, NEWBORN];
             for _ in 0..40 {
                 let before = std::mem::replace(&mut shades, [0, 1]);
-                age(&mut shades, &before, generations);
+                advance_shades(&mut shades, &before, generations);
             }
-            assert_eq!(shades, [0, OLD]);
+            assert_eq!(shades, [0, OLDEST]);
         }
     }
 

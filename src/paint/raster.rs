@@ -8,30 +8,30 @@ use fast_image_resize::images::{TypedImage, TypedImageRef};
 use fast_image_resize::pixels::U8;
 use fast_image_resize::{FilterType, ResizeAlg, ResizeOptions, Resizer};
 
-use super::painter::ladder;
+use super::painter::reachable_shades;
 use super::theme::brightness;
 use super::{Lattice, Layout, Palette, Rgb, Theme, mix};
 use crate::life::{Rule, Viewport};
 use crate::seed::Tint;
 
 /// The radius of a round cell, as a share of its side.
-const RADIUS: f32 = 0.43;
+const CELL_RADIUS: f32 = 0.43;
 /// The most steps in a cell's smoothed edge. With every shade of the ladder, they fit a palette.
-const COVERS: usize = 6;
+const MAX_COVERAGE_LEVELS: usize = 6;
 /// In the map of a row or a column: no cell.
-const MARGIN: u32 = u32::MAX;
+const NO_CELL: u32 = u32::MAX;
 
 /// Pixels, row by row: indices into the raster's palette, or where it has none three bytes each.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[allow(missing_docs, reason = "described above")]
-pub struct Image {
+pub struct RasterImage {
     pub width: usize,
     pub height: usize,
     pub bytes: Vec<u8>,
 }
 
 /// Makes the pictures of one film.
-pub struct Raster {
+pub struct Rasteriser {
     layout: Layout,
     /// The texels of a frame.
     view: Viewport,
@@ -41,7 +41,7 @@ pub struct Raster {
     columns: Vec<u32>,
     rows: Vec<u32>,
     /// The strengths that pixels give to their cells' colours, in 255ths.
-    covers: Vec<u8>,
+    coverages: Vec<u8>,
     /// The distinct rows of indices into those, and the one for each row of pixels.
     stencils: Vec<Vec<u8>>,
     stencil_of: Vec<usize>,
@@ -56,54 +56,62 @@ enum Colouring {
 }
 
 /// A pixel's cell along one axis, its place within the cell, and the cell's side.
-type Place = (u32, u32, u32);
+type AxisPixel = (u32, u32, u32);
 
-fn places(frame: u128, margin: u128, inner: u128, cells: u128) -> Vec<Place> {
-    let mut places = vec![(MARGIN, 0, 1); frame as usize];
+fn axis_pixels(frame: u128, margin: u128, inner: u128, cells: u128) -> Vec<AxisPixel> {
+    let mut pixels = vec![(NO_CELL, 0, 1); frame as usize];
     for cell in 0..cells {
         let [from, to] = [cell, cell + 1].map(|edge| (margin + edge * inner / cells) as usize);
         (0..)
-            .zip(&mut places[from..to])
+            .zip(&mut pixels[from..to])
             .for_each(|(at, place)| *place = (cell as u32, at, (to - from) as u32));
     }
-    places
+    pixels
 }
 
-impl Raster {
+impl Rasteriser {
     /// A raster for frames of `view`, which comes from the layout.
     pub fn new(layout: Layout, view: Viewport, rule: Rule, theme: &Theme, tint: Option<&Tint>) -> Self {
         let Layout { frame, inner, margin, .. } = layout;
-        let plane = if layout.is_shrunk() { inner } else { [view.width as u128, view.height as u128] };
-        let [across, down] = [0, 1].map(|axis| places(frame[axis], margin[axis], inner[axis], plane[axis]));
+        let plane = if layout.is_downscaled() { inner } else { [view.width as u128, view.height as u128] };
+        let [across, down] =
+            [0, 1].map(|axis| axis_pixels(frame[axis], margin[axis], inner[axis], plane[axis]));
         let side = (inner[0] as f32 / plane[0] as f32).min(inner[1] as f32 / plane[1] as f32);
         let (roundness, glow) = (theme.roundness(side), theme.glow(side));
-        let strength = |x: &Place, y: (u32, u32)| {
+        let strength = |x: &AxisPixel, y: (u32, u32)| {
             let off = |at: u32, side: u32| (at as f32 + 0.5) / side as f32 - 0.5;
-            let cover = ((RADIUS - off(x.1, x.2).hypot(off(y.0, y.1))) * side + 0.5).clamp(glow, 1.0);
-            (255.0 * (1.0 - roundness * (1.0 - cover))).round() as u8
+            let coverage = ((CELL_RADIUS - off(x.1, x.2).hypot(off(y.0, y.1))) * side + 0.5).clamp(glow, 1.0);
+            (255.0 * (1.0 - roundness * (1.0 - coverage))).round() as u8
         };
-        let kind = |y: &Place| if roundness == 0.0 { (0, 1) } else { (y.1.min(y.2 - 1 - y.1), y.2) };
+        let kind = |y: &AxisPixel| if roundness == 0.0 { (0, 1) } else { (y.1.min(y.2 - 1 - y.1), y.2) };
         let kinds = Vec::from_iter(BTreeSet::from_iter(down.iter().map(kind)));
         let mut stencils: Vec<Vec<u8>> =
             kinds.iter().map(|&y| across.iter().map(|x| strength(x, y)).collect()).collect();
-        let mut covers = Vec::from_iter(BTreeSet::from_iter(stencils.iter().flatten().copied()));
-        if covers.len() > COVERS {
-            let least = usize::from(covers[0]);
-            covers = (0..COVERS).map(|step| (least + (255 - least) * step / (COVERS - 1)) as u8).collect();
+        let mut coverages = Vec::from_iter(BTreeSet::from_iter(stencils.iter().flatten().copied()));
+        if coverages.len() > MAX_COVERAGE_LEVELS {
+            let least = usize::from(coverages[0]);
+            coverages = (0..MAX_COVERAGE_LEVELS)
+                .map(|step| (least + (255 - least) * step / (MAX_COVERAGE_LEVELS - 1)) as u8)
+                .collect();
         }
-        let cover_of = nearest(&covers);
-        stencils.iter_mut().flatten().for_each(|strength| *strength = cover_of[usize::from(*strength)]);
+        let coverage_index = nearest_indices(&coverages);
+        stencils.iter_mut().flatten().for_each(|strength| *strength = coverage_index[usize::from(*strength)]);
 
-        let shades = if layout.is_shrunk() { theme.brightness_palette() } else { theme.palette_under(rule) };
-        let lattice = Lattice::of(rule);
+        let shades =
+            if layout.is_downscaled() { theme.brightness_palette() } else { theme.palette_for_rule(rule) };
+        let lattice = Lattice::for_rule(rule);
         let colouring = match tint {
-            Some(tint) => {
-                Colouring::Tinted(picked(&lattice.gather(&view, |view| tint.under(view)), &view, plane))
-            }
-            None if layout.is_shrunk() => {
-                indexed(&shades, &Vec::from_iter((0..=255).filter(|&shade| shade != 254)), &covers)
-            }
-            None => indexed(&shades, &ladder(), &covers),
+            Some(tint) => Colouring::Tinted(resample_nearest(
+                &lattice.draw_with(&view, |view| tint.sample(view)),
+                &view,
+                plane,
+            )),
+            None if layout.is_downscaled() => indexed_colouring(
+                &shades,
+                &Vec::from_iter((0..=255).filter(|&shade| shade != 254)),
+                &coverages,
+            ),
+            None => indexed_colouring(&shades, &reachable_shades(), &coverages),
         };
         Self {
             stencil_of: down.iter().map(|y| kinds.partition_point(|other| *other < kind(y))).collect(),
@@ -113,7 +121,7 @@ impl Raster {
             view,
             lattice,
             shades,
-            covers,
+            coverages,
             stencils,
             colouring,
         }
@@ -130,46 +138,46 @@ impl Raster {
     }
 
     /// The colour where nothing has been.
-    pub fn ground(&self) -> Rgb {
+    pub fn background(&self) -> Rgb {
         self.shades[0].0
     }
 
     /// Colours that stand for those of a whole film, to choose a palette from.
-    pub fn swatches(&self) -> Vec<Rgb> {
-        const MOST: usize = 60_000;
+    pub fn sample_colours(&self) -> Vec<Rgb> {
+        const SAMPLE_COUNT: usize = 60_000;
         let tint = match &self.colouring {
             Colouring::Indexed(palette, _) => return palette.clone(),
             Colouring::Tinted(tint) => tint,
         };
         // Half are live cells. The strides are primes, so that they do not keep step with the rows.
-        let swatch = |index: usize| {
+        let sample = |index: usize| {
             let shade = if index.is_multiple_of(2) {
                 255
             } else {
-                index * 37 % if self.layout.is_shrunk() { 256 } else { 128 }
+                index * 37 % if self.layout.is_downscaled() { 256 } else { 128 }
             };
-            let colour = self.tinted(shade as u8, tint[index * 7919 % tint.len()]);
-            mix(self.ground(), colour, self.covers[index / 2 % self.covers.len()])
+            let colour = self.tinted_colour(shade as u8, tint[index * 7919 % tint.len()]);
+            mix(self.background(), colour, self.coverages[index / 2 % self.coverages.len()])
         };
-        (0..MOST).map(swatch).collect()
+        (0..SAMPLE_COUNT).map(sample).collect()
     }
 
     /// An image's pixels in three bytes each.
-    pub fn colours(&self, image: Image) -> Vec<u8> {
+    pub fn to_rgb(&self, image: RasterImage) -> Vec<u8> {
         let Some(palette) = self.palette() else { return image.bytes };
         Vec::from_iter(image.bytes.iter().map(|&index| palette[usize::from(index)])).into_flattened()
     }
 
     #[inline]
-    fn tinted(&self, shade: u8, [red, green, blue, alpha]: [u8; 4]) -> Rgb {
+    fn tinted_colour(&self, shade: u8, [red, green, blue, alpha]: [u8; 4]) -> Rgb {
         let (own, weight) = self.shades[usize::from(shade)];
-        if weight == 0 { own } else { mix(own, mix(self.ground(), [red, green, blue], weight), alpha) }
+        if weight == 0 { own } else { mix(own, mix(self.background(), [red, green, blue], weight), alpha) }
     }
 
     /// The picture of a frame's shades, or where the view is shrunk of its states or densities.
-    pub fn image(&self, texels: &[u8]) -> Image {
-        let shrunk = self.layout.is_shrunk().then(|| self.shrink(texels));
-        let (plane, pitch) = shrunk
+    pub fn rasterise(&self, texels: &[u8]) -> RasterImage {
+        let downscaled = self.layout.is_downscaled().then(|| self.downscale(texels));
+        let (plane, pitch) = downscaled
             .as_deref()
             .map_or((texels, self.view.width), |plane| (plane, self.layout.inner[0] as usize));
         let ([width, height], depth) = (self.size(), if self.palette().is_some() { 1 } else { 3 });
@@ -181,7 +189,7 @@ impl Raster {
                 bytes.extend_from_within(bytes.len() - width * depth..);
                 continue;
             }
-            let range = if row == MARGIN { 0..0 } else { row as usize * pitch..(row as usize + 1) * pitch };
+            let range = if row == NO_CELL { 0..0 } else { row as usize * pitch..(row as usize + 1) * pitch };
             let stencil = &self.stencils[self.stencil_of[y]];
             match &self.colouring {
                 Colouring::Indexed(_, index_of) => {
@@ -194,7 +202,7 @@ impl Raster {
                     }
                     let pixels = stencil.iter().zip(&shades);
                     bytes.extend(
-                        pixels.map(|(&cover, &shade)| index_of[usize::from(cover)][usize::from(shade)]),
+                        pixels.map(|(&coverage, &shade)| index_of[usize::from(coverage)][usize::from(shade)]),
                     );
                 }
                 Colouring::Tinted(tint) => {
@@ -204,35 +212,39 @@ impl Raster {
                             plane[range.clone()]
                                 .iter()
                                 .zip(&tint[range])
-                                .map(|(&shade, &tint)| self.tinted(shade, tint)),
+                                .map(|(&shade, &tint)| self.tinted_colour(shade, tint)),
                         );
                     }
-                    let ground = self.ground();
-                    for (&cover, &x) in stencil.iter().zip(&self.columns) {
-                        let (colour, cover) =
-                            (*colours.get(x as usize).unwrap_or(&ground), self.covers[usize::from(cover)]);
-                        bytes.extend(if cover == 255 || colour == ground {
+                    let background = self.background();
+                    for (&coverage, &x) in stencil.iter().zip(&self.columns) {
+                        let (colour, coverage) = (
+                            *colours.get(x as usize).unwrap_or(&background),
+                            self.coverages[usize::from(coverage)],
+                        );
+                        bytes.extend(if coverage == 255 || colour == background {
                             colour
                         } else {
-                            mix(ground, colour, cover)
+                            mix(background, colour, coverage)
                         });
                     }
                 }
             }
-            if row != MARGIN && shrunk.is_none() && self.lattice.is_staggered(self.view.top + i64::from(row))
+            if row != NO_CELL
+                && downscaled.is_none()
+                && self.lattice.is_staggered(self.view.top + i64::from(row))
             {
                 let (start, half) =
                     (y * width * depth, self.layout.inner[0] as usize / self.view.width / 2 * depth);
                 bytes[start..].rotate_right(half);
-                let ground = if depth == 1 { &[0][..] } else { &self.ground() };
-                bytes[start..][..half].chunks_mut(depth).for_each(|pixel| pixel.copy_from_slice(ground));
+                let background = if depth == 1 { &[0][..] } else { &self.background() };
+                bytes[start..][..half].chunks_mut(depth).for_each(|pixel| pixel.copy_from_slice(background));
             }
         }
-        Image { width, height, bytes }
+        RasterImage { width, height, bytes }
     }
 
     /// The brightness of each pixel.
-    fn shrink(&self, texels: &[u8]) -> Vec<u8> {
+    fn downscale(&self, texels: &[u8]) -> Vec<u8> {
         let Viewport { width, height, level, .. } = self.view;
         let curve: [u8; 256] = std::array::from_fn(|texel| brightness(texel as u8, level));
         // Where a pixel holds few cells they are averaged first, and the curve comes after.
@@ -253,18 +265,18 @@ impl Raster {
 }
 
 /// For each byte, the index of the nearest of some values.
-fn nearest(values: &[u8]) -> [u8; 256] {
+fn nearest_indices(values: &[u8]) -> [u8; 256] {
     std::array::from_fn(|byte| {
         (0..values.len()).min_by_key(|&at| values[at].abs_diff(byte as u8)).unwrap_or(0) as u8
     })
 }
 
-fn indexed(shades: &Palette, kept: &[u8], covers: &[u8]) -> Colouring {
-    let (ground, rung_of) = (shades[0].0, nearest(kept));
-    let mut palette = vec![ground];
-    let mut index_of = |cover: u8| {
-        rung_of.map(|rung| {
-            let colour = mix(ground, shades[usize::from(kept[usize::from(rung)])].0, cover);
+fn indexed_colouring(shades: &Palette, kept: &[u8], coverages: &[u8]) -> Colouring {
+    let (background, kept_index_of) = (shades[0].0, nearest_indices(kept));
+    let mut palette = vec![background];
+    let mut index_of = |coverage: u8| {
+        kept_index_of.map(|kept_index| {
+            let colour = mix(background, shades[usize::from(kept[usize::from(kept_index)])].0, coverage);
             let known = palette.iter().position(|&known| known == colour);
             known.unwrap_or_else(|| {
                 palette.push(colour);
@@ -272,12 +284,12 @@ fn indexed(shades: &Palette, kept: &[u8], covers: &[u8]) -> Colouring {
             }) as u8
         })
     };
-    let indices = covers.iter().map(|&cover| index_of(cover)).collect();
+    let indices = coverages.iter().map(|&coverage| index_of(coverage)).collect();
     Colouring::Indexed(palette, indices)
 }
 
 /// The texels under the middles of a plane's places.
-fn picked(texels: &[[u8; 4]], view: &Viewport, plane: [u128; 2]) -> Vec<[u8; 4]> {
+fn resample_nearest(texels: &[[u8; 4]], view: &Viewport, plane: [u128; 2]) -> Vec<[u8; 4]> {
     let [width, height] = plane.map(|side| side as usize);
     let rows = (0..height).map(|y| &texels[(2 * y + 1) * view.height / (2 * height) * view.width..]);
     rows.flat_map(|row| (0..width).map(move |x| row[(2 * x + 1) * view.width / (2 * width)])).collect()
@@ -289,37 +301,46 @@ mod tests {
     use crate::life::Size;
     use crate::paint::{CellShape, Scale, THEMES};
 
-    fn raster(cells: Size, scale: Scale, theme: &Theme) -> Raster {
+    fn rasteriser(cells: Size, scale: Scale, theme: &Theme) -> Rasteriser {
         let layout = Layout::new(cells.centred(), scale);
-        Raster::new(layout, layout.viewport(0, 0), Rule::LIFE, theme, None)
+        Rasteriser::new(layout, layout.viewport(0, 0), Rule::LIFE, theme, None)
     }
 
     #[test]
     fn every_look_leaves_a_gif_one_spare_colour() {
         for theme in &THEMES {
             for side in [3, 10, 31, 40, 47, 120, 640] {
-                let theme = theme.shaped(CellShape::Round);
-                let raster = raster(Size::nearest(10, 10), Scale::Frame(Size::nearest(side, side)), &theme);
-                assert!(raster.palette().unwrap().len() <= 255, "{} at {side}", theme.name);
+                let theme = theme.with_shape(CellShape::Round);
+                let rasteriser =
+                    rasteriser(Size::clamped(10, 10), Scale::Frame(Size::clamped(side, side)), &theme);
+                assert!(rasteriser.palette().unwrap().len() <= 255, "{} at {side}", theme.name);
             }
         }
     }
 
     #[test]
     fn a_round_cell_covers_the_area_of_its_disc() {
-        let mono = Theme::named("mono").unwrap().shaped(CellShape::Round);
-        let raster = raster(Size::nearest(2, 1), Scale::Cell(Size::nearest(40, 40)), &mono);
-        let image = raster.image(&[255, 0]);
-        let light: f32 = raster.colours(image).iter().step_by(3).map(|&grey| f32::from(grey) / 255.0).sum();
-        assert!((light / (std::f32::consts::PI * (RADIUS * 40.0).powi(2)) - 1.0).abs() < 0.01, "{light}");
+        let mono = Theme::find("mono").unwrap().with_shape(CellShape::Round);
+        let rasteriser = rasteriser(Size::clamped(2, 1), Scale::Cell(Size::clamped(40, 40)), &mono);
+        let image = rasteriser.rasterise(&[255, 0]);
+        let light: f32 =
+            rasteriser.to_rgb(image).iter().step_by(3).map(|&grey| f32::from(grey) / 255.0).sum();
+        assert!(
+            (light / (std::f32::consts::PI * (CELL_RADIUS * 40.0).powi(2)) - 1.0).abs() < 0.01,
+            "{light}"
+        );
     }
 
     #[test]
     fn only_small_cells_glow_in_their_corners() {
-        let aurora = Theme::named("aurora").unwrap();
+        let aurora = Theme::find("aurora").unwrap();
         for (side, glows) in [(8, true), (40, false)] {
-            let raster = raster(Size::nearest(2, 1), Scale::Cell(Size::nearest(side, side)), aurora);
-            assert_eq!(raster.colours(raster.image(&[255, 0]))[..3] != aurora.dead, glows, "{side}");
+            let rasteriser = rasteriser(Size::clamped(2, 1), Scale::Cell(Size::clamped(side, side)), aurora);
+            assert_eq!(
+                rasteriser.to_rgb(rasteriser.rasterise(&[255, 0]))[..3] != aurora.dead,
+                glows,
+                "{side}"
+            );
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use super::colour::{Rgb, along, grey, mix, rgb};
+use super::colour::{Rgb, gradient, luma, mix, rgb};
 use crate::life::Rule;
 
 /// The colour of each shade in a frame, and how much of a picture's colour the shade shows, in 255ths.
@@ -15,7 +15,7 @@ const TRAIL_TINT: f32 = 0.5;
 
 /// The shape of a cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub enum Shape {
+pub enum CellShape {
     /// Squares without gaps
     Square,
     /// Discs, where cells are more than three pixels wide
@@ -30,7 +30,7 @@ pub struct Theme {
     /// A few words for people.
     pub description: &'static str,
     /// The shape of a cell.
-    pub shape: Shape,
+    pub shape: CellShape,
     /// Where nothing has been.
     pub dead: Rgb,
     /// From newborn to old.
@@ -41,7 +41,7 @@ pub struct Theme {
     dying: Rgb,
 }
 
-const fn shaded(
+const fn round_theme(
     name: &'static str,
     description: &'static str,
     dead: u32,
@@ -52,7 +52,7 @@ const fn shaded(
     Theme {
         name,
         description,
-        shape: Shape::Round,
+        shape: CellShape::Round,
         dead: rgb(dead),
         live,
         trail: rgb(trail),
@@ -62,15 +62,27 @@ const fn shaded(
 
 /// Every theme, the default first.
 pub static THEMES: [Theme; 10] = [
-    shaded("aurora", "Teal and indigo", 0x0B0E14, [0xE6FFF8, 0x5EEAD4, 0x2DD4BF], [0x3D3EA8, 0x9D7BFF]),
-    shaded("ember", "Sparks and coals", 0x120A08, [0xFFF6D6, 0xFFC247, 0xFF8A2B], [0x9A2218, 0xF0452B]),
-    shaded("neon", "Pink and violet", 0x0D0718, [0xFFF0FB, 0xFF8AD8, 0xFF4FB8], [0x5328C4, 0x7D8CFF]),
-    shaded("glacier", "Ice on water", 0x06111F, [0xFFFFFF, 0xCDEBFF, 0x8FD0FF], [0x14569E, 0x2F8FFF]),
-    shaded("phosphor", "An old terminal", 0x030A05, [0xE2FFD9, 0x7CFF6B, 0x3DE85A], [0x0E6B2C, 0x1B9A40]),
+    round_theme("aurora", "Teal and indigo", 0x0B0E14, [0xE6FFF8, 0x5EEAD4, 0x2DD4BF], [0x3D3EA8, 0x9D7BFF]),
+    round_theme("ember", "Sparks and coals", 0x120A08, [0xFFF6D6, 0xFFC247, 0xFF8A2B], [0x9A2218, 0xF0452B]),
+    round_theme("neon", "Pink and violet", 0x0D0718, [0xFFF0FB, 0xFF8AD8, 0xFF4FB8], [0x5328C4, 0x7D8CFF]),
+    round_theme("glacier", "Ice on water", 0x06111F, [0xFFFFFF, 0xCDEBFF, 0x8FD0FF], [0x14569E, 0x2F8FFF]),
+    round_theme(
+        "phosphor",
+        "An old terminal",
+        0x030A05,
+        [0xE2FFD9, 0x7CFF6B, 0x3DE85A],
+        [0x0E6B2C, 0x1B9A40],
+    ),
     // Yellow and orange against blue, after Okabe and Ito, and each stage darker than the last.
-    shaded("beacon", "Colour-blind safe", 0x000000, [0xFFFFFF, 0xF0E442, 0xE69F00], [0x004A7C, 0x56B4E9]),
-    shaded("ink", "Ink on cream", 0xF7F1E3, [0x2748A8, 0x1B2A5C, 0x141A2E], [0xD9B98A, 0xC8702E]),
-    shaded("blossom", "Plum and rose", 0xFFF7F8, [0xD6246E, 0x8E1B5C, 0x4A1240], [0xF9B4CB, 0xF27BA5]),
+    round_theme(
+        "beacon",
+        "Colour-blind safe",
+        0x000000,
+        [0xFFFFFF, 0xF0E442, 0xE69F00],
+        [0x004A7C, 0x56B4E9],
+    ),
+    round_theme("ink", "Ink on cream", 0xF7F1E3, [0x2748A8, 0x1B2A5C, 0x141A2E], [0xD9B98A, 0xC8702E]),
+    round_theme("blossom", "Plum and rose", 0xFFF7F8, [0xD6246E, 0x8E1B5C, 0x4A1240], [0xF9B4CB, 0xF27BA5]),
     Theme { name: "paper", description: "Black on blue", ..Theme::flat(rgb(0x000000), rgb(0xCFDFFF)) },
     Theme { name: "mono", description: "White on black", ..Theme::flat(rgb(0xFFFFFF), rgb(0x000000)) },
 ];
@@ -81,7 +93,7 @@ impl Theme {
         Self {
             name: "custom",
             description: "Your own colours",
-            shape: Shape::Square,
+            shape: CellShape::Square,
             dead,
             live: [live; 3],
             trail: dead,
@@ -90,23 +102,23 @@ impl Theme {
     }
 
     /// The same colours on cells of another shape.
-    pub fn shaped(self, shape: Shape) -> Self {
+    pub fn with_shape(self, shape: CellShape) -> Self {
         Self { shape, ..self }
     }
 
     /// The theme of this name.
-    pub fn named(name: &str) -> Option<&'static Theme> {
+    pub fn find(name: &str) -> Option<&'static Theme> {
         THEMES.iter().find(|theme| theme.name.eq_ignore_ascii_case(name))
     }
 
     /// The colour of a cell that has lived long.
-    pub fn live(&self) -> Rgb {
+    pub fn live_colour(&self) -> Rgb {
         self.live[2]
     }
 
     /// Whether cells are darker than the ground, so that a picture's light parts would come out dark.
     pub fn is_light(&self) -> bool {
-        grey(self.live()) < grey(self.dead)
+        luma(self.live_colour()) < luma(self.dead)
     }
 
     /// Whether a cell's colour tells nothing of its past.
@@ -121,29 +133,29 @@ impl Theme {
 
     /// How round cells of so many pixels are, from 0 to 1. Small discs would only look dim.
     pub fn roundness(&self, pixels: f32) -> f32 {
-        if self.shape == Shape::Round { ((pixels - 3.0) / 2.0).clamp(0.0, 1.0) } else { 0.0 }
+        if self.shape == CellShape::Round { ((pixels - 3.0) / 2.0).clamp(0.0, 1.0) } else { 0.0 }
     }
 
     /// The colours of ages and trails.
     pub fn cell_palette(&self) -> Palette {
         from_fn(|shade| match shade.checked_sub(NEWBORN.into()) {
-            Some(age) => (along(&self.live, age as f32 / 127.0), 255),
+            Some(age) => (gradient(&self.live, age as f32 / 127.0), 255),
             None if self.is_flat() => (self.dead, 0),
             None => (
-                along(&[self.dead, self.trail], shade as f32 / 127.0),
+                gradient(&[self.dead, self.trail], shade as f32 / 127.0),
                 (shade as f32 * 2.0 * TRAIL_TINT) as u8,
             ),
         })
     }
 
     /// The same under a rule. If that has dying states, they take the place of the trails.
-    pub fn palette_under(&self, rule: Rule) -> Palette {
+    pub fn palette_for_rule(&self, rule: Rule) -> Palette {
         let mut palette = self.cell_palette();
         if rule.states() > 2 {
             let middle = if self.is_flat() { mix(self.dead, self.dying, 160) } else { self.trail };
             let stops = [mix(self.dead, middle, 90), middle, self.dying];
             for shade in 1..NEWBORN {
-                palette[usize::from(shade)] = (along(&stops, f32::from(shade) / 127.0), 24 + shade);
+                palette[usize::from(shade)] = (gradient(&stops, f32::from(shade) / 127.0), 24 + shade);
             }
         }
         palette
@@ -151,7 +163,7 @@ impl Theme {
 
     /// The colours of brightnesses, from the ground to a block that is full of cells.
     pub fn brightness_palette(&self) -> Palette {
-        from_fn(|share| (along(&[self.dead, self.live[1]], share as f32 / 255.0), share as u8))
+        from_fn(|share| (gradient(&[self.dead, self.live[1]], share as f32 / 255.0), share as u8))
     }
 
     /// The colours of the densities of blocks at a level.
@@ -176,7 +188,7 @@ mod tests {
     #[test]
     fn flat_themes_have_exactly_two_colours() {
         for (name, dead, live) in [("paper", [0xCF, 0xDF, 0xFF], [0; 3]), ("mono", [0; 3], [255; 3])] {
-            let palette = Theme::named(name).unwrap().cell_palette().map(|(colour, _)| colour);
+            let palette = Theme::find(name).unwrap().cell_palette().map(|(colour, _)| colour);
             assert_eq!(palette.split_at(NEWBORN.into()), (&[dead; 128][..], &[live; 128][..]));
         }
     }
@@ -188,7 +200,7 @@ mod tests {
                 let lone = 255u32.div_ceil(1 << (2 * level)) as usize;
                 let palette = theme.density_palette(level);
                 assert!(
-                    palette[0].0 == theme.dead && grey(palette[lone].0).abs_diff(grey(theme.dead)) >= 36,
+                    palette[0].0 == theme.dead && luma(palette[lone].0).abs_diff(luma(theme.dead)) >= 36,
                     "{}",
                     theme.name
                 );
@@ -207,7 +219,7 @@ mod tests {
         ];
         let dot = |a: [f32; 3], b: [f32; 3]| a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
         for eye in eyes {
-            let seen = Theme::named("beacon").unwrap().cell_palette().map(|(colour, _)| {
+            let seen = Theme::find("beacon").unwrap().cell_palette().map(|(colour, _)| {
                 let linear = colour.map(|channel| (f32::from(channel) / 255.0).powf(2.2));
                 dot(eye.map(|row| dot(row, linear).clamp(0.0, 1.0)), [0.2126, 0.7152, 0.0722]) + 0.05
             });

@@ -6,11 +6,11 @@ use super::{Density, Soup, Symmetry};
 use crate::formats;
 use crate::job::Progress;
 use crate::life::{
-    Boundary, CellSet, Credits, NamedRule, Pattern, Resources, Rule, RuleSpec, Shape, Size, gallery,
+    Boundary, CellSet, Limits, Metadata, Pattern, Rule, RulePreset, RuleSpec, Size, StoredCells, presets,
 };
 
 /// The kinds, in the order in which they are shown, each with its heading.
-pub const KINDS: [(&str, &str); 9] = [
+pub const LIBRARY_KINDS: [(&str, &str); 9] = [
     ("gun", "Guns"),
     ("spaceship", "Spaceships"),
     ("oscillator", "Oscillators"),
@@ -22,18 +22,18 @@ pub const KINDS: [(&str, &str); 9] = [
     ("soup", "Soups of other rules"),
 ];
 /// Short names that people use more than the long ones.
-const INITIALS: [(&str, &str); 3] =
+const ABBREVIATIONS: [(&str, &str); 3] =
     [("lwss", "lightweightspaceship"), ("mwss", "middleweightspaceship"), ("hwss", "heavyweightspaceship")];
 const SOUP_SEED: u64 = 1;
 /// How alike a name must be to be suggested, by Jaro and Winkler's measure.
-const ALIKE: f64 = 0.85;
+const MIN_SIMILARITY: f64 = 0.85;
 
 /// A built-in pattern.
 #[derive(Debug)]
-pub struct Exhibit {
+pub struct LibraryPattern {
     /// What people call it.
     pub name: String,
-    /// One of [`KINDS`].
+    /// One of [`LIBRARY_KINDS`].
     pub kind: &'static str,
     /// The rule that it runs under.
     pub rule: Rule,
@@ -44,42 +44,47 @@ pub struct Exhibit {
     /// How far it has moved by then.
     pub displacement: Option<[i64; 2]>,
     /// A sentence on it.
-    pub about: String,
-    recipe: Recipe,
+    pub description: String,
+    cells: LibraryCells,
 }
 
 #[derive(Debug)]
-enum Recipe {
-    Runs(&'static str),
-    Soup(&'static NamedRule),
+enum LibraryCells {
+    Rle(&'static str),
+    Soup(&'static RulePreset),
 }
 
 /// Every built-in pattern.
-pub fn library() -> &'static [Exhibit] {
-    static LIBRARY: LazyLock<Vec<Exhibit>> = LazyLock::new(|| {
+pub fn library() -> &'static [LibraryPattern] {
+    static LIBRARY: LazyLock<Vec<LibraryPattern>> = LazyLock::new(|| {
         let lines = include_str!("../../assets/library.tsv").lines().skip(1);
-        let classics = lines.map(|line| Exhibit::classic(line).expect("a test reads the whole library"));
-        classics.chain(gallery().iter().filter(|named| named.rule != Rule::LIFE).map(Exhibit::soup)).collect()
+        let classics =
+            lines.map(|line| LibraryPattern::from_tsv_line(line).expect("a test reads the whole library"));
+        classics
+            .chain(
+                presets().iter().filter(|preset| preset.rule != Rule::LIFE).map(LibraryPattern::from_preset),
+            )
+            .collect()
     });
     &LIBRARY
 }
 
 /// Letters and digits alone, in lower case.
-fn plain(name: &str) -> String {
-    let plain = name.to_lowercase().replace('&', "and").replace(|c: char| !c.is_alphanumeric(), "");
-    INITIALS.iter().find(|(short, _)| *short == plain).map_or(plain, |(_, long)| (*long).to_owned())
+fn lookup_key(name: &str) -> String {
+    let key = name.to_lowercase().replace('&', "and").replace(|c: char| !c.is_alphanumeric(), "");
+    ABBREVIATIONS.iter().find(|(short, _)| *short == key).map_or(key, |(_, long)| (*long).to_owned())
 }
 
 /// No two have the same name.
-impl PartialEq for Exhibit {
+impl PartialEq for LibraryPattern {
     fn eq(&self, other: &Self) -> bool {
         self.name == other.name
     }
 }
 
-impl Exhibit {
-    fn classic(line: &'static str) -> Option<Self> {
-        let [name, kind, rule, discoverer, _, period, moves, _, _, about, runs] =
+impl LibraryPattern {
+    fn from_tsv_line(line: &'static str) -> Option<Self> {
+        let [name, kind, rule, discoverer, _, period, moves, _, _, description, rle] =
             Vec::from_iter(line.split('\t')).try_into().ok()?;
         Some(Self {
             name: name.to_owned(),
@@ -88,60 +93,61 @@ impl Exhibit {
             discoverer: Some(discoverer).filter(|name| !name.is_empty()),
             period: period.parse().ok(),
             displacement: moves.split_once(',').and_then(|(x, y)| Some([x.parse().ok()?, y.parse().ok()?])),
-            about: about.to_owned(),
-            recipe: Recipe::Runs(runs),
+            description: description.to_owned(),
+            cells: LibraryCells::Rle(rle),
         })
     }
 
-    fn soup(named: &'static NamedRule) -> Self {
+    fn from_preset(preset: &'static RulePreset) -> Self {
         Self {
-            name: format!("{} soup", named.name),
+            name: format!("{} soup", preset.name),
             kind: "soup",
-            rule: named.rule,
+            rule: preset.rule,
             discoverer: None,
             period: None,
             displacement: None,
-            about: format!("{}.", named.about),
-            recipe: Recipe::Soup(named),
+            description: format!("{}.", preset.description),
+            cells: LibraryCells::Soup(preset),
         }
     }
 
     /// The pattern of this name, whatever its case, spaces and punctuation. A rule's name gives its soup.
-    pub fn named(name: &str) -> Option<&'static Self> {
-        let find = |wanted: String| library().iter().find(|exhibit| plain(&exhibit.name) == wanted);
-        find(plain(name)).or_else(|| find(plain(name) + "soup"))
+    pub fn find(name: &str) -> Option<&'static Self> {
+        let find = |wanted: String| library().iter().find(|entry| lookup_key(&entry.name) == wanted);
+        find(lookup_key(name)).or_else(|| find(lookup_key(name) + "soup"))
     }
 
     /// Up to three patterns whose names are like this one, the likeliest first.
-    pub fn like(name: &str) -> Vec<&'static Self> {
-        let wanted = plain(name);
-        let likeness = |exhibit: &Self| {
-            let own = plain(&exhibit.name);
+    pub fn similar_to(name: &str) -> Vec<&'static Self> {
+        let wanted = lookup_key(name);
+        let likeness = |entry: &Self| {
+            let own = lookup_key(&entry.name);
             let part = if wanted.len() >= 3 && own.contains(&wanted)
-                || exhibit.id().split('-').next() == Some(&wanted)
+                || entry.id().split('-').next() == Some(&wanted)
             {
-                ALIKE
+                MIN_SIMILARITY
             } else {
                 0.0
             };
             strsim::jaro_winkler(&own, &wanted).max(part)
         };
         let mut alike = Vec::from_iter(
-            library().iter().map(|exhibit| (likeness(exhibit), exhibit)).filter(|alike| alike.0 >= ALIKE),
+            library().iter().map(|entry| (likeness(entry), entry)).filter(|alike| alike.0 >= MIN_SIMILARITY),
         );
         alike.sort_by(|a, b| b.0.total_cmp(&a.0));
-        alike.into_iter().take(3).map(|(_, exhibit)| exhibit).collect()
+        alike.into_iter().take(3).map(|(_, entry)| entry).collect()
     }
 
     /// Whether every word of a query is in the name, kind, discoverer or rule, or is the period as in `p30`.
     pub fn matches(&self, query: &str) -> bool {
-        let heading = KINDS.iter().find(|kind| kind.0 == self.kind).map_or("", |kind| kind.1);
-        let rule = self.rule.named().filter(|named| named.rule != Rule::LIFE).map_or("", |named| named.name);
-        let fields = [&self.name, self.kind, heading, self.discoverer.unwrap_or(""), rule].map(plain);
+        let heading = LIBRARY_KINDS.iter().find(|kind| kind.0 == self.kind).map_or("", |kind| kind.1);
+        let rule =
+            self.rule.preset().filter(|preset| preset.rule != Rule::LIFE).map_or("", |preset| preset.name);
+        let fields = [&self.name, self.kind, heading, self.discoverer.unwrap_or(""), rule].map(lookup_key);
         let period = self.period.map(|period| format!("p{period}"));
         query
             .split_whitespace()
-            .map(plain)
+            .map(lookup_key)
             .all(|word| fields.iter().any(|field| field.contains(&word)) || period.as_ref() == Some(&word))
     }
 
@@ -149,68 +155,75 @@ impl Exhibit {
     pub fn id(&self) -> String {
         let name = self.name.replace('\'', "");
         let words = name.split(|c: char| !c.is_alphanumeric() && c != '&').filter(|word| !word.is_empty());
-        Vec::from_iter(words.map(plain)).join("-")
+        Vec::from_iter(words.map(lookup_key)).join("-")
     }
 
     /// The cells, with their rule and credits.
-    pub fn pattern(&self, resources: Resources) -> Pattern {
-        let (cells, topology) = match self.recipe {
-            Recipe::Runs(runs) => {
-                let (text, resources) =
-                    (format!("x = 0, y = 0\n{runs}"), Resources { memory: u64::MAX, ..resources });
-                let reading = formats::read(text.as_bytes(), resources, &Progress::default());
-                (reading.expect("a test reads the whole library").pattern.cells, None)
+    pub fn to_pattern(&self, limits: Limits) -> Pattern {
+        let (cells, topology) = match self.cells {
+            LibraryCells::Rle(rle) => {
+                let (text, limits) = (format!("x = 0, y = 0\n{rle}"), Limits { memory: u64::MAX, ..limits });
+                let parsed = formats::read(text.as_bytes(), limits, &Progress::default());
+                (parsed.expect("a test reads the whole library").pattern.cells, None)
             }
-            Recipe::Soup(named) => {
-                let size = named.patch.map_or(Soup::DEFAULT_SIZE, |side| Size::nearest(side, side));
+            LibraryCells::Soup(preset) => {
+                let size = preset.patch.map_or(Soup::DEFAULT_SIZE, |side| Size::clamped(side, side));
                 let soup = Soup {
                     seed: SOUP_SEED,
-                    density: Density::of_rule(named),
+                    density: Density::from_preset(preset),
                     size,
                     symmetry: Symmetry::default(),
                 };
-                (Shape::Rows(CellSet::of(&soup)), Some(Boundary::Torus.around(Soup::DEFAULT_SIZE)))
+                (
+                    StoredCells::Rows(CellSet::from_cells(&soup)),
+                    Some(Boundary::Torus.grid_for(Soup::DEFAULT_SIZE)),
+                )
             }
         };
-        let credits = Credits {
+        let metadata = Metadata {
             name: Some(self.name.clone()),
             author: self.discoverer.map(str::to_owned),
-            comments: vec![self.about.clone()],
+            comments: vec![self.description.clone()],
         };
-        Pattern { cells, rule: self.rule, topology, generation: 0, credits }
+        Pattern { cells, rule: self.rule, topology, generation: 0, metadata }
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::analysis::{Course, Period, course};
+    use crate::analysis::{Period, Recurrence, find_recurrence};
     use crate::life::Universe;
 
     #[test]
     fn every_exhibit_has_its_own_name_and_does_what_it_says() {
-        let (resources, progress) = (Resources::default(), &Progress::default());
-        for exhibit in library() {
+        let (limits, progress) = (Limits::default(), &Progress::default());
+        for entry in library() {
             assert!(
-                [&exhibit.name, &exhibit.id()]
+                [&entry.name, &entry.id()]
                     .iter()
-                    .all(|name| std::ptr::eq(Exhibit::named(name).unwrap(), exhibit))
+                    .all(|name| std::ptr::eq(LibraryPattern::find(name).unwrap(), entry))
             );
             assert!(
-                KINDS.iter().any(|kind| kind.0 == exhibit.kind) && exhibit.about.ends_with('.'),
+                LIBRARY_KINDS.iter().any(|kind| kind.0 == entry.kind) && entry.description.ends_with('.'),
                 "{}",
-                exhibit.name
+                entry.name
             );
-            let mut universe = Universe::new(&exhibit.pattern(resources), resources, progress).unwrap().0;
-            if ["still life", "oscillator", "spaceship"].contains(&exhibit.kind) {
+            let mut universe = Universe::new(&entry.to_pattern(limits), limits, progress).unwrap().0;
+            if ["still life", "oscillator", "spaceship"].contains(&entry.kind) {
                 let period = Period {
-                    generations: exhibit.period.unwrap().into(),
-                    displacement: exhibit.displacement.unwrap_or_default(),
+                    generations: entry.period.unwrap().into(),
+                    displacement: entry.displacement.unwrap_or_default(),
                 };
-                assert_eq!(course(&universe, 400, progress), Ok(Course::Recurs(period)), "{}", exhibit.name);
-            } else if exhibit.kind == "soup" {
+                assert_eq!(
+                    find_recurrence(&universe, 400, progress),
+                    Ok(Recurrence::Recurs(period)),
+                    "{}",
+                    entry.name
+                );
+            } else if entry.kind == "soup" {
                 universe.advance(100, None).unwrap();
-                assert!(universe.population() > 50, "{}", exhibit.name);
+                assert!(universe.population() > 50, "{}", entry.name);
             }
         }
     }
@@ -218,11 +231,11 @@ mod tests {
     #[test]
     fn searching() {
         let found = |query| {
-            Vec::from_iter(library().iter().filter(|exhibit| exhibit.matches(query)).map(Exhibit::id))
+            Vec::from_iter(library().iter().filter(|entry| entry.matches(query)).map(LibraryPattern::id))
         };
         assert_eq!(found("OSCILLATORS p15 conway"), ["pentadecathlon"]);
         assert_eq!(found("brian's brain"), ["brians-brain-soup"]);
-        assert_eq!(Exhibit::like("acron")[0].name, "Acorn");
-        assert!(Exhibit::like("qqq").is_empty());
+        assert_eq!(LibraryPattern::similar_to("acron")[0].name, "Acorn");
+        assert!(LibraryPattern::similar_to("qqq").is_empty());
     }
 }

@@ -10,17 +10,17 @@ use flate2::write::DeflateEncoder;
 use flate2::{Compression, Crc};
 
 use super::{Density, Soup, Symmetry};
-use crate::formats::{self, ReadError, Reading, Sowing, Staging};
+use crate::formats::{self, ParsedPattern, ReadError, SceneView, SoupSpec};
 use crate::job::Progress;
-use crate::life::{CellSet, Cells, Pattern, Resources, Size};
-use crate::numbers::grouped;
+use crate::life::{CellSet, Cells, Limits, Pattern, Size};
+use crate::numbers::with_commas;
 
-const MARK: &str = "#life.";
+const LINK_PREFIX: &str = "#life.";
 const VERSION: u32 = 1;
 /// The most characters after the mark. Longer links do not get through chats, mail or a command line.
-const LONGEST: usize = 16_000;
+const MAX_LENGTH: usize = 16_000;
 /// What most scenes say, as if it had been said just before. Version 1 depends on every byte of it.
-const PRIMER: &str = "[M2] (Vivarium)\n#R B3/S23\n#G \n#O \n#N glider gun spaceship oscillator with period of the \n\
+const DEFLATE_DICTIONARY: &str = "[M2] (Vivarium)\n#R B3/S23\n#G \n#O \n#N glider gun spaceship oscillator with period of the \n\
     {\"cell\":[,],\"within\":[0.5,0.5],\"zoom\":,\"paused\":true,\"edited\":true}\n\
     #CXRLE Pos=0,0 Gen=0\n#C vivarium-scene 1 {\"camera\":null,\"theme\":null,\"speed\":30.0,\"paused\":false,\
     \"edited\":false,\"soup\":{\"seed\":,\"density\":9830,\"size\":[,],\"symmetry\":\"none\"}}\n\
@@ -32,19 +32,19 @@ const PRIMER: &str = "[M2] (Vivarium)\n#R B3/S23\n#G \n#O \n#N glider gun spaces
 pub enum LinkError {
     #[error(
         "the scene is too large for a link, which holds {} characters; share it as a file",
-        grouped(LONGEST)
+        with_commas(MAX_LENGTH)
     )]
     TooLarge,
     #[error(
         "it is cut short; ask for all of it, up to the last full stop and the eight characters after that"
     )]
-    Cut,
+    Truncated,
     #[error("it has been altered on its way; ask for it again")]
-    Altered,
+    Corrupted,
     #[error("it is from a later version of Vivarium")]
-    Later,
-    #[error("it holds no scene, which would follow \"{MARK}\"")]
-    Empty,
+    NewerVersion,
+    #[error("it holds no scene, which would follow \"{LINK_PREFIX}\"")]
+    NoScene,
     #[error(transparent)]
     Scene(#[from] ReadError),
 }
@@ -53,16 +53,16 @@ pub enum LinkError {
 #[derive(Debug)]
 pub struct Link {
     /// The scene; without cells, if they are the soup's.
-    pub reading: Reading,
+    pub parsed: ParsedPattern,
     /// The soup that has only run since generation 0.
     pub soup: Option<Soup>,
 }
 
 /// The address of a page that opens links. Without one, a link is for pasting into Vivarium.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Base(String);
+pub struct BaseUrl(String);
 
-impl FromStr for Base {
+impl FromStr for BaseUrl {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
@@ -78,25 +78,25 @@ impl FromStr for Base {
     }
 }
 
-impl Base {
+impl BaseUrl {
     /// Whether there is no page.
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
     /// The whole link.
-    pub fn with(&self, fragment: &str) -> String {
+    pub fn join(&self, fragment: &str) -> String {
         format!("{}{fragment}", if self.is_empty() { "vivarium:" } else { &self.0 })
     }
 }
 
-impl From<Soup> for Sowing {
+impl From<Soup> for SoupSpec {
     fn from(Soup { seed, density, size, symmetry }: Soup) -> Self {
         let symmetry =
             symmetry.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default();
         Self {
             seed,
-            density: (density.share() * 65_536.0) as u32,
+            density: (density.fraction() * 65_536.0) as u32,
             size: [size.width(), size.height()],
             symmetry,
         }
@@ -105,21 +105,21 @@ impl From<Soup> for Sowing {
 
 impl Soup {
     /// The soup that a scene says it is, unless there can be none like it.
-    pub fn of(reading: &Reading) -> Option<Self> {
-        let Sowing { seed, density, size: [width, height], symmetry } =
-            reading.staging.as_ref()?.soup.as_ref()?;
+    pub fn from_parsed(parsed: &ParsedPattern) -> Option<Self> {
+        let SoupSpec { seed, density, size: [width, height], symmetry } =
+            parsed.scene_view.as_ref()?.soup.as_ref()?;
         let (size, symmetry) =
             (Size::new((*width).into(), (*height).into()).ok()?, Symmetry::from_str(symmetry, false).ok()?);
-        let fits = reading.pattern.topology.is_none_or(|grid| grid.rect().holds(size.centred()));
-        let density = Density::nearest(f64::from(*density) / 65_536.0);
-        (fits && symmetry.within(size) == size).then_some(Self { seed: *seed, density, size, symmetry })
+        let fits = parsed.pattern.topology.is_none_or(|grid| grid.rect().contains_rect(size.centred()));
+        let density = Density::from_fraction(f64::from(*density) / 65_536.0);
+        (fits && symmetry.fit_size(size) == size).then_some(Self { seed: *seed, density, size, symmetry })
     }
 }
 
 /// Refuses to grow past the limit, so that a vast scene is given up at once.
-struct Bounded(Vec<u8>, usize);
+struct LimitedWriter(Vec<u8>, usize);
 
-impl Write for Bounded {
+impl Write for LimitedWriter {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         if self.0.len() + bytes.len() > self.1 {
             Err(io::ErrorKind::FileTooLarge.into())
@@ -141,28 +141,30 @@ fn checksum(data: &str) -> String {
 
 impl Link {
     /// The fragment for a scene. If it is a `soup` that has only run, the cells are not looked at.
-    pub fn fragment(
+    pub fn encode_fragment(
         scene: &Pattern<impl Cells>,
         soup: Option<Soup>,
-        staging: &Staging,
+        scene_view: &SceneView,
         progress: &Progress,
     ) -> Result<String, LinkError> {
-        let credits =
-            Staging { soup: soup.map(Sowing::from), ..staging.clone() }.added_to(scene.credits.clone());
+        let metadata =
+            SceneView { soup: soup.map(SoupSpec::from), ..scene_view.clone() }.add_to(scene.metadata.clone());
         let deflate = || {
-            let mut zipped =
-                DeflateEncoder::new(Bounded(Vec::new(), (LONGEST - 12) * 3 / 4), Compression::best());
-            zipped.write_all(PRIMER.as_bytes()).and_then(|()| zipped.flush())?;
+            let mut zipped = DeflateEncoder::new(
+                LimitedWriter(Vec::new(), (MAX_LENGTH - 12) * 3 / 4),
+                Compression::best(),
+            );
+            zipped.write_all(DEFLATE_DICTIONARY.as_bytes()).and_then(|()| zipped.flush())?;
             zipped.get_mut().0.clear();
             let mut out = BufWriter::new(zipped);
             match soup {
                 Some(_) => formats::write_rle(
-                    &Pattern { credits, ..scene.with_cells(CellSet::default()) },
+                    &Pattern { metadata, ..scene.with_cells(CellSet::default()) },
                     &mut out,
                     progress,
                 ),
                 None => formats::write_scene(
-                    &Pattern { credits, ..scene.with_cells(&scene.cells) },
+                    &Pattern { metadata, ..scene.with_cells(&scene.cells) },
                     &mut out,
                     progress,
                 ),
@@ -170,61 +172,72 @@ impl Link {
             out.into_inner()?.finish()
         };
         let data = BASE64_URL_SAFE_NO_PAD.encode(deflate().map_err(|_: io::Error| LinkError::TooLarge)?.0);
-        Ok(format!("{MARK}{VERSION}.{data}.{}", checksum(&data)))
+        Ok(format!("{LINK_PREFIX}{VERSION}.{data}.{}", checksum(&data)))
     }
 
     /// Whether a word is meant as a link, even if it is cut short.
-    pub fn is_meant(word: &str) -> bool {
-        word.starts_with("vivarium:") || Self::after_mark(word).is_some()
+    pub fn looks_like_link(word: &str) -> bool {
+        word.starts_with("vivarium:") || Self::after_prefix(word).is_some()
     }
 
     /// Whether a text is a link with some words around it, and not a pattern that has one in a comment.
-    pub fn opens(text: &str) -> bool {
+    pub fn is_link_text(text: &str) -> bool {
         let mut lines = text.trim_start_matches('\u{FEFF}').lines().map(str::trim);
-        let is_comment = |line: &str| line.starts_with(['#', '!']) && !line.starts_with(MARK);
+        let is_comment = |line: &str| line.starts_with(['#', '!']) && !line.starts_with(LINK_PREFIX);
         let is_pattern = |line: &str| {
             is_comment(line) || line.starts_with("[M2]") || line.replace(' ', "").starts_with("x=")
         };
-        lines.find(|line| is_pattern(line) || Self::is_meant(line)).is_some_and(|line| !is_pattern(line))
+        lines
+            .find(|line| is_pattern(line) || Self::looks_like_link(line))
+            .is_some_and(|line| !is_pattern(line))
     }
 
     /// Some programs escape the sign.
-    fn after_mark(text: &str) -> Option<&str> {
-        text.split_once(MARK).or_else(|| text.split_once("%23life.")).map(|(_, rest)| rest)
+    fn after_prefix(text: &str) -> Option<&str> {
+        text.split_once(LINK_PREFIX).or_else(|| text.split_once("%23life.")).map(|(_, rest)| rest)
     }
 
     /// Reads the first link in a text, which mail may have broken into lines and quoted.
-    pub fn read(text: &str, resources: Resources, progress: &Progress) -> Result<Self, LinkError> {
-        let rest = Self::after_mark(text).ok_or(LinkError::Empty)?.chars();
+    pub fn parse(text: &str, limits: Limits, progress: &Progress) -> Result<Self, LinkError> {
+        let rest = Self::after_prefix(text).ok_or(LinkError::NoScene)?.chars();
         let rest = String::from_iter(
-            rest.filter(|&c| !c.is_whitespace() && !matches!(c, '>' | '\\')).take(2 * LONGEST),
+            rest.filter(|&c| !c.is_whitespace() && !matches!(c, '>' | '\\')).take(2 * MAX_LENGTH),
         );
-        let (version, rest) = rest.split_once('.').ok_or(LinkError::Cut)?;
+        let (version, rest) = rest.split_once('.').ok_or(LinkError::Truncated)?;
         match version.parse() {
             Ok(VERSION) => {}
-            Ok(VERSION..) => return Err(LinkError::Later),
-            _ => return Err(LinkError::Altered),
+            Ok(VERSION..) => return Err(LinkError::NewerVersion),
+            _ => return Err(LinkError::Corrupted),
         }
-        let (data, sum) = rest.split_once('.').ok_or(LinkError::Cut)?;
+        let (data, sum) = rest.split_once('.').ok_or(LinkError::Truncated)?;
         let sum = sum
             .get(..8)
             .filter(|sum| sum.bytes().all(|byte| byte.is_ascii_hexdigit()))
-            .ok_or(LinkError::Cut)?;
+            .ok_or(LinkError::Truncated)?;
         let zipped =
             BASE64_URL_SAFE_NO_PAD.decode(data).ok().filter(|_| sum.eq_ignore_ascii_case(&checksum(data)));
-        let zipped = zipped.ok_or(LinkError::Altered)?;
+        let zipped = zipped.ok_or(LinkError::Corrupted)?;
 
         // The primer goes first, as a block that is stored as it is.
-        let length = PRIMER.len() as u16;
-        let stream =
-            [&[0][..], &length.to_le_bytes(), &(!length).to_le_bytes(), PRIMER.as_bytes(), &zipped].concat();
+        let length = DEFLATE_DICTIONARY.len() as u16;
+        let stream = [
+            &[0][..],
+            &length.to_le_bytes(),
+            &(!length).to_le_bytes(),
+            DEFLATE_DICTIONARY.as_bytes(),
+            &zipped,
+        ]
+        .concat();
         let mut scene = Vec::new();
-        DeflateDecoder::new(&stream[..]).read_to_end(&mut scene).map_err(|_| LinkError::Altered)?;
-        let scene = scene.get(PRIMER.len()..).ok_or(LinkError::Altered)?;
-        let reading = formats::read(BufReader::new(scene), resources, progress)?;
-        match (Soup::of(&reading), reading.staging.as_ref().is_some_and(|staging| staging.soup.is_some())) {
-            (None, true) => Err(LinkError::Altered),
-            (soup, _) => Ok(Self { reading, soup }),
+        DeflateDecoder::new(&stream[..]).read_to_end(&mut scene).map_err(|_| LinkError::Corrupted)?;
+        let scene = scene.get(DEFLATE_DICTIONARY.len()..).ok_or(LinkError::Corrupted)?;
+        let parsed = formats::read(BufReader::new(scene), limits, progress)?;
+        match (
+            Soup::from_parsed(&parsed),
+            parsed.scene_view.as_ref().is_some_and(|scene_view| scene_view.soup.is_some()),
+        ) {
+            (None, true) => Err(LinkError::Corrupted),
+            (soup, _) => Ok(Self { parsed, soup }),
         }
     }
 }

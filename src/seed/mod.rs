@@ -1,23 +1,23 @@
 //! Where a universe's first cells come from: a soup, a picture, some words, a pattern file or the library.
 
-mod dice;
 mod gliders;
 mod library;
 mod link;
 mod picture;
+mod rng;
 mod scene;
 mod soup;
 mod source;
 mod symmetry;
 
-pub use gliders::{MOST_GLIDERS, send_gliders};
-pub use library::{Exhibit, KINDS, library};
-pub use link::{Base, Link, LinkError};
+pub use gliders::{MAX_GLIDERS, send_gliders};
+pub use library::{LIBRARY_KINDS, LibraryPattern, library};
+pub use link::{BaseUrl, Link, LinkError};
 pub use picture::{
-    Conversion, Crop, CropError, Fit, Framing, Method, Picture, PictureError, SAMPLES, Sample, Shades,
-    TextError, Tint, disturbance,
+    Conversion, Crop, CropError, Fit, Framing, Greyscale, Method, Picture, PictureError, SAMPLE_PICTURES,
+    SamplePicture, TextError, Tint, mosaic_warning,
 };
-pub use scene::{Options, Scene, SceneError, dropped_states};
+pub use scene::{Scene, SceneError, SceneOptions, dropped_states_warning};
 pub use soup::{Density, DensityError, Soup};
-pub use source::{Source, SourceError, suggestion};
+pub use source::{Source, SourceError, did_you_mean};
 pub use symmetry::Symmetry;

@@ -4,15 +4,15 @@ use std::sync::Arc;
 
 use super::{
     Conversion, Crop, CropError, Density, Fit, Framing, Link, Method, Picture, Soup, Source, Symmetry,
-    TextError, Tint, disturbance, send_gliders,
+    TextError, Tint, mosaic_warning, send_gliders,
 };
-use crate::formats::{Reading, Staging};
+use crate::formats::{ParsedPattern, SceneView};
 use crate::job::Progress;
 use crate::life::{
-    Boundary, Cells, Credits, Edges, Halt, Pattern, Rect, Resources, Rule, Size, SizeError, Topology,
+    Boundary, Cells, Edges, EngineError, Limits, Metadata, Pattern, Rect, Rule, Size, SizeError, Topology,
     TopologyError, Universe,
 };
-use crate::numbers::counted;
+use crate::numbers::pluralise;
 
 /// The cells that are left on each side of a pattern when a grid is made for it.
 const MARGIN: u128 = 64;
@@ -20,7 +20,7 @@ const MARGIN: u128 = 64;
 /// What the user asked for. What is `None` comes from the source, or is a default.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[allow(missing_docs, reason = "the command line's options, by their names")]
-pub struct Options {
+pub struct SceneOptions {
     pub rule: Option<Rule>,
     pub edges: Option<Edges>,
     pub size: Option<Size>,
@@ -41,7 +41,7 @@ pub struct Scene {
     /// The cells.
     pub universe: Universe,
     /// The words of the file that it came from.
-    pub credits: Credits,
+    pub metadata: Metadata,
     /// The seed, if anything was left to chance.
     pub seed: Option<u64>,
     /// The soup, if the cells are nothing else.
@@ -49,7 +49,7 @@ pub struct Scene {
     /// The picture that the cells were made from, and how it lies under them.
     pub picture: Option<(Arc<Picture>, Framing)>,
     /// How it was shown, if it was saved as a scene.
-    pub staging: Option<Staging>,
+    pub scene_view: Option<SceneView>,
     /// What the user should know.
     pub warnings: Vec<String>,
 }
@@ -69,78 +69,79 @@ pub enum SceneError {
     #[error(transparent)]
     Text(#[from] TextError),
     #[error(transparent)]
-    Engine(#[from] Halt),
+    Engine(#[from] EngineError),
 }
 
-impl Options {
+impl SceneOptions {
     /// The grid that was asked for, and the extent for a soup or a picture. Where the options are silent,
     /// those are a torus and `size`.
-    fn layout(&self, size: Size) -> Result<(Option<Topology>, Size), TopologyError> {
+    fn resolve_grid(&self, size: Size) -> Result<(Option<Topology>, Size), TopologyError> {
         let agrees = |grid: &Topology| {
-            self.edges == Some(Edges::of(Some(*grid))) && grid.has_size(self.size.unwrap_or(size))
+            self.edges == Some(Edges::from_topology(Some(*grid))) && grid.has_size(self.size.unwrap_or(size))
         };
         if let Some(grid) = self.grid.filter(agrees) {
             return Ok((Some(grid), self.size.unwrap_or(size)));
         }
         let topology = match (self.edges.unwrap_or(Edges::Bounded(Boundary::Torus)).boundary(), self.size) {
             (Some(boundary), Some(size)) => Some(Topology::new(boundary, size)?),
-            (boundary, _) => boundary.map(|boundary| boundary.around(size)),
+            (boundary, _) => boundary.map(|boundary| boundary.grid_for(size)),
         };
         Ok((topology, topology.map(Topology::size).or(self.size).unwrap_or(size)))
     }
 
     /// The grid for a picture of so many pixels, and how the picture lies on it.
-    pub fn frame(&self, picture: Size) -> Result<(Option<Topology>, Framing), SceneError> {
-        let crop = self.crop.unwrap_or(Crop::whole(picture)).within(picture)?;
-        let (topology, extent) = self.layout(self.conversion.method.grid_for(crop.size))?;
+    pub fn frame_picture(&self, picture: Size) -> Result<(Option<Topology>, Framing), SceneError> {
+        let crop = self.crop.unwrap_or(Crop::whole(picture)).check_inside(picture)?;
+        let (topology, extent) = self.resolve_grid(self.conversion.method.default_grid(crop.size))?;
         Ok((topology, Framing::new(crop, extent, self.fit)))
     }
 
     /// These options with the size for a picture of words, which has no size of its own.
     pub fn for_text(&self) -> Self {
-        let size = self.conversion.method.grid_for(Soup::DEFAULT_SIZE);
-        let size = self.edges.and_then(|edges| edges.around(size)).map_or(size, Topology::size);
+        let size = self.conversion.method.default_grid(Soup::DEFAULT_SIZE);
+        let size = self.edges.and_then(|edges| edges.grid_for(size)).map_or(size, Topology::size);
         Self { size: self.size.or(Some(size)), crop: None, ..*self }
     }
 
     /// Whether a finished scene would be another with these.
-    pub fn alters_scenes(&self) -> bool {
+    pub fn overrides_scene(&self) -> bool {
         self.rule.is_some() || self.edges.is_some() || self.size.is_some() || self.gliders > 0
     }
 
-    fn pattern<C>(&self, cells: C, topology: Option<Topology>) -> Pattern<C> {
-        Pattern { rule: self.rule.unwrap_or_default(), topology, ..Pattern::of(cells) }
+    fn make_pattern<C>(&self, cells: C, topology: Option<Topology>) -> Pattern<C> {
+        Pattern { rule: self.rule.unwrap_or_default(), topology, ..Pattern::from_cells(cells) }
     }
 }
 
 /// The warning for dying cells that a new rule has no state for.
-pub fn dropped_states(count: u128) -> Option<String> {
+pub fn dropped_states_warning(count: u128) -> Option<String> {
     (count > 0)
-        .then(|| format!("the rule has no state for {}, so they are gone", counted(count, "dying cell")))
+        .then(|| format!("the rule has no state for {}, so they are gone", pluralise(count, "dying cell")))
 }
 
 impl Scene {
     /// Makes the scene for a source.
     pub fn new(
         source: Source,
-        options: &Options,
-        resources: Resources,
+        options: &SceneOptions,
+        limits: Limits,
         progress: &Progress,
     ) -> Result<Self, SceneError> {
         let seed = options.seed.unwrap_or_else(Soup::random_seed);
         let mut scene = match source {
-            Source::Soup => Self::soup(options, seed, resources, progress)?,
-            Source::Link(link) => Self::link(*link, options, resources, progress)?,
-            Source::Still(reading, _) => Self::pattern(*reading, options, resources, progress)?,
-            Source::Picture(picture) => Self::picture(picture, options, seed, resources, progress)?,
+            Source::Soup => Self::from_soup_options(options, seed, limits, progress)?,
+            Source::Link(link) => Self::from_link(*link, options, limits, progress)?,
+            Source::ExportedImage(parsed, _) => Self::from_parsed(*parsed, options, limits, progress)?,
+            Source::Picture(picture) => Self::from_picture(picture, options, seed, limits, progress)?,
             Source::Text(text) => {
                 let options = options.for_text();
-                let (picture, warning) = Picture::of_text(&text, options.size.unwrap_or(Soup::DEFAULT_SIZE))?;
-                let mut scene = Self::picture(Arc::new(picture), &options, seed, resources, progress)?;
+                let (picture, warning) =
+                    Picture::from_text(&text, options.size.unwrap_or(Soup::DEFAULT_SIZE))?;
+                let mut scene = Self::from_picture(Arc::new(picture), &options, seed, limits, progress)?;
                 scene.warnings.splice(..0, warning);
                 scene
             }
-            Source::Pattern(reading) => Self::pattern(*reading, options, resources, progress)?,
+            Source::Pattern(parsed) => Self::from_parsed(*parsed, options, limits, progress)?,
         };
         scene.warnings.extend(send_gliders(&mut scene.universe, options.gliders, seed, progress)?.1);
         scene.soup.take_if(|_| options.gliders > 0);
@@ -154,87 +155,100 @@ impl Scene {
     }
 
     /// Puts a pattern's cells on its grid just where they are, and warns of those that fall outside.
-    pub fn placed(
+    pub fn from_pattern_in_place(
         pattern: Pattern<impl Cells>,
-        resources: Resources,
+        limits: Limits,
         progress: &Progress,
     ) -> Result<Self, SceneError> {
-        let (universe, lost) = Universe::new(&pattern, resources, progress)?;
+        let (universe, lost) = Universe::new(&pattern, limits, progress)?;
         let warning = |grid: Topology| {
             let [width, height] = grid.sides();
-            format!("{} fell outside the {width}x{height} grid", counted(lost, "live cell"))
+            format!("{} fell outside the {width}x{height} grid", pluralise(lost, "live cell"))
         };
         let warnings = pattern.topology.filter(|_| lost > 0).map(warning).into_iter().collect();
         Ok(Self {
             universe,
-            credits: pattern.credits,
+            metadata: pattern.metadata,
             seed: None,
             soup: None,
             picture: None,
-            staging: None,
+            scene_view: None,
             warnings,
         })
     }
 
-    fn soup(
-        options: &Options,
+    fn from_soup_options(
+        options: &SceneOptions,
         seed: u64,
-        resources: Resources,
+        limits: Limits,
         progress: &Progress,
     ) -> Result<Self, SceneError> {
-        let (topology, extent) = options.layout(Soup::DEFAULT_SIZE)?;
+        let (topology, extent) = options.resolve_grid(Soup::DEFAULT_SIZE)?;
         let size = options.patch.unwrap_or(extent);
-        if topology.is_some_and(|grid| !grid.rect().holds(size.centred())) {
+        if topology.is_some_and(|grid| !grid.rect().contains_rect(size.centred())) {
             return Err(SceneError::DoesNotFit { what: "patch", cells: size.centred(), grid: extent });
         }
-        let Options { density, symmetry, .. } = *options;
-        let soup = Soup { seed, density, size: symmetry.within(size), symmetry };
-        Self::sown(options.pattern(soup, topology), resources, progress)
+        let SceneOptions { density, symmetry, .. } = *options;
+        let soup = Soup { seed, density, size: symmetry.fit_size(size), symmetry };
+        Self::from_soup_pattern(options.make_pattern(soup, topology), limits, progress)
     }
 
     /// A soup, run up to the pattern's generation.
-    fn sown(pattern: Pattern<Soup>, resources: Resources, progress: &Progress) -> Result<Self, SceneError> {
+    fn from_soup_pattern(
+        pattern: Pattern<Soup>,
+        limits: Limits,
+        progress: &Progress,
+    ) -> Result<Self, SceneError> {
         let (soup, generation) = (pattern.cells, pattern.generation);
-        let mut scene = Self::placed(Pattern { generation: 0, ..pattern }, resources, progress)?;
+        let mut scene = Self::from_pattern_in_place(Pattern { generation: 0, ..pattern }, limits, progress)?;
         scene.universe.run(generation, progress)?;
         Ok(Self { seed: Some(soup.seed), soup: Some(soup), ..scene })
     }
 
-    fn link(
-        Link { mut reading, soup }: Link,
-        options: &Options,
-        resources: Resources,
+    fn from_link(
+        Link { mut parsed, soup }: Link,
+        options: &SceneOptions,
+        limits: Limits,
         progress: &Progress,
     ) -> Result<Self, SceneError> {
         if let Some(soup) = soup {
-            let scene = Self::sown(reading.pattern.with_cells(soup), resources, progress)?;
-            if !options.alters_scenes() {
-                return Ok(Self { staging: reading.staging, warnings: reading.warnings, ..scene });
+            let scene = Self::from_soup_pattern(parsed.pattern.with_cells(soup), limits, progress)?;
+            if !options.overrides_scene() {
+                return Ok(Self { scene_view: parsed.scene_view, warnings: parsed.warnings, ..scene });
             }
-            reading.pattern = scene.universe.snapshot(scene.credits);
+            parsed.pattern = scene.universe.snapshot(scene.metadata);
         }
-        Self::pattern(reading, options, resources, progress)
+        Self::from_parsed(parsed, options, limits, progress)
     }
 
-    fn picture(
+    fn from_picture(
         picture: Arc<Picture>,
-        options: &Options,
+        options: &SceneOptions,
         seed: u64,
-        resources: Resources,
+        limits: Limits,
         progress: &Progress,
     ) -> Result<Self, SceneError> {
-        let ((topology, framing), conversion) = (options.frame(picture.size())?, options.conversion);
+        let ((topology, framing), conversion) = (options.frame_picture(picture.size())?, options.conversion);
         let (method, cells) = (conversion.method, framing.cells);
         let mut scene = if method == Method::Threshold {
-            Self::placed(options.pattern(picture.cut(framing, conversion), topology), resources, progress)?
+            Self::from_pattern_in_place(
+                options.make_pattern(picture.threshold_cells(framing, conversion), topology),
+                limits,
+                progress,
+            )?
         } else {
-            let needed = u128::from(cells.area()) * method.bytes_a_cell();
-            resources.afford(needed, || format!("a picture of {cells} cells")).map_err(Halt::from)?;
-            let cells = picture.shades(framing).cells(conversion, seed, progress).map_err(Halt::from)?;
-            Self::placed(options.pattern(cells, topology), resources, progress)?
+            let needed = u128::from(cells.area()) * method.bytes_per_cell();
+            limits
+                .check_allocation(needed, || format!("a picture of {cells} cells"))
+                .map_err(EngineError::from)?;
+            let cells = picture
+                .to_greyscale(framing)
+                .to_cells(conversion, seed, progress)
+                .map_err(EngineError::from)?;
+            Self::from_pattern_in_place(options.make_pattern(cells, topology), limits, progress)?
         };
         if scene.universe.population() == 0 {
-            let opaque = picture.cut(framing, Conversion { level: 0, ..Conversion::default() });
+            let opaque = picture.threshold_cells(framing, Conversion { level: 0, ..Conversion::default() });
             let cause = match (method, conversion.invert) {
                 _ if opaque.bounds().is_none() => "the picture is transparent",
                 (Method::Mosaic, _) if cells.width().min(cells.height()) < 7 => {
@@ -250,7 +264,7 @@ impl Scene {
             };
             scene.warnings.push(format!("no cell is alive: {cause}"));
         } else if method == Method::Mosaic {
-            scene.warnings.extend(disturbance(scene.universe.rule(), Edges::of(topology)));
+            scene.warnings.extend(mosaic_warning(scene.universe.rule(), Edges::from_topology(topology)));
         }
         Ok(Self {
             seed: (method == Method::Grain).then_some(seed),
@@ -259,55 +273,55 @@ impl Scene {
         })
     }
 
-    fn pattern(
-        reading: Reading,
-        options: &Options,
-        resources: Resources,
+    fn from_parsed(
+        parsed: ParsedPattern,
+        options: &SceneOptions,
+        limits: Limits,
         progress: &Progress,
     ) -> Result<Self, SceneError> {
-        let Reading { mut pattern, staging, mut warnings } = reading;
+        let ParsedPattern { mut pattern, scene_view, mut warnings } = parsed;
         let dropped =
-            pattern.set_rule(options.rule.unwrap_or(pattern.rule), resources).map_err(Halt::from)?;
-        warnings.extend(dropped_states(dropped));
-        let (own, resources) = (pattern.topology, Resources { in_use: pattern.cells.bytes(), ..resources });
+            pattern.set_rule(options.rule.unwrap_or(pattern.rule), limits).map_err(EngineError::from)?;
+        warnings.extend(dropped_states_warning(dropped));
+        let (own, limits) = (pattern.topology, Limits { in_use: pattern.cells.bytes(), ..limits });
         let silent = own.is_none() && options.size.is_some();
-        let edges = options.edges.or((!silent).then_some(Edges::of(own)));
-        let options = Options { edges, grid: options.grid.or(own), ..*options };
+        let edges = options.edges.or((!silent).then_some(Edges::from_topology(own)));
+        let options = SceneOptions { edges, grid: options.grid.or(own), ..*options };
         let mut scene = match own.filter(|own| {
             options.size.is_none_or(|size| size == own.size())
-                && (own.endless() == [false; 2] || edges == Some(Edges::of(Some(*own))))
+                && (own.endless_axes() == [false; 2] || edges == Some(Edges::from_topology(Some(*own))))
         }) {
             _ if options.edges == Some(Edges::Infinite) => {
-                Self::placed(Pattern { topology: None, ..pattern }, resources, progress)
+                Self::from_pattern_in_place(Pattern { topology: None, ..pattern }, limits, progress)
             }
-            Some(own) => Self::placed(
-                Pattern { topology: options.layout(own.size())?.0, ..pattern },
-                resources,
+            Some(own) => Self::from_pattern_in_place(
+                Pattern { topology: options.resolve_grid(own.size())?.0, ..pattern },
+                limits,
                 progress,
             ),
-            None => Self::centred(pattern, &options, resources, progress),
+            None => Self::from_pattern_centred(pattern, &options, limits, progress),
         }?;
         scene.warnings.splice(..0, warnings);
-        Ok(Self { staging, ..scene })
+        Ok(Self { scene_view, ..scene })
     }
 
     /// Puts a pattern in the middle of the grid that the options give it.
-    pub fn centred(
+    pub fn from_pattern_centred(
         mut pattern: Pattern,
-        options: &Options,
-        resources: Resources,
+        options: &SceneOptions,
+        limits: Limits,
         progress: &Progress,
     ) -> Result<Self, SceneError> {
         let from = pattern.cells.bounds().unwrap_or(Rect::cell(0, 0));
         let roomy = || Size::new(from.width() + 2 * MARGIN, from.height() + 2 * MARGIN);
-        let (topology, grid) = options.layout(options.size.map_or_else(roomy, Ok)?)?;
+        let (topology, grid) = options.resolve_grid(options.size.map_or_else(roomy, Ok)?)?;
         let to = Rect::centred(from.width(), from.height());
-        if topology.is_some_and(|grid| !grid.rect().holds(to)) {
+        if topology.is_some_and(|grid| !grid.rect().contains_rect(to)) {
             return Err(SceneError::DoesNotFit { what: "pattern", cells: from, grid });
         }
         let by =
             [(from.left, to.left), (from.top, to.top)].map(|(from, to)| i128::from(to) - i128::from(from));
-        pattern.cells.shift(by, resources).map_err(Halt::from)?;
-        Self::placed(Pattern { topology, ..pattern }, resources, progress)
+        pattern.cells.shift(by, limits).map_err(EngineError::from)?;
+        Self::from_pattern_in_place(Pattern { topology, ..pattern }, limits, progress)
     }
 }

@@ -5,14 +5,14 @@ use std::str::FromStr;
 use rand::Rng;
 
 use super::Symmetry;
-use super::dice::{self, Purpose};
-use crate::life::{Cells, NamedRule, Size, Span};
+use super::rng::{self, StreamKind};
+use crate::life::{Cells, RulePreset, Size, Span};
 
 /// The share of cells that live, in 65,536ths.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Density(u32);
 
-const FULL: u32 = 1 << 16;
+const DENSITY_SCALE: u32 = 1 << 16;
 
 /// Why a density was refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -26,30 +26,30 @@ pub enum DensityError {
 
 impl Density {
     /// The density that is nearest to a share from 0 to 1.
-    pub fn nearest(share: f64) -> Self {
-        Self((share.clamp(0.0, 1.0) * f64::from(FULL)).round() as u32)
+    pub fn from_fraction(share: f64) -> Self {
+        Self((share.clamp(0.0, 1.0) * f64::from(DENSITY_SCALE)).round() as u32)
     }
 
     /// The density that suits a rule of the gallery.
-    pub fn of_rule(named: &NamedRule) -> Self {
-        Self::nearest(f64::from(named.density) / 100.0)
+    pub fn from_preset(preset: &RulePreset) -> Self {
+        Self::from_fraction(f64::from(preset.density) / 100.0)
     }
 
     /// Whether one cell of an endless soup lives. It is no part of any recipe.
     pub fn is_alive_at(self, seed: u64, [x, y]: [i64; 2]) -> bool {
-        let mut stream = dice::stream(seed, Purpose::Soup, (x as u64).rotate_left(32) ^ y as u64);
-        dice::below(&mut stream, FULL.into()) < self.0.into()
+        let mut stream = rng::stream(seed, StreamKind::Soup, (x as u64).rotate_left(32) ^ y as u64);
+        rng::next_below(&mut stream, DENSITY_SCALE.into()) < self.0.into()
     }
 
     /// From 0 to 1.
-    pub fn share(self) -> f64 {
-        f64::from(self.0) / f64::from(FULL)
+    pub fn fraction(self) -> f64 {
+        f64::from(self.0) / f64::from(DENSITY_SCALE)
     }
 }
 
 impl Default for Density {
     fn default() -> Self {
-        Self::nearest(0.15)
+        Self::from_fraction(0.15)
     }
 }
 
@@ -60,7 +60,11 @@ impl FromStr for Density {
         let (number, whole) = text.trim().strip_suffix('%').map_or((text, 1.0), |number| (number, 100.0));
         let share =
             number.trim().replace(',', ".").parse::<f64>().map_err(|_| DensityError::Malformed)? / whole;
-        if (0.0..=1.0).contains(&share) { Ok(Self::nearest(share)) } else { Err(DensityError::OutOfRange) }
+        if (0.0..=1.0).contains(&share) {
+            Ok(Self::from_fraction(share))
+        } else {
+            Err(DensityError::OutOfRange)
+        }
     }
 }
 
@@ -77,7 +81,7 @@ pub struct Soup {
 
 impl Soup {
     /// The size where none is asked for.
-    pub const DEFAULT_SIZE: Size = Size::nearest(320, 180);
+    pub const DEFAULT_SIZE: Size = Size::clamped(320, 180);
 
     /// A fresh seed, short enough to read out.
     pub fn random_seed() -> u64 {
@@ -90,20 +94,20 @@ impl Cells for Soup {
         if self.density.0 == 0 {
             return Ok(());
         } else if self.symmetry != Symmetry::None {
-            return self.symmetry.reflect(self, &mut visit);
+            return self.symmetry.try_for_each_symmetric_row(self, &mut visit);
         }
-        self.try_for_each_plain_row(visit)
+        self.try_for_each_random_row(visit)
     }
 
-    fn blocks(&self) -> u128 {
-        if self.density.0 == 0 { 0 } else { self.size.centred().blocks() }
+    fn block_count(&self) -> u128 {
+        if self.density.0 == 0 { 0 } else { self.size.centred().block_count() }
     }
 }
 
 /// Each row has a stream of its own, and every 16 words of it give 64 cells a number of 16 bits each,
 /// lowest bit first. A cell lives if its number is below the density, so a higher density only adds cells.
 impl Soup {
-    pub(super) fn try_for_each_plain_row<E>(
+    pub(super) fn try_for_each_random_row<E>(
         &self,
         mut visit: impl FnMut(Span) -> Result<(), E>,
     ) -> Result<(), E> {
@@ -112,7 +116,7 @@ impl Soup {
             std::array::from_fn(|bit| 0u64.wrapping_sub((self.density.0 >> bit & 1).into()));
         let mut bits = vec![0; width.div_ceil(64)];
         (rect.top..=rect.bottom).zip(0u64..).try_for_each(|(y, row)| {
-            let mut stream = dice::stream(self.seed, Purpose::Soup, row);
+            let mut stream = rng::stream(self.seed, StreamKind::Soup, row);
             for word in &mut bits {
                 let below = (0..16).fold(0, |below, bit| {
                     let (zeros, ones) = (!stream.next_u64(), everywhere[bit]);
@@ -129,13 +133,13 @@ impl Soup {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::life::plain::listed;
+    use crate::life::reference::live_cells;
 
     fn soup(seed: u64, density: &str, width: u32, height: u32) -> Vec<(i64, i64)> {
-        listed(&Soup {
+        live_cells(&Soup {
             seed,
             density: density.parse().unwrap(),
-            size: Size::nearest(width, height),
+            size: Size::clamped(width, height),
             symmetry: Symmetry::None,
         })
     }

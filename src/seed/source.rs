@@ -4,14 +4,14 @@ use std::io::{self, BufReader, Read};
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{Exhibit, Link, LinkError, Picture, PictureError};
+use super::{LibraryPattern, Link, LinkError, Picture, PictureError};
 use crate::disk;
-use crate::formats::{self, ReadError, Reading};
+use crate::formats::{self, ParsedPattern, ReadError};
 use crate::job::Progress;
-use crate::life::{Resources, Rule};
+use crate::life::{Limits, Rule};
 
 /// A file or a stream is a link only if the mark comes within so many bytes.
-const LONGEST_BASE: u64 = 512;
+const MAX_LINK_PREFIX: u64 = 512;
 
 /// What a universe can start from.
 #[derive(Debug)]
@@ -23,9 +23,9 @@ pub enum Source {
     /// Words.
     Text(String),
     /// A pattern file.
-    Pattern(Box<Reading>),
+    Pattern(Box<ParsedPattern>),
     /// An exported picture, which stands for the scene that it holds.
-    Still(Box<Reading>, Arc<Picture>),
+    ExportedImage(Box<ParsedPattern>, Arc<Picture>),
     /// A shared scene.
     Link(Box<Link>),
 }
@@ -35,18 +35,18 @@ pub enum Source {
 #[error("{name}: {cause}")]
 pub struct SourceError {
     name: String,
-    cause: Box<Cause>,
+    cause: Box<SourceErrorKind>,
 }
 
 impl SourceError {
     /// The same, with another name for the source.
-    pub fn named(self, name: &str) -> Self {
+    pub fn with_name(self, name: &str) -> Self {
         Self { name: name.to_owned(), ..self }
     }
 }
 
 #[derive(Debug, thiserror::Error)]
-enum Cause {
+enum SourceErrorKind {
     #[error("there is no such file")]
     Missing,
     #[error("there is no such file or built-in pattern{0}")]
@@ -61,7 +61,7 @@ enum Cause {
     Link(#[from] LinkError),
 }
 
-impl From<io::Error> for Cause {
+impl From<io::Error> for SourceErrorKind {
     fn from(error: io::Error) -> Self {
         if error.kind() == io::ErrorKind::NotFound { Self::Missing } else { Self::Pattern(error.into()) }
     }
@@ -69,114 +69,126 @@ impl From<io::Error> for Cause {
 
 impl Source {
     /// Reads the SOURCE of a command line: `-` for standard input, a file if there is one, or else a word.
-    pub fn named(
+    pub fn from_argument(
         word: &Path,
         rule: Option<Rule>,
-        resources: Resources,
+        limits: Limits,
         progress: &Progress,
     ) -> Result<Self, SourceError> {
         if word == Path::new("-") {
-            let read = Self::read(rule, io::stdin().lock(), resources, progress);
+            let read = Self::from_reader(rule, io::stdin().lock(), limits, progress);
             read.map_err(|cause| SourceError { name: "standard input".to_owned(), cause: Box::new(cause) })
-        } else if let Some(text) =
-            word.to_str().filter(|text| (Link::is_meant(text) || is_bare_address(text)) && !word.exists())
+        } else if let Some(text) = word
+            .to_str()
+            .filter(|text| (Link::looks_like_link(text) || is_non_catagolue_url(text)) && !word.exists())
         {
-            Self::link(text, resources, progress)
+            Self::from_link(text, limits, progress)
         } else if let Some(text) = word.to_str().filter(|_| word.is_dir() || !word.exists())
             && let Some(read) =
-                Self::word(text, resources, progress).filter(|read| read.is_ok() || !word.is_dir())
+                Self::from_word(text, limits, progress).filter(|read| read.is_ok() || !word.is_dir())
         {
             read.map_err(|cause| SourceError { name: text.to_owned(), cause: Box::new(cause) })
         } else {
-            Self::file(word, rule, resources, progress)
+            Self::from_file(word, rule, limits, progress)
         }
     }
 
-    fn link(text: &str, resources: Resources, progress: &Progress) -> Result<Self, SourceError> {
-        let link = Link::read(text, resources, progress).map(|link| Self::Link(Box::new(link)));
+    fn from_link(text: &str, limits: Limits, progress: &Progress) -> Result<Self, SourceError> {
+        let link = Link::parse(text, limits, progress).map(|link| Self::Link(Box::new(link)));
         link.map_err(|cause| SourceError { name: "the link".to_owned(), cause: Box::new(cause.into()) })
     }
 
     /// `soup`, an apgcode or the name of a built-in pattern. `None` for what can only be meant as a path.
-    fn word(word: &str, resources: Resources, progress: &Progress) -> Option<Result<Self, Cause>> {
-        let is_address = word.starts_with("http") && word.split('/').any(formats::is_apgcode);
-        if word.eq_ignore_ascii_case("soup") {
+    fn from_word(
+        from_word: &str,
+        limits: Limits,
+        progress: &Progress,
+    ) -> Option<Result<Self, SourceErrorKind>> {
+        let is_address = from_word.starts_with("http") && from_word.split('/').any(formats::is_apgcode);
+        if from_word.eq_ignore_ascii_case("soup") {
             Some(Ok(Self::Soup))
-        } else if is_address || formats::is_apgcode(word) && !word.contains('.') {
-            Some(Self::read(None, word.as_bytes(), resources, progress))
-        } else if let Some(exhibit) = Exhibit::named(word).filter(|_| !word.starts_with(['.', '/', '\\'])) {
-            Some(Ok(Self::exhibit(exhibit, resources)))
+        } else if is_address || formats::is_apgcode(from_word) && !from_word.contains('.') {
+            Some(Self::from_reader(None, from_word.as_bytes(), limits, progress))
+        } else if let Some(entry) =
+            LibraryPattern::find(from_word).filter(|_| !from_word.starts_with(['.', '/', '\\']))
+        {
+            Some(Ok(Self::from_library(entry, limits)))
         } else {
-            let hint = || suggestion(word).unwrap_or_else(|| "; `vivarium library` lists them".to_owned());
-            (!word.contains(['.', '/', '\\'])).then(|| Err(Cause::Unknown(hint())))
+            let hint =
+                || did_you_mean(from_word).unwrap_or_else(|| "; `vivarium library` lists them".to_owned());
+            (!from_word.contains(['.', '/', '\\'])).then(|| Err(SourceErrorKind::Unknown(hint())))
         }
     }
 
     /// A built-in pattern.
-    pub fn exhibit(exhibit: &Exhibit, resources: Resources) -> Self {
-        Self::Pattern(Box::new(exhibit.pattern(resources).into()))
+    pub fn from_library(from_library: &LibraryPattern, limits: Limits) -> Self {
+        Self::Pattern(Box::new(from_library.to_pattern(limits).into()))
     }
 
     /// Reads a picture or a pattern file. `rule` stands in if that names none that can be run.
-    pub fn file(
+    pub fn from_file(
         path: &Path,
         rule: Option<Rule>,
-        resources: Resources,
+        limits: Limits,
         progress: &Progress,
     ) -> Result<Self, SourceError> {
         let read = || {
             if path.is_dir() {
-                return Err(Cause::Folder);
+                return Err(SourceErrorKind::Folder);
             }
             let (file, length) = disk::open(path)?;
-            Self::read(rule, Watched { file, done: 0, length, progress }, resources, progress)
+            Self::from_reader(rule, ProgressReader { file, done: 0, length, progress }, limits, progress)
         };
         read().map_err(|cause| SourceError { name: path.display().to_string(), cause: Box::new(cause) })
     }
 
     /// Reads the clipboard's text: a pattern, or any word that a SOURCE can be.
-    pub fn pasted(text: &str, resources: Resources, progress: &Progress) -> Result<Self, SourceError> {
-        if Link::opens(text) || is_bare_address(text.trim()) {
-            return Self::link(text, resources, progress);
+    pub fn from_pasted_text(text: &str, limits: Limits, progress: &Progress) -> Result<Self, SourceError> {
+        if Link::is_link_text(text) || is_non_catagolue_url(text.trim()) {
+            return Self::from_link(text, limits, progress);
         }
         let word =
-            || Self::word(Some(text.trim()).filter(|text| text.len() < 100)?, resources, progress)?.ok();
+            || Self::from_word(Some(text.trim()).filter(|text| text.len() < 100)?, limits, progress)?.ok();
         let read =
-            Self::read(None, text.as_bytes(), resources, progress).or_else(|cause| word().ok_or(cause));
-        if read.is_err() && Link::is_meant(text) {
-            return Self::link(text, resources, progress);
+            Self::from_reader(None, text.as_bytes(), limits, progress).or_else(|cause| word().ok_or(cause));
+        if read.is_err() && Link::looks_like_link(text) {
+            return Self::from_link(text, limits, progress);
         }
         read.map_err(|cause| SourceError { name: "the clipboard".to_owned(), cause: Box::new(cause) })
     }
 
-    fn read(
+    fn from_reader(
         rule: Option<Rule>,
         input: impl Read,
-        resources: Resources,
+        limits: Limits,
         progress: &Progress,
-    ) -> Result<Self, Cause> {
-        let (head, input) = formats::peek(input, Picture::SIGNATURE.max(LONGEST_BASE))?;
-        if !Picture::recognises(&head) {
-            if Link::opens(&String::from_utf8_lossy(&head)) {
+    ) -> Result<Self, SourceErrorKind> {
+        let (head, input) = formats::peek(input, Picture::SIGNATURE_BYTES.max(MAX_LINK_PREFIX))?;
+        if !Picture::has_signature(&head) {
+            if Link::is_link_text(&String::from_utf8_lossy(&head)) {
                 let text = formats::peek(input, 1 << 17)?.0;
-                return Ok(Self::Link(Box::new(Link::read(
+                return Ok(Self::Link(Box::new(Link::parse(
                     &String::from_utf8_lossy(&text),
-                    resources,
+                    limits,
                     progress,
                 )?)));
             }
-            let reading =
-                formats::read_under(rule, BufReader::with_capacity(1 << 16, input), resources, progress)?;
-            return Ok(Self::Pattern(Box::new(reading)));
+            let parsed = formats::read_with_fallback_rule(
+                rule,
+                BufReader::with_capacity(1 << 16, input),
+                limits,
+                progress,
+            )?;
+            return Ok(Self::Pattern(Box::new(parsed)));
         }
         // A longer file is past the cap, and decoding says so.
         let mut file = Vec::new();
-        input.take(resources.memory).read_to_end(&mut file)?;
-        let picture = Arc::new(Picture::decode(&file, resources)?);
-        let scene = formats::scene_in(&file)
-            .and_then(|text| formats::read(text.as_bytes(), resources, progress).ok());
+        input.take(limits.memory).read_to_end(&mut file)?;
+        let picture = Arc::new(Picture::decode(&file, limits)?);
+        let scene = formats::embedded_scene(&file)
+            .and_then(|text| formats::read(text.as_bytes(), limits, progress).ok());
         Ok(match scene {
-            Some(reading) => Self::Still(Box::new(reading), picture),
+            Some(parsed) => Self::ExportedImage(Box::new(parsed), picture),
             None => Self::Picture(picture),
         })
     }
@@ -184,34 +196,34 @@ impl Source {
     /// Takes an exported picture for its pixels, if that is `wanted`.
     pub fn into_picture_if(self, wanted: bool) -> Self {
         match self {
-            Self::Still(_, picture) if wanted => Self::Picture(picture),
+            Self::ExportedImage(_, picture) if wanted => Self::Picture(picture),
             other => other,
         }
     }
 }
 
 /// An address that is not Catagolue's can only be a link that has lost its end.
-fn is_bare_address(text: &str) -> bool {
+fn is_non_catagolue_url(text: &str) -> bool {
     (text.starts_with("http://") || text.starts_with("https://"))
         && !text.contains(char::is_whitespace)
         && !text.split('/').any(formats::is_apgcode)
 }
 
 /// The end of a message that names the built-in patterns with a name like `word`.
-pub fn suggestion(word: &str) -> Option<String> {
-    let names = Vec::from_iter(Exhibit::like(word).into_iter().map(Exhibit::id));
+pub fn did_you_mean(word: &str) -> Option<String> {
+    let names = Vec::from_iter(LibraryPattern::similar_to(word).into_iter().map(LibraryPattern::id));
     (!names.is_empty()).then(|| format!("; did you mean {}?", names.join(", or ")))
 }
 
 /// A file that reports how much of it has been read.
-struct Watched<'a, R> {
+struct ProgressReader<'a, R> {
     file: R,
     done: u64,
     length: u64,
     progress: &'a Progress,
 }
 
-impl<R: Read> Read for Watched<'_, R> {
+impl<R: Read> Read for ProgressReader<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.progress.report(self.done, self.length).map_err(io::Error::other)?;
         self.file.read(buffer).inspect(|count| self.done += *count as u64)

@@ -23,13 +23,13 @@ pub enum Symmetry {
 
 impl Symmetry {
     /// The largest part of `size` that can have this symmetry.
-    pub fn within(self, size: Size) -> Size {
+    pub fn fit_size(self, size: Size) -> Size {
         let side = size.width().min(size.height());
-        if matches!(self, Self::Rotate4 | Self::Kaleidoscope) { Size::nearest(side, side) } else { size }
+        if matches!(self, Self::Rotate4 | Self::Kaleidoscope) { Size::clamped(side, side) } else { size }
     }
 
     /// Of a cell and its images, the first in reading order, as `(row, column)`. `last` is the far corner.
-    fn original(self, (y, x): (usize, usize), last: (usize, usize)) -> (usize, usize) {
+    fn source_cell(self, (y, x): (usize, usize), last: (usize, usize)) -> (usize, usize) {
         let (far_y, far_x) = (last.0 - y, last.1 - x);
         let (near_y, near_x) = (y.min(far_y), x.min(far_x));
         match self {
@@ -43,7 +43,7 @@ impl Symmetry {
     }
 
     /// Visits the rows of a soup in which each cell copies its original in the plain soup.
-    pub(super) fn reflect<E>(
+    pub(super) fn try_for_each_symmetric_row<E>(
         self,
         soup: &Soup,
         mut visit: impl FnMut(Span) -> Result<(), E>,
@@ -51,14 +51,14 @@ impl Symmetry {
         let last = (soup.size.height() as usize - 1, soup.size.width() as usize - 1);
         let (mut kept, mut y) = (Vec::new(), 0);
         let mut row = vec![0; last.1 / 64 + 1];
-        soup.try_for_each_plain_row(|span| {
+        soup.try_for_each_random_row(|span| {
             // An original lies in the same row, or in an earlier one of the upper half.
             if self != Self::Mirror && y <= last.0 / 2 {
                 kept.extend_from_slice(span.bits);
             }
             row.fill(0);
             for x in 0..=last.1 {
-                let (from_y, from_x) = self.original((y, x), last);
+                let (from_y, from_x) = self.source_cell((y, x), last);
                 let word =
                     if from_y == y { span.bits[from_x / 64] } else { kept[from_y * row.len() + from_x / 64] };
                 row[x / 64] |= (word >> (from_x % 64) & 1) << (x % 64);
@@ -74,7 +74,7 @@ mod tests {
     use std::collections::BTreeSet;
 
     use super::*;
-    use crate::life::plain::listed;
+    use crate::life::reference::live_cells;
 
     #[test]
     fn each_soup_has_just_its_own_symmetries_and_the_plain_soups_first_cells() {
@@ -89,19 +89,22 @@ mod tests {
         ];
         for (symmetry, has) in expected {
             for (width, height) in [(70, 70), (67, 67), (131, 40), (30, 45)] {
-                let size = symmetry.within(Size::nearest(width, height));
+                let size = symmetry.fit_size(Size::clamped(width, height));
                 let soup = Soup { seed: 3, density: "40%".parse().unwrap(), size, symmetry };
                 // Doubled, so that the middle is a whole number.
                 let rect = size.centred();
                 let centred =
                     |(x, y): (i64, i64)| (2 * x - rect.left - rect.right, 2 * y - rect.top - rect.bottom);
-                let cells = BTreeSet::from_iter(listed(&soup).into_iter().map(centred));
+                let cells = BTreeSet::from_iter(live_cells(&soup).into_iter().map(centred));
                 let found = (0..5).map(|which| {
                     let image = |&(x, y): &(i64, i64)| [(-x, y), (x, -y), (-x, -y), (-y, x), (y, x)][which];
                     if cells.iter().all(|cell| cells.contains(&image(cell))) { 'x' } else { '.' }
                 });
                 assert_eq!(String::from_iter(found), has, "{symmetry:?} {size}");
-                assert_eq!(listed(&soup)[..4], listed(&Soup { symmetry: Symmetry::None, ..soup })[..4]);
+                assert_eq!(
+                    live_cells(&soup)[..4],
+                    live_cells(&Soup { symmetry: Symmetry::None, ..soup })[..4]
+                );
             }
         }
     }

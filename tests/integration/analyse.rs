@@ -2,11 +2,11 @@
 
 use serde_json::json;
 
-use crate::Folder;
+use crate::TestFolder;
 
 #[test]
 fn the_keys_and_what_does_not_apply() {
-    let folder = Folder::new();
+    let folder = TestFolder::new();
     let glider = json!({"kind": "spaceship", "name": "Glider", "apgcode": "xq4_153", "period": 4, "displacement": [1, 1],
         "speed": "c/4 diagonal", "settled_at": 0, "census": [{"apgcode": "xq4_153", "name": "Glider", "count": 1}], "seed": null});
     assert_eq!(folder.json("analyze xq4_456"), glider);
@@ -18,7 +18,7 @@ fn the_keys_and_what_does_not_apply() {
 
 #[test]
 fn the_memory_cap_ends_an_explosion() {
-    let ran = Folder::new()
+    let ran = TestFolder::new()
         .run("analyse soup --seed 1 --rule B2/S --boundary infinite --size 20x20 --memory 200K")
         .ok();
     assert!(ran.err.contains("memory") && !ran.out.contains("settled"), "{}", ran.err);

@@ -6,7 +6,7 @@ use super::*;
 
 #[test]
 fn the_library_agrees_with_the_command_line() -> Result<(), Error> {
-    let (folder, mut soup) = (Folder::new(), Universe::soup(40, 30, 0.3, 7)?);
+    let (folder, mut soup) = (TestFolder::new(), Universe::soup(40, 30, 0.3, 7)?);
     soup.advance(20)?;
     let expected = folder.run("run soup --size 40x30 --density 30% --seed 7 -g 20 -o -").ok().out;
     assert_eq!((soup.generation(), soup.to_rle()?), (20, expected.clone()));
@@ -38,7 +38,7 @@ fn cells_bounds_and_errors() -> Result<(), Error> {
 
 #[test]
 fn completions_and_the_manual_name_the_commands() {
-    let folder = Folder::new();
+    let folder = TestFolder::new();
     for words in ["completions bash", "completions zsh", "completions fish", "manual"] {
         let text = folder.run(words).ok().out.replace("\\-", "-");
         assert!(["analyse", "link", "max-generations"].iter().all(|word| text.contains(word)), "{words}");

@@ -1,10 +1,10 @@
 //! Bad input gets a message that names the cause, and costs nothing.
 
-use crate::{Folder, Ran};
+use crate::{RunOutput, TestFolder};
 
 #[test]
 fn each_fault_is_named_and_the_output_is_untouched() {
-    let folder = Folder::new();
+    let folder = TestFolder::new();
     folder.write("out.rle", "precious");
     folder.write("nothing.rle", "");
     folder.write("letter.txt", "Dear reader,\nthis is prose.\n");
@@ -45,7 +45,7 @@ fn each_fault_is_named_and_the_output_is_untouched() {
 
 #[test]
 fn an_output_that_cannot_be_written_is_found_before_the_run() {
-    let folder = Folder::new();
+    let folder = TestFolder::new();
     folder.write("file", "");
     folder.run("run soup -g 1e30 --engine dense -o out.doc").fails(1, ".rle");
     folder.run("run soup -g 1e30 --engine dense -o file/out.rle").fails(1, "cannot be written");
@@ -53,7 +53,8 @@ fn an_output_that_cannot_be_written_is_found_before_the_run() {
 
 #[test]
 fn an_unknown_kernel_is_refused() {
-    Ran::of(Folder::new().command("run soup").env("VIVARIUM_KERNEL", "abacus"), b"").fails(1, "portable");
+    RunOutput::from_command(TestFolder::new().command("run soup").env("VIVARIUM_KERNEL", "abacus"), b"")
+        .fails(1, "portable");
 }
 
 #[test]
@@ -64,14 +65,14 @@ fn wrong_usage_has_its_own_status() {
         ("run soup --boundary wall", "klein"),
         ("run soup --json -o -", "both"),
     ] {
-        Folder::new().run(words).fails(2, cause);
+        TestFolder::new().run(words).fails(2, cause);
     }
 }
 
 #[cfg(all(feature = "app", target_os = "linux"))]
 #[test]
 fn the_window_says_what_it_lacks() {
-    Folder::new().run("").fails(1, "no display");
-    Folder::new().run("absent.png").fails(1, "no such file");
-    Folder::new().run("--speed 0").fails(1, "0.5");
+    TestFolder::new().run("").fails(1, "no display");
+    TestFolder::new().run("absent.png").fails(1, "no such file");
+    TestFolder::new().run("--speed 0").fails(1, "0.5");
 }

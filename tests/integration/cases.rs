@@ -1,10 +1,10 @@
 //! Untidy and broken files, with their right results in `tests/cases/expected.tsv`.
 
-use crate::Folder;
+use crate::TestFolder;
 
 #[test]
 fn every_case_gives_its_expected_result() {
-    let folder = Folder::new();
+    let folder = TestFolder::new();
     for line in include_str!("../cases/expected.tsv").lines().skip(1) {
         let [file, expected, _] = line.split('\t').collect::<Vec<_>>()[..] else { panic!("{line}") };
         if let Some(rest) = expected.strip_prefix("R-pentomino") {
@@ -27,5 +27,5 @@ fn every_case_gives_its_expected_result() {
 
 #[test]
 fn a_picture_that_gives_nothing_suggests_inverting() {
-    assert!(Folder::new().run("run @black-logo.png --size 8x6").ok().err.contains("--invert"));
+    assert!(TestFolder::new().run("run @black-logo.png --size 8x6").ok().err.contains("--invert"));
 }

@@ -4,7 +4,7 @@ use super::*;
 
 const BASE: &str = "https://example.org/life/";
 
-impl Folder {
+impl TestFolder {
     fn link(&self, words: &str) -> String {
         self.run(&format!("link {words} --base {BASE}#old")).ok().out.trim().to_owned()
     }
@@ -13,14 +13,14 @@ impl Folder {
         self.run(&format!("run {words} -o -")).ok().out
     }
 
-    fn piped(&self, text: &str) -> Ran {
-        Ran::of(&mut self.command("run - -o -"), text.as_bytes())
+    fn piped(&self, text: &str) -> RunOutput {
+        RunOutput::from_command(&mut self.command("run - -o -"), text.as_bytes())
     }
 }
 
 #[test]
 fn a_link_gives_the_cells_of_its_source() {
-    let folder = Folder::new();
+    let folder = TestFolder::new();
     for words in [
         "gosper-glider-gun -g 77",
         "soup --seed 3 --size 90x70 --density 31.7% --boundary klein -g 25",
@@ -38,7 +38,7 @@ fn a_link_gives_the_cells_of_its_source() {
 
 #[test]
 fn soups_and_guns_are_short_and_a_vast_gun_travels_as_a_quadtree() {
-    let folder = Folder::new();
+    let folder = TestFolder::new();
     for words in ["soup --size 2000x2000 -g 1e30", "gosper-glider-gun"] {
         assert!(folder.link(words).len() < 400, "{words}");
     }
@@ -53,7 +53,7 @@ fn soups_and_guns_are_short_and_a_vast_gun_travels_as_a_quadtree() {
 
 #[test]
 fn links_as_mail_and_chats_pass_them_on() {
-    let folder = Folder::new();
+    let folder = TestFolder::new();
     let (link, cells) = (folder.link("gosper-glider-gun"), folder.rle("gosper-glider-gun"));
     let (head, tail) = link.split_at(70);
     for text in [
@@ -72,7 +72,7 @@ fn links_as_mail_and_chats_pass_them_on() {
 
 #[test]
 fn a_cut_or_altered_link_is_refused() {
-    let folder = Folder::new();
+    let folder = TestFolder::new();
     let link = folder.link("glider");
     for end in (BASE.len()..link.len()).step_by(7).chain([link.len() - 1]) {
         folder
@@ -88,7 +88,7 @@ fn a_cut_or_altered_link_is_refused() {
 
 #[test]
 fn the_links_of_version_1_open_whole() {
-    let (folder, links) = (Folder::new(), Vec::from_iter(include_str!("../stored/links-1.txt").lines()));
+    let (folder, links) = (TestFolder::new(), Vec::from_iter(include_str!("../stored/links-1.txt").lines()));
     assert!(folder.rle(links[0]).ends_with("x = 3, y = 3, rule = B36/S23:T20,10\nbo$2bo$3o!\n"));
     let soup = "soup --seed 7 --size 64x48 --density 30% --symmetry mirror -g 10";
     assert_eq!(folder.rle(links[1]), folder.rle(soup));

@@ -7,10 +7,10 @@ mod cases;
 mod library;
 mod link;
 mod outputs;
+mod pictures;
 mod plane;
 mod render;
 mod run;
-mod studio;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -20,9 +20,9 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 /// A scratch folder to run the program in.
-struct Folder(TempDir);
+struct TestFolder(TempDir);
 
-struct Ran {
+struct RunOutput {
     status: Option<i32>,
     out: String,
     err: String,
@@ -32,7 +32,7 @@ fn case(name: &str) -> String {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases").join(name).display().to_string()
 }
 
-impl Folder {
+impl TestFolder {
     fn new() -> Self {
         Self(tempfile::tempdir().unwrap())
     }
@@ -59,8 +59,8 @@ impl Folder {
         command
     }
 
-    fn run(&self, words: &str) -> Ran {
-        Ran::of(&mut self.command(words), b"")
+    fn run(&self, words: &str) -> RunOutput {
+        RunOutput::from_command(&mut self.command(words), b"")
     }
 
     fn json(&self, words: &str) -> Value {
@@ -68,8 +68,8 @@ impl Folder {
     }
 }
 
-impl Ran {
-    fn of(command: &mut Command, input: &[u8]) -> Self {
+impl RunOutput {
+    fn from_command(command: &mut Command, input: &[u8]) -> Self {
         let mut child = command.spawn().unwrap();
         child.stdin.take().unwrap().write_all(input).unwrap();
         let output = child.wait_with_output().unwrap();

@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use crate::Folder;
+use crate::TestFolder;
 
 /// The R-pentomino where the test pictures have it, on 8 x 6 cells.
 fn r_pentomino(alive: u8) -> Vec<u8> {
@@ -11,7 +11,7 @@ fn r_pentomino(alive: u8) -> Vec<u8> {
 
 #[test]
 fn a_png_is_the_whole_grid_in_black_and_white() {
-    let folder = Folder::new();
+    let folder = TestFolder::new();
     folder.run("run @phone.jpg --size 8x6 --fit stretch -o made/on/the/way/BW.PNG").ok();
     let picture = image::load_from_memory(&folder.read("made/on/the/way/BW.PNG")).unwrap().into_luma8();
     assert_eq!((picture.dimensions(), picture.to_vec()), ((8, 6), r_pentomino(255)));
@@ -19,7 +19,7 @@ fn a_png_is_the_whole_grid_in_black_and_white() {
 
 #[test]
 fn a_png_opens_as_the_same_cells() {
-    let folder = Folder::new();
+    let folder = TestFolder::new();
     let soup = folder.run("run soup --seed 2 --size 333x77 -o -").ok().out;
     folder.run("run soup --seed 2 --size 333x77 -o soup.png").ok();
     assert_eq!(folder.run("run soup.png -o -").ok().out, soup);
@@ -27,7 +27,7 @@ fn a_png_opens_as_the_same_cells() {
 
 #[test]
 fn an_npy_has_its_header_and_states() {
-    let folder = Folder::new();
+    let folder = TestFolder::new();
     folder.run("run @phone.jpg --size 8x6 -o cells.npy").ok();
     let file = folder.read("cells.npy");
     let (header, states) = file[10..].split_at(u16::from_le_bytes([file[8], file[9]]).into());
@@ -42,12 +42,12 @@ fn an_npy_has_its_header_and_states() {
 
 #[test]
 fn names_and_comments_are_kept() {
-    assert!(Folder::new().run("run @latin1.rle -o -").ok().out.contains("\n#O Renée Müller\n"));
+    assert!(TestFolder::new().run("run @latin1.rle -o -").ok().out.contains("\n#O Renée Müller\n"));
 }
 
 #[test]
 fn a_reader_that_stops_early_is_no_error() {
-    let folder = Folder::new();
+    let folder = TestFolder::new();
     let mut child = folder.command("run soup --seed 1 --size 2000x2000 -o -").spawn().unwrap();
     child.stdout.take().unwrap().read_exact(&mut [0; 10]).unwrap();
     let output = child.wait_with_output().unwrap();
@@ -58,7 +58,7 @@ fn a_reader_that_stops_early_is_no_error() {
 #[test]
 fn saving_keeps_links_and_permissions() {
     use std::os::unix::fs::{PermissionsExt, symlink};
-    let folder = Folder::new();
+    let folder = TestFolder::new();
     let mode = |name| folder.path(name).metadata().unwrap().permissions().mode() & 0o777;
     ["real.rle", "ordinary"].into_iter().for_each(|name| folder.write(name, "old"));
     std::fs::set_permissions(folder.path("real.rle"), PermissionsExt::from_mode(0o640)).unwrap();

@@ -2,14 +2,14 @@
 
 use serde_json::json;
 
-use crate::Folder;
+use crate::TestFolder;
 
 const GUN: &str =
     "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o!";
 
 #[test]
 fn classic_patterns_have_their_populations_in_every_engine() {
-    let folder = Folder::new();
+    let folder = TestFolder::new();
     let mut lines =
         include_str!("../../assets/library.tsv").lines().map(|line| line.split('\t').collect::<Vec<_>>());
     let names = lines.next().unwrap();
@@ -27,7 +27,7 @@ fn classic_patterns_have_their_populations_in_every_engine() {
 
 #[test]
 fn a_gun_runs_for_ages_and_is_saved_as_a_small_macrocell_file() {
-    let folder = Folder::new();
+    let folder = TestFolder::new();
     folder.write("gun.rle", GUN);
     folder.run("run gun.rle -g 3e11 -o gun.mc.gz").ok();
     let report = folder.json("run gun.mc.gz -g 30");
@@ -51,7 +51,7 @@ fn a_gun_runs_for_ages_and_is_saved_as_a_small_macrocell_file() {
 
 #[test]
 fn a_vast_macrocell_pattern_is_put_on_a_grid_without_being_listed() {
-    let folder = Folder::new();
+    let folder = TestFolder::new();
     let doublings: String =
         (4..=30).map(|level| format!("{level}{}\n", format!(" {}", level - 3).repeat(4))).collect();
     folder.write("blocks.mc", format!("[M2]\n**$**$\n{doublings}"));
@@ -68,12 +68,12 @@ fn a_vast_macrocell_pattern_is_put_on_a_grid_without_being_listed() {
 
 #[test]
 fn an_empty_soup_needs_no_room() {
-    assert_eq!(Folder::new().json("run soup --size 1e6x1e6 --density 0 -g 5")["population"], 0);
+    assert_eq!(TestFolder::new().json("run soup --size 1e6x1e6 --density 0 -g 5")["population"], 0);
 }
 
 #[test]
 fn on_the_plane_a_size_is_the_extent_and_a_picture_is_the_bounding_box() {
-    let folder = Folder::new();
+    let folder = TestFolder::new();
     let report = folder.json("run soup --boundary infinite --size 10x4 --density 1 -g 1 -o box.png");
     assert_eq!([&report["size"], &report["bounds"]], [&json!(null), &json!([-6, -3, 12, 6])]);
     assert_eq!(image::load_from_memory(&folder.read("box.png")).unwrap().into_luma8().dimensions(), (12, 6));
@@ -81,7 +81,7 @@ fn on_the_plane_a_size_is_the_extent_and_a_picture_is_the_bounding_box() {
 
 #[test]
 fn a_run_that_cannot_go_on_saves_what_it_reached() {
-    let folder = Folder::new();
+    let folder = TestFolder::new();
     folder.write("glider.rle", "#CXRLE Pos=9223372036854775795,0\nx = 3, y = 3\nbo$2bo$3o!");
     let ran = folder.run("run glider.rle -g 1000 -o end.rle");
     assert!(
@@ -95,7 +95,7 @@ fn a_run_that_cannot_go_on_saves_what_it_reached() {
 #[cfg(target_os = "linux")]
 #[test]
 fn ctrl_c_saves_the_generation_reached() {
-    let folder = Folder::new();
+    let folder = TestFolder::new();
     let soup = "run soup --seed 1 --size 200x200 --engine dense";
     let child = folder.command(&format!("{soup} -g 1e18 -o stopped.rle")).spawn().unwrap();
     // The program catches the signal from the moment that its run begins.

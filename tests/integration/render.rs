@@ -6,14 +6,14 @@ use image::codecs::gif::GifDecoder;
 use image::codecs::png::PngDecoder;
 use image::{AnimationDecoder, Frame, Rgba, RgbaImage};
 
-use crate::Folder;
+use crate::TestFolder;
 
 const SOUP: &str = "soup --seed 5 --size 37x22 --density 35%";
 const WIDTH: usize = 37;
 const HEIGHT: usize = 22;
 
 /// The states of the first generations of the soup, on its torus.
-fn generations(folder: &Folder, count: usize) -> Vec<Vec<u8>> {
+fn generations(folder: &TestFolder, count: usize) -> Vec<Vec<u8>> {
     folder.run(&format!("run {SOUP} -o start.npy")).ok();
     let step = |cells: &Vec<u8>| {
         let next = |at: usize| {
@@ -38,13 +38,13 @@ fn drawn(cells: &[u8]) -> RgbaImage {
     })
 }
 
-fn series(folder: &Folder, name: &str) -> Vec<Vec<u8>> {
+fn series(folder: &TestFolder, name: &str) -> Vec<Vec<u8>> {
     (0..)
         .map_while(|number| std::fs::read(folder.path(&name.replace("%03d", &format!("{number:03}")))).ok())
         .collect()
 }
 
-fn animation(folder: &Folder, name: &str) -> Vec<Frame> {
+fn animation(folder: &TestFolder, name: &str) -> Vec<Frame> {
     let file = Cursor::new(folder.read(name));
     let frames = if name.ends_with("gif") {
         GifDecoder::new(file).unwrap().into_frames()
@@ -55,7 +55,7 @@ fn animation(folder: &Folder, name: &str) -> Vec<Frame> {
 }
 
 /// Renders, and decodes what was written.
-fn film(folder: &Folder, words: &str, name: &str) -> Vec<RgbaImage> {
+fn render_frames(folder: &TestFolder, words: &str, name: &str) -> Vec<RgbaImage> {
     let _ = std::fs::remove_dir_all(folder.path("f"));
     folder.run(&format!("render {words} -o {name}")).ok();
     if name.contains('%') {
@@ -67,7 +67,7 @@ fn film(folder: &Folder, words: &str, name: &str) -> Vec<RgbaImage> {
 
 #[test]
 fn every_order_in_every_exact_format() {
-    let folder = Folder::new();
+    let folder = TestFolder::new();
     let truth = generations(&folder, 60);
     let orders: [(&str, Vec<usize>); 4] = [
         ("--frames 20 --start 1 --step 3", (1..60).step_by(3).collect()),
@@ -79,7 +79,8 @@ fn every_order_in_every_exact_format() {
         let words = format!("{SOUP} --theme paper --cell-size 3x2 {words}");
         for name in ["f/%03d.png", "a.gif", "a.apng"] {
             assert!(
-                film(&folder, &words, name) == Vec::from_iter(order.iter().map(|&at| drawn(&truth[at]))),
+                render_frames(&folder, &words, name)
+                    == Vec::from_iter(order.iter().map(|&at| drawn(&truth[at]))),
                 "{words} -o {name}"
             );
         }
@@ -96,13 +97,14 @@ fn every_order_in_every_exact_format() {
 
 #[test]
 fn round_cells_with_trails_are_exact_in_a_gif_too() {
-    let folder = Folder::new();
+    let folder = TestFolder::new();
     let truth = generations(&folder, 45);
     for size in ["--cell-size 9", "--resolution 200x131", "--resolution 20x20"] {
         let words = format!("{SOUP} --frames 45 {size} --play reverse");
-        let frames = film(&folder, &words, "f/%03d.png");
+        let frames = render_frames(&folder, &words, "f/%03d.png");
         assert!(
-            frames == film(&folder, &words, "a.gif") && frames == film(&folder, &words, "a.apng"),
+            frames == render_frames(&folder, &words, "a.gif")
+                && frames == render_frames(&folder, &words, "a.apng"),
             "{size}"
         );
         for (frame, cells) in frames.iter().rev().zip(&truth).filter(|_| size == "--cell-size 9") {
@@ -114,14 +116,14 @@ fn round_cells_with_trails_are_exact_in_a_gif_too() {
     }
     // One frame has the same past as it would have in a film.
     folder.run(&format!("render {SOUP} --start 44 -o one.png")).ok();
-    let last = film(&folder, &format!("{SOUP} --frames 45"), "a.gif").pop().unwrap();
+    let last = render_frames(&folder, &format!("{SOUP} --frames 45"), "a.gif").pop().unwrap();
     let one = image::load_from_memory(&folder.read("one.png")).unwrap().into_rgba8();
     assert!(one == last);
 }
 
 #[test]
 fn an_exported_png_reopens_as_its_scene_unless_it_is_taken_for_a_picture() {
-    let folder = Folder::new();
+    let folder = TestFolder::new();
     folder.run(&format!("render {SOUP} --rule 345/2/4 --boundary klein --start 40 -o still.png")).ok();
     let scene = folder.run(&format!("run {SOUP} --rule 345/2/4 --boundary klein -g 40 -o -")).ok().out;
     assert_eq!(folder.run("run still.png -o -").ok().out, scene);
@@ -135,7 +137,7 @@ fn an_exported_png_reopens_as_its_scene_unless_it_is_taken_for_a_picture() {
 
 #[test]
 fn a_gif_keeps_its_rate_on_average_and_says_when_it_cannot() {
-    let folder = Folder::new();
+    let folder = TestFolder::new();
     for (fps, name, seconds, warns) in
         [(30, "a.gif", 2.0, false), (60, "a.gif", 1.2, true), (60, "a.apng", 1.0, false)]
     {
@@ -152,13 +154,13 @@ fn a_gif_keeps_its_rate_on_average_and_says_when_it_cannot() {
 
 #[test]
 fn cells_take_the_colour_under_them() {
-    let folder = Folder::new();
+    let folder = TestFolder::new();
     let colour = |x: u32| if x < 16 { [250, 200, 40, 255] } else { [90, 200, 250, 255] };
     RgbaImage::from_fn(32, 32, |x, _| Rgba(colour(x))).save(folder.path("halves.png")).unwrap();
     let words = "halves.png --method grain --seed 1 --theme mono --cell-size 1 --frames 5";
-    let plain = film(&folder, words, "a.apng");
+    let plain = render_frames(&folder, words, "a.apng");
     for (name, slack) in [("f/%03d.png", 0), ("a.apng", 0), ("a.gif", 6)] {
-        let tinted = film(&folder, &format!("{words} --picture-colors"), name);
+        let tinted = render_frames(&folder, &format!("{words} --picture-colors"), name);
         for ((x, _, pixel), cell) in
             tinted.iter().flat_map(RgbaImage::enumerate_pixels).zip(plain.iter().flat_map(RgbaImage::pixels))
         {
@@ -173,7 +175,7 @@ fn cells_take_the_colour_under_them() {
 
 #[test]
 fn on_the_plane_the_view_holds_the_run_and_a_loop_follows_its_ship() {
-    let folder = Folder::new();
+    let folder = TestFolder::new();
     folder.write("glider", "bo$2bo$3o!");
     let run = folder.json("render glider --frames 41 -o f/%03d.raw");
     assert_eq!(run["resolution"], serde_json::json!([13, 13]));
@@ -188,9 +190,9 @@ fn on_the_plane_the_view_holds_the_run_and_a_loop_follows_its_ship() {
         );
     }
     // Trails and all, the loop goes on as it began.
-    let lap = film(&folder, "glider --play loop", "a.gif");
+    let lap = render_frames(&folder, "glider --play loop", "a.gif");
     assert!(
-        lap == film(&folder, "glider --play loop --start 4", "a.gif")
+        lap == render_frames(&folder, "glider --play loop --start 4", "a.gif")
             && lap[0].pixels().any(|pixel| pixel[2] > 2 * pixel[1])
     );
     folder.write("tee", "3o$bo!");
@@ -200,7 +202,7 @@ fn on_the_plane_the_view_holds_the_run_and_a_loop_follows_its_ship() {
 
 #[test]
 fn an_mp4_has_even_sides_its_index_in_front_and_the_cells() {
-    let folder = Folder::new();
+    let folder = TestFolder::new();
     let truth = generations(&folder, 60);
     let report =
         folder.json(&format!("render {SOUP} --theme mono --cell-size 3 --frames 60 --play reverse -o a.mp4"));
@@ -229,7 +231,7 @@ fn an_mp4_has_even_sides_its_index_in_front_and_the_cells() {
 #[test]
 #[ignore = "needs ffmpeg; .ci/run installs it"]
 fn an_mp4_through_ffmpeg() {
-    let folder = Folder::new();
+    let folder = TestFolder::new();
     let truth = generations(&folder, 150);
     let tool = |words: &str| {
         let mut words = words.split(' ');
@@ -271,7 +273,7 @@ fn an_mp4_through_ffmpeg() {
 
 #[test]
 fn what_cannot_be_done_is_refused_and_leaves_what_was_there() {
-    let folder = Folder::new();
+    let folder = TestFolder::new();
     ["old.gif", "old.mp4", "old-0.png", "file"].iter().for_each(|name| folder.write(name, "precious"));
     std::fs::create_dir(folder.path("old-2.png")).unwrap();
     let refusals = [
@@ -307,9 +309,9 @@ fn what_cannot_be_done_is_refused_and_leaves_what_was_there() {
 
 #[test]
 fn the_readmes_series_is_black_on_pale_blue() {
-    let folder = Folder::new();
+    let folder = TestFolder::new();
     let words = "soup --size 320x180 --density 50% --boundary dead --theme paper --start 1 --frames 20";
-    let frames = film(&folder, words, "life-%03d.png");
+    let frames = render_frames(&folder, words, "life-%03d.png");
     assert!(frames.len() == 20 && frames.iter().all(|frame| frame.dimensions() == (1280, 720)));
     let is_right = |(x, y, pixel): (u32, u32, &Rgba<u8>)| {
         [[0, 0, 0, 255], [0xCF, 0xDF, 0xFF, 255]].contains(&pixel.0) && *pixel == frames[19][(x & !3, y & !3)]

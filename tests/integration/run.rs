@@ -2,13 +2,13 @@
 
 use serde_json::json;
 
-use crate::{Folder, Ran};
+use crate::{RunOutput, TestFolder};
 
 const GLIDER: &str = "bo$2bo$3o!";
 
 #[test]
 fn the_report_has_its_promised_keys() {
-    let mut report = Folder::new().json("run soup --seed 7");
+    let mut report = TestFolder::new().json("run soup --seed 7");
     assert!(report["seconds"].take().is_f64() && report["kernel"].take().is_string());
     let expected = json!({
         "generation": 0, "population": 8754, "rule": "B3/S23", "boundary": "torus", "size": [320, 180],
@@ -19,7 +19,7 @@ fn the_report_has_its_promised_keys() {
 
 #[test]
 fn a_random_seed_is_reported_and_gives_the_soup_again() {
-    let folder = Folder::new();
+    let folder = TestFolder::new();
     let seed = &folder.json("run soup -o first.rle")["seed"];
     assert_eq!(
         folder.run(&format!("run soup --seed {seed} -o -")).ok().out.as_bytes(),
@@ -30,8 +30,8 @@ fn a_random_seed_is_reported_and_gives_the_soup_again() {
 
 #[test]
 fn a_glider_circles_a_torus_and_ends_as_a_block_at_a_dead_edge() {
-    let folder = Folder::new();
-    let from_input = |words| Ran::of(&mut folder.command(words), GLIDER.as_bytes()).ok().out;
+    let folder = TestFolder::new();
+    let from_input = |words| RunOutput::from_command(&mut folder.command(words), GLIDER.as_bytes()).ok().out;
     let home = from_input("run - --size 10x10 -g 40 -o -");
     assert_eq!(home, format!("#CXRLE Pos=-1,-1 Gen=40\nx = 3, y = 3, rule = B3/S23:T10,10\n{GLIDER}\n"));
     assert!(
@@ -42,7 +42,7 @@ fn a_glider_circles_a_torus_and_ends_as_a_block_at_a_dead_edge() {
 
 #[test]
 fn a_saved_run_goes_on_where_it_stopped() {
-    let folder = Folder::new();
+    let folder = TestFolder::new();
     for boundary in ["dead", "torus", "klein", "cross", "sphere", "mirror", "alive"] {
         let soup =
             format!("run soup --seed 3 --size 50x50 --density 0.4 --rule B36/S23 --boundary {boundary}");
@@ -57,7 +57,7 @@ fn a_saved_run_goes_on_where_it_stopped() {
 
 #[test]
 fn grids_by_default_and_by_option() {
-    let folder = Folder::new();
+    let folder = TestFolder::new();
     folder.write("glider.rle", GLIDER);
     folder.write("bounded.rle", "#CXRLE Pos=3,1\nx = 3, y = 1, rule = B3/S23:P10,8\n3o!");
     let grid = |words: &str| {
@@ -74,16 +74,16 @@ fn grids_by_default_and_by_option() {
 
 #[test]
 fn a_file_wins_over_the_word_soup() {
-    let folder = Folder::new();
+    let folder = TestFolder::new();
     folder.write("soup", GLIDER);
     assert_eq!(folder.json("run soup")["population"], 5);
 }
 
 #[test]
 fn kernels_and_threads_change_nothing() {
-    let folder = Folder::new();
+    let folder = TestFolder::new();
     let soup = "run soup --seed 5 --size 700x900 -g 70";
-    let forced = Ran::of(
+    let forced = RunOutput::from_command(
         folder.command(&format!("{soup} --threads 1 --json -o a.rle")).env("VIVARIUM_KERNEL", "portable"),
         b"",
     );

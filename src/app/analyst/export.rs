@@ -3,15 +3,15 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use super::{Analyst, vitals};
-use crate::analysis::Kind;
-use crate::app::grid::Grid;
+use super::{Analyser, vitals};
+use crate::analysis::PatternKind;
 use crate::app::scenes::Failure;
-use crate::disk::Draft;
+use crate::app::simulation::Simulation;
+use crate::disk::AtomicFile;
 use crate::job::Progress;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Table {
+pub enum TableKind {
     Census,
     Plots,
 }
@@ -31,13 +31,13 @@ fn csv<const N: usize>(heading: [&str; N], rows: impl Iterator<Item = [String; N
 
 /// The work of writing a table, in the format of the path's extension.
 pub fn write(
-    table: Table,
+    table: TableKind,
     path: PathBuf,
-    analyst: &Analyst,
-    grid: &Grid,
+    analyst: &Analyser,
+    grid: &Simulation,
 ) -> impl FnOnce(&Progress) -> Result<(), Failure> + use<> {
     let (findings, sample) = (
-        analyst.findings(grid).cloned(),
+        analyst.result(grid).cloned(),
         vitals::sampler(grid, [grid.status.changed_at, grid.status.generation]),
     );
     let (name, seed) = (grid.title.name.clone(), grid.title.soup);
@@ -48,11 +48,11 @@ pub fn write(
             _ if !is("csv") && !is("json") => {
                 return Err(format!("{}: the name must end in .csv or .json", path.display()).into());
             }
-            (Table::Census, None) => {
+            (TableKind::Census, None) => {
                 return Err("there is no census until the pattern is known to settle".into());
             }
-            (Table::Census, Some(findings)) if is("json") => findings.analysis.to_json(seed).into_bytes(),
-            (Table::Census, Some(findings)) => {
+            (TableKind::Census, Some(findings)) if is("json") => findings.analysis.to_json(seed).into_bytes(),
+            (TableKind::Census, Some(findings)) => {
                 let rows = findings.tallies.iter().rev().map(|tally| {
                     let (species, period) = (&tally.species, tally.species.period);
                     let [code, known] =
@@ -61,15 +61,15 @@ pub fn write(
                         as_text(&name),
                         code,
                         as_text(&known),
-                        Kind::of(period).name().to_owned(),
+                        PatternKind::from_period(period).name().to_owned(),
                         period.generations.to_string(),
                         tally.members.len().to_string(),
                     ]
                 });
                 csv(["scene", "apgcode", "name", "kind", "period", "count"], rows)
             }
-            (Table::Plots, _) if is("json") => serde_json::to_vec(&sample(progress)?)?,
-            (Table::Plots, _) => {
+            (TableKind::Plots, _) if is("json") => serde_json::to_vec(&sample(progress)?)?,
+            (TableKind::Plots, _) => {
                 let rows = sample(progress)?.into_iter().map(|row| {
                     [
                         as_text(&name),
@@ -87,7 +87,7 @@ pub fn write(
 }
 
 fn save(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
-    let draft = Draft::new(path)?;
+    let draft = AtomicFile::new(path)?;
     draft.file().write_all(bytes)?;
     draft.finish()
 }

@@ -1,7 +1,7 @@
 //! Drawing, selecting and stamping. Every change of cells goes through one queue, and so keeps its order.
 
-mod figures;
 mod selection;
+mod shapes;
 mod stamp;
 mod tools;
 
@@ -9,19 +9,19 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use bevy::prelude::*;
-pub use figures::{Figure, Mirror};
-pub use stamp::{Answer, Offer};
-pub use tools::{BRUSHES, Stroke, Tool};
+pub use shapes::{Mirror, ShapeKind};
+pub use stamp::{PasteChoice, PasteConflict};
+pub use tools::{BRUSH_SIZES, Stroke, Tool};
 use web_time::Instant;
 
 use super::Stage;
-use super::grid::Grid;
-use super::notices::{Notices, Tone};
+use super::notices::{Notices, Severity};
 use super::picture::PictureSeed;
+use super::runner::History;
 use super::scenes::{Failure, Loader};
-use super::shared::History;
+use super::simulation::Simulation;
 use crate::job::{Job, Progress};
-use crate::life::{Clip, Edit, Gesture, Rect};
+use crate::life::{Clip, Edit, Rect, UndoGroup};
 
 /// A frame waits this long for the queue, so that a stroke shows at once.
 const PATIENCE: Duration = Duration::from_millis(8);
@@ -35,7 +35,7 @@ pub(super) fn plugin(app: &mut App) {
 
 /// What a chore has to report.
 #[derive(Default)]
-enum News {
+enum EditResult {
     #[default]
     None,
     Warning(String),
@@ -44,27 +44,27 @@ enum News {
     Lifted(Clip),
 }
 
-type Outcome = Result<News, Failure>;
-type Chore = Box<dyn FnOnce(&mut History, &Progress) -> Outcome + Send + Sync>;
+type Outcome = Result<EditResult, Failure>;
+type EditTask = Box<dyn FnOnce(&mut History, &Progress) -> Outcome + Send + Sync>;
 
 #[derive(Resource, Default)]
 pub struct Editor {
     pub tool: Tool,
-    pub figure: Figure,
-    /// Which of the [`BRUSHES`].
+    pub shape: ShapeKind,
+    /// Which of the [`BRUSH_SIZES`].
     pub brush: usize,
     pub mirror: Mirror,
     /// The sums of the columns, and of the rows, that mirror each other.
-    pub axes: [i128; 2],
+    pub mirror_sums: [i128; 2],
     pub selection: Option<Rect>,
     /// What the stamp puts down.
     pub stamp: Option<stamp::Stamp>,
     /// Cells that wait for an answer before they become the stamp.
-    pub offer: Option<Offer>,
+    pub paste_conflict: Option<PasteConflict>,
     /// Text for the clipboard, which the panel takes there.
     pub copied: Option<String>,
     drag: Option<tools::Drag>,
-    chores: VecDeque<Chore>,
+    chores: VecDeque<EditTask>,
     running: Option<(Instant, Job<Vec<Outcome>>)>,
 }
 
@@ -93,25 +93,25 @@ impl Editor {
         self.chores.push_back(Box::new(chore));
     }
 
-    fn draw(&mut self, cells: Vec<(i64, i64, u8)>, gesture: Gesture) {
+    fn draw(&mut self, cells: Vec<(i64, i64, u8)>, gesture: UndoGroup) {
         self.queue(move |history, _| {
-            Ok(history.edit(&Edit::from_iter(cells), gesture).map(|()| News::None)?)
+            Ok(history.edit(&Edit::from_iter(cells), gesture).map(|()| EditResult::None)?)
         });
     }
 }
 
 fn work(
-    (mut editor, grid, loader): (ResMut<Editor>, Res<Grid>, Res<Loader>),
+    (mut editor, grid, loader): (ResMut<Editor>, Res<Simulation>, Res<Loader>),
     (mut picture, mut notices): (ResMut<PictureSeed>, ResMut<Notices>),
 ) {
     if editor.running.is_none()
         && !editor.chores.is_empty()
         && !loader.is_busy()
-        && grid.shared().travelled().is_none()
+        && grid.runner().seek_progress().is_none()
     {
-        let (chores, shared) = (std::mem::take(&mut editor.chores), grid.shared().clone());
+        let (chores, shared) = (std::mem::take(&mut editor.chores), grid.runner().clone());
         shared.stop();
-        let job = Job::spawn_unbroken(move |progress| {
+        let job = Job::spawn_without_yielding(move |progress| {
             shared.write(|history| chores.into_iter().map(|chore| chore(history, progress)).collect())
         });
         (editor.running, picture.on_grid) = (Some((Instant::now(), job)), false);
@@ -123,11 +123,11 @@ fn work(
     editor.running = None;
     for outcome in outcomes {
         match outcome {
-            Ok(News::None) => {}
-            Ok(News::Warning(warning)) => notices.post(Tone::Warning, warning),
-            Ok(News::Copied(text)) => editor.copied = Some(text),
-            Ok(News::Lifted(clip)) => editor.lift(clip),
-            Err(error) => notices.post(Tone::Error, error),
+            Ok(EditResult::None) => {}
+            Ok(EditResult::Warning(warning)) => notices.post(Severity::Warning, warning),
+            Ok(EditResult::Copied(text)) => editor.copied = Some(text),
+            Ok(EditResult::Lifted(clip)) => editor.lift(clip),
+            Err(error) => notices.post(Severity::Error, error),
         }
     }
 }

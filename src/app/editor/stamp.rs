@@ -4,15 +4,15 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use super::figures::Cell;
 use super::selection::{fallen, turn_of};
+use super::shapes::Cell;
 use super::{Editor, Tool};
-use crate::app::command::{Change, Command};
-use crate::app::grid::{Grid, Status};
-use crate::app::notices::{Notices, Tone};
+use crate::app::action::{Action, ValueAction};
+use crate::app::notices::{Notices, Severity};
 use crate::app::scenes::{Loader, Request};
-use crate::life::{Clip, Edit, Pattern, Resources, Topology};
-use crate::seed::Exhibit;
+use crate::app::simulation::{Simulation, Status};
+use crate::life::{Clip, Edit, Limits, Pattern, Topology};
+use crate::seed::LibraryPattern;
 
 pub struct Stamp {
     pub name: String,
@@ -24,7 +24,7 @@ pub struct Stamp {
 }
 
 /// A stamp that does not suit the scene.
-pub struct Offer {
+pub struct PasteConflict {
     stamp: Stamp,
     /// What is the matter, as a sentence.
     pub question: String,
@@ -33,50 +33,52 @@ pub struct Offer {
 
 /// What is to become of an offer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Answer {
+pub enum PasteChoice {
     KeepRule,
     SwitchRule,
     Open,
-    Drop,
+    Cancel,
 }
 
 impl Stamp {
     /// Gives the pattern back if it is too large to be picked up.
     fn of(pattern: Arc<Pattern>, once: bool) -> Result<Self, Arc<Pattern>> {
-        let name = pattern.credits.name.clone().unwrap_or("Pasted cells".to_owned());
-        match Clip::of(&pattern) {
+        let name = pattern.metadata.name.clone().unwrap_or("Pasted cells".to_owned());
+        match Clip::from_pattern(&pattern) {
             Ok(clip) => Ok(Self { name, clip, pattern, once }),
             Err(_) => Err(pattern),
         }
     }
 
-    fn exhibit(exhibit: &Exhibit, resources: Resources) -> Option<Self> {
-        Self::of(Arc::new(exhibit.pattern(resources)), false).ok()
+    fn exhibit(exhibit: &LibraryPattern, limits: Limits) -> Option<Self> {
+        Self::of(Arc::new(exhibit.to_pattern(limits)), false).ok()
     }
 }
 
 pub(super) fn obey(
-    (mut commands, mut changes): (MessageReader<Command>, MessageReader<Change>),
-    grid: Res<Grid>,
+    (mut commands, mut changes): (MessageReader<Action>, MessageReader<ValueAction>),
+    grid: Res<Simulation>,
     (mut editor, mut loader, mut notices): (ResMut<Editor>, ResMut<Loader>, ResMut<Notices>),
 ) {
     match loader.pasted.take().map(|pattern| Stamp::of(pattern, true)) {
         Some(Ok(stamp)) => editor.take_up(stamp, &grid.status),
         Some(Err(pattern)) => {
-            notices.post(Tone::Warning, "The pattern is too large to be placed, so it opens on its own");
+            notices.post(Severity::Warning, "The pattern is too large to be placed, so it opens on its own");
             loader.request(Request::Pattern(pattern));
         }
         None => {}
     }
     for change in changes.read() {
         match *change {
-            Change::Stamp(exhibit) => Stamp::exhibit(exhibit, grid.resources)
+            ValueAction::Stamp(exhibit) => Stamp::exhibit(exhibit, grid.limits)
                 .into_iter()
                 .for_each(|stamp| editor.take_up(stamp, &grid.status)),
-            Change::Answer(answer) => match (editor.offer.take(), answer) {
-                (Some(Offer { stamp, .. }), Answer::Open) => loader.request(Request::Pattern(stamp.pattern)),
-                (Some(Offer { stamp, .. }), Answer::KeepRule | Answer::SwitchRule) => {
-                    if answer == Answer::SwitchRule {
+            ValueAction::PasteChoice(answer) => match (editor.paste_conflict.take(), answer) {
+                (Some(PasteConflict { stamp, .. }), PasteChoice::Open) => {
+                    loader.request(Request::Pattern(stamp.pattern))
+                }
+                (Some(PasteConflict { stamp, .. }), PasteChoice::KeepRule | PasteChoice::SwitchRule) => {
+                    if answer == PasteChoice::SwitchRule {
                         loader.request(Request::Rule(stamp.pattern.rule));
                     }
                     editor.hold(stamp);
@@ -87,18 +89,18 @@ pub(super) fn obey(
         }
     }
     if editor.tool == Tool::Stamp && editor.stamp.is_none() {
-        editor.stamp = Exhibit::named("glider").and_then(|glider| Stamp::exhibit(glider, grid.resources));
+        editor.stamp = LibraryPattern::find("glider").and_then(|glider| Stamp::exhibit(glider, grid.limits));
     }
     for &command in commands.read() {
         let is_held = editor.tool == Tool::Stamp;
         let Some(stamp) = editor.stamp.as_mut().filter(|_| is_held) else { continue };
         match (command, turn_of(command)) {
-            (_, Some(turn)) => stamp.clip.turn(turn),
-            (Command::StepStamp, _) => match stamp.clip.stepped(grid.status.rule, grid.resources) {
+            (_, Some(turn)) => stamp.clip.transform(turn),
+            (Action::StepStamp, _) => match stamp.clip.stepped(grid.status.rule, grid.limits) {
                 Ok(clip) => stamp.clip = clip,
-                Err(error) => notices.post(Tone::Error, error),
+                Err(error) => notices.post(Severity::Error, error),
             },
-            (Command::OpenStamp, _) => {
+            (Action::OpenStamp, _) => {
                 loader.request(Request::Pattern(stamp.pattern.clone()));
                 editor.put_stamp_away();
             }
@@ -109,7 +111,7 @@ pub(super) fn obey(
 
 impl Editor {
     fn take_up(&mut self, stamp: Stamp, status: &Status) {
-        let (theirs, ours, frame) = (stamp.pattern.rule, status.rule, stamp.clip.frame_around([0, 0]));
+        let (theirs, ours, frame) = (stamp.pattern.rule, status.rule, stamp.clip.rect_centred_on([0, 0]));
         let question = match status.topology.map(Topology::rect) {
             _ if theirs != ours => {
                 format!("This pattern is for the rule {theirs}, and the scene runs {ours}.")
@@ -123,7 +125,7 @@ impl Editor {
             }
             _ => return self.hold(stamp),
         };
-        self.offer = Some(Offer { stamp, question, has_other_rule: theirs != ours });
+        self.paste_conflict = Some(PasteConflict { stamp, question, has_other_rule: theirs != ours });
     }
 
     fn hold(&mut self, stamp: Stamp) {
@@ -138,8 +140,8 @@ impl Editor {
     /// What was pasted stays selected, so that it can still be moved.
     pub(super) fn land_stamp(&mut self, at: Cell, grid: Option<Topology>) {
         let Some(Stamp { clip, once, .. }) = &self.stamp else { return };
-        let (frame, once) = (clip.frame_around(at), *once);
-        let cells = Vec::from_iter(clip.placed(frame, grid));
+        let (frame, once) = (clip.rect_centred_on(at), *once);
+        let cells = Vec::from_iter(clip.cells_at(frame, grid));
         let news = fallen(clip, cells.len());
         self.queue(move |history, _| Ok(history.edit(&Edit::from_iter(cells), None).map(|()| news)?));
         if once {

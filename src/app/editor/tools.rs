@@ -3,18 +3,18 @@
 use bevy::math::DVec2;
 use bevy::prelude::*;
 
-use super::figures::{self, Cell, Figure, Mirror};
-use super::{Editor, News, selection};
-use crate::app::camera::Viewer;
-use crate::app::command::{Change, Command};
-use crate::app::grid::{Grid, new_gesture};
-use crate::app::notices::{Notices, Tone};
+use super::shapes::{self, Cell, Mirror, ShapeKind};
+use super::{EditResult, Editor, selection};
+use crate::app::action::{Action, ValueAction};
+use crate::app::camera::ViewCamera;
+use crate::app::notices::{Notices, Severity};
 use crate::app::scenes::Recipe;
-use crate::life::{Clip, Gesture, Rect, Topology};
+use crate::app::simulation::{Simulation, new_undo_group};
+use crate::life::{Clip, Rect, Topology, UndoGroup};
 use crate::seed::{Density, Soup};
 
 /// The widths of the brush, in cells. The spray is wider.
-pub const BRUSHES: [i64; 5] = [1, 2, 4, 8, 16];
+pub const BRUSH_SIZES: [i64; 5] = [1, 2, 4, 8, 16];
 const SPRAY: i64 = 6;
 /// From farther out than this, in pixels a cell, a stroke would be long and could not be aimed.
 const FARTHEST_ZOOM: f64 = 1.0 / 16.0;
@@ -31,7 +31,7 @@ pub enum Tool {
     Select,
     Stamp,
     Inspect,
-    Hand,
+    Pan,
 }
 
 #[derive(Message, Clone, Copy, Debug, PartialEq)]
@@ -44,7 +44,7 @@ pub enum Stroke {
 pub(super) struct Drag {
     from: Cell,
     reached: Cell,
-    gesture: Gesture,
+    gesture: UndoGroup,
     /// Which cells the spray brings to life, so that going over them again adds no more.
     seed: u64,
     /// The selection that is being moved, and its cells once they have been picked up.
@@ -68,42 +68,42 @@ fn is_near(from: Cell, to: Cell) -> bool {
 }
 
 pub(super) fn choose(
-    (mut commands, mut changes): (MessageReader<Command>, MessageReader<Change>),
-    (grid, viewer): (Res<Grid>, Res<Viewer>),
+    (mut commands, mut changes): (MessageReader<Action>, MessageReader<ValueAction>),
+    (grid, viewer): (Res<Simulation>, Res<ViewCamera>),
     mut editor: ResMut<Editor>,
 ) {
     let (tool, mirror) = (editor.tool, editor.mirror);
     for command in commands.read() {
         match command {
-            Command::Pencil => editor.tool = Tool::Pencil,
-            Command::Eraser => editor.tool = Tool::Eraser,
-            Command::Line => (editor.tool, editor.figure) = (Tool::Shape, Figure::Line),
-            Command::Rectangle => (editor.tool, editor.figure) = (Tool::Shape, Figure::Rectangle),
-            Command::Ellipse => (editor.tool, editor.figure) = (Tool::Shape, Figure::Ellipse),
-            Command::Spray => editor.tool = Tool::Spray,
-            Command::Select | Command::SelectAll => editor.tool = Tool::Select,
-            Command::Stamp => editor.tool = Tool::Stamp,
-            Command::Inspect => editor.tool = Tool::Inspect,
-            Command::Hand => editor.tool = Tool::Hand,
-            Command::Mirror => {
-                editor.mirror = if mirror == Mirror::None { Mirror::Across } else { Mirror::None }
+            Action::Pencil => editor.tool = Tool::Pencil,
+            Action::Eraser => editor.tool = Tool::Eraser,
+            Action::Line => (editor.tool, editor.shape) = (Tool::Shape, ShapeKind::Line),
+            Action::Rectangle => (editor.tool, editor.shape) = (Tool::Shape, ShapeKind::Rectangle),
+            Action::Ellipse => (editor.tool, editor.shape) = (Tool::Shape, ShapeKind::Ellipse),
+            Action::Spray => editor.tool = Tool::Spray,
+            Action::Select | Action::SelectAll => editor.tool = Tool::Select,
+            Action::Stamp => editor.tool = Tool::Stamp,
+            Action::Inspect => editor.tool = Tool::Inspect,
+            Action::PanTool => editor.tool = Tool::Pan,
+            Action::Mirror => {
+                editor.mirror = if mirror == Mirror::None { Mirror::Horizontal } else { Mirror::None }
             }
-            Command::Cancel if editor.drag.is_some() => {
+            Action::Cancel if editor.drag.is_some() => {
                 editor.selection = editor.drag.take().and_then(|drag| drag.moving).map(|moving| moving.0);
             }
-            Command::Cancel if editor.is_busy() => {
+            Action::Cancel if editor.is_busy() => {
                 editor.running.iter().for_each(|(_, job)| job.progress().cancel())
             }
-            Command::Cancel if editor.tool == Tool::Stamp => editor.put_stamp_away(),
+            Action::Cancel if editor.tool == Tool::Stamp => editor.put_stamp_away(),
             // After an undo the cells may be elsewhere.
-            Command::Cancel | Command::Undo | Command::Redo => editor.selection = None,
+            Action::Cancel | Action::Undo | Action::Redo => editor.selection = None,
             _ => {}
         }
     }
     for change in changes.read() {
         match *change {
-            Change::Brush(brush) => editor.brush = brush.min(BRUSHES.len() - 1),
-            Change::Mirror(mirror) => editor.mirror = mirror,
+            ValueAction::Brush(brush) => editor.brush = brush.min(BRUSH_SIZES.len() - 1),
+            ValueAction::Mirror(mirror) => editor.mirror = mirror,
             _ => {}
         }
     }
@@ -113,16 +113,17 @@ pub(super) fn choose(
         editor.selection.take_if(|_| tool == Tool::Select);
     }
     // A grid is mirrored in its middle, and the plane where the view's middle was when the mirror was chosen.
-    if editor.mirror != mirror || Topology::finite(grid.status.topology).is_some() {
+    if editor.mirror != mirror || Topology::finite_rect(grid.status.topology).is_some() {
         let [x, y] = viewer.cell_at(viewer.canvas.center());
-        let Rect { left, top, right, bottom } = Topology::extent(grid.status.topology, || Rect::cell(x, y));
-        editor.axes = [i128::from(left) + i128::from(right), i128::from(top) + i128::from(bottom)];
+        let Rect { left, top, right, bottom } =
+            Topology::rect_or_else(grid.status.topology, || Rect::cell(x, y));
+        editor.mirror_sums = [i128::from(left) + i128::from(right), i128::from(top) + i128::from(bottom)];
     }
 }
 
 pub(super) fn use_tool(
     mut strokes: MessageReader<Stroke>,
-    (viewer, grid, recipe): (Res<Viewer>, Res<Grid>, Res<Recipe>),
+    (viewer, grid, recipe): (Res<ViewCamera>, Res<Simulation>, Res<Recipe>),
     (mut editor, mut notices): (ResMut<Editor>, ResMut<Notices>),
 ) {
     let (grid, reach) = (grid.status.topology, viewer.canvas.max - viewer.canvas.min);
@@ -130,7 +131,7 @@ pub(super) fn use_tool(
     for stroke in strokes.read() {
         match *stroke {
             Stroke::To(_) if draws && viewer.zoom() < FARTHEST_ZOOM => {
-                notices.post(Tone::Warning, "Zoom in to draw")
+                notices.post(Severity::Warning, "Zoom in to draw")
             }
             Stroke::To(pixel) => {
                 let to = viewer.cell_at(pixel.clamp(viewer.canvas.min - reach, viewer.canvas.max + reach));
@@ -152,14 +153,19 @@ impl Editor {
         let mut drag = self.drag.take().unwrap_or_else(|| self.take_hold(to));
         let from =
             Some(std::mem::replace(&mut drag.reached, to)).filter(|&from| is_near(from, to)).unwrap_or(to);
-        let (line, size) = (figures::line(from, to), BRUSHES[self.brush]);
+        let (line, size) = (shapes::line(from, to), BRUSH_SIZES[self.brush]);
         match (self.tool, &drag.moving) {
             (Tool::Pencil | Tool::Eraser, _) => {
-                self.draw(self.inked(line.flat_map(|cell| figures::dab(cell, size)), grid), drag.gesture);
+                self.draw(
+                    self.inked(line.flat_map(|cell| shapes::brush_cells(cell, size)), grid),
+                    drag.gesture,
+                );
             }
             (Tool::Spray, _) => {
-                let cloud =
-                    line.step_by(size as usize).chain([to]).flat_map(|cell| figures::dab(cell, SPRAY * size));
+                let cloud = line
+                    .step_by(size as usize)
+                    .chain([to])
+                    .flat_map(|cell| shapes::brush_cells(cell, SPRAY * size));
                 self.draw(
                     self.inked(cloud.filter(|&cell| density.is_alive_at(drag.seed, cell)), grid),
                     drag.gesture,
@@ -167,7 +173,7 @@ impl Editor {
             }
             (Tool::Select, Some((rect, _))) => self.selection = Some(drag.moved(*rect)),
             (Tool::Select, None) => {
-                self.selection = Rect::spanning(drag.from, to)
+                self.selection = Rect::from_corners(drag.from, to)
                     .intersection(grid.map_or(Rect::ALL, Topology::rect))
                     .filter(|_| drag.from != to);
             }
@@ -179,12 +185,12 @@ impl Editor {
     fn take_hold(&mut self, at: Cell) -> Drag {
         let moving = self.selection.filter(|rect| self.tool == Tool::Select && rect.contains(at[0], at[1]));
         if let Some(rect) = moving {
-            self.queue(move |history, _| Ok(News::Lifted(selection::clip(history.universe(), rect)?)));
+            self.queue(move |history, _| Ok(EditResult::Lifted(selection::clip(history.universe(), rect)?)));
         }
         Drag {
             from: at,
             reached: at,
-            gesture: new_gesture(),
+            gesture: new_undo_group(),
             seed: Soup::random_seed(),
             moving: moving.map(|rect| (rect, None)),
         }
@@ -210,8 +216,8 @@ impl Editor {
     /// The cells with their mirror images, on the grid.
     fn inked(&self, cells: impl Iterator<Item = Cell>, grid: Option<Topology>) -> Vec<(i64, i64, u8)> {
         let cells = cells
-            .flat_map(|cell| self.mirror.images(cell, self.axes))
-            .filter_map(|[x, y]| Topology::fold(grid, x, y));
+            .flat_map(|cell| self.mirror.images(cell, self.mirror_sums))
+            .filter_map(|[x, y]| Topology::wrap(grid, x, y));
         cells.map(|(x, y)| (x, y, u8::from(self.tool != Tool::Eraser))).collect()
     }
 
@@ -219,32 +225,37 @@ impl Editor {
     fn sketch(&self, grid: Option<Topology>, most: usize) -> Vec<(i64, i64, u8)> {
         let drag =
             self.drag.as_ref().filter(|drag| self.tool == Tool::Shape && is_near(drag.from, drag.reached));
-        let outline = drag.map(|drag| self.figure.cells(drag.from, drag.reached)).unwrap_or_default();
-        let size = Some(BRUSHES[self.brush])
+        let outline = drag.map(|drag| self.shape.cells(drag.from, drag.reached)).unwrap_or_default();
+        let size = Some(BRUSH_SIZES[self.brush])
             .filter(|size| outline.len() * size.pow(2) as usize <= most)
             .unwrap_or(1);
-        self.inked(outline.into_iter().flat_map(|cell| figures::dab(cell, size)), grid)
+        self.inked(outline.into_iter().flat_map(|cell| shapes::brush_cells(cell, size)), grid)
     }
 
     /// Up to `most` of the cells that would be drawn or erased by a click at a cell, or by letting go.
-    pub fn ghost(&self, hovered: Option<Cell>, grid: Option<Topology>, most: usize) -> Vec<(i64, i64, u8)> {
+    pub fn preview_cells(
+        &self,
+        hovered: Option<Cell>,
+        grid: Option<Topology>,
+        most: usize,
+    ) -> Vec<(i64, i64, u8)> {
         match (self.tool, &self.drag, hovered) {
             (Tool::Shape, Some(_), _) => self.sketch(grid, most),
             (Tool::Pencil | Tool::Eraser | Tool::Shape, _, Some(at)) => {
-                self.inked(figures::dab(at, BRUSHES[self.brush]), grid)
+                self.inked(shapes::brush_cells(at, BRUSH_SIZES[self.brush]), grid)
             }
             (Tool::Spray, _, Some(at)) => {
-                let radius = SPRAY * BRUSHES[self.brush] / 2;
+                let radius = SPRAY * BRUSH_SIZES[self.brush] / 2;
                 let [from, to] = [-radius, radius - 1].map(|by| at.map(|middle| middle.saturating_add(by)));
-                self.inked(Figure::Ellipse.cells(from, to).into_iter(), grid)
+                self.inked(ShapeKind::Ellipse.cells(from, to).into_iter(), grid)
             }
             (Tool::Select, Some(drag @ Drag { moving: Some((rect, Some(clip))), .. }), _) => {
-                clip.placed(drag.moved(*rect), grid).take(most).collect()
+                clip.cells_at(drag.moved(*rect), grid).take(most).collect()
             }
             (Tool::Stamp, _, Some(at)) => self
                 .stamp
                 .iter()
-                .flat_map(|stamp| stamp.clip.placed(stamp.clip.frame_around(at), grid))
+                .flat_map(|stamp| stamp.clip.cells_at(stamp.clip.rect_centred_on(at), grid))
                 .take(most)
                 .collect(),
             _ => Vec::new(),

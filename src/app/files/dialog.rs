@@ -7,11 +7,11 @@ use bevy::prelude::*;
 use bevy::tasks::block_on;
 use rfd::AsyncFileDialog;
 
-use super::{Files, Prompt, Purpose, file_name, typed_path};
-use crate::app::command::Change;
+use super::{FilePurpose, Files, PathPrompt, file_name, typed_path};
+use crate::app::action::ValueAction;
 use crate::app::export::Exporter;
-use crate::app::grid::Grid;
-use crate::app::notices::{Notices, Tone};
+use crate::app::notices::{Notices, Severity};
+use crate::app::simulation::Simulation;
 use crate::job::Job;
 
 const PICTURES: [&str; 8] = ["png", "jpg", "jpeg", "gif", "webp", "bmp", "tif", "tiff"];
@@ -30,29 +30,29 @@ enum Answer {
     NoDialog,
 }
 
-fn dialog_for(purpose: Purpose, grid: &Grid, exporter: &Exporter) -> AsyncFileDialog {
+fn dialog_for(purpose: FilePurpose, grid: &Simulation, exporter: &Exporter) -> AsyncFileDialog {
     let either_case = |extensions: &[&str]| {
         Vec::from_iter(extensions.iter().flat_map(|end| [end.to_string(), end.to_uppercase()]))
     };
     let dialog = AsyncFileDialog::new();
     match purpose {
-        Purpose::Open => {
+        FilePurpose::Open => {
             dialog.add_filter("Patterns and pictures", &either_case(&[PATTERNS, PICTURES].concat()))
         }
-        Purpose::Picture => dialog.add_filter("Pictures", &either_case(&PICTURES)),
-        Purpose::Save | Purpose::SaveSelection => dialog
+        FilePurpose::Picture => dialog.add_filter("Pictures", &either_case(&PICTURES)),
+        FilePurpose::Save | FilePurpose::SaveSelection => dialog
             .add_filter("RLE pattern", &["rle"])
             .add_filter("Macrocell pattern", &["mc"])
             .add_filter("Plaintext pattern", &["cells"])
             .add_filter("Life 1.06 pattern", &["lif"])
             .add_filter("PNG picture", &["png"])
             .set_file_name(file_name(purpose, grid)),
-        Purpose::Table(_) => dialog
+        FilePurpose::Table(_) => dialog
             .add_filter("CSV table", &["csv"])
             .add_filter("JSON", &["json"])
             .set_file_name(file_name(purpose, grid)),
-        Purpose::Export => {
-            let path = exporter.plan.as_ref().and_then(|plan| typed_path(&plan.path)).unwrap_or_default();
+        FilePurpose::Export => {
+            let path = exporter.form.as_ref().and_then(|plan| typed_path(&plan.path)).unwrap_or_default();
             dialog
                 .set_directory(path.parent().unwrap_or(&path))
                 .set_file_name(path.file_name().unwrap_or_default().to_string_lossy())
@@ -62,8 +62,8 @@ fn dialog_for(purpose: Purpose, grid: &Grid, exporter: &Exporter) -> AsyncFileDi
 }
 
 fn ask(
-    (mut files, grid, exporter): (ResMut<Files>, Res<Grid>, Res<Exporter>),
-    (mut changes, mut notices): (MessageWriter<Change>, ResMut<Notices>),
+    (mut files, grid, exporter): (ResMut<Files>, Res<Simulation>, Res<Exporter>),
+    (mut changes, mut notices): (MessageWriter<ValueAction>, ResMut<Notices>),
     mut shown: Local<Option<Job<Answer>>>,
 ) {
     let Some(purpose) = files.asking else { return };
@@ -88,11 +88,11 @@ fn ask(
         (Answer::Chosen(path), _)
             if purpose.is_saving() && path.extension().is_none() && purpose.completed(&path).exists() =>
         {
-            files.prompt = Some(Prompt { purpose, text: purpose.completed(&path).display().to_string() });
+            files.prompt = Some(PathPrompt { purpose, text: purpose.completed(&path).display().to_string() });
         }
         (Answer::Chosen(path), _) => drop(changes.write(purpose.change(path))),
-        (Answer::NoDialog, Purpose::Export) => {
-            notices.post(Tone::Warning, "This system has no file dialog; type the path instead")
+        (Answer::NoDialog, FilePurpose::Export) => {
+            notices.post(Severity::Warning, "This system has no file dialog; type the path instead")
         }
         (Answer::NoDialog, _) => files.show_prompt(purpose, &grid),
         (Answer::Cancelled, _) => {}

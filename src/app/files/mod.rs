@@ -10,17 +10,17 @@ use bevy::window::FileDragAndDrop;
 use web_time::Instant;
 
 use super::Stage;
-use super::analyst::{self, Analyst, Table};
-use super::camera::Viewer;
-use super::command::{Change, Command};
+use super::action::{Action, ValueAction};
+use super::analyst::{self, Analyser, TableKind};
+use super::appearance::Appearance;
+use super::camera::ViewCamera;
 use super::editor::Editor;
-use super::grid::Grid;
-use super::look::Look;
-use super::notices::{Notices, Tone};
+use super::notices::{Notices, Severity};
 use super::playback::Playback;
 use super::scenes::Failure;
-use super::store::{Store, scene_of, staging};
-use crate::formats::Output;
+use super::simulation::Simulation;
+use super::store::{Store, scene_of, scene_view};
+use crate::formats::SaveTarget;
 use crate::job::Job;
 use crate::life::{Engine, Pattern};
 
@@ -36,17 +36,17 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Purpose {
+pub enum FilePurpose {
     Open,
     /// For its pixels, even if it holds a scene.
     Picture,
     Save,
     SaveSelection,
-    Table(Table),
+    Table(TableKind),
     Export,
 }
 
-impl Purpose {
+impl FilePurpose {
     pub fn is_opening(self) -> bool {
         matches!(self, Self::Open | Self::Picture)
     }
@@ -62,22 +62,22 @@ impl Purpose {
     }
 
     /// What to do with the path.
-    pub fn change(self, path: PathBuf) -> Change {
+    pub fn change(self, path: PathBuf) -> ValueAction {
         match self {
-            Self::Open => Change::Open(path),
-            Self::Picture => Change::OpenPicture(path),
-            Self::Save => Change::Save(self.completed(&path)),
-            Self::SaveSelection => Change::SaveSelection(self.completed(&path)),
-            Self::Table(table) => Change::SaveTable(table, self.completed(&path)),
-            Self::Export => Change::ExportTo(path),
+            Self::Open => ValueAction::Open(path),
+            Self::Picture => ValueAction::OpenPicture(path),
+            Self::Save => ValueAction::Save(self.completed(&path)),
+            Self::SaveSelection => ValueAction::SaveSelection(self.completed(&path)),
+            Self::Table(table) => ValueAction::SaveTable(table, self.completed(&path)),
+            Self::Export => ValueAction::ExportTo(path),
         }
     }
 }
 
 /// A path that is being typed.
 #[derive(Debug)]
-pub struct Prompt {
-    pub purpose: Purpose,
+pub struct PathPrompt {
+    pub purpose: FilePurpose,
     pub text: String,
 }
 
@@ -91,12 +91,12 @@ pub struct Saving {
 
 #[derive(Resource, Default)]
 pub struct Files {
-    pub prompt: Option<Prompt>,
+    pub prompt: Option<PathPrompt>,
     /// A file is being dragged over the window.
     pub hovering: bool,
     pub saves: Vec<Saving>,
     /// What the system's dialog, or the browser's, is to choose a file for.
-    pub asking: Option<Purpose>,
+    pub asking: Option<FilePurpose>,
 }
 
 impl Files {
@@ -104,13 +104,13 @@ impl Files {
         self.asking.is_some() || !self.saves.is_empty()
     }
 
-    pub fn show_prompt(&mut self, purpose: Purpose, grid: &Grid) {
+    pub fn show_prompt(&mut self, purpose: FilePurpose, grid: &Simulation) {
         let text = if purpose.is_saving() { file_name(purpose, grid) } else { String::new() };
-        self.prompt = Some(Prompt { purpose, text });
+        self.prompt = Some(PathPrompt { purpose, text });
     }
 }
 
-impl Prompt {
+impl PathPrompt {
     pub fn path(&self) -> Option<PathBuf> {
         typed_path(&self.text)
             .map(|path| if self.purpose.is_saving() { self.purpose.completed(&path) } else { path })
@@ -137,7 +137,7 @@ fn percent_decoded(text: &str) -> String {
 }
 
 /// A name for the scene's file. A pattern's own name could hold anything, a path too.
-pub fn file_stem(grid: &Grid) -> String {
+pub fn file_stem(grid: &Simulation) -> String {
     let words: Vec<_> = grid
         .title
         .name
@@ -148,12 +148,12 @@ pub fn file_stem(grid: &Grid) -> String {
     if words.is_empty() { "pattern".to_owned() } else { words.join("-").to_lowercase() }
 }
 
-fn file_name(purpose: Purpose, grid: &Grid) -> String {
-    if let Purpose::Table(table) = purpose {
+fn file_name(purpose: FilePurpose, grid: &Simulation) -> String {
+    if let FilePurpose::Table(table) = purpose {
         return format!(
             "{}-{}.csv",
             file_stem(grid),
-            if table == Table::Census { "census" } else { "plots" }
+            if table == TableKind::Census { "census" } else { "plots" }
         );
     }
     let is_vast = grid.status.engine == Engine::HashLife && grid.status.population > VAST;
@@ -161,32 +161,32 @@ fn file_name(purpose: Purpose, grid: &Grid) -> String {
 }
 
 fn obey(
-    (mut commands, mut changes): (MessageReader<Command>, MessageReader<Change>),
-    (grid, editor): (Res<Grid>, Res<Editor>),
-    (viewer, look, playback): (Res<Viewer>, Res<Look>, Res<Playback>),
-    (mut files, mut notices, analyst): (ResMut<Files>, ResMut<Notices>, Res<Analyst>),
+    (mut commands, mut changes): (MessageReader<Action>, MessageReader<ValueAction>),
+    (grid, editor): (Res<Simulation>, Res<Editor>),
+    (viewer, look, playback): (Res<ViewCamera>, Res<Appearance>, Res<Playback>),
+    (mut files, mut notices, analyst): (ResMut<Files>, ResMut<Notices>, Res<Analyser>),
 ) {
     for command in commands.read() {
         let mut ask = |purpose| _ = files.asking.get_or_insert(purpose);
         match command {
-            Command::Open => ask(Purpose::Open),
-            Command::ChoosePicture => ask(Purpose::Picture),
-            Command::Save => ask(Purpose::Save),
-            Command::SaveSelection if editor.selection.is_some() => ask(Purpose::SaveSelection),
-            Command::ExportWhere => ask(Purpose::Export),
-            Command::ExportCensus => ask(Purpose::Table(Table::Census)),
-            Command::ExportPlots => ask(Purpose::Table(Table::Plots)),
-            Command::OpenTyped => files.show_prompt(Purpose::Open, &grid),
-            Command::SaveTyped => files.show_prompt(Purpose::Save, &grid),
-            Command::CancelSave => files.saves.iter().for_each(|saving| saving.job.progress().cancel()),
+            Action::Open => ask(FilePurpose::Open),
+            Action::ChoosePicture => ask(FilePurpose::Picture),
+            Action::Save => ask(FilePurpose::Save),
+            Action::SaveSelection if editor.selection.is_some() => ask(FilePurpose::SaveSelection),
+            Action::ChooseExportPath => ask(FilePurpose::Export),
+            Action::ExportCensus => ask(FilePurpose::Table(TableKind::Census)),
+            Action::ExportPlots => ask(FilePurpose::Table(TableKind::Plots)),
+            Action::OpenTyped => files.show_prompt(FilePurpose::Open, &grid),
+            Action::SaveTyped => files.show_prompt(FilePurpose::Save, &grid),
+            Action::CancelSave => files.saves.iter().for_each(|saving| saving.job.progress().cancel()),
             _ => {}
         }
     }
     for change in changes.read() {
         let (path, part) = match change {
-            Change::Save(path) => (path, None),
-            Change::SaveSelection(path) => (path, editor.selection),
-            Change::SaveTable(table, path) => {
+            ValueAction::Save(path) => (path, None),
+            ValueAction::SaveSelection(path) => (path, editor.selection),
+            ValueAction::SaveTable(table, path) => {
                 let write = analyst::write(*table, path.clone(), &analyst, &grid);
                 let job = Job::spawn(|progress| write(progress).map(|()| None));
                 files.saves.push(Saving { began: Instant::now(), job, path: path.clone(), is_scene: false });
@@ -194,25 +194,25 @@ fn obey(
             }
             _ => continue,
         };
-        match Output::new(path) {
+        match SaveTarget::new(path) {
             Ok(output) => {
-                let (shared, staging) = (
-                    grid.shared().clone(),
-                    output.holds_scenes().then(|| staging(&grid, &viewer, &look, &playback)),
+                let (shared, scene_view) = (
+                    grid.runner().clone(),
+                    output.holds_scenes().then(|| scene_view(&grid, &viewer, &look, &playback)),
                 );
                 let job = Job::spawn(move |progress| {
                     let pattern = match part {
                         Some(rect) => shared.read(|universe| Pattern {
                             topology: None,
-                            ..universe.as_pattern(default()).with_cells(universe.part(rect))
+                            ..universe.as_pattern(default()).with_cells(universe.copy_rect(rect))
                         }),
-                        None => shared.recall(|history| scene_of(history, staging.as_ref())),
+                        None => shared.read_history(|history| scene_of(history, scene_view.as_ref())),
                     };
                     Ok(output.save(&pattern, progress)?)
                 });
                 files.saves.push(Saving { began: Instant::now(), job, path: path.clone(), is_scene: true });
             }
-            Err(error) => notices.post(Tone::Error, error),
+            Err(error) => notices.post(Severity::Error, error),
         }
     }
 }
@@ -220,12 +220,12 @@ fn obey(
 fn take_drops(
     mut drops: MessageReader<FileDragAndDrop>,
     mut files: ResMut<Files>,
-    mut changes: MessageWriter<Change>,
+    mut changes: MessageWriter<ValueAction>,
 ) {
     for event in drops.read() {
         files.hovering = matches!(event, FileDragAndDrop::HoveredFile { .. });
         if let FileDragAndDrop::DroppedFile { path_buf, .. } = event {
-            changes.write(Change::Open(path_buf.clone()));
+            changes.write(ValueAction::Open(path_buf.clone()));
         }
     }
 }
@@ -239,12 +239,12 @@ fn poll_saves(mut files: ResMut<Files>, mut store: ResMut<Store>, mut notices: R
                     store.remember(path);
                 }
                 notices.post(
-                    Tone::Done,
+                    Severity::Info,
                     format!("Saved {}", std::path::absolute(&path).as_ref().unwrap_or(path).display()),
                 );
-                warning.into_iter().for_each(|warning| notices.post(Tone::Warning, warning));
+                warning.into_iter().for_each(|warning| notices.post(Severity::Warning, warning));
             }
-            Some(Err(error)) => notices.post(Tone::Error, error),
+            Some(Err(error)) => notices.post(Severity::Error, error),
         }
         false
     });
@@ -263,11 +263,11 @@ mod tests {
 
     #[test]
     fn paths_as_they_are_pasted() {
-        let path = |purpose, text: &str| Prompt { purpose, text: text.to_owned() }.path();
+        let path = |purpose, text: &str| PathPrompt { purpose, text: text.to_owned() }.path();
         for text in [" /a b/é.png\n", "\"/a b/é.png\"", "'/a b/é.png'", "file:///a%20b/%C3%A9.png"] {
-            assert_eq!(path(Purpose::Open, text), Some("/a b/é.png".into()), "{text}");
+            assert_eq!(path(FilePurpose::Open, text), Some("/a b/é.png".into()), "{text}");
         }
-        assert_eq!(path(Purpose::Save, "glider"), Some("glider.rle".into()));
-        assert_eq!(path(Purpose::Open, "  "), None);
+        assert_eq!(path(FilePurpose::Save, "glider"), Some("glider.rle".into()));
+        assert_eq!(path(FilePurpose::Open, "  "), None);
     }
 }

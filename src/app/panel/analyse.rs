@@ -5,11 +5,11 @@ use bevy_egui::egui::{Align2, Button, Color32, Pos2, Rect, RichText, Sense, Stro
 use super::style::{self, ROUNDING, colours};
 use super::widgets::{self, muted};
 use super::{Desk, bars, inspect};
-use crate::analysis::{Analysis, Kind, Species, Tally, Vitals};
+use crate::analysis::{Analysis, CensusEntry, PatternKind, PopulationSample, Species};
+use crate::app::action::{Action, ValueAction};
 use crate::app::analyst::OnSettling;
-use crate::app::command::{Change, Command};
 use crate::life;
-use crate::numbers::{brief, counted, grouped};
+use crate::numbers::{abbreviate, pluralise, with_commas};
 
 const CHOICES: [(OnSettling, &str, &str); 3] = [
     (OnSettling::Nothing, "Keep running", "A run goes on when it has settled"),
@@ -20,63 +20,57 @@ const CHOICES: [(OnSettling, &str, &str); 3] = [
 const MOST_ROWS: usize = 300;
 
 pub fn show(ui: &mut Ui, desk: &mut Desk) {
-    widgets::section(ui, desk, "Fate", |ui, desk| aside(ui, desk, Command::Analyse, "Look further"), fate);
-    widgets::section(ui, desk, "Plots", |ui, desk| aside(ui, desk, Command::ExportPlots, "Export…"), plots);
-    widgets::section(
-        ui,
-        desk,
-        "Census",
-        |ui, desk| aside(ui, desk, Command::ExportCensus, "Export…"),
-        census,
-    );
+    widgets::section(ui, desk, "Fate", |ui, desk| aside(ui, desk, Action::Analyse, "Look further"), fate);
+    widgets::section(ui, desk, "Plots", |ui, desk| aside(ui, desk, Action::ExportPlots, "Export…"), plots);
+    widgets::section(ui, desk, "Census", |ui, desk| aside(ui, desk, Action::ExportCensus, "Export…"), census);
 }
 
-fn aside(ui: &mut Ui, desk: &mut Desk, command: Command, label: &str) {
+fn aside(ui: &mut Ui, desk: &mut Desk, command: Action, label: &str) {
     let is_known =
-        desk.analyst.findings(&desk.grid).is_some_and(|findings| findings.analysis.settled_at.is_some());
-    if command == Command::ExportPlots || is_known == (command == Command::ExportCensus) {
+        desk.analyst.result(&desk.grid).is_some_and(|findings| findings.analysis.settled_at.is_some());
+    if command == Action::ExportPlots || is_known == (command == Action::ExportCensus) {
         desk.wire(ui.add(Button::new(muted(label).size(12.0)).frame_when_inactive(false)), command);
     }
 }
 
 fn sentence(analysis: &Analysis, now: u128) -> String {
     let (period, reached) =
-        (analysis.period.map_or(1, |period| period.generations), grouped(analysis.reached));
-    let (at, is_past) = (grouped(analysis.settled_at.unwrap_or(0)), analysis.settled_at <= Some(now));
+        (analysis.period.map_or(1, |period| period.generations), with_commas(analysis.last_generation));
+    let (at, is_past) = (with_commas(analysis.settled_at.unwrap_or(0)), analysis.settled_at <= Some(now));
     let name =
         analysis.whole.as_ref().and_then(Species::name).map_or(String::new(), |name| format!("{name}: "));
     match analysis.kind {
-        Kind::StillLife => format!("{name}A still life."),
-        Kind::Oscillator => format!("{name}An oscillator of period {}.", grouped(period)),
-        Kind::Spaceship => format!(
+        PatternKind::StillLife => format!("{name}A still life."),
+        PatternKind::Oscillator => format!("{name}An oscillator of period {}.", with_commas(period)),
+        PatternKind::Spaceship => format!(
             "{name}A spaceship of period {period}, at {}.",
             analysis.period.and_then(|period| period.speed()).unwrap_or_default()
         ),
-        Kind::Dies => {
+        PatternKind::Dies => {
             format!("{} at generation {at}.", if is_past { "Nothing is left" } else { "It will die out" })
         }
-        Kind::Settles => format!(
+        PatternKind::Settles => format!(
             "It {} at generation {at}, with period\u{A0}{}.",
             if is_past { "settled" } else { "will settle" },
-            grouped(period)
+            with_commas(period)
         ),
-        Kind::Grows => format!("It grows steadily, as far as generation {reached}."),
-        Kind::Unknown => format!("It is not known to settle by generation {reached}."),
+        PatternKind::Grows => format!("It grows steadily, as far as generation {reached}."),
+        PatternKind::Unknown => format!("It is not known to settle by generation {reached}."),
     }
 }
 
 fn fate(ui: &mut Ui, desk: &mut Desk) {
-    let findings = desk.analyst.findings(&desk.grid);
+    let findings = desk.analyst.result(&desk.grid);
     ui.label(findings.map_or("Looking…".to_owned(), |findings| {
         sentence(&findings.analysis, desk.grid.status.generation)
     }));
     let chosen = widgets::row(ui, widgets::height(ui), muted("When it settles"), |ui| {
         widgets::picker(ui, desk.analyst.on_settling, &CHOICES, "What happens when a run settles", false)
     });
-    desk.change(chosen.map(Change::OnSettling));
+    desk.change(chosen.map(ValueAction::OnSettling));
 }
 
-type Series = (&'static str, Color32, fn(&Vitals) -> Option<u128>);
+type Series = (&'static str, Color32, fn(&PopulationSample) -> Option<u128>);
 
 fn plots(ui: &mut Ui, desk: &mut Desk) {
     desk.plot.is_wanted = true;
@@ -93,7 +87,7 @@ fn plots(ui: &mut Ui, desk: &mut Desk) {
 }
 
 /// The legend gives the values under the pointer, or else the latest.
-fn plot(ui: &mut Ui, samples: &[Vitals], series: &[Series]) {
+fn plot(ui: &mut Ui, samples: &[PopulationSample], series: &[Series]) {
     let (well, response) = ui.allocate_exact_size(vec2(ui.available_width(), 68.0), Sense::hover());
     let (painter, rect) = (ui.painter(), well.shrink(8.0).with_min_y(well.top() + 24.0));
     painter.rect_filled(well, ROUNDING, colours().well);
@@ -118,8 +112,10 @@ fn plot(ui: &mut Ui, samples: &[Vitals], series: &[Series]) {
         let mut line: Vec<Pos2> = points.collect();
         line.dedup_by(|later, earlier| later.x - earlier.x < 1.0);
         painter.line(line, Stroke::new(1.0, colour));
-        let text =
-            format!("{label} {}", shown.and_then(value).map(|value| brief(value, 7)).unwrap_or_default());
+        let text = format!(
+            "{label} {}",
+            shown.and_then(value).map(|value| abbreviate(value, 7)).unwrap_or_default()
+        );
         legend.x = painter.text(legend, Align2::LEFT_TOP, text, style::text(11.0), colour).right() + 12.0;
     }
     if let Some((index, sample)) = pointed.zip(shown) {
@@ -127,7 +123,7 @@ fn plot(ui: &mut Ui, samples: &[Vitals], series: &[Series]) {
         painter.text(
             well.right_top() + vec2(-8.0, 6.0),
             Align2::RIGHT_TOP,
-            format!("at {}", brief(sample.generation, 7)),
+            format!("at {}", abbreviate(sample.generation, 7)),
             style::text(11.0),
             colours().muted,
         );
@@ -135,20 +131,24 @@ fn plot(ui: &mut Ui, samples: &[Vitals], series: &[Series]) {
 }
 
 fn census(ui: &mut Ui, desk: &mut Desk) {
-    bars::switch(ui, desk, Command::ColourByKind);
+    bars::switch(ui, desk, Action::ColourByKind);
     if desk.sight.overlay {
         ui.horizontal(|ui| {
             ui.spacing_mut().interact_size.y = 0.0;
             for (kind, label) in [
-                (Kind::StillLife, "Still lifes"),
-                (Kind::Oscillator, "Oscillators"),
-                (Kind::Spaceship, "Spaceships"),
+                (PatternKind::StillLife, "Still lifes"),
+                (PatternKind::Oscillator, "Oscillators"),
+                (PatternKind::Spaceship, "Spaceships"),
             ] {
-                ui.label(RichText::new(label).size(12.0).color(inspect::colour_of(kind, desk.look.light)));
+                ui.label(
+                    RichText::new(label)
+                        .size(12.0)
+                        .color(inspect::colour_of(kind, desk.look.light_interface)),
+                );
             }
         });
     }
-    let findings = desk.analyst.findings(&desk.grid).cloned();
+    let findings = desk.analyst.result(&desk.grid).cloned();
     let Some((findings, at)) =
         findings.and_then(|findings| findings.analysis.settled_at.map(|at| (findings, at)))
     else {
@@ -156,24 +156,24 @@ fn census(ui: &mut Ui, desk: &mut Desk) {
     };
     ui.spacing_mut().item_spacing.y = 2.0;
     for (row, tally) in findings.tallies.iter().take(MOST_ROWS).enumerate() {
-        if entry(ui, tally, desk.look.light) {
+        if entry(ui, tally, desk.look.light_interface) {
             // Each further click goes on to the next of its kind.
             let nth = desk.state.flown.filter(|flown| flown.0 == row).map_or(0, |flown| flown.1 + 1);
             desk.state.flown = Some((row, nth));
-            desk.change((desk.grid.status.generation < at).then_some(Change::GoTo(at)));
-            desk.change(Change::FlyTo(tally.members[nth % tally.members.len()]));
+            desk.change((desk.grid.status.generation < at).then_some(ValueAction::GoTo(at)));
+            desk.change(ValueAction::FlyTo(tally.members[nth % tally.members.len()]));
         }
     }
     let more = [
         (findings.tallies.len().saturating_sub(MOST_ROWS), "commoner kind", "in the export"),
-        (findings.analysis.strangers, "thing", "that would not last off this grid"),
+        (findings.analysis.unclassified, "thing", "that would not last off this grid"),
     ];
     for (count, noun, place) in more.into_iter().filter(|more| more.0 > 0) {
-        ui.label(muted(format!("And {} {place}.", counted(count as u128, noun))));
+        ui.label(muted(format!("And {} {place}.", pluralise(count as u128, noun))));
     }
 }
 
-fn entry(ui: &mut Ui, tally: &Tally, light: bool) -> bool {
+fn entry(ui: &mut Ui, tally: &CensusEntry, light: bool) -> bool {
     let (species, description) = (&tally.species, tally.species.describe());
     let (rect, response) = widgets::control(
         ui,
@@ -191,7 +191,12 @@ fn entry(ui: &mut Ui, tally: &Tally, light: bool) -> bool {
         );
         let well = Rect::from_center_size(rect.left_center() + vec2(20.0, 0.0), Vec2::splat(34.0));
         painter.rect_filled(well, 4, colours().well);
-        thumbnail(ui, well.shrink(3.0), species, inspect::colour_of(Kind::of(species.period), light));
+        thumbnail(
+            ui,
+            well.shrink(3.0),
+            species,
+            inspect::colour_of(PatternKind::from_period(species.period), light),
+        );
         let (text, words) = (
             well.right_center() + vec2(10.0, 1.0),
             painter.with_clip_rect(rect.with_max_x(rect.right() - 48.0)),
@@ -201,7 +206,7 @@ fn entry(ui: &mut Ui, tally: &Tally, light: bool) -> bool {
         painter.text(
             rect.right_center() - vec2(6.0, 0.0),
             Align2::RIGHT_CENTER,
-            grouped(tally.members.len()),
+            with_commas(tally.members.len()),
             style::strong(13.0),
             colours().text,
         );

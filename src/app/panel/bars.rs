@@ -4,41 +4,41 @@ use bevy_egui::egui::{Align, Label, Layout, RichText, Sense, Ui};
 
 use super::widgets::{self, muted};
 use super::{Desk, Tab, style};
-use crate::app::command::Command::{self, *};
+use crate::app::action::Action::{self, *};
 use crate::app::editor::{self, Tool};
 use crate::app::speed::rate;
 use crate::life::Engine;
-use crate::numbers::{brief, grouped};
+use crate::numbers::{abbreviate, with_commas};
 use crate::paint::CellShape;
 
-fn is_on(desk: &Desk, command: Command) -> bool {
+fn is_on(desk: &Desk, command: Action) -> bool {
     match command {
         RoundCells => desk.look.theme.shape == CellShape::Round,
         PictureColours => desk.look.picture_colours,
         GridLines => desk.look.grid_lines,
         ColourByKind => desk.sight.overlay,
-        Calm => desk.look.calm,
-        LightInterface => desk.look.light,
+        ReduceMotion => desk.look.reduce_motion,
+        LightInterface => desk.look.light_interface,
         Mirror => desk.editor.mirror != editor::Mirror::None,
         KeepFitting => desk.viewer.keeps_fitting,
         _ => false,
     }
 }
 
-fn is_possible(desk: &Desk, command: Command) -> bool {
+fn is_possible(desk: &Desk, command: Action) -> bool {
     match command {
         Undo => desk.grid.status.can_undo,
         Redo => desk.grid.status.can_redo,
-        _ if command.is_turn() && desk.editor.tool == Tool::Stamp => true,
+        _ if command.is_transform() && desk.editor.tool == Tool::Stamp => true,
         _ => !command.needs_selection() || desk.editor.selection.is_some(),
     }
 }
 
-pub fn switch(ui: &mut Ui, desk: &mut Desk, command: Command) {
-    desk.wire(widgets::switch(ui, command.about().label, is_on(desk, command)), command);
+pub fn switch(ui: &mut Ui, desk: &mut Desk, command: Action) {
+    desk.wire(widgets::switch(ui, command.info().label, is_on(desk, command)), command);
 }
 
-pub fn menu_item(ui: &mut Ui, desk: &mut Desk, command: Command) {
+pub fn menu_item(ui: &mut Ui, desk: &mut Desk, command: Action) {
     let shortcut = muted(widgets::shortcut(ui.ctx(), command).unwrap_or_default());
     let response = ui.add_enabled(
         is_possible(desk, command),
@@ -50,8 +50,8 @@ pub fn menu_item(ui: &mut Ui, desk: &mut Desk, command: Command) {
     desk.wire(response, command);
 }
 
-pub fn icon_command(ui: &mut Ui, desk: &mut Desk, command: Command, on: bool) {
-    let about = command.about();
+pub fn icon_command(ui: &mut Ui, desk: &mut Desk, command: Action, on: bool) {
+    let about = command.info();
     let button = |ui: &mut Ui| widgets::icon_button(ui, about.icon, about.label, on);
     desk.wire(ui.add_enabled(is_possible(desk, command), button), command);
 }
@@ -62,12 +62,12 @@ pub fn status(ui: &mut Ui, desk: &mut Desk) {
     ui.horizontal_centered(|ui| {
         ui.label(small("Population".to_owned()));
         ui.label(
-            RichText::new(brief(desk.grid.status.population, if desk.state.narrow { 7 } else { 15 }))
+            RichText::new(abbreviate(desk.grid.status.population, if desk.state.narrow { 7 } else { 15 }))
                 .font(style::strong(12.0)),
         );
         ui.add_space(if desk.state.narrow { 0.0 } else { 16.0 });
         let headline =
-            ui.add(Label::new(small(desk.analyst.headline(&desk.grid))).truncate().sense(Sense::click()));
+            ui.add(Label::new(small(desk.analyst.summary(&desk.grid))).truncate().sense(Sense::click()));
         if widgets::tip(headline, "Click for the Analyse tab", &[]).clicked() {
             (desk.state.tab, desk.state.sheet_open) = (Tab::Analyse, true);
         }
@@ -104,7 +104,7 @@ pub fn status(ui: &mut Ui, desk: &mut Desk) {
                                 * at.iter().map(|c| c.unsigned_abs().max(1).ilog10()).max().unwrap_or(0)
                                     as f32
                 }) {
-                    ui.label(small(format!("x {}  y {}", grouped(x), grouped(y)).replace('-', "−")));
+                    ui.label(small(format!("x {}  y {}", with_commas(x), with_commas(y)).replace('-', "−")));
                 }
             }
         });

@@ -6,7 +6,7 @@ use bevy_egui::egui::{
 
 use super::widgets::{self, muted};
 use super::{Desk, style};
-use crate::app::command::{Change, Command};
+use crate::app::action::{Action, ValueAction};
 use crate::life::Size;
 use crate::seed::Crop;
 
@@ -30,16 +30,17 @@ fn extent(size: Size) -> Vec2 {
 pub fn aside(ui: &mut Ui, desk: &mut Desk) {
     let (crop, picture) = (desk.picture.crop, desk.picture.chosen.picture.size());
     if crop.is_some() {
-        let button = Button::new(muted(Command::Uncrop.about().icon)).frame_when_inactive(false);
-        desk.wire(ui.add(button), Command::Uncrop);
+        let button = Button::new(muted(Action::Uncrop.info().icon)).frame_when_inactive(false);
+        desk.wire(ui.add(button), Action::Uncrop);
     }
     let (shown, tooltip) =
         (crop.map(|crop| crop.to_string()).unwrap_or_default(), "The part that is used, as WxH+X+Y");
     match widgets::field(ui, "crop", shown, 156.0, tooltip, |edit| edit.hint_text("Drag below to crop")) {
-        Some(text) if text.trim().is_empty() => desk.send(Command::Uncrop),
-        typed => {
-            desk.submit("Crop", typed.map(|text| text.parse::<Crop>()?.within(picture).map(Change::Crop)))
-        }
+        Some(text) if text.trim().is_empty() => desk.send(Action::Uncrop),
+        typed => desk.submit(
+            "Crop",
+            typed.map(|text| text.parse::<Crop>()?.check_inside(picture).map(ValueAction::Crop)),
+        ),
     }
 }
 
@@ -80,10 +81,10 @@ pub fn handles(ui: &mut Ui, desk: &mut Desk, place: Rect) {
         };
         let (min, size) = (wanted.min.round(), wanted.size().round().min(whole.max - wanted.min.round()));
         let wanted =
-            Crop { left: min.x as u32, top: min.y as u32, size: Size::nearest(size.x as u32, size.y as u32) };
+            Crop { left: min.x as u32, top: min.y as u32, size: Size::clamped(size.x as u32, size.y as u32) };
         let is_meant = matches!(drag, Drag::Moving(..))
             || (size * to_screen.scale()).min_elem() >= GRIP.min(place.size().min_elem() / 2.0);
-        desk.change((is_meant && Some(wanted) != desk.picture.crop).then_some(Change::Crop(wanted)));
+        desk.change((is_meant && Some(wanted) != desk.picture.crop).then_some(ValueAction::Crop(wanted)));
     }
     if let Some(drag) = drag.or(response.hover_pos().map(grab)) {
         ui.ctx().set_cursor_icon(if matches!(drag, Drag::Moving(..)) {

@@ -4,10 +4,10 @@ use bevy_egui::egui::{self, Align, Context, Frame, Key, Layout, Modal, RichText,
 
 use super::widgets::{self, muted};
 use super::{Desk, export, search, share, style, tour};
-use crate::app::command::{Change, Command};
-use crate::app::editor::Answer;
-use crate::app::files::Purpose;
-use crate::numbers::{counted, grouped, parse_count};
+use crate::app::action::{Action, ValueAction};
+use crate::app::editor::PasteChoice;
+use crate::app::files::FilePurpose;
+use crate::numbers::{parse_count, pluralise, with_commas};
 
 const MOUSE: [(&str, &str); 4] = [
     ("Use the tool", "Left button"),
@@ -29,8 +29,8 @@ pub fn show(ctx: &Context, desk: &mut Desk) {
     if desk.sharer.is_open && !dialog(ctx, "share", 440.0, |ui| share::dialog(ui, desk)) {
         desk.sharer.is_open = false;
     }
-    if desk.editor.offer.is_some() && !dialog(ctx, "offer", 440.0, |ui| offer(ui, desk)) {
-        desk.change(Change::Answer(Answer::Drop));
+    if desk.editor.paste_conflict.is_some() && !dialog(ctx, "offer", 440.0, |ui| offer(ui, desk)) {
+        desk.change(ValueAction::PasteChoice(PasteChoice::Cancel));
     }
     if desk.state.tour.is_some() && !dialog(ctx, "tour", 340.0, |ui| tour::dialog(ui, desk)) {
         desk.state.tour = None;
@@ -63,7 +63,7 @@ fn buttons(ui: &mut Ui, main: &str, can_cancel: bool) -> bool {
     let size = egui::vec2(ui.available_width(), widgets::height(ui));
     let row = ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| {
         let pressed = widgets::primary(ui, main, 88.0).clicked();
-        if pressed || can_cancel && ui.button(Command::Cancel.about().label).clicked() {
+        if pressed || can_cancel && ui.button(Action::Cancel.info().label).clicked() {
             ui.close();
         }
         pressed
@@ -92,14 +92,14 @@ fn go_to(ui: &mut Ui, desk: &mut Desk) {
     let target = parse_count(number).map(|number| number.saturating_add(base));
     let note = match target {
         _ if text.trim().is_empty() => muted("Earlier or later. Changes made on the way are made again."),
-        Ok(target) => muted(format!("Generation {}", grouped(target))),
+        Ok(target) => muted(format!("Generation {}", with_commas(target))),
         Err(error) => RichText::new(error.to_string()).color(style::colours().error),
     };
     ui.label(note.size(12.0));
     if (buttons(ui, "Go", true) || entered)
         && let Ok(target) = target
     {
-        desk.change(Change::GoTo(target));
+        desk.change(ValueAction::GoTo(target));
         ui.close();
     }
 }
@@ -119,7 +119,7 @@ fn typed_path(ui: &mut Ui, desk: &mut Desk) {
     let note = match (opening, replaces) {
         (true, _) => muted("Any pattern or picture file. You can also drop one on the window."),
         (_, true) => RichText::new("This file exists, and will be replaced.").color(style::colours().warning),
-        _ if matches!(purpose, Purpose::Table(_)) => muted("End the name in .csv or .json."),
+        _ if matches!(purpose, FilePurpose::Table(_)) => muted("End the name in .csv or .json."),
         _ => muted("End the name in .rle for a pattern, .mc for a vast one, or .png for a picture."),
     };
     ui.label(note.size(12.0));
@@ -142,7 +142,7 @@ fn forget(ui: &mut Ui, desk: &mut Desk) {
     ui.heading("Forget earlier scenes");
     ui.label(format!(
         "This deletes {} for good. The present one stays.",
-        counted(desk.store.earlier.len() as u128, "scene")
+        pluralise(desk.store.earlier.len() as u128, "scene")
     ));
     if buttons(ui, "Delete", true) {
         desk.store.forget_earlier();
@@ -150,20 +150,20 @@ fn forget(ui: &mut Ui, desk: &mut Desk) {
 }
 
 fn offer(ui: &mut Ui, desk: &mut Desk) {
-    let Some(offer) = &desk.editor.offer else { return };
+    let Some(offer) = &desk.editor.paste_conflict else { return };
     ui.heading(if offer.has_other_rule { "Another rule" } else { "A large pattern" });
     ui.label(&offer.question);
     let answers: &[_] = match offer.has_other_rule {
         true => &[
-            ("Switch the rule", Answer::SwitchRule),
-            ("Keep mine", Answer::KeepRule),
-            ("Open on its own", Answer::Open),
-            ("Cancel", Answer::Drop),
+            ("Switch the rule", PasteChoice::SwitchRule),
+            ("Keep mine", PasteChoice::KeepRule),
+            ("Open on its own", PasteChoice::Open),
+            ("Cancel", PasteChoice::Cancel),
         ],
         false => &[
-            ("Open on its own", Answer::Open),
-            ("Place it anyway", Answer::KeepRule),
-            ("Cancel", Answer::Drop),
+            ("Open on its own", PasteChoice::Open),
+            ("Place it anyway", PasteChoice::KeepRule),
+            ("Cancel", PasteChoice::Cancel),
         ],
     };
     let entered =
@@ -175,17 +175,17 @@ fn offer(ui: &mut Ui, desk: &mut Desk) {
             } else {
                 ui.button(label).clicked()
             } {
-                desk.change(Change::Answer(answer));
+                desk.change(ValueAction::PasteChoice(answer));
             }
         }
     });
 }
 
 fn help(ui: &mut Ui) {
-    ui.heading(Command::Help.about().label);
-    let keys = Command::ALL
+    ui.heading(Action::Help.info().label);
+    let keys = Action::ALL
         .iter()
-        .filter_map(|&command| Some((command.about().label, widgets::shortcut(ui.ctx(), command)?)));
+        .filter_map(|&command| Some((command.info().label, widgets::shortcut(ui.ctx(), command)?)));
     let lines: Vec<_> = keys.chain(MOUSE.map(|(action, how)| (action, how.to_owned()))).collect();
     let count = (ui.available_width() as usize / 260).max(1);
     ScrollArea::vertical().max_height(ui.ctx().viewport_rect().height() - 180.0).show(ui, |ui| {

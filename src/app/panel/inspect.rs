@@ -5,17 +5,17 @@ use bevy_egui::egui::{self, Color32, Mesh, PopupAnchor, Tooltip, Ui, vec2};
 use super::Desk;
 use super::overlay::points_of;
 use super::widgets::muted;
-use crate::analysis::{Kind, Object};
+use crate::analysis::{Object, PatternKind};
 use crate::app::editor::Tool;
 
 /// No more cells than this are coloured.
 const MOST_CELLS: usize = 100_000;
 
 /// Blue, orange and pink, after Okabe and Ito, which colour-blind viewers can tell apart.
-pub fn colour_of(kind: Kind, on_light: bool) -> Color32 {
+pub fn colour_of(kind: PatternKind, on_light: bool) -> Color32 {
     let [dark, light] = match kind {
-        Kind::StillLife => [0x56B4E9, 0x0072B2],
-        Kind::Oscillator => [0xF5B02E, 0xB35C00],
+        PatternKind::StillLife => [0x56B4E9, 0x0072B2],
+        PatternKind::Oscillator => [0xF5B02E, 0xB35C00],
         _ => [0xFF7AC6, 0xB5307F_u32],
     };
     let [_, red, green, blue] = if on_light { light } else { dark }.to_be_bytes();
@@ -28,10 +28,10 @@ pub fn show(ui: &Ui, canvas: egui::Rect, desk: &mut Desk) {
     desk.sight.pointer = desk.state.hovered.or(desk.sight.pointer.filter(|_| is_touch));
     let (desk, status) = (&*desk, desk.grid.status);
     let inspects = desk.editor.tool == Tool::Inspect;
-    let pointed = inspects.then(|| desk.sight.under_pointer(&desk.grid, desk.viewer.reach())).flatten();
+    let pointed = inspects.then(|| desk.sight.under_pointer(&desk.grid, desk.viewer.pick_radius())).flatten();
     let all = if desk.sight.overlay { desk.sight.objects(&desk.grid) } else { &[] };
     let cells = |object: &Object| {
-        let colour = colour_of(Kind::of(object.species.period), desk.look.theme.is_light());
+        let colour = colour_of(PatternKind::from_period(object.species.period), desk.look.theme.is_light());
         Vec::from_iter(
             object
                 .cells_at(status.generation, status.topology)

@@ -9,7 +9,7 @@ use bevy::window::RequestRedraw;
 use bevy_egui::EguiInput;
 use bevy_egui::egui::{Context, Event, Key, Modifiers};
 
-use crate::app::command::Command;
+use crate::app::action::Action;
 
 /// bevy_egui gives every key of a frame the modifiers that are held at its end, which turns a quick Ctrl+S in
 /// a slow frame into a plain S. So a modifier that changes after a key waits for the next frame.
@@ -49,7 +49,7 @@ pub fn release_together(ctx: &Context) {
 }
 
 /// The commands for the keys of this frame.
-pub fn pressed(ctx: &Context) -> Vec<Command> {
+pub fn pressed(ctx: &Context) -> Vec<Action> {
     // A control that was reached with Tab keeps the keys that work it.
     let focused = ctx.memory(|memory| memory.focused().is_some());
     let works_control = |key| {
@@ -69,8 +69,8 @@ pub fn pressed(ctx: &Context) -> Vec<Command> {
                 Some(Event::Text(text)) if !text.chars().any(char::is_alphanumeric) => Key::from_name(text),
                 _ => None,
             };
-            let command = typed
-                .map_or(Command::for_key(key, modifiers), |sign| Command::for_key(sign, Modifiers::NONE));
+            let command =
+                typed.map_or(Action::for_key(key, modifiers), |sign| Action::for_key(sign, Modifiers::NONE));
             commands.extend(
                 command.filter(|command| (!repeat || command.repeats()) && !(focused && works_control(key))),
             );

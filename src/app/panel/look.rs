@@ -4,8 +4,8 @@ use bevy_egui::egui::{Align2, Color32, Rect, Sense, Stroke, StrokeKind, Ui, Vec2
 
 use super::style::{self, colours};
 use super::{Desk, bars, widgets};
-use crate::app::command::{Change, Command};
-use crate::paint::{CellShape, THEMES, Theme, hex, parse_colour};
+use crate::app::action::{Action, ValueAction};
+use crate::paint::{CellShape, THEMES, Theme, parse_colour, to_hex};
 
 /// A glider and its trail, as shades.
 const SWATCH: [[u8; 4]; 4] = [[40, 70, 0, 0], [60, 110, 220, 0], [0, 90, 127, 150], [0, 255, 190, 128]];
@@ -24,7 +24,7 @@ fn themes(ui: &mut Ui, desk: &mut Desk) {
             ui.spacing_mut().item_spacing.x = 6.0;
             for theme in pair {
                 if card(ui, theme, width, desk.look.theme.name == theme.name) {
-                    desk.change(Change::Theme(*theme));
+                    desk.change(ValueAction::Theme(*theme));
                 }
             }
         });
@@ -35,13 +35,14 @@ fn own_colours(ui: &mut Ui, desk: &mut Desk) {
     let theme = desk.look.theme;
     for (index, label) in ["Live cells", "Ground"].into_iter().enumerate() {
         let with = |colour| {
-            let mut both = [theme.live(), theme.dead];
+            let mut both = [theme.live_colour(), theme.dead];
             both[index] = colour;
-            Change::Theme(Theme::flat(both[0], both[1]).shaped(theme.shape))
+            ValueAction::Theme(Theme::flat(both[0], both[1]).with_shape(theme.shape))
         };
         widgets::row(ui, widgets::height(ui), label, |ui| {
-            let mut colour = [theme.live(), theme.dead][index];
-            let typed = widgets::field(ui, label, hex(colour), 84.0, "A colour such as #5eead4", |edit| edit);
+            let mut colour = [theme.live_colour(), theme.dead][index];
+            let typed =
+                widgets::field(ui, label, to_hex(colour), 84.0, "A colour such as #5eead4", |edit| edit);
             desk.submit(label, typed.map(|text| parse_colour(&text).map(with)));
             if widgets::tip(ui.color_edit_button_srgb(&mut colour), "Pick a colour", &[]).changed() {
                 desk.change(with(colour));
@@ -52,17 +53,17 @@ fn own_colours(ui: &mut Ui, desk: &mut Desk) {
 
 fn display(ui: &mut Ui, desk: &mut Desk) {
     ui.spacing_mut().item_spacing.y = 2.0;
-    for command in [Command::RoundCells, Command::PictureColours, Command::GridLines, Command::Calm] {
+    for command in [Action::RoundCells, Action::PictureColours, Action::GridLines, Action::ReduceMotion] {
         bars::switch(ui, desk, command);
     }
 }
 
 fn interface(ui: &mut Ui, desk: &mut Desk) {
-    bars::switch(ui, desk, Command::LightInterface);
+    bars::switch(ui, desk, Action::LightInterface);
     widgets::row(ui, 36.0, "Scale", |ui| {
-        bars::icon_command(ui, desk, Command::Larger, false);
-        ui.label(format!("{:.0} %", desk.look.scale * 100.0));
-        bars::icon_command(ui, desk, Command::Smaller, false);
+        bars::icon_command(ui, desk, Action::LargerInterface, false);
+        ui.label(format!("{:.0} %", desk.look.interface_scale * 100.0));
+        bars::icon_command(ui, desk, Action::SmallerInterface, false);
     });
 }
 

@@ -7,19 +7,19 @@ use web_time::SystemTime;
 use super::bars::{icon_command, menu_item};
 use super::widgets::{self, muted};
 use super::{Desk, search, style};
-use crate::app::command::Change;
-use crate::app::command::Command::{self, *};
-use crate::numbers::counted;
+use crate::app::action::Action::{self, *};
+use crate::app::action::ValueAction;
+use crate::numbers::pluralise;
 
 /// Each menu's groups of commands.
-const MENUS: [(&str, &[&[Command]]); 5] = [
+const MENUS: [(&str, &[&[Action]]); 5] = [
     ("File", &[&[Open, OpenTyped], &[Save, SaveTyped, Export, Share], &[Quit]]),
     (
         "Edit",
         &[
             &[Undo, Redo],
             &[Cut, Copy, Paste, SelectAll, Clear],
-            &[TurnRight, TurnLeft, FlipAcross, FlipDown],
+            &[RotateRight, RotateLeft, FlipHorizontal, FlipVertical],
             &[InvertSelection, FillSelection, CropToSelection, SaveSelection, ExportSelection],
             &[Mirror],
         ],
@@ -36,8 +36,8 @@ const MENUS: [(&str, &[&[Command]]); 5] = [
         "View",
         &[
             &[ZoomIn, ZoomOut, Fit, KeepFitting],
-            &[RoundCells, PictureColours, ColourByKind, GridLines, Calm],
-            &[LightInterface, Larger, Smaller, FullScreen],
+            &[RoundCells, PictureColours, ColourByKind, GridLines, ReduceMotion],
+            &[LightInterface, LargerInterface, SmallerInterface, FullScreen],
         ],
     ),
     ("Help", &[&[Search, Help, Tour]]),
@@ -58,13 +58,13 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
                 desk.store.look_for_earlier();
             }
             widgets::menu(&opener, 264.0, |ui| {
-                for (index, group) in groups.iter().filter(|group| group[0].exists()).enumerate() {
+                for (index, group) in groups.iter().filter(|group| group[0].is_available()).enumerate() {
                     if index > 0 {
                         ui.separator();
                     }
                     group
                         .iter()
-                        .filter(|command| command.exists())
+                        .filter(|command| command.is_available())
                         .for_each(|&command| menu_item(ui, desk, command));
                 }
                 if title == "File" {
@@ -128,7 +128,7 @@ fn files(ui: &mut Ui, desk: &mut Desk) {
                 .or(widgets::choice(ui, &name, &note, false, &path.to_string_lossy()).then(|| path.clone()));
         }
     }
-    desk.change(chosen.map(Change::Open));
+    desk.change(chosen.map(ValueAction::Open));
     if !desk.store.earlier.is_empty() {
         menu_item(ui, desk, ForgetEarlier);
     }
@@ -139,7 +139,7 @@ fn age(time: SystemTime) -> String {
     match minutes {
         0 => "just now".to_owned(),
         1..60 => format!("{minutes} min ago"),
-        60..1440 => format!("{} ago", counted(minutes / 60, "hour")),
-        _ => format!("{} ago", counted(minutes / 1440, "day")),
+        60..1440 => format!("{} ago", pluralise(minutes / 60, "hour")),
+        _ => format!("{} ago", pluralise(minutes / 1440, "day")),
     }
 }

@@ -34,21 +34,21 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, Frame, Margin, Panel, ScrollArea, Ui, UiBuilder};
 use bevy_egui::{EguiContexts, EguiPlugin, EguiPostUpdateSet, EguiPreUpdateSet, EguiPrimaryContextPass};
 
-use super::analyst::{Analyst, Plot, Sight};
-use super::camera::{Move, Viewer};
-use super::command::{Change, Command};
+use super::action::{Action, ValueAction};
+use super::analyst::{Analyser, Inspector, PopulationPlot};
+use super::appearance::Appearance;
+use super::camera::{CameraGesture, ViewCamera};
 use super::editor::{Editor, Stroke, Tool};
 use super::export::Exporter;
 use super::files::Files;
 use super::gliders::Gliders;
-use super::grid::{Grid, new_gesture};
-use super::look::Look;
-use super::notices::{Notices, Tone};
+use super::notices::{Notices, Severity};
 use super::picture::PictureSeed;
 use super::playback::Playback;
-use super::preview::Previewer;
+use super::preview::PicturePreview;
 use super::scenes::{Loader, Recipe};
-use super::share::Sharer;
+use super::share::ShareLink;
+use super::simulation::{Simulation, new_undo_group};
 use super::store::Store;
 
 /// In a narrower window, in points, the panel is a sheet at the bottom.
@@ -76,27 +76,27 @@ pub(super) fn plugin(app: &mut App) {
 /// What the interface reads, and where it sends what the user does.
 #[derive(SystemParam)]
 pub(super) struct Desk<'w, 's> {
-    grid: Res<'w, Grid>,
+    grid: Res<'w, Simulation>,
     playback: Res<'w, Playback>,
     recipe: Res<'w, Recipe>,
     loader: ResMut<'w, Loader>,
     picture: Res<'w, PictureSeed>,
-    previewer: Res<'w, Previewer>,
+    previewer: Res<'w, PicturePreview>,
     gliders: Res<'w, Gliders>,
     exporter: ResMut<'w, Exporter>,
-    sharer: ResMut<'w, Sharer>,
-    look: Res<'w, Look>,
+    sharer: ResMut<'w, ShareLink>,
+    look: Res<'w, Appearance>,
     editor: ResMut<'w, Editor>,
     store: ResMut<'w, Store>,
-    analyst: Res<'w, Analyst>,
-    sight: ResMut<'w, Sight>,
-    plot: ResMut<'w, Plot>,
-    viewer: ResMut<'w, Viewer>,
+    analyst: Res<'w, Analyser>,
+    sight: ResMut<'w, Inspector>,
+    plot: ResMut<'w, PopulationPlot>,
+    viewer: ResMut<'w, ViewCamera>,
     files: ResMut<'w, Files>,
     notices: ResMut<'w, Notices>,
-    commands: MessageWriter<'w, Command>,
-    changes: MessageWriter<'w, Change>,
-    moves: MessageWriter<'w, Move>,
+    commands: MessageWriter<'w, Action>,
+    changes: MessageWriter<'w, ValueAction>,
+    moves: MessageWriter<'w, CameraGesture>,
     strokes: MessageWriter<'w, Stroke>,
     state: Local<'s, State>,
 }
@@ -142,39 +142,39 @@ enum Tab {
 }
 
 impl Desk<'_, '_> {
-    fn send(&mut self, command: Command) {
+    fn send(&mut self, command: Action) {
         match command {
-            Command::Cancel => self.state.gesture = default(),
-            Command::Help => self.state.help_open ^= true,
-            Command::ForgetEarlier => self.state.asks_to_forget = true,
-            Command::GoTo => self.state.go_to = Some(String::new()),
-            Command::Search => self.state.search = Some(default()),
-            Command::Tour => (self.state.tour, self.state.offers_tour) = (Some(default()), false),
-            Command::Pencil | Command::Mirror => self.state.has_chosen_tool = true,
+            Action::Cancel => self.state.gesture = default(),
+            Action::Help => self.state.help_open ^= true,
+            Action::ForgetEarlier => self.state.asks_to_forget = true,
+            Action::GoTo => self.state.go_to = Some(String::new()),
+            Action::Search => self.state.search = Some(default()),
+            Action::Tour => (self.state.tour, self.state.offers_tour) = (Some(default()), false),
+            Action::Pencil | Action::Mirror => self.state.has_chosen_tool = true,
             _ => {}
         }
         self.commands.write(command);
     }
 
     /// Sends the change, if there is one.
-    fn change(&mut self, change: impl Into<Option<Change>>) {
+    fn change(&mut self, change: impl Into<Option<ValueAction>>) {
         self.changes.write_batch(change.into());
     }
 
     /// What was typed, or else a notice of what is wrong with it.
     fn accept<T>(&mut self, what: &str, typed: Option<Result<T, impl Display>>) -> Option<T> {
-        typed?.inspect_err(|error| self.notices.post(Tone::Error, format!("{what}: {error}"))).ok()
+        typed?.inspect_err(|error| self.notices.post(Severity::Error, format!("{what}: {error}"))).ok()
     }
 
     /// Likewise sends the change that was typed.
-    fn submit(&mut self, what: &str, typed: Option<Result<Change, impl Display>>) {
+    fn submit(&mut self, what: &str, typed: Option<Result<ValueAction, impl Display>>) {
         let change = self.accept(what, typed);
         self.change(change);
     }
 
     /// Gives a widget its command's tooltip, and sends the command when it is clicked.
-    fn wire(&mut self, response: egui::Response, command: Command) {
-        if widgets::tip(response, command.about().tooltip, &[command]).clicked() {
+    fn wire(&mut self, response: egui::Response, command: Action) {
+        if widgets::tip(response, command.info().tooltip, &[command]).clicked() {
             self.send(command);
         }
     }
@@ -186,13 +186,13 @@ fn show(mut contexts: EguiContexts, mut desk: Desk) -> Result {
 }
 
 pub(super) fn draw(ctx: &egui::Context, desk: &mut Desk) {
-    let styled = desk.state.styled.replace(desk.look.light);
+    let styled = desk.state.styled.replace(desk.look.light_interface);
     if styled != desk.state.styled {
-        style::install(ctx, desk.look.light);
+        style::install(ctx, desk.look.light_interface);
     }
     // A large interface in a small window would hide the way back to a smaller one.
     let room = (ctx.viewport_rect().size() * ctx.zoom_factor() / SMALLEST).min_elem();
-    ctx.set_zoom_factor(desk.look.scale.min((room * 10.0 - 0.01).floor() / 10.0).max(0.5));
+    ctx.set_zoom_factor(desk.look.interface_scale.min((room * 10.0 - 0.01).floor() / 10.0).max(0.5));
     if styled.is_none() {
         desk.state.offers_tour = !std::mem::replace(&mut desk.store.settings.tour_offered, true);
         // Fonts take effect in the next pass.
@@ -215,7 +215,7 @@ pub(super) fn draw(ctx: &egui::Context, desk: &mut Desk) {
         || desk.state.asks_to_forget
         || desk.exporter.is_open
         || desk.sharer.is_open
-        || desk.editor.offer.is_some()
+        || desk.editor.paste_conflict.is_some()
         || desk.state.tour.is_some()
         || desk.state.search.is_some()
         || desk.state.go_to.is_some()
@@ -240,7 +240,7 @@ pub(super) fn draw(ctx: &egui::Context, desk: &mut Desk) {
     } else if crate::IN_BROWSER {
         // A phone has no key to bring the panels back.
         let corner = egui::Area::new("way back".into()).anchor(egui::Align2::RIGHT_TOP, [-8.0, 8.0]);
-        corner.show(ctx, |ui| bars::icon_command(ui, desk, Command::FullScreen, false));
+        corner.show(ctx, |ui| bars::icon_command(ui, desk, Action::FullScreen, false));
     }
     toasts::show(ctx, canvas, desk);
     dialogs::show(ctx, desk);
@@ -248,10 +248,10 @@ pub(super) fn draw(ctx: &egui::Context, desk: &mut Desk) {
         for command in keys::pressed(ctx) {
             // Two keys act on what is in hand, if anything is.
             desk.send(match command {
-                Command::Step if desk.editor.tool == Tool::Stamp && desk.state.hovered.is_some() => {
-                    Command::StepStamp
+                Action::Step if desk.editor.tool == Tool::Stamp && desk.state.hovered.is_some() => {
+                    Action::StepStamp
                 }
-                Command::Clear if desk.editor.selection.is_some() => Command::ClearSelection,
+                Action::Clear if desk.editor.selection.is_some() => Action::ClearSelection,
                 other => other,
             });
         }
@@ -265,7 +265,7 @@ fn follow_gesture(ctx: &egui::Context, desk: &mut Desk) {
             input.events.iter().any(|event| matches!(event, egui::Event::Key { pressed: true, .. }));
         (input.pointer.any_pressed() || has_key, input.pointer.any_down() || input.pointer.any_released())
     });
-    desk.loader.gesture = if begins { new_gesture() } else { desk.loader.gesture.filter(|_| goes_on) };
+    desk.loader.gesture = if begins { new_undo_group() } else { desk.loader.gesture.filter(|_| goes_on) };
 }
 
 fn panels(ui: &mut Ui, desk: &mut Desk) {

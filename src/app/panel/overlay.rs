@@ -23,7 +23,7 @@ pub fn show(ui: &Ui, canvas: egui::Rect, hovered: Option<[i64; 2]>, desk: &Desk)
     };
     let strength = if matches!(editor.tool, Tool::Stamp | Tool::Select | Tool::Shape) { 0.8 } else { 0.35 };
     let (mut mesh, grid) = (Mesh::default(), desk.grid.status.topology);
-    for (x, y, state) in editor.ghost(
+    for (x, y, state) in editor.preview_cells(
         hovered.filter(|_| editor.tool == Tool::Stamp || desk.state.hovered.is_some()),
         grid,
         MOST_GHOSTS,
@@ -43,7 +43,7 @@ pub fn show(ui: &Ui, canvas: egui::Rect, hovered: Option<[i64; 2]>, desk: &Desk)
         frame(
             &painter,
             desk,
-            stamp.clip.frame_around(at),
+            stamp.clip.rect_centred_on(at),
             Stroke::new(1.0, ink.gamma_multiply(0.3)),
             Color32::TRANSPARENT,
         );
@@ -54,7 +54,7 @@ pub fn show(ui: &Ui, canvas: egui::Rect, hovered: Option<[i64; 2]>, desk: &Desk)
     if matches!(editor.tool, Tool::Pencil | Tool::Eraser | Tool::Shape | Tool::Spray) {
         axes(&painter, desk, Stroke::new(1.0, ink.gamma_multiply(0.5)));
     }
-    if let Some([x, y]) = hovered.filter(|_| editor.tool != Tool::Hand) {
+    if let Some([x, y]) = hovered.filter(|_| editor.tool != Tool::Pan) {
         let can_move =
             editor.tool == Tool::Select && editor.selection.is_some_and(|rect| rect.contains(x, y));
         ui.ctx().set_cursor_icon(if can_move { CursorIcon::Move } else { CursorIcon::Crosshair });
@@ -92,7 +92,7 @@ fn frame(
 fn axes(painter: &Painter, desk: &Desk, stroke: Stroke) {
     let seen = [desk.viewer.canvas.min, desk.viewer.canvas.max].map(|corner| desk.viewer.cell_at(corner));
     for (axis, sum) in
-        desk.editor.axes.into_iter().enumerate().filter(|&(axis, _)| desk.editor.mirror.ways()[axis])
+        desk.editor.mirror_sums.into_iter().enumerate().filter(|&(axis, _)| desk.editor.mirror.axes()[axis])
     {
         // Half way between two cells that mirror each other.
         let ends = seen.map(|mut cell| {

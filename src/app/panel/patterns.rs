@@ -13,13 +13,13 @@ use egui_phosphor::regular as icon;
 use super::Desk;
 use super::style::{self, ROUNDING, colours};
 use super::widgets::{self, muted};
-use crate::app::command::{Change, Command};
+use crate::app::action::{Action, ValueAction};
 use crate::app::editor::Tool;
-use crate::export::{Rush, thumbnail};
+use crate::export::{PreviewFrame, thumbnail};
 use crate::job::Job;
-use crate::life::{Resources, Rule};
+use crate::life::{Limits, Rule};
 use crate::paint::Theme;
-use crate::seed::{Exhibit, KINDS, library};
+use crate::seed::{LIBRARY_KINDS, LibraryPattern, library};
 
 const COLUMNS: usize = 3;
 const GAP: f32 = 8.0;
@@ -33,8 +33,8 @@ const MODES: [(bool, &str, &str); 2] = [
     (true, "Stamp into this scene", "A click picks the pattern up, to be put down on the grid"),
 ];
 
-type Shown = &'static Exhibit;
-type Stills = Vec<(Shown, Vec<Rush>)>;
+type Shown = &'static LibraryPattern;
+type Stills = Vec<(Shown, Vec<PreviewFrame>)>;
 
 /// What the tab remembers.
 #[derive(Default)]
@@ -54,25 +54,23 @@ pub struct Shelf {
 /// The film of the card under the pointer.
 struct Playing {
     exhibit: Shown,
-    job: Job<Vec<Rush>>,
-    shots: Vec<Rush>,
+    job: Job<Vec<PreviewFrame>>,
+    shots: Vec<PreviewFrame>,
     began: f64,
     texture: Option<TextureHandle>,
 }
 
-fn texture(ctx: &Context, rush: &Rush) -> TextureHandle {
+fn texture(ctx: &Context, rush: &PreviewFrame) -> TextureHandle {
     ctx.load_texture("pattern", ColorImage::from_rgb(rush.size, &rush.pixels), TextureOptions::LINEAR)
 }
 
 pub fn show(ui: &mut Ui, desk: &mut Desk) {
-    let (theme, resources) = (desk.look.theme, desk.grid.resources);
+    let (theme, limits) = (desk.look.theme, desk.grid.limits);
     let stamps = desk.editor.tool == Tool::Stamp;
     let mode = Frame::new()
         .inner_margin(Margin { left: 16, right: 16, top: 10, bottom: 0 })
         .show(ui, |ui| widgets::choices(ui, stamps, MODES));
-    mode.inner
-        .into_iter()
-        .for_each(|stamps| desk.send(if stamps { Command::Stamp } else { Command::Pencil }));
+    mode.inner.into_iter().for_each(|stamps| desk.send(if stamps { Action::Stamp } else { Action::Pencil }));
     let (open, shelf) = (&desk.grid.title.name, &mut desk.state.shelf);
     let entered =
         Frame::new().inner_margin(Margin::symmetric(16, 10)).show(ui, |ui| filters(ui, shelf)).inner;
@@ -84,7 +82,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         (shelf.stills, shelf.making, shelf.playing) = Default::default();
     }
 
-    let kinds = KINDS.iter().filter(|kind| shelf.kind.is_none_or(|only| only == kind.0));
+    let kinds = LIBRARY_KINDS.iter().filter(|kind| shelf.kind.is_none_or(|only| only == kind.0));
     let of_kind = |kind: &str| {
         Vec::from_iter(
             library().iter().filter(|exhibit| exhibit.kind == kind && exhibit.matches(&shelf.query)),
@@ -93,8 +91,9 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     let groups = Vec::from_iter(
         kinds.map(|(kind, heading)| (heading, of_kind(kind))).filter(|group| !group.1.is_empty()),
     );
-    let mut chosen =
-        entered.then(|| Exhibit::named(&shelf.query).or(groups.first().map(|group| group.1[0]))).flatten();
+    let mut chosen = entered
+        .then(|| LibraryPattern::find(&shelf.query).or(groups.first().map(|group| group.1[0])))
+        .flatten();
     let mut hovered = None;
     ScrollArea::vertical().id_salt((shelf.kind, &shelf.query)).auto_shrink(false).show(ui, |ui| {
         if groups.is_empty() {
@@ -120,11 +119,15 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
             });
         }
     });
-    shelf.make_stills(ui.ctx(), look, resources);
-    shelf.play(ui.ctx(), hovered, look, resources);
+    shelf.make_stills(ui.ctx(), look, limits);
+    shelf.play(ui.ctx(), hovered, look, limits);
     desk.state.sheet_open &= chosen.is_none();
     desk.change(chosen.map(|exhibit| {
-        if stamps && exhibit.kind != "soup" { Change::Stamp(exhibit) } else { Change::Exhibit(exhibit) }
+        if stamps && exhibit.kind != "soup" {
+            ValueAction::Stamp(exhibit)
+        } else {
+            ValueAction::LibraryPattern(exhibit)
+        }
     }));
 }
 
@@ -136,7 +139,9 @@ fn filters(ui: &mut Ui, shelf: &mut Shelf) -> bool {
         let response = ui.add(search.hint_text("Search"));
         let every = (None, "All kinds", "The whole library");
         let kinds = Vec::from_iter(
-            [every].into_iter().chain(KINDS.map(|(kind, heading)| (Some(kind), heading, "Show only these"))),
+            [every]
+                .into_iter()
+                .chain(LIBRARY_KINDS.map(|(kind, heading)| (Some(kind), heading, "Show only these"))),
         );
         shelf.kind =
             widgets::picker(ui, shelf.kind, &kinds, "The kind of pattern", false).unwrap_or(shelf.kind);
@@ -152,7 +157,7 @@ fn nothing_found(ui: &mut Ui, shelf: &mut Shelf) {
     } else {
         "No pattern matches."
     }));
-    for exhibit in Exhibit::like(&shelf.query) {
+    for exhibit in LibraryPattern::similar_to(&shelf.query) {
         if ui.button(format!("Try {}", exhibit.name)).clicked() {
             (shelf.query, shelf.kind) = (exhibit.name.clone(), None);
         }
@@ -221,11 +226,11 @@ fn describe(ui: &mut Ui, exhibit: Shown) {
     if !facts.is_empty() {
         ui.label(muted(facts.join(" · ")).size(12.0));
     }
-    ui.label(&exhibit.about);
+    ui.label(&exhibit.description);
 }
 
 impl Shelf {
-    fn make_stills(&mut self, ctx: &Context, look: (Theme, u32), resources: Resources) {
+    fn make_stills(&mut self, ctx: &Context, look: (Theme, u32), limits: Limits) {
         let wanted = std::mem::take(&mut self.wanted);
         if let Some(made) = self.making.as_mut().and_then(Job::poll) {
             self.stills.extend(made.into_iter().map(|(exhibit, shots)| {
@@ -237,7 +242,7 @@ impl Shelf {
         } else if self.making.is_none() {
             self.making = Some(Job::spawn(move |progress| {
                 let still = |exhibit| {
-                    (exhibit, thumbnail(exhibit, look, false, resources, progress).unwrap_or_default())
+                    (exhibit, thumbnail(exhibit, look, false, limits, progress).unwrap_or_default())
                 };
                 wanted.into_iter().map(still).collect()
             }));
@@ -245,13 +250,13 @@ impl Shelf {
         ctx.request_repaint();
     }
 
-    fn play(&mut self, ctx: &Context, hovered: Option<Shown>, look: (Theme, u32), resources: Resources) {
+    fn play(&mut self, ctx: &Context, hovered: Option<Shown>, look: (Theme, u32), limits: Limits) {
         let (hovered, now) =
             (hovered.filter(|exhibit| exhibit.kind != "still life"), ctx.input(|input| input.time));
         if self.playing.as_ref().map(|playing| playing.exhibit) != hovered {
             self.playing = hovered.map(|exhibit| {
                 let job = Job::spawn(move |progress| {
-                    thumbnail(exhibit, look, true, resources, progress).unwrap_or_default()
+                    thumbnail(exhibit, look, true, limits, progress).unwrap_or_default()
                 });
                 Playing { exhibit, job, shots: Vec::new(), began: now, texture: None }
             });

@@ -12,11 +12,11 @@ use image::RgbaImage;
 use super::style::{self, ROUNDING, colours};
 use super::widgets::{self, muted};
 use super::{Desk, Tab, bars, crop};
-use crate::app::command::{Change, Command};
-use crate::app::picture::Chosen;
-use crate::app::preview::{PREVIEWED, Preview, thumbnail};
+use crate::app::action::{Action, ValueAction};
+use crate::app::picture::SourceImage;
+use crate::app::preview::{PREVIEW_GENERATIONS, RenderedPreview, thumbnail};
 use crate::life::Size;
-use crate::seed::{Fit, Method, SAMPLES};
+use crate::seed::{Fit, Method, SAMPLE_PICTURES};
 
 const FITS: [(Option<Fit>, &str, &str); 4] = [
     (None, "Own size", "The grid takes the picture's size: at most 500 × 500, or 1008 × 1008 for a mosaic"),
@@ -41,14 +41,14 @@ const METHODS: [(Method, &str, &str); 6] = [
 /// The pictures that have been handed to egui.
 #[derive(Default)]
 pub struct Textures {
-    of: Option<Arc<Preview>>,
+    of: Option<Arc<RenderedPreview>>,
     picture: Option<TextureHandle>,
     frames: Vec<TextureHandle>,
     samples: Vec<TextureHandle>,
 }
 
 impl Textures {
-    fn follow(&mut self, ctx: &Context, preview: &Arc<Preview>) {
+    fn follow(&mut self, ctx: &Context, preview: &Arc<RenderedPreview>) {
         let last = self.of.replace(preview.clone());
         if last.as_ref().is_none_or(|last| !Arc::ptr_eq(&last.thumbnail, &preview.thumbnail)) {
             self.picture = Some(texture(ctx, &preview.thumbnail));
@@ -81,7 +81,7 @@ pub fn show_short(ui: &mut Ui, desk: &mut Desk) {
     let method = |ui: &mut Ui, desk: &mut Desk| {
         let chosen =
             widgets::picker(ui, desk.picture.method, &METHODS, "How the picture becomes cells", true);
-        desk.change(chosen.map(Change::Method));
+        desk.change(chosen.map(ValueAction::Method));
     };
     widgets::section(ui, desk, "Seed from a picture", method, |ui, desk| {
         previews(ui, desk, true);
@@ -104,27 +104,27 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     });
     let fit = |ui: &mut Ui, desk: &mut Desk| {
         let chosen = widgets::picker(ui, desk.picture.fit, &FITS, "How the picture meets the grid", true);
-        desk.change(chosen.map(Change::Fit));
+        desk.change(chosen.map(ValueAction::Fit));
     };
     widgets::section(ui, desk, "Cells", fit, |ui, desk| {
         let chosen = widgets::choices(ui, desk.picture.method, METHODS);
-        desk.change(chosen.map(Change::Method));
+        desk.change(chosen.map(ValueAction::Method));
         previews(ui, desk, false);
         level(ui, desk);
-        bars::switch(ui, desk, Command::PictureColours);
+        bars::switch(ui, desk, Action::PictureColours);
         buttons(ui, desk);
         gliders(ui, desk);
     });
 }
 
 fn words(ui: &mut Ui, desk: &mut Desk) {
-    let Chosen { name, is_text, .. } = &desk.picture.chosen;
+    let SourceImage { name, is_text, .. } = &desk.picture.chosen;
     let (shown, tooltip) =
         (if *is_text { name.clone() } else { String::new() }, "Start from a picture of some words");
     let typed = widgets::field(ui, "words", shown, ui.available_width(), tooltip, |edit| {
         edit.prefix(muted(format!("{}  ", icon::TEXT_T))).hint_text("Or type some words")
     });
-    desk.change(typed.filter(|words| !words.trim().is_empty()).map(Change::Text));
+    desk.change(typed.filter(|words| !words.trim().is_empty()).map(ValueAction::Text));
 }
 
 /// The generations, and before them the picture if it is not shown already.
@@ -132,11 +132,11 @@ fn previews(ui: &mut Ui, desk: &mut Desk, with_picture: bool) {
     if let Some(preview) = &desk.previewer.preview {
         desk.state.previews.follow(ui.ctx(), preview);
     }
-    let (Chosen { name, credit, picture, .. }, textures) = (&desk.picture.chosen, &desk.state.previews);
+    let (SourceImage { name, credit, picture, .. }, textures) = (&desk.picture.chosen, &desk.state.previews);
     let size = format!("{} × {} pixels", picture.size().width(), picture.size().height());
     let about = format!("{name}\n{}\nClick to crop it, and for more", credit.unwrap_or(&size));
     let first = with_picture.then(|| (textures.picture.clone(), "Picture".to_owned(), about));
-    let later = (0..).zip(PREVIEWED).map(|(index, generation)| {
+    let later = (0..).zip(PREVIEW_GENERATIONS).map(|(index, generation)| {
         (
             textures.frames.get(index).cloned(),
             format!("Generation {generation}"),
@@ -172,7 +172,7 @@ fn level(ui: &mut Ui, desk: &mut Desk) {
         _ => ("Middle grey", "The grey that comes out half-way. Lower is lighter"),
     };
     let moved = widgets::slider(ui, (label, level.to_string()), level.into(), 0..=255, (tooltip, &[]));
-    desk.change(moved.map(|level| Change::Threshold(level as u8)));
+    desk.change(moved.map(|level| ValueAction::Threshold(level as u8)));
 }
 
 fn buttons(ui: &mut Ui, desk: &mut Desk) {
@@ -185,12 +185,12 @@ fn buttons(ui: &mut Ui, desk: &mut Desk) {
             288.0,
             |ui| sources(ui, desk),
         );
-        let invert = Button::new(Command::Invert.about().label)
+        let invert = Button::new(Action::Invert.info().label)
             .selected(desk.picture.inverts(desk.picture.chosen.is_text));
-        desk.wire(ui.add_sized(vec2((rest * 0.3).round(), height), invert), Command::Invert);
+        desk.wire(ui.add_sized(vec2((rest * 0.3).round(), height), invert), Action::Invert);
         desk.wire(
-            widgets::primary(ui, Command::SeedPicture.about().label, ui.available_width()),
-            Command::SeedPicture,
+            widgets::primary(ui, Action::SeedPicture.info().label, ui.available_width()),
+            Action::SeedPicture,
         );
     });
 }
@@ -202,29 +202,30 @@ fn gliders(ui: &mut Ui, desk: &mut Desk) {
             [(1, "1 glider"), (3, "3 gliders"), (10, "10 gliders"), (30, "30 gliders"), (100, "100 gliders")];
         let counts = counts.map(|(count, label)| (count, label, "So many are sent at a time"));
         let chosen = widgets::picker(ui, desk.gliders.count, &counts, "How many gliders are sent", false);
-        desk.change(chosen.map(Change::Gliders));
+        desk.change(chosen.map(ValueAction::Gliders));
         ui.add_space((ui.available_width() - (rest * 0.6).round() - 8.0).max(0.0));
         desk.wire(
-            ui.add_sized(vec2(ui.available_width(), height), widgets::button(Command::SendGliders)),
-            Command::SendGliders,
+            ui.add_sized(vec2(ui.available_width(), height), widgets::button(Action::SendGliders)),
+            Action::SendGliders,
         );
     });
 }
 
 fn sources(ui: &mut Ui, desk: &mut Desk) {
-    for command in [Command::ChoosePicture, Command::Paste, Command::OpenTyped]
+    for command in [Action::ChoosePicture, Action::Paste, Action::OpenTyped]
         .into_iter()
-        .filter(|command| command.exists())
+        .filter(|command| command.is_available())
     {
         bars::menu_item(ui, desk, command);
     }
     ui.separator();
     if desk.state.previews.samples.is_empty() {
-        let small =
-            |sample| texture(ui.ctx(), &thumbnail(&Chosen::sample(sample).picture, Size::nearest(88, 88)));
-        desk.state.previews.samples = SAMPLES.iter().map(small).collect();
+        let small = |sample| {
+            texture(ui.ctx(), &thumbnail(&SourceImage::sample(sample).picture, Size::clamped(88, 88)))
+        };
+        desk.state.previews.samples = SAMPLE_PICTURES.iter().map(small).collect();
     }
-    for (index, sample) in SAMPLES.iter().enumerate() {
+    for (index, sample) in SAMPLE_PICTURES.iter().enumerate() {
         let (rect, response) =
             widgets::control(ui, vec2(ui.available_width(), 52.0), Sense::click(), sample.name);
         ui.painter().rect_filled(
@@ -247,7 +248,7 @@ fn sources(ui: &mut Ui, desk: &mut Desk) {
             colours().muted,
         );
         if widgets::tip(response, "Start from this sample", &[]).clicked() {
-            desk.change(Change::Sample(sample));
+            desk.change(ValueAction::Sample(sample));
             ui.close();
         }
     }

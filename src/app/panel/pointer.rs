@@ -6,8 +6,8 @@ use bevy_egui::egui::{
 };
 
 use super::{Desk, inspect, overlay, style};
-use crate::app::camera::{Move, Pixels};
-use crate::app::command::Command;
+use crate::app::action::Action;
+use crate::app::camera::{CameraGesture, PixelRect};
 use crate::app::editor::{Stroke, Tool};
 use crate::life::Rect;
 
@@ -30,7 +30,8 @@ pub fn canvas(ui: &mut Ui, rect: egui::Rect, covered: bool, desk: &mut Desk) {
     let response = ui.allocate_rect(rect, Sense::CLICK | Sense::DRAG);
     let scale = f64::from(ui.ctx().pixels_per_point());
     let pixel = |at: Pos2| DVec2::new(at.x.into(), at.y.into()) * scale;
-    desk.viewer.canvas = Pixels { min: pixel(rect.min).round(), max: pixel(rect.max.max(rect.min)).round() };
+    desk.viewer.canvas =
+        PixelRect { min: pixel(rect.min).round(), max: pixel(rect.max.max(rect.min)).round() };
     desk.viewer.set_scale(scale);
 
     let is_free = |at: Pos2| {
@@ -42,8 +43,11 @@ pub fn canvas(ui: &mut Ui, rect: egui::Rect, covered: bool, desk: &mut Desk) {
     let (mut gesture, hover) = (desk.state.gesture, hover.filter(|&at| is_free(at)));
     if let Some(pinch) = pinch {
         if gesture != Gesture::None || is_free(pinch.start_pos) {
-            desk.moves.write(Move::Pan(pixel(pinch.translation_delta.to_pos2())));
-            desk.moves.write(Move::Zoom { factor: pinch.zoom_delta.into(), about: pixel(pinch.center_pos) });
+            desk.moves.write(CameraGesture::Pan(pixel(pinch.translation_delta.to_pos2())));
+            desk.moves.write(CameraGesture::Zoom {
+                factor: pinch.zoom_delta.into(),
+                about: pixel(pinch.center_pos),
+            });
         }
         gesture = Gesture::None;
         desk.strokes.write(Stroke::End);
@@ -55,7 +59,7 @@ pub fn canvas(ui: &mut Ui, rect: egui::Rect, covered: bool, desk: &mut Desk) {
         gesture = match (gesture, event) {
             (Gesture::None, &Event::PointerButton { pos, button, pressed: true, .. }) if is_free(pos) => {
                 match button {
-                    PointerButton::Primary if matches!(desk.editor.tool, Tool::Hand | Tool::Inspect) => {
+                    PointerButton::Primary if matches!(desk.editor.tool, Tool::Pan | Tool::Inspect) => {
                         Gesture::Panning(button, pos)
                     }
                     PointerButton::Primary if touch => Gesture::Touching(pos),
@@ -75,7 +79,7 @@ pub fn canvas(ui: &mut Ui, rect: egui::Rect, covered: bool, desk: &mut Desk) {
                 gesture
             }
             (Gesture::Panning(button, from), &Event::PointerMoved(to)) => {
-                desk.moves.write(Move::Pan(pixel(to) - pixel(from)));
+                desk.moves.write(CameraGesture::Pan(pixel(to) - pixel(from)));
                 Gesture::Panning(button, to)
             }
             (Gesture::Panning(held, _), &Event::PointerButton { button, pressed: false, .. })
@@ -98,7 +102,7 @@ pub fn canvas(ui: &mut Ui, rect: egui::Rect, covered: bool, desk: &mut Desk) {
             _ => gesture,
         };
         if let Some((factor, at)) = zoom_factor(event).zip(hover) {
-            desk.moves.write(Move::Zoom { factor, about: pixel(at) });
+            desk.moves.write(CameraGesture::Zoom { factor, about: pixel(at) });
         }
     }
     desk.state.gesture = gesture;
@@ -109,11 +113,11 @@ pub fn canvas(ui: &mut Ui, rect: egui::Rect, covered: bool, desk: &mut Desk) {
     inspect::show(ui, rect, desk);
     overlay::show(ui, rect, hovered, desk);
     if response.clicked() && !covered && desk.editor.tool == Tool::Inspect {
-        desk.send(Command::Follow);
+        desk.send(Action::Follow);
     }
     match gesture {
         Gesture::Panning(..) => ui.ctx().set_cursor_icon(CursorIcon::Grabbing),
-        _ if desk.editor.tool == Tool::Hand => drop(response.on_hover_cursor(CursorIcon::Grab)),
+        _ if desk.editor.tool == Tool::Pan => drop(response.on_hover_cursor(CursorIcon::Grab)),
         _ => {}
     }
     if desk.files.hovering {

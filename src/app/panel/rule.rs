@@ -6,8 +6,8 @@ use bevy_egui::egui::{Align2, Color32, Key, RichText, ScrollArea, Sense, TextFor
 use super::Desk;
 use super::style::{self, ROUNDING, colours};
 use super::widgets::{self, muted};
-use crate::app::command::Change;
-use crate::life::{NamedRule, Rule, RuleSpec, gallery};
+use crate::app::action::ValueAction;
+use crate::life::{Rule, RulePreset, RuleSpec, presets};
 
 const WIDTH: f32 = 312.0;
 /// A longer rule is cut short on its button.
@@ -15,7 +15,7 @@ const LONGEST: usize = 26;
 
 pub fn show(ui: &mut Ui, desk: &mut Desk) {
     let current = desk.grid.status.rule;
-    let (name, mut spelt) = (current.named().map_or("", |named| named.name), current.to_string());
+    let (name, mut spelt) = (current.preset().map_or("", |named| named.name), current.to_string());
     if name.len() + spelt.len() > LONGEST + 4 {
         spelt = if name.is_empty() { format!("{}…", &spelt[..LONGEST]) } else { String::new() };
     }
@@ -37,9 +37,9 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         ui.spacing_mut().item_spacing.y = 0.0;
         let height = (ui.ctx().viewport_rect().height() - 280.0).clamp(160.0, 560.0);
         ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
-            for named in gallery() {
+            for named in presets() {
                 if entry(ui, named, named.rule == current) {
-                    desk.change(Change::NamedRule(named));
+                    desk.change(ValueAction::NamedRule(named));
                 }
             }
         });
@@ -58,14 +58,14 @@ fn typed(ui: &mut Ui, desk: &mut Desk, current: Rule) {
     }
     if response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) {
         if let Ok(spec) = parsed {
-            desk.change(Change::Rule(spec));
+            desk.change(ValueAction::Rule(spec));
             return ui.close();
         }
         response.request_focus();
     }
     let remark = match parsed {
         Ok(spec) if spec.rule != current || spec.topology.is_some() => {
-            let name = spec.rule.named().map_or(String::new(), |named| format!("{}, ", named.name));
+            let name = spec.rule.preset().map_or(String::new(), |named| format!("{}, ", named.name));
             RichText::new(format!("Press Enter for {name}{spec}")).color(colours().accent)
         }
         Err(cause) if !text.trim().is_empty() => RichText::new(cause.to_string()).color(colours().error),
@@ -82,8 +82,8 @@ fn toggles(ui: &mut Ui, desk: &mut Desk, rule: Rule, alive: bool) {
         ui.spacing_mut().item_spacing.x = 2.0;
         let (rect, _) = ui.allocate_exact_size(vec2(WIDTH - 9.0 * 28.0, widgets::height(ui)), Sense::hover());
         ui.painter().text(rect.left_center(), Align2::LEFT_CENTER, label, style::text(12.5), colours().text);
-        for count in 0..=rule.neighbourhood().size() {
-            let lives = rule.at_count(alive, count);
+        for count in 0..=rule.neighbourhood().neighbour_count() {
+            let lives = rule.outcome_for_count(alive, count);
             let (rect, response) = widgets::control(
                 ui,
                 vec2(26.0, widgets::height(ui)),
@@ -103,10 +103,10 @@ fn toggles(ui: &mut Ui, desk: &mut Desk, rule: Rule, alive: bool) {
             if widgets::tip(response, &format!("{outcome} with {count} of its neighbours alive{partly}"), &[])
                 .clicked()
             {
-                let toggled = rule.with_count(alive, count, lives != Some(true));
+                let toggled = rule.with_outcome_for_count(alive, count, lives != Some(true));
                 desk.submit(
                     "Rule",
-                    Some(toggled.map(|rule| Change::Rule(RuleSpec { rule, ..Default::default() }))),
+                    Some(toggled.map(|rule| ValueAction::Rule(RuleSpec { rule, ..Default::default() }))),
                 );
             }
         }
@@ -114,8 +114,9 @@ fn toggles(ui: &mut Ui, desk: &mut Desk, rule: Rule, alive: bool) {
 }
 
 /// A rule of the gallery. Returns whether it was clicked.
-fn entry(ui: &mut Ui, named: &NamedRule, chosen: bool) -> bool {
-    let about = ui.painter().layout(named.about.to_owned(), style::text(11.0), colours().muted, WIDTH - 24.0);
+fn entry(ui: &mut Ui, named: &RulePreset, chosen: bool) -> bool {
+    let about =
+        ui.painter().layout(named.description.to_owned(), style::text(11.0), colours().muted, WIDTH - 24.0);
     let (rect, response) =
         widgets::control(ui, vec2(WIDTH, 28.0 + about.size().y), Sense::click(), named.name);
     if ui.is_rect_visible(rect) {

@@ -6,11 +6,11 @@ use egui_phosphor::regular as icon;
 use super::Desk;
 use super::style::{self, ROUNDING, colours};
 use super::widgets::{self, muted};
-use crate::app::command::{Change, Command};
+use crate::app::action::{Action, ValueAction};
 use crate::app::editor::Tool;
 use crate::formats::is_apgcode;
-use crate::life::{RuleSpec, gallery};
-use crate::seed::{Exhibit, library};
+use crate::life::{RuleSpec, presets};
+use crate::seed::{LibraryPattern, library};
 
 const MOST_RESULTS: usize = 8;
 
@@ -22,22 +22,22 @@ pub struct Search {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-enum Action {
-    Command(Command),
-    Change(Change),
+enum Choice {
+    Command(Action),
+    Change(ValueAction),
 }
 
 struct Found {
     icon: &'static str,
     name: String,
     kind: String,
-    action: Action,
+    action: Choice,
 }
 
 /// The field in the menu bar, which opens the dialog.
 pub fn opener(ui: &mut Ui, desk: &mut Desk, width: f32) {
     let (rect, response) =
-        widgets::control(ui, vec2(width, 28.0), Sense::click(), Command::Search.about().label);
+        widgets::control(ui, vec2(width, 28.0), Sense::click(), Action::Search.info().label);
     let (ink, inner) =
         (if response.hovered() { colours().text } else { colours().muted }, rect.shrink2(vec2(10.0, 0.0)));
     let hint = if width > 280.0 { "Search commands, patterns and rules" } else { "Search" };
@@ -50,7 +50,7 @@ pub fn opener(ui: &mut Ui, desk: &mut Desk, width: f32) {
         ink,
     );
     ui.painter().text(inner.right_center(), Align2::RIGHT_CENTER, "/", style::text(12.5), ink);
-    desk.wire(response, Command::Search);
+    desk.wire(response, Action::Search);
 }
 
 /// The best first: whole names, then beginnings, then anything that has all the words.
@@ -63,22 +63,26 @@ fn results(query: &str, stamps: bool) -> Vec<Found> {
         kind: kind.to_owned(),
         action,
     };
-    let commands = Command::ALL.iter().filter(|command| command.is_searchable()).filter_map(|&command| {
-        let about = command.about();
+    let commands = Action::ALL.iter().filter(|command| command.is_searchable()).filter_map(|&command| {
+        let about = command.info();
         has_words(format!("{} {}", about.label, about.tooltip))
-            .then(|| found(about.icon, about.label, "Command", Action::Command(command)))
+            .then(|| found(about.icon, about.label, "Command", Choice::Command(command)))
     });
-    let rules = gallery().iter().filter(|named| has_words(format!("{} rule", named.name)));
-    let rules = rules
-        .map(|named| found(icon::FUNCTION, named.name, "Rule", Action::Change(Change::NamedRule(named))));
-    let pattern = |exhibit: &'static Exhibit| {
-        let change =
-            if stamps && exhibit.kind != "soup" { Change::Stamp(exhibit) } else { Change::Exhibit(exhibit) };
+    let rules = presets().iter().filter(|named| has_words(format!("{} rule", named.name)));
+    let rules = rules.map(|named| {
+        found(icon::FUNCTION, named.name, "Rule", Choice::Change(ValueAction::NamedRule(named)))
+    });
+    let pattern = |exhibit: &'static LibraryPattern| {
+        let change = if stamps && exhibit.kind != "soup" {
+            ValueAction::Stamp(exhibit)
+        } else {
+            ValueAction::LibraryPattern(exhibit)
+        };
         found(
             icon::DOTS_NINE,
             &exhibit.name,
             &(exhibit.kind[..1].to_uppercase() + &exhibit.kind[1..]),
-            Action::Change(change),
+            Choice::Change(change),
         )
     };
     let mut all = Vec::from_iter(
@@ -94,17 +98,20 @@ fn results(query: &str, stamps: bool) -> Vec<Found> {
         .ok()
         .filter(|_| all.first().is_none_or(|first| !first.name.eq_ignore_ascii_case(query)))
     {
-        all.insert(0, found(icon::FUNCTION, &spec.to_string(), "Rule", Action::Change(Change::Rule(spec))));
+        all.insert(
+            0,
+            found(icon::FUNCTION, &spec.to_string(), "Rule", Choice::Change(ValueAction::Rule(spec))),
+        );
     }
     if query.contains(['$', '!']) || query.split('/').any(is_apgcode) {
         all = vec![found(
             icon::CLIPBOARD,
             "Place these cells",
             "Pattern",
-            Action::Change(Change::Paste(query.to_owned())),
+            Choice::Change(ValueAction::Paste(query.to_owned())),
         )];
     } else if all.is_empty() {
-        all.extend(Exhibit::like(query).into_iter().map(pattern));
+        all.extend(LibraryPattern::similar_to(query).into_iter().map(pattern));
     }
     all.truncate(MOST_RESULTS);
     all
@@ -129,7 +136,7 @@ pub fn dialog(ui: &mut Ui, desk: &mut Desk) {
     let (top, mut action) =
         (ui.cursor().top(), results.get(*chosen).filter(|_| entered > 0).map(|found| found.action.clone()));
     for (index, found) in results.iter().enumerate() {
-        let shortcut = if let Action::Command(command) = found.action {
+        let shortcut = if let Choice::Command(command) = found.action {
             widgets::shortcut(ui.ctx(), command)
         } else {
             None
@@ -151,8 +158,8 @@ pub fn dialog(ui: &mut Ui, desk: &mut Desk) {
     let Some(action) = action else { return };
     ui.close();
     match action {
-        Action::Command(command) => desk.send(command),
-        Action::Change(change) => desk.change(change),
+        Choice::Command(command) => desk.send(command),
+        Choice::Change(change) => desk.change(change),
     }
 }
 

@@ -4,9 +4,9 @@ use bevy_egui::egui::{Align, Label, Layout, RichText, Ui, vec2};
 
 use super::widgets::{self, muted};
 use super::{Desk, style};
-use crate::app::command::{Change, Command};
-use crate::numbers::counted;
-use crate::seed::Base;
+use crate::app::action::{Action, ValueAction};
+use crate::numbers::pluralise;
+use crate::seed::BaseUrl;
 
 pub fn dialog(ui: &mut Ui, desk: &mut Desk) {
     ui.heading("Share this scene");
@@ -29,7 +29,7 @@ pub fn dialog(ui: &mut Ui, desk: &mut Desk) {
             }
         } else if desk.sharer.fragment.is_some() && widgets::primary(ui, "Save as a file…", 132.0).clicked()
         {
-            desk.send(Command::Save);
+            desk.send(Action::Save);
             ui.close();
         }
         if ui.button("Close").clicked() {
@@ -47,7 +47,7 @@ fn made(ui: &mut Ui, link: &str, desk: &mut Desk) {
             .truncate()
             .show_tooltip_when_elided(false),
     );
-    let length = counted(link.len() as u128, "character");
+    let length = pluralise(link.len() as u128, "character");
     ui.label(
         muted(format!("Copied: {length}. The scene is in the link itself, so no server sees it.")).size(12.0),
     );
@@ -68,6 +68,6 @@ fn made(ui: &mut Ui, link: &str, desk: &mut Desk) {
     });
     desk.submit(
         "The address",
-        typed.map(|text| text.parse::<Base>().map(|_| Change::LinkBase(text.trim().to_owned()))),
+        typed.map(|text| text.parse::<BaseUrl>().map(|_| ValueAction::LinkBase(text.trim().to_owned()))),
     );
 }

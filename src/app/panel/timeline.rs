@@ -6,8 +6,8 @@ use bevy_egui::egui::{
 
 use super::style::colours;
 use super::{Desk, widgets};
-use crate::app::command::{Change, Command};
-use crate::life::Chronicle;
+use crate::app::action::{Action, ValueAction};
+use crate::life::Timeline;
 
 /// A short run does not fill the timeline: it is drawn as part of this many generations.
 const SHORTEST_AXIS: u128 = 200;
@@ -37,7 +37,7 @@ impl Axis {
 pub fn show(ui: &mut Ui, desk: &mut Desk, height: f32) {
     let size = vec2((ui.available_width() - 8.0).max(16.0), height);
     let (rect, response) = widgets::control(ui, size, Sense::click_and_drag(), "Timeline");
-    let (chronicle, now) = (&desk.grid.chronicle, desk.grid.status.generation);
+    let (chronicle, now) = (&desk.grid.timeline, desk.grid.status.generation);
     let [first, last] = chronicle.span;
     let axis = Axis { rect: rect.shrink2(vec2(4.0, 0.0)), first, length: (last - first).max(SHORTEST_AXIS) };
     let aim = |x: f32| {
@@ -76,16 +76,16 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, height: f32) {
     painter.vline(axis.x(wanted.unwrap_or(now)), rect.y_range(), Stroke::new(2.0, colours().text));
 
     let is_moved = std::mem::replace(&mut desk.state.scrubbed, wanted) != wanted;
-    desk.change(wanted.filter(|_| is_moved).map(Change::GoTo));
+    desk.change(wanted.filter(|_| is_moved).map(ValueAction::GoTo));
     let tooltip = "The population over time, with a mark at each change. Drag to go back and forth";
     widgets::tip(
         response.on_hover_cursor(CursorIcon::ResizeHorizontal),
         tooltip,
-        &[Command::StepBack, Command::Step],
+        &[Action::StepBack, Action::Step],
     );
 }
 
-fn graph(ui: &Ui, axis: Axis, chronicle: &Chronicle, now: u128) {
+fn graph(ui: &Ui, axis: Axis, chronicle: &Timeline, now: u128) {
     let (painter, rect, points) = (ui.painter(), axis.rect, &chronicle.graph);
     painter.hline(rect.x_range(), rect.bottom(), Stroke::new(1.0, colours().raised));
     let [(_, start), later @ ..] = &points[..] else { return };

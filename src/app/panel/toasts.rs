@@ -8,8 +8,8 @@ use bevy_egui::egui::{
 use egui_phosphor::regular as icon;
 
 use super::{Desk, style, widgets};
-use crate::app::command::Command;
-use crate::app::notices::Tone;
+use crate::app::action::Action;
+use crate::app::notices::Severity;
 
 /// Work that is over sooner is not worth a toast.
 const LONG: Duration = Duration::from_millis(250);
@@ -29,7 +29,7 @@ pub fn show(ctx: &Context, canvas: Rect, desk: &mut Desk) {
     let going = desk
         .playback
         .journey
-        .zip(desk.grid.shared().travelled())
+        .zip(desk.grid.runner().seek_progress())
         .map(|(began, done)| ("On the way", began, done));
     let editing = desk.editor.working().map(|(began, done)| ("Editing", began, done));
     let analysing = desk
@@ -59,10 +59,10 @@ pub fn show(ctx: &Context, canvas: Rect, desk: &mut Desk) {
     area.fixed_pos(foot).show(ctx, |ui| {
         ui.spacing_mut().item_spacing.y = 8.0;
         desk.notices.shown.retain(|notice| {
-            let (sign, colour) = match notice.tone {
-                Tone::Done => (icon::CHECK_CIRCLE, style::colours().accent),
-                Tone::Warning => (icon::WARNING, style::colours().warning),
-                Tone::Error => (icon::WARNING_CIRCLE, style::colours().error),
+            let (sign, colour) = match notice.severity {
+                Severity::Info => (icon::CHECK_CIRCLE, style::colours().accent),
+                Severity::Warning => (icon::WARNING, style::colours().warning),
+                Severity::Error => (icon::WARNING_CIRCLE, style::colours().error),
             };
             let toast = toast(ui, width, |ui| {
                 ui.spacing_mut().interact_size.y = 0.0;
@@ -83,11 +83,11 @@ pub fn show(ctx: &Context, canvas: Rect, desk: &mut Desk) {
                     let bar = ProgressBar::new(fraction).desired_height(6.0).fill(style::colours().accent);
                     ui.add(bar.desired_width((ui.available_width() - 76.0).max(8.0)));
                     let cancel = match label {
-                        SAVING => Command::CancelSave,
-                        EXPORTING => Command::CancelExport,
-                        _ => Command::Cancel,
+                        SAVING => Action::CancelSave,
+                        EXPORTING => Action::CancelExport,
+                        _ => Action::Cancel,
                     };
-                    desk.wire(ui.button(cancel.about().label), cancel);
+                    desk.wire(ui.button(cancel.info().label), cancel);
                 });
             });
         }

@@ -7,20 +7,20 @@ use bevy_egui::egui::{
 use super::bars::icon_command;
 use super::widgets::{self, muted};
 use super::{Desk, Tab};
-use crate::app::command::Change;
-use crate::app::command::Command::{self, *};
-use crate::app::editor::{self, BRUSHES, Figure, Tool};
-use crate::numbers::brief;
+use crate::app::action::Action::{self, *};
+use crate::app::action::ValueAction;
+use crate::app::editor::{self, BRUSH_SIZES, ShapeKind, Tool};
+use crate::numbers::abbreviate;
 
 const MIRRORS: [(editor::Mirror, &str, &str); 4] = [
     (editor::Mirror::None, "No mirror", "Draw just where the pointer is"),
-    (editor::Mirror::Across, "Mirror sideways", "Mirror each stroke left to right"),
-    (editor::Mirror::Down, "Mirror downwards", "Mirror each stroke top to bottom"),
+    (editor::Mirror::Horizontal, "Mirror sideways", "Mirror each stroke left to right"),
+    (editor::Mirror::Vertical, "Mirror downwards", "Mirror each stroke top to bottom"),
     (editor::Mirror::Both, "Mirror both ways", "Draw each stroke four times"),
 ];
-const FIGURES: [(Figure, Command); 3] =
-    [(Figure::Line, Line), (Figure::Rectangle, Rectangle), (Figure::Ellipse, Ellipse)];
-const TURNS: [Command; 4] = [TurnLeft, TurnRight, FlipAcross, FlipDown];
+const FIGURES: [(ShapeKind, Action); 3] =
+    [(ShapeKind::Line, Line), (ShapeKind::Rectangle, Rectangle), (ShapeKind::Ellipse, Ellipse)];
+const TURNS: [Action; 4] = [RotateLeft, RotateRight, FlipHorizontal, FlipVertical];
 
 /// A column, or in a narrow window a row. The buttons for the view are shown where there is room.
 pub fn bar(ui: &mut Ui, desk: &mut Desk) {
@@ -30,7 +30,7 @@ pub fn bar(ui: &mut Ui, desk: &mut Desk) {
         false => (Layout::top_down(Align::Center), Layout::bottom_up(Align::Center)),
     };
     let shape =
-        FIGURES.iter().find(|(figure, _)| *figure == desk.editor.figure).map_or(Line, |figure| figure.1);
+        FIGURES.iter().find(|(figure, _)| *figure == desk.editor.shape).map_or(Line, |figure| figure.1);
     let tools = [
         (Tool::Pencil, Pencil),
         (Tool::Eraser, Eraser),
@@ -39,7 +39,7 @@ pub fn bar(ui: &mut Ui, desk: &mut Desk) {
         (Tool::Select, Select),
         (Tool::Stamp, Stamp),
         (Tool::Inspect, Inspect),
-        (Tool::Hand, Hand),
+        (Tool::Pan, PanTool),
     ];
     let end = if narrow { 0.0 } else { 8.0 };
     ui.spacing_mut().item_spacing = [4.0; 2].into();
@@ -68,7 +68,7 @@ pub fn bar(ui: &mut Ui, desk: &mut Desk) {
 /// The pencil's options show only once a tool has been chosen, so that the first screen is all cells.
 pub fn options(ctx: &Context, canvas: Rect, desk: &mut Desk) {
     let content: fn(&mut Ui, &mut Desk) = match desk.editor.tool {
-        Tool::Hand | Tool::Inspect => return,
+        Tool::Pan | Tool::Inspect => return,
         Tool::Select if desk.editor.selection.is_none() => return,
         Tool::Select => selection,
         Tool::Stamp => stamp,
@@ -97,7 +97,7 @@ fn label(ui: &mut Ui, text: String) {
     ui.add_space(8.0);
 }
 
-fn buttons(ui: &mut Ui, desk: &mut Desk, groups: &[&[Command]]) {
+fn buttons(ui: &mut Ui, desk: &mut Desk, groups: &[&[Action]]) {
     for group in groups {
         ui.separator();
         group.iter().for_each(|&command| icon_command(ui, desk, command, false));
@@ -108,25 +108,26 @@ fn brush(ui: &mut Ui, desk: &mut Desk) {
     if desk.editor.tool == Tool::Shape {
         FIGURES
             .into_iter()
-            .for_each(|(figure, command)| icon_command(ui, desk, command, desk.editor.figure == figure));
+            .for_each(|(figure, command)| icon_command(ui, desk, command, desk.editor.shape == figure));
         ui.separator();
     }
     label(ui, "Size".to_owned());
-    for (index, size) in BRUSHES.into_iter().enumerate() {
+    for (index, size) in BRUSH_SIZES.into_iter().enumerate() {
         let button = widgets::text_button(ui, &size.to_string(), 13.0, "Size", desk.editor.brush == index);
         if widgets::tip(button, "The width of the brush", &[]).clicked() {
-            desk.change(Change::Brush(index));
+            desk.change(ValueAction::Brush(index));
         }
     }
     ui.separator();
-    let chosen = widgets::picker(ui, desk.editor.mirror, &MIRRORS, Mirror.about().tooltip, true);
-    desk.change(chosen.map(Change::Mirror));
+    let chosen = widgets::picker(ui, desk.editor.mirror, &MIRRORS, Mirror.info().tooltip, true);
+    desk.change(chosen.map(ValueAction::Mirror));
 }
 
 fn selection(ui: &mut Ui, desk: &mut Desk) {
     let Some(rect) = desk.editor.selection else { return };
     let size =
-        Label::new(muted(format!("{} × {}", brief(rect.width(), 6), brief(rect.height(), 6)))).extend();
+        Label::new(muted(format!("{} × {}", abbreviate(rect.width(), 6), abbreviate(rect.height(), 6))))
+            .extend();
     // Of one width, or the buttons would shiver during a drag.
     ui.add_sized(vec2(88.0, widgets::height(ui)), size);
     let changes = [InvertSelection, FillSelection, ClearSelection, CropToSelection];

@@ -10,9 +10,9 @@ use bevy_egui::egui::{
 use super::Desk;
 use super::style::colours;
 use super::widgets::{self, muted};
-use crate::app::command::Command;
+use crate::app::action::Action;
 use crate::job::Progress;
-use crate::life::{self, Boundary, CellSet, Pattern, Resources, Size, Universe, Viewport};
+use crate::life::{self, Boundary, CellSet, Limits, Pattern, Size, Universe, Viewport};
 
 const SIDE: u32 = 7;
 
@@ -80,12 +80,14 @@ pub struct Tour {
 
 impl Page {
     /// The states of the example's cells, row by row.
-    fn after(&self, generations: u128, resources: Resources) -> Vec<u8> {
-        let grid = Boundary::Torus.around(Size::nearest(SIDE, SIDE));
-        let pattern =
-            Pattern { topology: Some(grid), ..Pattern::of(CellSet::from_iter(self.cells.iter().copied())) };
+    fn after(&self, generations: u128, limits: Limits) -> Vec<u8> {
+        let grid = Boundary::Torus.grid_for(Size::clamped(SIDE, SIDE));
+        let pattern = Pattern {
+            topology: Some(grid),
+            ..Pattern::from_cells(CellSet::from_iter(self.cells.iter().copied()))
+        };
         let mut states = Vec::new();
-        if let Ok((mut universe, _)) = Universe::new(&pattern, resources, &Progress::default())
+        if let Ok((mut universe, _)) = Universe::new(&pattern, limits, &Progress::default())
             && universe.advance(generations, None).is_ok()
         {
             universe.draw(&Viewport::covering(grid.rect(), 0), &mut states);
@@ -101,7 +103,7 @@ pub fn offer(ctx: &Context, canvas: Rect, desk: &mut Desk) {
         Frame::popup(ui.style()).inner_margin(Margin::symmetric(12, 8)).show(ui, |ui| {
             ui.horizontal(|ui| {
                 ui.label("New to Life?");
-                desk.wire(widgets::primary(ui, Command::Tour.about().label, 112.0), Command::Tour);
+                desk.wire(widgets::primary(ui, Action::Tour.info().label, 112.0), Action::Tour);
                 desk.state.offers_tour &=
                     !widgets::tip(ui.button("No, thanks"), "It stays in the Help menu", &[]).clicked();
             });
@@ -124,7 +126,7 @@ pub fn dialog(ui: &mut Ui, desk: &mut Desk) {
         ui.label(muted(format!("{} of {}", tour.page + 1, PAGES.len())))
     });
     ui.vertical_centered(|ui| {
-        example(ui, page, &page.after(generation, desk.grid.resources));
+        example(ui, page, &page.after(generation, desk.grid.limits));
         let caption = if page.is_rule {
             ["Now", "One generation later"][generation as usize].to_owned()
         } else {
@@ -187,7 +189,7 @@ mod tests {
 
     #[test]
     fn each_example_does_what_its_page_says() {
-        let after = |page: usize, generations| PAGES[page].after(generations, Resources::default());
+        let after = |page: usize, generations| PAGES[page].after(generations, Limits::default());
         let middle = |page| [0, 1].map(|generation| after(page, generation)[(SIDE * SIDE / 2) as usize]);
         assert_eq!([0, 1, 2, 3].map(middle), [[1, 0], [1, 1], [1, 0], [0, 1]]);
         let period = |page| (1..40).find(|&generations| after(page, generations) == after(page, 0));

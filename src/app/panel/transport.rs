@@ -5,24 +5,24 @@ use egui_phosphor::regular as icon;
 
 use super::style::{self, colours};
 use super::{Desk, bars, timeline, widgets};
-use crate::app::command::Command;
-use crate::numbers::brief;
+use crate::app::action::Action;
+use crate::numbers::abbreviate;
 
 pub fn show(ui: &mut Ui, desk: &mut Desk) {
     ui.horizontal_centered(|ui| {
         ui.spacing_mut().item_spacing.x = if desk.state.narrow { 0.0 } else { 4.0 };
-        bars::icon_command(ui, desk, Command::Restart, false);
+        bars::icon_command(ui, desk, Action::Restart, false);
         if !desk.state.narrow {
             bars::icon_command(
                 ui,
                 desk,
-                Command::PlayBackwards,
+                Action::PlayBackwards,
                 desk.playback.playing && desk.playback.backwards,
             );
         }
-        bars::icon_command(ui, desk, Command::StepBack, false);
+        bars::icon_command(ui, desk, Action::StepBack, false);
         play_button(ui, desk);
-        bars::icon_command(ui, desk, Command::Step, false);
+        bars::icon_command(ui, desk, Action::Step, false);
         generation(ui, desk);
         if desk.state.narrow {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
@@ -38,7 +38,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
 
 fn play_button(ui: &mut Ui, desk: &mut Desk) {
     let (rect, response) =
-        widgets::control(ui, vec2(44.0, 44.0), Sense::click(), Command::PlayPause.about().label);
+        widgets::control(ui, vec2(44.0, 44.0), Sense::click(), Action::PlayPause.info().label);
     let (painter, middle) = (ui.painter(), rect.center());
     painter.circle_filled(middle, 20.0, widgets::accent_for(&response));
     if desk.playback.playing {
@@ -57,14 +57,14 @@ fn play_button(ui: &mut Ui, desk: &mut Desk) {
             Stroke::NONE,
         ));
     }
-    desk.wire(response, Command::PlayPause);
+    desk.wire(response, Action::PlayPause);
 }
 
 fn generation(ui: &mut Ui, desk: &mut Desk) {
-    let text = brief(desk.grid.status.generation, if desk.state.narrow { 8 } else { 18 });
+    let text = abbreviate(desk.grid.status.generation, if desk.state.narrow { 8 } else { 18 });
     let number = ui.painter().layout_no_wrap(text, style::strong(17.0), colours().text);
     let size = vec2(number.size().x.max(96.0) + 16.0, 44.0);
-    let (rect, response) = widgets::control(ui, size, Sense::click(), Command::GoTo.about().label);
+    let (rect, response) = widgets::control(ui, size, Sense::click(), Action::GoTo.info().label);
     if response.hovered() {
         ui.painter().rect_filled(rect, 8, colours().raised);
     }
@@ -76,5 +76,5 @@ fn generation(ui: &mut Ui, desk: &mut Desk) {
         colours().muted,
     );
     ui.painter().galley(rect.left_top() + vec2(8.0, 19.0), number, colours().text);
-    desk.wire(response, Command::GoTo);
+    desk.wire(response, Action::GoTo);
 }

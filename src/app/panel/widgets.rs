@@ -9,7 +9,7 @@ use bevy_egui::egui::{
 use egui_phosphor::regular as icon;
 
 use super::style::{self, ROUNDING, colours};
-use crate::app::command::Command;
+use crate::app::action::Action;
 
 /// The height of a control.
 pub fn height(ui: &Ui) -> f32 {
@@ -21,7 +21,7 @@ pub fn muted(text: impl Into<String>) -> RichText {
 }
 
 /// A command's first shortcut, as it is written.
-pub fn shortcut(ctx: &egui::Context, command: Command) -> Option<String> {
+pub fn shortcut(ctx: &egui::Context, command: Action) -> Option<String> {
     let shortcut = command.shortcuts().first()?;
     let sign = match shortcut.logical_key {
         Key::ArrowLeft => "←",
@@ -44,7 +44,7 @@ pub fn key_cap(ui: &mut Ui, key: &str) {
 }
 
 /// Adds a tooltip, with the shortcuts of `commands`.
-pub fn tip(response: Response, text: &str, commands: &[Command]) -> Response {
+pub fn tip(response: Response, text: &str, commands: &[Action]) -> Response {
     response.on_hover_ui(|ui| {
         ui.spacing_mut().interact_size.y = 20.0;
         let keys: Vec<_> = commands.iter().filter_map(|&command| shortcut(ui.ctx(), command)).collect();
@@ -138,8 +138,8 @@ pub fn text_button(ui: &mut Ui, text: &str, size: f32, name: &str, on: bool) -> 
 }
 
 /// A button with a command's icon and label.
-pub fn button(command: Command) -> Button<'static> {
-    let about = command.about();
+pub fn button(command: Action) -> Button<'static> {
+    let about = command.info();
     Button::new((RichText::new(about.icon).size(15.0), about.label)).gap(6.0)
 }
 
@@ -161,7 +161,7 @@ pub fn slider(
     (label, shown): (&str, String),
     value: u32,
     range: RangeInclusive<u32>,
-    (tooltip, commands): (&str, &[Command]),
+    (tooltip, commands): (&str, &[Action]),
 ) -> Option<u32> {
     const KNOB: f32 = 7.0;
     row(ui, 16.0, label, |ui| ui.label(RichText::new(shown).font(style::strong(13.0))));

@@ -6,13 +6,13 @@ use bevy::prelude::*;
 
 use super::{Loader, Made, Recipe};
 use crate::app::Speed;
-use crate::app::camera::Viewer;
-use crate::app::grid::Grid;
-use crate::app::look::Look;
-use crate::app::notices::{Notices, Tone};
-use crate::app::opened::{Arrival, Origin};
+use crate::app::appearance::Appearance;
+use crate::app::camera::ViewCamera;
+use crate::app::notices::{Notices, Severity};
+use crate::app::opened::{LoadInfo, Origin};
 use crate::app::picture::PictureSeed;
 use crate::app::playback::Playback;
+use crate::app::simulation::Simulation;
 use crate::app::store::Store;
 use crate::life::Topology;
 use crate::paint::{Lattice, Theme};
@@ -22,7 +22,7 @@ const PATIENCE: Duration = Duration::from_millis(4);
 /// A photograph is gone in three generations, so it is shown for this long first.
 const PICTURE_LINGER: Duration = Duration::from_millis(1200);
 
-pub(super) fn finish(mut loader: ResMut<Loader>, mut grid: ResMut<Grid>, mut notices: ResMut<Notices>) {
+pub(super) fn finish(mut loader: ResMut<Loader>, mut grid: ResMut<Simulation>, mut notices: ResMut<Notices>) {
     let loader = &mut *loader;
     if let Some(outcome) =
         loader.running.as_mut().and_then(|running| running.job.poll_until(running.began + PATIENCE))
@@ -31,22 +31,22 @@ pub(super) fn finish(mut loader: ResMut<Loader>, mut grid: ResMut<Grid>, mut not
         match outcome {
             Ok(Made::Scene(scene)) => loader.ready = Some((scene, gesture)),
             Ok(Made::Pasted(pattern, warnings)) => {
-                warnings.iter().for_each(|warning| notices.post(Tone::Warning, warning));
+                warnings.iter().for_each(|warning| notices.post(Severity::Warning, warning));
                 loader.pasted = Some(pattern);
             }
-            Err(error) => notices.post(Tone::Error, error),
+            Err(error) => notices.post(Severity::Error, error),
         }
     }
     if loader.ready.is_some() {
-        grid.shared().stop();
+        grid.runner().stop();
         loader.arrived = grid
-            .shared()
+            .runner()
             .edit(|history| {
                 let (scene, gesture) = loader.ready.take()?;
                 let (outset, title, arrival) = *scene;
                 match arrival.origin {
-                    Origin::Same => history.recast(outset, gesture),
-                    _ => history.begin(outset, title, gesture),
+                    Origin::Same => history.replace_cells(outset, gesture),
+                    _ => history.begin_scene(outset, title, gesture),
                 }
                 Some(arrival)
             })
@@ -57,8 +57,8 @@ pub(super) fn finish(mut loader: ResMut<Loader>, mut grid: ResMut<Grid>, mut not
 
 /// Undo and the timeline bring other scenes and grids too.
 pub(super) fn follow(
-    (mut loader, grid, mut recipe): (ResMut<Loader>, Res<Grid>, ResMut<Recipe>),
-    (mut playback, mut viewer, mut look): (ResMut<Playback>, ResMut<Viewer>, ResMut<Look>),
+    (mut loader, grid, mut recipe): (ResMut<Loader>, Res<Simulation>, ResMut<Recipe>),
+    (mut playback, mut viewer, mut look): (ResMut<Playback>, ResMut<ViewCamera>, ResMut<Appearance>),
     (mut picture, mut notices, mut store): (ResMut<PictureSeed>, ResMut<Notices>, ResMut<Store>),
     mut known: Local<Option<(u64, Option<Topology>)>>,
 ) {
@@ -73,18 +73,18 @@ pub(super) fn follow(
         }
         let is_resized = size != before.and_then(|before| before.1).map(Topology::size);
         if if size.is_some() { is_resized } else { is_new && !matches!(origin, Some(Origin::Blank)) } {
-            viewer.fit_at_once();
+            viewer.fit_immediately();
         }
     }
     if is_new {
         (recipe.seed, picture.on_grid) = (grid.title.soup.unwrap_or(recipe.seed), false);
     }
 
-    let Some(Arrival { origin, file, linked, staging, warnings }) = arrival else { return };
-    warnings.iter().for_each(|warning| notices.post(Tone::Warning, warning));
+    let Some(LoadInfo { origin, file, linked, scene_view, warnings }) = arrival else { return };
+    warnings.iter().for_each(|warning| notices.post(Severity::Warning, warning));
     file.iter().for_each(|path| store.remember(path));
     match origin {
-        Origin::File => viewer.fit_at_once(),
+        Origin::File => viewer.fit_immediately(),
         Origin::Picture(chosen, crop) => {
             picture.arrive(chosen, crop);
             playback.linger(PICTURE_LINGER);
@@ -92,23 +92,26 @@ pub(super) fn follow(
         _ => {}
     }
     if linked.is_some() {
-        viewer.fit_at_once();
+        viewer.fit_immediately();
         if let Some(soup) = grid.title.recipe {
             let patch = Some(soup.size)
-                .filter(|_| topology.is_some_and(|grid| soup.symmetry.within(grid.size()) != soup.size));
+                .filter(|_| topology.is_some_and(|grid| soup.symmetry.fit_size(grid.size()) != soup.size));
             (recipe.density, recipe.symmetry, recipe.patch) = (soup.density, soup.symmetry, patch);
         }
     }
-    let staging = staging.unwrap_or_default();
-    staging.camera.into_iter().for_each(|camera| viewer.take_up(camera, Lattice::of(grid.status.rule)));
-    look.theme = staging
+    let scene_view = scene_view.unwrap_or_default();
+    scene_view
+        .camera
+        .into_iter()
+        .for_each(|camera| viewer.restore(camera, Lattice::for_rule(grid.status.rule)));
+    look.theme = scene_view
         .theme
         .as_deref()
-        .and_then(Theme::named)
+        .and_then(Theme::find)
         .filter(|theme| theme.name != look.theme.name)
         .map_or(look.theme, |theme| *theme);
-    playback.speed = staging.speed.map_or(playback.speed, Speed::nearest);
-    playback.playing = staging.paused.map_or(playback.playing, |paused| !paused);
+    playback.speed = scene_view.speed.map_or(playback.speed, Speed::nearest);
+    playback.playing = scene_view.paused.map_or(playback.playing, |paused| !paused);
     if let Some(generation) = linked.filter(|&generation| generation > grid.status.generation) {
         playback.catch_up(generation, &grid);
     }

@@ -13,14 +13,14 @@ use bevy::prelude::*;
 use web_time::Instant;
 
 use super::Stage;
-use super::camera::Viewer;
-use super::command::{Change, Command};
-use super::grid::Grid;
-use super::opened::Arrival;
-use super::shared::Title;
+use super::action::{Action, ValueAction};
+use super::camera::ViewCamera;
+use super::opened::LoadInfo;
+use super::runner::SceneInfo;
+use super::simulation::Simulation;
 use crate::job::Job;
-use crate::life::{Edges, Gesture, Outset, Pattern, Rule, Size, Topology};
-use crate::seed::{Density, Exhibit, Options, Sample, Scene, Soup, Symmetry};
+use crate::life::{Checkpoint, Edges, Pattern, Rule, Size, Topology, UndoGroup};
+use crate::seed::{Density, LibraryPattern, SamplePicture, Scene, SceneOptions, Soup, Symmetry};
 
 pub(super) fn plugin(app: &mut App) {
     let jobs = (make::start, arrive::finish, arrive::follow).chain();
@@ -39,8 +39,8 @@ pub struct Recipe {
 }
 
 impl Recipe {
-    pub(super) fn new(first: &Scene, options: &Options) -> Self {
-        let Options { density, patch, symmetry, .. } = *options;
+    pub(super) fn new(first: &Scene, options: &SceneOptions) -> Self {
+        let SceneOptions { density, patch, symmetry, .. } = *options;
         let size =
             first.universe.topology().map(Topology::size).or(options.size).unwrap_or(Soup::DEFAULT_SIZE);
         Self {
@@ -59,7 +59,7 @@ pub enum Request {
     FirstSoup,
     Soup,
     Picture,
-    Sample(&'static Sample),
+    Sample(&'static SamplePicture),
     Text(String),
     Open {
         path: PathBuf,
@@ -68,7 +68,7 @@ pub enum Request {
     /// This text, or else what is on the clipboard.
     Paste(Option<String>),
     Pattern(Arc<Pattern>),
-    Exhibit(&'static Exhibit),
+    Exhibit(&'static LibraryPattern),
     Edges(Edges),
     Size(Size),
     Grid(Topology),
@@ -80,20 +80,20 @@ pub enum Request {
 #[derive(Resource)]
 pub struct Loader {
     /// The click, drag or key that requests come from just now.
-    pub gesture: Gesture,
+    pub gesture: UndoGroup,
     /// A pattern from the clipboard, for the editor to take up.
     pub pasted: Option<Arc<Pattern>>,
     /// A job can read the clipboard. In a page and on Wayland, the window has to hand over what is there.
     pub reads_clipboard: bool,
-    queue: VecDeque<(Request, Gesture)>,
+    queue: VecDeque<(Request, UndoGroup)>,
     running: Option<Running>,
     /// A scene that waits for its turn at the universe.
-    ready: Option<(Parts, Gesture)>,
+    ready: Option<(Parts, UndoGroup)>,
     /// What came with the cells that were just put in place.
-    arrived: Option<Arrival>,
+    arrived: Option<LoadInfo>,
 }
 
-type Parts = Box<(Outset, Title, Arrival)>;
+type Parts = Box<(Checkpoint, SceneInfo, LoadInfo)>;
 pub type Failure = Box<dyn Error + Send + Sync>;
 
 /// What a job makes.
@@ -106,7 +106,7 @@ pub struct Running {
     pub label: &'static str,
     pub began: Instant,
     job: Job<Result<Made, Failure>>,
-    gesture: Gesture,
+    gesture: UndoGroup,
 }
 
 impl Running {
@@ -116,7 +116,7 @@ impl Running {
 }
 
 impl Loader {
-    pub(super) fn new(first: Arrival, next: Option<(Request, Gesture)>) -> Self {
+    pub(super) fn new(first: LoadInfo, next: Option<(Request, UndoGroup)>) -> Self {
         Self {
             gesture: None,
             pasted: None,
@@ -153,20 +153,20 @@ impl Loader {
 }
 
 fn obey(
-    (mut commands, mut changes): (MessageReader<Command>, MessageReader<Change>),
+    (mut commands, mut changes): (MessageReader<Action>, MessageReader<ValueAction>),
     (mut recipe, mut loader): (ResMut<Recipe>, ResMut<Loader>),
-    (grid, viewer): (Res<Grid>, Res<Viewer>),
+    (grid, viewer): (Res<Simulation>, Res<ViewCamera>),
 ) {
     for command in commands.read() {
         match command {
-            Command::NewSoup => {
+            Action::NewSoup => {
                 recipe.seed = Soup::random_seed();
                 loader.request(Request::Soup);
             }
-            Command::Paste if loader.reads_clipboard => loader.request(Request::Paste(None)),
-            Command::FillView => loader.request(Request::Size(viewer.cells_in_view())),
-            Command::Cancel => _ = loader.abandon(),
-            Command::Clear => {
+            Action::Paste if loader.reads_clipboard => loader.request(Request::Paste(None)),
+            Action::FillView => loader.request(Request::Size(viewer.cells_in_view())),
+            Action::Cancel => _ = loader.abandon(),
+            Action::Clear => {
                 loader.abandon();
                 loader.request(Request::Clear);
             }
@@ -175,32 +175,33 @@ fn obey(
     }
     for change in changes.read() {
         match *change {
-            Change::Density(density) => recipe.density = density,
-            Change::Seed(seed) => recipe.seed = seed,
-            Change::Patch(patch) => recipe.patch = patch,
-            Change::Symmetry(symmetry) => recipe.symmetry = symmetry,
-            Change::Rule(spec) => loader.request(Request::Rule(spec.rule)),
-            Change::NamedRule(named) => {
+            ValueAction::Density(density) => recipe.density = density,
+            ValueAction::Seed(seed) => recipe.seed = seed,
+            ValueAction::Patch(patch) => recipe.patch = patch,
+            ValueAction::Symmetry(symmetry) => recipe.symmetry = symmetry,
+            ValueAction::Rule(spec) => loader.request(Request::Rule(spec.rule)),
+            ValueAction::NamedRule(named) => {
                 (recipe.density, recipe.patch) =
-                    (Density::of_rule(named), named.patch.map(|side| Size::nearest(side, side)));
+                    (Density::from_preset(named), named.patch.map(|side| Size::clamped(side, side)));
                 loader.request(Request::Rule(named.rule));
             }
             _ => {}
         }
         let request = match change {
-            Change::Density(_) | Change::Seed(_) | Change::Patch(_) | Change::Symmetry(_) => {
-                Some(Request::Soup)
-            }
-            Change::Rule(spec) => spec.topology.map(Request::Grid),
-            Change::NamedRule(_) => grid.title.soup.map(|_| Request::Soup),
-            Change::Exhibit(exhibit) => Some(Request::Exhibit(exhibit)),
-            Change::Edges(edges) => Some(Request::Edges(*edges)),
-            Change::Size(size) => Some(Request::Size(*size)),
-            Change::Sample(sample) => Some(Request::Sample(sample)),
-            Change::Text(words) => Some(Request::Text(words.clone())),
-            Change::Open(path) => Some(Request::Open { path: path.clone(), as_picture: false }),
-            Change::OpenPicture(path) => Some(Request::Open { path: path.clone(), as_picture: true }),
-            Change::Paste(text) => Some(Request::Paste(Some(text.clone()))),
+            ValueAction::Density(_)
+            | ValueAction::Seed(_)
+            | ValueAction::Patch(_)
+            | ValueAction::Symmetry(_) => Some(Request::Soup),
+            ValueAction::Rule(spec) => spec.topology.map(Request::Grid),
+            ValueAction::NamedRule(_) => grid.title.soup.map(|_| Request::Soup),
+            ValueAction::LibraryPattern(exhibit) => Some(Request::Exhibit(exhibit)),
+            ValueAction::Edges(edges) => Some(Request::Edges(*edges)),
+            ValueAction::Size(size) => Some(Request::Size(*size)),
+            ValueAction::Sample(sample) => Some(Request::Sample(sample)),
+            ValueAction::Text(words) => Some(Request::Text(words.clone())),
+            ValueAction::Open(path) => Some(Request::Open { path: path.clone(), as_picture: false }),
+            ValueAction::OpenPicture(path) => Some(Request::Open { path: path.clone(), as_picture: true }),
+            ValueAction::Paste(text) => Some(Request::Paste(Some(text.clone()))),
             _ => None,
         };
         request.into_iter().for_each(|request| loader.request(request));

@@ -15,10 +15,10 @@ use std::time::Duration;
 use web_time::SystemTime;
 
 use super::settings::{Settings, Unusable};
-use crate::disk::{self, Claim, DRAFT_PREFIX, Draft, entries, modified};
-use crate::formats::{self, Output, Reading, SaveError, Staging};
+use crate::disk::{self, AtomicFile, FolderLock, TEMP_PREFIX, entries, modified};
+use crate::formats::{self, ParsedPattern, SaveError, SaveTarget, SceneView};
 use crate::job::Progress;
-use crate::life::{Cells, Pattern, Resources};
+use crate::life::{Cells, Limits, Pattern};
 
 const AUTOSAVE: &str = "autosave";
 const EXTENSIONS: [&str; 2] = ["rle", "mc"];
@@ -33,20 +33,20 @@ pub struct Folder {
     scene: PathBuf,
     may_write_settings: bool,
     /// Held for as long as the window is open.
-    _claim: Option<Claim>,
+    _claim: Option<FolderLock>,
 }
 
 /// What the folder held.
 #[derive(Default)]
 pub struct Found {
     pub settings: Settings,
-    pub scene: Option<Reading>,
+    pub scene: Option<ParsedPattern>,
     pub warnings: Vec<String>,
 }
 
 /// A scene that was put aside.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Earlier {
+pub struct EarlierScene {
     pub path: PathBuf,
     pub name: String,
     pub saved: SystemTime,
@@ -67,7 +67,7 @@ fn read(path: &Path) -> io::Result<Vec<u8>> {
 }
 
 fn is_draft(path: &Path) -> bool {
-    path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(DRAFT_PREFIX))
+    path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(TEMP_PREFIX))
 }
 
 /// A name that no other file has had.
@@ -78,13 +78,13 @@ fn fresh_name() -> String {
 
 impl Folder {
     /// Takes the folder over. The last scene is read if it is to be restored, and otherwise put aside.
-    pub fn open(path: PathBuf, restore: bool, resources: Resources) -> (Self, Found) {
-        let claim = Claim::on(&path);
+    pub fn open(path: PathBuf, restore: bool, limits: Limits) -> (Self, Found) {
+        let claim = FolderLock::try_acquire(&path);
         let is_second = claim.is_none();
         let mut folder = Self { scene: path.join(AUTOSAVE), path, may_write_settings: true, _claim: claim };
         let mut found = Found::default();
         folder.read_settings(&mut found);
-        if is_second || !folder.clear_autosave(restore, resources, &mut found) {
+        if is_second || !folder.clear_autosave(restore, limits, &mut found) {
             folder.keep_apart();
         }
         let drafts = entries(&folder.path)
@@ -135,14 +135,14 @@ impl Folder {
     }
 
     /// Says whether the autosave may now be written over.
-    fn clear_autosave(&self, restore: bool, resources: Resources, found: &mut Found) -> bool {
+    fn clear_autosave(&self, restore: bool, limits: Limits, found: &mut Found) -> bool {
         let mut files = Vec::from_iter(
             EXTENSIONS
                 .map(|end| self.scene.with_extension(end))
                 .into_iter()
                 .filter(|path| modified(path).is_some()),
         );
-        if files.iter().any(|path| Staging::is_from_later_version(&head_of(path))) {
+        if files.iter().any(|path| SceneView::is_from_later_version(&head_of(path))) {
             let warning = "the last scene is from a later version of Vivarium, so it is left alone. This one is kept under File";
             found.warnings.push(warning.to_owned());
             return false;
@@ -153,8 +153,8 @@ impl Folder {
             if !restore || found.scene.is_some() {
                 return self.move_into("earlier", path).is_ok();
             }
-            match read_autosave(path, resources) {
-                Ok(reading) => found.scene.replace(reading).is_none(),
+            match read_autosave(path, limits) {
+                Ok(parsed) => found.scene.replace(parsed).is_none(),
                 Err(cause) => self.set_aside(path, "The last scene", &cause, found),
             }
         })
@@ -175,19 +175,20 @@ impl Folder {
     }
 
     /// Every scene but this window's own, the newest first.
-    pub fn earlier(&self) -> Vec<Earlier> {
+    pub fn earlier(&self) -> Vec<EarlierScene> {
         let all = entries(&self.path.join("earlier"))
             .into_iter()
             .chain(EXTENSIONS.map(|end| self.path.join(AUTOSAVE).with_extension(end)));
         let describe = |path: PathBuf| {
             let head = head_of(&path);
-            let (is_edited, is_later) = (Staging::is_edited(&head), Staging::is_from_later_version(&head));
+            let (is_edited, is_later) =
+                (SceneView::is_edited(&head), SceneView::is_from_later_version(&head));
             let name = String::from_utf8_lossy(&head)
                 .lines()
                 .find_map(|line| line.strip_prefix("#N "))
                 .unwrap_or("Untitled")
                 .to_owned();
-            Some(Earlier { saved: modified(&path)?, path, name, is_edited, is_later })
+            Some(EarlierScene { saved: modified(&path)?, path, name, is_edited, is_later })
         };
         let mut scenes = Vec::from_iter(
             all.filter(|path| !is_draft(path) && path.with_extension("") != self.scene).filter_map(describe),
@@ -197,7 +198,7 @@ impl Folder {
     }
 
     /// Removes earlier scenes, but not the autosave of another window or those of a later version. Says how many.
-    pub fn forget(&self, scenes: impl IntoIterator<Item = Earlier>) -> usize {
+    pub fn forget(&self, scenes: impl IntoIterator<Item = EarlierScene>) -> usize {
         let ours =
             scenes.into_iter().filter(|scene| !scene.is_later && scene.path.parent() != Some(&self.path));
         ours.filter(|scene| disk::remove(&scene.path).is_ok()).count()
@@ -208,7 +209,7 @@ impl Folder {
         let mut kept = EXTENSIONS
             .map(|end| self.scene.with_extension(end))
             .into_iter()
-            .filter(|path| anyway && modified(path).is_some() || Staging::is_edited(&head_of(path)));
+            .filter(|path| anyway && modified(path).is_some() || SceneView::is_edited(&head_of(path)));
         kept.try_for_each(|path| {
             self.move_into("earlier", &path)
                 .map(drop)
@@ -226,7 +227,7 @@ impl Folder {
         let is_vast = formats::is_vast(&scene.cells);
         let [new, old] =
             [is_vast, !is_vast].map(|vast| self.scene.with_extension(EXTENSIONS[usize::from(vast)]));
-        let save = || Output::new(&new).and_then(|output| output.save(scene, &Progress::default()));
+        let save = || SaveTarget::new(&new).and_then(|output| output.save(scene, &Progress::default()));
         let mut outcome = save();
         // A browser's storage is small. Scenes that can be made again give way, but for the newest.
         if crate::IN_BROWSER
@@ -246,7 +247,7 @@ impl Folder {
     pub fn write_settings(&self, settings: &Settings) -> Result<(), String> {
         let path = self.path.join(Settings::FILE);
         let write = || {
-            let draft = Draft::new(&path)?;
+            let draft = AtomicFile::new(&path)?;
             draft.file().write_all(&serde_json::to_vec_pretty(settings)?)?;
             draft.finish()
         };
@@ -256,14 +257,13 @@ impl Folder {
 }
 
 /// A pattern file may lack much, but an autosave that does is damaged.
-fn read_autosave(path: &Path, resources: Resources) -> Result<Reading, String> {
+fn read_autosave(path: &Path, limits: Limits) -> Result<ParsedPattern, String> {
     let file = read(path).map_err(|error| error.to_string())?;
-    let reading =
-        formats::read(&file[..], resources, &Progress::default()).map_err(|error| error.to_string())?;
-    let is_whole = if reading.pattern.cells.quadtree().is_some() {
+    let parsed = formats::read(&file[..], limits, &Progress::default()).map_err(|error| error.to_string())?;
+    let is_whole = if parsed.pattern.cells.as_quadtree().is_some() {
         file.ends_with(b"\n")
     } else {
         file.trim_ascii_end().ends_with(b"!")
     };
-    if is_whole { Ok(reading) } else { Err("it is cut short".to_owned()) }
+    if is_whole { Ok(parsed) } else { Err("it is cut short".to_owned()) }
 }

@@ -7,19 +7,19 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use bevy::prelude::*;
-pub use folder::{Earlier, Folder, Found};
+pub use folder::{EarlierScene, Folder, Found};
 pub use settings::Settings;
 use web_time::Instant;
 
 use super::Stage;
-use super::camera::Viewer;
-use super::grid::Grid;
-use super::look::Look;
-use super::notices::{Notices, Tone};
+use super::appearance::Appearance;
+use super::camera::ViewCamera;
+use super::notices::{Notices, Severity};
 use super::playback::Playback;
+use super::runner::{History, Runner, lock};
 use super::scenes::Recipe;
-use super::shared::{History, Shared, lock};
-use crate::formats::{Sowing, Staging};
+use super::simulation::Simulation;
+use crate::formats::{SceneView, SoupSpec};
 use crate::job::Job;
 use crate::life::Pattern;
 use crate::seed::Soup;
@@ -39,42 +39,47 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 /// How the scene is shown now.
-pub fn staging(grid: &Grid, viewer: &Viewer, look: &Look, playback: &Playback) -> Staging {
-    Staging {
+pub fn scene_view(
+    grid: &Simulation,
+    viewer: &ViewCamera,
+    look: &Appearance,
+    playback: &Playback,
+) -> SceneView {
+    SceneView {
         camera: viewer.camera(),
         theme: Some(look.theme.name.to_owned()),
         speed: Some(playback.speed.per_second()),
         paused: Some(!playback.playing),
-        edited: grid.title.edited || !grid.chronicle.marks.is_empty(),
+        edited: grid.title.edited || !grid.timeline.marks.is_empty(),
         soup: None,
     }
 }
 
 /// The present scene as a file holds it.
-pub fn scene_of(history: &History, staging: Option<&Staging>) -> Pattern {
-    let credits = history.scene().0.credits.clone();
+pub fn scene_of(history: &History, scene_view: Option<&SceneView>) -> Pattern {
+    let metadata = history.scene().0.metadata.clone();
     history
         .universe()
-        .snapshot(staging.into_iter().fold(credits, |credits, staging| staging.added_to(credits)))
+        .snapshot(scene_view.into_iter().fold(metadata, |metadata, scene_view| scene_view.add_to(metadata)))
 }
 
 /// The soup that the present cells come from, if they have only run since.
 pub fn recipe_of(history: &History) -> Option<Soup> {
     let (title, scene) = history.scene();
-    title.recipe.filter(|_| history.era() == scene)
+    title.recipe.filter(|_| history.revision() == scene)
 }
 
 /// What is to be on the disk: the scene by its revision, and the settings.
 #[derive(Clone, Default, PartialEq)]
 struct Wanted {
-    scene: Option<(u64, Staging)>,
+    scene: Option<(u64, SceneView)>,
     settings: Option<Settings>,
 }
 
 /// Writes what is wanted. It outlives the window, for the last save.
-pub struct Keeper {
+pub struct Autosaver {
     folder: Option<Folder>,
-    shared: Arc<Shared>,
+    shared: Arc<Runner>,
     wanted: Mutex<Wanted>,
     /// Held while writing.
     written: Mutex<Wanted>,
@@ -82,22 +87,23 @@ pub struct Keeper {
     on_disk: Mutex<u64>,
 }
 
-impl Keeper {
+impl Autosaver {
     pub fn write(&self) -> Result<(), String> {
         let mut written = lock(&self.written);
         let wanted = lock(&self.wanted).clone();
         let folder = self.folder.as_ref().ok_or(NO_FOLDER)?;
-        if let Some((_, staging)) = wanted.scene.as_ref().filter(|_| wanted.scene != written.scene) {
-            let (mut scene, title, id) = self.shared.recall(|history| {
-                let staging = Staging { soup: recipe_of(history).map(Sowing::from), ..staging.clone() };
-                (scene_of(history, Some(&staging)), history.scene().0.clone(), history.scene().1)
+        if let Some((_, scene_view)) = wanted.scene.as_ref().filter(|_| wanted.scene != written.scene) {
+            let (mut scene, title, id) = self.shared.read_history(|history| {
+                let scene_view =
+                    SceneView { soup: recipe_of(history).map(SoupSpec::from), ..scene_view.clone() };
+                (scene_of(history, Some(&scene_view)), history.scene().0.clone(), history.scene().1)
             });
             if *lock(&self.on_disk) != id {
                 folder.put_scene_aside(title.is_linked)?;
                 *lock(&self.on_disk) = id;
             }
             // The autosave's own name says nothing.
-            scene.credits.name = Some(title.plain_name());
+            scene.metadata.name = Some(title.plain_name());
             folder.write_scene(&scene)?;
             written.scene = wanted.scene;
         }
@@ -125,7 +131,7 @@ impl Keeper {
     #[cfg(not(target_family = "wasm"))]
     pub fn rescue(&self) -> String {
         self.shared.stop();
-        self.shared.stay();
+        self.shared.cancel_seek();
         let save = std::panic::AssertUnwindSafe(|| {
             let folder = self.folder.as_ref().ok_or(NO_FOLDER)?;
             folder.put_scene_aside(true)?;
@@ -145,7 +151,7 @@ impl Keeper {
     /// The last save. There is no window left to tell of a failure.
     pub fn finish(&self) {
         self.shared.stop();
-        self.shared.stay();
+        self.shared.cancel_seek();
         if let Err(error) = self.write() {
             log::error!("the scene was not kept: {error}");
         }
@@ -154,9 +160,9 @@ impl Keeper {
 
 #[derive(Resource)]
 pub struct Store {
-    pub keeper: Arc<Keeper>,
+    pub keeper: Arc<Autosaver>,
     pub settings: Settings,
-    pub earlier: Vec<Earlier>,
+    pub earlier: Vec<EarlierScene>,
     /// When to write what has changed.
     pub due: Option<Instant>,
     job: Option<(Instant, Job<Result<(), String>>)>,
@@ -167,11 +173,11 @@ pub struct Store {
 }
 
 impl Store {
-    pub fn new(folder: Option<Folder>, settings: Settings, grid: &Grid) -> Self {
+    pub fn new(folder: Option<Folder>, settings: Settings, grid: &Simulation) -> Self {
         let earlier = folder.as_ref().map(Folder::earlier).unwrap_or_default();
-        let keeper = Keeper {
+        let keeper = Autosaver {
             folder,
-            shared: grid.shared().clone(),
+            shared: grid.runner().clone(),
             wanted: default(),
             written: default(),
             on_disk: grid.status.scene.into(),
@@ -219,19 +225,19 @@ impl Store {
 }
 
 fn keep(
-    (grid, recipe): (Res<Grid>, Res<Recipe>),
-    (viewer, look, playback): (Res<Viewer>, Res<Look>, Res<Playback>),
+    (grid, recipe): (Res<Simulation>, Res<Recipe>),
+    (viewer, look, playback): (Res<ViewCamera>, Res<Appearance>, Res<Playback>),
     window: Option<Single<&Window>>,
     (mut store, mut notices): (ResMut<Store>, ResMut<Notices>),
 ) {
     let store = &mut *store;
     store.settings.set_look(&look);
-    store.settings.density = recipe.density.share();
+    store.settings.density = recipe.density.fraction();
     if let Some(window) = window.filter(|window| !look.full_screen && window.height() > 1.0) {
         store.settings.window = [window.width() as u32, window.height() as u32];
     }
     let wanted = Wanted {
-        scene: Some((grid.revision, staging(&grid, &viewer, &look, &playback))),
+        scene: Some((grid.change_count, scene_view(&grid, &viewer, &look, &playback))),
         settings: Some(store.settings.clone()),
     };
     if std::mem::replace(&mut *lock(&store.keeper.wanted), wanted.clone()) != wanted {
@@ -242,7 +248,7 @@ fn keep(
 
     if let Some((began, outcome)) = store.job.as_mut().and_then(|(began, job)| Some((*began, job.poll()?))) {
         if let (Err(error), false) = (&outcome, store.is_failing) {
-            notices.post(Tone::Error, format!("Your work is not being kept: {error}"));
+            notices.post(Severity::Error, format!("Your work is not being kept: {error}"));
         }
         (store.job, store.took, store.is_failing) = (None, began.elapsed(), outcome.is_err());
         store.due = store.due.or(store.is_failing.then(|| Instant::now() + RETRY));

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use crate::app::look::Look;
-use crate::paint::{CellShape, THEMES, Theme, hex, parse_colour};
+use crate::app::appearance::Appearance;
+use crate::paint::{CellShape, THEMES, Theme, parse_colour, to_hex};
 
 const VERSION: u64 = 1;
 const MOST_RECENT: usize = 8;
@@ -47,7 +47,7 @@ impl Default for Settings {
         Self {
             version: VERSION,
             theme: THEMES[0].name.to_owned(),
-            colours: [THEMES[0].live(), THEMES[0].dead].map(hex),
+            colours: [THEMES[0].live_colour(), THEMES[0].dead].map(to_hex),
             round_cells: true,
             picture_colours: false,
             grid_lines: true,
@@ -79,28 +79,28 @@ impl Settings {
         }
     }
 
-    pub fn look(&self) -> Look {
+    pub fn look(&self) -> Appearance {
         let custom =
             || Some(Theme::flat(parse_colour(&self.colours[0]).ok()?, parse_colour(&self.colours[1]).ok()?));
-        let theme = Theme::named(&self.theme).copied().or_else(custom).unwrap_or(THEMES[0]);
-        Look {
-            theme: theme.shaped(if self.round_cells { CellShape::Round } else { CellShape::Square }),
+        let theme = Theme::find(&self.theme).copied().or_else(custom).unwrap_or(THEMES[0]);
+        Appearance {
+            theme: theme.with_shape(if self.round_cells { CellShape::Round } else { CellShape::Square }),
             picture_colours: self.picture_colours,
             grid_lines: self.grid_lines,
-            calm: self.reduce_motion,
-            light: self.light_interface,
-            scale: Look::nearest_scale(self.interface_scale),
+            reduce_motion: self.reduce_motion,
+            light_interface: self.light_interface,
+            interface_scale: Appearance::nearest_scale(self.interface_scale),
             full_screen: false,
         }
     }
 
-    pub fn set_look(&mut self, look: &Look) {
+    pub fn set_look(&mut self, look: &Appearance) {
         (self.theme, self.colours) =
-            (look.theme.name.to_owned(), [look.theme.live(), look.theme.dead].map(hex));
+            (look.theme.name.to_owned(), [look.theme.live_colour(), look.theme.dead].map(to_hex));
         (self.round_cells, self.picture_colours) =
             (look.theme.shape == CellShape::Round, look.picture_colours);
-        (self.grid_lines, self.reduce_motion) = (look.grid_lines, look.calm);
-        (self.light_interface, self.interface_scale) = (look.light, look.scale);
+        (self.grid_lines, self.reduce_motion) = (look.grid_lines, look.reduce_motion);
+        (self.light_interface, self.interface_scale) = (look.light_interface, look.interface_scale);
     }
 
     /// JSON cannot hold a path that is not Unicode.

@@ -1,20 +1,20 @@
 //! What the window tells of a run.
 
 use super::*;
-use crate::app::analyst::{Analyst, OnSettling, Sight, Table};
-use crate::seed::Exhibit;
+use crate::app::analyst::{Analyser, Inspector, OnSettling, TableKind};
+use crate::seed::LibraryPattern;
 
 impl Harness {
     fn showing(name: &str) -> Self {
         let mut app = Self::new();
-        app.send(Change::Exhibit(Exhibit::named(name).unwrap()));
+        app.send(ValueAction::LibraryPattern(LibraryPattern::find(name).unwrap()));
         app
     }
 
     /// Asks, so that the result does not depend on the clock.
     fn analysed(&mut self) -> &mut Self {
-        self.send(Command::Analyse);
-        while self.get::<Analyst>().look.is_some() {
+        self.send(Action::Analyse);
+        while self.get::<Analyser>().look.is_some() {
             self.0.update();
         }
         self.settle();
@@ -22,7 +22,7 @@ impl Harness {
     }
 
     fn headline(&self) -> String {
-        self.get::<Analyst>().headline(self.get::<Grid>())
+        self.get::<Analyser>().summary(self.get::<Simulation>())
     }
 }
 
@@ -40,24 +40,26 @@ fn the_status_follows_the_run_and_forgets_at_an_edit() {
 #[test]
 fn a_run_pauses_or_is_sown_again_when_it_settles() {
     let mut app = Harness::showing("die hard");
-    app.analysed().send(Change::OnSettling(OnSettling::Pause)).send(Change::Speed("1000".parse().unwrap()));
-    app.send(Command::PlayPause).wait(30);
+    app.analysed()
+        .send(ValueAction::OnSettling(OnSettling::Pause))
+        .send(ValueAction::Speed("1000".parse().unwrap()));
+    app.send(Action::PlayPause).wait(30);
     assert_eq!((app.generation(), app.headline().as_str()), (130, "Died out at 130"));
-    app.send(Change::OnSettling(OnSettling::NewSoup)).send(Command::PlayPause).wait(2);
-    assert!(app.get::<Grid>().title.soup.is_some());
+    app.send(ValueAction::OnSettling(OnSettling::NewSoup)).send(Action::PlayPause).wait(2);
+    assert!(app.get::<Simulation>().title.soup.is_some());
 }
 
 #[test]
 fn an_object_is_named_under_the_pointer_and_followed() {
     let mut app = Harness::showing("gosper glider gun");
-    let glider = *app.send(Command::Calm).go_to(120).send(Command::Inspect).cells().last().unwrap();
-    app.0.world_mut().resource_mut::<Sight>().pointer = Some(glider.into());
+    let glider = *app.send(Action::ReduceMotion).go_to(120).send(Action::Inspect).cells().last().unwrap();
+    app.0.world_mut().resource_mut::<Inspector>().pointer = Some(glider.into());
     app.settle();
     assert_eq!(
-        app.get::<Sight>().under_pointer(app.get::<Grid>(), 1).unwrap().species.describe(),
+        app.get::<Inspector>().under_pointer(app.get::<Simulation>(), 1).unwrap().species.describe(),
         "Glider, c/4 diagonal"
     );
-    let viewer = app.send(Command::Follow).go_to(4120).get::<Viewer>();
+    let viewer = app.send(Action::Follow).go_to(4120).get::<ViewCamera>();
     let [x, y] = viewer.cell_at(viewer.canvas.center());
     assert!(x.abs_diff(glider.0 + 1000).max(y.abs_diff(glider.1 + 1000)) <= 2);
 }
@@ -67,19 +69,21 @@ fn tables_keep_a_files_words_as_text() {
     let (mut app, folder) = (Harness::new(), tempfile::tempdir().unwrap());
     let path = |name: &str| folder.path().join(name);
     std::fs::write(path("a.rle"), "#N =1+1, \"x\"\n3o!").unwrap();
-    app.send(Change::Open(path("a.rle"))).go_to(1).analysed();
+    app.send(ValueAction::Open(path("a.rle"))).go_to(1).analysed();
     let mut written = |table, name| {
-        app.send(Change::SaveTable(table, path(name)));
+        app.send(ValueAction::SaveTable(table, path(name)));
         std::fs::read_to_string(path(name)).unwrap()
     };
     let scene = "\"'=1+1, \"\"x\"\"\"";
     assert_eq!(
-        written(Table::Census, "c.csv"),
+        written(TableKind::Census, "c.csv"),
         format!("scene,apgcode,name,kind,period,count\n{scene},xp2_7,\"Blinker\",oscillator,2,1\n")
     );
     assert_eq!(
-        written(Table::Plots, "p.csv"),
+        written(TableKind::Plots, "p.csv"),
         format!("scene,generation,population,births,deaths\n{scene},0,3,2,2\n{scene},1,3,2,2\n")
     );
-    assert!(written(Table::Census, "c.json").starts_with("{\"kind\":\"oscillator\",\"name\":\"Blinker\""));
+    assert!(
+        written(TableKind::Census, "c.json").starts_with("{\"kind\":\"oscillator\",\"name\":\"Blinker\"")
+    );
 }

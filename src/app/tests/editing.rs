@@ -1,22 +1,22 @@
 //! Tools, the selection, the stamp, undo and the timeline.
 
 use super::*;
-use crate::app::editor::{Answer, Mirror, Tool};
-use crate::seed::Exhibit;
+use crate::app::editor::{Mirror, PasteChoice, Tool};
+use crate::seed::LibraryPattern;
 
 const HOOK: [(i64, i64); 4] = [(0, 0), (1, 0), (2, 0), (0, 1)];
 
 impl Harness {
     fn blank() -> Self {
         let mut app = Self::new();
-        app.send(Command::Clear);
+        app.send(Action::Clear);
         app
     }
 
     /// The hook, in a selection that just holds it.
     fn with_selected_hook() -> Self {
         let mut app = Self::blank();
-        app.stroke(&[(2, 0), (0, 0), (0, 1)]).send(Command::Select).stroke(&[(0, 0), (2, 1)]);
+        app.stroke(&[(2, 0), (0, 0), (0, 1)]).send(Action::Select).stroke(&[(0, 0), (2, 1)]);
         app
     }
 
@@ -30,50 +30,50 @@ fn a_drag_over_many_frames_is_one_step() {
     let mut app = Harness::new();
     let soup = app.cells();
     for x in -20..20 {
-        let pixel = app.get::<Viewer>().pixels_of_cell(x, 3).center();
+        let pixel = app.get::<ViewCamera>().pixels_of_cell(x, 3).center();
         app.send(Stroke::To(pixel));
     }
     let drawn = app.send(Stroke::End).cells();
     assert!((-20..20).all(|x| drawn.contains(&(x, 3))));
-    assert_eq!(app.send(Command::Undo).cells(), soup);
-    assert!(!app.get::<Grid>().status.can_undo);
-    assert_eq!(app.send(Command::Redo).cells(), drawn);
+    assert_eq!(app.send(Action::Undo).cells(), soup);
+    assert!(!app.get::<Simulation>().status.can_undo);
+    assert_eq!(app.send(Action::Redo).cells(), drawn);
 }
 
 #[test]
 fn undo_and_redo_cover_every_kind_of_change() {
     let mut app = Harness::new();
     let state = |app: &Harness| {
-        let Grid { status, title, .. } = app.get::<Grid>();
+        let Simulation { status, title, .. } = app.get::<Simulation>();
         (app.cells(), status.generation, status.rule, status.topology, title.name.clone())
     };
     let steps: [fn(&mut Harness) -> &mut Harness; 10] = [
         |app| app.go_to(7),
         |app| app.glider(),
-        |app| app.send(Change::Size(Size::nearest(30, 20))),
-        |app| app.send(Change::Edges(Edges::Infinite)),
-        |app| app.send(Change::Rule("HighLife".parse().unwrap())),
-        |app| app.send(Change::Rule("Star Wars".parse().unwrap())),
+        |app| app.send(ValueAction::Size(Size::clamped(30, 20))),
+        |app| app.send(ValueAction::Edges(Edges::Infinite)),
+        |app| app.send(ValueAction::Rule("HighLife".parse().unwrap())),
+        |app| app.send(ValueAction::Rule("Star Wars".parse().unwrap())),
         |app| app.go_to(12),
-        |app| app.send(Command::NewSoup),
-        |app| app.send(Change::Exhibit(Exhibit::named("acorn").unwrap())),
-        |app| app.send(Command::Clear),
+        |app| app.send(Action::NewSoup),
+        |app| app.send(ValueAction::LibraryPattern(LibraryPattern::find("acorn").unwrap())),
+        |app| app.send(Action::Clear),
     ];
     let mut states = vec![state(&app)];
     states.extend(steps.map(|step| state(step(&mut app))));
-    assert!(states.iter().rev().skip(1).all(|earlier| state(app.send(Command::Undo)) == *earlier));
-    assert!(states.iter().skip(1).all(|later| state(app.send(Command::Redo)) == *later));
+    assert!(states.iter().rev().skip(1).all(|earlier| state(app.send(Action::Undo)) == *earlier));
+    assert!(states.iter().skip(1).all(|later| state(app.send(Action::Redo)) == *later));
 }
 
 #[test]
 fn a_slider_that_is_dragged_is_one_step() {
     let mut app = Harness::new();
     let soup = app.cells();
-    app.0.world_mut().resource_mut::<Loader>().gesture = crate::app::grid::new_gesture();
+    app.0.world_mut().resource_mut::<Loader>().gesture = crate::app::simulation::new_undo_group();
     for share in [0.2, 0.3, 0.4] {
-        app.send(Change::Density(Density::nearest(share)));
+        app.send(ValueAction::Density(Density::from_fraction(share)));
     }
-    assert_eq!(app.send(Command::Undo).cells(), soup);
+    assert_eq!(app.send(Action::Undo).cells(), soup);
 }
 
 #[test]
@@ -81,27 +81,35 @@ fn an_edit_in_the_past_starts_a_new_future_and_undo_brings_the_old_one_back() {
     let mut app = Harness::blank();
     let old = app.glider().go_to(20).stroke(&[(-9, -9), (-7, -9)]).go_to(40).cells();
     assert_eq!(
-        (app.send(Command::StepBack).generation(), &app.get::<Grid>().chronicle.marks[..]),
+        (app.send(Action::StepBack).generation(), &app.get::<Simulation>().timeline.marks[..]),
         (39, &[0, 20][..])
     );
     app.go_to(10).stroke(&[(-20, 9)]);
-    assert_eq!((app.get::<Grid>().chronicle.span, app.go_to(40).cells().len()), ([0, 10], 5));
-    assert_eq!(app.send(Command::Undo).send(Command::Undo).get::<Grid>().chronicle.span, [0, 40]);
+    assert_eq!((app.get::<Simulation>().timeline.span, app.go_to(40).cells().len()), ([0, 10], 5));
+    assert_eq!(app.send(Action::Undo).send(Action::Undo).get::<Simulation>().timeline.span, [0, 40]);
     assert_eq!(app.go_to(40).cells(), old);
 
-    app.send(Command::PlayBackwards).wait(200);
+    app.send(Action::PlayBackwards).wait(200);
     assert_eq!((app.generation(), app.get::<Playback>().playing), (0, false));
 }
 
 #[test]
 fn shapes_brushes_and_the_mirror() {
     let mut app = Harness::blank();
-    assert_eq!(app.send(Command::Rectangle).stroke(&[(0, 0), (9, 9), (4, 3)]).cells().len(), 14);
+    assert_eq!(app.send(Action::Rectangle).stroke(&[(0, 0), (9, 9), (4, 3)]).cells().len(), 14);
     assert_eq!(
-        app.send(Command::Clear).send(Command::Pencil).send(Change::Brush(2)).stroke(&[(5, 5)]).cells().len(),
+        app.send(Action::Clear)
+            .send(Action::Pencil)
+            .send(ValueAction::Brush(2))
+            .stroke(&[(5, 5)])
+            .cells()
+            .len(),
         12
     );
-    app.send(Command::Clear).send(Change::Brush(0)).send(Change::Mirror(Mirror::Both)).stroke(&[(5, 2)]);
+    app.send(Action::Clear)
+        .send(ValueAction::Brush(0))
+        .send(ValueAction::Mirror(Mirror::Both))
+        .stroke(&[(5, 2)]);
     assert_eq!(app.cells(), [(-6, -3), (5, -3), (-6, 2), (5, 2)]);
 }
 
@@ -110,7 +118,7 @@ fn the_spray_keeps_to_the_density_however_often_it_goes_over_a_place() {
     let mut app = Harness::blank();
     let path = [(-25, 0), (25, 0)].repeat(5);
     let middle = Rect::centred(40, 20);
-    let cells = app.send(Command::Spray).send(Change::Brush(2)).stroke(&path).cells();
+    let cells = app.send(Action::Spray).send(ValueAction::Brush(2)).stroke(&path).cells();
     assert!((60..190).contains(&cells.iter().filter(|&&(x, y)| middle.contains(x, y)).count()));
 }
 
@@ -118,7 +126,7 @@ fn the_spray_keeps_to_the_density_however_often_it_goes_over_a_place() {
 fn a_stroke_crosses_the_seam_of_a_torus_and_of_no_other_grid() {
     let mut app = Harness::blank();
     assert_eq!(app.stroke(&[(28, 0), (31, 0)]).cells(), [(-30, 0), (-29, 0), (28, 0), (29, 0)]);
-    app.send(Command::Clear).send(Change::Edges(Edges::Bounded(Boundary::Dead)));
+    app.send(Action::Clear).send(ValueAction::Edges(Edges::Bounded(Boundary::Dead)));
     assert_eq!(app.stroke(&[(28, 0), (31, 0)]).cells(), [(28, 0), (29, 0)]);
 }
 
@@ -126,57 +134,57 @@ fn a_stroke_crosses_the_seam_of_a_torus_and_of_no_other_grid() {
 fn a_selection_moves_turns_and_flips() {
     let mut app = Harness::with_selected_hook();
     assert_eq!(app.stroke(&[(1, 1), (2, 1), (11, 6)]).cells(), HOOK.map(|(x, y)| (x + 10, y + 5)));
-    assert_eq!(app.send(Command::TurnRight).cells(), [(10, 5), (11, 5), (11, 6), (11, 7)]);
-    assert_eq!(app.selection(), Some(Rect::spanning([10, 5], [11, 7])));
-    assert_eq!(app.send(Command::FlipDown).cells(), [(11, 5), (11, 6), (10, 7), (11, 7)]);
-    assert_eq!(app.send(Command::Undo).send(Command::Undo).send(Command::Undo).cells(), HOOK);
-    assert_eq!(app.send(Command::SelectAll).send(Command::TurnLeft).cells(), HOOK);
+    assert_eq!(app.send(Action::RotateRight).cells(), [(10, 5), (11, 5), (11, 6), (11, 7)]);
+    assert_eq!(app.selection(), Some(Rect::from_corners([10, 5], [11, 7])));
+    assert_eq!(app.send(Action::FlipVertical).cells(), [(11, 5), (11, 6), (10, 7), (11, 7)]);
+    assert_eq!(app.send(Action::Undo).send(Action::Undo).send(Action::Undo).cells(), HOOK);
+    assert_eq!(app.send(Action::SelectAll).send(Action::RotateLeft).cells(), HOOK);
     assert!(app.notice().1.contains("would not fit"));
 }
 
 #[test]
 fn a_selection_is_inverted_cleared_filled_cropped_and_saved() {
     let (mut app, folder) = (Harness::with_selected_hook(), tempfile::tempdir().unwrap());
-    assert_eq!(app.send(Command::InvertSelection).cells(), [(1, 1), (2, 1)]);
-    assert_eq!(app.send(Command::ClearSelection).cells(), []);
+    assert_eq!(app.send(Action::InvertSelection).cells(), [(1, 1), (2, 1)]);
+    assert_eq!(app.send(Action::ClearSelection).cells(), []);
 
-    let filled = app.stroke(&[(-30, -20), (9, 9)]).send(Command::FillSelection).cells();
+    let filled = app.stroke(&[(-30, -20), (9, 9)]).send(Action::FillSelection).cells();
     assert!((110..260).contains(&filled.len()) && filled.iter().all(|&(x, y)| x <= 9 && y <= 9));
-    let (part, path) = (Rect::spanning([0, 0], [20, 15]), folder.path().join("part.rle"));
+    let (part, path) = (Rect::from_corners([0, 0], [20, 15]), folder.path().join("part.rle"));
     let inside = Vec::from_iter(filled.iter().copied().filter(|&(x, y)| part.contains(x, y)));
-    app.stroke(&[(20, 15), (0, 0)]).send(Change::SaveSelection(path.clone()));
-    assert_eq!(app.send(Command::CropToSelection).cells(), inside);
-    assert_eq!(app.send(Command::Undo).cells(), filled);
-    assert_eq!(app.send(Change::Open(path)).cells(), inside);
+    app.stroke(&[(20, 15), (0, 0)]).send(ValueAction::SaveSelection(path.clone()));
+    assert_eq!(app.send(Action::CropToSelection).cells(), inside);
+    assert_eq!(app.send(Action::Undo).cells(), filled);
+    assert_eq!(app.send(ValueAction::Open(path)).cells(), inside);
 }
 
 #[test]
 fn what_is_cut_is_pasted_as_a_ghost_that_turns_before_it_lands() {
     let mut app = Harness::with_selected_hook();
-    let text = app.send(Command::Cut).get::<Editor>().copied.clone().unwrap();
+    let text = app.send(Action::Cut).get::<Editor>().copied.clone().unwrap();
     assert_eq!((text.as_str(), app.cells()), ("x = 3, y = 2, rule = B3/S23\n3o$o!\n", vec![]));
-    app.send(Change::Paste(text)).send(Command::FlipAcross);
+    app.send(ValueAction::Paste(text)).send(Action::FlipHorizontal);
     assert_eq!((app.get::<Editor>().tool, app.cells()), (Tool::Stamp, vec![]));
     assert_eq!(app.stroke(&[(11, 6)]).cells(), [(10, 5), (11, 5), (12, 5), (12, 6)]);
-    assert_eq!(app.selection(), Some(Rect::spanning([10, 5], [12, 6])));
+    assert_eq!(app.selection(), Some(Rect::from_corners([10, 5], [12, 6])));
 
-    app.send(Command::Clear).send(Change::Paste("blinker".to_owned())).send(Command::StepStamp);
+    app.send(Action::Clear).send(ValueAction::Paste("blinker".to_owned())).send(Action::StepStamp);
     assert_eq!(app.stroke(&[(0, 0)]).cells(), [(0, -1), (0, 0), (0, 1)]);
 }
 
 #[test]
 fn a_pattern_of_another_rule_is_asked_about() {
     for (answer, rule, tool) in [
-        (Answer::KeepRule, "B3/S23", Tool::Stamp),
-        (Answer::SwitchRule, "B36/S23", Tool::Stamp),
-        (Answer::Drop, "B3/S23", Tool::Pencil),
+        (PasteChoice::KeepRule, "B3/S23", Tool::Stamp),
+        (PasteChoice::SwitchRule, "B36/S23", Tool::Stamp),
+        (PasteChoice::Cancel, "B3/S23", Tool::Pencil),
     ] {
         let mut app = Harness::blank();
-        app.send(Change::Stamp(Exhibit::named("replicator").unwrap()));
-        assert!(app.get::<Editor>().offer.as_ref().unwrap().question.contains("B36/S23"));
-        app.send(Change::Answer(answer));
+        app.send(ValueAction::Stamp(LibraryPattern::find("replicator").unwrap()));
+        assert!(app.get::<Editor>().paste_conflict.as_ref().unwrap().question.contains("B36/S23"));
+        app.send(ValueAction::PasteChoice(answer));
         assert_eq!(
-            (app.get::<Grid>().status.rule.to_string().as_str(), app.get::<Editor>().tool),
+            (app.get::<Simulation>().status.rule.to_string().as_str(), app.get::<Editor>().tool),
             (rule, tool)
         );
     }

@@ -3,7 +3,7 @@
 use std::fs;
 
 use super::*;
-use crate::app::look::Look;
+use crate::app::appearance::Appearance;
 use crate::app::store::Store;
 
 const SAMPLES: [(&str, &str); 2] = [
@@ -42,59 +42,71 @@ fn folder_with(files: &[(&str, &str)]) -> tempfile::TempDir {
 fn the_files_of_version_1_open_whole() {
     let folder = folder_with(&SAMPLES);
     let mut app = Harness::restored(folder.path());
-    let (grid, look, settings) = (app.get::<Grid>(), app.get::<Look>(), &app.get::<Store>().settings);
+    let (grid, look, settings) =
+        (app.get::<Simulation>(), app.get::<Appearance>(), &app.get::<Store>().settings);
     assert!(app.get::<Notices>().shown.is_empty());
     assert_eq!(app.cells(), [(4, -7), (5, -6), (3, -5), (4, -5), (5, -5)]);
     assert_eq!(
         (grid.title.name.as_str(), grid.status.generation, grid.status.topology),
         ("A glider", 12, "T60,40".parse().ok())
     );
-    assert_eq!((grid.title.credits.comments.len(), app.get::<Playback>().speed.per_second()), (1, 6.0));
+    assert_eq!((grid.title.metadata.comments.len(), app.get::<Playback>().speed.per_second()), (1, 6.0));
     assert_eq!(
-        (app.get::<Viewer>().zoom(), app.get::<Viewer>().cell_at(DVec2::new(308.0, 208.0))),
+        (app.get::<ViewCamera>().zoom(), app.get::<ViewCamera>().cell_at(DVec2::new(308.0, 208.0))),
         (24.0, [3, -7])
     );
     assert_eq!(
-        (look.theme.live(), look.light, look.scale, look.grid_lines, look.calm),
+        (
+            look.theme.live_colour(),
+            look.light_interface,
+            look.interface_scale,
+            look.grid_lines,
+            look.reduce_motion
+        ),
         ([255, 0, 0], true, 1.25, false, true)
     );
     assert_eq!((settings.window, settings.recent.len(), settings.tour_offered), ([1024, 768], 1, true));
-    app.send(Change::Open(folder.path().join("autosave.rle")));
-    assert_eq!(app.get::<Look>().theme.name, "ember");
+    app.send(ValueAction::Open(folder.path().join("autosave.rle")));
+    assert_eq!(app.get::<Appearance>().theme.name, "ember");
 }
 
 #[test]
 fn work_comes_back_after_a_window_that_never_closed_properly_and_after_one_that_did() {
     let folder = folder_with(&[]);
     let mut app = Harness::restored(folder.path());
-    let cells = app.send(Command::LightInterface).go_to(9).glider().autosave().cells();
-    let name = app.get::<Grid>().title.name.clone();
+    let cells = app.send(Action::LightInterface).go_to(9).glider().autosave().cells();
+    let name = app.get::<Simulation>().title.name.clone();
     drop(app);
 
     let mut app = Harness::restored(folder.path());
     assert_eq!(
-        (app.cells(), app.generation(), &app.get::<Grid>().title.name, app.get::<Look>().light),
+        (
+            app.cells(),
+            app.generation(),
+            &app.get::<Simulation>().title.name,
+            app.get::<Appearance>().light_interface
+        ),
         (cells, 9, &name, true)
     );
     // A vast scene changes the format.
-    app.send(Change::Exhibit(crate::seed::Exhibit::named("gosper glider gun").unwrap()))
+    app.send(ValueAction::LibraryPattern(crate::seed::LibraryPattern::find("gosper glider gun").unwrap()))
         .go_to(30 << 30)
         .send(AppExit::Success);
     drop(app);
     assert!(!folder.path().join("autosave.rle").exists());
-    assert_eq!(Harness::restored(folder.path()).get::<Grid>().status.population, 36 + (5 << 30));
+    assert_eq!(Harness::restored(folder.path()).get::<Simulation>().status.population, 36 + (5 << 30));
 }
 
 #[test]
 fn another_source_and_a_second_window_keep_the_earlier_scene_under_file() {
     let folder = folder_with(&SAMPLES);
-    let mut first = Harness::launch_in(folder.path(), Options { seed: Some(5), ..default() }, false);
+    let mut first = Harness::launch_in(folder.path(), SceneOptions { seed: Some(5), ..default() }, false);
     let (soup, earlier) = (first.autosave().cells(), first.earlier());
     let mut second = Harness::restored(folder.path());
-    let drawing = second.send(Command::Clear).stroke(&[(0, 0)]).autosave().cells();
-    assert_eq!(second.send(Change::Open(earlier[0].clone())).generation(), 12);
+    let drawing = second.send(Action::Clear).stroke(&[(0, 0)]).autosave().cells();
+    assert_eq!(second.send(ValueAction::Open(earlier[0].clone())).generation(), 12);
     let newest = first.earlier().remove(0);
-    assert_eq!(first.send(Change::Open(newest)).cells(), drawing);
+    assert_eq!(first.send(ValueAction::Open(newest)).cells(), drawing);
     drop((first, second));
     assert_eq!(Harness::restored(folder.path()).cells(), soup);
 }
@@ -103,15 +115,15 @@ fn another_source_and_a_second_window_keep_the_earlier_scene_under_file() {
 fn work_that_is_replaced_in_the_window_is_kept_and_outlasts_any_number_of_soups() {
     let folder = folder_with(&[]);
     let mut app = Harness::restored(folder.path());
-    assert_eq!(app.autosave().send(Command::Clear).autosave().earlier().len(), 0);
+    assert_eq!(app.autosave().send(Action::Clear).autosave().earlier().len(), 0);
     let work = app.glider().autosave().cells();
-    let kept = app.send(Command::NewSoup).autosave().earlier();
+    let kept = app.send(Action::NewSoup).autosave().earlier();
     drop(app);
     for seed in 0..14 {
-        Harness::launch_in(folder.path(), Options { seed: Some(seed), ..default() }, false).autosave();
+        Harness::launch_in(folder.path(), SceneOptions { seed: Some(seed), ..default() }, false).autosave();
     }
     let mut app = Harness::restored(folder.path());
-    assert_eq!((app.earlier().len(), app.send(Change::Open(kept[0].clone())).cells()), (11, work));
+    assert_eq!((app.earlier().len(), app.send(ValueAction::Open(kept[0].clone())).cells()), (11, work));
 }
 
 #[test]
@@ -140,7 +152,7 @@ fn files_of_a_later_version_are_never_written_over() {
     ];
     let folder = folder_with(&later);
     let mut app = Harness::restored(folder.path());
-    app.send(Command::Calm).glider().autosave().send(AppExit::Success);
+    app.send(Action::ReduceMotion).glider().autosave().send(AppExit::Success);
     assert_eq!(
         app.get::<Notices>().shown.iter().filter(|notice| notice.text.contains("later version")).count(),
         2
@@ -162,8 +174,8 @@ fn after_a_panic_the_scene_is_saved_and_so_is_the_one_before() {
     let folder = folder_with(&[]);
     let mut app = Harness::restored(folder.path());
     let (cells, keeper) = (app.autosave().go_to(2).cells(), app.get::<Store>().keeper.clone());
-    app.0.add_systems(Update, |grid: Res<Grid>| {
-        grid.shared().write(|_| assert_eq!(grid.revision, 0, "a fault"))
+    app.0.add_systems(Update, |grid: Res<Simulation>| {
+        grid.runner().write(|_| assert_eq!(grid.change_count, 0, "a fault"))
     });
     assert!(std::panic::catch_unwind(std::panic::AssertUnwindSafe(move || app.0.update())).is_err());
     assert!(keeper.rescue().contains(&folder.path().join("autosave.rle").display().to_string()));

@@ -1,18 +1,18 @@
 //! The library and the gallery of rules.
 
 use super::*;
-use crate::life::{RuleSpec, gallery};
-use crate::seed::Exhibit;
+use crate::life::{RuleSpec, presets};
+use crate::seed::LibraryPattern;
 
-fn named(name: &str) -> Change {
-    Change::NamedRule(gallery().iter().find(|named| named.name == name).unwrap())
+fn named(name: &str) -> ValueAction {
+    ValueAction::NamedRule(presets().iter().find(|named| named.name == name).unwrap())
 }
 
 #[test]
 fn an_exhibit_brings_its_name_rule_and_plane() {
     let mut app = Harness::new();
-    app.send(Change::Exhibit(Exhibit::named("replicator").unwrap())).go_to(12);
-    let grid = app.get::<Grid>();
+    app.send(ValueAction::LibraryPattern(LibraryPattern::find("replicator").unwrap())).go_to(12);
+    let grid = app.get::<Simulation>();
     assert_eq!((grid.title.name.as_str(), grid.status.rule.to_string().as_str()), ("Replicator", "B36/S23"));
     assert_eq!((grid.status.topology, grid.status.population), (None, 24));
 }
@@ -22,29 +22,29 @@ fn a_named_rule_sows_a_soup_again_and_keeps_any_other_cells() {
     let mut app = Harness::new();
     app.go_to(5).send(named("Day & Night"));
     assert!(app.generation() == 0 && (1100..1300).contains(&app.cells().len()));
-    let glider = app.send(Command::Clear).glider().cells();
+    let glider = app.send(Action::Clear).glider().cells();
     assert_eq!(app.send(named("Star Wars")).cells(), glider);
-    assert_eq!(app.get::<Grid>().status.rule.to_string(), "345/2/4");
+    assert_eq!(app.get::<Simulation>().status.rule.to_string(), "345/2/4");
 }
 
 #[test]
 fn dying_cells_that_a_rule_has_no_state_for_are_counted() {
     let mut app = Harness::new();
-    app.send(Command::Clear).stroke(&[(0, 0), (1, 0)]).send(named("Brian's Brain")).go_to(1);
+    app.send(Action::Clear).stroke(&[(0, 0), (1, 0)]).send(named("Brian's Brain")).go_to(1);
     assert_eq!(app.cells().len(), 6);
-    assert_eq!(app.send(Change::Rule(RuleSpec::default())).cells().len(), 4);
+    assert_eq!(app.send(ValueAction::Rule(RuleSpec::default())).cells().len(), 4);
     assert!(app.notice().1.contains("2 dying cells"));
 }
 
 #[test]
 fn the_pencil_finds_its_cell_on_a_sheared_grid() {
     let mut app = Harness::new();
-    app.send(named("Hexagonal Life")).send(Command::Clear);
+    app.send(named("Hexagonal Life")).send(Action::Clear);
     let cells = [(-30, -20), (4, -7), (3, 0), (29, 19)];
     for cell in cells {
         app.stroke(&[cell]);
     }
     assert_eq!(app.cells(), cells);
-    let viewer = app.get::<Viewer>();
+    let viewer = app.get::<ViewCamera>();
     assert_eq!(viewer.pixels_of_cell(0, 0).min.x - viewer.pixels_of_cell(0, 1).min.x, viewer.zoom() / 2.0);
 }

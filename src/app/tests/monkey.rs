@@ -8,7 +8,7 @@ use rand::seq::IndexedRandom;
 use super::*;
 use crate::app::panel::{Desk, draw};
 use crate::life::RuleSpec;
-use crate::life::plain::{Dice, any_rule, dice};
+use crate::life::reference::{TestRng, random_rule, seeded_rng};
 use crate::seed::{Method, library};
 
 const TEXTS: [&str; 12] =
@@ -34,67 +34,67 @@ fn show(mut screen: ResMut<Screen>, mut desk: Desk) {
 /// Whatever is typed, files go only to the test's own folder, and the user's clipboard is left alone.
 fn confine(
     screen: Res<Screen>,
-    mut changes: MessageMutator<Change>,
+    mut changes: MessageMutator<ValueAction>,
     mut loader: ResMut<Loader>,
     mut exporter: ResMut<Exporter>,
 ) {
     let inside = |path: &Path| screen.folder.join(path.file_name().unwrap_or_default());
     for change in changes.read() {
-        if let Change::Open(path)
-        | Change::OpenPicture(path)
-        | Change::Save(path)
-        | Change::SaveSelection(path)
-        | Change::SaveTable(_, path) = change
+        if let ValueAction::Open(path)
+        | ValueAction::OpenPicture(path)
+        | ValueAction::Save(path)
+        | ValueAction::SaveSelection(path)
+        | ValueAction::SaveTable(_, path) = change
         {
             *path = inside(path);
         }
     }
     loader.reads_clipboard = false;
-    if let Some(plan) = &mut exporter.plan {
-        (plan.path, plan.film.shots) =
-            (inside(plan.path.as_ref()).display().to_string(), plan.film.shots.min(5));
+    if let Some(plan) = &mut exporter.form {
+        (plan.path, plan.settings.snapshots) =
+            (inside(plan.path.as_ref()).display().to_string(), plan.settings.snapshots.min(5));
     }
 }
 
-fn any_change(dice: &mut Dice) -> Change {
-    let mut side = || *[1, 2, 7, 64, 150].choose(dice).unwrap();
-    let size = Size::nearest(side(), side());
-    match dice.random_range(0..10) {
-        0 => Change::Size(size),
-        1 => Change::Edges(*Vec::from_iter(Edges::named()).choose(dice).unwrap()),
-        2 => Change::Rule(any_rule(dice).to_string().parse::<RuleSpec>().unwrap()),
-        3 => Change::Exhibit(library().choose(dice).unwrap()),
-        4 => Change::Stamp(library().choose(dice).unwrap()),
-        5 => Change::GoTo(dice.random_range(0..300)),
-        6 => Change::Method(*[Method::Dither, Method::Edges, Method::Grain].choose(dice).unwrap()),
-        7 => Change::Text((*TEXTS.choose(dice).unwrap()).to_owned()),
-        8 => Change::Paste(format!(
+fn any_change(rng: &mut TestRng) -> ValueAction {
+    let mut side = || *[1, 2, 7, 64, 150].choose(rng).unwrap();
+    let size = Size::clamped(side(), side());
+    match rng.random_range(0..10) {
+        0 => ValueAction::Size(size),
+        1 => ValueAction::Edges(*Vec::from_iter(Edges::all_named()).choose(rng).unwrap()),
+        2 => ValueAction::Rule(random_rule(rng).to_string().parse::<RuleSpec>().unwrap()),
+        3 => ValueAction::LibraryPattern(library().choose(rng).unwrap()),
+        4 => ValueAction::Stamp(library().choose(rng).unwrap()),
+        5 => ValueAction::GoTo(rng.random_range(0..300)),
+        6 => ValueAction::Method(*[Method::Dither, Method::Edges, Method::Grain].choose(rng).unwrap()),
+        7 => ValueAction::Text((*TEXTS.choose(rng).unwrap()).to_owned()),
+        8 => ValueAction::Paste(format!(
             "#CXRLE Pos={0},{0}\n3o$bo!",
-            [0, i64::MIN, i64::MAX - 3].choose(dice).unwrap()
+            [0, i64::MIN, i64::MAX - 3].choose(rng).unwrap()
         )),
-        _ => Change::Density(Density::nearest(dice.random())),
+        _ => ValueAction::Density(Density::from_fraction(rng.random())),
     }
 }
 
-fn any_input(dice: &mut Dice, input: &mut egui::RawInput, pos: &mut Pos2) {
+fn any_input(rng: &mut TestRng, input: &mut egui::RawInput, pos: &mut Pos2) {
     let (modifiers, size) = (Modifiers::NONE, input.screen_rect.unwrap().size());
     let key = *[Key::Escape, Key::Escape, Key::Enter, Key::Tab, Key::Space, Key::ArrowDown, Key::Backspace]
-        .choose(dice)
+        .choose(rng)
         .unwrap();
     let button =
-        *[PointerButton::Primary, PointerButton::Primary, PointerButton::Secondary].choose(dice).unwrap();
-    let kind = dice.random_range(0..100);
+        *[PointerButton::Primary, PointerButton::Primary, PointerButton::Secondary].choose(rng).unwrap();
+    let kind = rng.random_range(0..100);
     if kind < 60 {
-        *pos = Pos2::new(dice.random_range(-0.02..1.02) * size.x, dice.random_range(-0.02..1.02) * size.y);
+        *pos = Pos2::new(rng.random_range(-0.02..1.02) * size.x, rng.random_range(-0.02..1.02) * size.y);
         input.events.push(Event::PointerMoved(*pos));
     }
     let press = |pressed| Event::PointerButton { pos: *pos, button, pressed, modifiers };
     match kind {
         0..15 => {}
         15..45 => input.events.extend([true, false].map(press)),
-        45..70 => input.events.push(press(dice.random())),
-        70..76 => input.events.push(Event::Zoom(*[0.001, 0.5, 2.0, 1000.0].choose(dice).unwrap())),
-        76..84 => input.events.push(Event::Text((*TEXTS.choose(dice).unwrap()).to_owned())),
+        45..70 => input.events.push(press(rng.random())),
+        70..76 => input.events.push(Event::Zoom(*[0.001, 0.5, 2.0, 1000.0].choose(rng).unwrap())),
+        76..84 => input.events.push(Event::Text((*TEXTS.choose(rng).unwrap()).to_owned())),
         84..99 => input.events.extend([true, false].map(|pressed| Event::Key {
             key,
             physical_key: None,
@@ -104,7 +104,7 @@ fn any_input(dice: &mut Dice, input: &mut egui::RawInput, pos: &mut Pos2) {
         })),
         _ => {
             input.screen_rect =
-                Some(egui::Rect::from_min_size(Pos2::ZERO, (*SCREENS.choose(dice).unwrap()).into()))
+                Some(egui::Rect::from_min_size(Pos2::ZERO, (*SCREENS.choose(rng).unwrap()).into()))
         }
     }
 }
@@ -112,24 +112,24 @@ fn any_input(dice: &mut Dice, input: &mut egui::RawInput, pos: &mut Pos2) {
 #[test]
 fn a_monkey_finds_no_panic() {
     let setting = |name: &str, usual: u64| std::env::var(name).map_or(usual, |text| text.parse().unwrap());
-    let (dice, folder, mut app) =
-        (&mut dice(setting("MONKEY_SEED", 1)), tempfile::tempdir().unwrap(), Harness::new());
+    let (rng, folder, mut app) =
+        (&mut seeded_rng(setting("MONKEY_SEED", 1)), tempfile::tempdir().unwrap(), Harness::new());
     let mut screen = Screen { folder: folder.path().to_owned(), ..default() };
     screen.input.screen_rect = Some(egui::Rect::from_min_size(Pos2::ZERO, SCREENS[0].into()));
     app.0.insert_resource(screen).add_systems(Update, (show, confine).chain());
     let (mut pos, mut eras) = (Pos2::ZERO, std::collections::HashSet::new());
     for _ in 0..setting("MONKEY_EVENTS", 1500) {
         let world = app.0.world_mut();
-        match dice.random_range(0..20) {
-            0..4 => _ = world.write_message(*Command::ALL.choose(dice).unwrap()),
-            4 => _ = world.write_message(any_change(dice)),
-            _ => any_input(dice, &mut world.resource_mut::<Screen>().input, &mut pos),
+        match rng.random_range(0..20) {
+            0..4 => _ = world.write_message(*Action::ALL.choose(rng).unwrap()),
+            4 => _ = world.write_message(any_change(rng)),
+            _ => any_input(rng, &mut world.resource_mut::<Screen>().input, &mut pos),
         }
-        if dice.random_bool(0.4) {
+        if rng.random_bool(0.4) {
             app.0.update();
             // There is no system dialog to answer.
             app.0.world_mut().resource_mut::<Files>().asking = None;
-            eras.insert(app.get::<Grid>().status.era);
+            eras.insert(app.get::<Simulation>().status.revision);
         }
     }
     assert!(eras.len() > 10, "the monkey hardly touched the cells");
@@ -139,14 +139,15 @@ fn a_monkey_finds_no_panic() {
     app.0.world_mut().resource_mut::<Screen>().input.events =
         vec![release(PointerButton::Primary), release(PointerButton::Secondary), Event::PointerGone];
     (0..3).for_each(|_| app.0.update());
-    app.0.world_mut().write_message(Change::OnSettling(default()));
-    for command in [Command::Cancel, Command::CancelExport, Command::CancelSave] {
+    app.0.world_mut().write_message(ValueAction::OnSettling(default()));
+    for command in [Action::Cancel, Action::CancelExport, Action::CancelSave] {
         app.0.world_mut().write_message(command);
     }
     app.0.world_mut().resource_mut::<Exporter>().is_open = false;
     app.0.world_mut().resource_mut::<Playback>().playing = false;
     app.settle();
-    app.send(Change::Exhibit(crate::seed::Exhibit::named("r-pentomino").unwrap())).go_to(1103);
-    let grid = app.get::<Grid>();
+    app.send(ValueAction::LibraryPattern(crate::seed::LibraryPattern::find("r-pentomino").unwrap()))
+        .go_to(1103);
+    let grid = app.get::<Simulation>();
     assert_eq!((&grid.title.name[..], app.generation(), grid.status.population), ("R-pentomino", 1103, 116));
 }

@@ -12,13 +12,13 @@ use wasm_bindgen::prelude::*;
 use crate::app::command::Change;
 use crate::app::files::Files;
 use crate::app::look::Look;
-use crate::app::notices::{Notices, Tone};
+use crate::app::notices::{Notices, Severity};
 use crate::disk;
 
-type Errand = Box<dyn FnOnce(&mut World)>;
+type HistoryRequest = Box<dyn FnOnce(&mut World)>;
 
 thread_local! {
-    static INBOX: RefCell<Vec<Errand>> = RefCell::default();
+    static INBOX: RefCell<Vec<HistoryRequest>> = RefCell::default();
     static WAKER: RefCell<Option<EventLoopProxy<WinitUserEvent>>> = RefCell::default();
 }
 
@@ -83,5 +83,5 @@ pub fn leave_full_screen() {
 /// Something that the browser refused.
 #[wasm_bindgen]
 pub fn report(text: String) {
-    post(|world| world.resource_mut::<Notices>().post(Tone::Error, text));
+    post(|world| world.resource_mut::<Notices>().post(Severity::Error, text));
 }

@@ -16,15 +16,15 @@ use super::files::{Files, Purpose};
 use super::grid::Grid;
 use super::look::Look;
 use super::notices::Notices;
-use super::store::Keeper;
-use super::{Launch, Opened, Stage, add_model, add_screen, window};
+use super::store::Autosaver;
+use super::{Launch, LoadedScene, Stage, add_model, add_screen, window};
 use crate::disk::STORAGE;
 use crate::seed::Source;
 
 /// The cap on history. With that on cells it leaves most of the 4G of addresses free, which a phone needs.
 const HISTORY: u64 = 128 << 20;
 
-static KEEPER: OnceLock<Arc<Keeper>> = OnceLock::new();
+static KEEPER: OnceLock<Arc<Autosaver>> = OnceLock::new();
 
 #[wasm_bindgen(raw_module = "./screen.js")]
 extern "C" {
@@ -62,7 +62,7 @@ impl log::Log for Console {
 pub fn run() {
     std::panic::set_hook(Box::new(|panic| fail(&panic.to_string())));
     log::set_max_level(log::set_logger(&Console).map_or(log::LevelFilter::Off, |()| log::LevelFilter::Error));
-    let opened = match Opened::new(Source::Soup, None, &default(), default(), &default()) {
+    let opened = match LoadedScene::new(Source::Soup, None, &default(), default(), &default()) {
         Ok(opened) => opened,
         Err(error) => return fail(&error.to_string()),
     };
@@ -77,7 +77,7 @@ pub fn run() {
         picture_colours: false,
         history: HISTORY,
     };
-    let (mut app, model) = (App::new(), launch.resources(Some(STORAGE.into())));
+    let (mut app, model) = (App::new(), launch.limits(Some(STORAGE.into())));
     KEEPER.get_or_init(|| model.store.keeper.clone());
     let window = Window {
         canvas: Some("#app".to_owned()),
@@ -126,7 +126,7 @@ fn copy_out(output: Single<&EguiOutput>) {
 fn dress(grid: Res<Grid>, look: Res<Look>, mut shown: Local<(String, bool)>) {
     let wanted = (window::title(&grid), look.full_screen);
     // Before the first frame with cells, the loading screen is the better sight.
-    if grid.revision > 0 && *shown != wanted {
+    if grid.change_count > 0 && *shown != wanted {
         show(&wanted.0, wanted.1);
         *shown = wanted;
     }

@@ -9,6 +9,6 @@ pub use read::read;
 pub use write::write;
 
 /// How the first line begins.
-pub const MARK: &str = "[M2]";
+pub const MAGIC: &str = "[M2]";
 /// A comment of our own, with the root's level. Without it, a file that is cut after a whole subtree looks whole.
-const LEVEL: &str = "#LEVEL ";
+const LEVEL_COMMENT: &str = "#LEVEL ";

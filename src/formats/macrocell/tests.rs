@@ -3,20 +3,16 @@
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use crate::formats::{ReadError, Reading};
+use crate::formats::{ParsedPattern, ReadError};
 use crate::job::Progress;
-use crate::life::plain::{dice, listed, random_rule, set_of};
-use crate::life::{Cells, Pattern, Rect, Resources};
+use crate::life::reference::{cell_set, live_cells, random_life_like_rule, seeded_rng};
+use crate::life::{Cells, Limits, Pattern, Rect};
 
-fn read(text: impl AsRef<[u8]>) -> Result<Reading, ReadError> {
-    crate::formats::read(
-        text.as_ref(),
-        Resources { memory: 1 << 20, ..Resources::default() },
-        &Progress::default(),
-    )
+fn read(text: impl AsRef<[u8]>) -> Result<ParsedPattern, ReadError> {
+    crate::formats::read(text.as_ref(), Limits { memory: 1 << 20, ..Limits::default() }, &Progress::default())
 }
 
-fn written(pattern: &Pattern<impl Cells>) -> String {
+fn to_macrocell(pattern: &Pattern<impl Cells>) -> String {
     let mut text = Vec::new();
     super::write(pattern, &mut text, &Progress::default()).unwrap();
     String::from_utf8(text).unwrap()
@@ -31,33 +27,36 @@ fn the_root_lies_where_golly_has_it() {
         "[M2]\n#R LifeHistory\n1 2 1 0 0\n1 0 0 3 0\n1 1 1 0 0\n1 5 0 0 0\n2 1 2 3 4\n3 0 0 0 5",
     ];
     for text in texts {
-        assert_eq!(listed(&read(text).unwrap().pattern.cells), glider, "{text}");
+        assert_eq!(live_cells(&read(text).unwrap().pattern.cells), glider, "{text}");
     }
 }
 
 #[test]
 fn random_patterns_come_back_whole() {
-    let dice = &mut dice(1);
+    let rng = &mut seeded_rng(1);
     for _ in 0..60 {
         let mut list = Vec::new();
-        for _ in 0..dice.random_range(0..4) {
-            let [x, y] = [(); 2].map(|()| *[0, 31, -1000, i64::MAX, i64::MIN].choose(dice).unwrap());
+        for _ in 0..rng.random_range(0..4) {
+            let [x, y] = [(); 2].map(|()| *[0, 31, -1000, i64::MAX, i64::MIN].choose(rng).unwrap());
             list.extend(
-                Rect::cell(x, y).grown(dice.random_range(0..40)).cells().filter(|_| dice.random_bool(0.3)),
+                Rect::cell(x, y).expanded(rng.random_range(0..40)).cells().filter(|_| rng.random_bool(0.3)),
             );
         }
-        let mut pattern =
-            Pattern { rule: random_rule(dice), generation: dice.random(), ..Pattern::of(set_of(&list)) };
-        (pattern.credits.name, pattern.credits.comments) =
+        let mut pattern = Pattern {
+            rule: random_life_like_rule(rng),
+            generation: rng.random(),
+            ..Pattern::from_cells(cell_set(&list))
+        };
+        (pattern.metadata.name, pattern.metadata.comments) =
             (Some("Näme".to_owned()), vec!["A comment".to_owned()]);
-        let back = read(written(&pattern)).unwrap().pattern;
+        let back = read(to_macrocell(&pattern)).unwrap().pattern;
         assert_eq!(
-            (listed(&back.cells), back.cells.bounds()),
-            (listed(&pattern.cells), pattern.cells.bounds())
+            (live_cells(&back.cells), back.cells.bounds()),
+            (live_cells(&pattern.cells), pattern.cells.bounds())
         );
         assert_eq!(
-            (back.rule, back.generation, back.credits),
-            (pattern.rule, pattern.generation, pattern.credits)
+            (back.rule, back.generation, back.metadata),
+            (pattern.rule, pattern.generation, pattern.metadata)
         );
     }
 }
@@ -67,14 +66,14 @@ fn more_cells_than_could_be_listed_go_in_and_out() {
     let doublings: String =
         (4..=60).map(|level| format!("{level}{}\n", format!(" {}", level - 3).repeat(4))).collect();
     let pattern = read(format!("[M2]\n**$**$\n{doublings}")).unwrap().pattern;
-    assert_eq!(pattern.cells.quadtree().unwrap().population(), 4 << (2 * 57));
-    assert!(written(&pattern).ends_with(&format!("#R B3/S23\n**$**$\n{doublings}")));
+    assert_eq!(pattern.cells.as_quadtree().unwrap().population(), 4 << (2 * 57));
+    assert!(to_macrocell(&pattern).ends_with(&format!("#R B3/S23\n**$**$\n{doublings}")));
 }
 
 #[test]
 fn our_own_file_is_refused_wherever_it_is_cut() {
     let cells = Vec::from_iter(Rect::centred(90, 70).cells().filter(|(x, y)| (x * x + y) % 7 == 0));
-    let text = written(&Pattern::of(set_of(&cells)));
+    let text = to_macrocell(&Pattern::from_cells(cell_set(&cells)));
     for (end, _) in text.trim_end().match_indices('\n').skip(1) {
         assert!(read(&text[..end]).expect_err("a part").to_string().contains("cut short"));
     }
@@ -104,15 +103,18 @@ fn a_refusal_names_its_line_and_cause() {
 #[test]
 fn whatever_a_damaged_file_gives_can_be_written_and_read_again() {
     let clean = "[M2]\n#G 5\n.*$..*$***$\n4 1 0 0 1\n5 2 2 0 2\n6 0 3 3 0\n7 4 0 0 4\n";
-    let (dice, mut accepted) = (&mut dice(2), 0);
+    let (rng, mut accepted) = (&mut seeded_rng(2), 0);
     for _ in 0..3000 {
         let mut bytes = clean.as_bytes().to_vec();
-        for _ in 0..dice.random_range(1..3) {
-            let at = dice.random_range(0..bytes.len());
-            bytes[at] = *clean.as_bytes().choose(dice).unwrap();
+        for _ in 0..rng.random_range(1..3) {
+            let at = rng.random_range(0..bytes.len());
+            bytes[at] = *clean.as_bytes().choose(rng).unwrap();
         }
-        if let Ok(Reading { pattern, .. }) = read(&bytes) {
-            assert_eq!(listed(&read(written(&pattern)).unwrap().pattern.cells), listed(&pattern.cells));
+        if let Ok(ParsedPattern { pattern, .. }) = read(&bytes) {
+            assert_eq!(
+                live_cells(&read(to_macrocell(&pattern)).unwrap().pattern.cells),
+                live_cells(&pattern.cells)
+            );
             accepted += 1;
         }
     }

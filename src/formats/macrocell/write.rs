@@ -4,41 +4,41 @@ use std::io::{self, Write};
 
 use rustc_hash::FxHashMap;
 
-use super::{LEVEL, MARK};
-use crate::formats::notes;
+use super::{LEVEL_COMMENT, MAGIC};
+use crate::formats::comments;
 use crate::job::Progress;
 use crate::life::layers;
-use crate::life::quadtree::{EMPTY, Id, LEAF_LEVEL, Leaf, Store};
-use crate::life::{Cells, Pattern, Quadtree, Resources, RuleSpec};
+use crate::life::quadtree::{BlockId, EMPTY, LEAF_LEVEL, Leaf, Store};
+use crate::life::{Cells, Limits, Pattern, Quadtree, RuleSpec};
 
 /// The small blocks that are remembered at a time. To write one twice only makes the file longer.
-const REMEMBERED: usize = 1 << 17;
+const MAX_CACHED_NODES: usize = 1 << 17;
 
 pub fn write(pattern: &Pattern<impl Cells>, out: &mut dyn Write, progress: &Progress) -> io::Result<()> {
     progress.check().map_err(io::Error::other)?;
-    let made;
-    let tree = match pattern.cells.quadtree() {
+    let built;
+    let tree = match pattern.cells.as_quadtree() {
         Some(tree) => tree,
         None => {
             // The tree is no larger than the cells that it is made from.
-            made = Quadtree::of(&pattern.cells, Resources { memory: u64::MAX, ..Resources::default() })
+            built = Quadtree::from_cells(&pattern.cells, Limits { memory: u64::MAX, ..Limits::default() })
                 .map_err(io::Error::other)?;
-            &made
+            &built
         }
     };
-    writeln!(out, "{MARK} (vivarium {})", env!("CARGO_PKG_VERSION"))?;
+    writeln!(out, "{MAGIC} (vivarium {})", env!("CARGO_PKG_VERSION"))?;
     if tree.root != EMPTY {
-        writeln!(out, "{LEVEL}{}", tree.level)?;
+        writeln!(out, "{LEVEL_COMMENT}{}", tree.level)?;
     }
-    writeln!(out, "#R {}", RuleSpec::of(pattern))?;
+    writeln!(out, "#R {}", RuleSpec::from_pattern(pattern))?;
     if pattern.generation > 0 {
         writeln!(out, "#G {}", pattern.generation)?;
     }
-    notes::write(&pattern.credits, out)?;
-    let (blocks, eights, small) = Default::default();
+    comments::write(&pattern.metadata, out)?;
+    let (blocks, leaves_8x8, small_nodes) = Default::default();
     let layers = pattern.rule.layers();
-    Writer { out, store: &tree.store, progress, lines: 0, layers, blocks, eights, small }
-        .block(tree.root, tree.level)
+    Writer { out, store: &tree.store, progress, lines: 0, layers, blocks, leaves_8x8, small_nodes }
+        .write_block(tree.root, tree.level)
         .map(drop)
 }
 
@@ -50,13 +50,13 @@ struct Writer<'a> {
     /// With more than one, the smallest nodes hold four states, where otherwise they hold 8 x 8 cells.
     layers: usize,
     /// The numbers of the nodes that have been written.
-    blocks: FxHashMap<Id, u64>,
-    eights: FxHashMap<[u8; 8], u64>,
-    small: FxHashMap<(u32, [u64; 4]), u64>,
+    blocks: FxHashMap<BlockId, u64>,
+    leaves_8x8: FxHashMap<[u8; 8], u64>,
+    small_nodes: FxHashMap<(u32, [u64; 4]), u64>,
 }
 
 impl Writer<'_> {
-    fn block(&mut self, id: Id, level: u32) -> io::Result<u64> {
+    fn write_block(&mut self, id: BlockId, level: u32) -> io::Result<u64> {
         if let Some(number) = self.blocks.get(&id).copied().or((id == EMPTY).then_some(0)) {
             return Ok(number);
         }
@@ -64,46 +64,48 @@ impl Writer<'_> {
         let (store, mut quarters) = (self.store, [0; 4]);
         for (at, number) in quarters.iter_mut().enumerate() {
             *number = if level == LEAF_LEVEL {
-                self.within_leaf(
+                self.write_leaf_square(
                     &Vec::from_iter((0..self.layers).map(|layer| store.layer(id, layer))),
                     level - 1,
                     (at % 2 * 16, at / 2 * 16),
                 )?
             } else {
-                self.block(store.quarters(id)[at], level - 1)?
+                self.write_block(store.quarters(id)[at], level - 1)?
             };
         }
-        let number = self.node(level, quarters)?;
+        let number = self.write_node(level, quarters)?;
         self.blocks.insert(id, number);
         Ok(number)
     }
 
     /// The square of `level` at `(x, y)` in the layers of a leaf.
-    fn within_leaf(&mut self, leaves: &[&Leaf], level: u32, (x, y): (usize, usize)) -> io::Result<u64> {
+    fn write_leaf_square(&mut self, leaves: &[&Leaf], level: u32, (x, y): (usize, usize)) -> io::Result<u64> {
         if level == 0 {
-            return Ok(layers::state(leaves.len(), |layer| leaves[layer].row(y) >> x & 1 == 1).into());
+            return Ok(
+                layers::state_from_layers(leaves.len(), |layer| leaves[layer].row(y) >> x & 1 == 1).into()
+            );
         } else if let ([leaf], 3) = (leaves, level) {
-            return self.eight(std::array::from_fn(|row| (leaf.row(y + row) >> x) as u8));
-        } else if self.eights.len().max(self.small.len()) > REMEMBERED {
-            (self.eights, self.small) = Default::default();
+            return self.write_8x8(std::array::from_fn(|row| (leaf.row(y + row) >> x) as u8));
+        } else if self.leaves_8x8.len().max(self.small_nodes.len()) > MAX_CACHED_NODES {
+            (self.leaves_8x8, self.small_nodes) = Default::default();
         }
         let (mut quarters, half) = ([0; 4], 1 << (level - 1));
         for (at, number) in quarters.iter_mut().enumerate() {
-            *number = self.within_leaf(leaves, level - 1, (x + at % 2 * half, y + at / 2 * half))?;
+            *number = self.write_leaf_square(leaves, level - 1, (x + at % 2 * half, y + at / 2 * half))?;
         }
         if let Some(number) =
-            self.small.get(&(level, quarters)).copied().or((quarters == [0; 4]).then_some(0))
+            self.small_nodes.get(&(level, quarters)).copied().or((quarters == [0; 4]).then_some(0))
         {
             return Ok(number);
         }
-        let number = self.node(level, quarters)?;
-        self.small.insert((level, quarters), number);
+        let number = self.write_node(level, quarters)?;
+        self.small_nodes.insert((level, quarters), number);
         Ok(number)
     }
 
-    fn eight(&mut self, rows: [u8; 8]) -> io::Result<u64> {
+    fn write_8x8(&mut self, rows: [u8; 8]) -> io::Result<u64> {
         let Some(last) = rows.iter().rposition(|&row| row != 0) else { return Ok(0) };
-        if let Some(&number) = self.eights.get(&rows) {
+        if let Some(&number) = self.leaves_8x8.get(&rows) {
             return Ok(number);
         }
         let cells =
@@ -112,11 +114,11 @@ impl Writer<'_> {
             rows[..=last].iter().flat_map(|&row| cells(row).chain([b'$'])).chain([b'\n']).collect();
         self.out.write_all(&line)?;
         self.lines += 1;
-        self.eights.insert(rows, self.lines);
+        self.leaves_8x8.insert(rows, self.lines);
         Ok(self.lines)
     }
 
-    fn node(&mut self, level: u32, [nw, ne, sw, se]: [u64; 4]) -> io::Result<u64> {
+    fn write_node(&mut self, level: u32, [nw, ne, sw, se]: [u64; 4]) -> io::Result<u64> {
         writeln!(self.out, "{level} {nw} {ne} {sw} {se}")?;
         self.lines += 1;
         Ok(self.lines)

@@ -1,14 +1,14 @@
 //! The lines before the cells: comments, `#CXRLE`, and `x = 3, y = 3, rule = B3/S23`.
 
 use super::runs::looks_like_cells;
-use crate::formats::notes::Notes;
-use crate::formats::{Fault, Reading};
-use crate::life::{Pattern, Rect, Rule, RuleSpec, Shape, Topology};
+use crate::formats::comments::CommentReader;
+use crate::formats::{LineError, ParsedPattern};
+use crate::life::{Pattern, Rect, Rule, RuleSpec, StoredCells, Topology};
 
 /// Other formats keep their rule and notes here too, since such lines may come before they are told apart.
 #[derive(Default)]
 pub struct Header {
-    pub notes: Notes,
+    pub comments: CommentReader,
     pub spec: RuleSpec,
     /// What the header claims. It neither clips nor pads.
     pub size: (u64, u64),
@@ -19,7 +19,7 @@ pub struct Header {
 }
 
 impl Header {
-    pub fn under(fallback: Option<Rule>) -> Self {
+    pub fn with_fallback_rule(fallback: Option<Rule>) -> Self {
         Self {
             fallback,
             spec: RuleSpec { rule: fallback.unwrap_or_default(), ..RuleSpec::default() },
@@ -28,11 +28,11 @@ impl Header {
     }
 
     /// Without anything that has been read.
-    pub fn afresh(&self) -> Self {
-        Self::under(self.fallback)
+    pub fn cleared(&self) -> Self {
+        Self::with_fallback_rule(self.fallback)
     }
 
-    pub fn set_rule(&mut self, text: &str) -> Result<(), Fault> {
+    pub fn set_rule(&mut self, text: &str) -> Result<(), LineError> {
         let suffix = text.find(':').map_or("", |at| &text[at..]);
         self.spec = text
             .parse()
@@ -41,30 +41,30 @@ impl Header {
     }
 
     /// Takes a line that begins with `#`.
-    pub fn comment(&mut self, line: &str) -> Result<(), Fault> {
+    pub fn read_comment(&mut self, line: &str) -> Result<(), LineError> {
         if let Some(fields) = line.strip_prefix("#CXRLE") {
-            return self.extended(&fields.replace(" =", "=").replace("= ", "=").replace(", ", ","));
+            return self.read_cxrle(&fields.replace(" =", "=").replace("= ", "=").replace(", ", ","));
         }
         // With a capital it is Life 1.05's rule line, but in old RLE a position, which Golly passes over.
         let is_position =
             |text: &&str| text.split_whitespace().filter(|word| word.parse::<i64>().is_ok()).count() == 2;
         match line.strip_prefix("#r ").or(line.strip_prefix("#R ").filter(|text| !is_position(text))) {
             Some(rule) => self.set_rule(rule)?,
-            None => self.notes.take(line),
+            None => self.comments.read_line(line),
         }
         Ok(())
     }
 
-    fn extended(&mut self, fields: &str) -> Result<(), Fault> {
+    fn read_cxrle(&mut self, fields: &str) -> Result<(), LineError> {
         let coordinate = |text: &str| match text.parse::<i128>() {
-            Ok(at) => i64::try_from(at).map_err(|_| Fault::TooFar),
-            Err(_) => Err(Fault::Position),
+            Ok(at) => i64::try_from(at).map_err(|_| LineError::OutOfRange),
+            Err(_) => Err(LineError::Position),
         };
         for (key, value) in fields.split_whitespace().filter_map(|field| field.split_once('=')) {
             if key.eq_ignore_ascii_case("gen") {
-                self.generation = value.replace(',', "").parse().map_err(|_| Fault::Position)?;
+                self.generation = value.replace(',', "").parse().map_err(|_| LineError::Position)?;
             } else if key.eq_ignore_ascii_case("pos") {
-                let (x, y) = value.split_once(',').ok_or(Fault::Position)?;
+                let (x, y) = value.split_once(',').ok_or(LineError::Position)?;
                 self.position = Some((coordinate(x)?, coordinate(y)?));
             }
         }
@@ -72,17 +72,17 @@ impl Header {
     }
 
     /// Takes the line if it is the header, and returns the cells that follow on it.
-    pub fn sizes<'a>(&mut self, line: &'a str) -> Result<Option<&'a str>, Fault> {
+    pub fn read_size_line<'a>(&mut self, line: &'a str) -> Result<Option<&'a str>, LineError> {
         // A forum's "Code: Select all" may stand before it.
         let starts = line.match_indices(['x', 'X']).map(|(at, _)| at);
         let mut words = starts.filter(|&at| !line[..at].ends_with(char::is_alphanumeric));
-        let Some((size, rule, cells)) = words.find_map(|at| fields(&line[at..])) else {
+        let Some((size, rule, cells)) = words.find_map(|at| parse_size_line(&line[at..])) else {
             // Passed over as prose, these would lose their rule.
-            let tight = line.replace(' ', "").to_ascii_lowercase();
-            let broken = tight.starts_with("rule=")
-                || ["x=", "y="].iter().any(|key| tight.starts_with(key))
-                    && (tight.contains(",y=") || tight.contains("rule=") || line.len() < 16);
-            return if broken { Err(Fault::Header) } else { Ok(None) };
+            let compact = line.replace(' ', "").to_ascii_lowercase();
+            let broken = compact.starts_with("rule=")
+                || ["x=", "y="].iter().any(|key| compact.starts_with(key))
+                    && (compact.contains(",y=") || compact.contains("rule=") || line.len() < 16);
+            return if broken { Err(LineError::Header) } else { Ok(None) };
         };
         self.size = size;
         if let Some(rule) = rule.filter(|rule| !rule.is_empty()) {
@@ -100,17 +100,21 @@ impl Header {
             if (1..=grid.width()).contains(&width.into()) && (1..=grid.height()).contains(&height.into()) {
                 (-((width / 2) as i64), -((height / 2) as i64))
             } else {
-                let corner = Topology::extent(Some(topology), || Rect::cell(0, 0));
+                let corner = Topology::rect_or_else(Some(topology), || Rect::cell(0, 0));
                 (corner.left, corner.top)
             }
         })
     }
 
     /// The pattern of these cells.
-    pub fn with_cells(self, cells: Shape) -> Reading {
-        let Self { spec: RuleSpec { rule, topology, .. }, generation, notes: Notes { credits, .. }, .. } =
-            self;
-        Pattern { cells, rule, topology, generation, credits }.into()
+    pub fn into_pattern(self, cells: StoredCells) -> ParsedPattern {
+        let Self {
+            spec: RuleSpec { rule, topology, .. },
+            generation,
+            comments: CommentReader { metadata, .. },
+            ..
+        } = self;
+        Pattern { cells, rule, topology, generation, metadata }.into()
     }
 }
 
@@ -121,9 +125,9 @@ fn value_of<'a>(key: &str, text: &'a str) -> Option<&'a str> {
 }
 
 /// The sizes, the rule, and the cells of a header line.
-fn fields(text: &str) -> Option<((u64, u64), Option<&str>, &str)> {
-    let (width, rest) = number(value_of("x", text)?)?;
-    let (height, rest) = number(value_of("y", rest)?)?;
+fn parse_size_line(text: &str) -> Option<((u64, u64), Option<&str>, &str)> {
+    let (width, rest) = parse_number(value_of("x", text)?)?;
+    let (height, rest) = parse_number(value_of("y", rest)?)?;
     let Some(rest) = value_of("rule", rest) else {
         let cells = rest.trim_start_matches([' ', '\t', ',']);
         return (cells.is_empty() || looks_like_cells(cells)).then_some(((width, height), None, cells));
@@ -138,7 +142,7 @@ fn fields(text: &str) -> Option<((u64, u64), Option<&str>, &str)> {
     Some(((width, height), Some(rule.trim_end_matches([' ', ','])), cells))
 }
 
-fn number(text: &str) -> Option<(u64, &str)> {
+fn parse_number(text: &str) -> Option<(u64, &str)> {
     let (digits, rest) = text.split_at(text.find(|c: char| !c.is_ascii_digit()).unwrap_or(text.len()));
     (!digits.is_empty()).then(|| (digits.parse().unwrap_or(u64::MAX), rest))
 }

@@ -9,5 +9,5 @@ mod write;
 
 pub use header::Header;
 pub use read::read;
-pub use runs::{Dialect, Runs};
+pub use runs::{Dialect, RunReader};
 pub use write::write;

@@ -1,20 +1,20 @@
 //! Reads the cells that follow an RLE header.
 
 use super::Header;
-use super::runs::{Dialect, Runs};
+use super::runs::{Dialect, RunReader};
 use crate::formats::markup::is_prose;
 use crate::formats::text::{Line, Lines};
-use crate::formats::{DROPPED_WALLS, Fault, ReadError, Reading};
-use crate::life::{Resources, Shape};
+use crate::formats::{DROPPED_WALLS_WARNING, LineError, ParsedPattern, ReadError};
+use crate::life::{Limits, StoredCells};
 
-pub fn read(lines: &mut Lines, mut header: Header, resources: Resources) -> Result<Reading, ReadError> {
-    let (mut runs, mut last) = (Runs::new(header.origin(), header.spec, Dialect::Rle, resources), 0);
+pub fn read(lines: &mut Lines, mut header: Header, limits: Limits) -> Result<ParsedPattern, ReadError> {
+    let (mut runs, mut last) = (RunReader::new(header.origin(), header.spec, Dialect::Rle, limits), 0);
     let mut after_gap = false;
     while let Some(Line { number, text, fenced, .. }) = lines.next()? {
         if text.starts_with("#r ") {
-            return Err(ReadError::AtLine(number, Fault::LateRule));
+            return Err(ReadError::AtLine(number, LineError::LateRule));
         } else if text.starts_with('#') {
-            header.notes.take(text);
+            header.comments.read_line(text);
         } else if std::mem::replace(&mut after_gap, text.is_empty())
             && runs.has_rows(header.size.1)
             && is_prose(text)
@@ -27,7 +27,7 @@ pub fn read(lines: &mut Lines, mut header: Header, resources: Resources) -> Resu
             if std::mem::replace(&mut last, number) > 0 && fenced || runs.closed {
                 break;
             }
-            lines.have_given(runs.cells.bytes());
+            lines.record_cell_bytes(runs.cells.bytes());
         }
     }
     // Comments may follow at once. What else comes after the end is no concern.
@@ -37,9 +37,9 @@ pub fn read(lines: &mut Lines, mut header: Header, resources: Resources) -> Resu
             .or_else(|error| if matches!(error, ReadError::NotAPattern) { Ok(None) } else { Err(error) })?
         && line.text.starts_with("#C ")
     {
-        header.notes.take(line.text);
+        header.comments.read_line(line.text);
     }
     runs.finish(header.size.1).map_err(|fault| ReadError::AtLine(last, fault))?;
-    let warnings = Vec::from_iter(runs.dropped_walls.then(|| DROPPED_WALLS.to_owned()));
-    Ok(Reading { warnings, ..header.with_cells(Shape::Rows(runs.cells)) })
+    let warnings = Vec::from_iter(runs.dropped_walls.then(|| DROPPED_WALLS_WARNING.to_owned()));
+    Ok(ParsedPattern { warnings, ..header.into_pattern(StoredCells::Rows(runs.cells)) })
 }

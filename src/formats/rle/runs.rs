@@ -1,7 +1,7 @@
 //! The cells of an RLE file: runs such as `3o2b$`.
 
-use crate::formats::Fault;
-use crate::life::{CellSet, Resources, RuleSpec, Size, Stretch};
+use crate::formats::LineError;
+use crate::life::{CellSet, Limits, RuleSpec, Size, StateRun};
 
 /// Whether `text` is runs and nothing else, and ends a row or the pattern.
 pub(super) fn looks_like_cells(text: &str) -> bool {
@@ -21,7 +21,7 @@ pub enum Dialect {
 }
 
 /// Reads runs line by line; a count may be split between two.
-pub struct Runs {
+pub struct RunReader {
     pub cells: CellSet,
     /// The closing `!` has been read.
     pub closed: bool,
@@ -36,11 +36,11 @@ pub struct Runs {
     prefix: Option<u8>,
     spec: RuleSpec,
     dialect: Dialect,
-    resources: Resources,
+    limits: Limits,
 }
 
-impl Runs {
-    pub fn new(origin: (i64, i64), spec: RuleSpec, dialect: Dialect, resources: Resources) -> Self {
+impl RunReader {
+    pub fn new(origin: (i64, i64), spec: RuleSpec, dialect: Dialect, limits: Limits) -> Self {
         let (cells, x, y) = (CellSet::default(), origin.0.into(), origin.1.into());
         Self {
             cells,
@@ -53,24 +53,24 @@ impl Runs {
             prefix: None,
             spec,
             dialect,
-            resources,
+            limits,
         }
     }
 
-    pub fn feed(&mut self, line: &str) -> Result<(), Fault> {
+    pub fn feed(&mut self, line: &str) -> Result<(), LineError> {
         let (mut at, is_rle) = (0, self.dialect == Dialect::Rle);
         let first_prefix = if is_rle { b'p' } else { b'a' };
         while let Some(&byte) = line.as_bytes().get(at) {
             if is_rle
                 && self.count.is_none()
                 && self.prefix.is_none()
-                && let taken @ 1.. = self.short_runs(&line.as_bytes()[at..])?
+                && let taken @ 1.. = self.read_short_runs(&line.as_bytes()[at..])?
             {
                 at += taken;
                 continue;
             }
             if self.prefix.is_some() && !matches!(byte, b'A'..=b'X') {
-                self.lone_prefix()?;
+                self.flush_prefix()?;
             }
             match byte {
                 b'0'..=b'9' => {
@@ -79,22 +79,24 @@ impl Runs {
                         .unwrap_or(0)
                         .checked_mul(10)
                         .and_then(|n| n.checked_add((byte - b'0').into()));
-                    self.count = Some(count.ok_or(Fault::TooFar)?);
+                    self.count = Some(count.ok_or(LineError::OutOfRange)?);
                 }
                 _ if (first_prefix..first_prefix + 10).contains(&byte) => self.prefix = Some(byte),
-                b'b' | b'.' => self.run(0)?,
-                b'o' => self.run(1)?,
-                b'$' => (self.x, self.y) = (self.origin.0.into(), moved(self.y, self.take_count())?),
+                b'b' | b'.' => self.push_run(0)?,
+                b'o' => self.push_run(1)?,
+                b'$' => {
+                    (self.x, self.y) = (self.origin.0.into(), checked_advance(self.y, self.take_count())?)
+                }
                 b'A'..=b'X' => {
                     let page = self.prefix.take().map_or(0, |prefix| u32::from(prefix - first_prefix) + 1);
-                    self.run(24 * page + u32::from(byte - b'A') + 1)?;
+                    self.push_run(24 * page + u32::from(byte - b'A') + 1)?;
                 }
                 b'!' => {
                     self.closed = true;
                     break;
                 }
                 b' ' | b'\t' => {}
-                _ => return Err(Fault::Character(line[at..].chars().next().unwrap_or_default())),
+                _ => return Err(LineError::Character(line[at..].chars().next().unwrap_or_default())),
             }
             at += 1;
         }
@@ -104,7 +106,7 @@ impl Runs {
     /// Takes the runs that fit into the next word of cells, and returns their length in bytes. Nearly all of
     /// a large file is such runs, in an order that cannot be predicted, so there is no branch on which they are.
     #[inline]
-    fn short_runs(&mut self, text: &[u8]) -> Result<usize, Fault> {
+    fn read_short_runs(&mut self, text: &[u8]) -> Result<usize, LineError> {
         let (mut word, mut cells, mut count, mut taken) = (0u64, 0, 0, 0);
         for (at, &byte) in text.iter().enumerate() {
             let (digit, alive) = (u32::from(byte.wrapping_sub(b'0')), byte == b'o');
@@ -118,10 +120,10 @@ impl Runs {
             (count, taken) =
                 std::hint::select_unpredictable(is_run, (0, at + 1), (count * 10 + digit, taken));
         }
-        let end = moved(self.x, cells.into())?;
+        let end = checked_advance(self.x, cells.into())?;
         if word != 0 {
-            self.resources.afford(self.cells.bytes().into(), || "the pattern".to_owned())?;
-            self.cells.push_word(self.x as i64, self.y.try_into().map_err(|_| Fault::TooFar)?, word);
+            self.limits.check_allocation(self.cells.bytes().into(), || "the pattern".to_owned())?;
+            self.cells.push_word(self.x as i64, self.y.try_into().map_err(|_| LineError::OutOfRange)?, word);
         }
         self.x = end;
         Ok(taken)
@@ -137,21 +139,21 @@ impl Runs {
     }
 
     /// Checks that a file without `!` is whole, as far as that can be told from the `rows` that it claims.
-    pub fn finish(&mut self, rows: u64) -> Result<(), Fault> {
-        self.lone_prefix()?;
+    pub fn finish(&mut self, rows: u64) -> Result<(), LineError> {
+        self.flush_prefix()?;
         let reached = self.rows_begun();
         match self.closed {
-            false if self.count.is_some() => Err(Fault::EndsInRun),
-            false if reached < rows => Err(Fault::EndsEarly(reached, rows)),
+            false if self.count.is_some() => Err(LineError::EndsInRun),
+            false if reached < rows => Err(LineError::EndsEarly(reached, rows)),
             _ => Ok(()),
         }
     }
 
     /// Old files mark live cells with `x` and `y`.
-    fn lone_prefix(&mut self) -> Result<(), Fault> {
+    fn flush_prefix(&mut self) -> Result<(), LineError> {
         match self.prefix.take() {
-            Some(b'x' | b'y') => self.run(1),
-            Some(other) => Err(Fault::Character(other.into())),
+            Some(b'x' | b'y') => self.push_run(1),
+            Some(other) => Err(LineError::Character(other.into())),
             None => Ok(()),
         }
     }
@@ -161,29 +163,29 @@ impl Runs {
     }
 
     #[inline]
-    fn run(&mut self, written: u32) -> Result<(), Fault> {
+    fn push_run(&mut self, written: u32) -> Result<(), LineError> {
         let states = self.spec.rule.states();
         let written = if self.dialect == Dialect::MCell && states == 2 { written.min(1) } else { written };
-        let state = self.spec.state(written).ok_or(Fault::State(written, states))?;
+        let state = self.spec.state_from_file(written).ok_or(LineError::State(written, states))?;
         let (count, alive) = (self.take_count(), state != 0);
         if alive && count > Size::MAX_SIDE.into() {
-            return Err(Fault::RunTooLong);
+            return Err(LineError::RunTooLong);
         }
-        self.dropped_walls |= self.spec.marked && written == 6;
-        let end = moved(self.x, count)?;
+        self.dropped_walls |= self.spec.has_marker_states && written == 6;
+        let end = checked_advance(self.x, count)?;
         if alive {
-            self.resources
-                .afford((self.cells.bytes() + count / 8 * self.spec.rule.layers() as u64).into(), || {
-                    "the pattern".to_owned()
-                })?;
-            let y = self.y.try_into().map_err(|_| Fault::TooFar)?;
-            self.cells.push(Stretch { x: self.x as i64, y, length: count as usize, state });
+            self.limits.check_allocation(
+                (self.cells.bytes() + count / 8 * self.spec.rule.layers() as u64).into(),
+                || "the pattern".to_owned(),
+            )?;
+            let y = self.y.try_into().map_err(|_| LineError::OutOfRange)?;
+            self.cells.push(StateRun { x: self.x as i64, y, length: count as usize, state });
         }
         self.x = end;
         Ok(())
     }
 }
 
-fn moved(from: i128, by: u64) -> Result<i128, Fault> {
-    Some(from + i128::from(by)).filter(|&to| to <= 1 << 63).ok_or(Fault::TooFar)
+fn checked_advance(from: i128, by: u64) -> Result<i128, LineError> {
+    Some(from + i128::from(by)).filter(|&to| to <= 1 << 63).ok_or(LineError::OutOfRange)
 }

@@ -3,23 +3,23 @@
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use crate::formats::{ReadError, Reading};
+use crate::formats::{ParsedPattern, ReadError};
 use crate::job::Progress;
-use crate::life::plain::{Plain, dice, listed, random_rule, set_of};
-use crate::life::{Boundary, Cells, Credits, Pattern, Resources, Size};
+use crate::life::reference::{ReferenceGrid, cell_set, live_cells, random_life_like_rule, seeded_rng};
+use crate::life::{Boundary, Cells, Limits, Metadata, Pattern, Size};
 
 const R_PENTOMINO: [(i64, i64); 5] = [(1, 0), (2, 0), (0, 1), (1, 1), (1, 2)];
 
-fn read(text: impl AsRef<[u8]>) -> Result<Reading, ReadError> {
-    let resources = Resources { memory: 1 << 20, ..Resources::default() };
-    crate::formats::read(text.as_ref(), resources, &Progress::default())
+fn read(text: impl AsRef<[u8]>) -> Result<ParsedPattern, ReadError> {
+    let limits = Limits { memory: 1 << 20, ..Limits::default() };
+    crate::formats::read(text.as_ref(), limits, &Progress::default())
 }
 
 fn cells(text: &str) -> Vec<(i64, i64)> {
-    listed(&read(text).unwrap_or_else(|error| panic!("{text}: {error}")).pattern.cells)
+    live_cells(&read(text).unwrap_or_else(|error| panic!("{text}: {error}")).pattern.cells)
 }
 
-fn written(pattern: &Pattern<impl Cells>) -> String {
+fn to_rle(pattern: &Pattern<impl Cells>) -> String {
     let mut text = Vec::new();
     super::write(pattern, &mut text, &Progress::default()).unwrap();
     String::from_utf8(text).unwrap()
@@ -29,30 +29,33 @@ fn written(pattern: &Pattern<impl Cells>) -> String {
 fn writes_position_generation_credits_and_grid() {
     let text = "#CXRLE Pos=-1,-4 Gen=12\n#N Näme\n#O Author\n#C  indented\n#C\n\
                 x = 13, y = 4, rule = B36/S23:K40*,30\nb12o3$o!\n";
-    assert_eq!(written(&read(text).unwrap().pattern), text);
-    assert_eq!(written(&Pattern::of(set_of(&[]))), "#CXRLE Pos=0,0 Gen=0\nx = 0, y = 0, rule = B3/S23\n!\n");
+    assert_eq!(to_rle(&read(text).unwrap().pattern), text);
+    assert_eq!(
+        to_rle(&Pattern::from_cells(cell_set(&[]))),
+        "#CXRLE Pos=0,0 Gen=0\nx = 0, y = 0, rule = B3/S23\n!\n"
+    );
 }
 
 #[test]
 fn random_patterns_come_back_whole() {
-    let dice = &mut dice(1);
+    let rng = &mut seeded_rng(1);
     for _ in 0..100 {
-        let size = Size::nearest(dice.random_range(1..300), dice.random_range(1..20));
-        let topology = Boundary::NAMED.choose(dice).unwrap().around(size);
-        let list = Plain::random(topology, *[0.002, 0.5, 0.99].choose(dice).unwrap(), dice).listed();
-        let (rule, generation) = (random_rule(dice), dice.random());
+        let size = Size::clamped(rng.random_range(1..300), rng.random_range(1..20));
+        let topology = Boundary::NAMED.choose(rng).unwrap().grid_for(size);
+        let list = ReferenceGrid::random(topology, *[0.002, 0.5, 0.99].choose(rng).unwrap(), rng).positions();
+        let (rule, generation) = (random_life_like_rule(rng), rng.random());
         let pattern = Pattern {
-            cells: set_of(&list),
+            cells: cell_set(&list),
             rule,
             topology: Some(topology),
             generation,
-            credits: Credits::default(),
+            metadata: Metadata::default(),
         };
-        let text = written(&pattern);
+        let text = to_rle(&pattern);
         assert!(text.lines().all(|line| line.len() <= 70));
         let back = read(&text).unwrap().pattern;
         assert_eq!(
-            (listed(&back.cells), back.rule, back.topology, back.generation),
+            (live_cells(&back.cells), back.rule, back.topology, back.generation),
             (list, rule, Some(topology), generation)
         );
     }
@@ -82,7 +85,7 @@ fn untidy_text_gives_the_clean_result() {
         assert_eq!(cells(text), R_PENTOMINO, "{text}");
     }
     let big_endian: Vec<u8> = "b2o$2o$bo!".encode_utf16().flat_map(u16::to_be_bytes).collect();
-    assert_eq!(listed(&read(big_endian).unwrap().pattern.cells), R_PENTOMINO);
+    assert_eq!(live_cells(&read(big_endian).unwrap().pattern.cells), R_PENTOMINO);
 }
 
 #[test]
@@ -96,13 +99,15 @@ fn placing_on_a_grid_follows_golly() {
 #[test]
 fn the_ends_of_the_coordinates_come_back() {
     let corners = [(i64::MIN, i64::MIN), (i64::MAX - 1, i64::MAX), (i64::MAX, i64::MAX)];
-    assert_eq!(cells(&written(&Pattern::of(set_of(&corners)))), corners);
+    assert_eq!(cells(&to_rle(&Pattern::from_cells(cell_set(&corners)))), corners);
     assert!(read("#CXRLE Pos=9223372036854775807,0\n2o!").is_err());
 }
 
 #[test]
 fn damage_to_compressed_text_is_never_another_pattern() {
-    let text = written(&Pattern::of(Plain::random("T30".parse().unwrap(), 0.3, &mut dice(3)).cells()));
+    let text = to_rle(&Pattern::from_cells(
+        ReferenceGrid::random("T30".parse().unwrap(), 0.3, &mut seeded_rng(3)).cells(),
+    ));
     let mut zipper = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::default());
     std::io::Write::write_all(&mut zipper, text.as_bytes()).unwrap();
     let zipped = zipper.finish().unwrap();
@@ -110,7 +115,7 @@ fn damage_to_compressed_text_is_never_another_pattern() {
         let mut damaged = zipped.clone();
         damaged[at] ^= 1;
         assert!(
-            read(damaged).ok().is_none_or(|reading| listed(&reading.pattern.cells) == cells(&text)),
+            read(damaged).ok().is_none_or(|parsed| live_cells(&parsed.pattern.cells) == cells(&text)),
             "byte {at}"
         );
     }
@@ -160,22 +165,22 @@ fn a_refusal_names_its_line_and_cause() {
 fn whatever_a_damaged_file_gives_can_be_written_and_read_again() {
     let clean =
         "#CXRLE Pos=-1,-4 Gen=12\n#N é\n[code]x = 13, y = 4, rule = B36/S23:K40*,30\nb12o3$\n2x.A!\n[/code]";
-    let (dice, mut accepted) = (&mut dice(2), 0);
+    let (rng, mut accepted) = (&mut seeded_rng(2), 0);
     for _ in 0..5000 {
         let mut bytes = clean.as_bytes().to_vec();
-        for _ in 0..dice.random_range(1..4) {
-            let at = dice.random_range(0..bytes.len());
-            match dice.random_range(0..4) {
-                0 => bytes[at] = dice.random(),
-                1 => bytes[at] = *clean.as_bytes().choose(dice).unwrap(),
-                2 => drop(bytes.splice(at..at, vec![b'9'; dice.random_range(1..25)])),
+        for _ in 0..rng.random_range(1..4) {
+            let at = rng.random_range(0..bytes.len());
+            match rng.random_range(0..4) {
+                0 => bytes[at] = rng.random(),
+                1 => bytes[at] = *clean.as_bytes().choose(rng).unwrap(),
+                2 => drop(bytes.splice(at..at, vec![b'9'; rng.random_range(1..25)])),
                 _ => bytes.truncate(at + 1),
             }
         }
-        if let Ok(Reading { pattern, .. }) = read(&bytes)
-            && pattern.cells.blocks() < 100
+        if let Ok(ParsedPattern { pattern, .. }) = read(&bytes)
+            && pattern.cells.block_count() < 100
         {
-            assert_eq!(cells(&written(&pattern)), listed(&pattern.cells));
+            assert_eq!(cells(&to_rle(&pattern)), live_cells(&pattern.cells));
             accepted += 1;
         }
     }

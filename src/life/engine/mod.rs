@@ -42,7 +42,7 @@ impl Engine {
 /// Why an engine cannot take some cells, or cannot go on with them. It keeps the last whole generation.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages say it")]
-pub enum Halt {
+pub enum EngineError {
     #[error(transparent)]
     Memory(#[from] OutOfMemory),
     #[error("the pattern would leave the range of coordinates, which ends 2^63 cells from the origin")]
@@ -53,28 +53,28 @@ pub enum Halt {
 
 /// What is asked of an engine, which counts it down as it goes.
 #[derive(Clone, Copy, Debug)]
-pub struct Run {
+pub struct StepRequest {
     /// The generations still to be done.
-    pub left: u128,
+    pub remaining: u128,
     /// When to stop, though only after some work has been done.
     pub deadline: Option<Instant>,
     /// When to come back at the next chance. Unlike the deadline, it is no reason to take smaller steps.
-    pub review: Option<Instant>,
+    pub yield_at: Option<Instant>,
     /// The goal is an odd generation.
     pub ends_odd: bool,
 }
 
-impl Run {
+impl StepRequest {
     pub fn new(from: u128, left: u128, deadline: Option<Instant>) -> Self {
-        Self { left, deadline, review: None, ends_odd: (from ^ left) & 1 == 1 }
+        Self { remaining: left, deadline, yield_at: None, ends_odd: (from ^ left) & 1 == 1 }
     }
 
     /// Whether the present generation is odd, which matters to a rule that strobes.
     pub fn is_odd(&self) -> bool {
-        self.ends_odd != (self.left & 1 == 1)
+        self.ends_odd != (self.remaining & 1 == 1)
     }
 
-    pub fn is_late(&self) -> bool {
-        self.deadline.into_iter().chain(self.review).min().is_some_and(|time| Instant::now() >= time)
+    pub fn should_stop(&self) -> bool {
+        self.deadline.into_iter().chain(self.yield_at).min().is_some_and(|time| Instant::now() >= time)
     }
 }

@@ -3,7 +3,7 @@
 use std::convert::Infallible;
 use std::sync::Arc;
 
-use crate::life::{CellSet, Cells, Halt, Stretch, Universe};
+use crate::life::{CellSet, Cells, EngineError, StateRun, Universe};
 
 /// Cells to kill, and then cells to set.
 #[derive(Clone, Debug, Default)]
@@ -21,7 +21,7 @@ impl FromIterator<(i64, i64, u8)> for Edit {
         cells.sort_by_key(|&(x, y, _)| (y, x));
         cells.dedup_by_key(|&mut (x, y, _)| (x, y));
         for (x, y, state) in cells {
-            if state == 0 { &mut edit.erase } else { &mut edit.draw }.push(Stretch {
+            if state == 0 { &mut edit.erase } else { &mut edit.draw }.push(StateRun {
                 x,
                 y,
                 length: 1,
@@ -41,14 +41,17 @@ pub struct Patch {
     drawn: CellSet,
 }
 
-fn try_each<E>(cells: &impl Cells, mut visit: impl FnMut(i64, i64, u8) -> Result<(), E>) -> Result<(), E> {
-    Stretch::try_for_each(cells, |Stretch { x, y, length, state }| {
+fn try_for_each_cell<E>(
+    cells: &impl Cells,
+    mut visit: impl FnMut(i64, i64, u8) -> Result<(), E>,
+) -> Result<(), E> {
+    StateRun::try_for_each(cells, |StateRun { x, y, length, state }| {
         (0..length as i64).try_for_each(|at| visit(x + at, y, state))
     })
 }
 
-fn each(cells: &impl Cells, mut visit: impl FnMut(i64, i64, u8)) {
-    let Ok(()) = try_each::<Infallible>(cells, |x, y, state| {
+fn for_each_cell(cells: &impl Cells, mut visit: impl FnMut(i64, i64, u8)) {
+    let Ok(()) = try_for_each_cell::<Infallible>(cells, |x, y, state| {
         visit(x, y, state);
         Ok(())
     });
@@ -56,14 +59,14 @@ fn each(cells: &impl Cells, mut visit: impl FnMut(i64, i64, u8)) {
 
 impl Edit {
     /// `None` if it would change nothing.
-    pub(super) fn patch(&self, universe: &Universe) -> Option<Arc<Patch>> {
-        let (mut patch, cell) = (Patch::default(), |x, y, state| Stretch { x, y, length: 1, state });
-        each(&self.erase, |x, y, _| {
+    pub(super) fn to_patch(&self, universe: &Universe) -> Option<Arc<Patch>> {
+        let (mut patch, cell) = (Patch::default(), |x, y, state| StateRun { x, y, length: 1, state });
+        for_each_cell(&self.erase, |x, y, _| {
             if self.draw.word_at(x, y) & 1 == 0 {
                 patch.erased.push(cell(x, y, universe.cell(x, y)));
             }
         });
-        each(&self.draw, |x, y, state| {
+        for_each_cell(&self.draw, |x, y, state| {
             let before = universe.cell(x, y);
             if before != state && universe.can_hold(x, y, state) {
                 patch.covered.push(cell(x, y, before));
@@ -75,16 +78,16 @@ impl Edit {
 }
 
 impl Patch {
-    pub fn apply(&self, universe: &mut Universe) -> Result<(), Halt> {
-        try_each(&self.erased, |x, y, _| universe.set_cell(x, y, 0))?;
-        try_each(&self.drawn, |x, y, state| universe.set_cell(x, y, state))
+    pub fn apply(&self, universe: &mut Universe) -> Result<(), EngineError> {
+        try_for_each_cell(&self.erased, |x, y, _| universe.set_cell(x, y, 0))?;
+        try_for_each_cell(&self.drawn, |x, y, state| universe.set_cell(x, y, state))
     }
 
-    pub fn revert(&self, universe: &mut Universe) -> Result<(), Halt> {
-        try_each(&self.drawn, |x, y, _| universe.set_cell(x, y, 0))?;
+    pub fn revert(&self, universe: &mut Universe) -> Result<(), EngineError> {
+        try_for_each_cell(&self.drawn, |x, y, _| universe.set_cell(x, y, 0))?;
         [&self.covered, &self.erased]
             .into_iter()
-            .try_for_each(|cells| try_each(cells, |x, y, state| universe.set_cell(x, y, state)))
+            .try_for_each(|cells| try_for_each_cell(cells, |x, y, state| universe.set_cell(x, y, state)))
     }
 
     pub fn bytes(&self) -> u64 {

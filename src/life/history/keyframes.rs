@@ -5,19 +5,19 @@ use std::time::Duration;
 
 use web_time::Instant;
 
-use super::log::{Cause, Id, Log, revived};
-use crate::life::{Credits, Engine, Halt, Pattern, Resources, Universe};
+use super::log::{Change, Log, RevisionId, restore_universe};
+use crate::life::{Engine, EngineError, Limits, Metadata, Pattern, Universe};
 
 /// So many times the cost of a copy goes into running before the next is made.
 const SPACING: u32 = 24;
-const CLOSEST: Duration = Duration::from_micros(500);
+const MIN_SPACING: Duration = Duration::from_micros(500);
 /// More would only make thinning slow.
-const MOST: usize = 2048;
+const MAX_KEYFRAMES: usize = 2048;
 /// Before any copy has been timed, one is taken to get through so many bytes in a second.
-const BYTES_A_SECOND: f64 = 2e9;
+const BYTES_PER_SECOND: f64 = 2e9;
 
 struct Keyframe {
-    era: Id,
+    revision: RevisionId,
     pattern: Arc<Pattern>,
     /// The one that had been found best, which need not be found again.
     engine: Engine,
@@ -36,22 +36,22 @@ pub struct Keyframes {
 }
 
 /// A point of a timeline that can be reached at once.
-pub struct Base {
+pub struct RestorePoint {
     /// Its era's place on the path.
-    pub place: usize,
+    pub index: usize,
     pub generation: u128,
     pattern: Arc<Pattern>,
     engine: Option<Engine>,
 }
 
-impl Base {
-    pub fn universe(&self, resources: Resources) -> Result<Universe, Halt> {
-        let mut universe = revived(
+impl RestorePoint {
+    pub fn universe(&self, limits: Limits) -> Result<Universe, EngineError> {
+        let mut universe = restore_universe(
             &self.pattern,
             self.generation,
-            Resources { engine: resources.engine.or(self.engine), ..resources },
+            Limits { engine: limits.engine.or(self.engine), ..limits },
         )?;
-        universe.keep_to(resources.engine);
+        universe.force_engine(limits.engine);
         Ok(universe)
     }
 }
@@ -63,47 +63,47 @@ impl Keyframes {
 
     /// How long a universe should run from one keyframe to the next.
     pub fn spacing(&self, universe: &Universe) -> Duration {
-        let guess = || Duration::from_secs_f64(universe.bytes() as f64 / BYTES_A_SECOND);
-        (if self.cost.is_zero() { guess() } else { self.cost } * SPACING).max(CLOSEST)
+        let guess = || Duration::from_secs_f64(universe.bytes() as f64 / BYTES_PER_SECOND);
+        (if self.cost.is_zero() { guess() } else { self.cost } * SPACING).max(MIN_SPACING)
     }
 
     /// Keeps a universe that has run for `time` since it was last kept.
-    pub fn keep(&mut self, era: Id, universe: &Universe, time: Duration) {
+    pub fn add(&mut self, revision: RevisionId, universe: &Universe, time: Duration) {
         let began = Instant::now();
-        let pattern = Arc::new(universe.snapshot(Credits::default()));
+        let pattern = Arc::new(universe.snapshot(Metadata::default()));
         (self.clock, self.bytes, self.cost) =
             (self.clock + time, self.bytes + bytes_of(&pattern), began.elapsed());
-        self.frames.push(Keyframe { era, pattern, engine: universe.engine(), clock: self.clock });
+        self.frames.push(Keyframe { revision, pattern, engine: universe.engine(), clock: self.clock });
     }
 
     /// The last keyframe or whole pattern of a path that does not lie after a generation.
-    pub fn base<S>(&self, path: &[Id], generation: u128, log: &Log<S>) -> Base {
-        let last = log.place_of(path, generation);
-        let whole = (0..=last).rev().find_map(|place| match &log[path[place]].cause {
-            Cause::Whole(pattern) => Some((place, log[path[place]].at, pattern, None)),
+    pub fn restore_point<S>(&self, path: &[RevisionId], generation: u128, log: &Log<S>) -> RestorePoint {
+        let last = log.index_on_path(path, generation);
+        let whole = (0..=last).rev().find_map(|index| match &log[path[index]].change {
+            Change::Whole(pattern) => Some((index, log[path[index]].generation, pattern, None)),
             _ => None,
         });
-        let kept = self.frames.iter().filter_map(|Keyframe { era, pattern, engine, .. }| {
-            let place = path[..=last].binary_search(era).ok()?;
-            let end = if place == last { generation } else { log[path[place + 1]].at };
-            (pattern.generation <= end).then_some((place, pattern.generation, pattern, Some(*engine)))
+        let kept = self.frames.iter().filter_map(|Keyframe { revision, pattern, engine, .. }| {
+            let index = path[..=last].binary_search(revision).ok()?;
+            let end = if index == last { generation } else { log[path[index + 1]].generation };
+            (pattern.generation <= end).then_some((index, pattern.generation, pattern, Some(*engine)))
         });
-        let (place, generation, pattern, engine) = kept
+        let (index, generation, pattern, engine) = kept
             .chain(whole)
             .max_by_key(|base| (base.0, base.1))
             .expect("a path begins with a whole pattern");
-        Base { place, generation, pattern: pattern.clone(), engine }
+        RestorePoint { index, generation, pattern: pattern.clone(), engine }
     }
 
     /// Drops those that are missed least: first the ones off the path, and then so that the oldest gaps are about
     /// three times as long as the newest.
-    pub fn thin(&mut self, room: u64, path: &[Id]) {
-        while self.bytes > room || self.frames.len() > MOST {
+    pub fn thin(&mut self, room: u64, path: &[RevisionId]) {
+        while self.bytes > room || self.frames.len() > MAX_KEYFRAMES {
             let clock =
                 |index: usize| self.frames.get(index).map_or(self.clock, |frame| frame.clock).as_secs_f64();
             let worth = |index: usize| {
                 let gap = clock(index + 1) - index.checked_sub(1).map_or(0.0, clock);
-                let on_path = path.binary_search(&self.frames[index].era).is_ok();
+                let on_path = path.binary_search(&self.frames[index].revision).is_ok();
                 gap / (1.5 * self.clock.as_secs_f64() - clock(index)) * if on_path { 1.0 } else { 0.01 }
             };
             let least =
@@ -113,8 +113,8 @@ impl Keyframes {
         }
     }
 
-    pub fn keep_those_of<S>(&mut self, log: &Log<S>) {
-        self.frames.retain(|frame| log.has(frame.era));
+    pub fn retain_logged<S>(&mut self, log: &Log<S>) {
+        self.frames.retain(|frame| log.contains(frame.revision));
         self.bytes = self.frames.iter().map(|frame| bytes_of(&frame.pattern)).sum();
     }
 }

@@ -7,44 +7,48 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::edit::Patch;
 use crate::job::Progress;
-use crate::life::{Halt, Pattern, Resources, Rule, Universe};
+use crate::life::{EngineError, Limits, Pattern, Rule, Universe};
 
 /// About so many points are kept of an era's population, and given of a timeline's.
-const POINTS: usize = 1024;
+const GRAPH_POINTS: usize = 1024;
 const POINT_BYTES: u64 = size_of::<(u128, u128)>() as u64;
 
-pub type Id = u64;
+pub type RevisionId = u64;
 
 /// A moment: a timeline, by its last era, and a generation. Every change up to that has been made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Spot {
-    pub tip: Id,
+pub struct Position {
+    pub tip: RevisionId,
     pub generation: u128,
 }
 
 /// What began an era.
 #[derive(Clone)]
-pub enum Cause {
+pub enum Change {
     Whole(Arc<Pattern>),
     Patch(Arc<Patch>),
     Rule(Rule),
 }
 
 /// The universe of a pattern, at a generation.
-pub fn revived(pattern: &Pattern, generation: u128, resources: Resources) -> Result<Universe, Halt> {
+pub fn restore_universe(
+    pattern: &Pattern,
+    generation: u128,
+    limits: Limits,
+) -> Result<Universe, EngineError> {
     Ok(Universe::new(
         &Pattern { generation, ..pattern.with_cells(&pattern.cells) },
-        resources,
+        limits,
         &Progress::default(),
     )?
     .0)
 }
 
-impl Cause {
-    pub fn apply(&self, universe: &mut Universe) -> Result<(), Halt> {
+impl Change {
+    pub fn apply(&self, universe: &mut Universe) -> Result<(), EngineError> {
         match self {
             Self::Whole(pattern) => {
-                *universe = revived(pattern, universe.generation(), universe.resources())?
+                *universe = restore_universe(pattern, universe.generation(), universe.limits())?
             }
             Self::Patch(patch) => patch.apply(universe)?,
             Self::Rule(rule) => drop(universe.set_rule(*rule)?),
@@ -61,25 +65,25 @@ impl Cause {
     }
 }
 
-pub struct Era {
-    parent: Option<Id>,
-    pub at: u128,
-    pub cause: Cause,
+pub struct Revision {
+    parent: Option<RevisionId>,
+    pub generation: u128,
+    pub change: Change,
     /// The last generation that it has been run to.
     reached: u128,
     /// Generations and their populations, in order.
     graph: Vec<(u128, u128)>,
 }
 
-impl Era {
+impl Revision {
     fn bytes(&self) -> u64 {
-        2 * size_of::<Self>() as u64 + self.cause.bytes() + self.graph.len() as u64 * POINT_BYTES
+        2 * size_of::<Self>() as u64 + self.change.bytes() + self.graph.len() as u64 * POINT_BYTES
     }
 }
 
 /// A timeline as it is drawn.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Chronicle {
+pub struct Timeline {
     /// The first generation, and the last that has been reached.
     pub span: [u128; 2],
     /// Generations and their populations, in order.
@@ -89,24 +93,24 @@ pub struct Chronicle {
 }
 
 pub struct Log<S> {
-    eras: FxHashMap<Id, Era>,
+    revisions: FxHashMap<RevisionId, Revision>,
     /// By their first era.
-    scenes: FxHashMap<Id, S>,
-    made: Id,
+    scenes: FxHashMap<RevisionId, S>,
+    last_id: RevisionId,
     bytes: u64,
 }
 
 impl<S> Default for Log<S> {
     fn default() -> Self {
-        Self { eras: FxHashMap::default(), scenes: FxHashMap::default(), made: 0, bytes: 0 }
+        Self { revisions: FxHashMap::default(), scenes: FxHashMap::default(), last_id: 0, bytes: 0 }
     }
 }
 
-impl<S> Index<Id> for Log<S> {
-    type Output = Era;
+impl<S> Index<RevisionId> for Log<S> {
+    type Output = Revision;
 
-    fn index(&self, id: Id) -> &Era {
-        &self.eras[&id]
+    fn index(&self, id: RevisionId) -> &Revision {
+        &self.revisions[&id]
     }
 }
 
@@ -115,73 +119,75 @@ impl<S> Log<S> {
         self.bytes
     }
 
-    pub fn has(&self, id: Id) -> bool {
-        self.eras.contains_key(&id)
+    pub fn contains(&self, id: RevisionId) -> bool {
+        self.revisions.contains_key(&id)
     }
 
-    pub fn scene(&self, first: Id) -> &S {
+    pub fn scene(&self, first: RevisionId) -> &S {
         &self.scenes[&first]
     }
 
-    pub fn start(&mut self, pattern: Arc<Pattern>, scene: S) -> Id {
-        let id = self.add(None, pattern.generation, Cause::Whole(pattern));
+    pub fn start(&mut self, pattern: Arc<Pattern>, scene: S) -> RevisionId {
+        let id = self.add(None, pattern.generation, Change::Whole(pattern));
         self.scenes.insert(id, scene);
         id
     }
 
-    pub fn branch(&mut self, parent: Id, at: u128, cause: Cause) -> Id {
-        self.add(Some(parent), at, cause)
+    pub fn branch(&mut self, parent: RevisionId, at: u128, change: Change) -> RevisionId {
+        self.add(Some(parent), at, change)
     }
 
     /// Ids grow, so a path is in order.
-    fn add(&mut self, parent: Option<Id>, at: u128, cause: Cause) -> Id {
-        let era = Era { parent, at, cause, reached: at, graph: Vec::new() };
-        (self.made, self.bytes) = (self.made + 1, self.bytes + era.bytes());
-        self.eras.insert(self.made, era);
-        self.made
+    fn add(&mut self, parent: Option<RevisionId>, at: u128, change: Change) -> RevisionId {
+        let revision = Revision { parent, generation: at, change, reached: at, graph: Vec::new() };
+        (self.last_id, self.bytes) = (self.last_id + 1, self.bytes + revision.bytes());
+        self.revisions.insert(self.last_id, revision);
+        self.last_id
     }
 
-    pub fn path_to(&self, tip: Id) -> Vec<Id> {
+    pub fn path_to(&self, tip: RevisionId) -> Vec<RevisionId> {
         let mut path = Vec::from_iter(std::iter::successors(Some(tip), |&id| self[id].parent));
         path.reverse();
         path
     }
 
     /// The place on a path of the era that a generation belongs to.
-    pub fn place_of(&self, path: &[Id], generation: u128) -> usize {
-        path.partition_point(|&id| self[id].at <= generation).saturating_sub(1)
+    pub fn index_on_path(&self, path: &[RevisionId], generation: u128) -> usize {
+        path.partition_point(|&id| self[id].generation <= generation).saturating_sub(1)
     }
 
-    pub fn reach(&mut self, id: Id, generation: u128) {
-        self.eras.entry(id).and_modify(|era| era.reached = era.reached.max(generation));
+    pub fn mark_reached(&mut self, id: RevisionId, generation: u128) {
+        self.revisions.entry(id).and_modify(|revision| revision.reached = revision.reached.max(generation));
     }
 
-    pub fn note(&mut self, id: Id, generation: u128, population: u128) {
-        let Some(era) = self.eras.get_mut(&id) else { return };
-        let (before, graph) = (era.bytes(), &mut era.graph);
+    pub fn record_population(&mut self, id: RevisionId, generation: u128, population: u128) {
+        let Some(revision) = self.revisions.get_mut(&id) else { return };
+        let (before, graph) = (revision.bytes(), &mut revision.graph);
         if let Err(place) = graph.binary_search_by_key(&generation, |point| point.0) {
             graph.insert(place, (generation, population));
         }
-        if graph.len() > 2 * POINTS {
+        if graph.len() > 2 * GRAPH_POINTS {
             thin(graph);
         }
-        self.bytes = self.bytes - before + era.bytes();
+        self.bytes = self.bytes - before + revision.bytes();
     }
 
-    pub fn timeline(&self, path: &[Id]) -> Chronicle {
-        let ends = path[1..].iter().map(|&next| self[next].at).chain([u128::MAX]);
+    pub fn timeline(&self, path: &[RevisionId]) -> Timeline {
+        let ends = path[1..].iter().map(|&next| self[next].generation).chain([u128::MAX]);
         let points = path
             .iter()
             .zip(ends)
             .flat_map(|(&id, end)| self[id].graph.iter().take_while(move |point| point.0 < end));
-        let (mut graph, mut marks) =
-            (Vec::from_iter(points.copied()), Vec::from_iter(path[1..].iter().map(|&id| self[id].at)));
+        let (mut graph, mut marks) = (
+            Vec::from_iter(points.copied()),
+            Vec::from_iter(path[1..].iter().map(|&id| self[id].generation)),
+        );
         thin(&mut graph);
         marks.dedup();
-        Chronicle { span: [self[path[0]].at, self[path[path.len() - 1]].reached], graph, marks }
+        Timeline { span: [self[path[0]].generation, self[path[path.len() - 1]].reached], graph, marks }
     }
 
-    pub fn keep_paths_to(&mut self, tips: impl Iterator<Item = Id>) {
+    pub fn retain_paths_to(&mut self, tips: impl Iterator<Item = RevisionId>) {
         let mut kept = FxHashSet::default();
         for tip in tips {
             let mut next = Some(tip);
@@ -189,9 +195,9 @@ impl<S> Log<S> {
                 next = self[id].parent;
             }
         }
-        self.eras.retain(|id, _| kept.contains(id));
+        self.revisions.retain(|id, _| kept.contains(id));
         self.scenes.retain(|id, _| kept.contains(id));
-        self.bytes = self.eras.values().map(Era::bytes).sum();
+        self.bytes = self.revisions.values().map(Revision::bytes).sum();
     }
 }
 
@@ -199,7 +205,7 @@ impl<S> Log<S> {
 fn thin(graph: &mut Vec<(u128, u128)>) {
     if let [(first, _), .., (last, _)] = graph[..] {
         graph.dedup_by(|later, earlier| {
-            later.0 < last && later.0 - earlier.0 <= (last - first) / POINTS as u128
+            later.0 < last && later.0 - earlier.0 <= (last - first) / GRAPH_POINTS as u128
         });
     }
 }

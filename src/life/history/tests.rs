@@ -6,12 +6,12 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use super::*;
-use crate::life::plain::{Dice, Plain, States, dice, set_of_states, states};
-use crate::life::{Engine, Rect, Resources, RuleSpec, Topology};
+use crate::life::reference::{CellStates, ReferenceGrid, TestRng, cell_set_from_states, seeded_rng, states};
+use crate::life::{Engine, Limits, Rect, RuleSpec, Topology};
 
 #[derive(Clone, Debug, PartialEq)]
 struct State {
-    cells: States,
+    cells: CellStates,
     rule: Rule,
     grid: Topology,
 }
@@ -31,30 +31,31 @@ impl Model {
         while let [.., last] = &self.states[..]
             && self.states.len() <= to
         {
-            let mut plain = Plain {
+            let mut reference = ReferenceGrid {
                 generation: self.states.len() as u128 - 1,
-                ..Plain::of_states(last.grid, &last.cells)
+                ..ReferenceGrid::from_states(last.grid, &last.cells)
             };
-            plain.step(last.rule);
-            self.states.push(State { cells: plain.states(), ..*last });
+            reference.step(last.rule);
+            self.states.push(State { cells: reference.states(), ..*last });
         }
         self.now = to;
     }
 }
 
-fn random_state(dice: &mut Dice) -> State {
-    let grid = ["T14,11", "P9,12", "K10*,9"].choose(dice).unwrap().parse().unwrap();
-    let rule = ["Life", "345/2/4", "B013568/S01"].choose(dice).unwrap().parse::<RuleSpec>().unwrap().rule;
-    State { cells: Plain::random(grid, 0.4, dice).states(), rule, grid }
+fn random_state(rng: &mut TestRng) -> State {
+    let grid = ["T14,11", "P9,12", "K10*,9"].choose(rng).unwrap().parse().unwrap();
+    let rule = ["Life", "345/2/4", "B013568/S01"].choose(rng).unwrap().parse::<RuleSpec>().unwrap().rule;
+    State { cells: ReferenceGrid::random(grid, 0.4, rng).states(), rule, grid }
 }
 
-fn outset(state: &State, engine: Option<Engine>) -> Outset {
-    let pattern =
-        Pattern { rule: state.rule, topology: Some(state.grid), ..Pattern::of(set_of_states(&state.cells)) };
-    Outset::new(
-        Universe::new(&pattern, Resources { engine, ..Resources::default() }, &Progress::default())
-            .unwrap()
-            .0,
+fn checkpoint(state: &State, engine: Option<Engine>) -> Checkpoint {
+    let pattern = Pattern {
+        rule: state.rule,
+        topology: Some(state.grid),
+        ..Pattern::from_cells(cell_set_from_states(&state.cells))
+    };
+    Checkpoint::new(
+        Universe::new(&pattern, Limits { engine, ..Limits::default() }, &Progress::default()).unwrap().0,
     )
 }
 
@@ -63,35 +64,33 @@ fn seen(universe: &Universe) -> State {
 }
 
 /// With every slice as short as can be.
-fn arrive<S>(history: &mut History<S>) {
-    while history.travelled().is_some() {
-        history.travel(Some(Instant::now())).unwrap();
+fn finish_seek<S>(history: &mut History<S>) {
+    while history.seek_progress().is_some() {
+        history.continue_seek(Some(Instant::now())).unwrap();
     }
 }
 
 #[test]
 fn any_sequence_matches_a_model_that_keeps_every_state() {
-    let dice = &mut dice(1);
+    let rng = &mut seeded_rng(1);
     for case in 0..120 {
-        let (engine, first) = (Engine::ALL.get(case % 4).copied(), random_state(dice));
-        let mut history = History::new(outset(&first, engine), 0, None, DEFAULT_HISTORY);
+        let (engine, first) = (Engine::ALL.get(case % 4).copied(), random_state(rng));
+        let mut history = History::new(checkpoint(&first, engine), 0, None, DEFAULT_HISTORY_BYTES);
         let mut model = Model { scene: 0, changes: 0, states: vec![first], now: 0 };
-        let (mut settled, mut undo, mut redo, mut last_gesture) =
-            (model.clone(), Vec::new(), Vec::new(), None);
+        let (mut settled, mut undo, mut redo, mut last_group) = (model.clone(), Vec::new(), Vec::new(), None);
         for turn in 1..60 {
             let has_moved = (settled.changes, settled.now) != (model.changes, model.now);
-            let (before, gesture) =
-                (model.clone(), [None, Some(u64::from(turn) / 8)][dice.random_range(0..2)]);
+            let (before, group) = (model.clone(), [None, Some(u64::from(turn) / 8)][rng.random_range(0..2)]);
             let mut state = model.states[model.now].clone();
-            match dice.random_range(0..16) {
+            match rng.random_range(0..16) {
                 0..=3 => {
-                    let corner = Rect::cell(dice.random_range(-7..7), dice.random_range(-6..6));
-                    let drawn: States = corner
-                        .grown(1)
+                    let corner = Rect::cell(rng.random_range(-7..7), rng.random_range(-6..6));
+                    let drawn: CellStates = corner
+                        .expanded(1)
                         .cells()
-                        .map(|(x, y)| (x, y, dice.random_range(0..state.rule.states()) as u8))
+                        .map(|(x, y)| (x, y, rng.random_range(0..state.rule.states()) as u8))
                         .collect();
-                    history.edit(&Edit::from_iter(drawn.clone()), gesture).unwrap();
+                    history.edit(&Edit::from_iter(drawn.clone()), group).unwrap();
                     let all = BTreeMap::from_iter(
                         state.cells.iter().chain(&drawn).map(|&(x, y, state)| ((y, x), state)),
                     );
@@ -100,54 +99,54 @@ fn any_sequence_matches_a_model_that_keeps_every_state() {
                     state.cells = kept.map(|((y, x), own)| (x, y, own)).collect();
                 }
                 4 => {
-                    state = random_state(dice);
-                    history.recast(outset(&state, engine), gesture);
+                    state = random_state(rng);
+                    history.replace_cells(checkpoint(&state, engine), group);
                 }
                 5 if state.rule.states() == 2 => {
                     state.rule = "HighLife".parse::<RuleSpec>().unwrap().rule;
-                    history.set_rule(state.rule, gesture).unwrap();
+                    history.set_rule(state.rule, group).unwrap();
                 }
                 5 | 6 => {
-                    let generations = dice.random_range(0..9);
+                    let generations = rng.random_range(0..9);
                     history.advance(generations as u128, None).unwrap();
                     model.go(model.now + generations);
                 }
                 7 => {
-                    state = random_state(dice);
-                    history.begin(outset(&state, engine), turn, gesture);
+                    state = random_state(rng);
+                    history.begin_scene(checkpoint(&state, engine), turn, group);
                     model = Model { scene: turn, now: 0, ..model };
                 }
                 8..=10 => {
-                    model.go(dice.random_range(0..model.states.len() + 4));
+                    model.go(rng.random_range(0..model.states.len() + 4));
                     history.seek(model.now as u128).unwrap();
                 }
                 11..=13 => {
                     history.undo().unwrap();
                     if let Some(earlier) = if has_moved { Some(settled.clone()) } else { undo.pop() } {
                         redo.push(std::mem::replace(&mut model, earlier));
-                        (settled, last_gesture) = (model.clone(), None);
+                        (settled, last_group) = (model.clone(), None);
                     }
                 }
                 _ => {
                     history.redo().unwrap();
                     if let Some(later) = redo.pop() {
                         undo.extend(has_moved.then(|| settled.clone()).into_iter().chain([model]));
-                        (model, settled, last_gesture) = (later.clone(), later, None);
+                        (model, settled, last_group) = (later.clone(), later, None);
                     }
                 }
             }
             if state != before.states[before.now] {
-                if gesture.is_none() || gesture != last_gesture {
+                if group.is_none() || group != last_group {
                     undo.extend(has_moved.then(|| settled.clone()).into_iter().chain([before]));
                 }
                 model.states.splice(model.now.., [state]);
                 model.changes = turn;
-                (settled, redo, last_gesture) = (model.clone(), Vec::new(), gesture);
+                (settled, redo, last_group) = (model.clone(), Vec::new(), group);
             }
-            arrive(&mut history);
+            finish_seek(&mut history);
             // Keyframes come by the clock, which a test cannot count on.
-            if dice.random_bool(0.3) {
-                history.keyframes.keep(history.now.era(), &history.now.universe, Default::default());
+            if rng.random_bool(0.3) {
+                history.keyframes.add(history.now.revision(), &history.now.universe, Default::default());
             }
             let universe = history.universe();
             assert_eq!(
@@ -156,9 +155,9 @@ fn any_sequence_matches_a_model_that_keeps_every_state() {
                 "case {case}, turn {turn}"
             );
             assert_eq!(seen(universe), model.states[model.now], "case {case}, turn {turn}");
-            let other = dice.random_range(0..model.states.len());
+            let other = rng.random_range(0..model.states.len());
             assert_eq!(
-                seen(&history.way_to(other as u128)(&Progress::default()).unwrap()),
+                seen(&history.replay_to(other as u128)(&Progress::default()).unwrap()),
                 model.states[other]
             );
         }
@@ -167,19 +166,19 @@ fn any_sequence_matches_a_model_that_keeps_every_state() {
 
 #[test]
 fn a_small_cap_loses_old_steps_but_never_the_start_or_the_present() {
-    let (dice, cap) = (&mut dice(2), 12_000);
-    let first = random_state(dice);
-    let mut history = History::new(outset(&first, None), (), None, cap);
+    let (rng, cap) = (&mut seeded_rng(2), 12_000);
+    let first = random_state(rng);
+    let mut history = History::new(checkpoint(&first, None), (), None, cap);
     for turn in 0..300 {
         history.advance(1, None).unwrap();
-        history.keyframes.keep(history.now.era(), &history.now.universe, Default::default());
+        history.keyframes.add(history.now.revision(), &history.now.universe, Default::default());
         let before = seen(history.universe());
         history.edit(&Edit::from_iter([(0, 0, u8::from(history.universe().cell(0, 0) == 0))]), None).unwrap();
         let present = seen(history.universe());
         assert!(history.bytes() <= cap && present != before, "turn {turn}");
         for (generation, expected) in [(0, &first), (turn + 1, &present)] {
             history.seek(generation).unwrap();
-            arrive(&mut history);
+            finish_seek(&mut history);
             assert_eq!(&seen(history.universe()), expected);
         }
     }
@@ -187,21 +186,22 @@ fn a_small_cap_loses_old_steps_but_never_the_start_or_the_present() {
 
 #[test]
 fn a_move_that_is_given_up_leaves_the_present_and_the_timeline_shows_the_changes() {
-    let mut history = History::new(outset(&random_state(&mut dice(3)), None), (), None, DEFAULT_HISTORY);
+    let mut history =
+        History::new(checkpoint(&random_state(&mut seeded_rng(3)), None), (), None, DEFAULT_HISTORY_BYTES);
     for generations in [5, 4] {
         history.advance(generations, None).unwrap();
-        history.recast(outset(&random_state(&mut dice(4)), None), None);
+        history.replace_cells(checkpoint(&random_state(&mut seeded_rng(4)), None), None);
     }
     history.advance(3, None).unwrap();
     history.seek(2).unwrap();
-    history.stay();
+    history.cancel_seek();
     let timeline = history.timeline(7);
-    assert_eq!(timeline, Chronicle { span: [0, 12], graph: vec![(12, 7)], marks: vec![5, 9] });
+    assert_eq!(timeline, Timeline { span: [0, 12], graph: vec![(12, 7)], marks: vec![5, 9] });
     history.seek(6).unwrap();
-    arrive(&mut history);
+    finish_seek(&mut history);
     history.set_rule("B/S".parse::<RuleSpec>().unwrap().rule, None).unwrap();
-    assert_eq!(history.timeline(1), Chronicle { span: [0, 6], graph: vec![(6, 1)], marks: vec![5, 6] });
+    assert_eq!(history.timeline(1), Timeline { span: [0, 6], graph: vec![(6, 1)], marks: vec![5, 6] });
     history.undo().unwrap();
-    arrive(&mut history);
-    assert_eq!(history.timeline(2), Chronicle { graph: vec![(6, 2), (12, 7)], ..timeline });
+    finish_seek(&mut history);
+    assert_eq!(history.timeline(2), Timeline { graph: vec![(6, 2), (12, 7)], ..timeline });
 }

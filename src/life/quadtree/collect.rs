@@ -1,15 +1,15 @@
 //! Garbage collection: keeps the blocks that are still needed, and closes the gaps between them.
 
-use super::store::{EMPTY, Id, Store, UNKNOWN, leaf_id, leaf_index};
+use super::store::{BlockId, EMPTY, Store, UNKNOWN, leaf_id, leaf_index};
 use crate::life::engine::memory;
 
 /// A set of indices that can tell each member's place among the members.
-struct Marks {
+struct MarkSet {
     words: Vec<u64>,
     before: Vec<u32>,
 }
 
-impl Marks {
+impl MarkSet {
     /// Index 0, the empty block, is always a member.
     fn new(length: usize) -> Self {
         let mut words = vec![0; length.div_ceil(64)];
@@ -28,7 +28,7 @@ impl Marks {
         new
     }
 
-    fn count(&mut self) {
+    fn compute_ranks(&mut self) {
         self.before = self
             .words
             .iter()
@@ -36,24 +36,24 @@ impl Marks {
             .collect();
     }
 
-    fn place(&self, index: usize) -> Option<usize> {
+    fn rank(&self, index: usize) -> Option<usize> {
         let earlier = self.words[index / 64] & ((1 << (index % 64)) - 1);
         self.contains(index).then(|| (self.before[index / 64] + earlier.count_ones()) as usize)
     }
 
-    fn keep<T>(&self, entries: &mut Vec<T>) {
+    fn retain_marked<T>(&self, entries: &mut Vec<T>) {
         let mut indices = 0..;
         entries.retain(|_| indices.next().is_some_and(|index| self.contains(index)));
-        memory::release_spare(entries);
+        memory::release_unused(entries);
     }
 }
 
 impl Store {
     /// Keeps `roots` with their parts, and with `futures` also all that is remembered of those. Every id
     /// changes: `roots` are updated, and any other is void.
-    pub fn collect(&mut self, roots: &mut [Id], futures: bool) {
+    pub fn collect_garbage(&mut self, roots: &mut [BlockId], futures: bool) {
         let (mut nodes, mut leaves) =
-            (Marks::new(self.nodes.entries.len()), Marks::new(self.leaves.entries.len()));
+            (MarkSet::new(self.nodes.entries.len()), MarkSet::new(self.leaves.entries.len()));
         let mut stack = roots.to_vec();
         while let Some(id) = stack.pop() {
             if let Some(index) = leaf_index(id) {
@@ -68,16 +68,16 @@ impl Store {
                 );
             }
         }
-        nodes.count();
-        leaves.count();
-        let moved = |id: Id| match leaf_index(id) {
+        nodes.compute_ranks();
+        leaves.compute_ranks();
+        let moved = |id: BlockId| match leaf_index(id) {
             _ if id == UNKNOWN => None,
-            Some(index) => leaves.place(index).map(leaf_id),
-            None => nodes.place(id as usize).map(|index| index as Id),
+            Some(index) => leaves.rank(index).map(leaf_id),
+            None => nodes.rank(id as usize).map(|index| index as BlockId),
         };
 
-        nodes.keep(&mut self.nodes.entries);
-        leaves.keep(&mut self.leaves.entries);
+        nodes.retain_marked(&mut self.nodes.entries);
+        leaves.retain_marked(&mut self.leaves.entries);
         for node in &mut self.nodes.entries {
             node.quarters = node.quarters.map(|id| moved(id).unwrap_or(EMPTY));
             [node.future, node.near_future] =

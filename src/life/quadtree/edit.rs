@@ -5,62 +5,63 @@ use std::array::from_fn;
 use rustc_hash::FxHashMap;
 
 use super::{
-    Corner, EMPTY, Id, LEAF_LEVEL, Leaf, Quadtree, Store, corner_of_quarter, corner_of_root, overlap,
+    BlockId, Corner, EMPTY, LEAF_LEVEL, Leaf, Quadtree, Store, overlap, quarter_corner, root_corner,
 };
 use crate::life::layers::{self, Layer};
-use crate::life::{Cells, OutOfMemory, Rect, Resources, Span, bits};
+use crate::life::{Cells, Limits, OutOfMemory, Rect, Span, bits};
 
 /// A block's row and column among the blocks of its level.
-type Placed = ((i64, i64), Id);
+type PlacedBlock = ((i64, i64), BlockId);
 
 impl Quadtree {
     /// The cells as a tree. If they are one already, only that is copied, and nothing is listed.
-    pub fn of(cells: &impl Cells, resources: Resources) -> Result<Self, OutOfMemory> {
-        match cells.quadtree() {
-            Some(tree) => Ok(tree.copied()),
+    pub fn from_cells(cells: &impl Cells, limits: Limits) -> Result<Self, OutOfMemory> {
+        match cells.as_quadtree() {
+            Some(tree) => Ok(tree.duplicate()),
             None => {
                 let mut tree = Self::default();
-                tree.store.expect(resources.memory);
-                tree.add(cells, resources).map(|()| tree)
+                tree.store.set_max_bytes(limits.memory);
+                tree.add(cells, limits).map(|()| tree)
             }
         }
     }
 
     /// The same cells, without garbage or anything remembered.
-    pub fn copied(&self) -> Self {
-        fn copy(from: &Store, to: &mut Store, id: Id, level: u32, done: &mut FxHashMap<Id, Id>) -> Id {
-            if let Some(&copy) = done.get(&id) {
+    pub fn duplicate(&self) -> Self {
+        fn copy(
+            from: &Store,
+            to: &mut Store,
+            id: BlockId,
+            level: u32,
+            memo: &mut FxHashMap<BlockId, BlockId>,
+        ) -> BlockId {
+            if let Some(&copy) = memo.get(&id) {
                 return copy;
             }
             let copied = if level == LEAF_LEVEL {
                 let (first, others) = from.unstack(id);
-                let (first, others) = (to.add_leaf(*from.leaf(first)), copy(from, to, others, level, done));
+                let (first, others) = (to.add_leaf(*from.leaf(first)), copy(from, to, others, level, memo));
                 to.stack(first, others)
             } else {
-                let quarters = from.quarters(id).map(|quarter| copy(from, to, quarter, level - 1, done));
+                let quarters = from.quarters(id).map(|quarter| copy(from, to, quarter, level - 1, memo));
                 to.join(quarters)
             };
-            done.insert(id, copied);
+            memo.insert(id, copied);
             copied
         }
-        let (mut store, mut done) = (Store::default(), FxHashMap::from_iter([(EMPTY, EMPTY)]));
-        let root = copy(&self.store, &mut store, self.root, self.level, &mut done);
+        let (mut store, mut memo) = (Store::default(), FxHashMap::from_iter([(EMPTY, EMPTY)]));
+        let root = copy(&self.store, &mut store, self.root, self.level, &mut memo);
         Self { store, root, ..*self }
     }
 
     /// Adds `cells` in places that are dead.
-    pub fn add(&mut self, cells: &impl Cells, resources: Resources) -> Result<(), OutOfMemory> {
+    pub fn add(&mut self, cells: &impl Cells, limits: Limits) -> Result<(), OutOfMemory> {
         self.layers = self.layers.max(cells.layers());
-        (0..cells.layers()).try_for_each(|layer| self.add_layer(layer, &Layer(cells, layer), resources))
+        (0..cells.layers()).try_for_each(|layer| self.add_layer(layer, &Layer(cells, layer), limits))
     }
 
-    fn add_layer(
-        &mut self,
-        layer: usize,
-        cells: &impl Cells,
-        resources: Resources,
-    ) -> Result<(), OutOfMemory> {
-        let (mut blocks, mut level) = (self.leaves_of(cells, resources)?, LEAF_LEVEL);
+    fn add_layer(&mut self, layer: usize, cells: &impl Cells, limits: Limits) -> Result<(), OutOfMemory> {
+        let (mut blocks, mut level) = (self.build_leaves(cells, limits)?, LEAF_LEVEL);
         for (_, id) in &mut blocks {
             *id = (0..layer).fold(*id, |others, _| self.store.stack(EMPTY, others));
         }
@@ -71,30 +72,31 @@ impl Quadtree {
                 .any(|&((row, column), _)| !(-1..=0).contains(&row) || !(-1..=0).contains(&column))
         {
             blocks.sort_unstable_by_key(|&((row, column), _)| (row >> 1, column >> 1));
-            let parent = |&((row, column), _): &Placed| (row >> 1, column >> 1);
-            let families = blocks.chunk_by(|a, b| parent(a) == parent(b));
-            let parents: Vec<_> =
-                families.map(|family| (parent(&family[0]), self.join_family(family, 0))).collect();
-            resources.fill(self.store.bytes() + size_of_val(&blocks[..]) as u64)?;
+            let parent = |&((row, column), _): &PlacedBlock| (row >> 1, column >> 1);
+            let sibling_groups = blocks.chunk_by(|a, b| parent(a) == parent(b));
+            let parents: Vec<_> = sibling_groups
+                .map(|siblings| (parent(&siblings[0]), self.join_siblings(siblings, 0)))
+                .collect();
+            limits.check_usage(self.store.bytes() + size_of_val(&blocks[..]) as u64)?;
             (blocks, level) = (parents, level + 1);
         }
-        let added = self.join_family(&blocks, 1);
+        let added = self.join_siblings(&blocks, 1);
         self.grow_to(level + 1);
         self.root = self.union(self.root, added, self.level);
         Ok(())
     }
 
     /// `odd` is 1 where the north-west quarter has an odd row and column.
-    fn join_family(&mut self, family: &[Placed], odd: i64) -> Id {
+    fn join_siblings(&mut self, siblings: &[PlacedBlock], odd: i64) -> BlockId {
         let mut quarters = [EMPTY; 4];
-        for &((row, column), id) in family {
+        for &((row, column), id) in siblings {
             quarters[(((row + odd) & 1) * 2 + ((column + odd) & 1)) as usize] = id;
         }
         self.store.join(quarters)
     }
 
     /// Spans come row by row, so only one strip of leaves is open at a time.
-    fn leaves_of(&mut self, cells: &impl Cells, resources: Resources) -> Result<Vec<Placed>, OutOfMemory> {
+    fn build_leaves(&mut self, cells: &impl Cells, limits: Limits) -> Result<Vec<PlacedBlock>, OutOfMemory> {
         let (mut placed, mut strip, mut open) = (Vec::new(), FxHashMap::<i64, Leaf>::default(), 0);
         let mut close = |strip: &mut FxHashMap<i64, Leaf>, row: i64, store: &mut Store| {
             placed.extend(strip.drain().map(|(column, leaf)| ((row, column), store.add_leaf(leaf))));
@@ -109,10 +111,10 @@ impl Quadtree {
                 used = close(&mut strip, std::mem::replace(&mut open, row), &mut self.store);
             }
             for column in (x + first as i64) >> LEAF_LEVEL..=(x + last as i64) >> LEAF_LEVEL {
-                let cells = bits::window(bits, (column << LEAF_LEVEL) - x) as u32;
+                let cells = bits::word_at(bits, (column << LEAF_LEVEL) - x) as u32;
                 if cells != 0 {
                     strip.entry(column).or_default().add((below_root & 31) as usize, cells);
-                    resources.fill(used + 3 * (strip.len() * size_of::<Leaf>()) as u64)?;
+                    limits.check_usage(used + 3 * (strip.len() * size_of::<Leaf>()) as u64)?;
                 }
             }
             Ok(())
@@ -122,7 +124,7 @@ impl Quadtree {
     }
 
     /// `added` was just made from a list of cells, so a walk over all of it costs no more than that did.
-    fn union(&mut self, id: Id, added: Id, level: u32) -> Id {
+    fn union(&mut self, id: BlockId, added: BlockId, level: u32) -> BlockId {
         if id == EMPTY || added == EMPTY {
             return id | added;
         }
@@ -138,13 +140,13 @@ impl Quadtree {
 
     /// Sets a cell to a state that the tree has layers for.
     pub fn set_cell(&mut self, x: i64, y: i64, state: u8) {
-        fn set(store: &mut Store, id: Id, level: u32, [x, y]: Corner, state: u8) -> Id {
+        fn set(store: &mut Store, id: BlockId, level: u32, [x, y]: Corner, state: u8) -> BlockId {
             if level == LEAF_LEVEL {
                 let mut cell = Leaf::default();
                 cell.add((y & 31) as usize, 1 << (x & 31));
-                let edited: [Leaf; layers::MOST_LAYERS] = from_fn(|layer| {
+                let edited: [Leaf; layers::MAX_LAYERS] = from_fn(|layer| {
                     let (old, new) =
-                        (store.layer(id, layer), if layers::holds(layer, state) { !0 } else { 0 });
+                        (store.layer(id, layer), if layers::has_state(layer, state) { !0 } else { 0 });
                     Leaf(from_fn(|i| old.0[i] & !cell.0[i] | new & cell.0[i]))
                 });
                 return store.add_layers(edited.into_iter());
@@ -154,53 +156,59 @@ impl Quadtree {
             quarters[quarter] = set(store, quarters[quarter], level - 1, [x, y], state);
             store.join(quarters)
         }
-        while !overlap(corner_of_root(self.level), self.level, Rect::cell(x, y)).0 {
+        while !overlap(root_corner(self.level), self.level, Rect::cell(x, y)).0 {
             self.grow_to(self.level + 1);
         }
-        let [left, top] = corner_of_root(self.level);
+        let [left, top] = root_corner(self.level);
         self.root =
             set(&mut self.store, self.root, self.level, [i128::from(x) - left, i128::from(y) - top], state);
     }
 
     /// Kills the cells whose state is `states` or more.
     pub fn keep_states_below(&mut self, states: u16) {
-        fn keep(store: &mut Store, id: Id, level: u32, states: u16, done: &mut FxHashMap<Id, Id>) -> Id {
-            if let Some(&kept) = done.get(&id) {
+        fn keep(
+            store: &mut Store,
+            id: BlockId,
+            level: u32,
+            states: u16,
+            memo: &mut FxHashMap<BlockId, BlockId>,
+        ) -> BlockId {
+            if let Some(&kept) = memo.get(&id) {
                 return kept;
             }
             let kept = if level == LEAF_LEVEL {
                 // From the low bit up: whether the age so far is above that of the last state.
-                let too_old = (1..layers::MOST_LAYERS).fold([0; 16], |above, layer| {
+                let too_old = (1..layers::MAX_LAYERS).fold([0; 16], |above, layer| {
                     let (age, is_set) = (store.layer(id, layer).0, (states - 2) >> (layer - 1) & 1 == 1);
                     from_fn(|i| if is_set { above[i] & age[i] } else { above[i] | age[i] })
                 });
                 store.combine([id], &|[leaf]| Leaf(from_fn(|i| leaf.0[i] & !too_old[i])))
             } else {
                 let quarters =
-                    store.quarters(id).map(|quarter| keep(store, quarter, level - 1, states, done));
+                    store.quarters(id).map(|quarter| keep(store, quarter, level - 1, states, memo));
                 store.join(quarters)
             };
-            done.insert(id, kept);
+            memo.insert(id, kept);
             kept
         }
-        let done = &mut FxHashMap::from_iter([(EMPTY, EMPTY)]);
-        self.root = keep(&mut self.store, self.root, self.level, states, done);
+        let memo = &mut FxHashMap::from_iter([(EMPTY, EMPTY)]);
+        self.root = keep(&mut self.store, self.root, self.level, states, memo);
     }
 
     /// The root of the cells within `rect`, in the same store.
-    pub fn clipped(&mut self, rect: Rect) -> Id {
-        self.clip(self.root, self.level, corner_of_root(self.level), rect, &mut FxHashMap::default())
+    pub fn clipped_root(&mut self, rect: Rect) -> BlockId {
+        self.clip(self.root, self.level, root_corner(self.level), rect, &mut FxHashMap::default())
     }
 
     /// Along an edge, the same block is cut in the same way again and again: `done` remembers those.
     fn clip(
         &mut self,
-        id: Id,
+        id: BlockId,
         level: u32,
         corner: Corner,
         rect: Rect,
-        done: &mut FxHashMap<(Id, [bool; 4]), Id>,
-    ) -> Id {
+        memo: &mut FxHashMap<(BlockId, [bool; 4]), BlockId>,
+    ) -> BlockId {
         match overlap(corner, level, rect) {
             (false, _) => return EMPTY,
             (_, all) if all || id == EMPTY => return id,
@@ -213,7 +221,7 @@ impl Quadtree {
             x + side - 1 > rect.right.into(),
             y + side - 1 > rect.bottom.into(),
         ];
-        if let Some(&clipped) = done.get(&(id, cuts)) {
+        if let Some(&clipped) = memo.get(&(id, cuts)) {
             return clipped;
         }
         let clipped = if level == LEAF_LEVEL {
@@ -229,11 +237,11 @@ impl Quadtree {
         } else {
             let quarters = self.store.quarters(id);
             let quarters = from_fn(|at| {
-                self.clip(quarters[at], level - 1, corner_of_quarter(corner, level, at), rect, done)
+                self.clip(quarters[at], level - 1, quarter_corner(corner, level, at), rect, memo)
             });
             self.store.join(quarters)
         };
-        done.insert((id, cuts), clipped);
+        memo.insert((id, cuts), clipped);
         clipped
     }
 }

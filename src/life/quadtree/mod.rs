@@ -2,14 +2,14 @@
 
 mod collect;
 mod edit;
+mod intern;
 mod read;
 mod shift;
 mod store;
-mod table;
 
 use std::array::from_fn;
 
-pub use store::{EMPTY, Id, LEAF_LEVEL, Leaf, Store, UNKNOWN};
+pub use store::{BlockId, EMPTY, LEAF_LEVEL, Leaf, Store, UNKNOWN};
 
 use super::Rect;
 
@@ -19,7 +19,7 @@ pub struct Quadtree {
     /// The blocks.
     pub store: Store,
     /// The block that holds everything.
-    pub root: Id,
+    pub root: BlockId,
     /// The root's side is `2^level`. It is above the leaves.
     pub level: u32,
     /// No leaf has more layers than this.
@@ -29,11 +29,11 @@ pub struct Quadtree {
 /// The top-left cell of a block, which may lie outside the range of coordinates.
 type Corner = [i128; 2];
 
-fn corner_of_root(level: u32) -> Corner {
+fn root_corner(level: u32) -> Corner {
     [-(1 << (level - 1)), 1 - (1 << (level - 1))]
 }
 
-fn corner_of_quarter([x, y]: Corner, level: u32, quarter: usize) -> Corner {
+fn quarter_corner([x, y]: Corner, level: u32, quarter: usize) -> Corner {
     [x + ((quarter as i128 & 1) << (level - 1)), y + ((quarter as i128 >> 1) << (level - 1))]
 }
 

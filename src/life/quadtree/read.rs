@@ -5,11 +5,11 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use rustc_hash::FxHashMap;
 
-use super::{Corner, EMPTY, Id, LEAF_LEVEL, Quadtree, UNKNOWN, corner_of_quarter, corner_of_root, overlap};
-use crate::life::{Cells, Plot, Rect, Span, Viewport, bits, density, layers};
+use super::{BlockId, Corner, EMPTY, LEAF_LEVEL, Quadtree, UNKNOWN, overlap, quarter_corner, root_corner};
+use crate::life::{Cells, Rect, Span, TexelPlotter, Viewport, bits, density, layers};
 
 /// Sums that have been worked out for blocks.
-type Sums = FxHashMap<Id, u128>;
+type LargeCounts = FxHashMap<BlockId, u128>;
 
 impl Quadtree {
     /// The number of live cells.
@@ -18,12 +18,12 @@ impl Quadtree {
     }
 
     /// The same for another root of this level.
-    pub fn population_of(&self, root: Id) -> u128 {
-        self.count(root, self.level, &mut Sums::default())
+    pub fn population_of(&self, root: BlockId) -> u128 {
+        self.count(root, self.level, &mut LargeCounts::default())
     }
 
     /// `large` remembers the counts that do not fit their nodes.
-    fn count(&self, id: Id, level: u32, large: &mut Sums) -> u128 {
+    fn count(&self, id: BlockId, level: u32, large: &mut LargeCounts) -> u128 {
         if id == EMPTY {
             return 0;
         } else if level == LEAF_LEVEL {
@@ -45,7 +45,7 @@ impl Quadtree {
     }
 
     /// `known` has a place for every node. A rough count is enough, and keeps it small.
-    fn count_leaves(&self, id: Id, level: u32, known: &mut [f32]) -> f32 {
+    fn count_leaves(&self, id: BlockId, level: u32, known: &mut [f32]) -> f32 {
         if id == EMPTY || level == LEAF_LEVEL {
             return f32::from(id != EMPTY);
         }
@@ -69,9 +69,9 @@ impl Quadtree {
 
     /// Goes down the tree with the distinct blocks of the first or last strip that holds anything.
     fn outermost(&self, axis: usize, last: bool) -> i128 {
-        let (mut strip, mut start) = (vec![self.root], corner_of_root(self.level)[axis]);
+        let (mut strip, mut start) = (vec![self.root], root_corner(self.level)[axis]);
         for level in (LEAF_LEVEL..self.level).rev() {
-            let half = |far: bool| -> Vec<Id> {
+            let half = |far: bool| -> Vec<BlockId> {
                 let quarters = strip.iter().flat_map(|&id| self.store.quarters(id).into_iter().enumerate());
                 quarters
                     .filter(|&(at, id)| id != EMPTY && (at >> axis & 1 == 1) == far)
@@ -93,7 +93,7 @@ impl Quadtree {
 
     /// A cell's state.
     pub fn cell(&self, x: i64, y: i64) -> u8 {
-        layers::state(self.layers, |layer| {
+        layers::state_from_layers(self.layers, |layer| {
             let mut is_in = false;
             self.for_each_row_in(layer, Rect::cell(x, y), |left, _, row| is_in = row >> (x - left) & 1 == 1);
             is_in
@@ -105,7 +105,7 @@ impl Quadtree {
         self.walk(
             self.root,
             self.level,
-            corner_of_root(self.level),
+            root_corner(self.level),
             (rect, LEAF_LEVEL),
             &mut |id, _, [x, y]| {
                 let leaf = self.store.layer(id, layer);
@@ -121,16 +121,16 @@ impl Quadtree {
     /// Visits the blocks of `lowest` level that have cells in `rect`; the root's quarters if they are lower.
     fn walk(
         &self,
-        id: Id,
+        id: BlockId,
         level: u32,
         corner: Corner,
         (rect, lowest): (Rect, u32),
-        visit: &mut impl FnMut(Id, u32, Corner),
+        visit: &mut impl FnMut(BlockId, u32, Corner),
     ) {
         for (at, quarter) in
             self.store.quarters(id).into_iter().enumerate().filter(|&(_, quarter)| quarter != EMPTY)
         {
-            let corner = corner_of_quarter(corner, level, at);
+            let corner = quarter_corner(corner, level, at);
             if !overlap(corner, level - 1, rect).0 {
                 continue;
             } else if level - 1 <= lowest {
@@ -144,20 +144,20 @@ impl Quadtree {
     /// See [`crate::life::Universe::draw`]. Once a texel is a whole block, it shows the block that begins one
     /// row below it: a thirty-second of a texel away, at most.
     pub fn draw(&self, view: &Viewport, texels: &mut [u8]) {
-        let Some(seen) = view.cells() else { return };
+        let Some(visible) = view.cells() else { return };
         if view.level < LEAF_LEVEL {
-            let mut plot = Plot::new(view, texels);
-            for layer in 0..view.layers_shown(self.layers) {
-                self.for_each_row_in(layer, seen, |x, y, row| plot.add(layer, x, y, row.into()));
+            let mut plot = TexelPlotter::new(view, texels);
+            for layer in 0..view.visible_layers(self.layers) {
+                self.for_each_row_in(layer, visible, |x, y, row| plot.add(layer, x, y, row.into()));
             }
             return plot.finish();
         }
-        let mut large = Sums::default();
+        let mut large = LargeCounts::default();
         self.walk(
             self.root,
             self.level,
-            corner_of_root(self.level),
-            (seen, view.level),
+            root_corner(self.level),
+            (visible, view.level),
             &mut |id, level, [x, y]| {
                 let (column, row) =
                     ((x >> view.level) as i64 - view.left, ((y - 1) >> view.level) as i64 - view.top);
@@ -171,10 +171,10 @@ impl Quadtree {
     }
 
     /// Lists a strip of blocks that lie side by side: its upper half, then its lower.
-    fn list<E>(
+    fn visit_spans<E>(
         &self,
         layer: usize,
-        strip: &[(i128, Id)],
+        strip: &[(i128, BlockId)],
         level: u32,
         y: i128,
         visit: &mut impl FnMut(Span) -> Result<(), E>,
@@ -197,7 +197,7 @@ impl Quadtree {
             });
             let lower: Vec<_> = pairs.filter(|&(_, id)| id != EMPTY).collect();
             if !lower.is_empty() {
-                self.list(layer, &lower, level - 1, y + half as i128 * side, visit)?;
+                self.visit_spans(layer, &lower, level - 1, y + half as i128 * side, visit)?;
             }
         }
         Ok(())
@@ -218,8 +218,8 @@ impl Cells for Quadtree {
         layer: usize,
         mut visit: impl FnMut(Span) -> Result<(), E>,
     ) -> Result<(), E> {
-        let [x, y] = corner_of_root(self.level);
-        self.list(layer, &[(x, self.root)], self.level, y, &mut visit)
+        let [x, y] = root_corner(self.level);
+        self.visit_spans(layer, &[(x, self.root)], self.level, y, &mut visit)
     }
 
     fn bounds(&self) -> Option<Rect> {
@@ -231,11 +231,11 @@ impl Cells for Quadtree {
         })
     }
 
-    fn blocks(&self) -> u128 {
+    fn block_count(&self) -> u128 {
         self.count_leaves(self.root, self.level, &mut vec![0.0; self.store.nodes.entries.len()]) as u128
     }
 
-    fn quadtree(&self) -> Option<&Quadtree> {
+    fn as_quadtree(&self) -> Option<&Quadtree> {
         Some(self)
     }
 }

@@ -2,34 +2,34 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{EMPTY, Id, LEAF_LEVEL, Leaf, Quadtree, Store};
-use crate::life::{OutOfMemory, Resources};
+use super::{BlockId, EMPTY, LEAF_LEVEL, Leaf, Quadtree, Store};
+use crate::life::{Limits, OutOfMemory};
 
 impl Quadtree {
     /// Moves the cells, which stay within the range of coordinates.
-    pub fn shift(&mut self, by: [i128; 2], resources: Resources) -> Result<(), OutOfMemory> {
+    pub fn shift(&mut self, by: [i128; 2], limits: Limits) -> Result<(), OutOfMemory> {
         let farthest = by[0].unsigned_abs().max(by[1].unsigned_abs()).max(1);
         let level = self.level.max(farthest.ilog2() + 2) + 1;
         self.grow_to(level + 1);
         let (quarters, offset) = (self.store.quarters(self.root), by.map(|by| (1 << (level - 1)) - by));
-        let mut window = Window { store: &mut self.store, offset, resources, done: FxHashMap::default() };
-        (self.root, self.level) = (window.cut(quarters, level)?, level);
+        let mut shifter = Shifter { store: &mut self.store, offset, limits, memo: FxHashMap::default() };
+        (self.root, self.level) = (shifter.cut(quarters, level)?, level);
         self.shrink();
         Ok(())
     }
 }
 
 /// Cuts a block out of four of its own size. The place is the same throughout a level, so each four are cut once.
-struct Window<'a> {
+struct Shifter<'a> {
     store: &'a mut Store,
     offset: [i128; 2],
-    resources: Resources,
-    done: FxHashMap<[Id; 4], Id>,
+    limits: Limits,
+    memo: FxHashMap<[BlockId; 4], BlockId>,
 }
 
-impl Window<'_> {
-    fn cut(&mut self, four: [Id; 4], level: u32) -> Result<Id, OutOfMemory> {
-        if let Some(id) = self.done.get(&four).copied().or((four == [EMPTY; 4]).then_some(EMPTY)) {
+impl Shifter<'_> {
+    fn cut(&mut self, four: [BlockId; 4], level: u32) -> Result<BlockId, OutOfMemory> {
+        if let Some(id) = self.memo.get(&four).copied().or((four == [EMPTY; 4]).then_some(EMPTY)) {
             return Ok(id);
         }
         let id = if level == LEAF_LEVEL {
@@ -55,9 +55,9 @@ impl Window<'_> {
             }
             self.store.join(quarters)
         };
-        self.done.insert(four, id);
-        Resources { in_use: 0, ..self.resources }
-            .fill(self.store.bytes() + 64 * self.done.len() as u64)
+        self.memo.insert(four, id);
+        Limits { in_use: 0, ..self.limits }
+            .check_usage(self.store.bytes() + 64 * self.memo.len() as u64)
             .map(|()| id)
     }
 }
@@ -68,21 +68,24 @@ mod tests {
 
     use super::*;
     use crate::life::Rect;
-    use crate::life::plain::{dice, listed, set_of};
+    use crate::life::reference::{cell_set, live_cells, seeded_rng};
 
     #[test]
     fn every_cell_moves_by_the_distance() {
-        let (dice, resources) = (&mut dice(1), Resources::default());
+        let (rng, limits) = (&mut seeded_rng(1), Limits::default());
         for scale in [0, 1, 3, 6, 9, 30, 61].into_iter().cycle().take(70) {
-            let [x, y, across, down] = [(); 4].map(|()| dice.random_range(-1i64 << scale..1 << scale));
+            let [x, y, across, down] = [(); 4].map(|()| rng.random_range(-1i64 << scale..1 << scale));
             let cells: Vec<_> = Rect::cell(x, y)
-                .grown(dice.random_range(0..40))
+                .expanded(rng.random_range(0..40))
                 .cells()
-                .filter(|_| dice.random_bool(0.3))
+                .filter(|_| rng.random_bool(0.3))
                 .collect();
-            let mut tree = Quadtree::of(&set_of(&cells), resources).unwrap();
-            tree.shift([across.into(), down.into()], resources).unwrap();
-            assert_eq!(listed(&tree), cells.iter().map(|(x, y)| (x + across, y + down)).collect::<Vec<_>>());
+            let mut tree = Quadtree::from_cells(&cell_set(&cells), limits).unwrap();
+            tree.shift([across.into(), down.into()], limits).unwrap();
+            assert_eq!(
+                live_cells(&tree),
+                cells.iter().map(|(x, y)| (x + across, y + down)).collect::<Vec<_>>()
+            );
         }
     }
 }

@@ -3,12 +3,12 @@
 use std::array::from_fn;
 use std::sync::atomic::AtomicU32;
 
-use super::table::{Entry, Table, mix};
+use super::intern::{InternTable, Interned, mix};
 
 /// A block of `2^level` cells each way. 0 is the empty block of any level; leaves have the high bit set.
-pub type Id = u32;
-pub const EMPTY: Id = 0;
-const LEAF: Id = 1 << 31;
+pub type BlockId = u32;
+pub const EMPTY: BlockId = 0;
+const LEAF_BIT: BlockId = 1 << 31;
 /// In a node's memory: not worked out yet.
 pub const UNKNOWN: u32 = u32::MAX;
 
@@ -16,7 +16,7 @@ pub const UNKNOWN: u32 = u32::MAX;
 /// `[first leaf, stack of the others, EMPTY, STACK]`. Such nodes are found and collected like any other.
 pub const LEAF_LEVEL: u32 = 5;
 /// The empty leaf by its index, as no block names it.
-const STACK: Id = LEAF;
+const STACK: BlockId = LEAF_BIT;
 
 /// 32 x 32 cells. Word `i` holds row `i` in its low half and row `16 + i` in its high half, which is nearly
 /// how the kernel's square wants them.
@@ -51,7 +51,7 @@ impl Leaf {
     }
 }
 
-impl Entry for Leaf {
+impl Interned for Leaf {
     type Key = Self;
 
     fn new(key: Self) -> Self {
@@ -73,21 +73,21 @@ impl Entry for Leaf {
 #[repr(align(32))]
 pub struct Node {
     /// North-west, north-east, south-west, south-east.
-    pub quarters: [Id; 4],
+    pub quarters: [BlockId; 4],
     /// The block's middle, a quarter of its side in generations later.
-    pub future: Id,
+    pub future: BlockId,
     /// Its middle after fewer generations: `2^near_step`.
-    pub near_future: Id,
+    pub near_future: BlockId,
     pub near_step: u32,
     /// Filled in when first asked for, where it fits.
     pub(super) population: AtomicU32,
 }
 
-impl Entry for Node {
-    type Key = [Id; 4];
+impl Interned for Node {
+    type Key = [BlockId; 4];
 
     #[inline(always)]
-    fn new(quarters: [Id; 4]) -> Self {
+    fn new(quarters: [BlockId; 4]) -> Self {
         Self {
             quarters,
             future: UNKNOWN,
@@ -98,24 +98,25 @@ impl Entry for Node {
     }
 
     #[inline(always)]
-    fn key(&self) -> &[Id; 4] {
+    fn key(&self) -> &[BlockId; 4] {
         &self.quarters
     }
 
     #[inline(always)]
-    fn hash(&[a, b, c, d]: &[Id; 4]) -> u64 {
+    fn hash(&[a, b, c, d]: &[BlockId; 4]) -> u64 {
         mix(u64::from(a) << 32 | u64::from(b), u64::from(c) << 32 | u64::from(d))
     }
 }
 
 pub struct Store {
-    pub(super) nodes: Table<Node>,
-    pub(super) leaves: Table<Leaf>,
+    pub(super) nodes: InternTable<Node>,
+    pub(super) leaves: InternTable<Leaf>,
 }
 
 impl Default for Store {
     fn default() -> Self {
-        let mut store = Self { nodes: Table::new([EMPTY; 4]), leaves: Table::new(Leaf::default()) };
+        let mut store =
+            Self { nodes: InternTable::new([EMPTY; 4]), leaves: InternTable::new(Leaf::default()) };
         store.nodes.entries[0].future = EMPTY;
         store
     }
@@ -123,68 +124,68 @@ impl Default for Store {
 
 /// A leaf's place in its table, or `None` for a node.
 #[inline(always)]
-pub(super) fn leaf_index(id: Id) -> Option<usize> {
-    (id & LEAF != 0).then_some((id ^ LEAF) as usize)
+pub(super) fn leaf_index(id: BlockId) -> Option<usize> {
+    (id & LEAF_BIT != 0).then_some((id ^ LEAF_BIT) as usize)
 }
 
-pub(super) fn leaf_id(index: usize) -> Id {
-    index as Id | LEAF
+pub(super) fn leaf_id(index: usize) -> BlockId {
+    index as BlockId | LEAF_BIT
 }
 
 impl Store {
     /// No more memory than this can be used: the ids would run out.
-    pub const MOST_BYTES: u64 = (1 << 30) * Table::<Node>::ENTRY_BYTES;
+    pub const MAX_BYTES: u64 = (1 << 30) * InternTable::<Node>::ENTRY_BYTES;
 
     /// Says that the store may grow to `bytes`.
-    pub fn expect(&mut self, bytes: u64) {
-        [self.nodes.most, self.leaves.most] = [bytes.min(Self::MOST_BYTES); 2];
+    pub fn set_max_bytes(&mut self, bytes: u64) {
+        [self.nodes.max_bytes, self.leaves.max_bytes] = [bytes.min(Self::MAX_BYTES); 2];
     }
 
     pub fn bytes(&self) -> u64 {
-        self.nodes.entries.len() as u64 * Table::<Node>::ENTRY_BYTES
-            + self.leaves.entries.len() as u64 * Table::<Leaf>::ENTRY_BYTES
+        self.nodes.entries.len() as u64 * InternTable::<Node>::ENTRY_BYTES
+            + self.leaves.entries.len() as u64 * InternTable::<Leaf>::ENTRY_BYTES
     }
 
     #[inline(always)]
-    pub fn node(&self, id: Id) -> &Node {
+    pub fn node(&self, id: BlockId) -> &Node {
         &self.nodes.entries[id as usize]
     }
 
     #[inline(always)]
-    pub fn node_mut(&mut self, id: Id) -> &mut Node {
+    pub fn node_mut(&mut self, id: BlockId) -> &mut Node {
         &mut self.nodes.entries[id as usize]
     }
 
     #[inline(always)]
-    pub fn quarters(&self, id: Id) -> [Id; 4] {
+    pub fn quarters(&self, id: BlockId) -> [BlockId; 4] {
         self.node(id).quarters
     }
 
     /// The first layer of a block of the leaves' level.
     #[inline(always)]
-    pub fn leaf(&self, id: Id) -> &Leaf {
-        &self.leaves.entries[(self.unstack(id).0 & !LEAF) as usize]
+    pub fn leaf(&self, id: BlockId) -> &Leaf {
+        &self.leaves.entries[(self.unstack(id).0 & !LEAF_BIT) as usize]
     }
 
     /// Such a block's first layer, and the stack of its others.
     #[inline(always)]
-    pub fn unstack(&self, id: Id) -> (Id, Id) {
+    pub fn unstack(&self, id: BlockId) -> (BlockId, BlockId) {
         if id as i32 > 0 { (self.quarters(id)[0], self.quarters(id)[1]) } else { (id, EMPTY) }
     }
 
     /// The reverse.
     #[inline(always)]
-    pub fn stack(&mut self, first: Id, others: Id) -> Id {
+    pub fn stack(&mut self, first: BlockId, others: BlockId) -> BlockId {
         if others == EMPTY { first } else { self.join([first, others, EMPTY, STACK]) }
     }
 
     /// Any layer of such a block.
-    pub fn layer(&self, id: Id, layer: usize) -> &Leaf {
+    pub fn layer(&self, id: BlockId, layer: usize) -> &Leaf {
         self.leaf((0..layer).fold(id, |id, _| self.unstack(id).1))
     }
 
     /// The block of these layers.
-    pub fn add_layers(&mut self, layers: impl DoubleEndedIterator<Item = Leaf>) -> Id {
+    pub fn add_layers(&mut self, layers: impl DoubleEndedIterator<Item = Leaf>) -> BlockId {
         layers.rfold(EMPTY, |others, leaf| {
             let first = self.add_leaf(leaf);
             self.stack(first, others)
@@ -192,7 +193,11 @@ impl Store {
     }
 
     /// Makes a block of the leaves' level from others, layer by layer.
-    pub fn combine<const N: usize>(&mut self, ids: [Id; N], make: &impl Fn([&Leaf; N]) -> Leaf) -> Id {
+    pub fn combine<const N: usize>(
+        &mut self,
+        ids: [BlockId; N],
+        make: &impl Fn([&Leaf; N]) -> Leaf,
+    ) -> BlockId {
         let (first, others) =
             (self.add_leaf(make(ids.map(|id| self.leaf(id)))), ids.map(|id| self.unstack(id).1));
         let others = if others == [EMPTY; N] { EMPTY } else { self.combine(others, make) };
@@ -200,22 +205,22 @@ impl Store {
     }
 
     #[inline(always)]
-    pub fn add_leaf(&mut self, leaf: Leaf) -> Id {
+    pub fn add_leaf(&mut self, leaf: Leaf) -> BlockId {
         if leaf.0.iter().fold(0, |any, word| any | word) == 0 {
             return EMPTY;
         }
-        self.leaves.index_of(leaf, Leaf::hash(&leaf)) | LEAF
+        self.leaves.intern(leaf, Leaf::hash(&leaf)) | LEAF_BIT
     }
 
     /// The block of these quarters.
     #[inline(always)]
-    pub fn join(&mut self, quarters: [Id; 4]) -> Id {
-        if quarters == [EMPTY; 4] { EMPTY } else { self.nodes.index_of(quarters, Node::hash(&quarters)) }
+    pub fn join(&mut self, quarters: [BlockId; 4]) -> BlockId {
+        if quarters == [EMPTY; 4] { EMPTY } else { self.nodes.intern(quarters, Node::hash(&quarters)) }
     }
 
     /// Several blocks at once, so that their waits for memory overlap.
     #[inline(always)]
-    pub fn join_all<const N: usize>(&mut self, blocks: [[Id; 4]; N]) -> [Id; N] {
+    pub fn join_all<const N: usize>(&mut self, blocks: [[BlockId; 4]; N]) -> [BlockId; N] {
         let (mut hashes, mut ids) = ([0; N], [EMPTY; N]);
         for at in 0..N {
             hashes[at] = Node::hash(&blocks[at]);
@@ -225,14 +230,14 @@ impl Store {
             self.nodes.prefetch_entry(hash);
         }
         for at in (0..N).filter(|&at| blocks[at] != [EMPTY; 4]) {
-            ids[at] = self.nodes.index_of(blocks[at], hashes[at]);
+            ids[at] = self.nodes.intern(blocks[at], hashes[at]);
         }
         ids
     }
 
     /// The block in the middle of four blocks of `level`, and as large as one of them.
     #[inline]
-    pub fn middle(&mut self, blocks: [Id; 4], level: u32) -> Id {
+    pub fn middle(&mut self, blocks: [BlockId; 4], level: u32) -> BlockId {
         if level == LEAF_LEVEL {
             return self.combine(blocks, &Leaf::middle);
         }

@@ -1,22 +1,22 @@
 //! Rules: any function of a cell and its eight neighbours, with or without states for dying cells.
 
-mod gallery;
+mod hensel;
 mod parse;
-mod shapes;
+mod presets;
 #[cfg(test)]
 mod tests;
 mod write;
 
-pub use gallery::{NamedRule, gallery};
 pub use parse::RuleError;
+pub use presets::{RulePreset, presets};
 
 use super::{Pattern, Topology};
 
 /// Nine cells as bits, from high to low: NW, N, NE, W, the cell itself, E, SW, S, SE.
-pub type Nine = u16;
+pub type NeighbourMask = u16;
 /// The cell itself among the nine.
-pub const CENTRE: Nine = 0b000_010_000;
-const ALL: Nine = 0b111_111_111;
+pub const CENTRE: NeighbourMask = 0b000_010_000;
+const ALL: NeighbourMask = 0b111_111_111;
 
 /// The cells that count as neighbours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,7 +30,7 @@ pub enum Neighbourhood {
 }
 
 impl Neighbourhood {
-    fn mask(self) -> Nine {
+    fn mask(self) -> NeighbourMask {
         match self {
             Self::Moore => 0b111_101_111,
             Self::Hexagonal => 0b110_101_011,
@@ -39,30 +39,30 @@ impl Neighbourhood {
     }
 
     /// How many neighbours a cell has.
-    pub fn size(self) -> u32 {
+    pub fn neighbour_count(self) -> u32 {
         self.mask().count_ones()
     }
 
-    fn count(self, nine: Nine) -> u32 {
-        (nine & self.mask()).count_ones()
+    fn count_live(self, cells: NeighbourMask) -> u32 {
+        (cells & self.mask()).count_ones()
     }
 }
 
-/// A set of the 512 values of [`Nine`].
+/// A set of the 512 values of [`NeighbourMask`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Table(pub [u64; 8]);
+pub struct RuleTable(pub [u64; 8]);
 
-impl Table {
+impl RuleTable {
     /// The values that pass a test.
-    pub fn of(test: impl Fn(Nine) -> bool) -> Self {
+    pub fn from_fn(test: impl Fn(NeighbourMask) -> bool) -> Self {
         Self(std::array::from_fn(|word| {
-            (0..64).fold(0, |bits, bit| bits | u64::from(test(word as Nine * 64 + bit)) << bit)
+            (0..64).fold(0, |bits, bit| bits | u64::from(test(word as NeighbourMask * 64 + bit)) << bit)
         }))
     }
 
     /// Whether a value is in the set.
-    pub const fn has(&self, nine: Nine) -> bool {
-        self.0[nine as usize / 64] >> (nine % 64) & 1 == 1
+    pub const fn contains(&self, cells: NeighbourMask) -> bool {
+        self.0[cells as usize / 64] >> (cells % 64) & 1 == 1
     }
 }
 
@@ -70,7 +70,7 @@ impl Table {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Rule {
     /// Where the cell lives on. Only cells in state 1 count.
-    table: Table,
+    table: RuleTable,
     neighbourhood: Neighbourhood,
     /// From 2 to 256. With more than 2, a cell that fails to survive counts up through the others.
     states: u16,
@@ -79,19 +79,19 @@ pub struct Rule {
 impl Rule {
     /// Conway's B3/S23.
     pub const LIFE: Rule = {
-        let (mut table, mut nine) = ([0; 8], 0 as Nine);
-        while nine <= ALL {
-            let lives = (nine & !CENTRE).count_ones() == 3 || nine.count_ones() == 3;
-            table[nine as usize / 64] |= (lives as u64) << (nine % 64);
-            nine += 1;
+        let (mut table, mut cells) = ([0; 8], 0 as NeighbourMask);
+        while cells <= ALL {
+            let lives = (cells & !CENTRE).count_ones() == 3 || cells.count_ones() == 3;
+            table[cells as usize / 64] |= (lives as u64) << (cells % 64);
+            cells += 1;
         }
-        Rule { table: Table(table), neighbourhood: Neighbourhood::Moore, states: 2 }
+        Rule { table: RuleTable(table), neighbourhood: Neighbourhood::Moore, states: 2 }
     };
 
     /// Whether the cell in the middle of these nine is alive in the next generation.
     #[inline]
-    pub fn lives(&self, nine: Nine) -> bool {
-        self.table.has(nine)
+    pub fn lives(&self, cells: NeighbourMask) -> bool {
+        self.table.contains(cells)
     }
 
     /// The cells that count.
@@ -110,40 +110,42 @@ impl Rule {
     }
 
     /// Whether empty space comes alive and dies again by turns: B0 without S8.
-    pub fn strobes(self) -> bool {
+    pub fn is_strobing(self) -> bool {
         self.lives(0) && !self.lives(ALL)
     }
 
     /// The step that the engines take from an even or an odd generation. They hold the difference from the
     /// background, so that empty space stays empty under B0 too.
-    pub fn step_from(self, odd: bool) -> Table {
+    pub fn step_table(self, odd: bool) -> RuleTable {
         if !self.lives(0) {
             return self.table;
         }
-        let background = if self.strobes() && !odd { 0 } else { ALL };
-        Table::of(|nine| self.lives(nine ^ background) != self.lives(background))
+        let background = if self.is_strobing() && !odd { 0 } else { ALL };
+        RuleTable::from_fn(|cells| self.lives(cells ^ background) != self.lives(background))
     }
 
     /// Whether a dead or a live cell lives with so many neighbours; `None` if that depends on where they are.
-    pub fn at_count(self, alive: bool, count: u32) -> Option<bool> {
-        let mut outcomes = self.cases(alive, count).map(|nine| self.lives(nine));
+    pub fn outcome_for_count(self, alive: bool, count: u32) -> Option<bool> {
+        let mut outcomes = self.masks_with_count(alive, count).map(|cells| self.lives(cells));
         outcomes.next().filter(|&first| outcomes.all(|other| other == first))
     }
 
     /// This rule with another outcome for so many neighbours, wherever they are.
-    pub fn with_count(self, alive: bool, count: u32, lives: bool) -> Result<Self, RuleError> {
-        let is_meant = |nine| (nine & CENTRE != 0) == alive && self.neighbourhood.count(nine) == count;
-        let table = Table::of(|nine| if is_meant(nine) { lives } else { self.lives(nine) });
-        Self { table, ..self }.checked(None)
+    pub fn with_outcome_for_count(self, alive: bool, count: u32, lives: bool) -> Result<Self, RuleError> {
+        let is_meant =
+            |cells| (cells & CENTRE != 0) == alive && self.neighbourhood.count_live(cells) == count;
+        let table = RuleTable::from_fn(|cells| if is_meant(cells) { lives } else { self.lives(cells) });
+        Self { table, ..self }.validated(None)
     }
 
-    fn cases(self, alive: bool, count: u32) -> impl Iterator<Item = Nine> {
-        (0..=ALL)
-            .filter(move |&nine| (nine & CENTRE != 0) == alive && self.neighbourhood.count(nine) == count)
+    fn masks_with_count(self, alive: bool, count: u32) -> impl Iterator<Item = NeighbourMask> {
+        (0..=ALL).filter(move |&cells| {
+            (cells & CENTRE != 0) == alive && self.neighbourhood.count_live(cells) == count
+        })
     }
 
     /// Dying cells cannot be told as a difference from the background.
-    fn checked(self, typed: Option<&str>) -> Result<Self, RuleError> {
+    fn validated(self, typed: Option<&str>) -> Result<Self, RuleError> {
         if self.states > 2 && self.lives(0) {
             let typed = typed.map_or_else(|| self.to_string(), str::to_owned);
             return Err(RuleError::Unsupported(typed, "a Generations rule with B0"));
@@ -152,8 +154,8 @@ impl Rule {
     }
 
     /// The gallery's entry for this rule.
-    pub fn named(self) -> Option<&'static NamedRule> {
-        gallery().iter().find(|named| named.rule == self)
+    pub fn preset(self) -> Option<&'static RulePreset> {
+        presets().iter().find(|named| named.rule == self)
     }
 }
 
@@ -171,18 +173,18 @@ pub struct RuleSpec {
     /// The grid of the suffix.
     pub topology: Option<Topology>,
     /// A History or Super rule: its further states only mark cells, and the odd ones are alive.
-    pub marked: bool,
+    pub has_marker_states: bool,
 }
 
 impl RuleSpec {
     /// A pattern's rule and grid.
-    pub fn of<C>(pattern: &Pattern<C>) -> Self {
-        Self { rule: pattern.rule, topology: pattern.topology, marked: false }
+    pub fn from_pattern<C>(pattern: &Pattern<C>) -> Self {
+        Self { rule: pattern.rule, topology: pattern.topology, has_marker_states: false }
     }
 
     /// The state that a file's state stands for; `None` if the rule has no such state.
-    pub fn state(&self, written: u32) -> Option<u8> {
-        if self.marked {
+    pub fn state_from_file(&self, written: u32) -> Option<u8> {
+        if self.has_marker_states {
             return Some(written as u8 % 2);
         }
         (written < self.rule.states.into()).then_some(written as u8)

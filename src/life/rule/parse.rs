@@ -5,12 +5,12 @@ use std::str::FromStr;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use base64::{Engine, alphabet};
 
-use super::write::map_cases;
-use super::{CENTRE, Neighbourhood, Rule, RuleSpec, Table, gallery, shapes};
+use super::write::map_masks;
+use super::{CENTRE, Neighbourhood, Rule, RuleSpec, RuleTable, hensel, presets};
 use crate::life::{Topology, TopologyError};
 
 /// No rule is as long as this, so no more of a mistake is quoted.
-const LONGEST: usize = 400;
+const MAX_LENGTH: usize = 400;
 
 /// Why a rule was refused.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -19,15 +19,15 @@ pub enum RuleError {
     #[error("\"{0}\" is not a rule that Vivarium knows; write births and survivals as in B3/S23")]
     Unknown(String),
     #[error("the rule \"{0}\" counts {1} neighbours, and a cell has {2}")]
-    TooMany(String, u32, u32),
+    TooManyNeighbours(String, u32, u32),
     #[error("the rule \"{0}\" names the shape {1}{2}, and {1} takes {letters}", letters = letters_for(*.1))]
-    Shape(String, u32, char),
+    UnknownLetter(String, u32, char),
     #[error("the rule \"{0}\" has a minus with no letters after it, as there are in B2-a/S12")]
-    Minus(String),
+    DanglingMinus(String),
     #[error("the rule \"{0}\" must have from 2 to 256 states")]
-    States(String),
+    StateCount(String),
     #[error("the rule \"{0}\" needs 86 base-64 characters after MAP, or 22 or 6 for fewer neighbours")]
-    Map(String),
+    MapLength(String),
     #[error("\"{0}\" is {1}, which Vivarium does not run")]
     Unsupported(String, &'static str),
     #[error(transparent)]
@@ -35,7 +35,7 @@ pub enum RuleError {
 }
 
 fn letters_for(count: u32) -> String {
-    let letters = shapes::letters(count);
+    let letters = hensel::letters(count);
     if letters.is_empty() { "no letters".to_owned() } else { format!("only the letters {letters}") }
 }
 
@@ -43,7 +43,7 @@ impl FromStr for RuleSpec {
     type Err = RuleError;
 
     fn from_str(text: &str) -> Result<Self, RuleError> {
-        if text.len() > LONGEST {
+        if text.len() > MAX_LENGTH {
             return Err(RuleError::Unknown(format!("{}...", &text[..text.floor_char_boundary(40)])));
         }
         let (typed, suffix) =
@@ -53,26 +53,26 @@ impl FromStr for RuleSpec {
             let (bare, last) = typed.split_at_checked(typed.len().checked_sub(ending.len())?)?;
             last.eq_ignore_ascii_case(ending).then_some(bare)
         };
-        let marked = without("History").or_else(|| without("Super")).and_then(|bare| rule(bare).ok());
+        let marked = without("History").or_else(|| without("Super")).and_then(|bare| parse_rule(bare).ok());
         let marked = marked.filter(|rule| rule.states == 2);
         Ok(Self {
-            rule: marked.map_or_else(|| rule(typed), Ok)?,
-            topology: suffix.map(Topology::of_suffix).transpose()?.flatten(),
-            marked: marked.is_some(),
+            rule: marked.map_or_else(|| parse_rule(typed), Ok)?,
+            topology: suffix.map(Topology::from_suffix).transpose()?.flatten(),
+            has_marker_states: marked.is_some(),
         })
     }
 }
 
-fn rule(typed: &str) -> Result<Rule, RuleError> {
-    notation(typed).or_else(|error| gallery::by_name(typed).ok_or(error))
+fn parse_rule(typed: &str) -> Result<Rule, RuleError> {
+    parse_notation(typed).or_else(|error| presets::find_by_name(typed).ok_or(error))
 }
 
 /// A rule that is spelt out rather than named.
-pub(super) fn notation(typed: &str) -> Result<Rule, RuleError> {
-    let tight = typed.replace(char::is_whitespace, "");
-    let word = tight.to_ascii_lowercase();
+pub(super) fn parse_notation(typed: &str) -> Result<Rule, RuleError> {
+    let compact = typed.replace(char::is_whitespace, "");
+    let word = compact.to_ascii_lowercase();
     if word.starts_with("map") {
-        return map(&tight[3..], typed)?.checked(Some(typed));
+        return parse_map(&compact[3..], typed)?.validated(Some(typed));
     }
     let (neighbourhood, rest) = match word.find(['h', 'v']).map(|at| (&word[at..=at], &word[at + 1..])) {
         Some((letter, after)) if after.is_empty() || after.starts_with('/') => (
@@ -81,20 +81,20 @@ pub(super) fn notation(typed: &str) -> Result<Rule, RuleError> {
         ),
         _ => (Neighbourhood::Moore, word.clone()),
     };
-    let (rest, count) = without_states(&rest);
-    let Some((birth, survival)) = halves(rest) else {
-        return Err(match family(&word) {
+    let (rest, count) = split_state_count(&rest);
+    let Some((birth, survival)) = split_birth_survival(rest) else {
+        return Err(match unsupported_family(&word) {
             Some(family) => RuleError::Unsupported(typed.to_owned(), family),
             None => RuleError::Unknown(typed.to_owned()),
         });
     };
-    let [birth, survival] = [birth, survival].map(|half| conditions(half, neighbourhood, typed));
+    let [birth, survival] = [birth, survival].map(|half| parse_conditions(half, neighbourhood, typed));
     let halves = [birth?, survival?];
-    let table = Table::of(|nine| {
-        halves[usize::from(nine & CENTRE != 0)][neighbourhood.count(nine) as usize]
-            .contains(shapes::letter(nine))
+    let table = RuleTable::from_fn(|cells| {
+        halves[usize::from(cells & CENTRE != 0)][neighbourhood.count_live(cells) as usize]
+            .contains(hensel::letter(cells))
     });
-    Rule { table, neighbourhood, states: states(count, typed)? }.checked(Some(typed))
+    Rule { table, neighbourhood, states: parse_state_count(count, typed)? }.validated(Some(typed))
 }
 
 fn is_number(text: &str) -> bool {
@@ -102,7 +102,7 @@ fn is_number(text: &str) -> bool {
 }
 
 /// Parts a Generations rule's number of states from the rest: `g3b2s`, `b2/s/c3` and `/2/3` all have 3.
-fn without_states(word: &str) -> (&str, Option<&str>) {
+fn split_state_count(word: &str) -> (&str, Option<&str>) {
     if let Some(rest) = word.strip_prefix('g')
         && let Some(end @ 1..) = rest.find(|c: char| !c.is_ascii_digit())
     {
@@ -116,13 +116,13 @@ fn without_states(word: &str) -> (&str, Option<&str>) {
     }
 }
 
-fn states(count: Option<&str>, typed: &str) -> Result<u16, RuleError> {
+fn parse_state_count(count: Option<&str>, typed: &str) -> Result<u16, RuleError> {
     let states = count.map_or(Some(2), |count| count.parse().ok());
-    states.filter(|states| (2..=256).contains(states)).ok_or_else(|| RuleError::States(typed.to_owned()))
+    states.filter(|states| (2..=256).contains(states)).ok_or_else(|| RuleError::StateCount(typed.to_owned()))
 }
 
 /// The conditions for birth and for survival, if the word is made of just these.
-fn halves(word: &str) -> Option<(&str, &str)> {
+fn split_birth_survival(word: &str) -> Option<(&str, &str)> {
     let (first, second) = word
         .split_once(['/', '_'])
         .unwrap_or_else(|| word.split_at(word.rfind(['b', 's']).filter(|&at| at > 0).unwrap_or(word.len())));
@@ -143,26 +143,30 @@ fn halves(word: &str) -> Option<(&str, &str)> {
 }
 
 /// For each number of neighbours, the letters of the shapes that count. `half` begins with a digit.
-fn conditions(half: &str, neighbourhood: Neighbourhood, typed: &str) -> Result<[String; 9], RuleError> {
+fn parse_conditions(half: &str, neighbourhood: Neighbourhood, typed: &str) -> Result<[String; 9], RuleError> {
     let mut allowed: [String; 9] = Default::default();
     let counts = half.chars().filter_map(|c| c.to_digit(10));
     for (count, written) in counts.zip(half.split(|c: char| c.is_ascii_digit()).skip(1)) {
-        if count > neighbourhood.size() {
-            return Err(RuleError::TooMany(typed.to_owned(), count, neighbourhood.size()));
+        if count > neighbourhood.neighbour_count() {
+            return Err(RuleError::TooManyNeighbours(
+                typed.to_owned(),
+                count,
+                neighbourhood.neighbour_count(),
+            ));
         } else if !written.is_empty() && neighbourhood != Neighbourhood::Moore {
             return Err(RuleError::Unsupported(
                 typed.to_owned(),
                 "a non-totalistic rule on fewer than eight neighbours",
             ));
         }
-        let (all, named) = (shapes::letters(count), written.strip_prefix('-').unwrap_or(written));
+        let (all, named) = (hensel::letters(count), written.strip_prefix('-').unwrap_or(written));
         if let Some(letter) = named.chars().find(|&letter| !all.contains(letter)) {
-            return Err(RuleError::Shape(typed.to_owned(), count, letter));
+            return Err(RuleError::UnknownLetter(typed.to_owned(), count, letter));
         }
         allowed[count as usize] += &match written {
             // With fewer neighbours, the cells that do not count may make any shape.
-            "" => shapes::letters(4) + " ",
-            "-" => return Err(RuleError::Minus(typed.to_owned())),
+            "" => hensel::letters(4) + " ",
+            "-" => return Err(RuleError::DanglingMinus(typed.to_owned())),
             _ => all.matches(|letter| named.contains(letter) != written.starts_with('-')).collect(),
         };
     }
@@ -170,7 +174,7 @@ fn conditions(half: &str, neighbourhood: Neighbourhood, typed: &str) -> Result<[
 }
 
 /// What follows `MAP`. A slash is a base-64 character too, so only the length tells where the states begin.
-fn map(text: &str, typed: &str) -> Result<Rule, RuleError> {
+fn parse_map(text: &str, typed: &str) -> Result<Rule, RuleError> {
     let lenient = GeneralPurposeConfig::new()
         .with_decode_allow_trailing_bits(true)
         .with_decode_padding_mode(DecodePaddingMode::Indifferent);
@@ -183,19 +187,19 @@ fn map(text: &str, typed: &str) -> Result<Rule, RuleError> {
             rest => Some(rest.strip_prefix('/').filter(|count| is_number(count))?),
         };
         let bytes = GeneralPurpose::new(&alphabet::STANDARD, lenient).decode(code).ok()?;
-        (bytes.len() * 8 == 2 << neighbourhood.size()).then_some((neighbourhood, bytes, count))
+        (bytes.len() * 8 == 2 << neighbourhood.neighbour_count()).then_some((neighbourhood, bytes, count))
     });
-    let (neighbourhood, bytes, count) = found.ok_or_else(|| RuleError::Map(typed.to_owned()))?;
-    let cases = Vec::from_iter(map_cases(neighbourhood));
-    let table = Table::of(|nine| {
-        let bit = cases.partition_point(|&case| case < nine & (neighbourhood.mask() | CENTRE));
+    let (neighbourhood, bytes, count) = found.ok_or_else(|| RuleError::MapLength(typed.to_owned()))?;
+    let cases = Vec::from_iter(map_masks(neighbourhood));
+    let table = RuleTable::from_fn(|cells| {
+        let bit = cases.partition_point(|&case| case < cells & (neighbourhood.mask() | CENTRE));
         bytes[bit / 8] << (bit % 8) >= 128
     });
-    Ok(Rule { table, neighbourhood, states: states(count, typed)? })
+    Ok(Rule { table, neighbourhood, states: parse_state_count(count, typed)? })
 }
 
 /// The family of a rule that is well formed but not ours.
-fn family(word: &str) -> Option<&'static str> {
+fn unsupported_family(word: &str) -> Option<&'static str> {
     let numbered =
         |prefix| word.strip_prefix(prefix).is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
     let tables = ["wireworld", "jvn", "langton", "codd", "nobili", "hutton", "banks", "byl-", "evoloop"];

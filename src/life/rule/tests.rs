@@ -1,5 +1,5 @@
 use super::*;
-use crate::life::plain::{any_rule, dice};
+use crate::life::reference::{random_rule, seeded_rng};
 
 /// Life, as Golly's help gives it.
 const LIFE_AS_MAP: &str =
@@ -47,9 +47,9 @@ fn other_rules() {
 
 #[test]
 fn any_rule_is_read_as_it_is_written() {
-    let dice = &mut dice(1);
+    let rng = &mut seeded_rng(1);
     for _ in 0..300 {
-        let rule = any_rule(dice);
+        let rule = random_rule(rng);
         assert_eq!(rule.to_string().parse::<RuleSpec>().unwrap().rule, rule, "{rule}");
     }
 }
@@ -57,28 +57,29 @@ fn any_rule_is_read_as_it_is_written() {
 /// Burnside's lemma gives 51 ways for eight neighbours to lie.
 #[test]
 fn the_letters_name_every_shape() {
-    let mut seen =
-        Vec::from_iter((0..=ALL).map(|nine| (Neighbourhood::Moore.count(nine), shapes::letter(nine))));
+    let mut seen = Vec::from_iter(
+        (0..=ALL).map(|cells| (Neighbourhood::Moore.count_live(cells), hensel::letter(cells))),
+    );
     seen.sort_unstable();
     seen.dedup();
     assert_eq!(seen.len(), 51);
-    assert!(seen.iter().all(|&(count, letter)| count % 8 == 0 || shapes::letters(count).contains(letter)));
+    assert!(seen.iter().all(|&(count, letter)| count % 8 == 0 || hensel::letters(count).contains(letter)));
 }
 
 #[test]
 fn the_gallery_names_each_rule_once() {
-    assert!(gallery().len() >= 25);
-    for named in gallery() {
-        assert_eq!(named.name.parse::<RuleSpec>().unwrap().rule.named().unwrap().name, named.name);
+    assert!(presets().len() >= 25);
+    for preset in presets() {
+        assert_eq!(preset.name.parse::<RuleSpec>().unwrap().rule.preset().unwrap().name, preset.name);
     }
 }
 
 #[test]
 fn a_toggle_sets_every_shape_of_its_count() {
     let friends = "B2-a/S12".parse::<RuleSpec>().unwrap().rule;
-    assert_eq!([1, 2].map(|count| friends.at_count(false, count)), [Some(false), None]);
-    assert_eq!(friends.with_count(false, 2, true).unwrap().to_string(), "B2/S12");
-    assert!("/2/3".parse::<RuleSpec>().unwrap().rule.with_count(false, 0, true).is_err());
+    assert_eq!([1, 2].map(|count| friends.outcome_for_count(false, count)), [Some(false), None]);
+    assert_eq!(friends.with_outcome_for_count(false, 2, true).unwrap().to_string(), "B2/S12");
+    assert!("/2/3".parse::<RuleSpec>().unwrap().rule.with_outcome_for_count(false, 0, true).is_err());
 }
 
 #[test]

@@ -5,25 +5,26 @@ use std::fmt;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 
-use super::{ALL, CENTRE, Neighbourhood, Nine, Rule, RuleSpec, shapes};
+use super::{ALL, CENTRE, NeighbourMask, Neighbourhood, Rule, RuleSpec, hensel};
 
 /// The cases of a `MAP` rule, in the order of its bits.
-pub(super) fn map_cases(neighbourhood: Neighbourhood) -> impl Iterator<Item = Nine> {
-    (0..=ALL).filter(move |nine| nine & !(neighbourhood.mask() | CENTRE) == 0)
+pub(super) fn map_masks(neighbourhood: Neighbourhood) -> impl Iterator<Item = NeighbourMask> {
+    (0..=ALL).filter(move |cells| cells & !(neighbourhood.mask() | CENTRE) == 0)
 }
 
 impl Rule {
     /// The digits and letters for birth or for survival, if those can say it.
     fn conditions(self, alive: bool) -> Option<String> {
-        let condition = |count: u32| match self.at_count(alive, count) {
+        let condition = |count: u32| match self.outcome_for_count(alive, count) {
             Some(lives) => Some(if lives { count.to_string() } else { String::new() }),
             None if self.neighbourhood != Neighbourhood::Moore => None,
             None => {
                 let with = |lives: bool| -> String {
-                    let cases =
-                        Vec::from_iter(self.cases(alive, count).filter(|&nine| self.lives(nine) == lives));
-                    shapes::letters(count)
-                        .matches(|c| cases.iter().any(|&nine| shapes::letter(nine) == c))
+                    let cases = Vec::from_iter(
+                        self.masks_with_count(alive, count).filter(|&cells| self.lives(cells) == lives),
+                    );
+                    hensel::letters(count)
+                        .matches(|c| cases.iter().any(|&cells| hensel::letter(cells) == c))
                         .collect()
                 };
                 let (living, dying) = (with(true), with(false));
@@ -32,13 +33,14 @@ impl Rule {
                 is_isotropic.then(|| format!("{count}{shorter}"))
             }
         };
-        (0..=self.neighbourhood.size()).map(condition).collect()
+        (0..=self.neighbourhood.neighbour_count()).map(condition).collect()
     }
 
-    fn map(self) -> String {
-        let cases = Vec::from_iter(map_cases(self.neighbourhood));
-        let byte =
-            |cases: &[Nine]| cases.iter().fold(0, |byte, &nine| byte << 1 | u8::from(self.lives(nine)));
+    fn map_base64(self) -> String {
+        let cases = Vec::from_iter(map_masks(self.neighbourhood));
+        let byte = |cases: &[NeighbourMask]| {
+            cases.iter().fold(0, |byte, &cells| byte << 1 | u8::from(self.lives(cells)))
+        };
         STANDARD_NO_PAD.encode(Vec::from_iter(cases.chunks(8).map(byte)))
     }
 }
@@ -53,8 +55,8 @@ impl fmt::Display for Rule {
         match (self.conditions(false).zip(self.conditions(true)), self.states) {
             (Some((birth, survival)), 2) => write!(f, "B{birth}/S{survival}{suffix}"),
             (Some((birth, survival)), states) => write!(f, "{survival}/{birth}/{states}{suffix}"),
-            (None, 2) => write!(f, "MAP{}", self.map()),
-            (None, states) => write!(f, "MAP{}/{states}", self.map()),
+            (None, 2) => write!(f, "MAP{}", self.map_base64()),
+            (None, states) => write!(f, "MAP{}/{states}", self.map_base64()),
         }
     }
 }

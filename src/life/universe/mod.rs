@@ -1,35 +1,35 @@
 //! The only door to the engines.
 
-mod core;
-mod pilot;
+mod any_engine;
+mod selector;
 #[cfg(test)]
 mod tests;
 
-use self::core::{Core, Setting};
-use self::pilot::Pilot;
+use self::any_engine::{AnyEngine, EngineConfig};
+use self::selector::EngineSelector;
 use web_time::Instant;
 
-use super::cells::Within;
-use super::engine::{Dense, HashLife, Run, Tiles};
+use super::cells::CroppedCells;
+use super::engine::{Dense, HashLife, StepRequest, Tiles};
 use super::{
-    CellSet, Cells, Credits, Engine, Halt, Pattern, Quadtree, Rect, Resources, Rule, Shape, Span, Topology,
-    Viewport,
+    CellSet, Cells, Engine, EngineError, Limits, Metadata, Pattern, Quadtree, Rect, Rule, Span, StoredCells,
+    Topology, Viewport,
 };
 use crate::job::Progress;
 
 /// A grid that takes no more memory than this starts in the dense engine, however empty it is.
-const SMALL_GRID: u128 = 4 << 20;
+const SMALL_GRID_BYTES: u128 = 4 << 20;
 /// Tiles that take more than this no longer fit the cache. A compact pattern then starts in the dense engine.
-const CACHED: u128 = 16 << 20;
+const CACHE_BYTES: u128 = 16 << 20;
 /// A block of random cells takes at least this much in any engine.
 const BLOCK_BYTES: u128 = 128;
 
 /// Cells on a grid or on the infinite plane, under a rule, at a generation.
 pub struct Universe {
-    core: Core,
-    setting: Setting,
+    active: AnyEngine,
+    config: EngineConfig,
     generation: u128,
-    pilot: Pilot,
+    selector: EngineSelector,
 }
 
 impl Universe {
@@ -37,59 +37,71 @@ impl Universe {
     /// that lie outside that. What is past the memory cap is refused before it is allocated.
     pub fn new(
         pattern: &Pattern<impl Cells>,
-        resources: Resources,
+        limits: Limits,
         progress: &Progress,
-    ) -> Result<(Self, u128), Halt> {
+    ) -> Result<(Self, u128), EngineError> {
         let Pattern { ref cells, rule, topology, generation, .. } = *pattern;
         // What the pattern itself takes counts only while both exist.
-        let (held, resources) = (resources.in_use, Resources { in_use: 0, ..resources });
-        let setting = Setting { rule, topology, resources };
-        let (core, outside) = if let Some(original) = cells.quadtree() {
-            let mut tree = original.copied();
+        let (pattern_bytes, limits) = (limits.in_use, Limits { in_use: 0, ..limits });
+        let config = EngineConfig { rule, topology, limits };
+        let (active, outside) = if let Some(original) = cells.as_quadtree() {
+            let mut tree = original.duplicate();
             if let Some(grid) = topology {
-                tree.root = tree.clipped(grid.rect());
+                tree.root = tree.clipped_root(grid.rect());
             }
             let outside = topology.map_or(0, |_| original.population() - tree.population());
-            let core = match resources.engine {
-                Some(engine) if engine != Engine::HashLife => Self::first_core(&tree, &setting, held)?,
-                _ => Core::HashLife(HashLife::new(tree, topology, rule, resources).with_long_steps()),
+            let active = match limits.engine {
+                Some(engine) if engine != Engine::HashLife => {
+                    Self::initial_engine(&tree, &config, pattern_bytes)?
+                }
+                _ => AnyEngine::HashLife(HashLife::new(tree, topology, rule, limits).with_long_steps()),
             };
-            (core, outside)
+            (active, outside)
         } else {
-            let within = Within::new(cells, topology.map(Topology::rect), progress);
-            (Self::first_core(&within, &setting, held)?, within.outside())
+            let cropped = CroppedCells::new(cells, topology.map(Topology::rect), progress);
+            (Self::initial_engine(&cropped, &config, pattern_bytes)?, cropped.dropped_count())
         };
         progress.check()?;
-        Ok((Self { core, setting, generation, pilot: Pilot::default() }, outside))
+        Ok((Self { active, config, generation, selector: EngineSelector::default() }, outside))
     }
 
     /// Until there is something to measure, the engine is the one that holds the cells best.
-    fn first_core(cells: &impl Cells, setting: &Setting, held: u64) -> Result<Core, Halt> {
-        let Setting { rule, topology, resources } = *setting;
-        let blocks = cells.blocks();
-        let (sparse, cap) = (Tiles::bytes_for(blocks, rule), u128::from(resources.memory));
-        let hopeless = blocks.saturating_mul(BLOCK_BYTES) > cap;
+    fn initial_engine(
+        cells: &impl Cells,
+        config: &EngineConfig,
+        pattern_bytes: u64,
+    ) -> Result<AnyEngine, EngineError> {
+        let EngineConfig { rule, topology, limits } = *config;
+        let blocks = cells.block_count();
+        let (sparse, cap) = (Tiles::bytes_for(blocks, rule), u128::from(limits.memory));
+        let is_too_large = blocks.saturating_mul(BLOCK_BYTES) > cap;
         let dense_is_best = || {
             let dense = Dense::bytes_for(cells, topology, rule);
             dense <= cap
-                && if topology.is_some() { dense <= sparse.max(SMALL_GRID) } else { dense <= sparse / 3 }
+                && if topology.is_some() {
+                    dense <= sparse.max(SMALL_GRID_BYTES)
+                } else {
+                    dense <= sparse / 3
+                }
         };
-        let engine = match resources.engine {
-            None | Some(Engine::Dense) if hopeless && topology.is_some() => Engine::Dense,
-            _ if hopeless => {
-                return Err(resources
-                    .refusal(blocks.saturating_mul(BLOCK_BYTES), "the pattern".to_owned())
+        let engine = match limits.engine {
+            None | Some(Engine::Dense) if is_too_large && topology.is_some() => Engine::Dense,
+            _ if is_too_large => {
+                return Err(limits
+                    .exceeds_cap_error(blocks.saturating_mul(BLOCK_BYTES), "the pattern".to_owned())
                     .into());
             }
             Some(forced) => forced,
-            None if (topology.is_some() || sparse > CACHED.min(cap / 2)) && dense_is_best() => Engine::Dense,
-            None if sparse <= setting.memory_for(Engine::Tiles).into() => Engine::Tiles,
+            None if (topology.is_some() || sparse > CACHE_BYTES.min(cap / 2)) && dense_is_best() => {
+                Engine::Dense
+            }
+            None if sparse <= config.memory_for(Engine::Tiles).into() => Engine::Tiles,
             None => Engine::HashLife,
         };
         // The dense engine does not touch its second plane before it runs.
-        match setting.build(engine, cells, if engine == Engine::Dense { 0 } else { held }) {
-            Err(_) if resources.engine.is_none() && engine != Engine::HashLife && !hopeless => {
-                setting.build(Engine::HashLife, cells, held)
+        match config.build(engine, cells, if engine == Engine::Dense { 0 } else { pattern_bytes }) {
+            Err(_) if limits.engine.is_none() && engine != Engine::HashLife && !is_too_large => {
+                config.build(Engine::HashLife, cells, pattern_bytes)
             }
             built => built,
         }
@@ -97,40 +109,40 @@ impl Universe {
 
     /// The rule.
     pub fn rule(&self) -> Rule {
-        self.setting.rule
+        self.config.rule
     }
 
     /// Changes the rule and keeps the cells. Returns how many dying ones it has no state for, and drops.
-    pub fn set_rule(&mut self, rule: Rule) -> Result<u128, Halt> {
+    pub fn set_rule(&mut self, rule: Rule) -> Result<u128, EngineError> {
         if rule.states() == self.rule().states() {
-            (self.setting.rule, self.pilot) = (rule, Pilot::default());
-            self.core.set_rule(rule);
+            (self.config.rule, self.selector) = (rule, EngineSelector::default());
+            self.active.set_rule(rule);
             return Ok(0);
         }
-        let mut pattern = self.snapshot(Credits::default());
-        let dropped = pattern.set_rule(rule, self.resources())?;
-        *self = Self::new(&pattern, self.resources(), &Progress::default())?.0;
+        let mut pattern = self.snapshot(Metadata::default());
+        let dropped = pattern.set_rule(rule, self.limits())?;
+        *self = Self::new(&pattern, self.limits(), &Progress::default())?.0;
         Ok(dropped)
     }
 
     /// The grid; `None` on the infinite plane.
     pub fn topology(&self) -> Option<Topology> {
-        self.setting.topology
+        self.config.topology
     }
 
     /// The caps that the universe runs under.
-    pub fn resources(&self) -> Resources {
-        self.setting.resources
+    pub fn limits(&self) -> Limits {
+        self.config.limits
     }
 
     /// The engine at work.
     pub fn engine(&self) -> Engine {
-        self.core.engine()
+        self.active.engine()
     }
 
     /// The memory that the cells take.
     pub fn bytes(&self) -> u64 {
-        self.core.bytes()
+        self.active.bytes()
     }
 
     /// The generation that the cells show.
@@ -139,8 +151,8 @@ impl Universe {
     }
 
     /// Uses only this engine from now on, or with `None` measures and chooses.
-    pub(super) fn keep_to(&mut self, engine: Option<Engine>) {
-        self.setting.resources.engine = engine;
+    pub(super) fn force_engine(&mut self, engine: Option<Engine>) {
+        self.config.limits.engine = engine;
     }
 
     /// Takes the cells to be those of another generation.
@@ -150,39 +162,39 @@ impl Universe {
 
     /// The number of cells that are alive or dying.
     pub fn population(&self) -> u128 {
-        self.core.population()
+        self.active.population()
     }
 
     /// A cell's state: 0 for dead, as is everything outside the grid.
     pub fn cell(&self, x: i64, y: i64) -> u8 {
-        self.core.cell(x, y)
+        self.active.cell(x, y)
     }
 
     /// Whether a cell lies in the grid, and the rule has a state.
     pub fn can_hold(&self, x: i64, y: i64, state: u8) -> bool {
         self.topology().is_none_or(|grid| grid.rect().contains(x, y))
-            && u16::from(state) < self.setting.rule.states()
+            && u16::from(state) < self.config.rule.states()
     }
 
     /// Sets a cell's state. Outside the grid, or for a state that the rule lacks, nothing happens.
-    pub fn set_cell(&mut self, x: i64, y: i64, state: u8) -> Result<(), Halt> {
+    pub fn set_cell(&mut self, x: i64, y: i64, state: u8) -> Result<(), EngineError> {
         if self.can_hold(x, y, state) && self.cell(x, y) != state {
-            if !self.core.reaches(x, y) {
-                self.move_to(Engine::HashLife)?;
+            if !self.active.can_address(x, y) {
+                self.switch_engine(Engine::HashLife)?;
             }
-            self.core.set_cell(x, y, state);
+            self.active.set_cell(x, y, state);
         }
         Ok(())
     }
 
-    fn move_to(&mut self, engine: Engine) -> Result<(), Halt> {
+    fn switch_engine(&mut self, engine: Engine) -> Result<(), EngineError> {
         if engine != self.engine() {
-            let build = |core: &Core| self.setting.build(engine, core, core.bytes());
-            self.core = match (build(&self.core), &mut self.core) {
+            let build = |active: &AnyEngine| self.config.build(engine, active, active.bytes());
+            self.active = match (build(&self.active), &mut self.active) {
                 // What HashLife remembers is about to go anyway.
-                (Err(Halt::Memory(_)), Core::HashLife(hashlife)) => {
-                    hashlife.forget();
-                    build(&self.core)?
+                (Err(EngineError::Memory(_)), AnyEngine::HashLife(hashlife)) => {
+                    hashlife.clear_cache();
+                    build(&self.active)?
                 }
                 (built, _) => built?,
             };
@@ -193,42 +205,45 @@ impl Universe {
     /// Advances by `generations`, or by as many as can be done before `deadline`, and returns how many
     /// that were. Every call gets some work done. A generation that is cut off stays out of sight, and the
     /// next call goes on with it. After an error, the universe holds the last generation that it reached.
-    pub fn advance(&mut self, generations: u128, deadline: Option<Instant>) -> Result<u128, Halt> {
-        let (start, forced) = (self.generation, self.resources().engine);
-        let mut run = Run::new(start, generations.min(u128::MAX - start), deadline);
-        let mut halted = Vec::new();
-        while run.left > 0 {
-            forced.map_or(Ok(()), |engine| self.move_to(engine))?;
+    pub fn advance(&mut self, generations: u128, deadline: Option<Instant>) -> Result<u128, EngineError> {
+        let (start, forced) = (self.generation, self.limits().engine);
+        let mut run = StepRequest::new(start, generations.min(u128::MAX - start), deadline);
+        let mut failed = Vec::new();
+        while run.remaining > 0 {
+            forced.map_or(Ok(()), |engine| self.switch_engine(engine))?;
             let began = Instant::now();
-            let review = forced.is_none().then(|| began + self.pilot.slice());
-            let mut slice = Run { review, ..run };
-            let outcome = self.core.advance(&mut slice);
-            let (done, asked) = (run.left - slice.left, std::mem::replace(&mut run.left, slice.left));
+            let review = forced.is_none().then(|| began + self.selector.slice_duration());
+            let mut slice = StepRequest { yield_at: review, ..run };
+            let outcome = self.active.advance(&mut slice);
+            let (done, asked) =
+                (run.remaining - slice.remaining, std::mem::replace(&mut run.remaining, slice.remaining));
             self.generation += done;
             if done > 0 {
-                halted.clear();
+                failed.clear();
             }
             match outcome {
-                Err(halt) => {
-                    halted.push(self.engine());
+                Err(error) => {
+                    failed.push(self.engine());
                     let mut others = [Engine::Tiles, Engine::HashLife, Engine::Dense]
                         .into_iter()
-                        .filter(|engine| !halted.contains(engine));
+                        .filter(|engine| !failed.contains(engine));
                     if forced.is_some()
-                        || !others.any(|engine| self.could_take_over(engine) && self.move_to(engine).is_ok())
+                        || !others
+                            .any(|engine| self.could_take_over(engine) && self.switch_engine(engine).is_ok())
                     {
-                        return Err(halt);
+                        return Err(error);
                     }
                     continue;
                 }
                 Ok(()) if forced.is_none() => {
-                    let next = self.pilot.steer(&self.core, &self.setting, (done, asked), began.elapsed());
+                    let next =
+                        self.selector.select(&self.active, &self.config, (done, asked), began.elapsed());
                     // If there is no room for it, the present engine simply goes on.
-                    let _ = self.move_to(next);
+                    let _ = self.switch_engine(next);
                 }
                 Ok(()) => {}
             }
-            if run.is_late() {
+            if run.should_stop() {
                 break;
             }
         }
@@ -236,11 +251,11 @@ impl Universe {
     }
 
     /// Advances by `generations`, unless it is cancelled.
-    pub fn run(&mut self, mut generations: u128, progress: &Progress) -> Result<(), Halt> {
+    pub fn run(&mut self, mut generations: u128, progress: &Progress) -> Result<(), EngineError> {
         generations = generations.min(u128::MAX - self.generation);
         while generations > 0 {
             progress.check()?;
-            generations -= self.advance(generations, Some(Instant::now() + crate::job::BETWEEN_CHECKS))?;
+            generations -= self.advance(generations, Some(Instant::now() + crate::job::CHECK_INTERVAL))?;
         }
         Ok(())
     }
@@ -248,7 +263,7 @@ impl Universe {
     /// A quadtree may hold more cells than could ever be listed, so that is not even begun.
     fn could_take_over(&self, engine: Engine) -> bool {
         engine == Engine::HashLife
-            || self.blocks().saturating_mul(BLOCK_BYTES) <= self.resources().memory.into()
+            || self.block_count().saturating_mul(BLOCK_BYTES) <= self.limits().memory.into()
     }
 
     /// Fills `texels`, row by row: with states at level 0, and above it with densities from 0 to 255,
@@ -256,39 +271,45 @@ impl Universe {
     pub fn draw(&self, viewport: &Viewport, texels: &mut Vec<u8>) {
         texels.clear();
         texels.resize(viewport.area(), 0);
-        self.core.draw(viewport, texels);
+        self.active.draw(viewport, texels);
     }
 
     /// The universe as a pattern that reads its cells in place.
-    pub fn as_pattern(&self, credits: Credits) -> Pattern<&Self> {
+    pub fn as_pattern(&self, metadata: Metadata) -> Pattern<&Self> {
         Pattern {
             cells: self,
             rule: self.rule(),
             topology: self.topology(),
             generation: self.generation,
-            credits,
+            metadata,
         }
     }
 
     /// Another universe that is just like this one.
-    pub fn copied(&self, progress: &Progress) -> Result<Self, Halt> {
-        Ok(Self::new(&self.as_pattern(Credits::default()), self.resources(), progress)?.0)
+    pub fn duplicate(&self, progress: &Progress) -> Result<Self, EngineError> {
+        Ok(Self::new(&self.as_pattern(Metadata::default()), self.limits(), progress)?.0)
     }
 
     /// A copy of the cells in a rectangle.
-    pub fn part(&self, rect: Rect) -> Shape {
-        let Some(mut tree) = self.quadtree().map(Quadtree::copied) else {
-            return Shape::Rows(CellSet::of(&Within::new(self, Some(rect), &Progress::default())));
+    pub fn copy_rect(&self, rect: Rect) -> StoredCells {
+        let Some(mut tree) = self.as_quadtree().map(Quadtree::duplicate) else {
+            return StoredCells::Rows(CellSet::from_cells(&CroppedCells::new(
+                self,
+                Some(rect),
+                &Progress::default(),
+            )));
         };
-        tree.root = tree.clipped(rect);
-        Shape::Tree(tree)
+        tree.root = tree.clipped_root(rect);
+        StoredCells::Tree(tree)
     }
 
     /// The universe's pattern as it is now.
-    pub fn snapshot(&self, credits: Credits) -> Pattern {
-        let cells =
-            self.quadtree().map_or_else(|| Shape::Rows(CellSet::of(self)), |tree| Shape::Tree(tree.copied()));
-        self.as_pattern(credits).with_cells(cells)
+    pub fn snapshot(&self, metadata: Metadata) -> Pattern {
+        let cells = self.as_quadtree().map_or_else(
+            || StoredCells::Rows(CellSet::from_cells(self)),
+            |tree| StoredCells::Tree(tree.duplicate()),
+        );
+        self.as_pattern(metadata).with_cells(cells)
     }
 }
 
@@ -298,7 +319,7 @@ impl Cells for Universe {
     }
 
     fn layers(&self) -> usize {
-        self.core.layers()
+        self.active.layers()
     }
 
     fn try_for_each_span_in<E>(
@@ -306,18 +327,18 @@ impl Cells for Universe {
         layer: usize,
         visit: impl FnMut(Span) -> Result<(), E>,
     ) -> Result<(), E> {
-        self.core.try_for_each_span_in(layer, visit)
+        self.active.try_for_each_span_in(layer, visit)
     }
 
     fn bounds(&self) -> Option<Rect> {
-        self.core.bounds()
+        self.active.bounds()
     }
 
-    fn blocks(&self) -> u128 {
-        self.core.blocks()
+    fn block_count(&self) -> u128 {
+        self.active.block_count()
     }
 
-    fn quadtree(&self) -> Option<&Quadtree> {
-        self.core.quadtree()
+    fn as_quadtree(&self) -> Option<&Quadtree> {
+        self.active.as_quadtree()
     }
 }

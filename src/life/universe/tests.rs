@@ -7,101 +7,116 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use super::*;
-use crate::life::plain::{
-    Dice, Plain, States, alive, any_rule, dice, listed, set_of, states, step_plane, step_states,
+use crate::life::reference::{
+    CellStates, ReferenceGrid, TestRng, as_live_states, cell_set, live_cells, random_rule, seeded_rng,
+    states, step_plane, step_states,
 };
 use crate::life::{Boundary, Kernel, OutOfMemory, RuleSpec, Size};
 
-type List = Vec<(i64, i64)>;
+type Positions = Vec<(i64, i64)>;
 
 const GLIDER: [(i64, i64); 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
 const R_PENTOMINO: [(i64, i64); 5] = [(1, 0), (2, 0), (0, 1), (1, 1), (1, 2)];
-const CHOICES: [Option<Engine>; 4] = [None, Some(Engine::Dense), Some(Engine::Tiles), Some(Engine::HashLife)];
+const ENGINE_CHOICES: [Option<Engine>; 4] =
+    [None, Some(Engine::Dense), Some(Engine::Tiles), Some(Engine::HashLife)];
 
-fn resources(engine: Option<Engine>, memory: u64) -> Resources {
-    Resources { threads: 2, memory, in_use: 0, engine, kernel: Kernel::best() }
+fn limits(engine: Option<Engine>, memory: u64) -> Limits {
+    Limits { threads: 2, memory, in_use: 0, engine, kernel: Kernel::best() }
 }
 
-fn universe(cells: &[(i64, i64)], rule: Rule, topology: Option<Topology>, resources: Resources) -> Universe {
-    Universe::new(&Pattern { rule, topology, ..Pattern::of(set_of(cells)) }, resources, &Progress::default())
-        .unwrap()
-        .0
+fn universe(cells: &[(i64, i64)], rule: Rule, topology: Option<Topology>, limits: Limits) -> Universe {
+    Universe::new(
+        &Pattern { rule, topology, ..Pattern::from_cells(cell_set(cells)) },
+        limits,
+        &Progress::default(),
+    )
+    .unwrap()
+    .0
 }
 
 fn life(cells: &[(i64, i64)], engine: Option<Engine>) -> Universe {
-    universe(cells, Rule::LIFE, None, resources(engine, 1 << 30))
+    universe(cells, Rule::LIFE, None, limits(engine, 1 << 30))
 }
 
-fn moved(cells: &[(i64, i64)], (across, down): (i64, i64)) -> List {
+fn translated(cells: &[(i64, i64)], (across, down): (i64, i64)) -> Positions {
     cells.iter().map(|(x, y)| (x + across, y + down)).collect()
 }
 
-fn patch(rect: Rect, dice: &mut Dice) -> List {
-    rect.cells().filter(|_| dice.random_bool(0.4)).collect()
+fn random_cells(rect: Rect, rng: &mut TestRng) -> Positions {
+    rect.cells().filter(|_| rng.random_bool(0.4)).collect()
 }
 
-fn stepped(cells: &[(i64, i64)], rule: Rule, topology: Option<Topology>, generations: u128) -> List {
-    places(&stepped_states(alive(cells), rule, topology, 0..generations))
+fn stepped(cells: &[(i64, i64)], rule: Rule, topology: Option<Topology>, generations: u128) -> Positions {
+    positions_of(&stepped_states(as_live_states(cells), rule, topology, 0..generations))
 }
 
-fn places(cells: &States) -> List {
+fn positions_of(cells: &CellStates) -> Positions {
     cells.iter().map(|&(x, y, _)| (x, y)).collect()
 }
 
-fn stepped_states(cells: States, rule: Rule, topology: Option<Topology>, generations: Range<u128>) -> States {
+fn stepped_states(
+    cells: CellStates,
+    rule: Rule,
+    topology: Option<Topology>,
+    generations: Range<u128>,
+) -> CellStates {
     let Some(grid) = topology else {
         return generations.fold(cells, |cells, generation| step_states(&cells, rule, generation));
     };
     // Along an endless axis, a grid that is longer than the cells can reach will do.
     let [width, height] = grid.sides().map(|side| if side == 0 { 600 } else { side });
-    let grid = if grid.endless() == [false; 2] {
+    let grid = if grid.endless_axes() == [false; 2] {
         grid
     } else {
-        grid.boundary().around(Size::nearest(width, height))
+        grid.boundary().grid_for(Size::clamped(width, height))
     };
-    let mut plain = Plain { generation: generations.start, ..Plain::of_states(grid, &cells) };
-    generations.for_each(|_| plain.step(rule));
-    plain.states()
+    let mut reference =
+        ReferenceGrid { generation: generations.start, ..ReferenceGrid::from_states(grid, &cells) };
+    generations.for_each(|_| reference.step(rule));
+    reference.states()
 }
 
 #[track_caller]
-fn assert_holds(universe: &Universe, cells: &[(i64, i64)], case: &str) {
+fn assert_cells(universe: &Universe, cells: &[(i64, i64)], case: &str) {
     let case = format!("{case}: {:?} at generation {}", universe.engine(), universe.generation());
-    assert!(listed(universe) == cells, "{case}");
+    assert!(live_cells(universe) == cells, "{case}");
     assert_eq!(
         (universe.population(), universe.bounds()),
-        (cells.len() as u128, set_of(cells).bounds()),
+        (cells.len() as u128, cell_set(cells).bounds()),
         "{case}"
     );
 }
 
 /// Random runs, edits, changes of rule and of engine, with every run cut off as often as can be.
-fn wander(topology: Option<Topology>, area: Rect, first_rule: Rule, dice: &mut Dice) {
-    let (mut rule, mut cells) = (first_rule, alive(&patch(area, dice)));
-    let kernel = *Kernel::available().choose(dice).unwrap();
+fn check_random_operations(topology: Option<Topology>, area: Rect, first_rule: Rule, rng: &mut TestRng) {
+    let (mut rule, mut cells) = (first_rule, as_live_states(&random_cells(area, rng)));
+    let kernel = *Kernel::available().choose(rng).unwrap();
     let mut universe =
-        universe(&places(&cells), rule, topology, Resources { kernel, ..resources(None, 1 << 30) });
-    for turn in 0..12 {
-        let case = format!("{}, {}, turn {turn}", RuleSpec { rule, topology, marked: false }, kernel.name());
-        if turn % 3 == 0 {
-            universe.setting.resources.engine = *CHOICES.choose(dice).unwrap();
+        universe(&positions_of(&cells), rule, topology, Limits { kernel, ..limits(None, 1 << 30) });
+    for round in 0..12 {
+        let case = format!(
+            "{}, {}, turn {round}",
+            RuleSpec { rule, topology, has_marker_states: false },
+            kernel.name()
+        );
+        if round % 3 == 0 {
+            universe.config.limits.engine = *ENGINE_CHOICES.choose(rng).unwrap();
         }
-        match dice.random_range(0..8) {
+        match rng.random_range(0..8) {
             0 => {
-                let other = ["B3/S12", "345/3/6"].choose(dice).unwrap().parse::<RuleSpec>().unwrap().rule;
+                let other = ["B3/S12", "345/3/6"].choose(rng).unwrap().parse::<RuleSpec>().unwrap().rule;
                 rule = if rule == first_rule { other } else { first_rule };
                 let before = cells.len();
                 cells.retain(|cell| u16::from(cell.2) < rule.states());
                 assert_eq!(universe.set_rule(rule), Ok((before - cells.len()) as u128), "{case}");
             }
             1..=3 => {
-                let reach = Topology::extent(topology, || area.grown(90));
-                let (x, y) = (
-                    dice.random_range(reach.left..=reach.right),
-                    dice.random_range(reach.top..=reach.bottom),
-                );
-                let state = dice.random_range(0..rule.states()) as u8;
-                for (x, y) in Rect::cell(x, y).grown(1).cells().filter(|&(x, y)| reach.contains(x, y)).take(5)
+                let reach = Topology::rect_or_else(topology, || area.expanded(90));
+                let (x, y) =
+                    (rng.random_range(reach.left..=reach.right), rng.random_range(reach.top..=reach.bottom));
+                let state = rng.random_range(0..rule.states()) as u8;
+                for (x, y) in
+                    Rect::cell(x, y).expanded(1).cells().filter(|&(x, y)| reach.contains(x, y)).take(5)
                 {
                     universe.set_cell(x, y, state).unwrap();
                     assert_eq!(universe.cell(x, y), state, "{case}");
@@ -113,19 +128,23 @@ fn wander(topology: Option<Topology>, area: Rect, first_rule: Rule, dice: &mut D
             _ => {}
         }
         let longest = if rule == Rule::LIFE { 40 } else { 9 };
-        let mut left = *[1, 1, 2, 3, 8, longest].choose(dice).unwrap();
+        let mut left = *[1, 1, 2, 3, 8, longest].choose(rng).unwrap();
         cells = stepped_states(cells, rule, topology, universe.generation()..universe.generation() + left);
         while left > 0 {
-            left -= universe.advance(left, dice.random_bool(0.5).then(Instant::now)).unwrap();
+            left -= universe.advance(left, rng.random_bool(0.5).then(Instant::now)).unwrap();
         }
-        assert_holds(&universe, &places(&cells), &case);
-        let (view, mut texels) = (Viewport::covering(area.grown(3), 0), Vec::new());
+        assert_cells(&universe, &positions_of(&cells), &case);
+        let (view, mut texels) = (Viewport::covering(area.expanded(3), 0), Vec::new());
         universe.draw(&view, &mut texels);
-        let drawn =
-            area.grown(3).cells().zip(texels).filter(|cell| cell.1 != 0).map(|((x, y), state)| (x, y, state));
+        let drawn = area
+            .expanded(3)
+            .cells()
+            .zip(texels)
+            .filter(|cell| cell.1 != 0)
+            .map(|((x, y), state)| (x, y, state));
         assert!(
             states(&universe) == cells
-                && drawn.eq(cells.iter().copied().filter(|&(x, y, _)| area.grown(3).contains(x, y))),
+                && drawn.eq(cells.iter().copied().filter(|&(x, y, _)| area.expanded(3).contains(x, y))),
             "{case}"
         );
     }
@@ -133,44 +152,50 @@ fn wander(topology: Option<Topology>, area: Rect, first_rule: Rule, dice: &mut D
 
 #[test]
 fn engines_agree_on_the_plane() {
-    let dice = &mut dice(1);
+    let rng = &mut seeded_rng(1);
     for case in 0..60 {
         let (x, y) =
-            *[(0, 0), (-40, 31), (1 << 40, -7), (i64::MIN + 5000, i64::MAX - 5000)].choose(dice).unwrap();
-        let rule = if case % 3 > 0 { any_rule(dice) } else { Rule::LIFE };
-        wander(None, Rect::cell(x, y).grown(dice.random_range(2..20)), rule, dice);
+            *[(0, 0), (-40, 31), (1 << 40, -7), (i64::MIN + 5000, i64::MAX - 5000)].choose(rng).unwrap();
+        let rule = if case % 3 > 0 { random_rule(rng) } else { Rule::LIFE };
+        check_random_operations(None, Rect::cell(x, y).expanded(rng.random_range(2..20)), rule, rng);
     }
 }
 
 #[test]
 fn engines_agree_on_every_boundary() {
-    let dice = &mut dice(2);
+    let rng = &mut seeded_rng(2);
     for boundary in Boundary::NAMED.into_iter().chain([Boundary::KleinSideways]) {
         for (width, height) in [(1, 1), (2, 3), (5, 1), (17, 9), (96, 20), (30, 97), (98, 64), (131, 120)] {
-            let grid = boundary.around(Size::nearest(width, height));
-            let (rect, rule) = (grid.rect(), if dice.random_bool(0.6) { any_rule(dice) } else { Rule::LIFE });
+            let grid = boundary.grid_for(Size::clamped(width, height));
+            let (rect, rule) =
+                (grid.rect(), if rng.random_bool(0.6) { random_rule(rng) } else { Rule::LIFE });
             // A patch in a corner, on an edge or in the middle, so that most of a larger grid sleeps.
             let (x, y) = (
-                *[rect.left, 0, rect.right].choose(dice).unwrap(),
-                *[rect.top, 0, rect.bottom].choose(dice).unwrap(),
+                *[rect.left, 0, rect.right].choose(rng).unwrap(),
+                *[rect.top, 0, rect.bottom].choose(rng).unwrap(),
             );
-            wander(Some(grid), Rect::cell(x, y).grown(12).intersection(rect).unwrap(), rule, dice);
+            check_random_operations(
+                Some(grid),
+                Rect::cell(x, y).expanded(12).intersection(rect).unwrap(),
+                rule,
+                rng,
+            );
         }
     }
 }
 
 #[test]
 fn engines_agree_on_shifted_and_endless_grids() {
-    let dice = &mut dice(8);
+    let rng = &mut seeded_rng(8);
     for suffix in ["T100+7,20", "T30,101-52", "T3+1,2", "K100*+1,9", "K7,98*+1", "T0,13", "P9,0", "T1,0"] {
         let grid: Topology = suffix.parse().unwrap();
-        let Rect { right, top, .. } = Topology::extent(Some(grid), || Rect::cell(0, 0));
-        for rule in [Rule::LIFE, any_rule(dice), any_rule(dice)] {
-            wander(
+        let Rect { right, top, .. } = Topology::rect_or_else(Some(grid), || Rect::cell(0, 0));
+        for rule in [Rule::LIFE, random_rule(rng), random_rule(rng)] {
+            check_random_operations(
                 Some(grid),
-                Rect::cell(right, top).grown(12).intersection(grid.rect()).unwrap(),
+                Rect::cell(right, top).expanded(12).intersection(grid.rect()).unwrap(),
                 rule,
-                dice,
+                rng,
             );
         }
     }
@@ -178,14 +203,14 @@ fn engines_agree_on_shifted_and_endless_grids() {
 
 #[test]
 fn long_steps_keep_the_phase_of_a_strobe_and_the_age_of_dying_cells() {
-    let cells = patch(Rect::centred(12, 12), &mut dice(9));
+    let cells = random_cells(Rect::centred(12, 12), &mut seeded_rng(9));
     for (text, from, generations) in
         [("B013568/S01", 0, 71), ("B013568/S01", 1, 70), ("23/3/256", 0, 300), ("345/3/6", 0, 70)]
     {
         let rule = text.parse::<RuleSpec>().unwrap().rule;
-        let expected = stepped_states(alive(&cells), rule, None, from..from + generations);
-        for engine in CHOICES {
-            let mut universe = universe(&cells, rule, None, resources(engine, 1 << 30));
+        let expected = stepped_states(as_live_states(&cells), rule, None, from..from + generations);
+        for engine in ENGINE_CHOICES {
+            let mut universe = universe(&cells, rule, None, limits(engine, 1 << 30));
             universe.generation = from;
             universe.advance(generations, None).unwrap();
             assert!(states(&universe) == expected, "{text} from {from} in {engine:?}");
@@ -196,15 +221,16 @@ fn long_steps_keep_the_phase_of_a_strobe_and_the_age_of_dying_cells() {
 #[test]
 fn a_glider_crosses_every_seam_of_a_sleeping_grid() {
     for boundary in Boundary::NAMED.into_iter().chain([Boundary::KleinSideways]) {
-        let grid = Some(boundary.around(Size::nearest(150, 110)));
-        let cells = listed(&set_of(
-            &[moved(&GLIDER, (50, 10)), moved(&GLIDER, (-30, 35)), vec![(0, 0), (1, 0), (2, 0)]].concat(),
+        let grid = Some(boundary.grid_for(Size::clamped(150, 110)));
+        let cells = live_cells(&cell_set(
+            &[translated(&GLIDER, (50, 10)), translated(&GLIDER, (-30, 35)), vec![(0, 0), (1, 0), (2, 0)]]
+                .concat(),
         ));
         let expected = stepped(&cells, Rule::LIFE, grid, 301);
-        for engine in CHOICES {
-            let mut universe = universe(&cells, Rule::LIFE, grid, resources(engine, 1 << 30));
+        for engine in ENGINE_CHOICES {
+            let mut universe = universe(&cells, Rule::LIFE, grid, limits(engine, 1 << 30));
             universe.advance(301, None).unwrap();
-            assert_holds(&universe, &expected, boundary.name());
+            assert_cells(&universe, &expected, boundary.name());
         }
     }
 }
@@ -214,65 +240,67 @@ fn sleeping_tiles_keep_their_phase_and_wake_to_an_edit() {
     let blinker = [(46, 47), (47, 47), (48, 47)];
     let mut universe = life(&blinker, Some(Engine::Tiles));
     universe.advance(1_000_000_000_001, None).unwrap();
-    assert_holds(&universe, &[(47, 46), (47, 47), (47, 48)], "asleep");
+    assert_cells(&universe, &[(47, 46), (47, 47), (47, 48)], "asleep");
     // A lone cell is gone after a step, which leaves its tile just as it was two generations before.
     universe.set_cell(49, 47, 1).unwrap();
-    let mut cells = listed(&universe);
+    let mut cells = live_cells(&universe);
     for _ in 0..12 {
         universe.advance(1, None).unwrap();
         cells = step_plane(&cells, Rule::LIFE);
-        assert_holds(&universe, &cells, "woken");
+        assert_cells(&universe, &cells, "woken");
     }
 }
 
 #[test]
 fn a_step_that_is_cut_off_stays_out_of_sight() {
-    let dice = &mut dice(3);
+    let rng = &mut seeded_rng(3);
     let corners = Rect::centred(70, 70).cells().map(|(column, row)| (column * 48 + 20, row * 48 + 20));
-    let cells =
-        listed(&set_of(&corners.flat_map(|(x, y)| patch(Rect::cell(x, y).grown(2), dice)).collect::<List>()));
+    let cells = live_cells(&cell_set(
+        &corners.flat_map(|(x, y)| random_cells(Rect::cell(x, y).expanded(2), rng)).collect::<Positions>(),
+    ));
     for engine in [Engine::Tiles, Engine::HashLife] {
         let mut universe = life(&cells, Some(engine));
         assert_eq!(universe.advance(2, Some(Instant::now())), Ok(0));
-        assert_holds(&universe, &cells, "cut off");
+        assert_cells(&universe, &cells, "cut off");
         universe.set_cell(cells[0].0, cells[0].1, 0).unwrap();
         while universe.advance(2, Some(Instant::now())) == Ok(0) {}
-        assert_holds(&universe, &stepped(&cells[1..], Rule::LIFE, None, 2), "taken up");
+        assert_cells(&universe, &stepped(&cells[1..], Rule::LIFE, None, 2), "taken up");
     }
 }
 
 #[test]
 fn a_tiny_memory_cap_slows_down_and_changes_nothing() {
-    let cells = patch(Rect::centred(110, 110), &mut dice(4));
+    let cells = random_cells(Rect::centred(110, 110), &mut seeded_rng(4));
     let expected = stepped(&cells, Rule::LIFE, None, 700);
     let mut free = life(&cells, Some(Engine::HashLife));
     free.advance(700, None).unwrap();
     for engine in [None, Some(Engine::HashLife)] {
         let cap = 48 << 10;
         assert!(free.bytes() > 4 * cap);
-        let mut universe = universe(&cells, Rule::LIFE, None, resources(engine, cap));
+        let mut universe = universe(&cells, Rule::LIFE, None, limits(engine, cap));
         while universe.generation() < 700 {
             universe.advance(700 - universe.generation(), Some(Instant::now())).unwrap();
             assert!(universe.bytes() < 3 * cap);
         }
-        assert_holds(&universe, &expected, "under the cap");
+        assert_cells(&universe, &expected, "under the cap");
     }
 }
 
 #[test]
 fn where_memory_ends_the_last_whole_generation_is_kept() {
-    let (rule, cells) = ("B2/S".parse::<RuleSpec>().unwrap().rule, patch(Rect::centred(8, 8), &mut dice(5)));
-    for engine in CHOICES {
-        let mut capped = universe(&cells, rule, None, resources(engine, 64 << 10));
-        let halt = capped.advance(1 << 20, None).unwrap_err();
+    let (rule, cells) =
+        ("B2/S".parse::<RuleSpec>().unwrap().rule, random_cells(Rect::centred(8, 8), &mut seeded_rng(5)));
+    for engine in ENGINE_CHOICES {
+        let mut capped = universe(&cells, rule, None, limits(engine, 64 << 10));
+        let error = capped.advance(1 << 20, None).unwrap_err();
         assert!(
-            matches!(halt, Halt::Memory(OutOfMemory::Full(_) | OutOfMemory::PastCap { .. }))
+            matches!(error, EngineError::Memory(OutOfMemory::Full(_) | OutOfMemory::ExceedsCap { .. }))
                 && capped.generation() > 30,
             "{engine:?}"
         );
-        let mut free = universe(&cells, rule, None, resources(Some(Engine::Dense), 1 << 30));
+        let mut free = universe(&cells, rule, None, limits(Some(Engine::Dense), 1 << 30));
         free.advance(capped.generation(), None).unwrap();
-        assert_holds(&capped, &listed(&free), "at the cap");
+        assert_cells(&capped, &live_cells(&free), "at the cap");
     }
 }
 
@@ -280,16 +308,17 @@ fn where_memory_ends_the_last_whole_generation_is_kept() {
 fn a_glider_goes_to_the_end_of_the_coordinates_and_no_farther() {
     let mut universe = life(&GLIDER, None);
     universe.advance((1 << 64) + 4, None).unwrap();
-    assert_holds(&universe, &moved(&GLIDER, ((1 << 62) + 1, (1 << 62) + 1)), "far");
-    assert_eq!(universe.advance(1 << 100, None), Err(Halt::OutOfRange));
+    assert_cells(&universe, &translated(&GLIDER, ((1 << 62) + 1, (1 << 62) + 1)), "far");
+    assert_eq!(universe.advance(1 << 100, None), Err(EngineError::OutOfRange));
     // A glider's lower edge moves on in the first of its four generations.
     assert_eq!(universe.generation(), 4 * (i64::MAX as u128 - 2));
-    assert_holds(&universe, &moved(&GLIDER, (i64::MAX - 2, i64::MAX - 2)), "at the end");
+    assert_cells(&universe, &translated(&GLIDER, (i64::MAX - 2, i64::MAX - 2)), "at the end");
 
-    let homeward: List = listed(&set_of(&GLIDER.map(|(x, y)| (i64::MIN + 700 - x, i64::MIN + 700 - y))));
-    for engine in CHOICES {
+    let homeward: Positions =
+        live_cells(&cell_set(&GLIDER.map(|(x, y)| (i64::MIN + 700 - x, i64::MIN + 700 - y))));
+    for engine in ENGINE_CHOICES {
         let mut universe = life(&homeward, engine);
-        assert_eq!(universe.advance(4000, None), Err(Halt::OutOfRange));
+        assert_eq!(universe.advance(4000, None), Err(EngineError::OutOfRange));
         assert!(universe.population() == 5 && universe.bounds().unwrap().left < i64::MIN + 400, "{engine:?}");
     }
 }
@@ -298,16 +327,16 @@ fn a_glider_goes_to_the_end_of_the_coordinates_and_no_farther() {
 fn a_huge_and_nearly_empty_torus_takes_little_memory() {
     let grid = "T1000000,1000000".parse().ok();
     for engine in [None, Some(Engine::HashLife)] {
-        let mut universe = universe(&GLIDER, Rule::LIFE, grid, resources(engine, 4 << 20));
+        let mut universe = universe(&GLIDER, Rule::LIFE, grid, limits(engine, 4 << 20));
         universe.advance(3 * 4_000_000 + 4, None).unwrap();
-        assert_holds(&universe, &moved(&GLIDER, (1, 1)), "three times round");
+        assert_cells(&universe, &translated(&GLIDER, (1, 1)), "three times round");
     }
 }
 
 #[test]
 fn published_populations() {
     let acorn = [(1, 0), (3, 1), (0, 2), (1, 2), (4, 2), (5, 2), (6, 2)];
-    for engine in CHOICES {
+    for engine in ENGINE_CHOICES {
         for (cells, generations, population) in [(&R_PENTOMINO[..], 1103, 116), (&acorn, 5206, 633)] {
             let mut universe = life(cells, engine);
             universe.advance(generations, None).unwrap();
@@ -318,30 +347,31 @@ fn published_populations() {
 
 #[test]
 fn cells_outside_the_grid_are_counted_and_dropped() {
-    let dice = &mut dice(6);
-    for engine in CHOICES.into_iter().cycle().take(40) {
-        let cells = patch(Rect::centred(dice.random_range(1..300), 70), dice);
-        let grid = Boundary::Dead.around(Size::nearest(dice.random_range(1..200), dice.random_range(1..70)));
-        let inside: List = cells.iter().copied().filter(|&(x, y)| grid.rect().contains(x, y)).collect();
-        let (set, resources) = (set_of(&cells), resources(engine, 1 << 30));
-        for shape in [Shape::Tree(Quadtree::of(&set, resources).unwrap()), Shape::Rows(set)] {
-            let pattern = Pattern { topology: Some(grid), ..Pattern::of(shape) };
-            let (universe, outside) = Universe::new(&pattern, resources, &Progress::default()).unwrap();
+    let rng = &mut seeded_rng(6);
+    for engine in ENGINE_CHOICES.into_iter().cycle().take(40) {
+        let cells = random_cells(Rect::centred(rng.random_range(1..300), 70), rng);
+        let grid = Boundary::Dead.grid_for(Size::clamped(rng.random_range(1..200), rng.random_range(1..70)));
+        let inside: Positions = cells.iter().copied().filter(|&(x, y)| grid.rect().contains(x, y)).collect();
+        let (set, limits) = (cell_set(&cells), limits(engine, 1 << 30));
+        for shape in [StoredCells::Tree(Quadtree::from_cells(&set, limits).unwrap()), StoredCells::Rows(set)]
+        {
+            let pattern = Pattern { topology: Some(grid), ..Pattern::from_cells(shape) };
+            let (universe, outside) = Universe::new(&pattern, limits, &Progress::default()).unwrap();
             assert_eq!(outside, (cells.len() - inside.len()) as u128);
-            assert_holds(&universe, &inside, "cropped");
+            assert_cells(&universe, &inside, "cropped");
         }
     }
 }
 
 #[test]
 fn every_engine_draws_a_count_of_the_cells() {
-    let dice = &mut dice(7);
+    let rng = &mut seeded_rng(7);
     for engine in Engine::ALL.into_iter().cycle().take(150) {
-        let (x, y) = *[(0, 0), (-300, 77), (1 << 61, -(1 << 61))].choose(dice).unwrap();
-        let cells = patch(Rect::cell(x, y).grown(dice.random_range(0..70)), dice);
-        let level = *[0, 0, 1, 2, 3, 4, 5, 6, 9, 50].choose(dice).unwrap();
+        let (x, y) = *[(0, 0), (-300, 77), (1 << 61, -(1 << 61))].choose(rng).unwrap();
+        let cells = random_cells(Rect::cell(x, y).expanded(rng.random_range(0..70)), rng);
+        let level = *[0, 0, 1, 2, 3, 4, 5, 6, 9, 50].choose(rng).unwrap();
         let view = Viewport::covering(
-            Rect::cell(x + dice.random_range(-60..60), y + dice.random_range(-60..60)).grown(50),
+            Rect::cell(x + rng.random_range(-60..60), y + rng.random_range(-60..60)).expanded(50),
             level,
         );
         let row_lower = i64::from(engine == Engine::HashLife && level >= 5);

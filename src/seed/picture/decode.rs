@@ -4,17 +4,17 @@ use std::io::Cursor;
 
 use image::metadata::Orientation;
 use image::{
-    DynamicImage, GenericImageView, GrayAlphaImage, ImageDecoder, ImageError, ImageFormat, ImageReader,
-    Limits, Rgba, RgbaImage,
+    DynamicImage, GenericImageView, GrayAlphaImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Rgba,
+    RgbaImage,
 };
 
-use crate::life::{OutOfMemory, Resources, Size};
-use crate::numbers::grouped;
+use crate::life::{Limits, OutOfMemory, Size};
+use crate::numbers::with_commas;
 
 /// The most pixels in a picture: twice what the largest phone cameras take.
-const MOST_PIXELS: u64 = 400_000_000;
+const MAX_PIXELS: u64 = 400_000_000;
 /// Colours are kept no finer than this, which is also the largest texture that every adapter takes.
-const COLOURS: Size = Size::nearest(2048, 2048);
+const MAX_COLOUR_SIZE: Size = Size::clamped(2048, 2048);
 
 /// A decoded picture, upright.
 #[derive(Debug)]
@@ -30,10 +30,10 @@ pub struct Picture {
 pub enum PictureError {
     #[error("this picture is in {0} format, which Vivarium does not read; save it as JPEG or PNG")]
     OtherFormat(&'static str),
-    #[error("the picture claims {} x {} pixels, and the limit is {} megapixels", grouped(.0), grouped(.1), MOST_PIXELS / 1_000_000)]
+    #[error("the picture claims {} x {} pixels, and the limit is {} megapixels", with_commas(.0), with_commas(.1), MAX_PIXELS / 1_000_000)]
     TooLarge(u32, u32),
     #[error("the picture is cut short: the file ends before its last pixels")]
-    CutShort,
+    Truncated,
     #[error("the picture has no pixels")]
     Empty,
     #[error("the picture is damaged or cut short ({0})")]
@@ -47,7 +47,9 @@ pub enum PictureError {
 impl From<ImageError> for PictureError {
     fn from(error: ImageError) -> Self {
         match error {
-            ImageError::IoError(cause) if cause.kind() == std::io::ErrorKind::UnexpectedEof => Self::CutShort,
+            ImageError::IoError(cause) if cause.kind() == std::io::ErrorKind::UnexpectedEof => {
+                Self::Truncated
+            }
             ImageError::Unsupported(_) => Self::Unsupported(error),
             _ => Self::Damaged(error),
         }
@@ -55,50 +57,50 @@ impl From<ImageError> for PictureError {
 }
 
 impl Picture {
-    /// The bytes that [`Picture::recognises`] needs.
-    pub const SIGNATURE: u64 = 32;
+    /// The bytes that [`Picture::has_signature`] needs.
+    pub const SIGNATURE_BYTES: u64 = 32;
 
     /// Whether a file that begins so is a picture, though perhaps not in a format that can be read.
-    pub fn recognises(head: &[u8]) -> bool {
-        format_of(head).is_some()
+    pub fn has_signature(head: &[u8]) -> bool {
+        detect_format(head).is_some()
     }
 
     /// Decodes a picture, or the first frame of an animation. Its size is checked before anything is allocated.
-    pub fn decode(file: &[u8], resources: Resources) -> Result<Self, PictureError> {
-        let format = format_of(file).unwrap_or(Err("an unknown")).map_err(PictureError::OtherFormat)?;
+    pub fn decode(file: &[u8], limits: Limits) -> Result<Self, PictureError> {
+        let format = detect_format(file).unwrap_or(Err("an unknown")).map_err(PictureError::OtherFormat)?;
         if let Some((width, height)) = claimed_size(file, format) {
             check_size(width, height)?;
         }
         let mut reader = ImageReader::with_format(Cursor::new(file), format);
-        let mut limits = Limits::no_limits();
-        limits.max_alloc = Some(resources.memory);
-        reader.limits(limits);
+        let mut decoder_limits = image::Limits::no_limits();
+        decoder_limits.max_alloc = Some(limits.memory);
+        reader.limits(decoder_limits);
         let mut decoder = reader.into_decoder()?;
         let (width, height) = decoder.dimensions();
         let grey_bytes = 2 * check_size(width, height)?;
         let needed = file.len() as u64
             + decoder.total_bytes().max(grey_bytes)
             + grey_bytes
-            + 2 * grey_bytes.min(2 * COLOURS.area());
-        resources.afford(needed.into(), || {
-            format!("a picture of {} x {} pixels", grouped(width), grouped(height))
+            + 2 * grey_bytes.min(2 * MAX_COLOUR_SIZE.area());
+        limits.check_allocation(needed.into(), || {
+            format!("a picture of {} x {} pixels", with_commas(width), with_commas(height))
         })?;
-        if format == ImageFormat::Jpeg && !jpeg_is_whole(file) {
-            return Err(PictureError::CutShort);
+        if format == ImageFormat::Jpeg && !is_jpeg_complete(file) {
+            return Err(PictureError::Truncated);
         }
 
         let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
-        Ok(Self::oriented(DynamicImage::from_decoder(decoder)?, orientation))
+        Ok(Self::with_orientation(DynamicImage::from_decoder(decoder)?, orientation))
     }
 
     /// A picture of pixels that are upright already, and not none.
-    pub fn of(pixels: DynamicImage) -> Self {
-        Self::oriented(pixels, Orientation::NoTransforms)
+    pub fn from_image(pixels: DynamicImage) -> Self {
+        Self::with_orientation(pixels, Orientation::NoTransforms)
     }
 
-    fn oriented(decoded: DynamicImage, orientation: Orientation) -> Self {
-        let mut colours = DynamicImage::from(reduced(&decoded));
-        let mut pixels = DynamicImage::from(greyed(decoded));
+    fn with_orientation(decoded: DynamicImage, orientation: Orientation) -> Self {
+        let mut colours = DynamicImage::from(downscale_colours(&decoded));
+        let mut pixels = DynamicImage::from(to_grey_alpha(decoded));
         colours.apply_orientation(orientation);
         pixels.apply_orientation(orientation);
         Self { pixels: pixels.into_luma_alpha8(), colours: colours.into_rgba8() }
@@ -106,7 +108,7 @@ impl Picture {
 
     /// The size in pixels.
     pub fn size(&self) -> Size {
-        Size::nearest(self.pixels.width(), self.pixels.height())
+        Size::clamped(self.pixels.width(), self.pixels.height())
     }
 
     /// The picture in colour, at most 2048 pixels each way.
@@ -116,7 +118,7 @@ impl Picture {
 }
 
 /// The format of a picture, or the name of one that cannot be read.
-fn format_of(head: &[u8]) -> Option<Result<ImageFormat, &'static str>> {
+fn detect_format(head: &[u8]) -> Option<Result<ImageFormat, &'static str>> {
     match head.get(4..12) {
         Some(b"ftypheic" | b"ftypheix" | b"ftyphevc" | b"ftypmif1" | b"ftypmsf1") => {
             return Some(Err("HEIC"));
@@ -149,13 +151,13 @@ fn claimed_size(file: &[u8], format: ImageFormat) -> Option<(u32, u32)> {
 fn check_size(width: u32, height: u32) -> Result<u64, PictureError> {
     match u64::from(width) * u64::from(height) {
         0 => Err(PictureError::Empty),
-        pixels @ ..=MOST_PIXELS => Ok(pixels),
+        pixels @ ..=MAX_PIXELS => Ok(pixels),
         _ => Err(PictureError::TooLarge(width, height)),
     }
 }
 
 /// Whether an end marker follows the first scan. The decoder would fill a missing part with grey.
-fn jpeg_is_whole(file: &[u8]) -> bool {
+fn is_jpeg_complete(file: &[u8]) -> bool {
     let mut rest = &file[2..];
     // Segments are skipped by their lengths: the EXIF thumbnail inside one has markers of its own.
     loop {
@@ -171,7 +173,7 @@ fn jpeg_is_whole(file: &[u8]) -> bool {
 }
 
 /// Grey by ITU-R BT.601, where `image` would use BT.709 and drop the alpha.
-fn greyed(picture: DynamicImage) -> GrayAlphaImage {
+fn to_grey_alpha(picture: DynamicImage) -> GrayAlphaImage {
     fn convert<const N: usize>(samples: &[u8], rgba: impl Fn([u8; N]) -> [u8; 4]) -> Vec<u8> {
         let pixels = samples.as_chunks::<N>().0.iter().map(|pixel| {
             let [red, green, blue, alpha] = rgba(*pixel).map(u32::from);
@@ -191,12 +193,12 @@ fn greyed(picture: DynamicImage) -> GrayAlphaImage {
 }
 
 /// Averages four samples a pixel, so that the cost does not grow with the picture.
-fn reduced(picture: &DynamicImage) -> RgbaImage {
-    let whole = Size::nearest(picture.width(), picture.height());
-    if COLOURS.holds(whole) {
+fn downscale_colours(picture: &DynamicImage) -> RgbaImage {
+    let whole = Size::clamped(picture.width(), picture.height());
+    if MAX_COLOUR_SIZE.can_contain(whole) {
         return picture.to_rgba8();
     }
-    let size = whole.scaled_into(COLOURS);
+    let size = whole.scaled_to_fit(MAX_COLOUR_SIZE);
     let pairs = |count: u32, side: u32| -> Vec<[u32; 2]> {
         let at = |quarter: u32| (u64::from(quarter) * u64::from(side) / u64::from(4 * count)) as u32;
         (0..count).map(|index| [at(4 * index + 1), at(4 * index + 3)]).collect()

@@ -1,26 +1,26 @@
 //! A picture's outlines, after Canny: blur, gradient, ridges, and weak ridges only where they join strong ones.
 
-use super::Shades;
+use super::Greyscale;
 use crate::job::{Cancelled, Progress};
 use crate::life::CellSet;
 
 /// A gradient weaker than this is noise in any picture: a step of about 6 greys.
-const NOISE: u16 = 14;
+const NOISE_FLOOR: u16 = 14;
 /// The share of cells whose gradient counts as strong at level 128, in thousandths.
-const STRONG_SHARE: u64 = 150;
+const STRONG_PER_MILLE: u64 = 150;
 
 /// A higher level leaves fewer lines.
-pub fn cells(shades: &Shades, level: u8, progress: &Progress) -> Result<CellSet, Cancelled> {
-    let (width, height) = (shades.width(), shades.height());
+pub fn convert(greyscale: &Greyscale, level: u8, progress: &Progress) -> Result<CellSet, Cancelled> {
+    let (width, height) = (greyscale.width(), greyscale.height());
     let at = |x: usize, y: usize, [dx, dy]: [isize; 2]| {
         y.saturating_add_signed(dy).min(height - 1) * width + x.saturating_add_signed(dx).min(width - 1)
     };
     let places = || (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
 
     // Transparent counts as a grey far from the picture's own, so that a cut-out has an outline.
-    let lightness: i64 = shades.greys().flatten().map(|grey| i64::from(grey) - 128).sum();
+    let lightness: i64 = greyscale.greys().flatten().map(|grey| i64::from(grey) - 128).sum();
     let mut greys: Vec<u8> =
-        shades.greys().map(|grey| grey.unwrap_or(if lightness < 0 { 255 } else { 0 })).collect();
+        greyscale.greys().map(|grey| grey.unwrap_or(if lightness < 0 { 255 } else { 0 })).collect();
     for [dx, dy] in [[1, 0], [0, 1]] {
         progress.check()?;
         let blurred = |(x, y)| {
@@ -39,11 +39,11 @@ pub fn cells(shades: &Shades, level: u8, progress: &Progress) -> Result<CellSet,
     let steepness: Vec<u16> =
         places().map(|(x, y)| gradient(x, y)).map(|(dx, dy)| (dx * dx + dy * dy).isqrt() as u16).collect();
     progress.check()?;
-    let strong = strong_from(&steepness, level);
+    let strong = strong_threshold(&steepness, level);
 
     let is_ridge = |(x, y): (usize, usize)| {
         let here = steepness[y * width + x];
-        here >= (strong / 2).max(NOISE) && {
+        here >= (strong / 2).max(NOISE_FLOOR) && {
             let (across, down) = gradient(x, y);
             // 5 / 12 is the tangent of half the angle between a side and a diagonal.
             let step = |part: i32, other: i32| {
@@ -64,20 +64,20 @@ pub fn cells(shades: &Shades, level: u8, progress: &Progress) -> Result<CellSet,
         }
     }
     // Lines are made two cells thick, which keeps them to the opaque side too. One cell thick, most would die at once.
-    shades.gather(progress, |y, row| {
-        for (x, (cell, grey)) in row.iter_mut().zip(shades.row(y)).enumerate() {
+    greyscale.collect_cells(progress, |y, row| {
+        for (x, (cell, grey)) in row.iter_mut().zip(greyscale.row(y)).enumerate() {
             *cell = grey.is_some() && [[0, 0], [1, 0], [0, 1]].iter().any(|&by| lines[at(x, y, by)]);
         }
     })
 }
 
 /// The steepness from which a gradient is strong.
-fn strong_from(steepness: &[u16], level: u8) -> u16 {
+fn strong_threshold(steepness: &[u16], level: u8) -> u16 {
     let mut counts = vec![0u64; 1 << 11];
     steepness.iter().for_each(|&steepness| counts[usize::from(steepness)] += 1);
-    let mut left = steepness.len() as u64 * STRONG_SHARE / 1000;
+    let mut left = steepness.len() as u64 * STRONG_PER_MILLE / 1000;
     let typical = counts.iter().rposition(|&count| left.checked_sub(count).map(|rest| left = rest).is_none());
     // A drawing is flat nearly everywhere, and a picture of stripes steep everywhere.
-    let typical = typical.unwrap_or(0).clamp(2 * usize::from(NOISE), 160);
+    let typical = typical.unwrap_or(0).clamp(2 * usize::from(NOISE_FLOOR), 160);
     (typical * usize::from(level).pow(2) / (128 * 128)) as u16
 }

@@ -43,7 +43,7 @@ impl Crop {
     }
 
     /// This crop, if it lies within a picture.
-    pub fn within(self, picture: Size) -> Result<Self, CropError> {
+    pub fn check_inside(self, picture: Size) -> Result<Self, CropError> {
         let right = self.left.saturating_add(self.size.width());
         let bottom = self.top.saturating_add(self.size.height());
         let fits = right <= picture.width() && bottom <= picture.height();
@@ -87,7 +87,7 @@ pub struct Framing {
 impl Framing {
     /// Fits `crop` to `grid`.
     pub fn new(crop: Crop, grid: Size, fit: Fit) -> Self {
-        let cells = if fit == Fit::Contain { crop.size.scaled_into(grid) } else { grid };
+        let cells = if fit == Fit::Contain { crop.size.scaled_to_fit(grid) } else { grid };
         let [across, down] = [crop.size.width(), crop.size.height()].map(f64::from);
         let shape = f64::from(cells.width()) / f64::from(cells.height());
         let extent = match fit {

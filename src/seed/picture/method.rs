@@ -2,15 +2,15 @@
 
 use rand::Rng;
 
-use super::tones::{Diffusion, FULL, Histogram, Tones};
-use super::{Shades, edges, mosaic};
+use super::tones::{ErrorDiffusion, FULL_TONE, Histogram, ToneCurve};
+use super::{Greyscale, edges, mosaic};
 use crate::job::{Cancelled, Progress};
 use crate::life::{CellSet, Size};
-use crate::seed::dice::{self, Purpose};
+use crate::seed::rng::{self, StreamKind};
 
 /// The density of grain where the picture is lightest, in percent. A denser soup dies of crowding, and
 /// would turn highlights dark.
-const DENSEST_GRAIN: u64 = 45;
+const MAX_GRAIN_PERCENT: u64 = 45;
 
 /// How a picture becomes cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -32,17 +32,17 @@ pub enum Method {
 
 impl Method {
     /// The grid for a picture of so many pixels, where none is asked for.
-    pub fn grid_for(self, picture: Size) -> Size {
-        let frame = Size::nearest(500, 500);
+    pub fn default_grid(self, picture: Size) -> Size {
+        let frame = Size::clamped(500, 500);
         match self {
-            Self::Mosaic => picture.scaled_into(mosaic::GRID),
-            _ if frame.holds(picture) => picture,
-            _ => picture.scaled_into(frame),
+            Self::Mosaic => picture.scaled_to_fit(mosaic::DEFAULT_GRID),
+            _ if frame.can_contain(picture) => picture,
+            _ => picture.scaled_to_fit(frame),
         }
     }
 
     /// The most bytes that converting takes for each cell.
-    pub fn bytes_a_cell(self) -> u128 {
+    pub fn bytes_per_cell(self) -> u128 {
         if self == Self::Edges { 14 } else { 3 }
     }
 }
@@ -64,50 +64,50 @@ impl Default for Conversion {
     }
 }
 
-impl Shades {
+impl Greyscale {
     /// The threshold of [`Method::Auto`].
     pub fn auto_level(&self) -> u8 {
-        Histogram::of(self).otsu().unwrap_or(Conversion::default().level)
+        Histogram::new(self).otsu_threshold().unwrap_or(Conversion::default().level)
     }
 
     /// The live cells. Only grain uses the seed.
-    pub fn cells(
+    pub fn to_cells(
         &self,
         conversion: Conversion,
         seed: u64,
         progress: &Progress,
     ) -> Result<CellSet, Cancelled> {
         let Conversion { method, level, invert } = conversion;
-        let stretched = || Tones::new(Histogram::of(self).range(), conversion);
+        let stretched = || ToneCurve::new(Histogram::new(self).range(), conversion);
         match method {
             Method::Threshold | Method::Auto => {
                 let level = if method == Method::Auto { self.auto_level() } else { level };
-                self.gather(progress, |y, row| self.cut(y, level, invert, row))
+                self.collect_cells(progress, |y, row| self.threshold_row(y, level, invert, row))
             }
-            Method::Dither => self.dither(&Tones::new([0, 255], conversion), progress),
+            Method::Dither => self.dither(&ToneCurve::new([0, 255], conversion), progress),
             Method::Grain => self.grain(&stretched(), seed, progress),
-            Method::Edges => edges::cells(self, level, progress),
-            Method::Mosaic => mosaic::cells(self, &stretched(), progress),
+            Method::Edges => edges::convert(self, level, progress),
+            Method::Mosaic => mosaic::convert(self, &stretched(), progress),
         }
     }
 
     /// Over the full range: thinned out, its evenly spread cells would all die within ten generations.
-    fn dither(&self, tones: &Tones, progress: &Progress) -> Result<CellSet, Cancelled> {
-        let mut diffusion = Diffusion::new(self.width());
-        self.gather(progress, |y, row| {
-            diffusion.row(&Vec::from_iter(self.row(y).map(|grey| tones.of(grey))), |x, wanted| {
-                row[x] = wanted >= FULL / 2;
-                if row[x] { FULL } else { 0 }
+    fn dither(&self, tones: &ToneCurve, progress: &Progress) -> Result<CellSet, Cancelled> {
+        let mut diffusion = ErrorDiffusion::new(self.width());
+        self.collect_cells(progress, |y, row| {
+            diffusion.diffuse_row(&Vec::from_iter(self.row(y).map(|grey| tones.tone(grey))), |x, wanted| {
+                row[x] = wanted >= FULL_TONE / 2;
+                if row[x] { FULL_TONE } else { 0 }
             });
         })
     }
 
-    fn grain(&self, tones: &Tones, seed: u64, progress: &Progress) -> Result<CellSet, Cancelled> {
-        self.gather(progress, |y, row| {
-            let mut stream = dice::stream(seed, Purpose::Grain, y as u64);
+    fn grain(&self, tones: &ToneCurve, seed: u64, progress: &Progress) -> Result<CellSet, Cancelled> {
+        self.collect_cells(progress, |y, row| {
+            let mut stream = rng::stream(seed, StreamKind::Grain, y as u64);
             for (cell, grey) in row.iter_mut().zip(self.row(y)) {
-                let chance = (tones.of(grey) as u64 * DENSEST_GRAIN) << 32;
-                *cell = (stream.next_u64() >> 32) * 100 * (FULL as u64) < chance;
+                let chance = (tones.tone(grey) as u64 * MAX_GRAIN_PERCENT) << 32;
+                *cell = (stream.next_u64() >> 32) * 100 * (FULL_TONE as u64) < chance;
             }
         })
     }

@@ -3,20 +3,20 @@
 mod decode;
 mod edges;
 mod framing;
+mod greyscale;
 mod method;
 mod mosaic;
 mod samples;
-mod shades;
 mod text;
 mod tint;
 mod tones;
 
 pub use decode::{Picture, PictureError};
 pub use framing::{Crop, CropError, Fit, Framing};
+pub use greyscale::Greyscale;
 pub use method::{Conversion, Method};
-pub use mosaic::disturbance;
-pub use samples::{SAMPLES, Sample};
-pub use shades::Shades;
+pub use mosaic::mosaic_warning;
+pub use samples::{SAMPLE_PICTURES, SamplePicture};
 pub use text::TextError;
 pub use tint::Tint;
 

@@ -2,7 +2,7 @@
 
 /// A built-in photograph.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Sample {
+pub struct SamplePicture {
     /// What it shows.
     pub name: &'static str,
     /// Who made it, and on what terms it is used.
@@ -12,13 +12,13 @@ pub struct Sample {
 }
 
 /// All of them.
-pub static SAMPLES: [Sample; 2] = [
-    Sample {
+pub static SAMPLE_PICTURES: [SamplePicture; 2] = [
+    SamplePicture {
         name: "Astronaut",
         credit: "Eileen Collins, by NASA. Public domain",
         bytes: include_bytes!("../../../assets/pictures/astronaut.jpg"),
     },
-    Sample {
+    SamplePicture {
         name: "Cat",
         credit: "By Stefan van der Walt. CC0",
         bytes: include_bytes!("../../../assets/pictures/cat.jpg"),

@@ -11,7 +11,7 @@ use super::{Framing, Picture};
 use crate::life::{Rect, Size, Viewport};
 
 /// The most colours that are kept each way. Cells of a larger picture share them.
-const FINEST: Size = Size::nearest(2048, 2048);
+const MAX_SIZE: Size = Size::clamped(2048, 2048);
 
 /// A picture as it lies under the cells. Clones share it.
 #[derive(Clone, Debug)]
@@ -30,7 +30,7 @@ impl Picture {
     /// The colours of a part of the picture.
     pub fn tint(&self, Framing { cells, corner, extent }: Framing) -> Tint {
         let (colours, size) =
-            (self.colours(), if FINEST.holds(cells) { cells } else { cells.scaled_into(FINEST) });
+            (self.colours(), if MAX_SIZE.can_contain(cells) { cells } else { cells.scaled_to_fit(MAX_SIZE) });
         let [(left, across), (top, down)] = [0, 1].map(|axis| {
             let side = f64::from([colours.width(), colours.height()][axis]);
             let scale = side / f64::from([self.size().width(), self.size().height()][axis]);
@@ -51,7 +51,7 @@ impl Picture {
 
 impl Tint {
     /// The colour and its opacity under the middle of each texel. Past the picture, its edge goes on.
-    pub fn under(&self, viewport: &Viewport) -> Vec<[u8; 4]> {
+    pub fn sample(&self, viewport: &Viewport) -> Vec<[u8; 4]> {
         let along = |first: i64, count: usize, start: i64, cells: u128, pixels: u32| {
             let middle =
                 move |texel: usize| ((2 * (i128::from(first) + texel as i128) + 1) << viewport.level) >> 1;

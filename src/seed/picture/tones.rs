@@ -2,27 +2,27 @@
 
 use std::array::from_fn;
 
-use super::{Conversion, Shades};
+use super::{Conversion, Greyscale};
 
 /// A tone of this much is as alive as a method can make it.
-pub const FULL: i32 = 1 << 12;
+pub const FULL_TONE: i32 = 1 << 12;
 /// So many of the darkest and of the lightest pixels, in thousandths, are ignored when levels are stretched.
-const OUTLIERS: u64 = 10;
+const OUTLIERS_PER_MILLE: u64 = 10;
 /// A picture that spans fewer greys is flat, and stretching it would only show its noise.
-const NARROWEST: i32 = 16;
+const MIN_RANGE: i32 = 16;
 
 /// How often each grey occurs.
 pub struct Histogram([u64; 256]);
 
 impl Histogram {
-    pub fn of(shades: &Shades) -> Self {
+    pub fn new(greyscale: &Greyscale) -> Self {
         let mut counts = [0; 256];
-        shades.greys().flatten().for_each(|grey| counts[usize::from(grey)] += 1);
+        greyscale.greys().flatten().for_each(|grey| counts[usize::from(grey)] += 1);
         Self(counts)
     }
 
     /// Otsu's threshold: the first grey of the light class, where dark and light are farthest apart.
-    pub fn otsu(&self) -> Option<u8> {
+    pub fn otsu_threshold(&self) -> Option<u8> {
         let weigh = |greys: &[u64], first: usize| {
             let weighed =
                 (first..).zip(greys).map(|(grey, &count)| (count as f64, grey as f64 * count as f64));
@@ -48,19 +48,19 @@ impl Histogram {
             let mut seen = 0;
             let outliers = counts.take_while(|&&count| {
                 seen += count;
-                seen * 1000 <= total * OUTLIERS
+                seen * 1000 <= total * OUTLIERS_PER_MILLE
             });
             outliers.count() as i32
         };
         let (dark, light) = (skip(&mut self.0.iter()), 255 - skip(&mut self.0.iter().rev()));
-        if light - dark < NARROWEST { [0, 255] } else { [dark, light] }
+        if light - dark < MIN_RANGE { [0, 255] } else { [dark, light] }
     }
 }
 
-/// How alive each grey is, from 0 to [`FULL`].
-pub struct Tones([i32; 256]);
+/// How alive each grey is, from 0 to [`FULL_TONE`].
+pub struct ToneCurve([i32; 256]);
 
-impl Tones {
+impl ToneCurve {
     /// Greys from `dark` to `light` span all tones. The level bends the curve, so that a higher one darkens
     /// the picture as it does for a threshold; at 128 the curve is straight.
     pub fn new([dark, light]: [i32; 2], Conversion { level, invert, .. }: Conversion) -> Self {
@@ -68,36 +68,36 @@ impl Tones {
         Self(from_fn(|grey| {
             let grey = (grey as i32).clamp(dark, light);
             let (up, down) = (i64::from(grey - dark) * (256 - level), i64::from(light - grey) * level);
-            (i64::from(FULL) * if invert { down } else { up } / (up + down)) as i32
+            (i64::from(FULL_TONE) * if invert { down } else { up } / (up + down)) as i32
         }))
     }
 
     /// Transparent is dead.
-    pub fn of(&self, grey: Option<u8>) -> i32 {
+    pub fn tone(&self, grey: Option<u8>) -> i32 {
         grey.map_or(0, |grey| self.0[usize::from(grey)])
     }
 }
 
 /// Floyd and Steinberg's error diffusion, a row at a time and to and fro.
-pub struct Diffusion {
+pub struct ErrorDiffusion {
     /// What is owed to this row and the next, in sixteenths, with a spare place at each end.
-    owed: [Vec<i32>; 2],
+    errors: [Vec<i32>; 2],
     leftwards: bool,
 }
 
-impl Diffusion {
+impl ErrorDiffusion {
     pub fn new(width: usize) -> Self {
-        Self { owed: [vec![0; width + 2], vec![0; width + 2]], leftwards: false }
+        Self { errors: [vec![0; width + 2], vec![0; width + 2]], leftwards: false }
     }
 
     /// `choose` gets each place and what is wanted there, and returns the tone that it gave the place.
     /// Pure black and pure white take no error from their neighbours, so they stay clean.
-    pub fn row(&mut self, tones: &[i32], mut choose: impl FnMut(usize, i32) -> i32) {
-        let [here, below] = &mut self.owed;
+    pub fn diffuse_row(&mut self, tones: &[i32], mut choose: impl FnMut(usize, i32) -> i32) {
+        let [here, below] = &mut self.errors;
         for step in 0..tones.len() {
             let x = if self.leftwards { tones.len() - 1 - step } else { step };
             let (behind, ahead) = if self.leftwards { (x + 2, x) } else { (x, x + 2) };
-            let wanted = tones[x] + if tones[x] % FULL == 0 { 0 } else { here[x + 1] / 16 };
+            let wanted = tones[x] + if tones[x] % FULL_TONE == 0 { 0 } else { here[x + 1] / 16 };
             let error = wanted - choose(x, wanted);
             here[ahead] += 7 * error;
             below[behind] += 3 * error;
@@ -105,7 +105,7 @@ impl Diffusion {
             below[ahead] += error;
         }
         here.fill(0);
-        self.owed.swap(0, 1);
+        self.errors.swap(0, 1);
         self.leftwards ^= true;
     }
 }

@@ -6,37 +6,37 @@ use super::Dense;
 use crate::life::{Cells, Rect, Viewport, density, layers};
 
 /// The rows that are summed at once: a column's count then fits a nibble.
-const BATCH: usize = 8;
+const BATCH_ROWS: usize = 8;
 /// The rows that are summed by column before columns are summed: eight columns then fit a byte.
-const STRIPE: usize = 2 * BATCH;
+const STRIPE_ROWS: usize = 2 * BATCH_ROWS;
 
 impl Dense {
     /// `texels` is all zeros. See [`crate::life::Universe::draw`].
     pub fn draw(&self, view: &Viewport, texels: &mut [u8]) {
-        let Some(seen) = view.cells().and_then(|cells| cells.intersection(self.rect)) else {
+        let Some(visible) = view.cells().and_then(|cells| cells.intersection(self.rect)) else {
             return;
         };
-        self.resources.kernel.vectorised(
+        self.limits.kernel.vectorised(
             #[inline(always)]
             || match view.level {
                 0 => {
                     for layer in 0..self.layers() {
-                        self.draw_cells(layer, view, seen, texels);
+                        self.draw_cells(layer, view, visible, texels);
                     }
                 }
-                1 => self.draw_densities::<2>(view, seen, texels),
-                2 => self.draw_densities::<4>(view, seen, texels),
-                3 => self.draw_densities::<8>(view, seen, texels),
-                4 => self.draw_densities::<16>(view, seen, texels),
-                _ => self.draw_densities::<32>(view, seen, texels),
+                1 => self.draw_densities::<2>(view, visible, texels),
+                2 => self.draw_densities::<4>(view, visible, texels),
+                3 => self.draw_densities::<8>(view, visible, texels),
+                4 => self.draw_densities::<16>(view, visible, texels),
+                _ => self.draw_densities::<32>(view, visible, texels),
             },
         );
     }
 
     /// For each segment in sight: its bit, its bytes in sight, and how far right of `seen` they begin.
-    fn segments(&self, seen: Rect) -> Vec<(u8, Range<usize>, usize)> {
-        let (first, length) = ((seen.left - self.rect.left) as usize, self.layout.length);
-        let end = first + seen.width() as usize;
+    fn segments(&self, visible: Rect) -> Vec<(u8, Range<usize>, usize)> {
+        let (first, length) = ((visible.left - self.rect.left) as usize, self.layout.length);
+        let end = first + visible.width() as usize;
         let segments = (first / length..end.div_ceil(length)).map(|bit| {
             let (from, to) = (first.max(bit * length), end.min((bit + 1) * length));
             (bit as u8, from - bit * length..to - bit * length, from - first)
@@ -51,10 +51,11 @@ impl Dense {
     }
 
     #[inline(always)]
-    fn draw_cells(&self, layer: usize, view: &Viewport, seen: Rect, texels: &mut [u8]) {
-        let segments = self.segments(seen);
-        for y in seen.top..=seen.bottom {
-            let line = &mut texels[(y - view.top) as usize * view.width + (seen.left - view.left) as usize..];
+    fn draw_cells(&self, layer: usize, view: &Viewport, visible: Rect, texels: &mut [u8]) {
+        let segments = self.segments(visible);
+        for y in visible.top..=visible.bottom {
+            let line =
+                &mut texels[(y - view.top) as usize * view.width + (visible.left - view.left) as usize..];
             for (bit, bytes, offset) in &segments {
                 let (mask, weight) = (1 << bit, layers::weight(layer));
                 for (texel, byte) in
@@ -68,22 +69,22 @@ impl Dense {
 
     /// Counts each column of a stripe of rows, then groups of `N` columns, then the groups of each texel.
     #[inline(always)]
-    fn draw_densities<const N: usize>(&self, view: &Viewport, seen: Rect, texels: &mut [u8]) {
-        let (level, segments) = (view.level, self.segments(seen));
-        let groups = Viewport::covering(seen, N.ilog2());
-        let blocks = Viewport::covering(seen, level);
-        let margin = (seen.left - groups.left * N as i64) as usize;
+    fn draw_densities<const N: usize>(&self, view: &Viewport, visible: Rect, texels: &mut [u8]) {
+        let (level, segments) = (view.level, self.segments(visible));
+        let groups = Viewport::covering(visible, N.ilog2());
+        let blocks = Viewport::covering(visible, level);
+        let margin = (visible.left - groups.left * N as i64) as usize;
         let mut columns = vec![0u8; groups.width * N];
         let mut nibbles = vec![0u8; self.layout.length];
         let mut group_counts = vec![0u32; groups.width];
         let mut block_counts = vec![0u64; blocks.width];
         let empty = vec![0; self.layout.length];
 
-        for block_row in blocks.top..=seen.bottom >> level {
+        for block_row in blocks.top..=visible.bottom >> level {
             let (first, last) = (block_row << level, block_row << level | ((1 << level) - 1));
-            let rows = first.max(seen.top) - self.rect.top..last.min(seen.bottom) - self.rect.top + 1;
-            for stripe in rows.clone().step_by(STRIPE) {
-                for batch in (stripe..rows.end.min(stripe + STRIPE as i64)).step_by(BATCH) {
+            let rows = first.max(visible.top) - self.rect.top..last.min(visible.bottom) - self.rect.top + 1;
+            for stripe in rows.clone().step_by(STRIPE_ROWS) {
+                for batch in (stripe..rows.end.min(stripe + STRIPE_ROWS as i64)).step_by(BATCH_ROWS) {
                     let row = |i| {
                         Some(batch + i as i64)
                             .filter(|y| *y < rows.end)
@@ -121,7 +122,7 @@ impl Dense {
 /// two nibbles of a byte.
 #[inline(always)]
 fn count_columns(
-    rows: [&[u8]; BATCH],
+    rows: [&[u8]; BATCH_ROWS],
     segments: &[(u8, Range<usize>, usize)],
     nibbles: &mut [u8],
     columns: &mut [u8],

@@ -1,7 +1,7 @@
 //! Fills the ghost cells around the grid with what the boundary shows there.
 
-use super::layout::{Layout, Place};
-use crate::life::{Beyond, Boundary, Topology, bits};
+use super::layout::{BitPosition, Layout};
+use crate::life::{Boundary, GhostCell, Topology, bits};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Ghosts {
@@ -9,15 +9,15 @@ pub(super) struct Ghosts {
     boundary: Boundary,
     /// The grid, if it is joined with a shift.
     shifted: Option<Topology>,
-    first: Place,
-    last: Place,
-    east: Place,
+    first: BitPosition,
+    last: BitPosition,
+    east: BitPosition,
 }
 
 impl Ghosts {
     pub fn new(layout: Layout, topology: Option<Topology>) -> Self {
         let boundary = topology.map_or(Boundary::Dead, Topology::boundary);
-        let [first, last, east] = [0, layout.width - 1, layout.width].map(|x| layout.place(x));
+        let [first, last, east] = [0, layout.width - 1, layout.width].map(|x| layout.bit_position(x));
         Self { layout, boundary, shifted: topology.filter(|grid| grid.is_shifted()), first, last, east }
     }
 
@@ -51,10 +51,12 @@ impl Ghosts {
                     (*west, *east) = (last.rotate_left(1), first.rotate_right(1));
                 }
             }),
-            Boundary::Dead => rows.for_each(|row| self.close(row, false, false)),
-            Boundary::Alive => rows.for_each(|row| self.close(row, true, true)),
-            Boundary::Mirror => rows.for_each(|row| self.close(row, self.first.get(row), self.last.get(row))),
-            _ => rows.for_each(|row| self.close(row, self.last.get(row), self.first.get(row))),
+            Boundary::Dead => rows.for_each(|row| self.set_side_ghosts(row, false, false)),
+            Boundary::Alive => rows.for_each(|row| self.set_side_ghosts(row, true, true)),
+            Boundary::Mirror => {
+                rows.for_each(|row| self.set_side_ghosts(row, self.first.get(row), self.last.get(row)))
+            }
+            _ => rows.for_each(|row| self.set_side_ghosts(row, self.last.get(row), self.first.get(row))),
         }
     }
 
@@ -104,11 +106,11 @@ impl Ghosts {
         };
 
         for (y, row) in rows.chunks_exact_mut(stride).enumerate() {
-            self.close(row, at(&west, y), at(&east, y));
+            self.set_side_ghosts(row, at(&west, y), at(&east, y));
         }
         for (ghost, line, (west, east)) in [(above, north, corners[0]), (below, south, corners[1])] {
             self.write(ghost, &line);
-            self.close(ghost, west, east);
+            self.set_side_ghosts(ghost, west, east);
         }
     }
 
@@ -116,25 +118,27 @@ impl Ghosts {
     fn fill_cell_by_cell(&self, plane: &mut [u8], grid: Topology) {
         let (rect, stride) = (grid.rect(), self.layout.stride);
         let start = |y: i64| (y - rect.top + 1) as usize * stride;
-        let sees = |plane: &[u8], x: i64, y: i64| match grid.beyond(x, y) {
-            Beyond::Cell(x, y) => self.layout.place((x - rect.left) as usize).get(&plane[start(y)..]),
-            other => other == Beyond::Alive,
+        let sees = |plane: &[u8], x: i64, y: i64| match grid.ghost_at(x, y) {
+            GhostCell::Cell(x, y) => {
+                self.layout.bit_position((x - rect.left) as usize).get(&plane[start(y)..])
+            }
+            other => other == GhostCell::Alive,
         };
         for y in rect.top - 1..=rect.bottom + 1 {
             if y < rect.top || y > rect.bottom {
                 for x in rect.left..=rect.right {
                     let alive = sees(plane, x, y);
-                    self.layout.place((x - rect.left) as usize).set(&mut plane[start(y)..], alive);
+                    self.layout.bit_position((x - rect.left) as usize).set(&mut plane[start(y)..], alive);
                 }
             }
             let (west, east) = (sees(plane, rect.left - 1, y), sees(plane, rect.right + 1, y));
-            self.close(&mut plane[start(y)..], west, east);
+            self.set_side_ghosts(&mut plane[start(y)..], west, east);
         }
     }
 
     /// Sets a row's two ghosts, and the bytes that repeat its ends.
     #[inline(always)]
-    fn close(&self, row: &mut [u8], west: bool, east: bool) {
+    fn set_side_ghosts(&self, row: &mut [u8], west: bool, east: bool) {
         let length = self.layout.length;
         // The east ghost may lie among the bytes that are repeated.
         if self.layout.width < 8 * length {
@@ -152,7 +156,7 @@ impl Ghosts {
     }
 
     fn read(&self, row: &[u8]) -> Vec<u64> {
-        let mut line = self.layout.plain_row();
+        let mut line = self.layout.empty_bit_row();
         self.layout.unpack(row, &mut line);
         line
     }

@@ -15,7 +15,7 @@
 //! The two outer bytes repeat cells from the other end. Cells -1 and `width` are ghosts, which show what
 //! lies beyond the boundary, and cells after that hold rubbish. One ghost row lies above the grid, and one below.
 
-use crate::life::engine::kernel::WIDEST;
+use crate::life::engine::kernel::MAX_VECTOR_BYTES;
 use crate::life::{OutOfMemory, Size, bits};
 
 #[derive(Clone, Copy, Debug)]
@@ -30,12 +30,12 @@ pub(super) struct Layout {
 
 /// A cell's place in its row.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Place {
+pub(super) struct BitPosition {
     byte: usize,
     bit: u32,
 }
 
-impl Place {
+impl BitPosition {
     #[inline]
     pub fn get(self, row: &[u8]) -> bool {
         row[self.byte] >> self.bit & 1 == 1
@@ -51,7 +51,7 @@ impl Layout {
     pub fn new(size: Size) -> Self {
         let (width, height) = (size.width() as usize, size.height() as usize);
         let length = width.div_ceil(64) * 8;
-        Self { width, height, length, stride: length.next_multiple_of(WIDEST) + WIDEST }
+        Self { width, height, length, stride: length.next_multiple_of(MAX_VECTOR_BYTES) + MAX_VECTOR_BYTES }
     }
 
     /// The bytes of one generation.
@@ -60,15 +60,15 @@ impl Layout {
     }
 
     /// An empty row as a plain bit string.
-    pub fn plain_row(&self) -> Vec<u64> {
+    pub fn empty_bit_row(&self) -> Vec<u64> {
         vec![0; self.length / 8]
     }
 
     /// The place of cell `x`, which may be the ghost at `width`.
-    pub fn place(&self, x: usize) -> Place {
+    pub fn bit_position(&self, x: usize) -> BitPosition {
         match x / self.length {
-            8 => Place { byte: self.length + 1, bit: 7 },
-            segment => Place { byte: 1 + x % self.length, bit: segment as u32 },
+            8 => BitPosition { byte: self.length + 1, bit: 7 },
+            segment => BitPosition { byte: 1 + x % self.length, bit: segment as u32 },
         }
     }
 
@@ -79,28 +79,28 @@ impl Layout {
     }
 
     /// Adds the live cells of a plain bit string to a row.
-    pub fn pack(&self, plain: &[u64], row: &mut [u8]) {
+    pub fn pack(&self, bit_row: &[u64], row: &mut [u8]) {
         for (index, bytes) in row[1..=self.length].as_chunks_mut::<8>().0.iter_mut().enumerate() {
             let segments = std::array::from_fn(|segment| {
-                let at = segment * plain.len() + index;
-                (plain[at / 8] >> (at % 8 * 8)) as u8
+                let at = segment * bit_row.len() + index;
+                (bit_row[at / 8] >> (at % 8 * 8)) as u8
             });
             *bytes = (u64::from_le_bytes(*bytes) | transpose(u64::from_le_bytes(segments))).to_le_bytes();
         }
     }
 
     /// Reads a row into a plain bit string.
-    pub fn unpack(&self, row: &[u8], plain: &mut [u64]) {
-        let words = plain.len();
-        let plain_bytes: &mut [u8] = bytemuck::cast_slice_mut(plain);
+    pub fn unpack(&self, row: &[u8], bit_row: &mut [u64]) {
+        let words = bit_row.len();
+        let row_bytes: &mut [u8] = bytemuck::cast_slice_mut(bit_row);
         for (index, bytes) in self.cells(row).as_chunks::<8>().0.iter().enumerate() {
             for (segment, byte) in transpose(u64::from_le_bytes(*bytes)).to_le_bytes().into_iter().enumerate()
             {
-                plain_bytes[segment * words + index] = byte;
+                row_bytes[segment * words + index] = byte;
             }
         }
-        plain.iter_mut().for_each(|word| *word = u64::from_le(*word));
-        bits::truncate(plain, self.width);
+        bit_row.iter_mut().for_each(|word| *word = u64::from_le(*word));
+        bits::truncate(bit_row, self.width);
     }
 }
 
@@ -122,17 +122,17 @@ pub(super) struct Plane {
 impl Plane {
     /// The system hands out zeroed pages as they are first used, so an untouched plane costs nothing.
     pub fn new(layout: &Layout) -> Result<Self, OutOfMemory> {
-        let storage: Vec<u8> = bytemuck::try_zeroed_vec(layout.plane_bytes() as usize + WIDEST)
-            .map_err(|()| OutOfMemory::Refused(layout.plane_bytes()))?;
-        Ok(Self { start: WIDEST - 1 - storage.as_ptr().addr() % WIDEST, storage })
+        let storage: Vec<u8> = bytemuck::try_zeroed_vec(layout.plane_bytes() as usize + MAX_VECTOR_BYTES)
+            .map_err(|()| OutOfMemory::AllocationFailed(layout.plane_bytes()))?;
+        Ok(Self { start: MAX_VECTOR_BYTES - 1 - storage.as_ptr().addr() % MAX_VECTOR_BYTES, storage })
     }
 
     pub fn bytes(&self) -> &[u8] {
-        &self.storage[self.start..][..self.storage.len() - WIDEST]
+        &self.storage[self.start..][..self.storage.len() - MAX_VECTOR_BYTES]
     }
 
     pub fn bytes_mut(&mut self) -> &mut [u8] {
-        let length = self.storage.len() - WIDEST;
+        let length = self.storage.len() - MAX_VECTOR_BYTES;
         &mut self.storage[self.start..][..length]
     }
 }

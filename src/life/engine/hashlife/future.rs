@@ -2,29 +2,29 @@
 
 use std::array::from_fn;
 
-use crate::life::engine::Run;
-use crate::life::engine::kernel::{Circuit, Film, Kernel};
-use crate::life::quadtree::{EMPTY, Id, LEAF_LEVEL, Leaf, Store, UNKNOWN};
+use crate::life::engine::StepRequest;
+use crate::life::engine::kernel::{Circuit, Kernel, SquareRing};
+use crate::life::quadtree::{BlockId, EMPTY, LEAF_LEVEL, Leaf, Store, UNKNOWN};
 
 /// The blocks that are worked out between two looks at the clock and the memory.
-const LOOK_EVERY: u64 = 64;
+const CHECK_INTERVAL: u64 = 64;
 
 /// The single step from an odd generation of a rule that strobes. All longer ones start from an even one.
 pub const ODD_STEP: u32 = 1000;
 
 /// Why the work was broken off. All that it had finished is remembered, so the same call takes it up again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Break {
-    Late,
-    Full,
+pub enum Interrupt {
+    Deadline,
+    MemoryFull,
 }
 
 /// The blocks that have been worked out for a step.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Effort {
-    pub all: u64,
+pub struct StepWork {
+    pub blocks: u64,
     /// Those that went less far than their size allows. A longer step would have spared them.
-    pub held_back: u64,
+    pub short_blocks: u64,
 }
 
 pub struct Solver<'a> {
@@ -35,19 +35,19 @@ pub struct Solver<'a> {
     pub step: u32,
     /// What the futures of small blocks are remembered under: the step, or [`ODD_STEP`].
     pub near_step: u32,
-    pub run: &'a Run,
+    pub request: &'a StepRequest,
     pub memory: u64,
-    pub effort: &'a mut Effort,
+    pub work: &'a mut StepWork,
     /// After a break: the blocks on the way to where it was, which a collection must keep.
-    pub trail: &'a mut Vec<Id>,
+    pub pinned: &'a mut Vec<BlockId>,
     /// One for each layer.
-    pub films: &'a mut [Film],
+    pub rings: &'a mut [SquareRing],
 }
 
 impl Solver<'_> {
     /// The middle of a block, a step later or, if it is too small for that, a quarter of its side later.
     #[inline(always)]
-    pub fn future(&mut self, id: Id, level: u32) -> Result<Id, Break> {
+    pub fn future(&mut self, id: BlockId, level: u32) -> Result<BlockId, Interrupt> {
         let node = self.store.node(id);
         let known = match node.future {
             future if level - 2 <= self.step || id == EMPTY => future,
@@ -56,24 +56,24 @@ impl Solver<'_> {
         };
         match known {
             UNKNOWN if level == LEAF_LEVEL + 1 => Ok(self.run_kernel(id)),
-            UNKNOWN => self.work_out(id, level),
+            UNKNOWN => self.compute_future(id, level),
             known => Ok(known),
         }
     }
 
     #[inline(always)]
-    fn remember(&mut self, id: Id, level: u32, future: Id) -> Id {
+    fn memoise(&mut self, id: BlockId, level: u32, future: BlockId) -> BlockId {
         let node = self.store.node_mut(id);
         if level - 2 <= self.step {
             node.future = future;
         } else {
             (node.near_future, node.near_step) = (future, self.near_step);
-            self.effort.held_back += 1;
+            self.work.short_blocks += 1;
         }
         future
     }
 
-    fn work_out(&mut self, id: Id, level: u32) -> Result<Id, Break> {
+    fn compute_future(&mut self, id: BlockId, level: u32) -> Result<BlockId, Interrupt> {
         let [nw, ne, sw, se] = self.store.quarters(id);
         let [a, b, c, d] = [
             self.store.quarters(nw),
@@ -101,30 +101,34 @@ impl Solver<'_> {
         let four = self.store.join_all([square(0), square(1), square(3), square(4)]);
         let quarters = match self.futures(four, level - 1) {
             Ok(quarters) => quarters,
-            Err(reason) => return Err(self.keep_first_half(between, [nw, ne, sw, se], reason)),
+            Err(reason) => return Err(self.pin_first_half(between, [nw, ne, sw, se], reason)),
         };
         let future = self.store.join(quarters);
-        self.remember(id, level, future);
+        self.memoise(id, level, future);
 
-        self.effort.all += 1;
-        if self.effort.all.is_multiple_of(LOOK_EVERY) {
+        self.work.blocks += 1;
+        if self.work.blocks.is_multiple_of(CHECK_INTERVAL) {
             if self.store.bytes() > self.memory {
-                return Err(Break::Full);
-            } else if self.run.is_late() {
-                return Err(Break::Late);
+                return Err(Interrupt::MemoryFull);
+            } else if self.request.should_stop() {
+                return Err(Interrupt::Deadline);
             }
         }
         Ok(future)
     }
 
     #[inline(always)]
-    fn futures<const N: usize>(&mut self, blocks: [Id; N], level: u32) -> Result<[Id; N], Break> {
+    fn futures<const N: usize>(
+        &mut self,
+        blocks: [BlockId; N],
+        level: u32,
+    ) -> Result<[BlockId; N], Interrupt> {
         let mut futures = [EMPTY; N];
         for (future, id) in futures.iter_mut().zip(blocks) {
             match self.future(id, level) {
                 Ok(id) => *future = id,
                 Err(reason) => {
-                    self.trail.extend(blocks);
+                    self.pinned.extend(blocks);
                     return Err(reason);
                 }
             }
@@ -133,22 +137,27 @@ impl Solver<'_> {
     }
 
     #[cold]
-    fn keep_first_half(&mut self, between: [[Id; 4]; 5], corners: [Id; 4], reason: Break) -> Break {
-        self.trail.extend(corners.into_iter().chain(self.store.join_all(between)));
+    fn pin_first_half(
+        &mut self,
+        between: [[BlockId; 4]; 5],
+        corners: [BlockId; 4],
+        reason: Interrupt,
+    ) -> Interrupt {
+        self.pinned.extend(corners.into_iter().chain(self.store.join_all(between)));
         reason
     }
 
     /// Four leaves are one square of the kernel, and their middle is a leaf again.
-    fn run_kernel(&mut self, id: Id) -> Id {
+    fn run_kernel(&mut self, id: BlockId) -> BlockId {
         const LOW: u64 = u32::MAX as u64;
         let kernel = self.kernel;
         let future = kernel.vectorised(
             #[inline(always)]
             || {
                 let mut stacks = self.store.quarters(id);
-                for film in self.films.iter_mut() {
+                for ring in self.rings.iter_mut() {
                     let [nw, ne, sw, se] = from_fn(|quarter| self.store.leaf(stacks[quarter]));
-                    for (i, rows) in film[0].0.iter_mut().enumerate() {
+                    for (i, rows) in ring[0].0.iter_mut().enumerate() {
                         let [a, b, c, d] = [nw.0[i], ne.0[i], sw.0[i], se.0[i]];
                         *rows =
                             [a & LOW | b << 32, a >> 32 | b & !LOW, c & LOW | d << 32, c >> 32 | d & !LOW];
@@ -156,10 +165,10 @@ impl Solver<'_> {
                     stacks = from_fn(|quarter| self.store.unstack(stacks[quarter]).1);
                 }
                 let generations = 1 << self.step.min(LEAF_LEVEL - 1);
-                kernel.step_square(self.circuit, self.near_step == ODD_STEP, self.films, generations);
+                kernel.step_square(self.circuit, self.near_step == ODD_STEP, self.rings, generations);
                 let mut future = EMPTY;
-                for film in self.films.iter().rev() {
-                    let square = &film[generations % 3].0;
+                for ring in self.rings.iter().rev() {
+                    let square = &ring[generations % 3].0;
                     let first = self
                         .store
                         .add_leaf(Leaf(from_fn(|i| square[i][1] >> 16 & LOW | square[i][2] << 16 & !LOW)));
@@ -168,6 +177,6 @@ impl Solver<'_> {
                 future
             },
         );
-        self.remember(id, LEAF_LEVEL + 1, future)
+        self.memoise(id, LEAF_LEVEL + 1, future)
     }
 }

@@ -1,21 +1,21 @@
 //! Dying cells. They count up by themselves, so this works on layers in any layout, a block at a time.
 
 /// The most bytes of a layer that are taken at once: a square's.
-pub const BLOCK: usize = 512;
+pub const BLOCK_BYTES: usize = 512;
 
 /// Takes the dying cells out of a copy of layer 0, which leaves those that count as neighbours.
 #[inline(always)]
-pub fn keep_living(cells: &mut [u8], age: &[u8]) {
+pub fn remove_dying(cells: &mut [u8], age: &[u8]) {
     cells.iter_mut().zip(age).for_each(|(cell, age)| *cell &= !age);
 }
 
 /// Finishes a generation. `next` comes as what the rule makes of the `living` cells and leaves as the new
 /// layer 0; `ages` are the other layers, and are counted up in place.
 #[inline(always)]
-pub fn age(states: u16, [occupied, living]: [&[u8]; 2], next: &mut [u8], ages: &mut [&mut [u8]]) {
+pub fn advance_ages(states: u16, [occupied, living]: [&[u8]; 2], next: &mut [u8], ages: &mut [&mut [u8]]) {
     let length = next.len();
     let (occupied, living) = (&occupied[..length], &living[..length]);
-    let (mut carry, mut expired) = ([0; BLOCK], [0; BLOCK]);
+    let (mut carry, mut expired) = ([0; BLOCK_BYTES], [0; BLOCK_BYTES]);
     let (carry, expired) = (&mut carry[..length], &mut expired[..length]);
     for at in 0..length {
         carry[at] = occupied[at] & !(living[at] & next[at]);

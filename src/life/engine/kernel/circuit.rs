@@ -7,9 +7,9 @@ use std::array::from_fn;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::program::Program;
-use super::{Kernel, Lanes, Task};
+use super::{Kernel, Lanes, VectorTask};
 use crate::life::Rule;
-use crate::life::rule::{CENTRE, Nine, Table};
+use crate::life::rule::{CENTRE, NeighbourMask, RuleTable};
 
 /// The inputs of a truth table: an expression in them is the table of that expression.
 const A: i32 = 0xF0;
@@ -23,12 +23,12 @@ pub(super) const CHOICE: i32 = A & B | !A & C;
 pub struct Circuit {
     pub rule: Rule,
     /// For the step from an even generation, and from an odd one.
-    wirings: [Wiring; 2],
+    logic: [Logic; 2],
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Wiring {
-    Counter(Counter),
+pub(super) enum Logic {
+    Totalistic(Totalistic),
     Program(Arc<Program>),
 }
 
@@ -40,19 +40,19 @@ impl Circuit {
         if let Some(circuit) = last.as_ref().filter(|circuit| circuit.rule == rule) {
             return circuit.clone();
         }
-        let wire = |odd: bool| {
-            let table = rule.step_from(odd);
-            Counter::new(&table)
-                .map_or_else(|| Wiring::Program(Arc::new(Program::new(&table))), Wiring::Counter)
+        let compile = |odd: bool| {
+            let table = rule.step_table(odd);
+            Totalistic::new(&table)
+                .map_or_else(|| Logic::Program(Arc::new(Program::new(&table))), Logic::Totalistic)
         };
-        let even = wire(false);
-        let odd = if rule.strobes() { wire(true) } else { even.clone() };
-        last.insert(Self { rule, wirings: [even, odd] }).clone()
+        let even = compile(false);
+        let odd = if rule.is_strobing() { compile(true) } else { even.clone() };
+        last.insert(Self { rule, logic: [even, odd] }).clone()
     }
 
     #[inline(always)]
-    pub(super) fn from(&self, odd: bool) -> &Wiring {
-        &self.wirings[usize::from(odd)]
+    pub(super) fn logic_for(&self, odd: bool) -> &Logic {
+        &self.logic[usize::from(odd)]
     }
 }
 
@@ -61,7 +61,7 @@ impl Circuit {
 /// The nine cells of a neighbourhood total `2 * pairs + odd`. Most rules let nothing live at most numbers
 /// of pairs, and the gates for those are left out.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Counter {
+pub(super) struct Totalistic {
     is_life: bool,
     /// All ones where the cell lives, by `[pairs][odd][cell]`.
     outcomes: [[[u64; 2]; 2]; 5],
@@ -69,21 +69,26 @@ pub(super) struct Counter {
     used: u8,
 }
 
-impl Counter {
+impl Totalistic {
     /// `None` unless only the number of neighbours matters.
-    fn new(table: &Table) -> Option<Self> {
-        let example = |count: u32, cell: Nine| {
-            let neighbours: Nine = (1 << count) - 1;
-            table.has((neighbours & !15) << 1 | cell | neighbours & 15)
+    fn new(table: &RuleTable) -> Option<Self> {
+        let example = |count: u32, cell: NeighbourMask| {
+            let neighbours: NeighbourMask = (1 << count) - 1;
+            table.contains((neighbours & !15) << 1 | cell | neighbours & 15)
         };
         let lives = |total: usize, cell: usize| {
-            (cell..=8 + cell).contains(&total) && example((total - cell) as u32, cell as Nine * CENTRE)
+            (cell..=8 + cell).contains(&total)
+                && example((total - cell) as u32, cell as NeighbourMask * CENTRE)
         };
         let outcomes: [[[u64; 2]; 2]; 5] =
             from_fn(|pairs| from_fn(|odd| from_fn(|cell| if lives(2 * pairs + odd, cell) { !0 } else { 0 })));
         let used = (0..5).filter(|&pairs| outcomes[pairs] != [[0; 2]; 2]).map(|pairs| 1 << pairs).sum();
-        let counted = Table::of(|nine| example((nine & !CENTRE).count_ones(), nine & CENTRE));
-        (counted == *table).then_some(Self { is_life: *table == Rule::LIFE.step_from(false), outcomes, used })
+        let counted = RuleTable::from_fn(|cells| example((cells & !CENTRE).count_ones(), cells & CENTRE));
+        (counted == *table).then_some(Self {
+            is_life: *table == Rule::LIFE.step_table(false),
+            outcomes,
+            used,
+        })
     }
 
     /// Runs `sweep` with the gates of this rule.
@@ -92,13 +97,13 @@ impl Counter {
         macro_rules! by_used {
             ($($used:literal)*) => {
                 match self.used {
-                    $($used => kernel.dispatch(Wired(sweep, Totals::<$used>(&self.outcomes))),)*
-                    _ => kernel.dispatch(Wired(sweep, Totals::<31>(&self.outcomes))),
+                    $($used => kernel.dispatch(SweepTask(sweep, TotalisticGates::<$used>(&self.outcomes))),)*
+                    _ => kernel.dispatch(SweepTask(sweep, TotalisticGates::<31>(&self.outcomes))),
                 }
             };
         }
         if self.is_life {
-            return kernel.dispatch(Wired(sweep, Life));
+            return kernel.dispatch(SweepTask(sweep, LifeGates));
         }
         // The unbroken ranges of pairs; the rare rule with a gap takes all the gates.
         by_used!(1 2 4 8 16 3 6 12 24 7 14 28 15 30)
@@ -111,9 +116,9 @@ pub(super) trait Sweep {
     fn run<V: Lanes>(self, gates: impl Gates) -> Self::Output;
 }
 
-struct Wired<S, G>(S, G);
+struct SweepTask<S, G>(S, G);
 
-impl<S: Sweep, G: Gates> Task for Wired<S, G> {
+impl<S: Sweep, G: Gates> VectorTask for SweepTask<S, G> {
     type Output = S::Output;
 
     #[inline(always)]
@@ -124,7 +129,7 @@ impl<S: Sweep, G: Gates> Task for Wired<S, G> {
 
 /// Cells, and how many live among each and its two neighbours in the row.
 #[derive(Clone, Copy)]
-pub(super) struct Sums<V> {
+pub(super) struct RowSums<V> {
     cells: V,
     /// The two neighbours alone, as the low and the high bit of their sum.
     sides: (V, V),
@@ -133,52 +138,52 @@ pub(super) struct Sums<V> {
     high: V,
 }
 
-impl<V: Lanes> Sums<V> {
+impl<V: Lanes> RowSums<V> {
     #[inline(always)]
     pub(super) fn new(west: V, cells: V, east: V) -> Self {
-        let (low, high) = add(west, east, cells);
+        let (low, high) = full_add(west, east, cells);
         Self { cells, sides: (west.xor(east), west.and(east)), low, high }
     }
 }
 
 /// The low and the high bit of `a + b + c`.
 #[inline(always)]
-pub(super) fn add<V: Lanes>(a: V, b: V, c: V) -> (V, V) {
+pub(super) fn full_add<V: Lanes>(a: V, b: V, c: V) -> (V, V) {
     let odd = a.xor(b);
-    let low = V::gate::<{ A ^ B ^ C }>(a, b, c, odd.xor(c));
+    let low = V::ternary_gate::<{ A ^ B ^ C }>(a, b, c, odd.xor(c));
     // The carry is told from the sum rather than from `c`. The instruction overwrites one input, and
     // this way there is one to spare.
-    (low, V::gate::<{ A & B | (A ^ B) & !C & 0xFF }>(a, b, low, a.and(b).or(odd.and(c))))
+    (low, V::ternary_gate::<{ A & B | (A ^ B) & !C & 0xFF }>(a, b, low, a.and(b).or(odd.and(c))))
 }
 
 /// `if choice { yes } else { no }`.
 #[inline(always)]
 pub(super) fn choose<V: Lanes>(choice: V, yes: V, no: V) -> V {
-    V::gate::<CHOICE>(choice, yes, no, no.xor(choice.and(yes.xor(no))))
+    V::ternary_gate::<CHOICE>(choice, yes, no, no.xor(choice.and(yes.xor(no))))
 }
 
 /// The next generation of a row, from its sums and those of the rows beside it.
 pub(super) trait Gates: Copy {
-    fn next<V: Lanes>(self, above: Sums<V>, here: Sums<V>, below: Sums<V>) -> V;
+    fn next<V: Lanes>(self, above: RowSums<V>, here: RowSums<V>, below: RowSums<V>) -> V;
 }
 
 #[derive(Clone, Copy)]
-struct Life;
+struct LifeGates;
 
-impl Gates for Life {
+impl Gates for LifeGates {
     #[inline(always)]
-    fn next<V: Lanes>(self, above: Sums<V>, here: Sums<V>, below: Sums<V>) -> V {
+    fn next<V: Lanes>(self, above: RowSums<V>, here: RowSums<V>, below: RowSums<V>) -> V {
         if V::TERNARY {
             // Nine cells total `odd + 2 * (carry + twos) + 4 * fours`, and the cell lives at 3, or at 4 if
             // it is alive. The three tables come from a search over all such circuits.
-            let (odd, carry) = add(above.low, below.low, here.low);
-            let (twos, fours) = add(above.high, below.high, here.high);
-            let first = V::gate::<0x16>(odd, carry, fours, odd);
-            let second = V::gate::<0xD6>(twos, fours, first, odd);
-            return V::gate::<0x54>(odd, here.cells, second, odd);
+            let (odd, carry) = full_add(above.low, below.low, here.low);
+            let (twos, fours) = full_add(above.high, below.high, here.high);
+            let first = V::ternary_gate::<0x16>(odd, carry, fours, odd);
+            let second = V::ternary_gate::<0xD6>(twos, fours, first, odd);
+            return V::ternary_gate::<0x54>(odd, here.cells, second, odd);
         }
         // Eight neighbours total `odd + 2 * (a + b + c + d)`: 2 or 3 where exactly one of the four is set.
-        let (odd, d) = add(above.low, below.low, here.sides.0);
+        let (odd, d) = full_add(above.low, below.low, here.sides.0);
         let (a, b, c) = (above.high, below.high, here.sides.1);
         let in_one_half = a.or(b).xor(c.or(d));
         in_one_half.and(a.xor(b).xor(c.xor(d))).and(odd.or(here.cells))
@@ -186,21 +191,21 @@ impl Gates for Life {
 }
 
 #[derive(Clone, Copy)]
-struct Totals<'a, const USED: u8>(&'a [[[u64; 2]; 2]; 5]);
+struct TotalisticGates<'a, const USED: u8>(&'a [[[u64; 2]; 2]; 5]);
 
-impl<const USED: u8> Gates for Totals<'_, USED> {
+impl<const USED: u8> Gates for TotalisticGates<'_, USED> {
     #[inline(always)]
-    fn next<V: Lanes>(self, above: Sums<V>, here: Sums<V>, below: Sums<V>) -> V {
+    fn next<V: Lanes>(self, above: RowSums<V>, here: RowSums<V>, below: RowSums<V>) -> V {
         // The number of pairs is `a + b + 2c`.
-        let (odd, a) = add(above.low, below.low, here.low);
-        let (b, c) = add(above.high, below.high, here.high);
+        let (odd, a) = full_add(above.low, below.low, here.low);
+        let (b, c) = full_add(above.high, below.high, here.high);
         let one = a.xor(b);
         let has_pairs = [
-            V::gate::<{ !(A | B | C) & 0xFF }>(a, b, c, V::splat(!0).but(a.or(b).or(c))),
-            V::gate::<{ (A ^ B) & !C }>(a, b, c, one.but(c)),
-            V::gate::<{ (A ^ C) & !(A ^ B) }>(a, b, c, a.xor(c).but(one)),
-            V::gate::<{ (A ^ B) & C }>(a, b, c, one.and(c)),
-            V::gate::<{ A & B & C }>(a, b, c, a.and(b).and(c)),
+            V::ternary_gate::<{ !(A | B | C) & 0xFF }>(a, b, c, V::splat(!0).and_not(a.or(b).or(c))),
+            V::ternary_gate::<{ (A ^ B) & !C }>(a, b, c, one.and_not(c)),
+            V::ternary_gate::<{ (A ^ C) & !(A ^ B) }>(a, b, c, a.xor(c).and_not(one)),
+            V::ternary_gate::<{ (A ^ B) & C }>(a, b, c, one.and(c)),
+            V::ternary_gate::<{ A & B & C }>(a, b, c, a.and(b).and(c)),
         ];
         let mut next = V::splat(0);
         for (pairs, &has) in has_pairs.iter().enumerate() {
@@ -209,7 +214,7 @@ impl<const USED: u8> Gates for Totals<'_, USED> {
                 let at_even = choose(here.cells, V::splat(at_even[1]), V::splat(at_even[0]));
                 let at_odd = choose(here.cells, V::splat(at_odd[1]), V::splat(at_odd[0]));
                 let lives = choose(odd, at_odd, at_even);
-                next = V::gate::<{ A | B & C }>(next, has, lives, next.or(has.and(lives)));
+                next = V::ternary_gate::<{ A | B & C }>(next, has, lives, next.or(has.and(lives)));
             }
         }
         next

@@ -4,7 +4,7 @@ use std::array::from_fn;
 
 /// A vector of bits.
 pub(super) trait Lanes: Copy {
-    /// Whether [`Lanes::gate`] is a single instruction.
+    /// Whether [`Lanes::ternary_gate`] is a single instruction.
     const TERNARY: bool = false;
     /// The vector of four words from the same instruction set.
     type Quad: Quad;
@@ -15,12 +15,12 @@ pub(super) trait Lanes: Copy {
     fn or(self, other: Self) -> Self;
     fn xor(self, other: Self) -> Self;
     /// `self & !other`.
-    fn but(self, other: Self) -> Self;
+    fn and_not(self, other: Self) -> Self;
 
     /// Any function of three bits: bit `4a + 2b + c` of `TABLE`. Vectors without such an instruction
     /// return `otherwise`, the same function from two-input gates; the compiler drops the unused half.
     #[inline(always)]
-    fn gate<const TABLE: i32>(_a: Self, _b: Self, _c: Self, otherwise: Self) -> Self {
+    fn ternary_gate<const TABLE: i32>(_a: Self, _b: Self, _c: Self, otherwise: Self) -> Self {
         otherwise
     }
 }
@@ -81,12 +81,12 @@ impl<const N: usize, const TERNARY: bool> Lanes for Portable<N, TERNARY> {
     }
 
     #[inline(always)]
-    fn but(self, other: Self) -> Self {
+    fn and_not(self, other: Self) -> Self {
         Self(from_fn(|i| self.0[i] & !other.0[i]))
     }
 
     #[inline(always)]
-    fn gate<const TABLE: i32>(a: Self, b: Self, c: Self, otherwise: Self) -> Self {
+    fn ternary_gate<const TABLE: i32>(a: Self, b: Self, c: Self, otherwise: Self) -> Self {
         if TERNARY { Self(from_fn(|i| look_up(TABLE, a.0[i], b.0[i], c.0[i]))) } else { otherwise }
     }
 }

@@ -1,7 +1,7 @@
 //! Hints to the processor and the system about the engines' large lists. None changes what a list holds.
 
 /// A list of fewer bytes is left to the allocator.
-const LARGE: usize = 1 << 20;
+const LARGE_BYTES: usize = 1 << 20;
 
 /// Asks the processor to fetch `item` into its cache, and does not wait for it.
 #[inline(always)]
@@ -20,9 +20,10 @@ pub fn prefetch<T>(item: &T) {
 /// Makes room for `length` items. A list that becomes large gets addresses for `most` bytes at once, which
 /// cost nothing until they are used: to move it later would need its memory twice.
 #[inline]
-pub fn make_room<T>(list: &mut Vec<T>, length: usize, most: u64) {
-    if length > list.capacity() && length * size_of::<T>() >= LARGE && cfg!(target_pointer_width = "64") {
-        let items = (most / size_of::<T>() as u64) as usize;
+pub fn reserve<T>(list: &mut Vec<T>, length: usize, max_bytes: u64) {
+    if length > list.capacity() && length * size_of::<T>() >= LARGE_BYTES && cfg!(target_pointer_width = "64")
+    {
+        let items = (max_bytes / size_of::<T>() as u64) as usize;
         if items > length && list.try_reserve_exact(items - list.len()).is_ok() {
             prefer_huge_pages(list);
         }
@@ -38,7 +39,7 @@ pub fn prefer_huge_pages<T>(list: &mut Vec<T>) {
 }
 
 /// Gives the memory after a list's last item back to the system, and keeps its addresses.
-pub fn release_spare<T>(list: &mut Vec<T>) {
+pub fn release_unused<T>(list: &mut Vec<T>) {
     #[cfg(target_os = "linux")]
     advise(list, list.len(), libc::MADV_DONTNEED);
     #[cfg(not(target_os = "linux"))]
@@ -52,7 +53,7 @@ fn advise<T>(list: &mut Vec<T>, first: usize, advice: libc::c_int) {
     const PAGE: usize = 1 << 16;
     let (start, end) = (list.as_mut_ptr().wrapping_add(first), list.as_ptr().wrapping_add(list.capacity()));
     let (from, to) = (start.addr().next_multiple_of(PAGE), end.addr() / PAGE * PAGE);
-    if from + LARGE <= to {
+    if from + LARGE_BYTES <= to {
         // SAFETY: the pages lie within the list's own allocation. The one advice that discards their content
         // is given only for those past its last item.
         unsafe { libc::madvise(start.with_addr(from).cast(), to - from, advice) };

@@ -3,8 +3,8 @@
 
 pub mod ageing;
 mod circuit;
+mod interpreter;
 mod lanes;
-mod machine;
 pub mod memory;
 #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
 mod neon;
@@ -19,17 +19,17 @@ mod x86;
 pub use circuit::Circuit;
 use lanes::{Lanes, Portable, Quad};
 pub use rows::Rows;
-pub use square::{Film, Square};
+pub use square::{Square, SquareRing};
 
 /// The widest vector of any kernel, in bytes. Also a cache line.
-pub const WIDEST: usize = 64;
+pub const MAX_VECTOR_BYTES: usize = 64;
 
 /// An instruction set that this processor has. There is no way to name one that it lacks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Kernel(Kind);
+pub struct Kernel(InstructionSet);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Kind {
+enum InstructionSet {
     #[cfg(target_arch = "x86_64")]
     Avx512,
     #[cfg(target_arch = "x86_64")]
@@ -52,7 +52,7 @@ enum Kind {
 pub struct KernelError(String);
 
 /// Work that is written once for all vector types. `run` must be inlined to get their instructions.
-trait Task {
+trait VectorTask {
     type Output;
     fn run<V: Lanes>(self) -> Self::Output;
 }
@@ -62,16 +62,16 @@ impl Kernel {
     pub fn available() -> Vec<Kernel> {
         let kinds = [
             #[cfg(target_arch = "x86_64")]
-            (Kind::Avx512, x86::has_avx512()),
+            (InstructionSet::Avx512, x86::has_avx512()),
             #[cfg(target_arch = "x86_64")]
-            (Kind::Avx2, x86::has_avx2()),
+            (InstructionSet::Avx2, x86::has_avx2()),
             #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
-            (Kind::Neon, true),
+            (InstructionSet::Neon, true),
             #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
-            (Kind::Simd128, true),
-            (Kind::Portable, true),
+            (InstructionSet::Simd128, true),
+            (InstructionSet::Portable, true),
             #[cfg(test)]
-            (Kind::Avx512Model, cfg!(target_arch = "x86_64")),
+            (InstructionSet::Avx512Model, cfg!(target_arch = "x86_64")),
         ];
         kinds.into_iter().filter(|(_, runs)| *runs).map(|(kind, _)| Kernel(kind)).collect()
     }
@@ -94,49 +94,49 @@ impl Kernel {
     pub fn name(self) -> &'static str {
         match self.0 {
             #[cfg(target_arch = "x86_64")]
-            Kind::Avx512 => "avx512",
+            InstructionSet::Avx512 => "avx512",
             #[cfg(target_arch = "x86_64")]
-            Kind::Avx2 => "avx2",
+            InstructionSet::Avx2 => "avx2",
             #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
-            Kind::Neon => "neon",
+            InstructionSet::Neon => "neon",
             #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
-            Kind::Simd128 => "simd128",
-            Kind::Portable => "portable",
+            InstructionSet::Simd128 => "simd128",
+            InstructionSet::Portable => "portable",
             #[cfg(test)]
-            Kind::Avx512Model => "avx512-model",
+            InstructionSet::Avx512Model => "avx512-model",
         }
     }
 
     /// Runs ordinary code with this kernel's instructions open to the compiler. Only what is inlined into
     /// `work` gets them, so mark the closure and what it calls `#[inline(always)]`.
     pub(super) fn vectorised<T>(self, work: impl FnOnce() -> T) -> T {
-        struct Plain<F>(F);
-        impl<T, F: FnOnce() -> T> Task for Plain<F> {
+        struct Closure<F>(F);
+        impl<T, F: FnOnce() -> T> VectorTask for Closure<F> {
             type Output = T;
             #[inline(always)]
             fn run<V: Lanes>(self) -> T {
                 self.0()
             }
         }
-        self.dispatch(Plain(work))
+        self.dispatch(Closure(work))
     }
 
     #[inline]
-    fn dispatch<T: Task>(self, task: T) -> T::Output {
+    fn dispatch<T: VectorTask>(self, task: T) -> T::Output {
         match self.0 {
             // SAFETY: `available` makes this kind only where the processor has the instructions.
             #[cfg(target_arch = "x86_64")]
-            Kind::Avx512 => unsafe { x86::with_avx512(task) },
+            InstructionSet::Avx512 => unsafe { x86::with_avx512(task) },
             // SAFETY: as above.
             #[cfg(target_arch = "x86_64")]
-            Kind::Avx2 => unsafe { x86::with_avx2(task) },
+            InstructionSet::Avx2 => unsafe { x86::with_avx2(task) },
             #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
-            Kind::Neon => task.run::<neon::Neon>(),
+            InstructionSet::Neon => task.run::<neon::Neon>(),
             #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
-            Kind::Simd128 => task.run::<simd128::Simd128<1>>(),
-            Kind::Portable => task.run::<Portable<2>>(),
+            InstructionSet::Simd128 => task.run::<simd128::Simd128<1>>(),
+            InstructionSet::Portable => task.run::<Portable<2>>(),
             #[cfg(test)]
-            Kind::Avx512Model => task.run::<Portable<8, true>>(),
+            InstructionSet::Avx512Model => task.run::<Portable<8, true>>(),
         }
     }
 }

@@ -27,11 +27,11 @@ impl Lanes for Neon {
         fn and(self, other: Self) = vandq_u64(self.0, other.0), vandq_u64(self.1, other.1);
         fn or(self, other: Self) = vorrq_u64(self.0, other.0), vorrq_u64(self.1, other.1);
         fn xor(self, other: Self) = veorq_u64(self.0, other.0), veorq_u64(self.1, other.1);
-        fn but(self, other: Self) = vbicq_u64(self.0, other.0), vbicq_u64(self.1, other.1);
+        fn and_not(self, other: Self) = vbicq_u64(self.0, other.0), vbicq_u64(self.1, other.1);
     }
 
     #[inline(always)]
-    fn gate<const TABLE: i32>(a: Self, b: Self, c: Self, otherwise: Self) -> Self {
+    fn ternary_gate<const TABLE: i32>(a: Self, b: Self, c: Self, otherwise: Self) -> Self {
         // SAFETY: as above.
         if TABLE == CHOICE {
             unsafe { Self(vbslq_u64(a.0, b.0, c.0), vbslq_u64(a.1, b.1, c.1)) }

@@ -1,8 +1,8 @@
 //! The sweep over rows in which a cell's neighbours are the same bit of the neighbouring bytes.
 
-use super::circuit::{Gates, Sums, Sweep, Wiring};
-use super::machine::OnRows;
-use super::{Circuit, Kernel, Lanes, WIDEST};
+use super::circuit::{Gates, Logic, RowSums, Sweep};
+use super::interpreter::RowsTask;
+use super::{Circuit, Kernel, Lanes, MAX_VECTOR_BYTES};
 
 /// Rows to advance by one generation. In each, byte 0 lies west of the cells, which are bytes
 /// `1..=length`. Up to a vector's width of bytes after those are overwritten too.
@@ -18,9 +18,9 @@ pub struct Rows<'a> {
 impl Kernel {
     /// The step from an `odd` generation or an even one. It knows nothing of dying cells.
     pub(in crate::life::engine) fn step_rows(self, circuit: &Circuit, odd: bool, rows: Rows) {
-        match circuit.from(odd) {
-            Wiring::Counter(counter) => counter.run(self, rows),
-            Wiring::Program(program) => self.dispatch(OnRows(program, rows)),
+        match circuit.logic_for(odd) {
+            Logic::Totalistic(counter) => counter.run(self, rows),
+            Logic::Program(program) => self.dispatch(RowsTask(program, rows)),
         }
     }
 }
@@ -31,7 +31,9 @@ impl Sweep for Rows<'_> {
     #[inline(always)]
     fn run<V: Lanes>(self, gates: impl Gates) {
         let Rows { from, to, stride, length } = self;
-        assert!(size_of::<V>() <= WIDEST && length.next_multiple_of(WIDEST) + 2 <= stride);
+        assert!(
+            size_of::<V>() <= MAX_VECTOR_BYTES && length.next_multiple_of(MAX_VECTOR_BYTES) + 2 <= stride
+        );
         assert!(from.len() == to.len() + 2 * stride);
         let count = to.len() / stride;
         // Down a strip one vector wide, so that each row's sums stay in registers for their three uses.
@@ -43,8 +45,8 @@ impl Sweep for Rows<'_> {
                 let (mut above, mut here) = (sums::<V>(from), sums(from.add(stride)));
                 let write = |y: usize, cells: V| to.add(y * stride).cast::<V>().write_unaligned(cells);
                 // Three rows a turn, so that the sums come round to their own registers and need no copying.
-                for turn in 0..count / 3 {
-                    let y = 3 * turn;
+                for round in 0..count / 3 {
+                    let y = 3 * round;
                     let below = sums(from.add((y + 2) * stride));
                     write(y, gates.next(above, here, below));
                     above = sums(from.add((y + 3) * stride));
@@ -65,10 +67,10 @@ impl Sweep for Rows<'_> {
 /// # Safety
 /// A vector and two more bytes must be readable at `west`.
 #[inline(always)]
-unsafe fn sums<V: Lanes>(west: *const u8) -> Sums<V> {
+unsafe fn sums<V: Lanes>(west: *const u8) -> RowSums<V> {
     // SAFETY: the caller's promise.
     unsafe {
         let (cells, east) = (west.add(1).cast::<V>(), west.add(2).cast::<V>());
-        Sums::new(west.cast::<V>().read_unaligned(), cells.read_unaligned(), east.read_unaligned())
+        RowSums::new(west.cast::<V>().read_unaligned(), cells.read_unaligned(), east.read_unaligned())
     }
 }

@@ -1,9 +1,9 @@
 //! The sweep over a square of 64 x 64 cells, which is a tile with its rim, or four of HashLife's leaves.
 
-use super::circuit::{Gates, Sums, Sweep, Wiring};
-use super::machine::OnSquare;
+use super::circuit::{Gates, Logic, RowSums, Sweep};
+use super::interpreter::SquareTask;
 use super::{Circuit, Kernel, Lanes, Quad, ageing};
-use crate::life::layers::MOST_LAYERS;
+use crate::life::layers::MAX_LAYERS;
 
 /// Cell `(x, y)` is bit `x` of `[y % 16][y / 16]`: each vector holds four rows that lie 16 apart, so the
 /// rows above and below them are simply the vectors before and after.
@@ -34,7 +34,7 @@ impl Square {
 }
 
 /// The last three generations of a square: generation `g` is at `g % 3`.
-pub type Film = [Square; 3];
+pub type SquareRing = [Square; 3];
 
 impl Kernel {
     /// Advances the first squares of `films`, one film a layer, from an `odd` generation or an even one. With
@@ -44,76 +44,77 @@ impl Kernel {
         self,
         circuit: &Circuit,
         odd: bool,
-        films: &mut [Film],
+        rings: &mut [SquareRing],
         generations: usize,
     ) {
-        match (circuit.from(odd), films) {
-            (Wiring::Counter(counter), [film]) if !circuit.rule.strobes() => {
-                counter.run(self, Steps(film.each_mut(), generations));
+        match (circuit.logic_for(odd), rings) {
+            (Logic::Totalistic(counter), [ring]) if !circuit.rule.is_strobing() => {
+                counter.run(self, SquareSweep(ring.each_mut(), generations));
             }
-            (_, films) => self.step_singly(circuit, odd, films, generations),
+            (_, rings) => self.step_one_at_a_time(circuit, odd, rings, generations),
         }
     }
 
     #[inline(never)]
-    fn step_singly(self, circuit: &Circuit, odd: bool, films: &mut [Film], generations: usize) {
-        let [cells, ages @ ..] = films else { return };
+    fn step_one_at_a_time(self, circuit: &Circuit, odd: bool, rings: &mut [SquareRing], generations: usize) {
+        let [cells, ages @ ..] = rings else { return };
         let mut living = Square::default();
         for generation in 0..generations {
             let (now, next) = (generation % 3, (generation + 1) % 3);
-            let [from, to, spare] =
+            let [from, to, scratch] =
                 cells.get_disjoint_mut([now, next, 3 - now - next]).expect("three squares");
-            let step =
-                |from: &mut Square, to: &mut Square, spare| match circuit.from(odd ^ (generation % 2 == 1)) {
-                    Wiring::Counter(counter) => counter.run(self, Steps([from, to, spare], 1)),
-                    Wiring::Program(program) => self.dispatch(OnSquare(program, from, to)),
-                };
+            let step = |from: &mut Square, to: &mut Square, scratch| match circuit
+                .logic_for(odd ^ (generation % 2 == 1))
+            {
+                Logic::Totalistic(counter) => counter.run(self, SquareSweep([from, to, scratch], 1)),
+                Logic::Program(program) => self.dispatch(SquareTask(program, from, to)),
+            };
             if ages.is_empty() {
-                step(from, to, spare);
+                step(from, to, scratch);
                 continue;
             }
             self.vectorised(
                 #[inline(always)]
                 || {
                     living = *from;
-                    for film in ages.iter_mut() {
-                        film[next] = film[now];
-                        ageing::keep_living(living.bytes_mut(), film[now].bytes());
+                    for ring in ages.iter_mut() {
+                        ring[next] = ring[now];
+                        ageing::remove_dying(living.bytes_mut(), ring[now].bytes());
                     }
                 },
             );
-            step(&mut living, to, spare);
+            step(&mut living, to, scratch);
             self.vectorised(
                 #[inline(always)]
                 || {
-                    let (mut layers, count): ([&mut [u8]; MOST_LAYERS], _) = (Default::default(), ages.len());
+                    let (mut layers, count): ([&mut [u8]; MAX_LAYERS], _) = (Default::default(), ages.len());
                     layers
                         .iter_mut()
                         .zip(ages.iter_mut())
-                        .for_each(|(layer, film)| *layer = film[next].bytes_mut());
+                        .for_each(|(layer, ring)| *layer = ring[next].bytes_mut());
                     let before = [from.bytes(), living.bytes()];
-                    ageing::age(circuit.rule.states(), before, to.bytes_mut(), &mut layers[..count]);
+                    ageing::advance_ages(circuit.rule.states(), before, to.bytes_mut(), &mut layers[..count]);
                 },
             );
         }
     }
 }
 
-struct Steps<'a>([&'a mut Square; 3], usize);
+struct SquareSweep<'a>([&'a mut Square; 3], usize);
 
-impl Sweep for Steps<'_> {
+impl Sweep for SquareSweep<'_> {
     type Output = ();
 
     #[inline(always)]
     fn run<V: Lanes>(self, gates: impl Gates) {
-        let Steps([from, to, spare], generations) = self;
-        let (mut from, mut to, mut spare) = (&mut from.0, &mut to.0, &mut spare.0);
+        let SquareSweep([from, to, scratch], generations) = self;
+        let (mut from, mut to, mut scratch) = (&mut from.0, &mut to.0, &mut scratch.0);
         for _ in 0..generations {
             let first = V::Quad::load(from[0]);
             let (mut above, mut here) = (sums(V::Quad::load(from[15]).to_next_lanes()), sums(first));
             // Three rows a turn, so that the sums come round to their own registers and need no copying.
-            for turn in 0..5 {
-                let index = 3 * turn;
+            for round in 0..5 {
+                let index = 3 * round;
                 let below = sums(V::Quad::load(from[index + 1]));
                 to[index] = gates.next(above, here, below).words();
                 above = sums(V::Quad::load(from[index + 2]));
@@ -122,12 +123,12 @@ impl Sweep for Steps<'_> {
                 to[index + 2] = gates.next(below, above, here).words();
             }
             to[15] = gates.next(above, here, sums(first.to_previous_lanes())).words();
-            (from, to, spare) = (to, spare, from);
+            (from, to, scratch) = (to, scratch, from);
         }
     }
 }
 
 #[inline(always)]
-fn sums<Q: Quad>(cells: Q) -> Sums<Q> {
-    Sums::new(cells.shifted_up(), cells, cells.shifted_down())
+fn sums<Q: Quad>(cells: Q) -> RowSums<Q> {
+    RowSums::new(cells.shifted_up(), cells, cells.shifted_down())
 }

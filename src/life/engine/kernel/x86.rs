@@ -5,7 +5,7 @@
 
 use std::arch::x86_64::*;
 
-use super::{Lanes, Quad, Task};
+use super::{Lanes, Quad, VectorTask};
 
 pub(super) fn has_avx2() -> bool {
     is_x86_feature_detected!("avx2") && is_x86_feature_detected!("popcnt")
@@ -19,12 +19,12 @@ pub(super) fn has_avx512() -> bool {
 }
 
 #[target_feature(enable = "avx2,popcnt")]
-pub(super) fn with_avx2<T: Task>(task: T) -> T::Output {
+pub(super) fn with_avx2<T: VectorTask>(task: T) -> T::Output {
     task.run::<Avx2<false>>()
 }
 
 #[target_feature(enable = "avx512f,avx512bw,avx512vl,popcnt")]
-pub(super) fn with_avx512<T: Task>(task: T) -> T::Output {
+pub(super) fn with_avx512<T: VectorTask>(task: T) -> T::Output {
     task.run::<Avx512>()
 }
 
@@ -52,11 +52,11 @@ impl<const TERNARY: bool> Lanes for Avx2<TERNARY> {
         fn and(self, other: Self) = _mm256_and_si256(self.0, other.0);
         fn or(self, other: Self) = _mm256_or_si256(self.0, other.0);
         fn xor(self, other: Self) = _mm256_xor_si256(self.0, other.0);
-        fn but(self, other: Self) = _mm256_andnot_si256(other.0, self.0);
+        fn and_not(self, other: Self) = _mm256_andnot_si256(other.0, self.0);
     }
 
     #[inline(always)]
-    fn gate<const TABLE: i32>(a: Self, b: Self, c: Self, otherwise: Self) -> Self {
+    fn ternary_gate<const TABLE: i32>(a: Self, b: Self, c: Self, otherwise: Self) -> Self {
         // SAFETY: only the AVX-512 kernel sets `TERNARY`: see the top of the file.
         if TERNARY { Self(unsafe { _mm256_ternarylogic_epi64::<TABLE>(a.0, b.0, c.0) }) } else { otherwise }
     }
@@ -83,11 +83,11 @@ impl Lanes for Avx512 {
         fn and(self, other: Self) = _mm512_and_si512(self.0, other.0);
         fn or(self, other: Self) = _mm512_or_si512(self.0, other.0);
         fn xor(self, other: Self) = _mm512_xor_si512(self.0, other.0);
-        fn but(self, other: Self) = _mm512_andnot_si512(other.0, self.0);
+        fn and_not(self, other: Self) = _mm512_andnot_si512(other.0, self.0);
     }
 
     #[inline(always)]
-    fn gate<const TABLE: i32>(a: Self, b: Self, c: Self, _: Self) -> Self {
+    fn ternary_gate<const TABLE: i32>(a: Self, b: Self, c: Self, _: Self) -> Self {
         // SAFETY: the processor has the instruction: see the top of the file.
         Self(unsafe { _mm512_ternarylogic_epi64::<TABLE>(a.0, b.0, c.0) })
     }

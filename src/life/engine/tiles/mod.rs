@@ -8,32 +8,32 @@ mod edge;
 mod tile;
 
 use rustc_hash::FxHashMap;
-use tile::{ALL_AROUND, Around, ITSELF, Key, RIM, SIDE, Stepped};
+use tile::{ALL_TILES, CENTRE, HALO, SIDE, StepResult, TileKey, TileMask};
 
-use super::Halt;
+use super::EngineError;
 use super::kernel::{Circuit, Square, memory};
-use crate::life::{Cells, Plot, Rect, Resources, Rule, Span, Topology, Viewport, bits, layers};
+use crate::life::{Cells, Limits, Rect, Rule, Span, TexelPlotter, Topology, Viewport, bits, layers};
 
 /// An index into the lists of tiles. Tile 0 is always empty, and stands for all that do not exist.
-type Id = u32;
+type TileId = u32;
 
 pub struct Tiles {
     topology: Option<Topology>,
     circuit: Circuit,
-    pub resources: Resources,
-    ids: FxHashMap<Key, Id>,
-    links: Vec<Links>,
+    pub limits: Limits,
+    ids: FxHashMap<TileKey, TileId>,
+    infos: Vec<TileInfo>,
     /// The layers of one tile after those of another.
     cells: Vec<[Square; 2]>,
     layers: usize,
     /// Which of a tile's two squares is the present.
     phase: usize,
-    vacant: Vec<Id>,
+    free_ids: Vec<TileId>,
     /// The tiles that were stepped or unsure since the awake ones were last listed.
-    touched: Vec<Id>,
+    touched: Vec<TileId>,
     /// The tiles of the next step, and layer by layer the results for as many as have been stepped.
-    awake: Vec<Id>,
-    stepped: Vec<Stepped>,
+    awake: Vec<TileId>,
+    results: Vec<StepResult>,
     /// The generations of a step that was cut off, and how many tiles it has done.
     unfinished: Option<(u32, usize)>,
     /// No step has been taken yet against a boundary that may itself be alive.
@@ -42,14 +42,14 @@ pub struct Tiles {
 
 /// What is known of a tile beside its cells.
 #[derive(Clone, Copy, Default)]
-struct Links {
-    key: Key,
-    around: [Id; 9],
+struct TileInfo {
+    key: TileKey,
+    neighbours: [TileId; 9],
     /// The tiles that it wakes for the next step.
-    stirred: Around,
+    to_wake: TileMask,
     /// Those that must stay awake after a step of one generation too. After an edit or a long step, the other
     /// square is not the past of this one, and cannot show that nothing has changed.
-    unsure: Around,
+    keep_awake: TileMask,
     is_touched: bool,
     is_awake: bool,
     is_empty: bool,
@@ -64,12 +64,12 @@ impl Tiles {
 
     /// The memory of a tile, with its place in the table and the lists.
     fn tile_bytes(layers: usize) -> u64 {
-        (layers * size_of::<[Square; 2]>() + size_of::<Links>() + 72) as u64
+        (layers * size_of::<[Square; 2]>() + size_of::<TileInfo>() + 72) as u64
     }
 
     /// The memory for cells that fill so many blocks, if all of them are awake.
     pub fn bytes_for(blocks: u128, rule: Rule) -> u128 {
-        let each = Self::tile_bytes(rule.layers()) + (rule.layers() * size_of::<Stepped>()) as u64;
+        let each = Self::tile_bytes(rule.layers()) + (rule.layers() * size_of::<StepResult>()) as u64;
         blocks.saturating_mul(each.into()) / 2
     }
 
@@ -77,21 +77,21 @@ impl Tiles {
         cells: &impl Cells,
         topology: Option<Topology>,
         rule: Rule,
-        resources: Resources,
-    ) -> Result<Self, Halt> {
+        limits: Limits,
+    ) -> Result<Self, EngineError> {
         let mut tiles = Self {
             topology,
             circuit: Circuit::new(rule),
-            resources,
+            limits,
             ids: FxHashMap::default(),
-            links: vec![Links::default()],
+            infos: vec![TileInfo::default()],
             cells: vec![Default::default(); rule.layers()],
             layers: rule.layers(),
             phase: 0,
-            vacant: Vec::new(),
+            free_ids: Vec::new(),
             touched: Vec::new(),
             awake: Vec::new(),
-            stepped: Vec::new(),
+            results: Vec::new(),
             unfinished: None,
             boundary_is_new: true,
         };
@@ -102,18 +102,18 @@ impl Tiles {
         Ok(tiles)
     }
 
-    fn add(&mut self, layer: usize, Span { x, y, bits }: Span) -> Result<(), Halt> {
+    fn add(&mut self, layer: usize, Span { x, y, bits }: Span) -> Result<(), EngineError> {
         let Some((first, last)) = bits::extent(bits) else { return Ok(()) };
         let (left, right) = (x + first as i64, x + last as i64);
         if !Self::RANGE.contains(left, y) || !Self::RANGE.contains(right, y) {
-            return Err(Halt::OutOfRange);
+            return Err(EngineError::OutOfRange);
         }
         let ((first, row), _, line) = tile::locate(left, y);
         for column in first..=right.div_euclid(SIDE) {
-            let word = bits::window(bits, column * SIDE - x) & ((1 << SIDE) - 1);
+            let word = bits::word_at(bits, column * SIDE - x) & ((1 << SIDE) - 1);
             if word != 0 {
-                let id = self.afford_tile((column, row))?;
-                *self.cells[id as usize * self.layers + layer][0].row_mut(line) |= word << RIM;
+                let id = self.get_or_create((column, row))?;
+                *self.cells[id as usize * self.layers + layer][0].row_mut(line) |= word << HALO;
             }
         }
         Ok(())
@@ -121,70 +121,76 @@ impl Tiles {
 
     /// Treats every live cell as an edit of an empty universe.
     fn wake_all(&mut self) {
-        for id in 1..self.links.len() {
-            if self.links[id].around[ITSELF] != 0 {
+        for id in 1..self.infos.len() {
+            if self.infos[id].neighbours[CENTRE] != 0 {
                 let (cells, phase) = (&mut self.cells[id * self.layers..][..self.layers], self.phase);
                 cells.iter_mut().for_each(|layer| layer[phase ^ 1] = Square::default());
-                let reach = tile::reach(|index, lane| cells[0][phase].0[index][lane]);
-                self.stir(id as Id, reach);
+                let affected = tile::affected_tiles(|index, lane| cells[0][phase].0[index][lane]);
+                self.mark_edited(id as TileId, affected);
             }
         }
         self.boundary_is_new = true;
     }
 
     /// Notes an edit.
-    fn stir(&mut self, id: Id, around: Around) {
-        let links = &mut self.links[id as usize];
-        (links.stirred, links.unsure, links.is_empty) =
-            (links.stirred | around, links.unsure | around, false);
-        if !std::mem::replace(&mut links.is_touched, true) {
+    fn mark_edited(&mut self, id: TileId, neighbours: TileMask) {
+        let info = &mut self.infos[id as usize];
+        (info.to_wake, info.keep_awake, info.is_empty) =
+            (info.to_wake | neighbours, info.keep_awake | neighbours, false);
+        if !std::mem::replace(&mut info.is_touched, true) {
             self.touched.push(id);
         }
         self.unfinished = None;
     }
 
     #[inline]
-    fn afford_tile(&mut self, key: Key) -> Result<Id, Halt> {
+    fn get_or_create(&mut self, key: TileKey) -> Result<TileId, EngineError> {
         if let Some(&id) = self.ids.get(&key) {
             return Ok(id);
         }
         if tile::rect_of(key).intersection(Self::RANGE).is_none() {
-            return Err(Halt::OutOfRange);
+            return Err(EngineError::OutOfRange);
         }
-        self.resources.fill(self.bytes() + Self::tile_bytes(self.layers))?;
+        self.limits.check_usage(self.bytes() + Self::tile_bytes(self.layers))?;
         Ok(self.create(key))
     }
 
-    fn create(&mut self, key: Key) -> Id {
-        let id = self.vacant.pop().unwrap_or_else(|| {
-            self.links.push(Links::default());
-            memory::make_room(&mut self.cells, self.links.len() * self.layers, self.resources.memory);
-            self.cells.resize(self.links.len() * self.layers, Default::default());
-            self.links.len() as Id - 1
+    fn create(&mut self, key: TileKey) -> TileId {
+        let id = self.free_ids.pop().unwrap_or_else(|| {
+            self.infos.push(TileInfo::default());
+            memory::reserve(&mut self.cells, self.infos.len() * self.layers, self.limits.memory);
+            self.cells.resize(self.infos.len() * self.layers, Default::default());
+            self.infos.len() as TileId - 1
         });
         self.ids.insert(key, id);
-        let around = std::array::from_fn(|direction| {
-            self.ids.get(&tile::beside(key, direction)).copied().unwrap_or(0)
+        let neighbours = std::array::from_fn(|direction| {
+            self.ids.get(&tile::neighbour_key(key, direction)).copied().unwrap_or(0)
         });
-        self.links[id as usize] =
-            Links { key, around, is_empty: true, at_edge: self.is_at_edge(key), ..Links::default() };
-        self.introduce(around, id);
+        self.infos[id as usize] = TileInfo {
+            key,
+            neighbours,
+            is_empty: true,
+            at_edge: self.is_at_edge(key),
+            ..TileInfo::default()
+        };
+        self.link_neighbours(neighbours, id);
         id
     }
 
     /// Takes away a tile that is empty in both generations.
-    fn remove(&mut self, id: Id) {
-        let Links { key, around, .. } = self.links[id as usize];
-        self.introduce(around, 0);
+    fn remove(&mut self, id: TileId) {
+        let TileInfo { key, neighbours, .. } = self.infos[id as usize];
+        self.link_neighbours(neighbours, 0);
         self.ids.remove(&key);
-        self.vacant.push(id);
+        self.free_ids.push(id);
     }
 
     /// Tells each of the tiles `around` a place that `id` now lies there.
-    fn introduce(&mut self, around: [Id; 9], id: Id) {
-        for (direction, neighbour) in around.into_iter().enumerate().filter(|&(_, neighbour)| neighbour != 0)
+    fn link_neighbours(&mut self, neighbours: [TileId; 9], id: TileId) {
+        for (direction, neighbour) in
+            neighbours.into_iter().enumerate().filter(|&(_, neighbour)| neighbour != 0)
         {
-            self.links[neighbour as usize].around[8 - direction] = id;
+            self.infos[neighbour as usize].neighbours[8 - direction] = id;
         }
     }
 
@@ -195,12 +201,14 @@ impl Tiles {
     }
 
     pub fn bytes(&self) -> u64 {
-        self.links.len() as u64 * Self::tile_bytes(self.layers) + size_of_val(&self.stepped[..]) as u64
+        self.infos.len() as u64 * Self::tile_bytes(self.layers) + size_of_val(&self.results[..]) as u64
     }
 
     pub fn cell(&self, x: i64, y: i64) -> u8 {
         let (key, column, line) = tile::locate(x, y);
-        layers::state(self.layers, |layer| self.square_at(key, layer).row(line) >> column & 1 == 1)
+        layers::state_from_layers(self.layers, |layer| {
+            self.square_at(key, layer).row(line) >> column & 1 == 1
+        })
     }
 
     /// The cell lies within [`Self::RANGE`] and the grid.
@@ -210,29 +218,29 @@ impl Tiles {
             let id = self.ids.get(&key).copied().unwrap_or_else(|| self.create(key));
             for layer in 0..self.layers {
                 let row = self.cells[id as usize * self.layers + layer][self.phase].row_mut(line);
-                *row = *row & !(1 << column) | u64::from(layers::holds(layer, state)) << column;
+                *row = *row & !(1 << column) | u64::from(layers::has_state(layer, state)) << column;
             }
-            self.stir(id, ALL_AROUND);
+            self.mark_edited(id, ALL_TILES);
         }
     }
 
     #[inline(always)]
-    fn square(&self, id: Id, layer: usize) -> &Square {
+    fn square(&self, id: TileId, layer: usize) -> &Square {
         &self.cells[id as usize * self.layers + layer][self.phase]
     }
 
-    fn square_at(&self, key: Key, layer: usize) -> &Square {
+    fn square_at(&self, key: TileKey, layer: usize) -> &Square {
         self.square(self.ids.get(&key).copied().unwrap_or(0), layer)
     }
 
     /// Every tile's cells, in no order.
-    fn squares(&self, layer: usize) -> impl Iterator<Item = (Key, &Square)> {
-        let tiles = self.links.iter().zip(0..).filter(|(links, _)| links.around[ITSELF] != 0);
-        tiles.map(move |(links, id)| (links.key, self.square(id, layer)))
+    fn squares(&self, layer: usize) -> impl Iterator<Item = (TileKey, &Square)> {
+        let tiles = self.infos.iter().zip(0..).filter(|(info, _)| info.neighbours[CENTRE] != 0);
+        tiles.map(move |(info, id)| (info.key, self.square(id, layer)))
     }
 
     pub fn population(&self) -> u128 {
-        let kernel = self.resources.kernel;
+        let kernel = self.limits.kernel;
         let count = |square: &Square| {
             kernel.vectorised(
                 #[inline(always)]
@@ -243,16 +251,16 @@ impl Tiles {
     }
 
     pub fn draw(&self, view: &Viewport, texels: &mut [u8]) {
-        let Some(seen) = view.cells() else { return };
-        let mut plot = Plot::new(view, texels);
-        let shown = 0..view.layers_shown(self.layers);
+        let Some(visible) = view.cells() else { return };
+        let mut plot = TexelPlotter::new(view, texels);
+        let shown = 0..view.visible_layers(self.layers);
         for (layer, (key, square)) in
             shown.flat_map(|layer| std::iter::repeat(layer).zip(self.squares(layer)))
         {
             let rect = tile::rect_of(key);
-            if rect.intersection(seen).is_some() {
+            if rect.intersection(visible).is_some() {
                 (0..SIDE).for_each(|line| {
-                    plot.add(layer, rect.left, rect.top + line, square.row((line + RIM) as usize) >> RIM)
+                    plot.add(layer, rect.left, rect.top + line, square.row((line + HALO) as usize) >> HALO)
                 });
             }
         }
@@ -279,7 +287,7 @@ impl Cells for Tiles {
         for strip in squares.chunk_by(|a, b| a.0.1 == b.0.1) {
             for line in 0..SIDE {
                 for &((column, row), square) in strip {
-                    let word = square.row((line + RIM) as usize) >> RIM;
+                    let word = square.row((line + HALO) as usize) >> HALO;
                     if word != 0 {
                         visit(Span { x: column * SIDE, y: row * SIDE + line, bits: &[word] })?;
                     }
@@ -292,18 +300,18 @@ impl Cells for Tiles {
     fn bounds(&self) -> Option<Rect> {
         self.squares(0).fold(None, |bounds: Option<Rect>, (key, square)| {
             let rect = tile::rect_of(key);
-            if bounds.is_some_and(|bounds| bounds.holds(rect)) {
+            if bounds.is_some_and(|bounds| bounds.contains_rect(rect)) {
                 return bounds;
             }
             let rows = (0..SIDE).filter_map(|line| {
-                Span { x: rect.left, y: rect.top + line, bits: &[square.row((line + RIM) as usize) >> RIM] }
+                Span { x: rect.left, y: rect.top + line, bits: &[square.row((line + HALO) as usize) >> HALO] }
                     .bounds()
             });
             rows.chain(bounds).reduce(Rect::union)
         })
     }
 
-    fn blocks(&self) -> u128 {
+    fn block_count(&self) -> u128 {
         2 * self.ids.len() as u128
     }
 }

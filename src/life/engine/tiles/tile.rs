@@ -6,49 +6,49 @@
 use std::array::from_fn;
 
 use crate::life::Rect;
-use crate::life::engine::kernel::{Film, Square};
+use crate::life::engine::kernel::{Square, SquareRing};
 
 pub const SIDE: i64 = 48;
-pub const RIM: i64 = 8;
+pub const HALO: i64 = 8;
 
 /// The bits of a row that the tile owns.
-const OWN: u64 = ((1 << SIDE) - 1) << RIM;
+const OWNED_BITS: u64 = ((1 << SIDE) - 1) << HALO;
 
 /// Some of the 3 x 3 tiles around one, as bits in reading order.
-pub type Around = u16;
-pub const ITSELF: usize = 4;
-pub const ALL_AROUND: Around = 0x1FF;
+pub type TileMask = u16;
+pub const CENTRE: usize = 4;
+pub const ALL_TILES: TileMask = 0x1FF;
 
 /// A tile's column and row.
-pub type Key = (i64, i64);
+pub type TileKey = (i64, i64);
 
 /// The tile of a cell, and the cell's column and row in that tile's square.
 #[inline]
-pub fn locate(x: i64, y: i64) -> (Key, usize, usize) {
+pub fn locate(x: i64, y: i64) -> (TileKey, usize, usize) {
     (
         (x.div_euclid(SIDE), y.div_euclid(SIDE)),
-        (x.rem_euclid(SIDE) + RIM) as usize,
-        (y.rem_euclid(SIDE) + RIM) as usize,
+        (x.rem_euclid(SIDE) + HALO) as usize,
+        (y.rem_euclid(SIDE) + HALO) as usize,
     )
 }
 
 /// The cells that a tile owns.
-pub fn rect_of((column, row): Key) -> Rect {
+pub fn rect_of((column, row): TileKey) -> Rect {
     let (left, top) = (column * SIDE, row * SIDE);
     Rect { left, top, right: left + SIDE - 1, bottom: top + SIDE - 1 }
 }
 
-pub fn beside((column, row): Key, direction: usize) -> Key {
+pub fn neighbour_key((column, row): TileKey, direction: usize) -> TileKey {
     (column + direction as i64 % 3 - 1, row + direction as i64 / 3 - 1)
 }
 
 /// Makes a tile's square with its rim filled, from the 3 x 3 tiles around it.
 #[inline(always)]
-pub fn gather(around: [&Square; 9], square: &mut Square) {
+pub fn gather(neighbours: [&Square; 9], square: &mut Square) {
     let across = |first: usize, index: usize, lane: usize| {
-        around[first].0[index][lane] >> SIDE
-            | around[first + 1].0[index][lane]
-            | around[first + 2].0[index][lane] << SIDE
+        neighbours[first].0[index][lane] >> SIDE
+            | neighbours[first + 1].0[index][lane]
+            | neighbours[first + 2].0[index][lane] << SIDE
     };
     for index in 0..16 {
         square.0[index] = from_fn(|lane| across(3, index, lane));
@@ -59,8 +59,8 @@ pub fn gather(around: [&Square; 9], square: &mut Square) {
 }
 
 /// The cells that any tile owns.
-pub static WHOLE: Square = {
-    let mut square = Square([[OWN; 4]; 16]);
+pub static OWNED_CELLS: Square = {
+    let mut square = Square([[OWNED_BITS; 4]; 16]);
     let mut index = 0;
     while index < 8 {
         (square.0[index][0], square.0[index + 8][3]) = (0, 0);
@@ -71,7 +71,7 @@ pub static WHOLE: Square = {
 
 /// The tiles whose squares hold any of the cells that one tile owns, given by index and lane.
 #[inline(always)]
-pub fn reach(cells: impl Fn(usize, usize) -> u64) -> Around {
+pub fn affected_tiles(cells: impl Fn(usize, usize) -> u64) -> TileMask {
     let (mut upper, mut lower) = ([0; 4], [0; 4]);
     for index in 0..8 {
         upper = from_fn(|lane| upper[lane] | cells(index, lane));
@@ -79,33 +79,35 @@ pub fn reach(cells: impl Fn(usize, usize) -> u64) -> Around {
     }
     let anywhere = upper.iter().chain(&lower).fold(0, |all, word| all | word);
     let sideways = |row: u64| {
-        Around::from(row << SIDE != 0) | Around::from(row != 0) << 1 | Around::from(row >> SIDE != 0) << 2
+        TileMask::from(row << SIDE != 0)
+            | TileMask::from(row != 0) << 1
+            | TileMask::from(row >> SIDE != 0) << 2
     };
     sideways(lower[0]) | sideways(anywhere) << 3 | sideways(upper[3]) << 6
 }
 
 /// What a step made of a tile.
 #[derive(Clone, Copy, Default)]
-pub struct Stepped {
+pub struct StepResult {
     /// The tiles that can see a cell which differs from two generations ago.
-    pub stirred: Around,
-    pub empty: bool,
+    pub to_wake: TileMask,
+    pub is_empty: bool,
     /// A tile that stays awake for another long step has no use for the generation before, and saves the copy.
     pub has_before: bool,
     pub now: Square,
     pub before: Square,
 }
 
-impl Stepped {
+impl StepResult {
     /// Takes the cells in `owned` from a film that has run for `depth` generations.
     #[inline(always)]
-    pub fn take(&mut self, film: &Film, depth: usize, owned: &Square) {
-        let (now, before, earlier) = (&film[depth % 3].0, &film[(depth + 2) % 3].0, &film[(depth + 1) % 3].0);
-        self.stirred = reach(
+    pub fn read_from(&mut self, ring: &SquareRing, depth: usize, owned: &Square) {
+        let (now, before, earlier) = (&ring[depth % 3].0, &ring[(depth + 2) % 3].0, &ring[(depth + 1) % 3].0);
+        self.to_wake = affected_tiles(
             #[inline(always)]
             |index, lane| (now[index][lane] ^ earlier[index][lane]) & owned.0[index][lane],
         );
-        self.has_before = self.stirred == 0 || depth < RIM as usize;
+        self.has_before = self.to_wake == 0 || depth < HALO as usize;
         let (mut any, length) = ([0; 4], if self.has_before { 2 } else { 1 });
         for (to, from) in [(&mut self.now, now), (&mut self.before, before)].into_iter().take(length) {
             for ((to, from), owned) in to.0.iter_mut().zip(from).zip(&owned.0) {
@@ -113,6 +115,6 @@ impl Stepped {
                 any = from_fn(|lane| any[lane] | to[lane]);
             }
         }
-        self.empty = self.has_before && any == [0; 4];
+        self.is_empty = self.has_before && any == [0; 4];
     }
 }

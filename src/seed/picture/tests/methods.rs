@@ -3,21 +3,21 @@
 use clap::ValueEnum;
 
 use super::*;
-use crate::life::plain::{Plain, step_plane};
+use crate::life::reference::{ReferenceGrid, step_plane};
 use crate::life::{Boundary, Edges, Rule, Viewport};
 
 fn convert(picture: &Picture, grid: Size, method: Method, invert: bool) -> Vec<(i64, i64)> {
     let conversion = Conversion { method, invert, ..Conversion::default() };
-    listed(
+    live_cells(
         &picture
-            .shades(whole(picture, grid, Fit::Stretch))
-            .cells(conversion, 1, &Default::default())
+            .to_greyscale(frame_whole(picture, grid, Fit::Stretch))
+            .to_cells(conversion, 1, &Default::default())
             .unwrap(),
     )
 }
 
 /// Pearson's, between the cells and the grey in blocks of 24 x 24 at 480 x 480. The grey is `image`'s own.
-fn correlation(sample: &Sample, cells: &[(i64, i64)]) -> f64 {
+fn correlation(sample: &SamplePicture, cells: &[(i64, i64)]) -> f64 {
     let greys =
         image::imageops::thumbnail(&image::load_from_memory(sample.bytes).unwrap().into_luma8(), 20, 20);
     let mut counts = [0.0; 400];
@@ -32,9 +32,9 @@ fn correlation(sample: &Sample, cells: &[(i64, i64)]) -> f64 {
 
 #[test]
 fn the_tonal_methods_follow_the_photograph_and_a_mosaic_stands() {
-    for sample in &SAMPLES {
+    for sample in &SAMPLE_PICTURES {
         let (picture, grid) =
-            (Picture::decode(sample.bytes, Resources::default()).unwrap(), Size::nearest(480, 480));
+            (Picture::decode(sample.bytes, Limits::default()).unwrap(), Size::clamped(480, 480));
         for method in [Method::Dither, Method::Grain, Method::Mosaic] {
             let [positive, negative] =
                 [false, true].map(|invert| correlation(sample, &convert(&picture, grid, method, invert)));
@@ -51,25 +51,25 @@ fn the_tonal_methods_follow_the_photograph_and_a_mosaic_stands() {
 
 #[test]
 fn a_mosaic_stands_within_every_boundary_that_gives_no_warning() {
-    let dice = &mut dice(3);
-    let greys: Vec<u8> = (0..36).map(|_| dice.random()).collect();
+    let rng = &mut seeded_rng(3);
+    let greys: Vec<u8> = (0..36).map(|_| rng.random()).collect();
     let patchwork = picture(6, 6, |x, y| grey(greys[(6 * y + x) as usize] | 64));
     for boundary in Boundary::NAMED {
         for side in [7, 28, 41] {
-            let grid = boundary.around(Size::nearest(side, side));
+            let grid = boundary.grid_for(Size::clamped(side, side));
             let cells = convert(&patchwork, grid.size(), Method::Mosaic, false);
-            let mut plain = Plain::of(grid, &cells);
+            let mut plain = ReferenceGrid::from_cells(grid, &cells);
             plain.step(Rule::LIFE);
             assert!(!cells.is_empty());
             assert_eq!(
-                plain.listed() == cells,
-                disturbance(Rule::LIFE, Edges::Bounded(boundary)).is_none(),
+                plain.positions() == cells,
+                mosaic_warning(Rule::LIFE, Edges::Bounded(boundary)).is_none(),
                 "{grid}"
             );
         }
     }
     let warns = |rule: &str| {
-        disturbance(rule.parse::<crate::life::RuleSpec>().unwrap().rule, Edges::Infinite).is_some()
+        mosaic_warning(rule.parse::<crate::life::RuleSpec>().unwrap().rule, Edges::Infinite).is_some()
     };
     assert_eq!(["B3/S238", "B2/S23", "B3/S2", "B34/S23"].map(warns), [false, true, true, true]);
 }
@@ -80,7 +80,7 @@ fn an_even_grey_gives_its_own_density() {
         let even = picture(8, 8, |_, _| grey(value));
         for (method, fullest) in [(Method::Dither, 1.0), (Method::Grain, 0.45), (Method::Mosaic, 16.0 / 49.0)]
         {
-            let density = convert(&even, Size::nearest(210, 210), method, false).len() as f64 / 44_100.0;
+            let density = convert(&even, Size::clamped(210, 210), method, false).len() as f64 / 44_100.0;
             assert!(
                 (density - fullest * f64::from(value) / 255.0).abs() < 0.01,
                 "{method:?} at {value}: {density}"
@@ -92,7 +92,7 @@ fn an_even_grey_gives_its_own_density() {
 #[test]
 fn otsu_parts_two_dark_greys() {
     let dusk = picture(40, 10, |x, y| grey(if x < 10 { 70 } else { 20 } + ((x + y) % 5) as u8));
-    assert_eq!(dusk.shades(whole(&dusk, dusk.size(), Fit::Stretch)).auto_level(), 48);
+    assert_eq!(dusk.to_greyscale(frame_whole(&dusk, dusk.size(), Fit::Stretch)).auto_level(), 48);
     assert_eq!(
         [Method::Threshold, Method::Auto].map(|method| convert(&dusk, dusk.size(), method, false).len()),
         [0, 100]
@@ -122,7 +122,7 @@ fn no_method_puts_a_cell_on_a_transparent_pixel_or_fails_on_a_tiny_grid() {
         assert!(!cells.is_empty() && cells.iter().all(|&(x, _)| x <= 0), "{method:?}");
         for (width, height) in [(1, 1), (1, 9), (9, 1), (2, 2)] {
             assert!(
-                convert(&half, Size::nearest(width, height), method, invert).len()
+                convert(&half, Size::clamped(width, height), method, invert).len()
                     <= (width * height) as usize
             );
         }
@@ -133,17 +133,20 @@ fn no_method_puts_a_cell_on_a_transparent_pixel_or_fails_on_a_tiny_grid() {
 fn cells_and_colours_come_from_the_same_crop() {
     // Larger than the colours are kept. The crop is red on its left and white on its right.
     let wide = picture(3000, 30, |x, _| if x < 2000 { [255, 0, 0, 255] } else { grey(255) });
-    let framing = Framing::new("600x20+1700+5".parse().unwrap(), Size::nearest(30, 1), Fit::Contain);
-    assert_eq!(listed(&wide.cut(framing, Conversion::default())), Vec::from_iter((0..15).map(|x| (x, 0))));
-    let under = wide.tint(framing).under(&Viewport { left: -20, top: 3, width: 40, height: 1, level: 0 });
+    let framing = Framing::new("600x20+1700+5".parse().unwrap(), Size::clamped(30, 1), Fit::Contain);
+    assert_eq!(
+        live_cells(&wide.threshold_cells(framing, Conversion::default())),
+        Vec::from_iter((0..15).map(|x| (x, 0)))
+    );
+    let under = wide.tint(framing).sample(&Viewport { left: -20, top: 3, width: 40, height: 1, level: 0 });
     assert_eq!((&under[..18], &under[22..]), (&[[255, 0, 0, 255]; 18][..], &[grey(255); 18][..]));
 }
 
 #[test]
 fn words_keep_their_accents_and_name_what_the_font_lacks() {
-    let grid = Size::nearest(160, 90);
+    let grid = Size::clamped(160, 90);
     let draw = |text: &str| {
-        Picture::of_text(text, grid)
+        Picture::from_text(text, grid)
             .map(|(picture, warning)| (convert(&picture, grid, Method::Threshold, false), warning))
     };
     let (composed, plain) = (draw("Café").unwrap(), draw("Cafe").unwrap());
@@ -155,8 +158,9 @@ fn words_keep_their_accents_and_name_what_the_font_lacks() {
     );
     assert!(matches!(draw("命"), Err(TextError::Undrawable(_))) && draw(" \n") == Err(TextError::Empty));
     // Wrapped, a sentence is as tall as half of the grid, and stays clear of its edges.
-    let bounds = crate::life::plain::set_of(&draw("the quick brown fox jumps over the lazy dog").unwrap().0)
-        .bounds()
-        .unwrap();
-    assert!(bounds.height() > 45 && grid.centred().room_around(bounds) > 3);
+    let bounds =
+        crate::life::reference::cell_set(&draw("the quick brown fox jumps over the lazy dog").unwrap().0)
+            .bounds()
+            .unwrap();
+    assert!(bounds.height() > 45 && grid.centred().min_margin_around(bounds) > 3);
 }

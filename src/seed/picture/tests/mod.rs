@@ -8,8 +8,8 @@ use image::{DynamicImage, ImageFormat, Rgba, RgbaImage};
 use rand::RngExt;
 
 use super::*;
-use crate::life::plain::{dice, listed};
-use crate::life::{Cells, Rect, Resources, Size};
+use crate::life::reference::{live_cells, seeded_rng};
+use crate::life::{Cells, Limits, Rect, Size};
 
 fn encoded(picture: impl Into<DynamicImage>, format: ImageFormat) -> Vec<u8> {
     let mut file = Vec::new();
@@ -19,23 +19,26 @@ fn encoded(picture: impl Into<DynamicImage>, format: ImageFormat) -> Vec<u8> {
 
 fn picture(width: u32, height: u32, pixel: impl Fn(u32, u32) -> [u8; 4]) -> Picture {
     let pixels = RgbaImage::from_fn(width, height, |x, y| Rgba(pixel(x, y)));
-    Picture::decode(&encoded(pixels, ImageFormat::Png), Resources::default()).unwrap()
+    Picture::decode(&encoded(pixels, ImageFormat::Png), Limits::default()).unwrap()
 }
 
 fn grey(value: u8) -> [u8; 4] {
     [value, value, value, 255]
 }
 
-fn whole(picture: &Picture, grid: Size, fit: Fit) -> Framing {
+fn frame_whole(picture: &Picture, grid: Size, fit: Fit) -> Framing {
     Framing::new(Crop::whole(picture.size()), grid, fit)
 }
 
-fn cut(picture: &Picture, grid: Size, fit: Fit, level: u8, invert: bool) -> impl Cells {
-    picture.cut(whole(picture, grid, fit), Conversion { level, invert, ..Conversion::default() })
+fn threshold(picture: &Picture, grid: Size, fit: Fit, level: u8, invert: bool) -> impl Cells {
+    picture.threshold_cells(
+        frame_whole(picture, grid, fit),
+        Conversion { level, invert, ..Conversion::default() },
+    )
 }
 
 fn population(picture: &Picture, width: u32, height: u32, level: u8, invert: bool) -> usize {
-    listed(&cut(picture, Size::nearest(width, height), Fit::Stretch, level, invert)).len()
+    live_cells(&threshold(picture, Size::clamped(width, height), Fit::Stretch, level, invert)).len()
 }
 
 #[test]
@@ -72,7 +75,7 @@ fn transparent_is_dead_either_way_and_lends_no_colour() {
 fn the_three_fits() {
     // White, but for the left quarter.
     let wide = picture(80, 40, |x, _| grey(if x < 20 { 0 } else { 255 }));
-    let bounds = |fit| cut(&wide, Size::nearest(20, 20), fit, 128, false).bounds().unwrap();
+    let bounds = |fit| threshold(&wide, Size::clamped(20, 20), fit, 128, false).bounds().unwrap();
     assert_eq!(bounds(Fit::Contain), Rect { left: -5, top: -5, right: 9, bottom: 4 });
     assert_eq!(bounds(Fit::Cover), Rect { left: -10, top: -10, right: 9, bottom: 9 });
     assert_eq!(bounds(Fit::Stretch), Rect { left: -5, top: -10, right: 9, bottom: 9 });
@@ -80,13 +83,13 @@ fn the_three_fits() {
 
 #[test]
 fn any_shape_fills_any_grid() {
-    let dice = &mut dice(1);
+    let rng = &mut seeded_rng(1);
     for _ in 0..200 {
-        let white = picture(dice.random_range(1..12), dice.random_range(1..12), |_, _| grey(255));
-        let grid = Size::nearest(dice.random_range(1..40), dice.random_range(1..40));
+        let white = picture(rng.random_range(1..12), rng.random_range(1..12), |_, _| grey(255));
+        let grid = Size::clamped(rng.random_range(1..40), rng.random_range(1..40));
         for fit in [Fit::Cover, Fit::Stretch] {
             assert_eq!(
-                listed(&cut(&white, grid, fit, 128, false)).len() as u64,
+                live_cells(&threshold(&white, grid, fit, 128, false)).len() as u64,
                 grid.area(),
                 "{grid} {:?}",
                 white.size()
@@ -98,25 +101,25 @@ fn any_shape_fills_any_grid() {
 #[test]
 fn bands_join_without_a_seam() {
     let slope = picture(8, 256, |_, y| grey(y as u8));
-    let grid = Size::nearest(4096, 768);
-    assert_eq!(slope.bands(whole(&slope, grid, Fit::Stretch)).count(), 2);
+    let grid = Size::clamped(4096, 768);
+    assert_eq!(slope.bands(frame_whole(&slope, grid, Fit::Stretch)).count(), 2);
     for level in [169, 170, 171, 172] {
-        let top = cut(&slope, grid, Fit::Stretch, level, false).bounds().unwrap().top;
+        let top = threshold(&slope, grid, Fit::Stretch, level, false).bounds().unwrap().top;
         assert_eq!(top + 384, 3 * i64::from(level));
     }
 }
 
 #[test]
 fn a_large_picture_is_scaled_down_to_its_grid() {
-    assert_eq!(Method::Threshold.grid_for(Size::nearest(1000, 301)), Size::nearest(500, 151));
-    assert_eq!(Method::Grain.grid_for(Size::nearest(451, 30)), Size::nearest(451, 30));
-    assert_eq!(Method::Mosaic.grid_for(Size::nearest(30, 60)), Size::nearest(504, 1008));
+    assert_eq!(Method::Threshold.default_grid(Size::clamped(1000, 301)), Size::clamped(500, 151));
+    assert_eq!(Method::Grain.default_grid(Size::clamped(451, 30)), Size::clamped(451, 30));
+    assert_eq!(Method::Mosaic.default_grid(Size::clamped(30, 60)), Size::clamped(504, 1008));
 }
 
 #[test]
 fn every_format_notices_that_it_is_cut_short() {
-    let dice = &mut dice(2);
-    let noise = image::RgbImage::from_fn(64, 64, |_, _| image::Rgb([dice.random(); 3]));
+    let rng = &mut seeded_rng(2);
+    let noise = image::RgbImage::from_fn(64, 64, |_, _| image::Rgb([rng.random(); 3]));
     for format in [
         ImageFormat::Png,
         ImageFormat::Jpeg,
@@ -126,10 +129,10 @@ fn every_format_notices_that_it_is_cut_short() {
         ImageFormat::Tiff,
     ] {
         let file = encoded(noise.clone(), format);
-        assert!(Picture::decode(&file, Resources::default()).is_ok());
+        assert!(Picture::decode(&file, Limits::default()).is_ok());
         for length in [20, file.len() / 3, file.len() * 9 / 10] {
             let message =
-                Picture::decode(&file[..length], Resources::default()).map(drop).unwrap_err().to_string();
+                Picture::decode(&file[..length], Limits::default()).map(drop).unwrap_err().to_string();
             assert!(message.contains("cut short"), "{format:?} at {length}: {message}");
         }
     }
@@ -147,8 +150,8 @@ fn a_vast_claim_is_refused_by_its_header() {
     bmp[18..26].copy_from_slice([90_000u32.to_le_bytes(); 2].as_flattened());
     gif[6..10].fill(0xFF);
     for file in [png, bmp, gif] {
-        assert!(matches!(Picture::decode(&file, Resources::default()), Err(PictureError::TooLarge(..))));
+        assert!(matches!(Picture::decode(&file, Limits::default()), Err(PictureError::TooLarge(..))));
     }
-    let tight = Resources { memory: 1 << 20, ..Resources::default() };
-    assert!(matches!(Picture::decode(SAMPLES[0].bytes, tight), Err(PictureError::Memory(_))));
+    let tight = Limits { memory: 1 << 20, ..Limits::default() };
+    assert!(matches!(Picture::decode(SAMPLE_PICTURES[0].bytes, tight), Err(PictureError::Memory(_))));
 }

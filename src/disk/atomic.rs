@@ -1,0 +1,98 @@
+//! Files that are written under temporary names, and take their places only when they are whole.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use tempfile::{NamedTempFile, TempDir};
+
+use super::TEMP_PREFIX;
+
+/// Dropping a draft removes it, and leaves what was there before.
+pub struct AtomicFile {
+    file: NamedTempFile,
+    /// With links followed.
+    target: PathBuf,
+}
+
+/// The folder that a file is in, made if it is missing.
+pub fn ensure_parent_folder(path: &Path) -> io::Result<&Path> {
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    if !folder.exists() {
+        fs::create_dir_all(folder)?;
+    }
+    Ok(folder)
+}
+
+/// What is at a path now, unless that must not be replaced.
+fn check_replaceable(path: &Path) -> io::Result<Option<fs::Metadata>> {
+    match fs::metadata(path).ok() {
+        Some(old) if !old.is_file() => Err(io::Error::other("it is a folder or a device, not a file")),
+        Some(old) if old.permissions().readonly() => Err(io::Error::other("it is read-only")),
+        existing => Ok(existing),
+    }
+}
+
+impl AtomicFile {
+    /// An empty file that can take the place of `path`.
+    pub fn new(path: &Path) -> io::Result<Self> {
+        let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        let existing = check_replaceable(&target)?;
+        // Made like any other file: a temporary one would be private to its owner.
+        let file = tempfile::Builder::new()
+            .prefix(TEMP_PREFIX)
+            .make_in(ensure_parent_folder(&target)?, |name| fs::File::create_new(name))?;
+        if let Some(old) = existing {
+            file.as_file().set_permissions(old.permissions())?;
+        }
+        Ok(Self { file, target })
+    }
+
+    /// The file to write to.
+    pub fn file(&self) -> &fs::File {
+        self.file.as_file()
+    }
+
+    /// Puts the file in its place.
+    pub fn finish(self) -> io::Result<()> {
+        self.file().sync_all()?;
+        self.file.persist(self.target).map(drop).map_err(|failure| failure.error)
+    }
+}
+
+/// Files that gather in a hidden folder, and are moved out only when all are there.
+pub struct FileBatch {
+    folder: PathBuf,
+    temp_folder: TempDir,
+}
+
+impl FileBatch {
+    /// The name of the whole is for a page, where it is one file.
+    pub fn new(folder: &Path, _archive_name: &Path) -> io::Result<Self> {
+        let temp_folder = tempfile::Builder::new().prefix(TEMP_PREFIX).tempdir_in(folder);
+        Ok(Self {
+            folder: folder.to_owned(),
+            temp_folder: temp_folder.map_err(|cause| io::Error::from(cause.kind()))?,
+        })
+    }
+
+    /// Finds out whether anything stands in the way of a name.
+    pub fn check(&self, name: &str) -> io::Result<()> {
+        check_replaceable(&self.folder.join(name))
+            .map(drop)
+            .map_err(|cause| io::Error::other(format!("{name}: {cause}")))
+    }
+
+    /// Adds a file.
+    pub fn add(&mut self, name: &str, bytes: &[u8]) -> io::Result<()> {
+        fs::write(self.temp_folder.path().join(name), bytes)
+    }
+
+    /// Puts the files in their places.
+    pub fn finish(&mut self) -> io::Result<()> {
+        let names = fs::read_dir(self.temp_folder.path())?.map(|entry| Ok(entry?.file_name()));
+        let names = names.collect::<io::Result<Vec<_>>>()?;
+        names
+            .iter()
+            .try_for_each(|name| fs::rename(self.temp_folder.path().join(name), self.folder.join(name)))
+    }
+}

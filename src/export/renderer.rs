@@ -1,0 +1,286 @@
+//! Runs a universe and paints its shots, from a view that holds them all.
+
+use std::sync::Arc;
+
+use super::{ExportError, ExportFormat, ExportSettings, FrameSchedule, PlayOrder};
+use crate::analysis::{self, Period, Recurrence};
+use crate::job::Progress;
+use crate::life::{Cells, EngineError, Limits, Rect, Size, Topology, Universe, Viewport};
+use crate::paint::{Lattice, Layout, Painter, Rasteriser, Scale, Theme};
+
+/// The longest period that is looked for.
+const MAX_LOOP_PERIOD: u128 = 20_000;
+/// The memory that encoding takes for each pixel of a frame, on each thread.
+const BYTES_PER_PIXEL: u128 = 12;
+
+/// A film that is ready to be shot.
+pub struct FrameRenderer {
+    universe: Universe,
+    schedule: FrameSchedule,
+    step: u128,
+    track: ViewTrack,
+    layout: Layout,
+    /// `None` for numeric frames.
+    raster: Option<Arc<Rasteriser>>,
+    /// `None` where a shot holds states or densities, rather than ages and trails.
+    painter: Option<(Painter, Theme)>,
+    /// The shots that are painted and not shown, so that the first has a past.
+    warm_up: u32,
+    has_started: bool,
+}
+
+/// Where the view is at each generation.
+#[derive(Clone, Copy)]
+struct ViewTrack {
+    /// The places in view at the generation `origin`.
+    view: Rect,
+    lattice: Lattice,
+    origin: u128,
+    /// The spaceship that it follows.
+    follows: Option<Period>,
+}
+
+impl ViewTrack {
+    /// In whole cells, so that they stay crisp.
+    fn offset(&self, generation: u128) -> [i64; 2] {
+        self.follows.map_or([0, 0], |Period { generations, displacement }| {
+            let (periods, rest) =
+                ((generation - self.origin) / generations, (generation - self.origin) % generations);
+            let [across, down] = displacement.map(|by| {
+                let within = i128::from(by) * rest as i128 / generations as i128;
+                by.wrapping_mul(periods as i64).wrapping_add(within as i64)
+            });
+            // Staggered rows must stay the staggered ones.
+            let down = down - i64::from(self.lattice.is_staggered(down));
+            [across - self.lattice.row_shift(down), down]
+        })
+    }
+}
+
+impl FrameRenderer {
+    /// Finds the loop and the view, and refuses what the format or the memory cannot hold.
+    pub fn new(
+        mut universe: Universe,
+        settings: &ExportSettings,
+        format: ExportFormat,
+        progress: &Progress,
+    ) -> Result<Self, ExportError> {
+        let mut schedule = FrameSchedule::new(
+            settings,
+            if settings.play == PlayOrder::Loop { 1 } else { settings.snapshots.into() },
+        )?;
+        let origin =
+            universe.generation().checked_add(settings.start).ok_or(ExportError::GenerationOverflow)?;
+        let check_end = |snapshots: u32| {
+            settings.step.checked_mul(snapshots.into()).and_then(|span| span.checked_add(origin))
+        };
+        check_end(schedule.snapshots() - 1).ok_or(ExportError::GenerationOverflow)?;
+        let limits = universe.limits();
+        let lay_out = |view: Rect| {
+            let layout = Layout::new(
+                view,
+                if format.is_numeric() { Scale::Cell(Size::clamped(1, 1)) } else { settings.scale },
+            );
+            let layout = if format == ExportFormat::Mp4 { layout.with_even_sides() } else { layout };
+            format.check_size(layout.frame)?;
+            let [width, height] = layout.frame;
+            let each = if format.is_numeric() { 3 } else { BYTES_PER_PIXEL };
+            limits.check_allocation(width * height * each, || format!("a frame of {width}x{height}"))?;
+            Ok::<_, ExportError>(layout)
+        };
+        let lattice = if format.is_numeric() { Lattice::Square } else { Lattice::for_rule(universe.rule()) };
+        let fixed = settings
+            .view
+            .or(Topology::finite_rect(universe.topology()).map(|grid| lattice.sheared_rect(grid)));
+        fixed.map(lay_out).transpose()?;
+
+        let has_trails = !format.is_numeric() && !settings.theme.is_flat();
+        let mut warm_up = if has_trails && settings.play != PlayOrder::Loop {
+            (settings.start / settings.step).min(Painter::TRAIL_FRAMES.into()) as u32
+        } else {
+            0
+        };
+        universe.run(settings.start - u128::from(warm_up) * settings.step, progress)?;
+        let mut track = ViewTrack { view: Rect::cell(0, 0), lattice, origin, follows: None };
+        if settings.play == PlayOrder::Loop {
+            let mut period = match analysis::find_recurrence(&universe, MAX_LOOP_PERIOD, progress)? {
+                Recurrence::Recurs(period) => period,
+                Recurrence::Settles(after, period) => {
+                    return Err(ExportError::LoopStartsLater { start: settings.start + after, period });
+                }
+                Recurrence::Unknown(generations) => return Err(ExportError::NoLoop(generations)),
+            };
+            if lattice.is_staggered(period.displacement[1]) {
+                period = Period {
+                    generations: 2 * period.generations,
+                    displacement: period.displacement.map(|by| 2 * by),
+                };
+            }
+            let phase = settings.step % period.generations;
+            let snapshots =
+                (1..).find(|snapshots| (snapshots * phase).is_multiple_of(period.generations)).unwrap_or(1);
+            (schedule, track.follows) = (FrameSchedule::new(settings, snapshots)?, Some(period));
+            // Whole laps, so that the trails at the end lead into those at the start.
+            warm_up =
+                if has_trails { Painter::TRAIL_FRAMES.next_multiple_of(schedule.snapshots()) } else { 0 };
+            check_end(warm_up + schedule.snapshots()).ok_or(ExportError::GenerationOverflow)?;
+        }
+        track.view = match fixed {
+            Some(view) => view,
+            None => {
+                let seen = bounds_over_run(&universe, &track, settings.step, schedule.snapshots(), progress)?;
+                let margin = (seen.width().max(seen.height()) / 32).max(3) as i64;
+                let seen = if format.is_numeric() { seen } else { seen.expanded(margin) };
+                if lattice == Lattice::Square {
+                    Topology::rect_or_else(universe.topology(), || seen)
+                } else {
+                    seen
+                }
+            }
+        };
+
+        let layout = lay_out(track.view)?;
+        let mut renderer = Self {
+            universe,
+            schedule,
+            step: settings.step,
+            track,
+            layout,
+            raster: None,
+            painter: None,
+            warm_up,
+            has_started: false,
+        };
+        if !format.is_numeric() {
+            renderer.set_layout(layout, settings);
+        }
+        Ok(renderer)
+    }
+
+    /// Makes the shots pictures of another size.
+    pub(super) fn rescale(&mut self, settings: &ExportSettings, scale: Scale) -> Arc<Rasteriser> {
+        self.set_layout(Layout::new(self.track.view, scale), settings)
+    }
+
+    fn set_layout(&mut self, layout: Layout, settings: &ExportSettings) -> Arc<Rasteriser> {
+        let view = layout.viewport(self.track.view.left, self.track.view.top);
+        (self.layout, self.painter) =
+            (layout, (!layout.is_downscaled()).then(|| (Painter::default(), settings.theme)));
+        self.raster
+            .insert(Arc::new(Rasteriser::new(
+                layout,
+                view,
+                self.universe.rule(),
+                &settings.theme,
+                settings.tint.as_ref(),
+            )))
+            .clone()
+    }
+
+    /// Ends the film after one shot, in the view that holds them all.
+    pub(super) fn keep_only_first_snapshot(&mut self) -> Result<(), ExportError> {
+        FrameSchedule::new(&ExportSettings::default(), 1).map(|schedule| self.schedule = schedule)
+    }
+
+    /// How many frames show each shot.
+    pub fn schedule(&self) -> FrameSchedule {
+        self.schedule
+    }
+
+    /// Pixels across and down, or for numeric frames cells.
+    pub fn size(&self) -> [usize; 2] {
+        self.layout.frame.map(|side| side as usize)
+    }
+
+    /// What makes pictures of the shots; `None` for numeric frames.
+    pub fn raster(&self) -> Option<Arc<Rasteriser>> {
+        self.raster.clone()
+    }
+
+    pub(super) fn layout(&self) -> Layout {
+        self.layout
+    }
+
+    pub(super) fn limits(&self) -> Limits {
+        self.universe.limits()
+    }
+
+    /// The memory that a shot takes, and that a thread takes to encode one.
+    pub(super) fn memory_needed(&self) -> [u64; 2] {
+        [
+            self.viewport().area() as u64,
+            (self.layout.frame[0] * self.layout.frame[1] * BYTES_PER_PIXEL) as u64,
+        ]
+    }
+
+    /// The universe as the first shot will show it. No shot has been taken yet.
+    pub(super) fn advance_to_first_snapshot(
+        &mut self,
+        progress: &Progress,
+    ) -> Result<&Universe, EngineError> {
+        while self.warm_up > 0 {
+            self.take_snapshot(progress)?;
+            self.warm_up -= 1;
+        }
+        if std::mem::take(&mut self.has_started) {
+            self.universe.run(self.step, progress)?;
+        }
+        Ok(&self.universe)
+    }
+
+    /// The texels of the next shot.
+    pub fn next_snapshot(&mut self, progress: &Progress) -> Result<Vec<u8>, EngineError> {
+        if !self.has_started {
+            self.advance_to_first_snapshot(progress)?;
+        }
+        self.take_snapshot(progress)
+    }
+
+    fn take_snapshot(&mut self, progress: &Progress) -> Result<Vec<u8>, EngineError> {
+        if std::mem::replace(&mut self.has_started, true) {
+            self.universe.run(self.step, progress)?;
+        }
+        let (viewport, mut texels) = (self.viewport(), Vec::new());
+        match &mut self.painter {
+            Some((painter, theme)) => {
+                // Without a past, equal generations give equal shots, and those are encoded once.
+                if theme.is_flat() {
+                    painter.reset();
+                }
+                texels.extend(painter.paint(&self.universe, viewport, theme).shades);
+            }
+            None => self.track.lattice.draw(&self.universe, &viewport, &mut texels),
+        }
+        Ok(texels)
+    }
+
+    fn viewport(&self) -> Viewport {
+        let (view, [dx, dy]) = (self.track.view, self.track.offset(self.universe.generation()));
+        self.layout.viewport(view.left.saturating_add(dx), view.top.saturating_add(dy))
+    }
+}
+
+/// All the cells that the shots will show, as seen from the track.
+fn bounds_over_run(
+    universe: &Universe,
+    track: &ViewTrack,
+    step: u128,
+    snapshots: u32,
+    progress: &Progress,
+) -> Result<Rect, EngineError> {
+    let (mut copy, mut seen) = (universe.duplicate(progress)?, None);
+    for snapshot in 0..snapshots {
+        copy.run(if snapshot == 0 { track.origin - universe.generation() } else { step }, progress)?;
+        let [dx, dy] = track.offset(copy.generation());
+        let moved = copy.bounds().map(|cells| track.lattice.sheared_rect(cells)).map(
+            |Rect { left, top, right, bottom }| Rect {
+                left: left - dx,
+                top: top - dy,
+                right: right - dx,
+                bottom: bottom - dy,
+            },
+        );
+        seen = moved.into_iter().chain(seen).reduce(Rect::union);
+    }
+    Ok(seen.unwrap_or(Rect::cell(0, 0)))
+}

@@ -1,0 +1,51 @@
+//! The `#N`, `#O` and `#C` lines, which give a pattern's name, author and comments in several formats.
+
+use std::io::{self, Write};
+
+use crate::life::Metadata;
+
+/// Comments past this many bytes are not kept.
+const MAX_COMMENT_BYTES: usize = 1 << 24;
+
+#[derive(Default)]
+pub struct CommentReader {
+    pub metadata: Metadata,
+    bytes: usize,
+}
+
+impl CommentReader {
+    /// Takes a comment of a format that has nothing else, where `Name:` and `Author:` mark those.
+    pub fn read_labelled(&mut self, comment: &str) {
+        match comment.trim_start().split_once(':') {
+            Some(("Name", name)) => self.read_line(&format!("#N {}", name.trim_start())),
+            Some(("Author", author)) => self.read_line(&format!("#O {}", author.trim_start())),
+            _ if comment.is_empty() => {}
+            _ => self.read_line(&format!("#C {comment}")),
+        }
+    }
+
+    /// Takes a line that begins with `#`, and passes over it unless it is a note.
+    pub fn read_line(&mut self, line: &str) {
+        let (tag, text) = line.split_at_checked(2).unwrap_or(("#C", &line[1..]));
+        let text = text.strip_prefix(' ').unwrap_or(text).to_owned();
+        self.bytes += line.len() + size_of::<String>();
+        match tag {
+            "#N" if self.metadata.name.is_none() => {
+                self.metadata.name = Some(text).filter(|name| !name.is_empty())
+            }
+            "#O" if self.metadata.author.is_none() => self.metadata.author = Some(text),
+            "#C" | "#c" | "#D" | "#N" | "#O" | "# " if self.bytes < MAX_COMMENT_BYTES => {
+                self.metadata.comments.push(text)
+            }
+            _ => {}
+        }
+    }
+}
+
+pub fn write(metadata: &Metadata, out: &mut dyn Write) -> io::Result<()> {
+    let tagged =
+        [('N', metadata.name.as_slice()), ('O', metadata.author.as_slice()), ('C', &metadata.comments)];
+    let mut lines =
+        tagged.into_iter().flat_map(|(tag, texts)| texts.iter().map(move |text| format!("#{tag} {text}")));
+    lines.try_for_each(|line| writeln!(out, "{}", line.trim_end()))
+}

@@ -1,0 +1,297 @@
+//! Chooses the engine while a universe runs, by measuring.
+//!
+//! The dense engine and the tiles show their pace within a few generations, so now and then the other one is
+//! timed on a copy. HashLife starts slowly and may then outrun both by any factor, so it has to be tried in
+//! earnest: it gets the universe, and keeps it until it has fallen too far behind the best of the others.
+//! Either way, what may be lost is a small share of the time that the run takes.
+
+use std::time::Duration;
+
+use web_time::Instant;
+
+use super::any_engine::{AnyEngine, EngineConfig};
+use crate::life::engine::{Dense, StepRequest, Tiles};
+use crate::life::{Cells, Engine, Topology};
+
+/// The share of a run's time that may go to timing copies.
+const PROBING_SHARE: f64 = 0.04;
+/// The share that HashLife may fall behind by. A machine repeats only after a whole period, which is worth
+/// waiting for; a soup that is still thinning out does not repeat at all.
+const HASHLIFE_SHARE: f64 = 0.2;
+const HASHLIFE_SHARE_WHILE_THINNING: f64 = 0.03;
+/// However long the run, HashLife may lose at most this many seconds and this share of the time so far.
+const HASHING_AT_MOST: (f64, f64) = (1.0, 0.3);
+/// The other stepper takes over if it needs less than this share of the time.
+const SWITCH_RATIO: f64 = 0.8;
+/// On the plane a box only grows while its soup only thins, so the dense engine must gain much more.
+const SWITCH_RATIO_TO_DENSE_ON_PLANE: f64 = 0.25;
+const PACE_SAMPLES: usize = 3;
+/// Work that is over in fewer seconds than this is not worth a thought.
+const NEGLIGIBLE_SECONDS: f64 = 0.002;
+/// Rough times in seconds. They decide only what is worth measuring.
+const SECONDS_TO_MOVE_BLOCK: f64 = 1e-6;
+const SECONDS_TO_STEP_QUIET_BLOCK: f64 = 4e-9;
+const SECONDS_TO_STEP_DENSE_BYTE: f64 = 30e-12;
+/// A bounded grid promises to need little beyond its two bits a cell, so its tiles may take only this much.
+const MAX_EXTRA_TILE_BYTES: u64 = 16 << 20;
+
+/// Generations done in some time.
+#[derive(Clone, Copy, Debug, Default)]
+struct Timing {
+    seconds: f64,
+    generations: f64,
+}
+
+impl Timing {
+    fn add(&mut self, other: Timing) {
+        (self.seconds, self.generations) =
+            (self.seconds + other.seconds, self.generations + other.generations);
+    }
+
+    /// Seconds a generation.
+    fn pace(self) -> f64 {
+        self.seconds / self.generations
+    }
+}
+
+#[derive(Debug, Default)]
+pub(super) struct EngineSelector {
+    /// All the time spent advancing.
+    spent: f64,
+    /// Since the last decision.
+    recent: Timing,
+    /// The engine's pace at its last few decisions. The best of them counts: a slow one was cold, or interrupted.
+    paces: Vec<f64>,
+    /// Since HashLife was last ahead of its rival.
+    behind: Timing,
+    /// HashLife has been ahead since it took over.
+    has_led: bool,
+    /// The engine that HashLife has to beat.
+    baseline: Option<Baseline>,
+    lost_to_probes: f64,
+    lost_to_hashlife: f64,
+    /// When to count the blocks again, and when to time another engine again, in time spent.
+    next_count: f64,
+    next_probe: f64,
+    blocks: f64,
+    /// By what share the blocks grew between the last two counts.
+    growth: f64,
+    population: f64,
+    /// A large population fell between the last two counts.
+    is_thinning: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Baseline {
+    engine: Engine,
+    pace: f64,
+    /// The pace was measured on much the same cells: HashLife has not been ahead since.
+    is_fresh: bool,
+}
+
+impl EngineSelector {
+    /// How long to run before the next decision.
+    pub fn slice_duration(&self) -> Duration {
+        Duration::from_secs_f64((self.spent / 16.0).clamp(0.0002, 0.04))
+    }
+
+    /// Takes note of `done` generations in `time`, of `asked`, and names the engine to go on with.
+    pub fn select(
+        &mut self,
+        active: &AnyEngine,
+        config: &EngineConfig,
+        (done, asked): (u128, u128),
+        time: Duration,
+    ) -> Engine {
+        let (slice, asked) = (self.slice_duration().as_secs_f64(), asked as f64);
+        self.spent += time.as_secs_f64();
+        self.recent.add(Timing { seconds: time.as_secs_f64(), generations: done as f64 });
+        let pending = if let AnyEngine::HashLife(hashlife) = active {
+            hashlife.pending_generations() as f64
+        } else {
+            0.0
+        };
+        if self.recent.seconds < slice || self.recent.generations + pending == 0.0 {
+            return active.engine();
+        }
+        let recent = std::mem::take(&mut self.recent);
+        self.paces.insert(0, recent.pace());
+        self.paces.truncate(PACE_SAMPLES);
+        let pace = self.paces.iter().copied().fold(f64::INFINITY, f64::min);
+        if active.engine() != Engine::HashLife
+            && (self.paces.len() < PACE_SAMPLES || asked * pace < NEGLIGIBLE_SECONDS)
+        {
+            return active.engine();
+        }
+        if self.spent >= self.next_count {
+            let began = Instant::now();
+            let before = std::mem::replace(&mut self.blocks, active.block_count() as f64);
+            self.growth = if before > 0.0 { (self.blocks / before - 1.0).clamp(0.0, 1.0) } else { 0.0 };
+            let before = std::mem::replace(&mut self.population, active.population() as f64);
+            self.is_thinning = self.population > 2000.0 && (before == 0.0 || self.population < 0.98 * before);
+            self.next_count =
+                self.spent + (self.spent / 2.0).min(2.0).max(100.0 * began.elapsed().as_secs_f64());
+        }
+        let next = match active.engine() {
+            Engine::HashLife => self.select_from_hashlife(active, config, recent, pending, asked),
+            _ => self.select_from_stepper(active, config, pace, asked),
+        };
+        if next != active.engine() {
+            self.paces.clear();
+        }
+        next
+    }
+
+    /// The time that a change of engine takes.
+    fn switch_cost(&self) -> f64 {
+        self.blocks * SECONDS_TO_MOVE_BLOCK
+    }
+
+    /// What HashLife may still lose, if the others would need `ahead` seconds more at their present pace.
+    fn hashlife_allowance(&self, ahead: f64) -> f64 {
+        let whole = self.spent + ahead * (1.0 + 8.0 * self.growth);
+        let share = if self.is_thinning { HASHLIFE_SHARE_WHILE_THINNING } else { HASHLIFE_SHARE };
+        (share * whole).min(HASHING_AT_MOST.0 + HASHING_AT_MOST.1 * self.spent) - self.lost_to_hashlife
+    }
+
+    fn may_probe(&self, ahead: f64) -> bool {
+        let cost = 2.0 * self.switch_cost();
+        // While a soup thins out, the answer would soon be out of date.
+        let worth = if self.is_thinning && self.baseline.is_none() { 30.0 } else { 4.0 } * cost;
+        self.spent > self.next_probe.max(worth)
+            && self.lost_to_probes + cost < PROBING_SHARE * (self.spent + ahead)
+    }
+
+    fn select_from_stepper(
+        &mut self,
+        active: &AnyEngine,
+        config: &EngineConfig,
+        pace: f64,
+        asked: f64,
+    ) -> Engine {
+        let (other, to_beat) = match (active.engine(), config.topology) {
+            (Engine::Tiles, None) => (Engine::Dense, SWITCH_RATIO_TO_DENSE_ON_PLANE * pace),
+            (Engine::Tiles, Some(_)) => (Engine::Dense, SWITCH_RATIO * pace),
+            _ => (Engine::Tiles, SWITCH_RATIO * pace),
+        };
+        if self.may_probe(asked * pace)
+            && let Some(theirs) = self.probe(other, active, config, to_beat)
+            && theirs < to_beat
+            && asked * (pace - theirs) + self.spent / 8.0 > 2.0 * self.switch_cost()
+        {
+            return other;
+        }
+        // Each trial is at least as long as all before it, or none would ever be long enough.
+        let shortest = self.lost_to_hashlife.max(10.0 * self.switch_cost()).max(NEGLIGIBLE_SECONDS / 2.0);
+        let allowance = self.hashlife_allowance(asked * pace);
+        if self.spent < 2.0 * self.switch_cost() || allowance < shortest || allowance > 4.0 * asked * pace {
+            return active.engine();
+        }
+        self.lost_to_hashlife += 2.0 * self.switch_cost() + NEGLIGIBLE_SECONDS / 8.0;
+        // At a boundary HashLife can only take single steps.
+        let is_clear =
+            |grid: Topology| active.bounds().is_some_and(|bounds| grid.rect().min_margin_around(bounds) >= 8);
+        if !config.topology.is_none_or(|grid| is_clear(grid) && self.tiles_fit(active, config)) {
+            self.lost_to_hashlife *= 2.0;
+            return active.engine();
+        }
+        (self.baseline, self.behind) =
+            (Some(Baseline { engine: active.engine(), pace, is_fresh: true }), Timing::default());
+        Engine::HashLife
+    }
+
+    fn select_from_hashlife(
+        &mut self,
+        active: &AnyEngine,
+        config: &EngineConfig,
+        recent: Timing,
+        pending: f64,
+        asked: f64,
+    ) -> Engine {
+        let guess = Baseline {
+            engine: Engine::Tiles,
+            pace: self.blocks * SECONDS_TO_STEP_QUIET_BLOCK,
+            is_fresh: false,
+        };
+        let mut baseline = self.baseline.unwrap_or(guess);
+        self.behind.add(recent);
+        if self.behind.seconds <= self.behind.generations * baseline.pace {
+            (self.behind, self.has_led, baseline.is_fresh) = (Timing::default(), true, false);
+        }
+        // Once HashLife has shown its worth, the step under way counts as done: it is left only when it is
+        // behind for certain.
+        let pending = if self.has_led { pending } else { 0.0 };
+        let has_lost = |selector: &Self, Baseline { pace, is_fresh, .. }: Baseline| {
+            let lag = selector.behind.seconds - (selector.behind.generations + pending) * pace;
+            lag > selector
+                .hashlife_allowance(asked * pace)
+                .max(if is_fresh { 4.0 } else { 12.0 } * selector.switch_cost())
+                .max(NEGLIGIBLE_SECONDS / 2.0)
+        };
+        // The rival may have become faster too, as a soup settles.
+        let lead = (recent.generations + pending) * baseline.pace / recent.seconds;
+        let is_close = self.has_led
+            && lead < 16.0
+            && self.may_probe(if lead < 3.0 { 3.0 * asked * baseline.pace } else { 0.0 });
+        if if has_lost(self, baseline) { !baseline.is_fresh } else { is_close } {
+            let measured = [Engine::Tiles, Engine::Dense].into_iter().find_map(|engine| {
+                Some(Baseline {
+                    engine,
+                    pace: self.probe(engine, active, config, recent.pace())?,
+                    is_fresh: true,
+                })
+            });
+            // Where neither fits, HashLife is let alone for longer each time.
+            baseline =
+                measured.unwrap_or(Baseline { pace: 4.0 * baseline.pace, is_fresh: false, ..baseline });
+        }
+        self.baseline = Some(baseline);
+        if baseline.is_fresh && has_lost(self, baseline) {
+            self.lost_to_hashlife += self.behind.seconds - self.behind.generations * baseline.pace;
+            (self.baseline, self.behind, self.has_led) = (None, Timing::default(), false);
+            return baseline.engine;
+        }
+        Engine::HashLife
+    }
+
+    fn tiles_fit(&self, active: &AnyEngine, config: &EngineConfig) -> bool {
+        let room = match (active, config.topology) {
+            (AnyEngine::Dense(dense), Some(_)) => MAX_EXTRA_TILE_BYTES.max(dense.bytes() / 8),
+            _ => u64::MAX,
+        };
+        let room = room
+            .min(config.memory_for(Engine::Tiles))
+            .min(config.limits.memory.saturating_sub(active.bytes()));
+        Tiles::bytes_for(self.blocks as u128, config.rule) <= room.into()
+    }
+
+    /// The pace of the tiles or the dense engine on a copy of the cells, unless it cannot beat `pace`.
+    fn probe(&mut self, engine: Engine, active: &AnyEngine, config: &EngineConfig, pace: f64) -> Option<f64> {
+        let began = Instant::now();
+        let has_a_chance = if engine == Engine::Tiles {
+            self.tiles_fit(active, config)
+        } else {
+            let bytes = Dense::bytes_for(active, config.topology, config.rule) as f64;
+            let threads = (bytes / 1e6).clamp(1.0, config.limits.threads.max(1) as f64);
+            bytes * SECONDS_TO_STEP_DENSE_BYTE / threads < pace
+                && bytes < 8.0 * Tiles::bytes_for(self.blocks as u128, config.rule) as f64
+        };
+        let measured = has_a_chance.then(|| measure_pace(engine, active, config)).flatten();
+        let cost = began.elapsed().as_secs_f64();
+        self.lost_to_probes += cost;
+        self.next_probe = self.spent + self.spent.min(2.0).max(8.0 * cost);
+        measured
+    }
+}
+
+fn measure_pace(engine: Engine, active: &AnyEngine, config: &EngineConfig) -> Option<f64> {
+    let mut copy = config.build(engine, active, active.bytes()).ok()?;
+    // At first every tile is awake, and the dense engine's memory is untouched.
+    copy.advance(&mut StepRequest::new(0, 2, None)).ok()?;
+    let (began, mut generations) = (Instant::now(), 0.0);
+    while generations == 0.0 || generations < 256.0 && began.elapsed() < Duration::from_micros(200) {
+        copy.advance(&mut StepRequest::new(0, 8, None)).ok()?;
+        generations += 8.0;
+    }
+    Some(began.elapsed().as_secs_f64() / generations)
+}
