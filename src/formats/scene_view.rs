@@ -51,6 +51,9 @@ pub struct SceneView {
     /// may have been changed by a program that kept the line.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub soup: Option<SoupSpec>,
+    /// In the data folder, the number of the file that holds the scene's document and history.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub history: Option<u64>,
 }
 
 fn version_and_fields(comment: &str) -> Option<(u64, &str)> {
@@ -83,13 +86,11 @@ impl SceneView {
         Err(format!("the scene's line for camera, theme and speed {cause}, so only its cells were opened"))
     }
 
-    /// Whether the head of a file says that someone has worked on the scene.
-    pub fn is_edited(head: &[u8]) -> bool {
+    /// The line in the head of a file, if there is one that can be read.
+    pub fn from_head(head: &[u8]) -> Option<Self> {
         let text = String::from_utf8_lossy(head);
-        let line = text.lines().find_map(|line| version_and_fields(line.strip_prefix("#C ")?));
-        line.is_some_and(|(_, fields)| {
-            serde_json::from_str(fields).is_ok_and(|scene_view: Self| scene_view.edited)
-        })
+        let (_, fields) = text.lines().find_map(|line| version_and_fields(line.strip_prefix("#C ")?))?;
+        serde_json::from_str(fields).ok()
     }
 
     /// Whether the head of a file says that a later version wrote it, whether or not the rest can be read.

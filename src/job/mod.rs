@@ -45,6 +45,11 @@ impl Progress {
         if self.0.cancelled.load(Relaxed) { Err(Cancelled) } else { Ok(()) }
     }
 
+    /// Whether the work has been asked to stop.
+    pub fn is_cancelled(&self) -> bool {
+        self.0.cancelled.load(Relaxed)
+    }
+
     /// How far the work has come, from 0 to 1.
     pub fn fraction(&self) -> f32 {
         f32::from_bits(self.0.fraction.load(Relaxed))

@@ -85,7 +85,12 @@ impl Soup {
 
     /// A fresh seed, short enough to read out.
     pub fn random_seed() -> u64 {
-        rand::random_range(0..1_000_000_000)
+        Self::seed_from(&mut rand::rng())
+    }
+
+    /// The next such seed of a generator.
+    pub fn seed_from(rng: &mut impl Rng) -> u64 {
+        rand::RngExt::random_range(rng, 0..1_000_000_000)
     }
 }
 

@@ -181,8 +181,10 @@ impl Folder {
             .chain(EXTENSIONS.map(|end| self.path.join(AUTOSAVE).with_extension(end)));
         let describe = |path: PathBuf| {
             let head = head_of(&path);
-            let (is_edited, is_later) =
-                (SceneView::is_edited(&head), SceneView::is_from_later_version(&head));
+            let (is_edited, is_later) = (
+                SceneView::from_head(&head).is_some_and(|view| view.edited),
+                SceneView::is_from_later_version(&head),
+            );
             let name = String::from_utf8_lossy(&head)
                 .lines()
                 .find_map(|line| line.strip_prefix("#N "))
@@ -206,10 +208,10 @@ impl Folder {
 
     /// Makes way for another scene, if the one that is saved holds work or is to be kept `anyway`.
     pub fn put_scene_aside(&self, anyway: bool) -> Result<(), String> {
-        let mut kept = EXTENSIONS
-            .map(|end| self.scene.with_extension(end))
-            .into_iter()
-            .filter(|path| anyway && modified(path).is_some() || SceneView::is_edited(&head_of(path)));
+        let mut kept = EXTENSIONS.map(|end| self.scene.with_extension(end)).into_iter().filter(|path| {
+            anyway && modified(path).is_some()
+                || SceneView::from_head(&head_of(path)).is_some_and(|view| view.edited)
+        });
         kept.try_for_each(|path| {
             self.move_into("earlier", &path)
                 .map(drop)

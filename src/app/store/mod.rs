@@ -52,6 +52,7 @@ pub fn scene_view(
         paused: Some(!playback.playing),
         edited: grid.title.edited || !grid.timeline.marks.is_empty(),
         soup: None,
+        history: None,
     }
 }
 

@@ -16,12 +16,16 @@ const MAX_PIXELS: u64 = 400_000_000;
 /// Colours are kept no finer than this, which is also the largest texture that every adapter takes.
 const MAX_COLOUR_SIZE: Size = Size::clamped(2048, 2048);
 
+/// A file up to this size stays with its picture, so that the picture can be saved again without loss.
+const MAX_KEPT_FILE_BYTES: usize = 16 << 20;
+
 /// A decoded picture, upright.
 #[derive(Debug)]
 pub struct Picture {
     /// Grey multiplied by alpha, and alpha: so scaled, transparent pixels lend no colour to their neighbours.
     pub(super) pixels: GrayAlphaImage,
     colours: RgbaImage,
+    file: Option<Vec<u8>>,
 }
 
 /// Why a picture could not be read.
@@ -90,7 +94,8 @@ impl Picture {
         }
 
         let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
-        Ok(Self::with_orientation(DynamicImage::from_decoder(decoder)?, orientation))
+        let picture = Self::with_orientation(DynamicImage::from_decoder(decoder)?, orientation);
+        Ok(Self { file: (file.len() <= MAX_KEPT_FILE_BYTES).then(|| file.to_vec()), ..picture })
     }
 
     /// A picture of pixels that are upright already, and not none.
@@ -103,7 +108,17 @@ impl Picture {
         let mut pixels = DynamicImage::from(to_grey_alpha(decoded));
         colours.apply_orientation(orientation);
         pixels.apply_orientation(orientation);
-        Self { pixels: pixels.into_luma_alpha8(), colours: colours.into_rgba8() }
+        Self { pixels: pixels.into_luma_alpha8(), colours: colours.into_rgba8(), file: None }
+    }
+
+    /// The file that it was decoded from, unless that is very large.
+    pub fn file(&self) -> Option<&[u8]> {
+        self.file.as_deref()
+    }
+
+    /// The memory that it takes.
+    pub fn bytes(&self) -> u64 {
+        (self.pixels.len() + self.colours.len() + self.file().map_or(0, <[u8]>::len)) as u64
     }
 
     /// The size in pixels.

@@ -58,6 +58,14 @@ pub struct Conversion {
     pub invert: bool,
 }
 
+impl Conversion {
+    /// Whether dark is alive unless someone says otherwise. On a light theme cells stand for the dark parts of
+    /// a picture, or it would be a negative. Words are the cells on any theme.
+    pub fn suits_inverting(is_light_theme: bool, is_text: bool) -> bool {
+        is_light_theme && !is_text
+    }
+}
+
 impl Default for Conversion {
     fn default() -> Self {
         Self { method: Method::default(), level: 128, invert: false }
