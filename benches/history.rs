@@ -75,7 +75,7 @@ fn stroke_and_undo(side: u32) -> f64 {
         seconds(|| {
             history
                 .edit(&stroke, None)
-                .and_then(|()| history.undo())
+                .and_then(|_| history.undo())
                 .and_then(|()| history.continue_seek(None))
                 .expect("room")
         })

@@ -29,6 +29,9 @@ mod life;
 mod numbers;
 mod paint;
 mod seed;
+#[cfg(any(feature = "app", test))]
+#[cfg_attr(not(feature = "app"), allow(dead_code, unused_imports, reason = "only the window uses all of it"))]
+mod session;
 
 pub use api::{Bounds, Error, Universe};
 

@@ -1,15 +1,21 @@
-//! How the cells and the interface are shown.
+//! How the cells and the interface are shown: as the user prefers, unless the scene has brought a theme.
 
 use bevy::prelude::*;
 
 use super::Stage;
-use super::action::{Action, ValueAction};
+use super::action::{Action, AddEscapeHandler, EscapeLayer, ValueAction};
+use super::preferences::UserPreferences;
+use super::simulation::Simulation;
 use crate::paint::{CellShape, Theme};
+use crate::session::INTERFACE_SCALES;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(PostUpdate, obey.in_set(Stage::Commands));
+    app.init_resource::<Appearance>()
+        .add_systems(PostUpdate, (handle_actions.in_set(Stage::Actions), refresh.in_set(Stage::Follow)))
+        .add_escape_handler(EscapeLayer::FullScreen, leave_full_screen);
 }
 
+/// The look that is in effect. All but `full_screen` is worked out anew in each frame.
 #[derive(Resource, Clone, Copy, PartialEq)]
 pub struct Appearance {
     pub theme: Theme,
@@ -18,60 +24,80 @@ pub struct Appearance {
     pub grid_lines: bool,
     /// No ages, trails or eased camera moves.
     pub reduce_motion: bool,
-    /// The interface is light.
     pub light_interface: bool,
-    /// The interface's size, as one of [`SCALES`].
     pub interface_scale: f32,
     /// The window fills the screen, and only the cells show.
     pub full_screen: bool,
 }
 
-const SCALES: [f32; 6] = [0.8, 1.0, 1.25, 1.5, 1.75, 2.0];
-
 impl Appearance {
-    pub fn nearest_scale(interface_scale: f32) -> f32 {
-        SCALES
-            .into_iter()
-            .min_by(|a, b| (a - interface_scale).abs().total_cmp(&(b - interface_scale).abs()))
-            .unwrap_or(1.0)
+    fn new(simulation: &Simulation, preferences: &UserPreferences, full_screen: bool) -> Self {
+        Self {
+            theme: simulation.document().theme(preferences),
+            picture_colours: preferences.picture_colours,
+            grid_lines: preferences.grid_lines,
+            reduce_motion: preferences.reduce_motion,
+            light_interface: preferences.light_interface,
+            interface_scale: preferences.interface_scale,
+            full_screen,
+        }
     }
 }
 
-fn obey(
-    mut commands: MessageReader<Action>,
-    mut changes: MessageReader<ValueAction>,
-    mut look: ResMut<Appearance>,
+impl FromWorld for Appearance {
+    fn from_world(world: &mut World) -> Self {
+        Self::new(world.resource(), world.resource(), false)
+    }
+}
+
+fn handle_actions(
+    mut actions: MessageReader<Action>,
+    mut values: MessageReader<ValueAction>,
+    mut simulation: ResMut<Simulation>,
+    mut preferences: ResMut<UserPreferences>,
+    mut appearance: ResMut<Appearance>,
 ) {
-    for command in commands.read() {
-        match command {
-            Action::GridLines => look.grid_lines ^= true,
-            Action::PictureColours => look.picture_colours ^= true,
-            Action::RoundCells if look.theme.shape == CellShape::Round => {
-                look.theme.shape = CellShape::Square
+    for action in actions.read() {
+        let scale = preferences.interface_scale;
+        match action {
+            Action::GridLines => preferences.grid_lines ^= true,
+            Action::PictureColours => preferences.picture_colours ^= true,
+            Action::ReduceMotion => preferences.reduce_motion ^= true,
+            Action::LightInterface => preferences.light_interface ^= true,
+            Action::RoundCells => {
+                let shape = match simulation.document().theme(&preferences).shape {
+                    CellShape::Round => CellShape::Square,
+                    CellShape::Square => CellShape::Round,
+                };
+                simulation.choose_cell_shape(shape, &mut preferences);
             }
-            Action::RoundCells => look.theme.shape = CellShape::Round,
-            Action::ReduceMotion => look.reduce_motion ^= true,
-            Action::LightInterface => look.light_interface ^= true,
             Action::LargerInterface => {
-                look.interface_scale = SCALES
-                    .into_iter()
-                    .find(|&interface_scale| interface_scale > look.interface_scale)
-                    .unwrap_or(look.interface_scale)
+                preferences.interface_scale =
+                    INTERFACE_SCALES.into_iter().find(|&next| next > scale).unwrap_or(scale);
             }
             Action::SmallerInterface => {
-                look.interface_scale = SCALES
-                    .into_iter()
-                    .rfind(|&interface_scale| interface_scale < look.interface_scale)
-                    .unwrap_or(look.interface_scale)
+                preferences.interface_scale =
+                    INTERFACE_SCALES.into_iter().rfind(|&next| next < scale).unwrap_or(scale);
             }
-            Action::FullScreen => look.full_screen ^= true,
-            Action::Cancel => look.full_screen = false,
+            Action::FullScreen => appearance.full_screen ^= true,
             _ => {}
         }
     }
-    for change in changes.read() {
-        if let ValueAction::Theme(theme) = change {
-            look.theme = *theme;
+    for value in values.read() {
+        if let ValueAction::Theme(theme) = *value {
+            simulation.choose_theme(theme, &mut preferences);
         }
     }
+}
+
+fn refresh(
+    simulation: Res<Simulation>,
+    preferences: Res<UserPreferences>,
+    mut appearance: ResMut<Appearance>,
+) {
+    *appearance = Appearance::new(&simulation, &preferences, appearance.full_screen);
+}
+
+fn leave_full_screen(mut appearance: ResMut<Appearance>) -> bool {
+    std::mem::take(&mut appearance.full_screen)
 }

@@ -1,91 +1,68 @@
-//! The window. Only this module knows Bevy and egui.
+//! The window. Only this module knows Bevy and egui. `docs/architecture.md` says which part may import which.
 
 mod action;
-mod analyst;
 mod appearance;
+mod autosave;
 mod camera;
 mod canvas;
-#[cfg(not(target_family = "wasm"))]
-mod clipboard;
-#[cfg(not(target_family = "wasm"))]
-mod desktop;
 mod editor;
 mod export;
 mod files;
-mod gliders;
-mod launch;
+mod inspector;
 mod notices;
-mod opened;
-mod panel;
 mod picture;
+mod platform;
 mod playback;
-mod preview;
-mod runner;
+mod preferences;
 mod scenes;
 mod share;
 mod simulation;
-mod speed;
-mod store;
+mod tasks;
 #[cfg(test)]
 mod tests;
-#[cfg(target_family = "wasm")]
-mod web;
-mod window;
 
 use bevy::asset::AssetEventSystems;
 use bevy::prelude::*;
 use bevy_egui::EguiPostUpdateSet;
-#[cfg(target_os = "linux")]
-pub use desktop::prefer_x11;
-#[cfg(not(target_family = "wasm"))]
-pub use desktop::{link_base, run};
-pub use launch::Launch;
-pub use opened::LoadedScene;
-pub use speed::Speed;
-#[cfg(target_family = "wasm")]
-pub use web::run;
+pub use platform::*;
 
-/// What happens in a frame once the panel has sent its commands, so that they show in that same frame.
+use crate::session::Launched;
+
+/// What happens in a frame once the interface has sent its actions, so that they show in that same frame.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Stage {
-    Commands,
-    Jobs,
-    Observe,
+    /// Features turn actions into requests.
+    Actions,
+    /// The session carries those out, and tells what has happened.
+    Session,
+    /// Features follow the session, and look after their tasks.
+    Follow,
     Camera,
     Paint,
 }
 
-fn add_screen(app: &mut App) {
-    app.add_plugins((window::plugin, canvas::plugin, panel::plugin));
-}
-
 /// All that works without a screen.
-fn add_model(app: &mut App, limits: launch::Model) {
-    let stages = (Stage::Commands, Stage::Jobs, Stage::Observe, Stage::Camera, Stage::Paint).chain();
+fn add_model(app: &mut App, launched: Launched) {
+    let stages = (Stage::Actions, Stage::Session, Stage::Follow, Stage::Camera, Stage::Paint).chain();
+    let Launched { session, preferences, autosaver, fill_canvas } = launched;
     app.configure_sets(PostUpdate, stages.after(EguiPostUpdateSet::EndPass).before(AssetEventSystems))
-        .insert_resource(limits.grid)
-        .insert_resource(limits.recipe)
-        .insert_resource(limits.loader)
-        .insert_resource(limits.playback)
-        .insert_resource(limits.picture)
-        .insert_resource(limits.look)
-        .insert_resource(limits.store)
+        .insert_resource(simulation::Simulation(session))
+        .insert_resource(preferences::UserPreferences(preferences))
+        .insert_resource(autosave::Autosave(autosaver))
+        .add_plugins((action::plugin, notices::plugin, tasks::plugin))
+        .add_plugins((simulation::plugin, appearance::plugin, camera::plugin))
         .add_plugins((
-            analyst::plugin,
-            camera::plugin,
-            action::plugin,
+            autosave::plugin,
             editor::plugin,
             export::plugin,
             files::plugin,
-            gliders::plugin,
-            simulation::plugin,
-            appearance::plugin,
-            notices::plugin,
+            inspector::plugin,
             picture::plugin,
             playback::plugin,
-            preview::plugin,
             scenes::plugin,
-            store::plugin,
-        ))
-        .add_plugins(share::plugin);
+            share::plugin,
+        ));
+    if let Some(group) = fill_canvas {
+        app.insert_resource(scenes::FillCanvas(group));
+    }
 }

@@ -4,17 +4,18 @@ use bevy::prelude::*;
 
 use super::Stage;
 use super::action::{Action, ValueAction};
-use super::appearance::Appearance;
-use super::camera::ViewCamera;
-use super::playback::Playback;
+use super::preferences::UserPreferences;
 use super::simulation::Simulation;
-use super::store::{Store, recipe_of, scene_view};
-use crate::job::Job;
+use super::tasks::{Task, TaskKind, Tasks, take_result};
+use crate::formats::SceneView;
+use crate::job::Progress;
 use crate::life::StoredCells;
 use crate::seed::{BaseUrl, Link, LinkError};
+use crate::session::{Preferences, Runner, unchanged_soup};
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<ShareLink>().add_systems(PostUpdate, share.in_set(Stage::Jobs));
+    app.init_resource::<ShareLink>()
+        .add_systems(PostUpdate, (handle_actions.in_set(Stage::Actions), poll.in_set(Stage::Follow)));
 }
 
 #[derive(Resource, Default)]
@@ -22,55 +23,62 @@ pub struct ShareLink {
     pub is_open: bool,
     /// The link's fragment, once it is made.
     pub fragment: Option<Result<String, LinkError>>,
-    /// The link that the panel has last put on the clipboard.
-    pub copied: Option<String>,
-    job: Option<Job<Result<String, LinkError>>>,
+    /// In a page, its own address, which links lead to.
+    pub page_address: Option<String>,
+    task: Option<Task<Result<String, LinkError>>>,
 }
 
 impl ShareLink {
-    pub fn is_busy(&self) -> bool {
-        self.job.is_some()
-    }
-
     /// The whole link.
-    pub fn link(&self, store: &Store) -> Option<String> {
-        #[cfg(target_family = "wasm")]
-        let base = (super::web::address(), store).0;
-        #[cfg(not(target_family = "wasm"))]
-        let base = &store.settings.link_base;
-        Some(base.parse::<BaseUrl>().unwrap_or_default().join(self.fragment.as_ref()?.as_ref().ok()?))
+    pub fn link(&self, preferences: &Preferences) -> Option<String> {
+        let fragment = self.fragment.as_ref()?.as_ref().ok()?;
+        let base = self.page_address.as_ref().unwrap_or(&preferences.link_base);
+        Some(base.parse::<BaseUrl>().unwrap_or_default().join(fragment))
     }
 }
 
-fn share(
-    (mut commands, mut changes): (MessageReader<Action>, MessageReader<ValueAction>),
-    (grid, viewer, look, playback): (Res<Simulation>, Res<ViewCamera>, Res<Appearance>, Res<Playback>),
-    (mut sharer, mut store): (ResMut<ShareLink>, ResMut<Store>),
+fn handle_actions(
+    mut actions: MessageReader<Action>,
+    mut values: MessageReader<ValueAction>,
+    simulation: Res<Simulation>,
+    mut preferences: ResMut<UserPreferences>,
+    mut share: ResMut<ShareLink>,
+    mut tasks: ResMut<Tasks>,
 ) {
-    for change in changes.read() {
-        if let ValueAction::LinkBase(base) = change {
-            store.settings.link_base = base.clone();
+    for value in values.read() {
+        if let ValueAction::LinkBase(base) = value {
+            preferences.link_base = base.clone();
         }
     }
-    if commands.read().any(|command| *command == Action::Share) {
-        let (shared, scene_view) = (grid.runner().clone(), scene_view(&grid, &viewer, &look, &playback));
-        let job = Job::spawn(move |progress| {
-            let (scene, soup) = shared.read_history(|history| {
-                let (universe, title, soup) = (history.universe(), history.scene().0, recipe_of(history));
-                let mut metadata = title.metadata.clone();
-                metadata.name = metadata.name.or(soup.is_none().then(|| title.plain_name()));
-                match soup {
-                    Some(_) => (universe.as_pattern(metadata).with_cells(StoredCells::default()), soup),
-                    None => (universe.snapshot(metadata), soup),
-                }
-            });
-            Link::encode_fragment(&scene, soup, &scene_view, progress)
-        });
-        *sharer = ShareLink { is_open: true, job: Some(job), ..default() };
+    for _ in actions.read().filter(|&&action| action == Action::Share) {
+        let runner = simulation.runner().clone();
+        let view = simulation.scene_view(&preferences);
+        let work = move |progress: &Progress| encode_fragment(&runner, &view, progress);
+        share.task = Some(tasks.spawn(TaskKind::Hidden, "Making a link", work));
+        share.fragment = None;
+        share.is_open = true;
     }
-    if let Some(fragment) = sharer.job.as_mut().and_then(Job::poll) {
-        (sharer.job, sharer.fragment) = (None, Some(fragment));
-    } else if !sharer.is_open {
-        sharer.job = None;
+}
+
+/// A soup that has only run travels as its recipe.
+fn encode_fragment(runner: &Runner, view: &SceneView, progress: &Progress) -> Result<String, LinkError> {
+    let (scene, soup) = runner.read_history(|history| {
+        let document = history.document();
+        let mut metadata = (*document.metadata).clone();
+        let soup = unchanged_soup(history);
+        if soup.is_some() {
+            return (history.universe().as_pattern(metadata).with_cells(StoredCells::default()), soup);
+        }
+        metadata.name.get_or_insert_with(|| document.title());
+        (history.universe().snapshot(metadata), None)
+    });
+    Link::encode_fragment(&scene, soup, view, progress)
+}
+
+fn poll(mut share: ResMut<ShareLink>) {
+    if !share.is_open {
+        share.task = None;
+    } else if let Some(fragment) = take_result(&mut share.task) {
+        share.fragment = Some(fragment);
     }
 }

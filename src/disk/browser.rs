@@ -32,6 +32,10 @@ extern "C" {
     fn names() -> Vec<String>;
     #[wasm_bindgen(js_name = isFirstTab)]
     fn is_first_tab() -> bool;
+    #[wasm_bindgen(js_name = holdSlot)]
+    fn hold_slot(name: &str);
+    #[wasm_bindgen(js_name = isSlotHeld)]
+    fn is_slot_held(name: &str) -> bool;
 }
 
 #[wasm_bindgen(raw_module = "./files.js")]
@@ -131,6 +135,22 @@ impl FolderLock {
     /// `None` if another tab has it.
     pub fn try_acquire(_folder: &Path) -> Option<Self> {
         is_first_tab().then_some(Self)
+    }
+}
+
+/// A claim on the stored files with one path but for the extension, which the browser lets go of with the tab.
+pub struct SlotLock;
+
+impl SlotLock {
+    /// Claims a slot that no other tab knows of yet.
+    pub fn acquire(slot: &Path) -> Self {
+        hold_slot(stored_name(slot).unwrap_or_default());
+        Self
+    }
+
+    /// Whether a tab that is still open has claimed a slot.
+    pub fn is_held(slot: &Path) -> bool {
+        stored_name(slot).is_some_and(is_slot_held)
     }
 }
 

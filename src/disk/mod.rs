@@ -5,12 +5,16 @@ mod atomic;
 #[cfg(target_family = "wasm")]
 mod browser;
 #[cfg(not(target_family = "wasm"))]
+mod slot_lock;
+#[cfg(not(target_family = "wasm"))]
 mod system;
+mod typed_path;
 
 #[cfg(target_family = "wasm")]
 pub use browser::*;
+pub use typed_path::typed_path;
 #[cfg(not(target_family = "wasm"))]
-pub use {atomic::*, system::*};
+pub use {atomic::*, slot_lock::*, system::*};
 
 /// How the names of unfinished files and folders begin.
 pub const TEMP_PREFIX: &str = ".vivarium-";

@@ -24,7 +24,10 @@ pub use cells::{CellSet, Cells, Span};
 pub use clip::{Clip, ClipError, Transform};
 pub use engine::{Engine, EngineError, Kernel, KernelError};
 pub use geometry::{Rect, Size, SizeError, Viewport};
-pub use history::{Checkpoint, DEFAULT_HISTORY_BYTES, Edit, History, Timeline, UndoGroup};
+pub use history::{
+    Change, Checkpoint, DEFAULT_HISTORY_BYTES, Edit, History, HistoryRecord, InvalidRecord, Patch, Position,
+    Revision, RevisionId, Timeline, UndoGroup, UndoStep,
+};
 pub use layers::StateRun;
 pub use limits::{Limits, OutOfMemory};
 pub use pattern::{Metadata, Pattern, StoredCells};

@@ -3,13 +3,13 @@
 
 #import bevy_sprite::mesh2d_vertex_output::VertexOutput
 
-struct Sheet {
+struct CellUniforms {
     // Each shade's colour, and how much of a picture's colour it shows.
     palette: array<vec4<f32>, 256>,
     // The colours around the grid, of its outline, and of the lines between cells.
     surround: vec4<f32>,
     edge: vec4<f32>,
-    ink: vec4<f32>,
+    line_colour: vec4<f32>,
     // The left, top, right and bottom of the canvas, and of the grid.
     canvas: vec4<f32>,
     grid: vec4<f32>,
@@ -30,7 +30,7 @@ struct Sheet {
     first_row: f32,
 }
 
-@group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> sheet: Sheet;
+@group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> uniforms: CellUniforms;
 @group(#{MATERIAL_BIND_GROUP}) @binding(1) var shades: texture_2d<u32>;
 // The picture under each texel, or one transparent pixel.
 @group(#{MATERIAL_BIND_GROUP}) @binding(2) var tint: texture_2d<f32>;
@@ -41,9 +41,9 @@ const MAJOR: f32 = 10.0;
 fn colour_of(texel: vec2<i32>) -> vec3<f32> {
     let inside = clamp(texel, vec2(0), vec2<i32>(textureDimensions(shades)) - 1);
     let shade = select(0u, textureLoad(shades, inside, 0).r, all(abs(inside - texel) <= vec2(1)));
-    let own = sheet.palette[shade];
+    let own = uniforms.palette[shade];
     let under = textureLoad(tint, min(inside, vec2<i32>(textureDimensions(tint)) - 1), 0);
-    return mix(own.rgb, mix(sheet.palette[0].rgb, under.rgb, own.a), under.a);
+    return mix(own.rgb, mix(uniforms.palette[0].rgb, under.rgb, own.a), under.a);
 }
 
 // The four texels around a point.
@@ -59,8 +59,8 @@ fn blend(four: Four, weight: vec2<f32>) -> vec3<f32> {
 }
 
 fn cells(pixel: vec2<f32>) -> vec3<f32> {
-    var at = (pixel - sheet.origin) / sheet.texel;
-    at.x -= sheet.shear * 2.0 * fract((floor(at.y) + sheet.first_row) / 2.0);
+    var at = (pixel - uniforms.origin) / uniforms.texel;
+    at.x -= uniforms.shear * 2.0 * fract((floor(at.y) + uniforms.first_row) / 2.0);
     let first = vec2<i32>(floor(at - 0.5));
     let between = fract(at - 0.5);
     let four = Four(
@@ -71,26 +71,26 @@ fn cells(pixel: vec2<f32>) -> vec3<f32> {
     );
 
     // Each texel counts by the share of the pixel that it covers.
-    let squares = blend(four, saturate((between - 0.5) * sheet.texel + 0.5));
-    let cover = clamp((RADIUS - length(fract(at) - 0.5)) * sheet.texel + 0.5, sheet.glow, 1.0);
-    let disc = mix(sheet.palette[0].rgb, blend(four, step(vec2(0.5), between)), cover);
-    let on_line = step(fract(at) * sheet.texel, vec2(sheet.hairline));
-    let strong = step((floor(at) + sheet.major + 0.5) % MAJOR, vec2(1.0)) * (1.0 - 2.0 * sheet.shear);
+    let squares = blend(four, saturate((between - 0.5) * uniforms.texel + 0.5));
+    let cover = clamp((RADIUS - length(fract(at) - 0.5)) * uniforms.texel + 0.5, uniforms.glow, 1.0);
+    let disc = mix(uniforms.palette[0].rgb, blend(four, step(vec2(0.5), between)), cover);
+    let on_line = step(fract(at) * uniforms.texel, vec2(uniforms.hairline));
+    let strong = step((floor(at) + uniforms.major + 0.5) % MAJOR, vec2(1.0)) * (1.0 - 2.0 * uniforms.shear);
     let strength = on_line * (0.1 + 0.12 * strong);
-    // No `if` may hang on the sheet alone: Mesa 22's software driver then builds the shader anew for each frame, and
+    // No `if` may hang on the uniforms alone: Mesa 22's software driver then builds the shader anew for each frame, and
     // never frees it. `benches/window.py` would show that.
-    let colour = mix(squares, disc, sheet.roundness);
-    return mix(colour, sheet.ink.rgb, max(strength.x, strength.y) * sheet.lines);
+    let colour = mix(squares, disc, uniforms.roundness);
+    return mix(colour, uniforms.line_colour.rgb, max(strength.x, strength.y) * uniforms.lines);
 }
 
 @fragment
 fn fragment(mesh: VertexOutput) -> @location(0) vec4<f32> {
     let pixel = mesh.position.xy;
-    let upright = pixel + vec2(sheet.shear * (pixel.y - sheet.canvas.y), 0.0);
-    let off_canvas = max(sheet.canvas.xy - pixel, pixel - sheet.canvas.zw);
-    let beyond = max(off_canvas, max(sheet.grid.xy - upright, upright - sheet.grid.zw));
+    let upright = pixel + vec2(uniforms.shear * (pixel.y - uniforms.canvas.y), 0.0);
+    let off_canvas = max(uniforms.canvas.xy - pixel, pixel - uniforms.canvas.zw);
+    let beyond = max(off_canvas, max(uniforms.grid.xy - upright, upright - uniforms.grid.zw));
     let outside = max(beyond.x, beyond.y);
-    var colour = select(sheet.surround.rgb, sheet.edge.rgb, outside < sheet.hairline);
+    var colour = select(uniforms.surround.rgb, uniforms.edge.rgb, outside < uniforms.hairline);
     if outside < 0.0 {
         colour = cells(pixel);
     }

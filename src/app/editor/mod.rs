@@ -1,133 +1,122 @@
-//! Drawing, selecting and stamping. Every change of cells goes through one queue, and so keeps its order.
+//! The tools: drawing, selecting and stamping. What they do to the cells is up to the session.
 
+mod drag;
 mod selection;
 mod shapes;
 mod stamp;
-mod tools;
-
-use std::collections::VecDeque;
-use std::time::Duration;
 
 use bevy::prelude::*;
-pub use shapes::{Mirror, ShapeKind};
-pub use stamp::{PasteChoice, PasteConflict};
-pub use tools::{BRUSH_SIZES, Stroke, Tool};
-use web_time::Instant;
+use drag::Drag;
+pub use drag::Stroke;
+pub use shapes::ShapeKind;
+use stamp::{PasteConflict, Stamp};
 
 use super::Stage;
-use super::notices::{Notices, Severity};
-use super::picture::PictureSeed;
-use super::runner::History;
-use super::scenes::{Failure, Loader};
-use super::simulation::Simulation;
-use crate::job::{Job, Progress};
-use crate::life::{Clip, Edit, Rect, UndoGroup};
+use super::action::{Action, Mirror, ValueAction};
+use super::camera::ViewCamera;
+use super::preferences::UserPreferences;
+use super::simulation::{Simulation, TextCopied};
+use crate::life::{Rect, Topology};
 
-/// A frame waits this long for the queue, so that a stroke shows at once.
-const PATIENCE: Duration = Duration::from_millis(8);
+/// The widths of the brush, in cells. The spray is wider.
+pub const BRUSH_SIZES: [i64; 5] = [1, 2, 4, 8, 16];
 
 pub(super) fn plugin(app: &mut App) {
-    let obey = (tools::choose, stamp::obey, selection::obey, tools::use_tool).chain();
+    let handlers =
+        (choose_tool, stamp::handle_actions, selection::handle_actions, drag::handle_strokes).chain();
     app.init_resource::<Editor>()
-        .add_message::<Stroke>()
-        .add_systems(PostUpdate, (obey.in_set(Stage::Commands), work.in_set(Stage::Jobs)));
+        .add_plugins((drag::plugin, selection::plugin, stamp::plugin))
+        .add_observer(|copied: On<TextCopied>, mut editor: ResMut<Editor>| {
+            editor.copied = Some(copied.0.clone())
+        })
+        .add_systems(PostUpdate, handlers.in_set(Stage::Actions));
 }
 
-/// What a chore has to report.
-#[derive(Default)]
-enum EditResult {
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Tool {
     #[default]
-    None,
-    Warning(String),
-    Copied(String),
-    /// The selection's cells, for a drag.
-    Lifted(Clip),
+    Pencil,
+    Eraser,
+    Shape,
+    Spray,
+    Select,
+    Stamp,
+    Inspect,
+    Pan,
 }
-
-type Outcome = Result<EditResult, Failure>;
-type EditTask = Box<dyn FnOnce(&mut History, &Progress) -> Outcome + Send + Sync>;
 
 #[derive(Resource, Default)]
 pub struct Editor {
     pub tool: Tool,
     pub shape: ShapeKind,
-    /// Which of the [`BRUSH_SIZES`].
+    /// An index into [`BRUSH_SIZES`].
     pub brush: usize,
     pub mirror: Mirror,
     /// The sums of the columns, and of the rows, that mirror each other.
     pub mirror_sums: [i128; 2],
-    pub selection: Option<Rect>,
     /// What the stamp puts down.
-    pub stamp: Option<stamp::Stamp>,
+    pub stamp: Option<Stamp>,
     /// Cells that wait for an answer before they become the stamp.
     pub paste_conflict: Option<PasteConflict>,
-    /// Text for the clipboard, which the panel takes there.
+    /// Text for the clipboard, which the interface takes there.
     pub copied: Option<String>,
-    drag: Option<tools::Drag>,
-    chores: VecDeque<EditTask>,
-    running: Option<(Instant, Job<Vec<Outcome>>)>,
+    drag: Option<Drag>,
 }
 
 impl Editor {
-    /// Whether any change is still on its way.
-    pub fn is_busy(&self) -> bool {
-        !self.chores.is_empty() || self.running.is_some()
-    }
-
-    /// Whether a run has to wait. Otherwise a stroke's first cells would be dead before its last are drawn.
-    pub fn holds_the_run(&self) -> bool {
-        self.is_busy() || self.drag.is_some()
-    }
-
-    /// Drops the changes that have not begun, and says whether there were any.
-    pub fn abandon(&mut self) -> bool {
-        !std::mem::take(&mut self.chores).is_empty()
-    }
-
-    /// When the work under way began, and how far it has come.
-    pub fn working(&self) -> Option<(Instant, f32)> {
-        self.running.as_ref().map(|(began, job)| (*began, job.progress().fraction()))
-    }
-
-    fn queue(&mut self, chore: impl FnOnce(&mut History, &Progress) -> Outcome + Send + Sync + 'static) {
-        self.chores.push_back(Box::new(chore));
-    }
-
-    fn draw(&mut self, cells: Vec<(i64, i64, u8)>, gesture: UndoGroup) {
-        self.queue(move |history, _| {
-            Ok(history.edit(&Edit::from_iter(cells), gesture).map(|()| EditResult::None)?)
-        });
+    fn choose_shape(&mut self, shape: ShapeKind) {
+        self.tool = Tool::Shape;
+        self.shape = shape;
     }
 }
 
-fn work(
-    (mut editor, grid, loader): (ResMut<Editor>, Res<Simulation>, Res<Loader>),
-    (mut picture, mut notices): (ResMut<PictureSeed>, ResMut<Notices>),
+fn choose_tool(
+    mut actions: MessageReader<Action>,
+    mut values: MessageReader<ValueAction>,
+    camera: Res<ViewCamera>,
+    mut simulation: ResMut<Simulation>,
+    mut preferences: ResMut<UserPreferences>,
+    mut editor: ResMut<Editor>,
 ) {
-    if editor.running.is_none()
-        && !editor.chores.is_empty()
-        && !loader.is_busy()
-        && grid.runner().seek_progress().is_none()
-    {
-        let (chores, shared) = (std::mem::take(&mut editor.chores), grid.runner().clone());
-        shared.stop();
-        let job = Job::spawn_without_yielding(move |progress| {
-            shared.write(|history| chores.into_iter().map(|chore| chore(history, progress)).collect())
-        });
-        (editor.running, picture.on_grid) = (Some((Instant::now(), job)), false);
-    }
-    let Some(outcomes) = editor.running.as_mut().and_then(|(began, job)| job.poll_until(*began + PATIENCE))
-    else {
-        return;
-    };
-    editor.running = None;
-    for outcome in outcomes {
-        match outcome {
-            Ok(EditResult::None) => {}
-            Ok(EditResult::Warning(warning)) => notices.post(Severity::Warning, warning),
-            Ok(EditResult::Copied(text)) => editor.copied = Some(text),
-            Ok(EditResult::Lifted(clip)) => editor.lift(clip),
-            Err(error) => notices.post(Severity::Error, error),
+    let old_tool = editor.tool;
+    let old_mirror = editor.mirror;
+    for action in actions.read() {
+        match action {
+            Action::Pencil => editor.tool = Tool::Pencil,
+            Action::Eraser => editor.tool = Tool::Eraser,
+            Action::Line => editor.choose_shape(ShapeKind::Line),
+            Action::Rectangle => editor.choose_shape(ShapeKind::Rectangle),
+            Action::Ellipse => editor.choose_shape(ShapeKind::Ellipse),
+            Action::Spray => editor.tool = Tool::Spray,
+            Action::Select | Action::SelectAll => editor.tool = Tool::Select,
+            Action::Stamp => editor.tool = Tool::Stamp,
+            Action::Inspect => editor.tool = Tool::Inspect,
+            Action::PanTool => editor.tool = Tool::Pan,
+            Action::Mirror if editor.mirror == Mirror::None => editor.mirror = Mirror::Horizontal,
+            Action::Mirror => editor.mirror = Mirror::None,
+            _ => {}
         }
+    }
+    for value in values.read() {
+        match *value {
+            ValueAction::Brush(brush) => editor.brush = brush.min(BRUSH_SIZES.len() - 1),
+            ValueAction::Mirror(mirror) => editor.mirror = mirror,
+            ValueAction::SprayDensity(density) => preferences.spray_density = density,
+            _ => {}
+        }
+    }
+    if editor.tool != old_tool {
+        editor.drag = None;
+        // Delete would otherwise clear less than the tool suggests.
+        if editor.tool != Tool::Select && simulation.document().selection.is_some() {
+            simulation.select(None);
+        }
+    }
+    // A grid is mirrored in its middle, and the plane where the view's middle was when the mirror was chosen.
+    let topology = simulation.status().topology;
+    if editor.mirror != old_mirror || Topology::finite_rect(topology).is_some() {
+        let [x, y] = camera.cell_at(camera.canvas.center());
+        let Rect { left, top, right, bottom } = Topology::rect_or_else(topology, || Rect::cell(x, y));
+        editor.mirror_sums = [i128::from(left) + i128::from(right), i128::from(top) + i128::from(bottom)];
     }
 }

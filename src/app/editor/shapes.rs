@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use crate::app::action::Mirror;
 use crate::life::Rect;
 
 pub type Cell = [i64; 2];
@@ -15,30 +16,13 @@ pub enum ShapeKind {
     Ellipse,
 }
 
-/// Where else a stroke is drawn.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Mirror {
-    #[default]
-    None,
-    Horizontal,
-    Vertical,
-    Both,
-}
-
-impl Mirror {
-    /// Whether it mirrors left to right, and top to bottom.
-    pub fn axes(self) -> [bool; 2] {
-        [matches!(self, Self::Horizontal | Self::Both), matches!(self, Self::Vertical | Self::Both)]
-    }
-
-    /// A cell and its images.
-    pub fn images(self, cell: Cell, axes: [i128; 2]) -> impl Iterator<Item = Cell> {
-        let [xs, ys] = [0, 1].map(|axis| {
-            let image = i64::try_from(axes[axis] - i128::from(cell[axis])).ok().filter(|_| self.axes()[axis]);
-            [Some(cell[axis]), image].into_iter().flatten()
-        });
-        xs.flat_map(move |x| ys.clone().map(move |y| [x, y]))
-    }
+/// A cell and its images. `sums` are those of the columns, and of the rows, that mirror each other.
+pub fn mirror_images(cell: Cell, mirror: Mirror, sums: [i128; 2]) -> impl Iterator<Item = Cell> {
+    let [xs, ys] = [0, 1].map(|axis| {
+        let image = i64::try_from(sums[axis] - i128::from(cell[axis])).ok().filter(|_| mirror.axes()[axis]);
+        [Some(cell[axis]), image].into_iter().flatten()
+    });
+    xs.flat_map(move |x| ys.clone().map(move |y| [x, y]))
 }
 
 /// The cells from one to another, each touching the last.
@@ -71,8 +55,9 @@ impl ShapeKind {
 
 /// The first and the last cell of each row and column of the filled ellipse.
 fn ellipse(rect: Rect) -> Vec<Cell> {
-    let (corner, sides, mut cells) =
-        ([rect.left, rect.top], [rect.width() as i64, rect.height() as i64], BTreeSet::new());
+    let corner = [rect.left, rect.top];
+    let sides = [rect.width() as i64, rect.height() as i64];
+    let mut cells = BTreeSet::new();
     for (along, across) in [(0, 1), (1, 0)] {
         for step in 0..sides[along] {
             let off_middle = (2 * step + 1 - sides[along]) as f64 / sides[along] as f64;
@@ -80,7 +65,8 @@ fn ellipse(rect: Rect) -> Vec<Cell> {
             let gap = (gap.round() as i64).min((sides[across] - 1) / 2);
             for side in [gap, sides[across] - 1 - gap] {
                 let mut cell = corner;
-                (cell[along], cell[across]) = (corner[along] + step, corner[across] + side);
+                cell[along] += step;
+                cell[across] += side;
                 cells.insert(cell);
             }
         }

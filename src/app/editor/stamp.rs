@@ -4,23 +4,26 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use super::selection::{fallen, turn_of};
 use super::shapes::Cell;
 use super::{Editor, Tool};
-use crate::app::action::{Action, ValueAction};
+use crate::app::action::{Action, AddEscapeHandler, EscapeLayer, PasteChoice, ValueAction};
 use crate::app::notices::{Notices, Severity};
-use crate::app::scenes::{Loader, Request};
-use crate::app::simulation::{Simulation, Status};
-use crate::life::{Clip, Edit, Limits, Pattern, Topology};
+use crate::app::simulation::{PatternPasted, Simulation};
+use crate::life::{Clip, Limits, Pattern, Topology};
 use crate::seed::LibraryPattern;
+use crate::session::{EditTask, SceneSource};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_observer(pick_up_pasted).add_escape_handler(EscapeLayer::Stamp, drop_stamp);
+}
 
 pub struct Stamp {
     pub name: String,
     pub clip: Clip,
     /// The pattern as it came, to open on its own.
     pattern: Arc<Pattern>,
-    /// It was pasted, and so lands only once.
-    once: bool,
+    /// It was pasted, and so is put down only once.
+    is_pasted: bool,
 }
 
 /// A stamp that does not suit the scene.
@@ -31,77 +34,67 @@ pub struct PasteConflict {
     pub has_other_rule: bool,
 }
 
-/// What is to become of an offer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum PasteChoice {
-    KeepRule,
-    SwitchRule,
-    Open,
-    Cancel,
-}
-
 impl Stamp {
-    /// Gives the pattern back if it is too large to be picked up.
-    fn of(pattern: Arc<Pattern>, once: bool) -> Result<Self, Arc<Pattern>> {
+    /// `None` if the pattern is too large to be picked up.
+    fn from_pattern(pattern: Arc<Pattern>, is_pasted: bool) -> Option<Self> {
         let name = pattern.metadata.name.clone().unwrap_or("Pasted cells".to_owned());
-        match Clip::from_pattern(&pattern) {
-            Ok(clip) => Ok(Self { name, clip, pattern, once }),
-            Err(_) => Err(pattern),
-        }
+        Some(Self { name, clip: Clip::from_pattern(&pattern).ok()?, pattern, is_pasted })
     }
 
-    fn exhibit(exhibit: &LibraryPattern, limits: Limits) -> Option<Self> {
-        Self::of(Arc::new(exhibit.to_pattern(limits)), false).ok()
+    fn from_library(entry: &LibraryPattern, limits: Limits) -> Option<Self> {
+        Self::from_pattern(Arc::new(entry.to_pattern(limits)), false)
     }
 }
 
-pub(super) fn obey(
-    (mut commands, mut changes): (MessageReader<Action>, MessageReader<ValueAction>),
-    grid: Res<Simulation>,
-    (mut editor, mut loader, mut notices): (ResMut<Editor>, ResMut<Loader>, ResMut<Notices>),
+fn pick_up_pasted(
+    pasted: On<PatternPasted>,
+    mut editor: ResMut<Editor>,
+    mut simulation: ResMut<Simulation>,
+    mut notices: ResMut<Notices>,
 ) {
-    match loader.pasted.take().map(|pattern| Stamp::of(pattern, true)) {
-        Some(Ok(stamp)) => editor.take_up(stamp, &grid.status),
-        Some(Err(pattern)) => {
-            notices.post(Severity::Warning, "The pattern is too large to be placed, so it opens on its own");
-            loader.request(Request::Pattern(pattern));
-        }
-        None => {}
+    let PatternPasted(pattern) = pasted.event();
+    if let Some(stamp) = Stamp::from_pattern(pattern.clone(), true) {
+        editor.pick_up(stamp, &mut simulation);
+    } else {
+        notices.post(Severity::Warning, "The pattern is too large to be placed, so it opens on its own");
+        simulation.load(SceneSource::Pattern(pattern.clone()));
     }
-    for change in changes.read() {
-        match *change {
-            ValueAction::Stamp(exhibit) => Stamp::exhibit(exhibit, grid.limits)
-                .into_iter()
-                .for_each(|stamp| editor.take_up(stamp, &grid.status)),
-            ValueAction::PasteChoice(answer) => match (editor.paste_conflict.take(), answer) {
-                (Some(PasteConflict { stamp, .. }), PasteChoice::Open) => {
-                    loader.request(Request::Pattern(stamp.pattern))
+}
+
+pub(super) fn handle_actions(
+    mut actions: MessageReader<Action>,
+    mut values: MessageReader<ValueAction>,
+    mut editor: ResMut<Editor>,
+    mut simulation: ResMut<Simulation>,
+    mut notices: ResMut<Notices>,
+) {
+    let limits = simulation.limits();
+    for value in values.read() {
+        match *value {
+            ValueAction::Stamp(entry) => {
+                if let Some(stamp) = Stamp::from_library(entry, limits) {
+                    editor.pick_up(stamp, &mut simulation);
                 }
-                (Some(PasteConflict { stamp, .. }), PasteChoice::KeepRule | PasteChoice::SwitchRule) => {
-                    if answer == PasteChoice::SwitchRule {
-                        loader.request(Request::Rule(stamp.pattern.rule));
-                    }
-                    editor.hold(stamp);
-                }
-                _ => {}
-            },
+            }
+            ValueAction::PasteChoice(choice) => editor.resolve_conflict(choice, &mut simulation),
             _ => {}
         }
     }
     if editor.tool == Tool::Stamp && editor.stamp.is_none() {
-        editor.stamp = LibraryPattern::find("glider").and_then(|glider| Stamp::exhibit(glider, grid.limits));
+        editor.stamp = LibraryPattern::find("glider").and_then(|glider| Stamp::from_library(glider, limits));
     }
-    for &command in commands.read() {
-        let is_held = editor.tool == Tool::Stamp;
-        let Some(stamp) = editor.stamp.as_mut().filter(|_| is_held) else { continue };
-        match (command, turn_of(command)) {
-            (_, Some(turn)) => stamp.clip.transform(turn),
-            (Action::StepStamp, _) => match stamp.clip.stepped(grid.status.rule, grid.limits) {
+    for &action in actions.read() {
+        let Editor { tool: Tool::Stamp, stamp: Some(stamp), .. } = &mut *editor else { continue };
+        if let Some(transform) = action.transform() {
+            stamp.clip.transform(transform);
+        }
+        match action {
+            Action::StepStamp => match stamp.clip.stepped(simulation.status().rule, limits) {
                 Ok(clip) => stamp.clip = clip,
                 Err(error) => notices.post(Severity::Error, error),
             },
-            (Action::OpenStamp, _) => {
-                loader.request(Request::Pattern(stamp.pattern.clone()));
+            Action::OpenStamp => {
+                simulation.load(SceneSource::Pattern(stamp.pattern.clone()));
                 editor.put_stamp_away();
             }
             _ => {}
@@ -109,44 +102,78 @@ pub(super) fn obey(
     }
 }
 
+fn drop_stamp(mut editor: ResMut<Editor>) -> bool {
+    let is_held = editor.tool == Tool::Stamp;
+    if is_held {
+        editor.put_stamp_away();
+    }
+    is_held
+}
+
 impl Editor {
-    fn take_up(&mut self, stamp: Stamp, status: &Status) {
-        let (theirs, ours, frame) = (stamp.pattern.rule, status.rule, stamp.clip.rect_centred_on([0, 0]));
-        let question = match status.topology.map(Topology::rect) {
-            _ if theirs != ours => {
-                format!("This pattern is for the rule {theirs}, and the scene runs {ours}.")
-            }
-            Some(grid) if frame.width() > grid.width() || frame.height() > grid.height() => {
-                format!(
-                    "This pattern is {} × {} cells, which is more than the grid holds.",
-                    frame.width(),
-                    frame.height()
-                )
-            }
-            _ => return self.hold(stamp),
+    /// Takes a stamp in hand, or asks first if it does not suit the scene.
+    fn pick_up(&mut self, stamp: Stamp, simulation: &mut Simulation) {
+        let status = simulation.status();
+        let has_other_rule = stamp.pattern.rule != status.rule;
+        let rect = stamp.clip.rect_centred_on([0, 0]);
+        let is_too_large = status
+            .topology
+            .map(Topology::rect)
+            .is_some_and(|grid| rect.width() > grid.width() || rect.height() > grid.height());
+        let question = if has_other_rule {
+            format!(
+                "This pattern is for the rule {}, and the scene runs {}.",
+                stamp.pattern.rule, status.rule
+            )
+        } else if is_too_large {
+            format!(
+                "This pattern is {} × {} cells, which is more than the grid holds.",
+                rect.width(),
+                rect.height()
+            )
+        } else {
+            return self.hold(stamp, simulation);
         };
-        self.paste_conflict = Some(PasteConflict { stamp, question, has_other_rule: theirs != ours });
+        self.paste_conflict = Some(PasteConflict { stamp, question, has_other_rule });
     }
 
-    fn hold(&mut self, stamp: Stamp) {
-        (self.stamp, self.tool, self.selection, self.drag) = (Some(stamp), Tool::Stamp, None, None);
+    fn resolve_conflict(&mut self, choice: PasteChoice, simulation: &mut Simulation) {
+        let Some(PasteConflict { stamp, .. }) = self.paste_conflict.take() else { return };
+        match choice {
+            PasteChoice::KeepRule => self.hold(stamp, simulation),
+            PasteChoice::SwitchRule => {
+                simulation.set_rule(stamp.pattern.rule, None);
+                self.hold(stamp, simulation);
+            }
+            PasteChoice::Open => simulation.load(SceneSource::Pattern(stamp.pattern)),
+            PasteChoice::Cancel => {}
+        }
     }
 
-    pub(super) fn put_stamp_away(&mut self) {
-        self.stamp.take_if(|stamp| stamp.once);
+    fn hold(&mut self, stamp: Stamp, simulation: &mut Simulation) {
+        self.stamp = Some(stamp);
+        self.tool = Tool::Stamp;
+        self.drag = None;
+        if simulation.document().selection.is_some() {
+            simulation.select(None);
+        }
+    }
+
+    fn put_stamp_away(&mut self) {
+        self.stamp.take_if(|stamp| stamp.is_pasted);
         self.tool = Tool::Select;
     }
 
     /// What was pasted stays selected, so that it can still be moved.
-    pub(super) fn land_stamp(&mut self, at: Cell, grid: Option<Topology>) {
-        let Some(Stamp { clip, once, .. }) = &self.stamp else { return };
-        let (frame, once) = (clip.rect_centred_on(at), *once);
-        let cells = Vec::from_iter(clip.cells_at(frame, grid));
-        let news = fallen(clip, cells.len());
-        self.queue(move |history, _| Ok(history.edit(&Edit::from_iter(cells), None).map(|()| news)?));
-        if once {
+    pub(super) fn put_stamp_down(&mut self, at: Cell, simulation: &mut Simulation) {
+        let Some(Stamp { clip, is_pasted, .. }) = &self.stamp else { return };
+        simulation.edit(EditTask::Stamp {
+            rect: clip.rect_centred_on(at),
+            clip: clip.clone(),
+            select: *is_pasted,
+        });
+        if *is_pasted {
             self.put_stamp_away();
-            self.selection = grid.map_or(Some(frame), |grid| frame.intersection(grid.rect()));
         }
     }
 }

@@ -16,17 +16,14 @@ pub struct Edit {
 /// From `(x, y, state)` in any order. Of several for one cell, the last counts.
 impl FromIterator<(i64, i64, u8)> for Edit {
     fn from_iter<I: IntoIterator<Item = (i64, i64, u8)>>(cells: I) -> Self {
-        let (mut edit, mut cells) = (Self::default(), Vec::from_iter(cells));
+        let mut edit = Self::default();
+        let mut cells = Vec::from_iter(cells);
         cells.reverse();
         cells.sort_by_key(|&(x, y, _)| (y, x));
         cells.dedup_by_key(|&mut (x, y, _)| (x, y));
         for (x, y, state) in cells {
-            if state == 0 { &mut edit.erase } else { &mut edit.draw }.push(StateRun {
-                x,
-                y,
-                length: 1,
-                state: state.max(1),
-            });
+            let set = if state == 0 { &mut edit.erase } else { &mut edit.draw };
+            set.push(StateRun { x, y, length: 1, state: state.max(1) });
         }
         edit
     }
@@ -35,10 +32,12 @@ impl FromIterator<(i64, i64, u8)> for Edit {
 /// What an edit really changed: about two bits a cell.
 #[derive(Default)]
 pub struct Patch {
-    /// The states of the cells that were killed, and of those that were drawn over.
-    erased: CellSet,
-    covered: CellSet,
-    drawn: CellSet,
+    /// The cells that were killed, in the states that they had.
+    pub erased: CellSet,
+    /// The cells that were drawn over, in the states that they had.
+    pub covered: CellSet,
+    /// The cells that were drawn.
+    pub drawn: CellSet,
 }
 
 fn try_for_each_cell<E>(
@@ -60,7 +59,8 @@ fn for_each_cell(cells: &impl Cells, mut visit: impl FnMut(i64, i64, u8)) {
 impl Edit {
     /// `None` if it would change nothing.
     pub(super) fn to_patch(&self, universe: &Universe) -> Option<Arc<Patch>> {
-        let (mut patch, cell) = (Patch::default(), |x, y, state| StateRun { x, y, length: 1, state });
+        let mut patch = Patch::default();
+        let cell = |x, y, state| StateRun { x, y, length: 1, state };
         for_each_cell(&self.erase, |x, y, _| {
             if self.draw.word_at(x, y) & 1 == 0 {
                 patch.erased.push(cell(x, y, universe.cell(x, y)));
@@ -78,19 +78,19 @@ impl Edit {
 }
 
 impl Patch {
-    pub fn apply(&self, universe: &mut Universe) -> Result<(), EngineError> {
+    pub(super) fn apply(&self, universe: &mut Universe) -> Result<(), EngineError> {
         try_for_each_cell(&self.erased, |x, y, _| universe.set_cell(x, y, 0))?;
         try_for_each_cell(&self.drawn, |x, y, state| universe.set_cell(x, y, state))
     }
 
-    pub fn revert(&self, universe: &mut Universe) -> Result<(), EngineError> {
+    pub(super) fn revert(&self, universe: &mut Universe) -> Result<(), EngineError> {
         try_for_each_cell(&self.drawn, |x, y, _| universe.set_cell(x, y, 0))?;
         [&self.covered, &self.erased]
             .into_iter()
             .try_for_each(|cells| try_for_each_cell(cells, |x, y, state| universe.set_cell(x, y, state)))
     }
 
-    pub fn bytes(&self) -> u64 {
+    pub(super) fn bytes(&self) -> u64 {
         size_of::<Self>() as u64 + self.erased.bytes() + self.covered.bytes() + self.drawn.bytes()
     }
 }

@@ -37,7 +37,7 @@ pub struct Keyframes {
 
 /// A point of a timeline that can be reached at once.
 pub struct RestorePoint {
-    /// Its era's place on the path.
+    /// Its revision's index on the path.
     pub index: usize,
     pub generation: u128,
     pattern: Arc<Pattern>,
@@ -69,15 +69,16 @@ impl Keyframes {
 
     /// Keeps a universe that has run for `time` since it was last kept.
     pub fn add(&mut self, revision: RevisionId, universe: &Universe, time: Duration) {
-        let began = Instant::now();
+        let started = Instant::now();
         let pattern = Arc::new(universe.snapshot(Metadata::default()));
-        (self.clock, self.bytes, self.cost) =
-            (self.clock + time, self.bytes + bytes_of(&pattern), began.elapsed());
+        self.cost = started.elapsed();
+        self.clock += time;
+        self.bytes += bytes_of(&pattern);
         self.frames.push(Keyframe { revision, pattern, engine: universe.engine(), clock: self.clock });
     }
 
     /// The last keyframe or whole pattern of a path that does not lie after a generation.
-    pub fn restore_point<S>(&self, path: &[RevisionId], generation: u128, log: &Log<S>) -> RestorePoint {
+    pub fn restore_point(&self, path: &[RevisionId], generation: u128, log: &Log) -> RestorePoint {
         let last = log.index_on_path(path, generation);
         let whole = (0..=last).rev().find_map(|index| match &log[path[index]].change {
             Change::Whole(pattern) => Some((index, log[path[index]].generation, pattern, None)),
@@ -90,7 +91,7 @@ impl Keyframes {
         });
         let (index, generation, pattern, engine) = kept
             .chain(whole)
-            .max_by_key(|base| (base.0, base.1))
+            .max_by_key(|&(index, generation, ..)| (index, generation))
             .expect("a path begins with a whole pattern");
         RestorePoint { index, generation, pattern: pattern.clone(), engine }
     }
@@ -106,14 +107,15 @@ impl Keyframes {
                 let on_path = path.binary_search(&self.frames[index].revision).is_ok();
                 gap / (1.5 * self.clock.as_secs_f64() - clock(index)) * if on_path { 1.0 } else { 0.01 }
             };
-            let least =
-                (0..self.frames.len()).map(|index| (worth(index), index)).min_by(|a, b| a.0.total_cmp(&b.0));
+            let least = (0..self.frames.len())
+                .map(|index| (worth(index), index))
+                .min_by(|(a, _), (b, _)| a.total_cmp(b));
             let Some((_, index)) = least else { return };
             self.bytes -= bytes_of(&self.frames.remove(index).pattern);
         }
     }
 
-    pub fn retain_logged<S>(&mut self, log: &Log<S>) {
+    pub fn retain_logged(&mut self, log: &Log) {
         self.frames.retain(|frame| log.contains(frame.revision));
         self.bytes = self.frames.iter().map(|frame| bytes_of(&frame.pattern)).sum();
     }

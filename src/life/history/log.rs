@@ -1,4 +1,4 @@
-//! The tree of eras: every change that has been made, and the populations that were seen after it.
+//! The tree of revisions: every change that has been made, and the populations that were seen after it.
 
 use std::ops::Index;
 use std::sync::Arc;
@@ -9,24 +9,30 @@ use super::edit::Patch;
 use crate::job::Progress;
 use crate::life::{EngineError, Limits, Pattern, Rule, Universe};
 
-/// About so many points are kept of an era's population, and given of a timeline's.
+/// About so many points are kept of a revision's population, and given of a timeline's.
 const GRAPH_POINTS: usize = 1024;
 const POINT_BYTES: u64 = size_of::<(u128, u128)>() as u64;
 
+/// Ids grow, so those of a path are in order.
 pub type RevisionId = u64;
 
-/// A moment: a timeline, by its last era, and a generation. Every change up to that has been made.
+/// A moment of a timeline. Every change up to that generation has been made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Position {
+    /// The timeline's last revision.
     pub tip: RevisionId,
+    /// The generation.
     pub generation: u128,
 }
 
-/// What began an era.
+/// What began a revision.
 #[derive(Clone)]
 pub enum Change {
+    /// Other cells, with their grid and rule.
     Whole(Arc<Pattern>),
+    /// An edit.
     Patch(Arc<Patch>),
+    /// Another rule with as many states.
     Rule(Rule),
 }
 
@@ -36,27 +42,26 @@ pub fn restore_universe(
     generation: u128,
     limits: Limits,
 ) -> Result<Universe, EngineError> {
-    Ok(Universe::new(
-        &Pattern { generation, ..pattern.with_cells(&pattern.cells) },
-        limits,
-        &Progress::default(),
-    )?
-    .0)
+    let pattern = Pattern { generation, ..pattern.with_cells(&pattern.cells) };
+    let (universe, _) = Universe::new(&pattern, limits, &Progress::default())?;
+    Ok(universe)
 }
 
 impl Change {
-    pub fn apply(&self, universe: &mut Universe) -> Result<(), EngineError> {
+    pub(super) fn apply(&self, universe: &mut Universe) -> Result<(), EngineError> {
         match self {
             Self::Whole(pattern) => {
-                *universe = restore_universe(pattern, universe.generation(), universe.limits())?
+                *universe = restore_universe(pattern, universe.generation(), universe.limits())?;
             }
             Self::Patch(patch) => patch.apply(universe)?,
-            Self::Rule(rule) => drop(universe.set_rule(*rule)?),
+            Self::Rule(rule) => {
+                universe.set_rule(*rule)?;
+            }
         }
         Ok(())
     }
 
-    pub fn bytes(&self) -> u64 {
+    pub(super) fn bytes(&self) -> u64 {
         match self {
             Self::Whole(pattern) => pattern.cells.bytes(),
             Self::Patch(patch) => patch.bytes(),
@@ -65,19 +70,45 @@ impl Change {
     }
 }
 
+/// A change, and the run that followed it.
+#[derive(Clone)]
 pub struct Revision {
-    parent: Option<RevisionId>,
+    /// `None` for the first of a scene.
+    pub parent: Option<RevisionId>,
+    /// The first of its scene.
+    pub root: RevisionId,
+    /// When the change was made.
     pub generation: u128,
+    /// The change.
     pub change: Change,
     /// The last generation that it has been run to.
-    reached: u128,
+    pub reached: u128,
     /// Generations and their populations, in order.
-    graph: Vec<(u128, u128)>,
+    pub graph: Vec<(u128, u128)>,
+    /// In the first of a scene, the memory that the scene's documents hold.
+    pub document_bytes: u64,
 }
 
 impl Revision {
+    fn new(parent: Option<RevisionId>, generation: u128, change: Change) -> Self {
+        Self {
+            parent,
+            root: 0,
+            generation,
+            change,
+            reached: generation,
+            graph: Vec::new(),
+            document_bytes: 0,
+        }
+    }
+
+    pub(super) fn content_bytes(&self) -> u64 {
+        self.change.bytes() + self.document_bytes
+    }
+
+    /// The factor allows for the table's spare room, and for an undo step.
     fn bytes(&self) -> u64 {
-        2 * size_of::<Self>() as u64 + self.change.bytes() + self.graph.len() as u64 * POINT_BYTES
+        2 * size_of::<Self>() as u64 + self.content_bytes() + self.graph.len() as u64 * POINT_BYTES
     }
 }
 
@@ -92,21 +123,14 @@ pub struct Timeline {
     pub marks: Vec<u128>,
 }
 
-pub struct Log<S> {
+#[derive(Default)]
+pub struct Log {
     revisions: FxHashMap<RevisionId, Revision>,
-    /// By their first era.
-    scenes: FxHashMap<RevisionId, S>,
     last_id: RevisionId,
     bytes: u64,
 }
 
-impl<S> Default for Log<S> {
-    fn default() -> Self {
-        Self { revisions: FxHashMap::default(), scenes: FxHashMap::default(), last_id: 0, bytes: 0 }
-    }
-}
-
-impl<S> Index<RevisionId> for Log<S> {
+impl Index<RevisionId> for Log {
     type Output = Revision;
 
     fn index(&self, id: RevisionId) -> &Revision {
@@ -114,7 +138,7 @@ impl<S> Index<RevisionId> for Log<S> {
     }
 }
 
-impl<S> Log<S> {
+impl Log {
     pub fn bytes(&self) -> u64 {
         self.bytes
     }
@@ -123,65 +147,65 @@ impl<S> Log<S> {
         self.revisions.contains_key(&id)
     }
 
-    pub fn scene(&self, first: RevisionId) -> &S {
-        &self.scenes[&first]
+    pub fn revisions(&self) -> impl Iterator<Item = (RevisionId, &Revision)> {
+        self.revisions.iter().map(|(&id, revision)| (id, revision))
     }
 
-    pub fn start(&mut self, pattern: Arc<Pattern>, scene: S) -> RevisionId {
-        let id = self.add(None, pattern.generation, Change::Whole(pattern));
-        self.scenes.insert(id, scene);
-        id
+    pub fn add_root(&mut self, pattern: Arc<Pattern>, document_bytes: u64) -> RevisionId {
+        self.add(Revision {
+            document_bytes,
+            ..Revision::new(None, pattern.generation, Change::Whole(pattern))
+        })
     }
 
-    pub fn branch(&mut self, parent: RevisionId, at: u128, change: Change) -> RevisionId {
-        self.add(Some(parent), at, change)
+    pub fn add_child(&mut self, parent: RevisionId, generation: u128, change: Change) -> RevisionId {
+        self.add(Revision::new(Some(parent), generation, change))
     }
 
-    /// Ids grow, so a path is in order.
-    fn add(&mut self, parent: Option<RevisionId>, at: u128, change: Change) -> RevisionId {
-        let revision = Revision { parent, generation: at, change, reached: at, graph: Vec::new() };
-        (self.last_id, self.bytes) = (self.last_id + 1, self.bytes + revision.bytes());
+    /// Gives a revision the next id, and its parent's root.
+    pub fn add(&mut self, mut revision: Revision) -> RevisionId {
+        self.last_id += 1;
+        revision.root = revision.parent.map_or(self.last_id, |parent| self[parent].root);
+        self.bytes += revision.bytes();
         self.revisions.insert(self.last_id, revision);
         self.last_id
     }
 
     pub fn path_to(&self, tip: RevisionId) -> Vec<RevisionId> {
-        let mut path = Vec::from_iter(std::iter::successors(Some(tip), |&id| self[id].parent));
+        let mut path: Vec<_> = std::iter::successors(Some(tip), |&id| self[id].parent).collect();
         path.reverse();
         path
     }
 
-    /// The place on a path of the era that a generation belongs to.
+    /// The index on a path of the revision that a generation belongs to.
     pub fn index_on_path(&self, path: &[RevisionId], generation: u128) -> usize {
         path.partition_point(|&id| self[id].generation <= generation).saturating_sub(1)
     }
 
     pub fn mark_reached(&mut self, id: RevisionId, generation: u128) {
-        self.revisions.entry(id).and_modify(|revision| revision.reached = revision.reached.max(generation));
+        if let Some(revision) = self.revisions.get_mut(&id) {
+            revision.reached = revision.reached.max(generation);
+        }
     }
 
     pub fn record_population(&mut self, id: RevisionId, generation: u128, population: u128) {
         let Some(revision) = self.revisions.get_mut(&id) else { return };
-        let (before, graph) = (revision.bytes(), &mut revision.graph);
-        if let Err(place) = graph.binary_search_by_key(&generation, |point| point.0) {
-            graph.insert(place, (generation, population));
+        self.bytes -= revision.bytes();
+        if let Err(index) = revision.graph.binary_search_by_key(&generation, |&(generation, _)| generation) {
+            revision.graph.insert(index, (generation, population));
         }
-        if graph.len() > 2 * GRAPH_POINTS {
-            thin(graph);
+        if revision.graph.len() > 2 * GRAPH_POINTS {
+            thin(&mut revision.graph);
         }
-        self.bytes = self.bytes - before + revision.bytes();
+        self.bytes += revision.bytes();
     }
 
     pub fn timeline(&self, path: &[RevisionId]) -> Timeline {
-        let ends = path[1..].iter().map(|&next| self[next].generation).chain([u128::MAX]);
-        let points = path
-            .iter()
-            .zip(ends)
-            .flat_map(|(&id, end)| self[id].graph.iter().take_while(move |point| point.0 < end));
-        let (mut graph, mut marks) = (
-            Vec::from_iter(points.copied()),
-            Vec::from_iter(path[1..].iter().map(|&id| self[id].generation)),
-        );
+        let mut marks: Vec<u128> = path[1..].iter().map(|&id| self[id].generation).collect();
+        let mut graph = Vec::new();
+        for (&id, &end) in path.iter().zip(marks.iter().chain(&[u128::MAX])) {
+            graph.extend(self[id].graph.iter().take_while(|&&(generation, _)| generation < end));
+        }
         thin(&mut graph);
         marks.dedup();
         Timeline { span: [self[path[0]].generation, self[path[path.len() - 1]].reached], graph, marks }
@@ -191,12 +215,14 @@ impl<S> Log<S> {
         let mut kept = FxHashSet::default();
         for tip in tips {
             let mut next = Some(tip);
-            while let Some(id) = next.filter(|&id| kept.insert(id)) {
+            while let Some(id) = next
+                && !kept.contains(&id)
+            {
+                kept.insert(id);
                 next = self[id].parent;
             }
         }
         self.revisions.retain(|id, _| kept.contains(id));
-        self.scenes.retain(|id, _| kept.contains(id));
         self.bytes = self.revisions.values().map(Revision::bytes).sum();
     }
 }
@@ -204,8 +230,7 @@ impl<S> Log<S> {
 /// Leaves points that are about evenly spaced, and the last.
 fn thin(graph: &mut Vec<(u128, u128)>) {
     if let [(first, _), .., (last, _)] = graph[..] {
-        graph.dedup_by(|later, earlier| {
-            later.0 < last && later.0 - earlier.0 <= (last - first) / GRAPH_POINTS as u128
-        });
+        let spacing = (last - first) / GRAPH_POINTS as u128;
+        graph.dedup_by(|(later, _), (earlier, _)| *later < last && *later - *earlier <= spacing);
     }
 }

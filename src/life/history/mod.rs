@@ -1,44 +1,52 @@
 //! A universe with its past. Undo and rewind share one log.
 //!
-//! A run is deterministic, so the log holds only what was done to it: a tree of eras, each begun by one
-//! change at some generation. A timeline is a path from a start to a tip. Editing in the past grows a new
+//! A run is deterministic, so the log holds only what was done to it: a tree of revisions, each begun by one
+//! change at some generation. A timeline is a path from a root to a tip. Editing in the past grows a new
 //! tip, and undo goes back to the old one. Any moment is reached from the nearest keyframe by running again.
 
 mod edit;
 mod keyframes;
 mod log;
+mod record;
 mod replayer;
+mod seek;
 #[cfg(test)]
 mod tests;
 
 use std::sync::Arc;
 
-pub use edit::Edit;
+pub use edit::{Edit, Patch};
 use keyframes::Keyframes;
-pub use log::Timeline;
-use log::{Change, Log, Position};
+use log::Log;
+pub use log::{Change, Position, Revision, RevisionId, Timeline};
+pub use record::{HistoryRecord, InvalidRecord};
 use replayer::Replayer;
 use web_time::Instant;
 
 use super::{EngineError, Metadata, Pattern, Rule, Universe};
-use crate::job::Progress;
 
 /// The memory for history, unless another cap is asked for.
 pub const DEFAULT_HISTORY_BYTES: u64 = 256 << 20;
 
-/// Changes with the same gesture, one after another, are one step to undo.
+/// Changes in the same group, one after another, are one step to undo. `None` is a step of its own.
 pub type UndoGroup = Option<u64>;
 
 /// A universe with a copy of its cells, which is slow to make and so is made beforehand.
 pub struct Checkpoint {
     universe: Universe,
     pattern: Arc<Pattern>,
+    document_bytes: u64,
 }
 
 impl Checkpoint {
     /// Copies the cells.
     pub fn new(universe: Universe) -> Self {
-        Self { pattern: Arc::new(universe.snapshot(Metadata::default())), universe }
+        Self { pattern: Arc::new(universe.snapshot(Metadata::default())), universe, document_bytes: 0 }
+    }
+
+    /// Counts memory that the scene's documents hold, such as a picture, towards the history's cap.
+    pub fn with_document_bytes(self, document_bytes: u64) -> Self {
+        Self { document_bytes, ..self }
     }
 
     /// The universe.
@@ -47,18 +55,28 @@ impl Checkpoint {
     }
 }
 
-/// A universe, and the ways to all its earlier states. `S` is whatever else belongs to a scene.
-pub struct History<S> {
+/// A moment that undo or redo leads to, and the document as it was then.
+#[derive(Clone, Debug)]
+#[allow(missing_docs, reason = "described above")]
+pub struct UndoStep<D> {
+    pub position: Position,
+    pub document: D,
+}
+
+/// A universe, and the ways to all its earlier states. `D` is the document: whatever else undo brings back.
+pub struct History<D> {
     now: Replayer,
-    log: Log<S>,
+    document: D,
+    log: Log,
     keyframes: Keyframes,
     cap: u64,
     /// Where the last change, undo or redo left off. Any move in time since then is one step.
     settled: Position,
-    undo: Vec<Position>,
-    redo: Vec<Position>,
+    undo: Vec<UndoStep<D>>,
+    redo: Vec<UndoStep<D>>,
     group: UndoGroup,
     seek: Option<Seek>,
+    version: u64,
 }
 
 /// A move in time that is under way.
@@ -66,7 +84,7 @@ struct Seek {
     kind: SeekKind,
     from: u128,
     to: u128,
-    /// The universe that makes the trip out of sight; `None` if the present one just runs on.
+    /// The universe that makes the move out of sight; `None` if the present one just runs on.
     background: Option<Replayer>,
 }
 
@@ -77,13 +95,29 @@ enum SeekKind {
     Redo,
 }
 
-impl<S> History<S> {
+impl<D: Clone> History<D> {
     /// A history of at most `cap` bytes, beside the present scene's start.
-    pub fn new(Checkpoint { universe, pattern }: Checkpoint, scene: S, group: UndoGroup, cap: u64) -> Self {
+    pub fn new(start: Checkpoint, document: D, group: UndoGroup, cap: u64) -> Self {
         let mut log = Log::default();
-        let now = Replayer::new(universe, vec![log.start(pattern, scene)], 0);
-        let (settled, keyframes, undo, redo) = (now.position(), Keyframes::default(), Vec::new(), Vec::new());
-        Self { now, log, keyframes, cap, settled, undo, redo, group, seek: None }
+        let root = log.add_root(start.pattern, start.document_bytes);
+        let now = Replayer::new(start.universe, vec![root], 0);
+        Self { group, ..Self::without_steps(now, document, log, cap) }
+    }
+
+    fn without_steps(now: Replayer, document: D, log: Log, cap: u64) -> Self {
+        Self {
+            settled: now.position(),
+            now,
+            document,
+            log,
+            keyframes: Keyframes::default(),
+            cap,
+            undo: Vec::new(),
+            redo: Vec::new(),
+            group: None,
+            seek: None,
+            version: 0,
+        }
     }
 
     /// The present.
@@ -91,19 +125,61 @@ impl<S> History<S> {
         &self.now.universe
     }
 
-    /// What belongs to the present scene, and a number that no other scene has.
-    pub fn scene(&self) -> (&S, u64) {
-        (self.log.scene(self.now.path[0]), self.now.path[0])
+    /// The present document.
+    pub fn document(&self) -> &D {
+        &self.document
+    }
+
+    /// The present document, to change. That is no step to undo: it goes with the last change of cells.
+    pub fn document_mut(&mut self) -> &mut D {
+        self.version += 1;
+        &mut self.document
+    }
+
+    /// Changes every document of the present scene, so that undo does not take the change back.
+    pub fn update_scene_documents(&mut self, update: impl Fn(&mut D)) {
+        let scene = self.scene();
+        for step in self.undo.iter_mut().chain(&mut self.redo) {
+            if self.log[step.position.tip].root == scene {
+                update(&mut step.document);
+            }
+        }
+        update(self.document_mut());
+    }
+
+    /// A number that no other scene has: its first revision.
+    pub fn scene(&self) -> RevisionId {
+        self.now.path[0]
     }
 
     /// A number that stays the same for as long as the cells only run, and comes back with them.
-    pub fn revision(&self) -> u64 {
+    pub fn revision(&self) -> RevisionId {
         self.now.revision()
     }
 
-    /// The first generation of the scene, and that of the last change before the present.
-    pub fn landmarks(&self) -> [u128; 2] {
-        [self.now.path[0], self.now.revision()].map(|revision| self.log[revision].generation)
+    /// A number that no other timeline has: its last revision.
+    pub fn tip(&self) -> RevisionId {
+        self.now.position().tip
+    }
+
+    /// Grows with every change, undo and redo, but not as the cells run.
+    pub fn version(&self) -> u64 {
+        self.version
+    }
+
+    /// Whether the timeline holds any change, before or after the present.
+    pub fn has_changes(&self) -> bool {
+        self.now.path.len() > 1
+    }
+
+    /// The scene's first generation.
+    pub fn first_generation(&self) -> u128 {
+        self.log[self.scene()].generation
+    }
+
+    /// The generation of the last change before the present, or else the first.
+    pub fn last_change_generation(&self) -> u128 {
+        self.log[self.revision()].generation
     }
 
     /// Notes the present population for the graph, and returns the whole timeline.
@@ -112,32 +188,33 @@ impl<S> History<S> {
         self.log.timeline(&self.now.path)
     }
 
-    /// Whether there is anything to undo, and to redo.
-    pub fn can_undo_and_redo(&self) -> [bool; 2] {
-        [self.undo_target().is_some(), !self.redo.is_empty()]
-    }
-
     /// The memory that counts towards the cap.
     pub fn bytes(&self) -> u64 {
-        self.log.bytes() - self.log[self.now.path[0]].change.bytes() + self.keyframes.bytes()
+        self.log.bytes() - self.log[self.scene()].content_bytes() + self.keyframes.bytes()
     }
 
-    /// Begins another scene.
-    pub fn begin_scene(&mut self, Checkpoint { universe, pattern }: Checkpoint, scene: S, group: UndoGroup) {
+    /// Begins another scene, and returns the universe that it replaces.
+    pub fn begin_scene(&mut self, start: Checkpoint, document: D, group: UndoGroup) -> Universe {
+        let root = self.log.add_root(start.pattern, start.document_bytes);
+        self.switch_scene(Replayer::new(start.universe, vec![root], 0), document, group)
+    }
+
+    fn switch_scene(&mut self, now: Replayer, document: D, group: UndoGroup) -> Universe {
         self.begin_step(group);
-        self.now = Replayer::new(universe, vec![self.log.start(pattern, scene)], 0);
+        let replaced = std::mem::replace(&mut self.now, now);
+        self.document = document;
         self.settled = self.now.position();
         self.collect_garbage();
         self.trim();
+        replaced.universe
     }
 
     /// Goes on with other cells, another grid or another rule, at the present generation.
-    pub fn replace_cells(&mut self, Checkpoint { mut universe, pattern }: Checkpoint, group: UndoGroup) {
+    pub fn replace_cells(&mut self, mut cells: Checkpoint, group: UndoGroup) {
         self.begin_step(group);
-        let generation = self.universe().generation();
-        universe.set_generation(generation);
-        self.now.universe = universe;
-        self.branch(Change::Whole(pattern));
+        cells.universe.set_generation(self.universe().generation());
+        self.now.universe = cells.universe;
+        self.branch(Change::Whole(cells.pattern));
     }
 
     /// Changes to a rule with as many states.
@@ -150,30 +227,43 @@ impl<S> History<S> {
         Ok(())
     }
 
-    /// Changes cells. The cost depends on their number alone.
-    pub fn edit(&mut self, edit: &Edit, group: UndoGroup) -> Result<(), EngineError> {
-        let Some(patch) = edit.to_patch(self.universe()) else { return Ok(()) };
-        patch.apply(&mut self.now.universe).inspect_err(|_| drop(patch.revert(&mut self.now.universe)))?;
+    /// Changes cells, and says whether any was different before. The cost depends on their number alone.
+    pub fn edit(&mut self, edit: &Edit, group: UndoGroup) -> Result<bool, EngineError> {
+        let Some(patch) = edit.to_patch(self.universe()) else { return Ok(false) };
+        if let Err(error) = patch.apply(&mut self.now.universe) {
+            // The first error is the one worth telling.
+            let _ = patch.revert(&mut self.now.universe);
+            return Err(error);
+        }
         self.begin_step(group);
         self.branch(Change::Patch(patch));
-        Ok(())
+        Ok(true)
     }
 
     fn begin_step(&mut self, group: UndoGroup) {
         if group.is_none() || group != self.group {
-            self.push_undo_step();
+            self.push_undo_steps(self.now.position());
         }
-        (self.group, self.seek, self.redo) = (group, None, Vec::new());
+        self.group = group;
+        self.seek = None;
+        self.redo.clear();
+        self.version += 1;
     }
 
-    fn push_undo_step(&mut self) {
-        let position = self.now.position();
-        self.undo
-            .extend(Some(self.settled).filter(|&settled| settled != position).into_iter().chain([position]));
+    /// Makes a step of a position, and before it one of the move in time that led there.
+    fn push_undo_steps(&mut self, position: Position) {
+        if self.settled != position {
+            self.undo.push(self.step_at(self.settled));
+        }
+        self.undo.push(self.step_at(position));
+    }
+
+    fn step_at(&self, position: Position) -> UndoStep<D> {
+        UndoStep { position, document: self.document.clone() }
     }
 
     fn branch(&mut self, change: Change) {
-        let revision = self.log.branch(self.now.revision(), self.universe().generation(), change);
+        let revision = self.log.add_child(self.now.revision(), self.universe().generation(), change);
         self.now.enter(revision);
         self.settled = self.now.position();
         self.trim();
@@ -188,141 +278,26 @@ impl<S> History<S> {
         outcome.map(|()| self.universe().generation() - before)
     }
 
-    /// Sets out for a generation of the timeline, or for its first. [`History::continue_seek`] does the work.
-    pub fn seek(&mut self, generation: u128) -> Result<(), EngineError> {
-        self.start_seek(
-            SeekKind::Generation,
-            Position { generation: generation.max(self.landmarks()[0]), ..self.now.position() },
-        )
-    }
-
-    fn undo_target(&self) -> Option<Position> {
-        Some(self.settled).filter(|&settled| settled != self.now.position()).or(self.undo.last().copied())
-    }
-
-    /// Likewise for the state before the last step.
-    pub fn undo(&mut self) -> Result<(), EngineError> {
-        self.undo_target().map_or(Ok(()), |position| self.start_seek(SeekKind::Undo, position))
-    }
-
-    /// Likewise for the state that was last undone.
-    pub fn redo(&mut self) -> Result<(), EngineError> {
-        self.redo.last().copied().map_or(Ok(()), |position| self.start_seek(SeekKind::Redo, position))
-    }
-
-    fn start_seek(&mut self, kind: SeekKind, position: Position) -> Result<(), EngineError> {
-        self.seek = None;
-        let (left, path) = (self.now.position(), self.log.path_to(position.tip));
-        if position.generation == left.generation && self.now.try_patch_to(&path, &self.log)? {
-            self.finish_seek(kind, left);
-            return Ok(());
-        }
-        let base = self.keyframes.restore_point(&path, position.generation, &self.log);
-        let is_on_the_way = (base.index, base.generation) <= (self.now.index, left.generation)
-            && left.generation <= position.generation;
-        let background = match kind {
-            SeekKind::Generation if is_on_the_way => None,
-            _ => Some(Replayer::new(base.universe(self.universe().limits())?, path, base.index)),
-        };
-        let from = background.as_ref().unwrap_or(&self.now).universe.generation();
-        self.seek = Some(Seek { kind, from, to: position.generation, background });
-        Ok(())
-    }
-
-    /// Works on the move that is under way. If that fails, it is given up.
-    pub fn continue_seek(&mut self, deadline: Option<Instant>) -> Result<(), EngineError> {
-        let Some(mut seek) = self.seek.take() else { return Ok(()) };
-        let left = self.now.position();
-        let replayer = seek.background.as_mut().unwrap_or(&mut self.now);
-        replayer.run_to(seek.to, deadline, &mut self.log, &mut self.keyframes)?;
-        if replayer.universe.generation() < seek.to {
-            self.seek = Some(seek);
-        } else if let Some(background) = seek.background {
-            self.now = background;
-            self.finish_seek(seek.kind, left);
-        }
-        self.trim();
-        Ok(())
-    }
-
-    fn finish_seek(&mut self, kind: SeekKind, left: Position) {
-        match kind {
-            SeekKind::Generation => return,
-            SeekKind::Undo => {
-                self.undo.pop_if(|_| self.settled == left);
-                self.redo.push(left);
-            }
-            SeekKind::Redo => {
-                self.redo.pop();
-                self.undo
-                    .extend(Some(self.settled).filter(|&settled| settled != left).into_iter().chain([left]));
-            }
-        }
-        (self.settled, self.group) = (self.now.position(), None);
-    }
-
-    /// How far the move under way has come, from 0 to 1.
-    pub fn seek_progress(&self) -> Option<f32> {
-        let Seek { from, to, background, .. } = self.seek.as_ref()?;
-        Some(
-            (background.as_ref().unwrap_or(&self.now).universe.generation() - from) as f32
-                / (to - from).max(1) as f32,
-        )
-    }
-
-    /// Whether that move is a mere seek, which a later one may replace.
-    pub fn is_seeking(&self) -> bool {
-        self.seek.as_ref().is_some_and(|seek| seek.kind == SeekKind::Generation)
-    }
-
-    /// Gives that move up.
-    pub fn cancel_seek(&mut self) {
-        self.seek = None;
-    }
-
-    /// A way to a generation of the timeline that needs the history no more, so that it can be taken elsewhere.
-    pub fn replay_to(
-        &self,
-        generation: u128,
-    ) -> impl FnOnce(&Progress) -> Result<Universe, EngineError> + use<S> {
-        let (base, limits) =
-            (self.keyframes.restore_point(&self.now.path, generation, &self.log), self.universe().limits());
-        let revisions = self.now.path[base.index + 1..].iter().map(|&revision| &self.log[revision]);
-        let changes = Vec::from_iter(
-            revisions
-                .take_while(|revision| revision.generation <= generation)
-                .map(|revision| (revision.generation, revision.change.clone())),
-        );
-        move |progress| {
-            let mut universe = base.universe(limits)?;
-            for (at, change) in changes {
-                universe.run(at - universe.generation(), progress)?;
-                change.apply(&mut universe)?;
-            }
-            universe.run(generation.saturating_sub(universe.generation()), progress).map(|()| universe)
-        }
-    }
-
     /// Keeps to the cap. Keyframes only save time, so they give way first, down to half of it. Then the oldest
     /// steps go.
     fn trim(&mut self) {
-        self.keyframes.thin(
-            self.cap.saturating_sub(self.bytes() - self.keyframes.bytes()).max(self.cap / 2),
-            &self.now.path,
-        );
+        self.keyframes.thin(self.room_for_keyframes().max(self.cap / 2), &self.now.path);
         while self.bytes() > self.cap && self.seek.is_none() {
             if !self.undo.is_empty() {
                 self.undo.drain(..self.undo.len().div_ceil(4));
             } else if !self.redo.is_empty() {
                 self.redo.drain(..self.redo.len().div_ceil(4));
             } else if self.keyframes.bytes() > 0 {
-                self.keyframes
-                    .thin(self.cap.saturating_sub(self.bytes() - self.keyframes.bytes()), &self.now.path);
+                self.keyframes.thin(self.room_for_keyframes(), &self.now.path);
             } else {
                 return self.squash_changes();
             }
             self.collect_garbage();
         }
+    }
+
+    fn room_for_keyframes(&self) -> u64 {
+        self.cap.saturating_sub(self.bytes() - self.keyframes.bytes())
     }
 
     /// The changes of one timeline have outgrown the cap. They become a single one, from the start's own
@@ -331,17 +306,17 @@ impl<S> History<S> {
         if self.now.path.len() > 2 {
             let change = Change::Whole(Arc::new(self.universe().snapshot(Metadata::default())));
             self.now.index = 0;
-            let revision = self.log.branch(self.now.revision(), self.universe().generation(), change);
+            let revision = self.log.add_child(self.now.revision(), self.universe().generation(), change);
             self.now.enter(revision);
             self.settled = self.now.position();
+            self.version += 1;
             self.collect_garbage();
         }
     }
 
     fn collect_garbage(&mut self) {
-        let positions =
-            self.undo.iter().chain(&self.redo).copied().chain([self.settled, self.now.position()]);
-        self.log.retain_paths_to(positions.map(|position| position.tip));
+        let steps = self.undo.iter().chain(&self.redo).map(|step| step.position.tip);
+        self.log.retain_paths_to(steps.chain([self.settled.tip, self.now.position().tip]));
         self.keyframes.retain_logged(&self.log);
     }
 }

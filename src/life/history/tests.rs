@@ -1,4 +1,4 @@
-//! The history against a plain model that keeps every state.
+//! The history against a model that keeps every state.
 
 use std::collections::BTreeMap;
 
@@ -6,6 +6,7 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use super::*;
+use crate::job::Progress;
 use crate::life::reference::{CellStates, ReferenceGrid, TestRng, cell_set_from_states, seeded_rng, states};
 use crate::life::{Engine, Limits, Rect, RuleSpec, Topology};
 
@@ -64,7 +65,7 @@ fn seen(universe: &Universe) -> State {
 }
 
 /// With every slice as short as can be.
-fn finish_seek<S>(history: &mut History<S>) {
+fn finish_seek<D: Clone>(history: &mut History<D>) {
     while history.seek_progress().is_some() {
         history.continue_seek(Some(Instant::now())).unwrap();
     }
@@ -150,7 +151,7 @@ fn any_sequence_matches_a_model_that_keeps_every_state() {
             }
             let universe = history.universe();
             assert_eq!(
-                (universe.generation(), *history.scene().0),
+                (universe.generation(), *history.document()),
                 (model.now as u128, model.scene),
                 "case {case}, turn {turn}"
             );

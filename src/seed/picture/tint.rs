@@ -50,6 +50,11 @@ impl Picture {
 }
 
 impl Tint {
+    /// The memory that it takes.
+    pub fn bytes(&self) -> u64 {
+        self.pixels.len() as u64
+    }
+
     /// The colour and its opacity under the middle of each texel. Past the picture, its edge goes on.
     pub fn sample(&self, viewport: &Viewport) -> Vec<[u8; 4]> {
         let along = |first: i64, count: usize, start: i64, cells: u128, pixels: u32| {

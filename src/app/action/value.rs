@@ -1,0 +1,107 @@
+//! The actions that carry a value.
+
+use std::path::PathBuf;
+
+use bevy::prelude::*;
+
+use crate::life::{Edges, RulePreset, RuleSpec, Size};
+use crate::paint::Theme;
+use crate::seed::{Crop, Density, Fit, LibraryPattern, Method, SamplePicture, Symmetry};
+use crate::session::Speed;
+
+#[derive(Message, Clone, Debug, PartialEq)]
+pub enum ValueAction {
+    Speed(Speed),
+    GoTo(u128),
+    Density(Density),
+    /// Makes the soup of this seed.
+    Seed(u64),
+    Patch(Option<Size>),
+    Symmetry(Symmetry),
+    Edges(Edges),
+    Size(Size),
+    Rule(RuleSpec),
+    /// A rule of the gallery, with the soup that suits it.
+    NamedRule(&'static RulePreset),
+    LibraryPattern(&'static LibraryPattern),
+    Method(Method),
+    Threshold(u8),
+    Crop(Crop),
+    Text(String),
+    /// How many are sent at a time.
+    Gliders(u32),
+    /// `None` gives the grid the picture's own size.
+    Fit(Option<Fit>),
+    Sample(&'static SamplePicture),
+    Theme(Theme),
+    /// An index into the brush sizes.
+    Brush(usize),
+    SprayDensity(Density),
+    Mirror(Mirror),
+    Stamp(&'static LibraryPattern),
+    PasteChoice(PasteChoice),
+    /// Text to take as if it were on the clipboard.
+    Paste(String),
+    OnSettling(OnSettling),
+    /// To an object of the analysis, by its index in the list.
+    FlyTo(usize),
+    Open(PathBuf),
+    OpenPicture(PathBuf),
+    /// A scene of the data folder, with its document and timeline.
+    OpenEarlier(PathBuf),
+    /// Deletes these scenes of the data folder.
+    ForgetEarlier(Vec<PathBuf>),
+    Save(PathBuf),
+    SaveSelection(PathBuf),
+    SaveTable(TableKind, PathBuf),
+    /// Asks where an export is to go, beginning with this path.
+    BrowseForExport(PathBuf),
+    ExportTo(PathBuf),
+    LinkBase(String),
+    CancelTask(TaskId),
+}
+
+/// Tells one background task from all others.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct TaskId(pub u64);
+
+/// Where else a stroke is drawn.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Mirror {
+    #[default]
+    None,
+    Horizontal,
+    Vertical,
+    Both,
+}
+
+impl Mirror {
+    /// Whether it mirrors left to right, and top to bottom.
+    pub fn axes(self) -> [bool; 2] {
+        [matches!(self, Self::Horizontal | Self::Both), matches!(self, Self::Vertical | Self::Both)]
+    }
+}
+
+/// What is to become of a pattern that does not suit the scene.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PasteChoice {
+    KeepRule,
+    SwitchRule,
+    Open,
+    Cancel,
+}
+
+/// What happens when a run settles.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum OnSettling {
+    #[default]
+    Nothing,
+    Pause,
+    NewSoup,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TableKind {
+    Census,
+    Plots,
+}

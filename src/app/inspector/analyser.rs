@@ -1,0 +1,228 @@
+//! Watches the run from the side, and keeps what is known of the cells since they were last changed.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use bevy::prelude::*;
+use web_time::Instant;
+
+use crate::analysis::{
+    Analysis, BACKGROUND_PAUSE_FACTOR, BACKGROUND_SEARCH_TIME, CensusEntry, DEFAULT_GENERATIONS, PatternKind,
+    SearchLimits, analyse_with_history, census,
+};
+use crate::app::Stage;
+use crate::app::action::{Action, OnSettling, ValueAction};
+use crate::app::notices::{Notices, Severity};
+use crate::app::simulation::Simulation;
+use crate::app::tasks::{Task, TaskKind, Tasks};
+use crate::job::{Progress, runs_in_background};
+use crate::life::{EngineError, Limits, RevisionId, Universe};
+use crate::numbers::with_commas;
+use crate::session::Runner;
+
+/// How far ahead an analysis goes that someone has asked for.
+const REQUESTED_GENERATIONS: u128 = 100 * DEFAULT_GENERATIONS;
+
+pub(super) fn plugin(app: &mut App) {
+    let systems = (forget_other_cells, poll_search, start_search, act_on_settling).chain();
+    app.init_resource::<Analyser>().add_systems(PostUpdate, systems.in_set(Stage::Follow));
+}
+
+pub struct AnalysisResult {
+    pub analysis: Analysis,
+    /// The rarest first.
+    pub census: Vec<CensusEntry>,
+}
+
+struct Search {
+    task: Task<Result<AnalysisResult, EngineError>>,
+    /// By the session's clock.
+    started: Duration,
+    is_requested: bool,
+}
+
+/// What the next search that nobody asked for waits for.
+#[derive(Clone, Copy)]
+struct Pause {
+    until: Duration,
+    past_generation: u128,
+}
+
+#[derive(Resource, Default)]
+pub struct Analyser {
+    pub on_settling: OnSettling,
+    /// All of the following belongs to these cells.
+    revision: RevisionId,
+    search: Option<Search>,
+    result: Option<Arc<AnalysisResult>>,
+    pause: Option<Pause>,
+    has_acted_on_settling: bool,
+}
+
+impl Analyser {
+    /// What is known of the cells on the grid, and never of others.
+    pub fn result(&self, simulation: &Simulation) -> Option<&Arc<AnalysisResult>> {
+        self.result.as_ref().filter(|_| self.revision == simulation.status().revision)
+    }
+
+    /// What is known of the cells on the grid, once it shows a generation that is settled.
+    pub fn settled(&self, simulation: &Simulation) -> Option<&Arc<AnalysisResult>> {
+        let generation = simulation.status().generation;
+        self.result(simulation).filter(|result| result.analysis.settled_at.is_some_and(|at| at <= generation))
+    }
+
+    pub fn is_searching(&self) -> bool {
+        self.search.is_some()
+    }
+
+    /// For the status bar.
+    pub fn summary(&self, simulation: &Simulation) -> String {
+        let status = simulation.status();
+        let settled = self.settled(simulation).map(|result| &result.analysis);
+        let settled_at = settled.and_then(|analysis| analysis.settled_at);
+        if status.population == 0 && settled_at.is_none_or(|at| at == status.changed_at) {
+            return "Empty".to_owned();
+        }
+        let (Some(analysis), Some(at)) = (settled, settled_at) else {
+            let grows =
+                self.result(simulation).is_some_and(|result| result.analysis.kind == PatternKind::Grows);
+            return if grows { "Growing" } else { "Still evolving" }.to_owned();
+        };
+        match (&analysis.whole, analysis.period) {
+            (Some(whole), _) if whole.name().is_some() || whole.period.moves() => whole.describe(),
+            (_, Some(period)) => {
+                format!("Settled at {}, period {}", with_commas(at), with_commas(period.generations))
+            }
+            (_, None) => format!("Died out at {}", with_commas(at)),
+        }
+    }
+
+    /// Whether a search is under way, or will be without anything else happening.
+    pub fn is_due(&self, simulation: &Simulation) -> bool {
+        let is_unsettled = self.result(simulation).is_none_or(|result| result.analysis.settled_at.is_none());
+        let is_ahead = self.pause.is_none_or(|pause| simulation.status().generation > pause.past_generation);
+        self.is_searching() || is_unsettled && is_ahead
+    }
+}
+
+fn forget_other_cells(simulation: Res<Simulation>, mut analyser: ResMut<Analyser>) {
+    let revision = simulation.status().revision;
+    if analyser.revision != revision {
+        *analyser = Analyser { revision, on_settling: analyser.on_settling, ..default() };
+    }
+}
+
+fn poll_search(simulation: Res<Simulation>, mut analyser: ResMut<Analyser>, mut notices: ResMut<Notices>) {
+    let now = simulation.now();
+    let generation = simulation.status().generation;
+    let Some(search) = &mut analyser.search else { return };
+    if search.task.is_cancelled() {
+        analyser.search = None;
+        analyser.pause = Some(Pause { until: now, past_generation: generation });
+        return;
+    }
+    let Some(outcome) = search.task.poll() else { return };
+    let error = match &outcome {
+        Ok(result) => result.analysis.error.as_ref(),
+        Err(error) => Some(error),
+    };
+    if let Some(error) = error.filter(|_| search.is_requested) {
+        notices.post(Severity::Warning, format!("The analysis stopped: {error}"));
+    }
+    // What was found ahead need not be looked for again, but a search that fell behind goes on from the present.
+    let reached = outcome.as_ref().map_or(generation, |result| result.analysis.last_generation);
+    let until = now + BACKGROUND_PAUSE_FACTOR * (now - search.started);
+    analyser.pause = Some(Pause { until, past_generation: reached.max(generation) });
+    analyser.search = None;
+    if let Ok(result) = outcome {
+        analyser.result = Some(Arc::new(result));
+    }
+}
+
+fn start_search(
+    mut actions: MessageReader<Action>,
+    simulation: Res<Simulation>,
+    mut analyser: ResMut<Analyser>,
+    mut tasks: ResMut<Tasks>,
+) {
+    let now = simulation.now();
+    let is_requested = actions.read().filter(|&&action| action == Action::Analyse).count() > 0;
+    let is_time = !analyser.is_searching()
+        && analyser.is_due(&simulation)
+        && analyser.pause.is_none_or(|pause| pause.until <= now)
+        && !simulation.is_changing();
+    if is_requested || is_time {
+        let runner = simulation.runner().clone();
+        let revision = analyser.revision;
+        let kind = if is_requested { TaskKind::Foreground } else { TaskKind::Hidden };
+        let task =
+            tasks.spawn(kind, "Analysing", move |progress| search(&runner, revision, is_requested, progress));
+        analyser.search = Some(Search { task, started: now, is_requested });
+    }
+}
+
+/// How long a search may take. `None` if it goes on until it is cancelled.
+fn time_limit(is_requested: bool) -> Option<Duration> {
+    match (runs_in_background(), is_requested) {
+        (true, true) => None,
+        (true, false) => Some(BACKGROUND_SEARCH_TIME),
+        // The frames stand still meanwhile.
+        (false, true) => Some(BACKGROUND_SEARCH_TIME * 10),
+        (false, false) => Some(BACKGROUND_SEARCH_TIME / 10),
+    }
+}
+
+fn search(
+    runner: &Runner,
+    revision: RevisionId,
+    is_requested: bool,
+    progress: &Progress,
+) -> Result<AnalysisResult, EngineError> {
+    let (pattern, limits, changed_at) = runner.read_revision(revision, |history| {
+        let universe = history.universe();
+        (universe.snapshot(default()), universe.limits(), history.last_change_generation())
+    })?;
+    let threads = if is_requested { limits.threads } else { 1 };
+    let (present, _) = Universe::new(&pattern, Limits { threads, ..limits }, progress)?;
+    let search_limits = SearchLimits {
+        generations: if is_requested { REQUESTED_GENERATIONS } else { DEFAULT_GENERATIONS },
+        deadline: time_limit(is_requested).map(|time| Instant::now() + time),
+    };
+    let universe_at =
+        |generation| runner.read_revision(revision, |history| history.replay_to(generation))?(progress);
+    let analysis = analyse_with_history(changed_at, universe_at, &present, search_limits, progress)?;
+    let mut census = census(&analysis.objects);
+    census.reverse();
+    // Naming takes time, which the frames should not have to spend.
+    for species in census.iter().map(|entry| &*entry.species).chain(&analysis.whole) {
+        species.name();
+    }
+    Ok(AnalysisResult { analysis, census })
+}
+
+fn act_on_settling(
+    mut values: MessageReader<ValueAction>,
+    mut analyser: ResMut<Analyser>,
+    mut simulation: ResMut<Simulation>,
+) {
+    for value in values.read() {
+        if let ValueAction::OnSettling(choice) = *value {
+            analyser.on_settling = choice;
+            analyser.has_acted_on_settling = false;
+        }
+    }
+    let Some(settled_at) = analyser.settled(&simulation).and_then(|result| result.analysis.settled_at) else {
+        analyser.has_acted_on_settling = false;
+        return;
+    };
+    let is_running = simulation.playback().is_playing() && !simulation.playback().is_backwards();
+    // What was settled from the first, such as a glider, is there to be watched.
+    if is_running && settled_at > simulation.status().changed_at && !analyser.has_acted_on_settling {
+        analyser.has_acted_on_settling = true;
+        match analyser.on_settling {
+            OnSettling::Nothing => {}
+            OnSettling::Pause => simulation.go_to(settled_at),
+            OnSettling::NewSoup => simulation.new_soup(),
+        }
+    }
+}

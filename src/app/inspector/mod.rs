@@ -1,0 +1,15 @@
+//! What the cells do and what they are: the analysis, the objects in view, the plots, and tables of those.
+
+mod analyser;
+mod objects;
+mod plot;
+mod tables;
+
+pub use analyser::{Analyser, AnalysisResult};
+use bevy::prelude::*;
+pub use objects::Inspector;
+pub use plot::PopulationPlot;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_plugins((analyser::plugin, objects::plugin, plot::plugin, tables::plugin));
+}

@@ -1,0 +1,62 @@
+//! Seeding from a picture or from words, and sending gliders at the result.
+
+mod preview;
+
+use bevy::prelude::*;
+pub use preview::{PREVIEW_GENERATIONS, PicturePreview, RenderedPreview};
+
+use super::Stage;
+use super::action::{Action, ValueAction};
+use super::simulation::Simulation;
+use crate::session::{EditTask, PictureChange, SceneSource};
+
+pub(super) fn plugin(app: &mut App) {
+    app.insert_resource(GliderCount(3))
+        .add_plugins(preview::plugin)
+        .add_systems(PostUpdate, (handle_values, handle_actions).chain().in_set(Stage::Actions));
+}
+
+/// How many gliders are sent at a time.
+#[derive(Resource)]
+pub struct GliderCount(pub u32);
+
+fn handle_actions(
+    mut actions: MessageReader<Action>,
+    gliders: Res<GliderCount>,
+    mut simulation: ResMut<Simulation>,
+) {
+    for action in actions.read() {
+        match action {
+            Action::SeedPicture => simulation.load(SceneSource::Picture),
+            Action::Invert => {
+                let inverts = simulation.document().picture.inverts();
+                simulation.change_picture(PictureChange::Invert(!inverts));
+            }
+            Action::Uncrop => simulation.change_picture(PictureChange::Crop(None)),
+            Action::SendGliders => {
+                let seed = simulation.random_seed();
+                simulation.edit(EditTask::SendGliders { count: gliders.0, seed });
+            }
+            _ => {}
+        }
+    }
+}
+
+fn handle_values(
+    mut values: MessageReader<ValueAction>,
+    mut gliders: ResMut<GliderCount>,
+    mut simulation: ResMut<Simulation>,
+) {
+    for value in values.read() {
+        match *value {
+            ValueAction::Method(method) => simulation.change_picture(PictureChange::Method(method)),
+            ValueAction::Threshold(level) => simulation.change_picture(PictureChange::Level(level)),
+            ValueAction::Fit(fit) => simulation.change_picture(PictureChange::Fit(fit)),
+            ValueAction::Crop(crop) => simulation.change_picture(PictureChange::Crop(Some(crop))),
+            ValueAction::Sample(sample) => simulation.load(SceneSource::Sample(sample)),
+            ValueAction::Text(ref words) => simulation.load(SceneSource::Text(words.clone())),
+            ValueAction::Gliders(count) => gliders.0 = count,
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! The system's dialogs for choosing a file.
+
+use std::path::PathBuf;
+
+use bevy::prelude::*;
+use bevy::tasks::block_on;
+use rfd::AsyncFileDialog;
+
+use crate::app::action::ValueAction;
+use crate::app::files::{FileRequest, Files};
+use crate::app::tasks::{Task, TaskKind, Tasks, take_result};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(Update, show_dialog);
+}
+
+fn dialog_for(request: &FileRequest) -> AsyncFileDialog {
+    let mut dialog = AsyncFileDialog::new();
+    for filter in request.purpose.filters() {
+        let mut extensions: Vec<String> =
+            filter.extensions.iter().map(|&extension| extension.to_owned()).collect();
+        // Cameras write names such as IMG_0001.JPG.
+        if request.purpose.is_opening() {
+            extensions.extend(filter.extensions.iter().map(|extension| extension.to_uppercase()));
+        }
+        dialog = dialog.add_filter(filter.name, &extensions);
+    }
+    if let Some(folder) = request.suggested.parent().filter(|folder| folder.is_absolute()) {
+        dialog = dialog.set_directory(folder);
+    }
+    if let Some(name) = request.suggested.file_name() {
+        dialog = dialog.set_file_name(name.to_string_lossy());
+    }
+    dialog.add_filter("All files", &["*"])
+}
+
+fn show_dialog(
+    mut files: ResMut<Files>,
+    mut tasks: ResMut<Tasks>,
+    mut values: MessageWriter<ValueAction>,
+    mut shown: Local<Option<Task<Option<PathBuf>>>>,
+) {
+    let Some(request) = &files.system_dialog else { return };
+    let purpose = request.purpose;
+    if shown.is_none() {
+        let dialog = dialog_for(request);
+        *shown = Some(tasks.spawn(TaskKind::Hidden, "Choosing a file", move |_| {
+            let file = if purpose.is_opening() {
+                block_on(dialog.pick_file())
+            } else {
+                block_on(dialog.save_file())
+            };
+            file.map(PathBuf::from)
+        }));
+    }
+    let Some(answer) = take_result(&mut shown) else { return };
+    files.system_dialog = None;
+    let Some(path) = answer else { return };
+    let completed = purpose.with_extension(&path);
+    if completed != path && completed.exists() {
+        // The dialog has not asked about replacing a file of this name.
+        files.ask_for_typed_path(FileRequest { purpose, suggested: completed });
+    } else {
+        values.write(purpose.action(path));
+    }
+}

@@ -1,0 +1,161 @@
+//! A window on the desktop: its title, icon and size, and how it ends.
+
+mod clipboard;
+mod file_dialog;
+mod requirements;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::PathBuf;
+
+use bevy::ecs::system::NonSendMarker;
+use bevy::log::{Level, LogPlugin};
+use bevy::prelude::*;
+use bevy::window::{Monitor, WindowCreated, WindowMode, WindowResizeConstraints};
+use bevy::winit::WINIT_WINDOWS;
+use requirements::MissingRequirement;
+
+use super::window;
+use crate::app::action::Action;
+use crate::app::appearance::Appearance;
+use crate::app::preferences::UserPreferences;
+use crate::app::simulation::Simulation;
+use crate::app::{Stage, add_model};
+use crate::session::{Clock, Launch, Preferences, StorageError};
+
+/// The least and the most that the window opens with, in points.
+const MIN_SIZE: UVec2 = UVec2::new(360, 480);
+const MAX_SIZE: UVec2 = UVec2::new(7680, 4320);
+/// What Bevy ends with after Ctrl-C.
+const INTERRUPTED: u8 = 130;
+
+/// Why there is no window, or none any more.
+#[derive(Debug, thiserror::Error)]
+pub enum WindowError {
+    #[error(transparent)]
+    Missing(#[from] MissingRequirement),
+    #[error("the window has lost its display or its graphics adapter; start Vivarium again")]
+    Lost,
+    #[error("Vivarium has met a fault of its own; your scene is saved as {}, and comes back at the next start", .0.display())]
+    Fault(PathBuf),
+    #[error(
+        "Vivarium has met a fault of its own; the scene was not saved ({0}). The last autosave is listed under File"
+    )]
+    FaultAndUnsaved(StorageError),
+}
+
+/// The platform's folder for Vivarium's data.
+fn data_folder() -> Option<PathBuf> {
+    dirs::data_dir().map(|folder| folder.join("vivarium"))
+}
+
+/// The preferences that a window would open with. Nothing in the data folder is changed.
+pub fn saved_preferences() -> Preferences {
+    let file = data_folder().and_then(|folder| std::fs::read(folder.join(Preferences::FILE_NAME)).ok());
+    file.and_then(|file| Preferences::from_json(&file).ok()).unwrap_or_default()
+}
+
+/// Opens the window, and returns when it is closed.
+pub fn run(launch: Launch) -> Result<(), WindowError> {
+    requirements::check()?;
+    let launched = launch.start(data_folder(), Clock::system(), rand::random());
+    let writer = launched.autosaver.writer().clone();
+    let size = UVec2::from(launched.preferences.window_size).clamp(MIN_SIZE, MAX_SIZE);
+    let window = Window {
+        title: "Vivarium".to_owned(),
+        name: Some("vivarium".to_owned()),
+        resolution: size.into(),
+        resize_constraints: WindowResizeConstraints {
+            min_width: MIN_SIZE.x as f32,
+            min_height: MIN_SIZE.y as f32,
+            ..default()
+        },
+        ..default()
+    };
+    let log = LogPlugin { level: Level::ERROR, filter: "rfd=off,sctk_adwaita=off".to_owned(), ..default() };
+    let mut app = App::new();
+    app.add_plugins((
+        window::bevy_plugins(window).set(log),
+        window::plugin,
+        clipboard::plugin,
+        file_dialog::plugin,
+    ))
+    .add_systems(Startup, fit_screen)
+    .add_systems(Update, (set_icon.run_if(on_message::<WindowCreated>), remember_size))
+    .add_systems(PostUpdate, (set_title, set_window_mode, quit).in_set(Stage::Paint));
+    add_model(&mut app, launched);
+    #[cfg(unix)]
+    save_on_signal(writer.clone());
+    match catch_unwind(AssertUnwindSafe(|| app.run())) {
+        Ok(exit) if exit.is_success() || exit == AppExit::from_code(INTERRUPTED) => Ok(()),
+        Ok(_) => Err(WindowError::Lost),
+        Err(_) => Err(writer.rescue().map_or_else(WindowError::FaultAndUnsaved, WindowError::Fault)),
+    }
+}
+
+/// Saves and ends the program when it is told to from outside, even while the window sleeps.
+#[cfg(unix)]
+fn save_on_signal(writer: std::sync::Arc<crate::session::SceneWriter>) {
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+    let Ok(mut signals) = signal_hook::iterator::Signals::new([SIGINT, SIGTERM, SIGHUP]) else { return };
+    std::thread::spawn(move || {
+        if let Some(signal) = signals.forever().next() {
+            writer.finish();
+            std::process::exit(128 + signal);
+        }
+    });
+}
+
+/// Not every system shrinks a window that is larger than all of its screens.
+fn fit_screen(monitors: Query<&Monitor>, mut window: Single<&mut Window>) {
+    let sizes =
+        monitors.iter().map(|monitor| monitor.physical_size().as_vec2() / monitor.scale_factor as f32);
+    if let Some(largest) = sizes.reduce(Vec2::max).filter(|size| size.min_element() > 0.0) {
+        let size = window.size().min(largest);
+        if size != window.size() {
+            window.resolution.set(size.x, size.y);
+        }
+    }
+}
+
+fn remember_size(
+    window: Single<&Window>,
+    appearance: Res<Appearance>,
+    mut preferences: ResMut<UserPreferences>,
+) {
+    if !appearance.full_screen && window.height() > 1.0 {
+        preferences.window_size = window.size().as_uvec2().into();
+    }
+}
+
+fn set_icon(_main_thread: NonSendMarker) -> Result {
+    let pixels = image::load_from_memory(include_bytes!("../../../../assets/icon.png"))?.into_rgba8();
+    let icon = winit::window::Icon::from_rgba(pixels.to_vec(), pixels.width(), pixels.height())?;
+    WINIT_WINDOWS.with_borrow(|all| {
+        for window in all.windows.values() {
+            window.set_window_icon(Some(icon.clone()));
+        }
+    });
+    Ok(())
+}
+
+fn set_title(simulation: Res<Simulation>, mut window: Single<&mut Window>) {
+    let title = window::title(&simulation);
+    if window.title != title {
+        window.title = title;
+    }
+}
+
+fn set_window_mode(appearance: Res<Appearance>, mut window: Single<&mut Window>) {
+    let is_full_screen = window.mode != WindowMode::Windowed;
+    if appearance.full_screen && !is_full_screen {
+        window.mode = WindowMode::BorderlessFullscreen(MonitorSelection::Current);
+    } else if !appearance.full_screen && is_full_screen {
+        window.mode = WindowMode::Windowed;
+    }
+}
+
+fn quit(mut actions: MessageReader<Action>, mut exit: MessageWriter<AppExit>) {
+    for _ in actions.read().filter(|&&action| action == Action::Quit) {
+        exit.write(AppExit::Success);
+    }
+}

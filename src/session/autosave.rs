@@ -1,0 +1,330 @@
+//! Keeps the document and the preferences on disk, so that nothing is lost however the window ends.
+
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use super::Session;
+use super::document::view_for_autosave;
+use super::event::SessionEvent;
+use super::preferences::Preferences;
+use super::runner::{ReplacedScene, Runner, lock};
+use super::storage::{DataFolder, EarlierScene, HistoryEncoder, HistoryUpdate, StorageError};
+use crate::formats::SceneView;
+use crate::job::Job;
+use crate::life::{Metadata, RevisionId};
+
+/// An edit is saved after so long. Not every way for a program to end leaves it time for a last save.
+const EDIT_DELAY: Duration = Duration::from_millis(250);
+/// Any other change waits this long, so that a run is not saved all the time.
+const RUN_DELAY: Duration = Duration::from_secs(4);
+/// A save that failed is tried again after so long.
+const RETRY_DELAY: Duration = Duration::from_secs(20);
+
+/// What is to be on the disk.
+#[derive(Clone, PartialEq)]
+struct Wanted {
+    /// Stands for the cells and the document.
+    change_count: u64,
+    view: SceneView,
+    preferences: Preferences,
+}
+
+/// What is on the disk.
+#[derive(Default)]
+struct Written {
+    scene: Option<(u64, SceneView)>,
+    preferences: Option<Preferences>,
+    history: Option<WrittenHistory>,
+    /// The scene that the autosave holds.
+    scene_id: Option<RevisionId>,
+    encoder: HistoryEncoder,
+}
+
+#[derive(Clone, Copy)]
+struct WrittenHistory {
+    version: u64,
+    /// The session's, when the file was written.
+    change_count: u64,
+    has_timeline: bool,
+}
+
+/// How much of a scene is on the disk after a save.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Saved {
+    Whole,
+    /// The scene holds work, and there is room only for its present cells.
+    WithoutPast,
+}
+
+/// Writes what is wanted, from any thread. It can outlive the window, for the last save.
+pub struct SceneWriter {
+    folder: Option<DataFolder>,
+    runner: Arc<Runner>,
+    wanted: Mutex<Option<Wanted>>,
+    /// Held while writing.
+    written: Mutex<Written>,
+}
+
+/// Decides when to save. Dropping it saves once more.
+pub struct Autosaver {
+    writer: Arc<SceneWriter>,
+    /// By the session's clock.
+    due: Option<Duration>,
+    saving: Option<Saving>,
+    /// What the last save took.
+    last_duration: Duration,
+    /// The history's version when it was last looked at.
+    version: u64,
+    /// A failure is told once, and again only after a success.
+    is_failing: bool,
+    last_saved: Saved,
+}
+
+struct Saving {
+    started: Duration,
+    job: Job<Result<Saved, StorageError>>,
+}
+
+impl SceneWriter {
+    fn folder(&self) -> Result<&DataFolder, StorageError> {
+        self.folder.as_ref().ok_or(StorageError::NoFolder)
+    }
+
+    fn write(&self) -> Result<Saved, StorageError> {
+        let mut written = lock(&self.written);
+        let Some(wanted) = lock(&self.wanted).clone() else { return Ok(Saved::Whole) };
+        let folder = self.folder().inspect_err(|_| lock(&self.runner.replaced).clear())?;
+        // The preferences do not wait for a scene that cannot be written.
+        let saved = self.write_scene(folder, &wanted, &mut written);
+        if written.preferences.as_ref() != Some(&wanted.preferences) {
+            folder.write_preferences(&wanted.preferences)?;
+            written.preferences = Some(wanted.preferences);
+        }
+        saved
+    }
+
+    fn write_scene(
+        &self,
+        folder: &DataFolder,
+        wanted: &Wanted,
+        written: &mut Written,
+    ) -> Result<Saved, StorageError> {
+        let key = (wanted.change_count, wanted.view.clone());
+        let present = self.runner.read_history(|history| {
+            let is_history_new = written.history.is_none_or(|written| written.version != history.version());
+            if written.scene.as_ref() == Some(&key) && !is_history_new {
+                return None;
+            }
+            let document = history.document();
+            let metadata = Metadata { name: Some(document.title()), ..(*document.metadata).clone() };
+            let view = view_for_autosave(history, wanted.view.clone());
+            let record = is_history_new.then(|| history.record());
+            Some((history.universe().snapshot(metadata), view, record, history.scene(), history.version()))
+        });
+        // Only when the scenes before it are safe may the present one take the autosave's place.
+        self.keep_replaced_scenes(folder, written)?;
+        let Some((pattern, view, record, scene_id, version)) = present else { return Ok(Saved::Whole) };
+
+        let holds_work = view.edited;
+        let encoded = record.map(|record| written.encoder.encode(record)).transpose()?;
+        let update =
+            encoded.as_ref().map_or(HistoryUpdate::Unchanged, |encoded| HistoryUpdate::New(&encoded.json));
+        let has_history = folder.write_autosave(pattern, view, update)?;
+        written.scene = Some(key);
+        written.scene_id = Some(scene_id);
+        if !has_history {
+            written.history = None;
+        } else if let Some(encoded) = encoded {
+            let change_count = wanted.change_count;
+            written.history =
+                Some(WrittenHistory { version, change_count, has_timeline: encoded.has_timeline });
+        }
+        let has_past = written.history.is_some_and(|history| history.has_timeline);
+        Ok(if holds_work && !has_past { Saved::WithoutPast } else { Saved::Whole })
+    }
+
+    fn keep_replaced_scenes(&self, folder: &DataFolder, written: &mut Written) -> Result<(), StorageError> {
+        loop {
+            let Some(scene) = lock(&self.runner.replaced).pop_front() else { return Ok(()) };
+            // A scene without work that was replaced before its first save has hardly been seen.
+            let is_worth_keeping = scene.view.edited || written.scene_id == Some(scene.id);
+            if is_worth_keeping && let Err(error) = keep_scene(folder, &scene, &mut written.encoder) {
+                lock(&self.runner.replaced).push_front(scene);
+                return Err(error);
+            }
+        }
+    }
+
+    /// Saves at once, and says whether that worked.
+    pub fn save_now(&self) -> bool {
+        self.write().inspect_err(|error| log::error!("the scene was not kept: {error}")).is_ok()
+    }
+
+    /// Stops the run, and saves for the last time.
+    pub fn finish(&self) {
+        self.runner.stop();
+        self.runner.cancel_seek();
+        let mut written = lock(&self.written);
+        // The population graph, and how far the timeline has been run, change without a new version.
+        let change_count = lock(&self.wanted).as_ref().map(|wanted| wanted.change_count);
+        if written.history.map(|history| history.change_count) != change_count || self.runner.has_changed() {
+            written.history = None;
+        }
+        drop(written);
+        self.save_now();
+    }
+
+    /// Saves after a panic, and says where. The cells may be amiss, so the save before is kept too.
+    #[cfg_attr(target_family = "wasm", expect(dead_code, reason = "a page ends with its first panic"))]
+    pub fn rescue(&self) -> Result<PathBuf, StorageError> {
+        self.runner.stop();
+        self.runner.cancel_seek();
+        let save = std::panic::AssertUnwindSafe(|| {
+            let folder = self.folder()?;
+            folder.move_autosave_to_earlier()?;
+            lock(&self.written).history = None;
+            self.write()?;
+            folder.autosave_path().ok_or(StorageError::NothingToSave)
+        });
+        std::panic::catch_unwind(save).unwrap_or(Err(StorageError::FaultInCells))
+    }
+}
+
+fn keep_scene(
+    folder: &DataFolder,
+    scene: &ReplacedScene,
+    encoder: &mut HistoryEncoder,
+) -> Result<(), StorageError> {
+    let document = &scene.record.present.document;
+    let metadata = Metadata { name: Some(document.title()), ..(*document.metadata).clone() };
+    let encoded = encoder.encode(scene.record.clone())?;
+    folder.write_earlier_scene(scene.universe.snapshot(metadata), scene.view.clone(), &encoded.json)
+}
+
+impl Autosaver {
+    /// `is_restored` says that the session's scene is the one in the autosave.
+    pub(super) fn new(folder: Option<DataFolder>, session: &Session, is_restored: bool) -> Self {
+        let written = Written { scene_id: is_restored.then_some(session.status.scene), ..Written::default() };
+        let writer = SceneWriter {
+            folder,
+            runner: session.runner.clone(),
+            wanted: Mutex::default(),
+            written: Mutex::new(written),
+        };
+        Self {
+            writer: Arc::new(writer),
+            due: None,
+            saving: None,
+            last_duration: Duration::ZERO,
+            version: session.status.version,
+            is_failing: false,
+            last_saved: Saved::Whole,
+        }
+    }
+
+    pub fn writer(&self) -> &Arc<SceneWriter> {
+        &self.writer
+    }
+
+    /// Takes note of what has changed, and starts a save when that is due.
+    pub fn update(&mut self, session: &mut Session, preferences: &Preferences) {
+        let now = session.now();
+        self.schedule(session, preferences, now);
+        if let Some(saving) = &mut self.saving
+            && let Some(outcome) = saving.job.poll()
+        {
+            self.last_duration = now - saving.started;
+            self.saving = None;
+            self.report(outcome, session);
+        }
+        if self.saving.is_none() && self.due.is_some_and(|due| due <= now) {
+            self.due = None;
+            let writer = self.writer.clone();
+            self.saving = Some(Saving { started: now, job: Job::spawn(move |_| writer.write()) });
+        }
+    }
+
+    fn schedule(&mut self, session: &Session, preferences: &Preferences, now: Duration) {
+        let wanted = Wanted {
+            change_count: session.change_count,
+            view: session.scene_view(preferences),
+            preferences: preferences.clone(),
+        };
+        let before = lock(&self.writer.wanted).replace(wanted.clone());
+        // A large scene spends at most a third of its time being saved while it is edited, and a tenth while it runs.
+        if self.version != session.status.version && !self.is_failing {
+            self.save_by(now + EDIT_DELAY.max(2 * self.last_duration));
+        } else if before.is_none_or(|before| before != wanted) {
+            let rest = if session.playback.playing { 9 * self.last_duration } else { Duration::ZERO };
+            self.save_by(now + RUN_DELAY.max(rest));
+        }
+        self.version = session.status.version;
+    }
+
+    fn save_by(&mut self, time: Duration) {
+        self.due = Some(self.due.map_or(time, |due| due.min(time)));
+    }
+
+    fn report(&mut self, outcome: Result<Saved, StorageError>, session: &mut Session) {
+        match outcome {
+            Ok(saved) => {
+                if saved == Saved::WithoutPast && self.last_saved == Saved::Whole {
+                    let text =
+                        "This scene's past is too large to be saved. Only its present cells will come back";
+                    session.events.push(SessionEvent::warning(text));
+                }
+                self.last_saved = saved;
+                self.is_failing = false;
+            }
+            Err(error) => {
+                if !self.is_failing {
+                    session.events.push(SessionEvent::error(format!("Your work is not being kept: {error}")));
+                }
+                self.is_failing = true;
+                self.save_by(session.now() + RETRY_DELAY);
+            }
+        }
+    }
+
+    /// Saves what is waiting with the next update, as the user turns to something else.
+    pub fn hurry(&mut self) {
+        self.due = self.due.map(|_| Duration::ZERO);
+    }
+
+    /// When the next save is to begin, by the session's clock.
+    pub fn due(&self) -> Option<Duration> {
+        self.due
+    }
+
+    pub fn is_saving(&self) -> bool {
+        self.saving.is_some()
+    }
+
+    pub fn data_folder(&self) -> Option<PathBuf> {
+        self.writer.folder.as_ref().map(|folder| folder.path().to_owned())
+    }
+
+    /// Every saved scene but this window's own, the newest first.
+    pub fn earlier_scenes(&self) -> Vec<EarlierScene> {
+        self.writer.folder.as_ref().map(DataFolder::earlier_scenes).unwrap_or_default()
+    }
+
+    /// Deletes those of some earlier scenes that no window has open.
+    pub fn forget(&self, scenes: &[EarlierScene], session: &mut Session) {
+        if let Some(folder) = &self.writer.folder {
+            folder.forget(scenes);
+        }
+        session.kept_timelines.clear();
+    }
+}
+
+/// On macOS, Cmd+Q ends the process as soon as the window's resources have been dropped, without any message.
+impl Drop for Autosaver {
+    fn drop(&mut self) {
+        // After a panic it is for `SceneWriter::rescue` to save, which also keeps the save before.
+        if !std::thread::panicking() {
+            self.writer.finish();
+        }
+    }
+}

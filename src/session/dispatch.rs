@@ -1,0 +1,246 @@
+//! Carries out the queued requests, one after another.
+
+use std::sync::Arc;
+
+use web_time::Instant;
+
+use super::document::{Document, History, SoupChange};
+use super::editing::{EditError, EditResult, EditTask};
+use super::event::{Activity, SessionEvent};
+use super::loading::{Builder, GridPlan};
+use super::preferences::Preferences;
+use super::request::{GridChange, Queued, Request};
+use super::{MAX_JOB_WAIT, Session};
+use crate::job::{Job, Progress};
+use crate::life::{Edges, Rule, UndoGroup};
+use crate::seed::{Method, mosaic_warning};
+
+/// A job that makes edits.
+pub(super) struct Editing {
+    job: Job<Vec<EditResult>>,
+    pub activity: Arc<Activity>,
+    sends_gliders: bool,
+    started: Instant,
+}
+
+/// Whether a request has been dealt with.
+enum Dispatch {
+    Done,
+    /// The history is out of reach just now.
+    Retry(Request),
+}
+
+impl Session {
+    /// Gets on with the requests for as long as that does not hold up the frame.
+    pub(super) fn dispatch(&mut self, preferences: &Preferences) {
+        loop {
+            self.poll_editing();
+            self.poll_loading(preferences);
+            // Asked first: an undo that ends after the frame has looked would leave it with the wrong document.
+            let is_seeking = self.runner.seek_progress().is_some();
+            let is_up_to_date = self.observe();
+            if !self.can_start_next(is_up_to_date && !is_seeking) {
+                return;
+            }
+            if let Some(Request::Edit(_)) = self.queue.front() {
+                self.start_editing();
+            } else if let Some(Queued { request, group }) = self.queue.pop_front()
+                && let Dispatch::Retry(request) = self.start(request, group, preferences)
+            {
+                return self.queue.push_front(Queued { request, group });
+            }
+        }
+    }
+
+    /// Only a move in time can begin before the frame `knows_document`.
+    fn can_start_next(&self, knows_document: bool) -> bool {
+        let Some(next) = self.queue.front() else { return false };
+        let waits_for_load = self
+            .loading
+            .as_ref()
+            .is_some_and(|loading| !loading.allows_edits || !self.queue.front_is_for_scene_on_screen());
+        self.editing.is_none() && !waits_for_load && (knows_document || matches!(next, Request::History(_)))
+    }
+
+    fn start(&mut self, request: Request, group: UndoGroup, preferences: &Preferences) -> Dispatch {
+        let mut builder = self.builder(preferences);
+        request.apply_to(&mut builder.document);
+        match request {
+            Request::Load(source) => {
+                self.start_loading(source.label(), group, move |progress| builder.load(source, progress))
+                    .allows_edits = true;
+            }
+            Request::Clear => {
+                self.start_loading("Clearing", group, |progress| builder.blank(progress));
+            }
+            Request::Soup(_) if builder.document.is_unedited_soup() => {
+                self.start_remaking("Making a soup", request, group, |progress| builder.soup(progress));
+            }
+            Request::Picture(_) if builder.document.is_unedited_picture() => {
+                self.start_remaking("Seeding", request, group, |progress| builder.picture(progress));
+            }
+            Request::FollowTheme if self.picture_needs_inverting(preferences) => {
+                self.start_remaking("Seeding", request, group, |progress| builder.picture(progress));
+            }
+            Request::FollowTheme => {}
+            Request::Soup(_) | Request::Picture(_) | Request::Select(_) => {
+                return self.change_settings(request);
+            }
+            Request::Look(change) => {
+                let update = |history: &mut History| {
+                    history.update_scene_documents(|document| document.look.apply(change))
+                };
+                return self.try_write(request, update);
+            }
+            Request::Grid(change) => return self.start_grid_change(change, builder, group),
+            Request::Rule(rule) => return self.start_rule_change(rule, builder, group),
+            Request::History(request) => self.start_seek(request),
+            Request::Edit(_) => return Dispatch::Retry(request),
+        }
+        Dispatch::Done
+    }
+
+    fn builder(&self, preferences: &Preferences) -> Builder {
+        let size = self.history_document.size_on(self.status.topology);
+        Builder {
+            runner: self.runner.clone(),
+            status: self.status,
+            document: Document { size, ..self.history_document.clone() },
+            preferences: preferences.clone(),
+            limits: self.limits,
+        }
+    }
+
+    /// Changes the history on the spot, or else gives the request back.
+    fn try_write(&self, request: Request, change: impl FnOnce(&mut History)) -> Dispatch {
+        match self.runner.try_write(change) {
+            Some(()) => Dispatch::Done,
+            None => Dispatch::Retry(request),
+        }
+    }
+
+    /// Changes settings that do not reach the present cells.
+    fn change_settings(&mut self, request: Request) -> Dispatch {
+        let is_written = self.runner.try_write(|history| request.apply_to(history.document_mut())).is_some();
+        if !is_written {
+            return Dispatch::Retry(request);
+        }
+        let document = &self.history_document;
+        match request {
+            Request::Soup(SoupChange::Preset { .. }) => {}
+            Request::Soup(_) => {
+                self.events.push(SessionEvent::info("The cells stay as they are. New soup uses this setting"))
+            }
+            Request::Picture(_) if document.placement().is_some() => {
+                self.events.push(SessionEvent::info("Your edits stay as they are. Seed uses this setting"));
+            }
+            _ => {}
+        }
+        Dispatch::Done
+    }
+
+    /// Whether the cells are a picture that can still be seen, and would be a negative in the present theme.
+    fn picture_needs_inverting(&self, preferences: &Preferences) -> bool {
+        let document = &self.history_document;
+        let is_visible = self.status.generation == 0 || document.picture.method == Method::Mosaic;
+        document.is_unedited_picture()
+            && is_visible
+            && !document.picture.image.is_text()
+            && document.picture.on_light_theme != document.theme(preferences).is_light()
+    }
+
+    fn start_grid_change(&mut self, change: GridChange, mut builder: Builder, group: UndoGroup) -> Dispatch {
+        let plan = change.plan(&self.status, builder.document.size);
+        if let GridChange::Size(size) = change {
+            builder.document.size = size;
+        }
+        match plan {
+            GridPlan::Nothing => {}
+            GridPlan::Extent => {
+                let size = builder.document.size;
+                return self
+                    .try_write(Request::Grid(change), |history| history.document_mut().choose_size(size));
+            }
+            GridPlan::Move(grid) => {
+                self.runner.stop();
+                let work = move |progress: &Progress| builder.move_to_grid(grid, progress);
+                self.start_loading("Changing the grid", group, work).settings = Some(Request::Grid(change));
+            }
+        }
+        Dispatch::Done
+    }
+
+    fn start_rule_change(&mut self, rule: Rule, builder: Builder, group: UndoGroup) -> Dispatch {
+        // Other states need another engine, which may take long to build.
+        if rule.states() != self.status.rule.states() {
+            self.runner.stop();
+            self.start_loading("Changing the rule", group, move |progress| {
+                builder.change_rule(rule, progress)
+            });
+            return Dispatch::Done;
+        }
+        match self.runner.try_write(|history| history.set_rule(rule, group)) {
+            Some(Ok(())) => self.warn_of_unstable_mosaic(rule, Edges::from_topology(self.status.topology)),
+            Some(Err(error)) => self.events.push(SessionEvent::error(error)),
+            None => return Dispatch::Retry(Request::Rule(rule)),
+        }
+        Dispatch::Done
+    }
+
+    /// Says so when a new rule or boundary is about to ruin a mosaic.
+    pub(super) fn warn_of_unstable_mosaic(&mut self, rule: Rule, edges: Edges) {
+        let document = &self.history_document;
+        let has_changed = (rule, edges) != (self.status.rule, Edges::from_topology(self.status.topology));
+        if has_changed && document.is_unedited_picture() && document.picture.method == Method::Mosaic {
+            self.events.extend(mosaic_warning(rule, edges).map(SessionEvent::warning));
+        }
+    }
+
+    fn start_editing(&mut self) {
+        let edits = self.queue.pop_edits();
+        let sends_gliders = edits.iter().any(|edit| matches!(edit, EditTask::SendGliders { .. }));
+        let runner = self.runner.clone();
+        runner.stop();
+        let job = Job::spawn_without_yielding(move |progress| {
+            runner.write(|history| edits.into_iter().map(|edit| edit.run(history, progress)).collect())
+        });
+        let activity = Activity::new("Editing", job.progress());
+        self.editing = Some(Editing { job, activity, sends_gliders, started: Instant::now() });
+    }
+
+    fn poll_editing(&mut self) {
+        let Some(editing) = &mut self.editing else { return };
+        let Some(results) = editing.job.poll_until(editing.started + MAX_JOB_WAIT) else { return };
+        let is_cancelled = editing.activity.progress.is_cancelled();
+        let sent_gliders = editing.sends_gliders && !is_cancelled;
+        self.editing = None;
+        for result in results {
+            match result {
+                Ok(event) => self.events.extend(event),
+                Err(_) if is_cancelled => {}
+                Err(error) => self.events.push(SessionEvent::error(error)),
+            }
+        }
+        // Five cells that stand still would be hard to find.
+        if sent_gliders {
+            self.play();
+        }
+    }
+
+    /// Makes the edits that have been asked for, without waiting for anything else. The window is closing.
+    pub fn finish_edits(&mut self) {
+        if let Some(mut editing) = self.editing.take() {
+            editing.job.wait();
+        }
+        self.runner.stop();
+        self.runner.cancel_seek();
+        let edits = self.queue.pop_edits();
+        let progress = Progress::default();
+        let outcome: Result<(), EditError> = self
+            .runner
+            .write(|history| edits.into_iter().try_for_each(|edit| edit.run(history, &progress).map(drop)));
+        if let Err(error) = outcome {
+            log::error!("the last edit could not be made: {error}");
+        }
+    }
+}

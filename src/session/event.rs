@@ -1,0 +1,73 @@
+//! What a session has to tell whoever shows it.
+
+use std::error::Error;
+use std::fmt::Display;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::formats::SavedCamera;
+use crate::job::Progress;
+use crate::life::{Clip, Pattern};
+
+/// Any error that is only shown.
+pub type AnyError = Box<dyn Error + Send + Sync>;
+
+#[derive(Debug)]
+pub enum SessionEvent {
+    Notice(Severity, String),
+    /// Another scene is in place: a new one, or one that undo or redo has brought back.
+    SceneLoaded(LoadInfo),
+    /// The same scene is on a grid of another size.
+    GridResized,
+    /// A pattern from the clipboard, to be put down by hand.
+    Pasted(Arc<Pattern>),
+    /// Text for the clipboard.
+    Copied(String),
+    /// The selection's cells, to show while they are dragged.
+    SelectionLifted(Clip),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Severity {
+    Info,
+    Warning,
+    Error,
+}
+
+/// What comes with a scene and matters only as it arrives.
+#[derive(Clone, Debug, Default)]
+pub struct LoadInfo {
+    /// The file that it was opened from.
+    pub file: Option<PathBuf>,
+    /// The view that it was saved with.
+    pub camera: Option<SavedCamera>,
+    /// Without a view of its own, it should be fitted to the canvas.
+    pub needs_fit: bool,
+}
+
+/// Long work, as it is shown to someone who may cancel it.
+#[derive(Debug)]
+pub struct Activity {
+    pub label: &'static str,
+    pub progress: Progress,
+}
+
+impl Activity {
+    pub fn new(label: &'static str, progress: &Progress) -> Arc<Self> {
+        Arc::new(Self { label, progress: progress.clone() })
+    }
+}
+
+impl SessionEvent {
+    pub(super) fn info(text: impl Display) -> Self {
+        Self::Notice(Severity::Info, text.to_string())
+    }
+
+    pub(super) fn warning(text: impl Display) -> Self {
+        Self::Notice(Severity::Warning, text.to_string())
+    }
+
+    pub(super) fn error(text: impl Display) -> Self {
+        Self::Notice(Severity::Error, text.to_string())
+    }
+}

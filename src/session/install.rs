@@ -1,0 +1,185 @@
+//! The job that builds other cells, and how those are put in place.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use web_time::Instant;
+
+use super::document::{History, Origin, holds_work, view_for_autosave};
+use super::event::{Activity, AnyError, LoadInfo, SessionEvent};
+use super::loaded_scene::{ReadyScene, SceneStart};
+use super::loading::Built;
+use super::preferences::Preferences;
+use super::request::{GridChange, Queued, Request};
+use super::runner::{HistoryRequest, ReplacedScene, lock};
+use super::{MAX_JOB_WAIT, Session};
+use crate::formats::SceneView;
+use crate::job::{Job, Progress};
+use crate::life::{Edges, UndoGroup};
+
+/// A photograph is gone in three generations, so it is shown for this long first.
+const PICTURE_DELAY: Duration = Duration::from_millis(1200);
+
+/// A job that builds other cells.
+pub(super) struct Loading {
+    job: Job<Result<Built, AnyError>>,
+    /// What it has built, until that can be put in place.
+    built: Option<Built>,
+    pub activity: Arc<Activity>,
+    /// The settings that the cells are being made with, if they are not the document's yet.
+    pub settings: Option<Request>,
+    /// The scene on the screen can still be edited, since nothing is built from its cells.
+    pub allows_edits: bool,
+    group: UndoGroup,
+    started: Instant,
+}
+
+impl Session {
+    pub(super) fn start_loading(
+        &mut self,
+        label: &'static str,
+        group: UndoGroup,
+        work: impl FnOnce(&Progress) -> Result<Built, AnyError> + Send + 'static,
+    ) -> &mut Loading {
+        let job = Job::spawn(work);
+        self.loading.insert(Loading {
+            activity: Activity::new(label, job.progress()),
+            job,
+            built: None,
+            settings: None,
+            allows_edits: false,
+            group,
+            started: Instant::now(),
+        })
+    }
+
+    /// Makes an unedited soup or picture again, with other settings.
+    pub(super) fn start_remaking(
+        &mut self,
+        label: &'static str,
+        settings: Request,
+        group: UndoGroup,
+        work: impl FnOnce(&Progress) -> Result<Built, AnyError> + Send + 'static,
+    ) {
+        let loading = self.start_loading(label, group, work);
+        loading.settings = Some(settings);
+        loading.allows_edits = true;
+    }
+
+    pub(super) fn poll_loading(&mut self, preferences: &Preferences) {
+        let Some(mut loading) = self.loading.take() else { return };
+        if loading.activity.progress.is_cancelled() {
+            return;
+        }
+        match loading.job.poll_until(loading.started + MAX_JOB_WAIT) {
+            Some(Ok(built)) => loading.built = Some(built),
+            Some(Err(error)) => return self.events.push(SessionEvent::error(error)),
+            None => {}
+        }
+        let waits_for_edits =
+            self.editing.is_some() || loading.allows_edits && self.queue.front_is_for_scene_on_screen();
+        if loading.built.is_some() && !waits_for_edits {
+            self.runner.stop();
+            self.runner.cancel_seek();
+            self.runner.clone().try_write(|history| self.install(&mut loading, history, preferences));
+            if loading.built.is_none() {
+                return;
+            }
+        }
+        self.loading = Some(loading);
+    }
+
+    fn install(&mut self, loading: &mut Loading, history: &mut History, preferences: &Preferences) {
+        match loading.built.take() {
+            Some(Built::Scene(scene)) => {
+                // Cells that were drawn on while they were being made again are no longer to be replaced.
+                match loading.settings.take().filter(|_| history.document().edited) {
+                    Some(request) => self.queue.push_front(Queued { request, group: loading.group }),
+                    None => self.install_scene(*scene, loading.group, history, preferences),
+                }
+            }
+            Some(Built::Cells { checkpoint, size, warnings }) => {
+                let universe = checkpoint.universe();
+                let topology = universe.topology();
+                self.warn_of_unstable_mosaic(universe.rule(), Edges::from_topology(topology));
+                self.events.extend(warnings.into_iter().map(SessionEvent::warning));
+                history.replace_cells(*checkpoint, loading.group);
+                let document = history.document_mut();
+                document.size = size;
+                if let Some(Request::Grid(GridChange::Size(size))) = loading.settings {
+                    document.choose_size(size);
+                }
+                if topology != self.status.topology {
+                    document.selection = None;
+                }
+            }
+            Some(Built::Pasted { pattern, warnings }) => {
+                self.events.extend(warnings.into_iter().map(SessionEvent::warning));
+                self.events.push(SessionEvent::Pasted(pattern));
+            }
+            None => {}
+        }
+    }
+
+    fn install_scene(
+        &mut self,
+        scene: ReadyScene,
+        group: UndoGroup,
+        history: &mut History,
+        preferences: &Preferences,
+    ) {
+        let is_link = scene.link_generation.is_some();
+        let was_edited = history.document().edited;
+        // What a link replaces is kept even if it holds no work, since whoever follows a link did not ask for that.
+        let is_kept = (holds_work(history) || is_link) && !self.kept_timelines.contains(&history.tip());
+        let kept = is_kept.then(|| {
+            let view = view_for_autosave(history, self.scene_view(preferences));
+            (history.scene(), history.tip(), history.record(), view)
+        });
+        let is_recorded = matches!(scene.start, SceneStart::Recorded(..));
+        let universe = match scene.start {
+            SceneStart::New(checkpoint, document) => history.begin_scene(checkpoint, document, group),
+            SceneStart::Recorded(universe, record) => history.begin_recorded_scene(record, universe, group),
+        };
+        if is_recorded {
+            self.kept_timelines.insert(history.tip());
+        }
+        if let Some((id, tip, mut record, view)) = kept {
+            record.drop_all_steps();
+            lock(&self.runner.replaced).push_back(ReplacedScene { id, universe, record, view });
+            self.kept_timelines.insert(tip);
+            if was_edited {
+                self.events.push(SessionEvent::info(
+                    "Your edited scene is kept: Undo brings it back, and File lists it",
+                ));
+            }
+        }
+        self.events.extend(scene.warnings.into_iter().map(SessionEvent::warning));
+        self.set_up_scene(history, scene.file, &scene.view, scene.link_generation);
+    }
+
+    /// Sets playback and the view up for a scene that has just been put in place.
+    pub(super) fn set_up_scene(
+        &mut self,
+        history: &History,
+        file: Option<PathBuf>,
+        view: &SceneView,
+        link_generation: Option<u128>,
+    ) {
+        let document = history.document();
+        let generation = history.universe().generation();
+        if document.placement().is_some() && generation == 0 {
+            self.playback.delay = PICTURE_DELAY;
+        }
+        if let Some(paused) = view.paused {
+            self.playback.playing = !paused;
+            self.playback.backwards = false;
+        }
+        if let Some(target) = link_generation.filter(|&target| target > generation) {
+            self.start_seek(HistoryRequest::Seek(target));
+        }
+        let needs_fit = link_generation.is_some() || matches!(document.origin, Origin::Pattern);
+        self.load_info = Some(LoadInfo { file, camera: view.camera, needs_fit });
+    }
+}

@@ -1,0 +1,192 @@
+//! A scene that has been built and is ready to be shown, and the document that it gets.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::document::{Document, LookOverride, Origin, SoupSettings};
+use super::picture::{ImageKind, PicturePlacement, SourceImage};
+use super::preferences::Preferences;
+use super::speed::Speed;
+use crate::formats::SceneView;
+use crate::job::Progress;
+use crate::life::{Checkpoint, HistoryRecord, Limits, Universe};
+use crate::paint::Theme;
+use crate::seed::{Crop, Fit, Scene, SceneError, SceneOptions, Soup, Source};
+
+const UNTITLED: &str = "Untitled";
+
+/// Cells from a source, with what is known about them.
+pub struct LoadedScene {
+    pub scene: Scene,
+    pub(super) name: String,
+    pub(super) origin: Origin,
+    /// The picture that the cells were made from, and the part of it that was asked for.
+    pub(super) image: Option<(SourceImage, Option<Crop>)>,
+    file: Option<PathBuf>,
+    /// For a link, the generation that it shows. A soup has yet to get there.
+    link_generation: Option<u128>,
+}
+
+/// A scene with its document, which can take the present one's place without further work.
+pub(super) struct ReadyScene {
+    pub start: SceneStart,
+    pub file: Option<PathBuf>,
+    pub link_generation: Option<u128>,
+    pub view: SceneView,
+    pub warnings: Vec<String>,
+}
+
+pub(super) enum SceneStart {
+    New(Checkpoint, Document),
+    /// Cells with a past.
+    Recorded(Universe, HistoryRecord<Document>),
+}
+
+impl LoadedScene {
+    /// The scene of a source, which may have come from a file.
+    pub fn new(
+        mut source: Source,
+        mut file: Option<&Path>,
+        options: &SceneOptions,
+        limits: Limits,
+        progress: &Progress,
+    ) -> Result<Self, SceneError> {
+        let mut link_generation = None;
+        let mut is_soup = matches!(source, Source::Soup);
+        if let Source::Link(link) = &mut source {
+            file = None;
+            link_generation = Some(link.parsed.pattern.generation);
+            // In the window the way there can be watched, and cancelled.
+            if link.soup.is_some() && !options.overrides_scene() {
+                link.parsed.pattern.generation = 0;
+                is_soup = true;
+            }
+        }
+        let (name, kind) = match &source {
+            Source::Text(words) => (words.trim().to_owned(), ImageKind::Text),
+            _ => (name_from_file(file), ImageKind::User),
+        };
+        let scene = Scene::new(source, options, limits, progress)?;
+        let mut loaded = Self::from_scene(scene, Origin::Pattern);
+        loaded.link_generation = link_generation;
+        loaded.file = file.filter(|file| file.is_file()).map(Path::to_owned);
+        if let Some((picture, _)) = &loaded.scene.picture {
+            let image = SourceImage { picture: picture.clone(), name, kind };
+            let crop = options.crop.filter(|_| kind != ImageKind::Text);
+            loaded.set_picture_origin(image, &SceneOptions { crop, ..*options });
+        } else if let Some(seed) = loaded.scene.seed.filter(|_| is_soup) {
+            loaded.name = soup_name(seed);
+            // A soup that gliders were added to has no recipe.
+            loaded.origin = loaded.scene.soup.map_or(Origin::Pattern, Origin::Soup);
+        } else {
+            loaded.name = loaded.scene.metadata.name.clone().unwrap_or(name);
+        }
+        Ok(loaded)
+    }
+
+    pub(super) fn from_image(
+        image: SourceImage,
+        options: &SceneOptions,
+        limits: Limits,
+        progress: &Progress,
+    ) -> Result<Self, SceneError> {
+        let scene = Scene::new(Source::Picture(image.picture.clone()), options, limits, progress)?;
+        let mut loaded = Self::from_scene(scene, Origin::Pattern);
+        loaded.set_picture_origin(image, options);
+        Ok(loaded)
+    }
+
+    pub(super) fn from_scene(scene: Scene, origin: Origin) -> Self {
+        Self { scene, name: UNTITLED.to_owned(), origin, image: None, file: None, link_generation: None }
+    }
+
+    fn set_picture_origin(&mut self, image: SourceImage, options: &SceneOptions) {
+        let Some((picture, framing)) = &self.scene.picture else { return };
+        let crop = options.crop.unwrap_or(Crop::whole(picture.size()));
+        let placement =
+            PicturePlacement::new(options.conversion.method, crop, framing.cells, options.fit == Fit::Cover);
+        self.origin = Origin::Picture(Arc::new(placement));
+        self.name = image.name.clone();
+        self.image = Some((image, options.crop));
+    }
+
+    /// Makes the scene's document from the one before, whose settings carry over where the scene has none of its
+    /// own. This also copies the cells for the history, which may take a while.
+    pub(super) fn prepare(self, previous: Document) -> ReadyScene {
+        let Scene { universe, metadata, scene_view, warnings, .. } = self.scene;
+        let view = scene_view.unwrap_or_default();
+        let mut document = Document {
+            name: self.name,
+            metadata: Arc::new(metadata),
+            origin: self.origin,
+            edited: view.edited,
+            selection: None,
+            ..previous
+        };
+        if let Origin::Soup(soup) = document.origin {
+            document.adopt_soup(soup, &universe, self.link_generation.is_some());
+        }
+        let mut document_bytes = 0;
+        if let Some((image, crop)) = self.image {
+            if !Arc::ptr_eq(&image.picture, &document.picture.image.picture) {
+                document_bytes = image.picture.bytes();
+            }
+            document.picture.image = image;
+            document.picture.crop = crop;
+        }
+        // Asking for the colours here spares the frames that work.
+        document_bytes += document.tint().map_or(0, |tint| tint.bytes());
+        ReadyScene {
+            start: SceneStart::New(Checkpoint::new(universe).with_document_bytes(document_bytes), document),
+            file: self.file,
+            link_generation: self.link_generation,
+            view,
+            warnings,
+        }
+    }
+}
+
+impl SceneStart {
+    pub fn document_mut(&mut self) -> &mut Document {
+        match self {
+            Self::New(_, document) => document,
+            Self::Recorded(_, record) => &mut record.present.document,
+        }
+    }
+}
+
+impl Document {
+    /// Makes the soup's settings agree with its cells. One `from_elsewhere` was not made with these settings.
+    pub(super) fn adopt_soup(&mut self, soup: Soup, universe: &Universe, from_elsewhere: bool) {
+        self.soup.seed = soup.seed;
+        if from_elsewhere {
+            self.soup = SoupSettings::from_soup(soup, universe.topology());
+            if universe.topology().is_none() {
+                self.size = soup.size;
+            }
+        }
+    }
+}
+
+impl LookOverride {
+    /// Takes over the theme and the speed that a scene was saved with, where they are not the user's own.
+    pub(super) fn override_with(&mut self, view: &SceneView, preferences: &Preferences) {
+        if let Some(theme) = view.theme.as_deref().and_then(Theme::find) {
+            self.theme = (theme.name != preferences.theme.name).then_some(*theme);
+        }
+        if let Some(speed) = view.speed.map(Speed::nearest) {
+            self.speed = (speed != preferences.speed).then_some(speed);
+        }
+    }
+}
+
+pub(super) fn soup_name(seed: u64) -> String {
+    format!("Soup {seed}")
+}
+
+fn name_from_file(file: Option<&Path>) -> String {
+    match file.and_then(Path::file_stem).filter(|stem| *stem != "-") {
+        Some(stem) => stem.to_string_lossy().trim_end_matches(".rle").trim_end_matches(".mc").to_owned(),
+        None => UNTITLED.to_owned(),
+    }
+}

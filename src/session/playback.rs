@@ -1,0 +1,323 @@
+//! Running, stepping and moving in time.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::Session;
+use super::event::{Activity, SessionEvent};
+use super::request::Request;
+use super::runner::HistoryRequest;
+use super::speed::{Speed, TICKS_PER_SECOND};
+use crate::job::{Job, Progress, runs_in_background};
+use crate::life::RevisionId;
+use crate::numbers::with_commas;
+
+/// Ticks come in bursts when frames are slow. More than this much time, and the work for it, is dropped.
+pub const MAX_BACKLOG: Duration = Duration::from_millis(125);
+/// What a tick does on the spot. An ordinary scene needs no more, and so shows each generation on time.
+const INLINE_WORK: Duration = Duration::from_millis(1);
+/// How long the thread holds the universe at a time.
+const SLICE: Duration = Duration::from_millis(4);
+/// The speed is measured over at least so long.
+const MEASURING_TIME: Duration = Duration::from_secs(1);
+
+#[derive(Default)]
+pub struct Playback {
+    pub(super) playing: bool,
+    pub(super) backwards: bool,
+    /// How much longer to stand still before running.
+    pub(super) delay: Duration,
+    pub(super) seek: Option<Seeking>,
+    /// A stroke is under way. If the run went on, its first cells would be dead before its last are drawn.
+    is_held: bool,
+    /// Single steps that have been asked for.
+    steps: u128,
+    /// The part of a generation that is due already.
+    carry: f64,
+    meter: SpeedMeter,
+    /// The thread that does what a tick could not.
+    job: Option<Job<()>>,
+}
+
+/// A move in time that someone is waiting for.
+pub(super) struct Seeking {
+    pub activity: Arc<Activity>,
+    started: Duration,
+}
+
+/// Measures from one change of generation to a later one, which is exact at slow speeds too.
+#[derive(Default)]
+struct SpeedMeter {
+    start: Option<Sample>,
+    last_generation: u128,
+    per_second: Option<f64>,
+}
+
+#[derive(Clone, Copy)]
+struct Sample {
+    time: Duration,
+    generation: u128,
+    scene: RevisionId,
+    speed: Speed,
+}
+
+impl SpeedMeter {
+    fn add(&mut self, sample: Sample) {
+        if sample.generation == self.last_generation {
+            return;
+        }
+        self.last_generation = sample.generation;
+        if let Some(start) =
+            self.start.filter(|start| start.scene == sample.scene && start.speed == sample.speed)
+        {
+            let elapsed = sample.time - start.time;
+            if elapsed < MEASURING_TIME {
+                return;
+            }
+            self.per_second =
+                Some(sample.generation.abs_diff(start.generation) as f64 / elapsed.as_secs_f64());
+        }
+        self.start = Some(sample);
+    }
+}
+
+impl Playback {
+    pub fn is_playing(&self) -> bool {
+        self.playing
+    }
+
+    pub fn is_backwards(&self) -> bool {
+        self.backwards
+    }
+
+    /// Whether it is on its way to another moment.
+    pub fn is_seeking(&self) -> bool {
+        self.seek.is_some()
+    }
+
+    /// The generations a second really reached, once there has been time to tell.
+    pub fn measured_speed(&self) -> Option<f64> {
+        self.meter.per_second
+    }
+
+    /// Whether generations are on their way.
+    pub fn is_active(&self) -> bool {
+        self.playing || self.steps > 0 || self.seek.is_some() || self.job.is_some()
+    }
+}
+
+impl Session {
+    /// Runs forwards. The first generation comes at once, however slow the speed.
+    pub fn play(&mut self) {
+        self.playback.playing = true;
+        self.playback.backwards = false;
+        self.playback.carry = 1.0;
+        self.playback.delay = Duration::ZERO;
+    }
+
+    pub fn pause(&mut self) {
+        if self.playback.playing {
+            self.playback.playing = false;
+            self.runner.stop();
+        }
+    }
+
+    /// Plays or pauses. A move in time that takes long enough to be noticed is stopped instead.
+    pub fn toggle_playing(&mut self) {
+        let now = self.clock.now();
+        if self.playback.seek.as_ref().is_some_and(|seek| now - seek.started > MAX_BACKLOG) {
+            self.runner.cancel_seek();
+        } else if self.playback.playing {
+            self.pause();
+        } else {
+            self.play();
+        }
+    }
+
+    /// Plays backwards, or pauses if it does so already.
+    pub fn toggle_playing_backwards(&mut self) {
+        if self.playback.playing && self.playback.backwards {
+            self.pause();
+        } else {
+            self.runner.stop();
+            self.play();
+            self.playback.backwards = true;
+        }
+    }
+
+    /// Pauses, and goes on by one generation.
+    pub fn step(&mut self) {
+        self.pause();
+        self.playback.steps += 1;
+    }
+
+    pub fn step_back(&mut self) {
+        self.move_in_time(HistoryRequest::Back(1));
+    }
+
+    /// Goes back to the scene's first generation.
+    pub fn restart(&mut self) {
+        self.move_in_time(HistoryRequest::Seek(0));
+    }
+
+    /// Pauses at a generation, earlier or later.
+    pub fn go_to(&mut self, generation: u128) {
+        let first = self.status.first_generation;
+        if generation < first {
+            self.events
+                .push(SessionEvent::error(format!("This scene begins at generation {}", with_commas(first))));
+        } else {
+            self.move_in_time(HistoryRequest::Seek(generation));
+        }
+    }
+
+    /// Undoes the last step, which may be a scene that is still on its way.
+    pub fn undo(&mut self) {
+        let was_loading = self.cancel_loading();
+        if !was_loading {
+            self.move_in_time(HistoryRequest::Undo);
+        }
+    }
+
+    pub fn redo(&mut self) {
+        self.move_in_time(HistoryRequest::Redo);
+    }
+
+    /// Makes a run wait while a stroke is under way.
+    pub fn hold_run(&mut self, is_held: bool) {
+        self.playback.is_held = is_held;
+    }
+
+    /// Whether the cells are about to change in another way than by running.
+    pub fn is_changing(&self) -> bool {
+        self.playback.is_held || self.is_busy()
+    }
+
+    /// Whether the thread has more generations to do than it can finish between two ticks.
+    pub fn is_falling_behind(&self) -> bool {
+        self.playback.job.is_some() && self.runner.queued_generations() > 0
+    }
+
+    /// Pauses, and drops the generations that are queued, such as a step that takes long.
+    pub fn stop(&mut self) {
+        self.playback.playing = false;
+        self.playback.steps = 0;
+        self.runner.stop();
+    }
+
+    fn move_in_time(&mut self, request: HistoryRequest) {
+        self.stop();
+        self.request(Request::History(request));
+    }
+
+    pub(super) fn start_seek(&mut self, request: HistoryRequest) {
+        let started = self.clock.now();
+        let activity = || Activity::new("Going there", &Progress::default());
+        self.playback.seek.get_or_insert_with(|| Seeking { activity: activity(), started });
+        self.runner.send(request);
+    }
+
+    /// Reports how far a move in time has come, and gives it up if it has been cancelled.
+    pub(super) fn follow_seek(&mut self) {
+        let Some(seek) = &self.playback.seek else { return };
+        let Some(fraction) = self.runner.seek_progress() else {
+            self.playback.seek = None;
+            return;
+        };
+        let outcome = seek.activity.progress.report((fraction * 1000.0) as u64, 1000);
+        if outcome.is_err() {
+            self.runner.cancel_seek();
+            self.playback.seek = None;
+        }
+    }
+
+    pub(super) fn measure_speed(&mut self, speed: Speed) {
+        if !self.playback.playing {
+            self.playback.meter = SpeedMeter::default();
+        } else if self.playback.is_held {
+            self.playback.meter.start = None;
+        } else {
+            let status = &self.status;
+            let sample =
+                Sample { time: self.clock.now(), generation: status.generation, scene: status.scene, speed };
+            self.playback.meter.add(sample);
+        }
+    }
+
+    /// One tick of the fixed timestep: queues the generations that are due, does what it can at once, and leaves
+    /// the rest to a thread.
+    pub fn tick(&mut self, speed: Speed) {
+        if self.playback.job.as_mut().and_then(Job::poll).is_some() {
+            self.playback.job = None;
+        }
+        self.playback.delay =
+            self.playback.delay.saturating_sub(Duration::from_secs_f64(1.0 / TICKS_PER_SECOND));
+        if let Some(error) = self.runner.take_error() {
+            self.pause();
+            self.events.push(SessionEvent::error(format!("Stopped: {error}")));
+        }
+        if !self.is_busy() {
+            self.queue_due_generations(speed);
+        }
+        let has_work = self.runner.queued_generations() > 0 || self.runner.seek_progress().is_some();
+        if has_work && self.playback.job.is_none() {
+            self.start_work();
+        }
+    }
+
+    fn queue_due_generations(&mut self, speed: Speed) {
+        let playback = &mut self.playback;
+        if playback.steps > 0 {
+            self.runner.queue_generations(playback.steps, u128::MAX);
+            playback.steps = 0;
+        }
+        let is_waiting =
+            !playback.delay.is_zero() || playback.is_held || self.runner.seek_progress().is_some();
+        if !playback.playing || is_waiting {
+            return;
+        }
+        let due = playback.carry + speed.per_second() / TICKS_PER_SECOND;
+        playback.carry = due.fract();
+        if !playback.backwards {
+            let max = (speed.per_second() * MAX_BACKLOG.as_secs_f64()).ceil();
+            self.runner.queue_generations(due as u128, max as u128);
+        } else if self.status.generation <= self.status.first_generation {
+            playback.playing = false;
+        } else if due >= 1.0 {
+            self.runner.send(HistoryRequest::Back(due as u128));
+        }
+    }
+
+    fn start_work(&mut self) {
+        // An undo may bring back a universe of any size.
+        let is_quick = self.status.is_small
+            && self.runner.is_on_time()
+            && self.playback.seek.is_none()
+            && !self.is_busy();
+        let is_done = if is_quick { !self.runner.work(INLINE_WORK) } else { false };
+        if is_done {
+            return;
+        }
+        let runner = self.runner.clone();
+        self.playback.job = Some(Job::spawn(move |progress| {
+            if runs_in_background() {
+                while progress.check().is_ok() && runner.work(SLICE) {}
+            } else {
+                runner.work(3 * SLICE);
+            }
+        }));
+    }
+
+    /// Does a slice of the running that is queued, without a tick, and says whether more may follow.
+    #[cfg(test)]
+    pub fn run_queued(&mut self) -> bool {
+        let had_work = self.runner.queued_generations() > 0 || self.runner.seek_progress().is_some();
+        if had_work {
+            self.runner.work(SLICE);
+        }
+        if self.playback.job.as_mut().and_then(Job::poll).is_some() {
+            self.playback.job = None;
+        }
+        had_work || self.playback.job.is_some() || self.playback.seek.is_some() || self.runner.has_changed()
+    }
+}

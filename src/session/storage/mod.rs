@@ -1,0 +1,13 @@
+//! The data folder, and the files in it.
+
+mod document_json;
+mod error;
+mod folder;
+mod history_file;
+mod picture_json;
+mod scene_file;
+
+pub use error::StorageError;
+pub use folder::{DataFolder, EarlierScene, HistoryUpdate};
+pub use history_file::HistoryEncoder;
+pub use scene_file::read_scene;
