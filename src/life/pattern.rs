@@ -1,6 +1,6 @@
 //! What a pattern file holds.
 
-use super::{CellSet, Cells, Limits, OutOfMemory, Quadtree, Rect, Rule, Span, Topology};
+use super::{CellSet, Cells, Limits, OutOfMemory, Quadtree, Rect, Rule, RuleSpec, Span, Topology};
 
 /// Cells, with all that a file says about them.
 #[derive(Debug, Default)]
@@ -43,6 +43,13 @@ impl Pattern {
         }
         self.rule = rule;
         Ok(dropped)
+    }
+}
+
+impl RuleSpec {
+    /// A pattern's rule and grid.
+    pub fn from_pattern<C>(pattern: &Pattern<C>) -> Self {
+        Self { rule: pattern.rule, topology: pattern.topology, has_marker_states: false }
     }
 }
 

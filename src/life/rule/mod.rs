@@ -3,14 +3,14 @@
 mod hensel;
 mod parse;
 mod presets;
+mod spec;
 #[cfg(test)]
 mod tests;
 mod write;
 
 pub use parse::RuleError;
 pub use presets::{RulePreset, presets};
-
-use super::{Pattern, Topology};
+pub use spec::RuleSpec;
 
 /// Nine cells as bits, from high to low: NW, N, NE, W, the cell itself, E, SW, S, SE.
 pub type NeighbourMask = u16;
@@ -162,31 +162,5 @@ impl Rule {
 impl Default for Rule {
     fn default() -> Self {
         Self::LIFE
-    }
-}
-
-/// A rule as it is written in files and typed: with or without a grid suffix.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct RuleSpec {
-    /// The rule itself.
-    pub rule: Rule,
-    /// The grid of the suffix.
-    pub topology: Option<Topology>,
-    /// A History or Super rule: its further states only mark cells, and the odd ones are alive.
-    pub has_marker_states: bool,
-}
-
-impl RuleSpec {
-    /// A pattern's rule and grid.
-    pub fn from_pattern<C>(pattern: &Pattern<C>) -> Self {
-        Self { rule: pattern.rule, topology: pattern.topology, has_marker_states: false }
-    }
-
-    /// The state that a file's state stands for; `None` if the rule has no such state.
-    pub fn state_from_file(&self, written: u32) -> Option<u8> {
-        if self.has_marker_states {
-            return Some(written as u8 % 2);
-        }
-        (written < self.rule.states.into()).then_some(written as u8)
     }
 }

@@ -1,16 +1,11 @@
-//! Reads a rule in any of the spellings that people use.
-
-use std::str::FromStr;
+//! Reads a rule that is spelt out, in any of the notations that people use.
 
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use base64::{Engine, alphabet};
 
 use super::write::map_masks;
-use super::{CENTRE, Neighbourhood, Rule, RuleSpec, RuleTable, hensel, presets};
-use crate::life::{Topology, TopologyError};
-
-/// No rule is as long as this, so no more of a mistake is quoted.
-const MAX_LENGTH: usize = 400;
+use super::{CENTRE, Neighbourhood, Rule, RuleTable, hensel};
+use crate::life::TopologyError;
 
 /// Why a rule was refused.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -37,34 +32,6 @@ pub enum RuleError {
 fn letters_for(count: u32) -> String {
     let letters = hensel::letters(count);
     if letters.is_empty() { "no letters".to_owned() } else { format!("only the letters {letters}") }
-}
-
-impl FromStr for RuleSpec {
-    type Err = RuleError;
-
-    fn from_str(text: &str) -> Result<Self, RuleError> {
-        if text.len() > MAX_LENGTH {
-            return Err(RuleError::Unknown(format!("{}...", &text[..text.floor_char_boundary(40)])));
-        }
-        let (typed, suffix) =
-            text.split_once(':').map_or((text, None), |(rule, suffix)| (rule, Some(suffix)));
-        let typed = typed.trim();
-        let without = |ending: &str| {
-            let (bare, last) = typed.split_at_checked(typed.len().checked_sub(ending.len())?)?;
-            last.eq_ignore_ascii_case(ending).then_some(bare)
-        };
-        let marked = without("History").or_else(|| without("Super")).and_then(|bare| parse_rule(bare).ok());
-        let marked = marked.filter(|rule| rule.states == 2);
-        Ok(Self {
-            rule: marked.map_or_else(|| parse_rule(typed), Ok)?,
-            topology: suffix.map(Topology::from_suffix).transpose()?.flatten(),
-            has_marker_states: marked.is_some(),
-        })
-    }
-}
-
-fn parse_rule(typed: &str) -> Result<Rule, RuleError> {
-    parse_notation(typed).or_else(|error| presets::find_by_name(typed).ok_or(error))
 }
 
 /// A rule that is spelt out rather than named.

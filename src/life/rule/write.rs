@@ -5,7 +5,7 @@ use std::fmt;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 
-use super::{ALL, CENTRE, NeighbourMask, Neighbourhood, Rule, RuleSpec, hensel};
+use super::{ALL, CENTRE, NeighbourMask, Neighbourhood, Rule, hensel};
 
 /// The cases of a `MAP` rule, in the order of its bits.
 pub(super) fn map_masks(neighbourhood: Neighbourhood) -> impl Iterator<Item = NeighbourMask> {
@@ -58,11 +58,5 @@ impl fmt::Display for Rule {
             (None, 2) => write!(f, "MAP{}", self.map_base64()),
             (None, states) => write!(f, "MAP{}/{states}", self.map_base64()),
         }
-    }
-}
-
-impl fmt::Display for RuleSpec {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}{}", self.rule, self.topology.map(|grid| format!(":{grid}")).unwrap_or_default())
     }
 }

@@ -6,17 +6,11 @@
 use std::array::from_fn;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use super::gates::{A, B, C, choose, full_add};
 use super::program::Program;
 use super::{Kernel, Lanes, VectorTask};
 use crate::life::Rule;
 use crate::life::rule::{CENTRE, NeighbourMask, RuleTable};
-
-/// The inputs of a truth table: an expression in them is the table of that expression.
-const A: i32 = 0xF0;
-const B: i32 = 0xCC;
-const C: i32 = 0xAA;
-/// `if a { b } else { c }`.
-pub(super) const CHOICE: i32 = A & B | !A & C;
 
 /// A rule, made ready for the kernel.
 #[derive(Clone, Debug)]
@@ -144,22 +138,6 @@ impl<V: Lanes> RowSums<V> {
         let (low, high) = full_add(west, east, cells);
         Self { cells, sides: (west.xor(east), west.and(east)), low, high }
     }
-}
-
-/// The low and the high bit of `a + b + c`.
-#[inline(always)]
-pub(super) fn full_add<V: Lanes>(a: V, b: V, c: V) -> (V, V) {
-    let odd = a.xor(b);
-    let low = V::ternary_gate::<{ A ^ B ^ C }>(a, b, c, odd.xor(c));
-    // The carry is told from the sum rather than from `c`. The instruction overwrites one input, and
-    // this way there is one to spare.
-    (low, V::ternary_gate::<{ A & B | (A ^ B) & !C & 0xFF }>(a, b, low, a.and(b).or(odd.and(c))))
-}
-
-/// `if choice { yes } else { no }`.
-#[inline(always)]
-pub(super) fn choose<V: Lanes>(choice: V, yes: V, no: V) -> V {
-    V::ternary_gate::<CHOICE>(choice, yes, no, no.xor(choice.and(yes.xor(no))))
 }
 
 /// The next generation of a row, from its sums and those of the rows beside it.

@@ -3,6 +3,7 @@
 
 pub mod ageing;
 mod circuit;
+mod gates;
 mod interpreter;
 mod lanes;
 pub mod memory;

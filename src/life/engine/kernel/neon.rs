@@ -2,7 +2,7 @@
 
 use std::arch::aarch64::*;
 
-use super::circuit::CHOICE;
+use super::gates::CHOICE;
 use super::{Lanes, Quad};
 
 #[derive(Clone, Copy)]

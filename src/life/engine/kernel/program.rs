@@ -6,7 +6,6 @@
 
 use std::array::from_fn;
 
-use super::interpreter::first_line;
 use crate::life::rule::{CENTRE, RuleTable};
 
 /// The signals that are given: the nine cells by their bit in a [`crate::life::rule::NeighbourMask`], no cells, all
@@ -15,6 +14,18 @@ pub const ZEROS: usize = 9;
 pub const ONES: usize = 10;
 pub const COUNT: usize = 11;
 const INPUT_SIGNALS: usize = 15;
+
+/// A signal is eight lines, each as long as the widest vector.
+pub const LINES: usize = 8;
+
+/// The interpreter's memory begins with three columns of `LINES + 2` lines: the cells to the east, the cells themselves
+/// and those to the west. The nine inputs are overlapping windows on them. The other places follow.
+pub const COLUMN: usize = LINES + 2;
+
+/// The first line of a place.
+pub const fn first_line(slot: usize) -> usize {
+    if slot < ZEROS { slot % 3 * COLUMN + 2 - slot / 3 } else { 3 * COLUMN + (slot - ZEROS) * LINES }
+}
 
 /// The orders of splitting that are tried: by count first or not at all, and the neighbours by edges, by
 /// corners, round the ring or in rows.

@@ -1,8 +1,9 @@
 //! The sweep over rows in which a cell's neighbours are the same bit of the neighbouring bytes.
 
 use super::circuit::{Gates, Logic, RowSums, Sweep};
-use super::interpreter::RowsTask;
-use super::{Circuit, Kernel, Lanes, MAX_VECTOR_BYTES};
+use super::interpreter::{Interpreter, Line};
+use super::program::{COLUMN, LINES, Program};
+use super::{Circuit, Kernel, Lanes, MAX_VECTOR_BYTES, VectorTask};
 
 /// Rows to advance by one generation. In each, byte 0 lies west of the cells, which are bytes
 /// `1..=length`. Up to a vector's width of bytes after those are overwritten too.
@@ -72,5 +73,35 @@ unsafe fn sums<V: Lanes>(west: *const u8) -> RowSums<V> {
     unsafe {
         let (cells, east) = (west.add(1).cast::<V>(), west.add(2).cast::<V>());
         RowSums::new(west.cast::<V>().read_unaligned(), cells.read_unaligned(), east.read_unaligned())
+    }
+}
+
+/// One generation of the dense engine's rows.
+struct RowsTask<'a>(&'a Program, Rows<'a>);
+
+impl VectorTask for RowsTask<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<V: Lanes>(self) {
+        let RowsTask(program, Rows { from, to, stride, length }) = self;
+        let (mut interpreter, count) = (Interpreter::new(program), to.len() / stride);
+        for top in (0..count).step_by(LINES) {
+            let rows = LINES.min(count - top);
+            for x in (0..length).step_by(MAX_VECTOR_BYTES) {
+                let columns = interpreter.columns();
+                for line in 0..rows + 2 {
+                    let row = &from[(top + line) * stride + x..][..MAX_VECTOR_BYTES + 2];
+                    for column in 0..3 {
+                        columns[column * COLUMN + line] =
+                            Line(bytemuck::pod_read_unaligned(&row[2 - column..][..MAX_VECTOR_BYTES]));
+                    }
+                }
+                for (line, Line(words)) in interpreter.run::<V>()[..rows].iter().enumerate() {
+                    to[(top + line) * stride + x + 1..][..MAX_VECTOR_BYTES]
+                        .copy_from_slice(bytemuck::bytes_of(words));
+                }
+            }
+        }
     }
 }

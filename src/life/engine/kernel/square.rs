@@ -1,8 +1,11 @@
 //! The sweep over a square of 64 x 64 cells, which is a tile with its rim, or four of HashLife's leaves.
 
+use std::array::from_fn;
+
 use super::circuit::{Gates, Logic, RowSums, Sweep};
-use super::interpreter::SquareTask;
-use super::{Circuit, Kernel, Lanes, Quad, ageing};
+use super::interpreter::{Interpreter, Line};
+use super::program::{COLUMN, LINES, Program};
+use super::{Circuit, Kernel, Lanes, Quad, VectorTask, ageing};
 use crate::life::layers::MAX_LAYERS;
 
 /// Cell `(x, y)` is bit `x` of `[y % 16][y / 16]`: each vector holds four rows that lie 16 apart, so the
@@ -131,4 +134,33 @@ impl Sweep for SquareSweep<'_> {
 #[inline(always)]
 fn sums<Q: Quad>(cells: Q) -> RowSums<Q> {
     RowSums::new(cells.shifted_up(), cells, cells.shifted_down())
+}
+
+/// One generation of a square. A line holds two of its vectors, eight apart.
+struct SquareTask<'a>(&'a Program, &'a Square, &'a mut Square);
+
+impl VectorTask for SquareTask<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<V: Lanes>(self) {
+        let SquareTask(program, Square(from), to) = self;
+        let mut interpreter = Interpreter::new(program);
+        let columns = interpreter.columns();
+        let above = V::Quad::load(from[15]).to_next_lanes().words();
+        let below = V::Quad::load(from[0]).to_previous_lanes().words();
+        for line in 0..COLUMN {
+            let halves = [
+                if line == 0 { above } else { from[line - 1] },
+                if line > LINES { below } else { from[line + 7] },
+            ];
+            let cells: [u64; 8] = from_fn(|word| halves[word / 4][word % 4]);
+            columns[line] = Line(from_fn(|word| cells[word] >> 1));
+            columns[COLUMN + line] = Line(cells);
+            columns[2 * COLUMN + line] = Line(from_fn(|word| cells[word] << 1));
+        }
+        for (line, Line(words)) in interpreter.run::<V>().iter().enumerate() {
+            (to.0[line], to.0[line + LINES]) = (from_fn(|word| words[word]), from_fn(|word| words[4 + word]));
+        }
+    }
 }
