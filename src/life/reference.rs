@@ -7,7 +7,8 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
-use super::layers::{Layer, weight};
+use super::cells::Layer;
+use super::layers::weight;
 use super::{Boundary, CellSet, Cells, Rule, RuleSpec, StateRun, Topology, live_runs};
 
 /// The cells that are not dead, as `(x, y, state)` in reading order.

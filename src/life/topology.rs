@@ -41,8 +41,15 @@ pub enum TopologyError {
     Size(#[from] SizeError),
 }
 
+impl Boundary {
+    /// The smallest grid with this boundary that holds `size`: a sphere is square.
+    pub fn grid_for(self, size: Size) -> Topology {
+        Topology::unshifted(self, if self == Self::Sphere { size.bounding_square() } else { size })
+    }
+}
+
 impl Topology {
-    pub(super) fn unshifted(boundary: Boundary, size: Size) -> Self {
+    fn unshifted(boundary: Boundary, size: Size) -> Self {
         Self { boundary, size, endless: [false; 2], shift: [0; 2] }
     }
 

@@ -1,43 +1,16 @@
-//! The engines that advance cells, and the vector kernel that they run on.
+//! The engines that advance cells.
 
 mod dense;
 mod hashlife;
-mod kernel;
 mod tiles;
 
 pub use dense::Dense;
 pub use hashlife::HashLife;
-pub use kernel::{Kernel, KernelError, memory};
 pub use tiles::Tiles;
 use web_time::Instant;
 
 use super::OutOfMemory;
 use crate::job::Cancelled;
-
-/// A way of advancing a universe. All give the same cells.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Engine {
-    /// Every cell of a rectangle, one bit each, in every generation. Best on fresh soup.
-    Dense,
-    /// Only the tiles in which something happens. Best once a soup thins out.
-    Tiles,
-    /// Remembers the future of every block that it has seen. Best on whatever repeats.
-    HashLife,
-}
-
-impl Engine {
-    /// All three.
-    pub const ALL: [Engine; 3] = [Self::Dense, Self::Tiles, Self::HashLife];
-
-    /// The name on the command line and in JSON.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Dense => "dense",
-            Self::Tiles => "tiles",
-            Self::HashLife => "hashlife",
-        }
-    }
-}
 
 /// Why an engine cannot take some cells, or cannot go on with them. It keeps the last whole generation.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

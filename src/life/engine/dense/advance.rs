@@ -21,8 +21,8 @@ use web_time::Instant;
 use super::Dense;
 use super::ghosts::Ghosts;
 use super::layout::Layout;
-use crate::life::engine::kernel::{Circuit, Kernel, Rows};
 use crate::life::engine::{EngineError, StepRequest};
+use crate::life::kernel::{Circuit, Kernel, Rows};
 
 /// The most generations in one pass over the grid.
 const MAX_PASS_DEPTH: usize = 32;

@@ -1,7 +1,7 @@
 //! The two passes that a rule with dying cells needs, before and after the kernel's.
 
 use super::Dense;
-use crate::life::engine::kernel::ageing::{self, BLOCK_BYTES};
+use crate::life::kernel::ageing::{self, BLOCK_BYTES};
 
 impl Dense {
     /// Finds the cells that count as neighbours.

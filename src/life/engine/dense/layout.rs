@@ -15,7 +15,7 @@
 //! The two outer bytes repeat cells from the other end. Cells -1 and `width` are ghosts, which show what
 //! lies beyond the boundary, and cells after that hold rubbish. One ghost row lies above the grid, and one below.
 
-use crate::life::engine::kernel::MAX_VECTOR_BYTES;
+use crate::life::kernel::MAX_VECTOR_BYTES;
 use crate::life::{OutOfMemory, Size, bits};
 
 #[derive(Clone, Copy, Debug)]

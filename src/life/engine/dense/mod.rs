@@ -14,9 +14,9 @@ use ghosts::Ghosts;
 use layout::{BitPosition, Layout, Plane};
 
 use super::EngineError;
-use super::kernel::Circuit;
-use crate::life::layers::{self, Layer};
-use crate::life::{Cells, Limits, Rect, Rule, Size, Span, Topology, Viewport, bits};
+use crate::life::cells::Layer;
+use crate::life::kernel::Circuit;
+use crate::life::{Cells, Limits, Rect, Rule, Size, Span, Topology, Viewport, bits, layers};
 
 /// On the plane, the box is made anew when the cells come this near to its edge.
 const MIN_MARGIN: u128 = 16;

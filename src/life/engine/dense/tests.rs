@@ -159,3 +159,9 @@ fn drawing_matches_a_count_of_the_cells() {
         assert!(texels == expected, "case {case}: {view:?} of {}", reference.topology);
     }
 }
+
+#[test]
+#[cfg(target_arch = "aarch64")]
+fn neon_is_among_the_kernels_that_are_tested() {
+    assert_eq!(Kernel::best().name(), "neon");
+}

@@ -3,7 +3,7 @@
 use std::array::from_fn;
 
 use crate::life::engine::StepRequest;
-use crate::life::engine::kernel::{Circuit, Kernel, SquareRing};
+use crate::life::kernel::{Circuit, Kernel, SquareRing};
 use crate::life::quadtree::{BlockId, EMPTY, LEAF_LEVEL, Leaf, Store, UNKNOWN};
 
 /// The blocks that are worked out between two looks at the clock and the memory.

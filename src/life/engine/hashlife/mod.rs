@@ -5,8 +5,8 @@ mod future;
 
 use future::{Interrupt, ODD_STEP, Solver, StepWork};
 
-use super::kernel::Circuit;
 use super::{EngineError, StepRequest};
+use crate::life::kernel::Circuit;
 use crate::life::quadtree::{BlockId, EMPTY, LEAF_LEVEL, Quadtree, Store, UNKNOWN};
 use crate::life::{Limits, Rule, Topology};
 

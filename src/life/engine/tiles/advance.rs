@@ -4,8 +4,8 @@ use rayon::prelude::*;
 
 use super::tile::{self, ALL_TILES, HALO, OWNED_CELLS, StepResult};
 use super::{TileId, Tiles};
-use crate::life::engine::kernel::{Square, SquareRing, memory};
 use crate::life::engine::{EngineError, StepRequest};
+use crate::life::kernel::{Square, SquareRing, memory};
 use crate::life::layers::MAX_LAYERS;
 
 /// The tiles that a thread steps between looks at the clock.

@@ -3,7 +3,7 @@
 use super::Tiles;
 use super::tile::{self, ALL_TILES, HALO, SIDE, TileKey};
 use crate::life::engine::EngineError;
-use crate::life::engine::kernel::Square;
+use crate::life::kernel::Square;
 use crate::life::{Boundary, GhostCell, bits};
 
 impl Tiles {

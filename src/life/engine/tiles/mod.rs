@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use tile::{ALL_TILES, CENTRE, HALO, SIDE, StepResult, TileKey, TileMask};
 
 use super::EngineError;
-use super::kernel::{Circuit, Square, memory};
+use crate::life::kernel::{Circuit, Square, memory};
 use crate::life::{Cells, Limits, Rect, Rule, Span, TexelPlotter, Topology, Viewport, bits, layers};
 
 /// An index into the lists of tiles. Tile 0 is always empty, and stands for all that do not exist.

@@ -6,7 +6,7 @@
 use std::array::from_fn;
 
 use crate::life::Rect;
-use crate::life::engine::kernel::{Square, SquareRing};
+use crate::life::kernel::{Square, SquareRing};
 
 pub const SIDE: i64 = 48;
 pub const HALO: i64 = 8;

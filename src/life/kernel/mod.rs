@@ -110,7 +110,7 @@ impl Kernel {
 
     /// Runs ordinary code with this kernel's instructions open to the compiler. Only what is inlined into
     /// `work` gets them, so mark the closure and what it calls `#[inline(always)]`.
-    pub(super) fn vectorised<T>(self, work: impl FnOnce() -> T) -> T {
+    pub(in crate::life) fn vectorised<T>(self, work: impl FnOnce() -> T) -> T {
         struct Closure<F>(F);
         impl<T, F: FnOnce() -> T> VectorTask for Closure<F> {
             type Output = T;
@@ -139,13 +139,5 @@ impl Kernel {
             #[cfg(test)]
             InstructionSet::Avx512Model => task.run::<Portable<8, true>>(),
         }
-    }
-}
-
-#[cfg(all(test, target_arch = "aarch64"))]
-mod tests {
-    #[test]
-    fn neon_is_among_the_kernels_that_are_tested() {
-        assert_eq!(super::Kernel::best().name(), "neon");
     }
 }

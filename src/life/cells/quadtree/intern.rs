@@ -1,6 +1,6 @@
 //! A list in which every value stands once, so that its index can stand for it.
 
-use crate::life::engine::memory;
+use crate::life::kernel::memory;
 
 /// What a [`InternTable`] holds.
 pub trait Interned {

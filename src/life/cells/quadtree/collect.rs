@@ -1,7 +1,7 @@
 //! Garbage collection: keeps the blocks that are still needed, and closes the gaps between them.
 
 use super::store::{BlockId, EMPTY, Store, UNKNOWN, leaf_id, leaf_index};
-use crate::life::engine::memory;
+use crate::life::kernel::memory;
 
 /// A set of indices that can tell each member's place among the members.
 struct MarkSet {

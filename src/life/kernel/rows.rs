@@ -18,7 +18,7 @@ pub struct Rows<'a> {
 
 impl Kernel {
     /// The step from an `odd` generation or an even one. It knows nothing of dying cells.
-    pub(in crate::life::engine) fn step_rows(self, circuit: &Circuit, odd: bool, rows: Rows) {
+    pub(in crate::life) fn step_rows(self, circuit: &Circuit, odd: bool, rows: Rows) {
         match circuit.logic_for(odd) {
             Logic::Totalistic(counter) => counter.run(self, rows),
             Logic::Program(program) => self.dispatch(RowsTask(program, rows)),

@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 use super::{
     BlockId, Corner, EMPTY, LEAF_LEVEL, Leaf, Quadtree, Store, overlap, quarter_corner, root_corner,
 };
-use crate::life::layers::{self, Layer};
-use crate::life::{Cells, Limits, OutOfMemory, Rect, Span, bits};
+use crate::life::cells::Layer;
+use crate::life::{Cells, Limits, OutOfMemory, Rect, Span, bits, layers};
 
 /// A block's row and column among the blocks of its level.
 type PlacedBlock = ((i64, i64), BlockId);

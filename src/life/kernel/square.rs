@@ -43,7 +43,7 @@ impl Kernel {
     /// Advances the first squares of `films`, one film a layer, from an `odd` generation or an even one. With
     /// each generation, one more ring at the edge is rubbish.
     #[inline(always)]
-    pub(in crate::life::engine) fn step_square(
+    pub(in crate::life) fn step_square(
         self,
         circuit: &Circuit,
         odd: bool,

@@ -1,176 +1,43 @@
-//! Live cells on their way between sources, engines and files.
+//! Cells kept in memory row by row, and the runs of one state that go into and come out of them.
 
-use std::cell::Cell;
-use std::convert::Infallible;
+use super::{Cells, Layer, Span};
+use crate::life::layers::{self, MAX_LAYERS, state_from_layers};
+use crate::life::{bits, live_runs};
 
-use rustc_hash::FxHashSet;
-
-use super::layers::{self, Layer};
-use super::{Quadtree, Rect, StateRun, bits};
-use crate::job::Progress;
-
-/// A stretch of one row. Bit `i` of word `k` is the cell `(x + 64k + i, y)`.
-#[derive(Clone, Copy, Debug)]
-#[allow(missing_docs, reason = "described above")]
-pub struct Span<'a> {
+/// Cells of one state, side by side.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs, reason = "the names say it")]
+pub struct StateRun {
     pub x: i64,
     pub y: i64,
-    pub bits: &'a [u64],
+    pub length: usize,
+    pub state: u8,
 }
 
-impl Span<'_> {
-    /// From the first live cell to the last.
+impl StateRun {
+    /// Visits the cells that are not dead, in reading order. One stretch may continue another.
     #[inline]
-    pub fn bounds(&self) -> Option<Rect> {
-        let (first, last) = bits::extent(self.bits)?;
-        Some(Rect { left: self.x + first as i64, top: self.y, right: self.x + last as i64, bottom: self.y })
-    }
-}
-
-/// Anything that can list its live cells. They are streamed, so a large soup goes into a universe, and
-/// a universe into a file, with no copy in between.
-pub trait Cells {
-    /// Visits spans that hold every live cell once, top to bottom and left to right, until `visit` fails.
-    fn try_for_each_span<E>(&self, visit: impl FnMut(Span) -> Result<(), E>) -> Result<(), E>;
-
-    /// How many [`layers`] the cells have. All else here speaks of layer 0, where dying cells count as live.
-    fn layers(&self) -> usize {
-        1
-    }
-
-    /// Visits the spans of any layer.
-    fn try_for_each_span_in<E>(
-        &self,
-        layer: usize,
-        visit: impl FnMut(Span) -> Result<(), E>,
+    pub fn try_for_each<E>(
+        cells: &impl Cells,
+        mut visit: impl FnMut(StateRun) -> Result<(), E>,
     ) -> Result<(), E> {
-        if layer == 0 { self.try_for_each_span(visit) } else { Ok(()) }
-    }
-
-    /// Visits every span.
-    fn for_each_span(&self, mut visit: impl FnMut(Span)) {
-        let Ok(()) = self.try_for_each_span::<Infallible>(|span| {
-            visit(span);
+        let ages = Vec::from_iter((1..cells.layers()).map(|layer| CellSet::from_cells(&Layer(cells, layer))));
+        cells.try_for_each_span(|Span { x, y, bits }| {
+            if ages.is_empty() {
+                return live_runs(bits).try_for_each(|run| {
+                    visit(StateRun { x: x + run.start as i64, y, length: run.len(), state: 1 })
+                });
+            }
+            for (index, &word) in bits.iter().enumerate().filter(|(_, word)| **word != 0) {
+                let (x, mut words) = (x + 64 * index as i64, [word; MAX_LAYERS]);
+                words[1..].iter_mut().zip(&ages).for_each(|(word, ages)| *word = ages.word_at(x, y));
+                for at in bits::set_bits(word) {
+                    let state = state_from_layers(1 + ages.len(), |layer| words[layer] >> at & 1 == 1);
+                    visit(StateRun { x: x + i64::from(at), y, length: 1, state })?;
+                }
+            }
             Ok(())
-        });
-    }
-
-    /// The smallest rectangle around the live cells.
-    fn bounds(&self) -> Option<Rect> {
-        let mut bounds: Option<Rect> = None;
-        self.for_each_span(|span| bounds = bounds.into_iter().chain(span.bounds()).reduce(Rect::union));
-        bounds
-    }
-
-    /// About how many blocks of 32 x 32 hold live cells, which tells what the cells cost to keep and to move.
-    fn block_count(&self) -> u128 {
-        let (mut blocks, mut strip, mut columns) = (0, 0, FxHashSet::default());
-        self.for_each_span(|Span { x, y, bits }| {
-            if std::mem::replace(&mut strip, y >> 5) != strip {
-                columns = FxHashSet::default();
-            }
-            let halves = bits.iter().flat_map(|&word| [word as u32, (word >> 32) as u32]);
-            blocks +=
-                (x >> 5..).zip(halves).filter(|&(column, half)| half != 0 && columns.insert(column)).count()
-                    as u128;
-        });
-        blocks
-    }
-
-    /// The cells as a quadtree, if that is how they are kept. There may then be too many to visit.
-    fn as_quadtree(&self) -> Option<&Quadtree> {
-        None
-    }
-}
-
-impl<C: Cells> Cells for &C {
-    fn try_for_each_span<E>(&self, visit: impl FnMut(Span) -> Result<(), E>) -> Result<(), E> {
-        C::try_for_each_span(self, visit)
-    }
-
-    fn layers(&self) -> usize {
-        C::layers(self)
-    }
-
-    fn try_for_each_span_in<E>(
-        &self,
-        layer: usize,
-        visit: impl FnMut(Span) -> Result<(), E>,
-    ) -> Result<(), E> {
-        C::try_for_each_span_in(self, layer, visit)
-    }
-
-    fn bounds(&self) -> Option<Rect> {
-        C::bounds(self)
-    }
-
-    fn block_count(&self) -> u128 {
-        C::block_count(self)
-    }
-
-    fn as_quadtree(&self) -> Option<&Quadtree> {
-        C::as_quadtree(self)
-    }
-}
-
-/// The cells that lie in a grid. A visit reports its progress, and ends early if it is cancelled.
-pub(super) struct CroppedCells<'a, C> {
-    cells: &'a C,
-    rect: Rect,
-    progress: &'a Progress,
-    dropped: Cell<u128>,
-}
-
-impl<'a, C: Cells> CroppedCells<'a, C> {
-    pub fn new(cells: &'a C, grid: Option<Rect>, progress: &'a Progress) -> Self {
-        Self { cells, rect: grid.unwrap_or(Rect::ALL), progress, dropped: Cell::new(0) }
-    }
-
-    /// How many cells the last visit left out.
-    pub fn dropped_count(&self) -> u128 {
-        self.dropped.get()
-    }
-}
-
-impl<C: Cells> Cells for CroppedCells<'_, C> {
-    fn try_for_each_span<E>(&self, visit: impl FnMut(Span) -> Result<(), E>) -> Result<(), E> {
-        self.try_for_each_span_in(0, visit)
-    }
-
-    fn layers(&self) -> usize {
-        self.cells.layers()
-    }
-
-    fn try_for_each_span_in<E>(
-        &self,
-        layer: usize,
-        mut visit: impl FnMut(Span) -> Result<(), E>,
-    ) -> Result<(), E> {
-        let (rect, mut outside) = (self.rect, 0);
-        let visited = self.cells.try_for_each_span_in(layer, |span| {
-            self.progress
-                .report(span.y.abs_diff(rect.top), rect.bottom.abs_diff(rect.top))
-                .map_err(|_| None)?;
-            let Some(live) = span.bounds() else { return Ok(()) };
-            if rect.contains_rect(live) {
-                return visit(span).map_err(Some);
-            }
-            outside += u128::from(bits::count(span.bits));
-            let Some(part) = live.intersection(rect) else { return Ok(()) };
-            let starts = (part.left - span.x..=part.right - span.x).step_by(64);
-            let mut bits: Vec<_> = starts.map(|start| bits::word_at(span.bits, start)).collect();
-            bits::truncate(&mut bits, part.width() as usize);
-            outside -= u128::from(bits::count(&bits));
-            visit(Span { x: part.left, y: span.y, bits: &bits }).map_err(Some)
-        });
-        if layer == 0 {
-            self.dropped.set(outside);
-        }
-        visited.or_else(|error| error.map_or(Ok(()), Err))
-    }
-
-    fn block_count(&self) -> u128 {
-        self.cells.block_count().min(self.rect.block_count())
+        })
     }
 }
 
@@ -320,6 +187,7 @@ impl Cells for CellSet {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::life::Rect;
     use crate::life::reference::live_cells;
 
     #[test]

@@ -11,7 +11,7 @@ use std::array::from_fn;
 
 pub use store::{BlockId, EMPTY, LEAF_LEVEL, Leaf, Store, UNKNOWN};
 
-use super::Rect;
+use crate::life::Rect;
 
 /// The root of `level` has its top-left cell at `(-2^(level - 1), 1 - 2^(level - 1))`. That is one row lower
 /// than one would choose, but it is where macrocell files have it, so they are read and written as they are.
