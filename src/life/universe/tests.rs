@@ -374,21 +374,38 @@ fn every_engine_draws_a_count_of_the_cells() {
             Rect::cell(x + rng.random_range(-60..60), y + rng.random_range(-60..60)).expanded(50),
             level,
         );
-        let row_lower = i64::from(engine == Engine::HashLife && level >= 5);
-        let mut counts = vec![0u128; view.area()];
-        for (x, y) in cells
-            .iter()
-            .map(|&(x, y)| (x, y - row_lower))
-            .filter(|&(x, y)| view.cells().unwrap().contains(x, y))
-        {
-            counts[((y >> level) - view.top) as usize * view.width + ((x >> level) - view.left) as usize] +=
-                1;
-        }
-        let full = if level == 0 { 1 } else { 255 };
-        let expected: Vec<_> =
-            counts.iter().map(|count| (count * full).div_ceil(1 << (2 * level)) as u8).collect();
-        let mut texels = Vec::new();
-        life(&cells, Some(engine)).draw(&view, &mut texels);
-        assert!(texels == expected, "{engine:?}: {view:?}");
+        assert_draws_counts(&cells, engine, &view);
     }
+}
+
+/// A quadtree's blocks lie one row below the texels, so the rows on either side of a texel's edge matter most.
+#[test]
+fn a_row_at_the_edge_of_a_texel_is_drawn_on_its_own_side() {
+    for engine in Engine::ALL {
+        for level in [5, 6, 10, 13] {
+            let side = 1 << level;
+            let one_texel = Viewport { left: 0, top: 0, width: 1, height: 1, level };
+            let around_it = Viewport { left: -2, top: -2, width: 5, height: 5, level };
+            for y in [-side - 1, -side, -1, 0, 1, side - 1, side, side + 1] {
+                let row = Vec::from_iter((-side..side + 3).map(|x| (x, y)));
+                assert_draws_counts(&row, engine, &one_texel);
+                assert_draws_counts(&row, engine, &around_it);
+            }
+        }
+    }
+}
+
+#[track_caller]
+fn assert_draws_counts(cells: &[(i64, i64)], engine: Engine, view: &Viewport) {
+    let level = view.level;
+    let mut counts = vec![0u128; view.area()];
+    for &(x, y) in cells.iter().filter(|&&(x, y)| view.cells().unwrap().contains(x, y)) {
+        counts[((y >> level) - view.top) as usize * view.width + ((x >> level) - view.left) as usize] += 1;
+    }
+    let full = if level == 0 { 1 } else { 255 };
+    let expected: Vec<_> =
+        counts.iter().map(|count| (count * full).div_ceil(1 << (2 * level)) as u8).collect();
+    let mut texels = Vec::new();
+    life(cells, Some(engine)).draw(view, &mut texels);
+    assert!(texels == expected, "{engine:?}: {view:?}");
 }
