@@ -1,6 +1,7 @@
 //! Cells as a quadtree in which equal blocks are one. It is HashLife's universe, and a macrocell file's.
 
 mod collect;
+mod draw;
 mod edit;
 mod intern;
 mod read;

@@ -1,4 +1,4 @@
-//! Counts, lists and draws the cells of a quadtree, with work in proportion to its distinct blocks or to
+//! Counts and lists the cells of a quadtree, with work in proportion to its distinct blocks or to
 //! what is asked for, never to its population.
 
 use std::sync::atomic::Ordering::Relaxed;
@@ -6,10 +6,10 @@ use std::sync::atomic::Ordering::Relaxed;
 use rustc_hash::FxHashMap;
 
 use super::{BlockId, Corner, EMPTY, LEAF_LEVEL, Quadtree, UNKNOWN, overlap, quarter_corner, root_corner};
-use crate::life::{Cells, Rect, Span, TexelPlotter, Viewport, bits, density, layers};
+use crate::life::{Cells, Rect, Span, bits, layers};
 
-/// Sums that have been worked out for blocks.
-type LargeCounts = FxHashMap<BlockId, u128>;
+/// Counts that have been worked out for blocks.
+pub(super) type CountMemo = FxHashMap<BlockId, u128>;
 
 impl Quadtree {
     /// The number of live cells.
@@ -19,11 +19,11 @@ impl Quadtree {
 
     /// The same for another root of this level.
     pub fn population_of(&self, root: BlockId) -> u128 {
-        self.count(root, self.level, &mut LargeCounts::default())
+        self.count(root, self.level, &mut CountMemo::default())
     }
 
     /// `large` remembers the counts that do not fit their nodes.
-    fn count(&self, id: BlockId, level: u32, large: &mut LargeCounts) -> u128 {
+    pub(super) fn count(&self, id: BlockId, level: u32, large: &mut CountMemo) -> u128 {
         if id == EMPTY {
             return 0;
         } else if level == LEAF_LEVEL {
@@ -119,7 +119,7 @@ impl Quadtree {
     }
 
     /// Visits the blocks of `lowest` level that have cells in `rect`; the root's quarters if they are lower.
-    fn walk(
+    pub(super) fn walk(
         &self,
         id: BlockId,
         level: u32,
@@ -139,35 +139,6 @@ impl Quadtree {
                 self.walk(quarter, level - 1, corner, (rect, lowest), visit);
             }
         }
-    }
-
-    /// See [`crate::life::Universe::draw`]. Once a texel is a whole block, it shows the block that begins one
-    /// row below it: a thirty-second of a texel away, at most.
-    pub fn draw(&self, view: &Viewport, texels: &mut [u8]) {
-        let Some(visible) = view.cells() else { return };
-        if view.level < LEAF_LEVEL {
-            let mut plot = TexelPlotter::new(view, texels);
-            for layer in 0..view.visible_layers(self.layers) {
-                self.for_each_row_in(layer, visible, |x, y, row| plot.add(layer, x, y, row.into()));
-            }
-            return plot.finish();
-        }
-        let mut large = LargeCounts::default();
-        self.walk(
-            self.root,
-            self.level,
-            root_corner(self.level),
-            (visible, view.level),
-            &mut |id, level, [x, y]| {
-                let (column, row) =
-                    ((x >> view.level) as i64 - view.left, ((y - 1) >> view.level) as i64 - view.top);
-                // The block above the view reaches into it with its last row.
-                if row >= 0 {
-                    texels[row as usize * view.width + column as usize] =
-                        density(self.count(id, level, &mut large), view.level);
-                }
-            },
-        );
     }
 
     /// Lists a strip of blocks that lie side by side: its upper half, then its lower.
