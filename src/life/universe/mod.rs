@@ -1,12 +1,14 @@
 //! The only door to the engines.
 
 mod any_engine;
+mod clock;
 mod selector;
 #[cfg(test)]
 mod tests;
 
 use self::any_engine::{AnyEngine, EngineConfig};
-use self::selector::EngineSelector;
+use self::clock::{Clock, SystemClock};
+use self::selector::{EngineSelector, Slice};
 use web_time::Instant;
 
 use super::cells::CroppedCells;
@@ -206,48 +208,70 @@ impl Universe {
     /// that were. Every call gets some work done. A generation that is cut off stays out of sight, and the
     /// next call goes on with it. After an error, the universe holds the last generation that it reached.
     pub fn advance(&mut self, generations: u128, deadline: Option<Instant>) -> Result<u128, EngineError> {
-        let (start, forced) = (self.generation, self.limits().engine);
-        let mut run = StepRequest::new(start, generations.min(u128::MAX - start), deadline);
+        self.advance_with_clock(generations, deadline, &SystemClock)
+    }
+
+    /// [`Universe::advance`], with the engines timed by `clock`.
+    fn advance_with_clock(
+        &mut self,
+        generations: u128,
+        deadline: Option<Instant>,
+        clock: &impl Clock,
+    ) -> Result<u128, EngineError> {
+        let start = self.generation;
+        let forced = self.limits().engine;
+        let mut request = StepRequest::new(start, generations.min(u128::MAX - start), deadline);
+        // The engines that have failed at the present generation.
         let mut failed = Vec::new();
-        while run.remaining > 0 {
-            forced.map_or(Ok(()), |engine| self.switch_engine(engine))?;
-            let began = Instant::now();
-            let review = forced.is_none().then(|| began + self.selector.slice_duration());
-            let mut slice = StepRequest { yield_at: review, ..run };
-            let outcome = self.active.advance(&mut slice);
-            let (done, asked) =
-                (run.remaining - slice.remaining, std::mem::replace(&mut run.remaining, slice.remaining));
+        while request.remaining > 0 {
+            if let Some(engine) = forced {
+                self.switch_engine(engine)?;
+            }
+            let asked = request.remaining;
+            let began = clock.now();
+            let yield_at = forced.is_none().then(|| began + self.selector.slice_duration());
+            let mut slice = StepRequest { yield_at, ..request };
+            let outcome = clock.run(&mut self.active, &mut slice);
+            request.remaining = slice.remaining;
+            let done = asked - slice.remaining;
             self.generation += done;
             if done > 0 {
                 failed.clear();
             }
             match outcome {
+                Err(error) if forced.is_some() => return Err(error),
                 Err(error) => {
                     failed.push(self.engine());
-                    let mut others = [Engine::Tiles, Engine::HashLife, Engine::Dense]
-                        .into_iter()
-                        .filter(|engine| !failed.contains(engine));
-                    if forced.is_some()
-                        || !others
-                            .any(|engine| self.could_take_over(engine) && self.switch_engine(engine).is_ok())
-                    {
-                        return Err(error);
-                    }
+                    self.hand_over(&failed).ok_or(error)?;
                     continue;
                 }
                 Ok(()) if forced.is_none() => {
-                    let next =
-                        self.selector.select(&self.active, &self.config, (done, asked), began.elapsed());
+                    let slice = Slice { asked, done, time: clock.since(began) };
+                    let next = self.selector.select(&self.active, &self.config, slice, clock);
                     // If there is no room for it, the present engine simply goes on.
                     let _ = self.switch_engine(next);
                 }
                 Ok(()) => {}
             }
-            if run.should_stop() {
+            if request.should_stop() {
                 break;
             }
         }
         Ok(self.generation - start)
+    }
+
+    /// Switches to the first engine that has not failed and can hold the cells, and returns it.
+    fn hand_over(&mut self, failed: &[Engine]) -> Option<Engine> {
+        for engine in [Engine::Tiles, Engine::HashLife, Engine::Dense] {
+            if failed.contains(&engine) || !self.could_take_over(engine) {
+                continue;
+            }
+            let switched = self.switch_engine(engine);
+            if switched.is_ok() {
+                return Some(engine);
+            }
+        }
+        None
     }
 
     /// Advances by `generations`, unless it is cancelled.

@@ -1,15 +1,15 @@
 //! Chooses the engine while a universe runs, by measuring.
 //!
-//! The dense engine and the tiles show their pace within a few generations, so now and then the other one is
-//! timed on a copy. HashLife starts slowly and may then outrun both by any factor, so it has to be tried in
-//! earnest: it gets the universe, and keeps it until it has fallen too far behind the best of the others.
+//! The two steppers, the dense engine and the tiles, show their pace (seconds a generation) within a few
+//! generations, so now and then the other one is probed: timed on a copy. HashLife starts slowly and may then
+//! outrun both by any factor, so it gets the universe on trial, and keeps it until it has fallen too far behind
+//! its baseline, the best of the others.
 //! Either way, what may be lost is a small share of the time that the run takes.
 
 use std::time::Duration;
 
-use web_time::Instant;
-
 use super::any_engine::{AnyEngine, EngineConfig};
+use super::clock::Clock;
 use crate::life::engine::{Dense, StepRequest, Tiles};
 use crate::life::{Cells, Engine, Topology};
 
@@ -20,13 +20,14 @@ const PROBING_SHARE: f64 = 0.04;
 const HASHLIFE_SHARE: f64 = 0.2;
 const HASHLIFE_SHARE_WHILE_THINNING: f64 = 0.03;
 /// However long the run, HashLife may lose at most this many seconds and this share of the time so far.
-const HASHING_AT_MOST: (f64, f64) = (1.0, 0.3);
+const MAX_HASHLIFE_LOSS_SECONDS: f64 = 1.0;
+const MAX_HASHLIFE_LOSS_SHARE: f64 = 0.3;
 /// The other stepper takes over if it needs less than this share of the time.
 const SWITCH_RATIO: f64 = 0.8;
 /// On the plane a box only grows while its soup only thins, so the dense engine must gain much more.
 const SWITCH_RATIO_TO_DENSE_ON_PLANE: f64 = 0.25;
 const PACE_SAMPLES: usize = 3;
-/// Work that is over in fewer seconds than this is not worth a thought.
+/// Work that is over in fewer seconds than this is not worth a change of engine.
 const NEGLIGIBLE_SECONDS: f64 = 0.002;
 /// Rough times in seconds. They decide only what is worth measuring.
 const SECONDS_TO_MOVE_BLOCK: f64 = 1e-6;
@@ -34,6 +35,24 @@ const SECONDS_TO_STEP_QUIET_BLOCK: f64 = 4e-9;
 const SECONDS_TO_STEP_DENSE_BYTE: f64 = 30e-12;
 /// A bounded grid promises to need little beyond its two bits a cell, so its tiles may take only this much.
 const MAX_EXTRA_TILE_BYTES: u64 = 16 << 20;
+
+/// One uninterrupted run of the active engine.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Slice {
+    /// The generations that were still to be done when it began.
+    pub asked: u128,
+    pub done: u128,
+    pub time: Duration,
+}
+
+/// What a decision is about, and what it measures with.
+struct Context<'a, C> {
+    active: &'a AnyEngine,
+    config: &'a EngineConfig,
+    clock: &'a C,
+    /// The generations that the caller still wants.
+    asked: f64,
+}
 
 /// Generations done in some time.
 #[derive(Clone, Copy, Debug, Default)]
@@ -44,8 +63,8 @@ struct Timing {
 
 impl Timing {
     fn add(&mut self, other: Timing) {
-        (self.seconds, self.generations) =
-            (self.seconds + other.seconds, self.generations + other.generations);
+        self.seconds += other.seconds;
+        self.generations += other.generations;
     }
 
     /// Seconds a generation.
@@ -62,7 +81,7 @@ pub(super) struct EngineSelector {
     recent: Timing,
     /// The engine's pace at its last few decisions. The best of them counts: a slow one was cold, or interrupted.
     paces: Vec<f64>,
-    /// Since HashLife was last ahead of its rival.
+    /// Since HashLife was last ahead of its baseline.
     behind: Timing,
     /// HashLife has been ahead since it took over.
     has_led: bool,
@@ -95,15 +114,16 @@ impl EngineSelector {
         Duration::from_secs_f64((self.spent / 16.0).clamp(0.0002, 0.04))
     }
 
-    /// Takes note of `done` generations in `time`, of `asked`, and names the engine to go on with.
+    /// Takes note of a slice, and names the engine to go on with.
     pub fn select(
         &mut self,
         active: &AnyEngine,
         config: &EngineConfig,
-        (done, asked): (u128, u128),
-        time: Duration,
+        Slice { asked, done, time }: Slice,
+        clock: &impl Clock,
     ) -> Engine {
-        let (slice, asked) = (self.slice_duration().as_secs_f64(), asked as f64);
+        let slice_seconds = self.slice_duration().as_secs_f64();
+        let asked = asked as f64;
         self.spent += time.as_secs_f64();
         self.recent.add(Timing { seconds: time.as_secs_f64(), generations: done as f64 });
         let pending = if let AnyEngine::HashLife(hashlife) = active {
@@ -111,7 +131,7 @@ impl EngineSelector {
         } else {
             0.0
         };
-        if self.recent.seconds < slice || self.recent.generations + pending == 0.0 {
+        if self.recent.seconds < slice_seconds || self.recent.generations + pending == 0.0 {
             return active.engine();
         }
         let recent = std::mem::take(&mut self.recent);
@@ -124,22 +144,31 @@ impl EngineSelector {
             return active.engine();
         }
         if self.spent >= self.next_count {
-            let began = Instant::now();
-            let before = std::mem::replace(&mut self.blocks, active.block_count() as f64);
-            self.growth = if before > 0.0 { (self.blocks / before - 1.0).clamp(0.0, 1.0) } else { 0.0 };
-            let before = std::mem::replace(&mut self.population, active.population() as f64);
-            self.is_thinning = self.population > 2000.0 && (before == 0.0 || self.population < 0.98 * before);
-            self.next_count =
-                self.spent + (self.spent / 2.0).min(2.0).max(100.0 * began.elapsed().as_secs_f64());
+            self.count_cells(active, clock);
         }
+        let context = Context { active, config, clock, asked };
         let next = match active.engine() {
-            Engine::HashLife => self.select_from_hashlife(active, config, recent, pending, asked),
-            _ => self.select_from_stepper(active, config, pace, asked),
+            Engine::HashLife => self.select_from_hashlife(&context, recent, pending),
+            _ => self.select_from_stepper(&context, pace),
         };
         if next != active.engine() {
             self.paces.clear();
         }
         next
+    }
+
+    /// Finds out how large the pattern is, and whether it grows or thins out.
+    fn count_cells(&mut self, active: &AnyEngine, clock: &impl Clock) {
+        let began = clock.now();
+        let blocks = active.block_count() as f64;
+        self.growth = if self.blocks > 0.0 { (blocks / self.blocks - 1.0).clamp(0.0, 1.0) } else { 0.0 };
+        self.blocks = blocks;
+        let population = active.population() as f64;
+        self.is_thinning =
+            population > 2000.0 && (self.population == 0.0 || population < 0.98 * self.population);
+        self.population = population;
+        let cost = clock.since(began).as_secs_f64();
+        self.next_count = self.spent + (self.spent / 2.0).min(2.0).max(100.0 * cost);
     }
 
     /// The time that a change of engine takes.
@@ -151,9 +180,11 @@ impl EngineSelector {
     fn hashlife_allowance(&self, ahead: f64) -> f64 {
         let whole = self.spent + ahead * (1.0 + 8.0 * self.growth);
         let share = if self.is_thinning { HASHLIFE_SHARE_WHILE_THINNING } else { HASHLIFE_SHARE };
-        (share * whole).min(HASHING_AT_MOST.0 + HASHING_AT_MOST.1 * self.spent) - self.lost_to_hashlife
+        (share * whole).min(MAX_HASHLIFE_LOSS_SECONDS + MAX_HASHLIFE_LOSS_SHARE * self.spent)
+            - self.lost_to_hashlife
     }
 
+    /// Whether there is time for a probe, if the run has `ahead` seconds to go.
     fn may_probe(&self, ahead: f64) -> bool {
         let cost = 2.0 * self.switch_cost();
         // While a soup thins out, the answer would soon be out of date.
@@ -162,20 +193,16 @@ impl EngineSelector {
             && self.lost_to_probes + cost < PROBING_SHARE * (self.spent + ahead)
     }
 
-    fn select_from_stepper(
-        &mut self,
-        active: &AnyEngine,
-        config: &EngineConfig,
-        pace: f64,
-        asked: f64,
-    ) -> Engine {
+    /// Keeps a stepper that runs at `pace`, switches to the other, or puts HashLife on trial.
+    fn select_from_stepper(&mut self, context: &Context<impl Clock>, pace: f64) -> Engine {
+        let Context { active, config, asked, .. } = *context;
         let (other, to_beat) = match (active.engine(), config.topology) {
             (Engine::Tiles, None) => (Engine::Dense, SWITCH_RATIO_TO_DENSE_ON_PLANE * pace),
             (Engine::Tiles, Some(_)) => (Engine::Dense, SWITCH_RATIO * pace),
             _ => (Engine::Tiles, SWITCH_RATIO * pace),
         };
-        if self.may_probe(asked * pace)
-            && let Some(theirs) = self.probe(other, active, config, to_beat)
+        let probed = if self.may_probe(asked * pace) { self.probe(other, context, to_beat) } else { None };
+        if let Some(theirs) = probed
             && theirs < to_beat
             && asked * (pace - theirs) + self.spent / 8.0 > 2.0 * self.switch_cost()
         {
@@ -200,14 +227,14 @@ impl EngineSelector {
         Engine::HashLife
     }
 
+    /// Keeps HashLife or goes back to its baseline. `pending` is the generations of the step under way.
     fn select_from_hashlife(
         &mut self,
-        active: &AnyEngine,
-        config: &EngineConfig,
+        context: &Context<impl Clock>,
         recent: Timing,
         pending: f64,
-        asked: f64,
     ) -> Engine {
+        let asked = context.asked;
         let guess = Baseline {
             engine: Engine::Tiles,
             pace: self.blocks * SECONDS_TO_STEP_QUIET_BLOCK,
@@ -228,18 +255,15 @@ impl EngineSelector {
                 .max(if is_fresh { 4.0 } else { 12.0 } * selector.switch_cost())
                 .max(NEGLIGIBLE_SECONDS / 2.0)
         };
-        // The rival may have become faster too, as a soup settles.
+        // The baseline may have become faster too, as a soup settles.
         let lead = (recent.generations + pending) * baseline.pace / recent.seconds;
         let is_close = self.has_led
             && lead < 16.0
             && self.may_probe(if lead < 3.0 { 3.0 * asked * baseline.pace } else { 0.0 });
-        if if has_lost(self, baseline) { !baseline.is_fresh } else { is_close } {
+        let should_probe = if has_lost(self, baseline) { !baseline.is_fresh } else { is_close };
+        if should_probe {
             let measured = [Engine::Tiles, Engine::Dense].into_iter().find_map(|engine| {
-                Some(Baseline {
-                    engine,
-                    pace: self.probe(engine, active, config, recent.pace())?,
-                    is_fresh: true,
-                })
+                Some(Baseline { engine, pace: self.probe(engine, context, recent.pace())?, is_fresh: true })
             });
             // Where neither fits, HashLife is let alone for longer each time.
             baseline =
@@ -254,6 +278,7 @@ impl EngineSelector {
         Engine::HashLife
     }
 
+    /// Whether there is memory for the tiles beside the active engine.
     fn tiles_fit(&self, active: &AnyEngine, config: &EngineConfig) -> bool {
         let room = match (active, config.topology) {
             (AnyEngine::Dense(dense), Some(_)) => MAX_EXTRA_TILE_BYTES.max(dense.bytes() / 8),
@@ -266,8 +291,9 @@ impl EngineSelector {
     }
 
     /// The pace of the tiles or the dense engine on a copy of the cells, unless it cannot beat `pace`.
-    fn probe(&mut self, engine: Engine, active: &AnyEngine, config: &EngineConfig, pace: f64) -> Option<f64> {
-        let began = Instant::now();
+    fn probe(&mut self, engine: Engine, context: &Context<impl Clock>, pace: f64) -> Option<f64> {
+        let Context { active, config, clock, .. } = *context;
+        let began = clock.now();
         let has_a_chance = if engine == Engine::Tiles {
             self.tiles_fit(active, config)
         } else {
@@ -276,22 +302,24 @@ impl EngineSelector {
             bytes * SECONDS_TO_STEP_DENSE_BYTE / threads < pace
                 && bytes < 8.0 * Tiles::bytes_for(self.blocks as u128, config.rule) as f64
         };
-        let measured = has_a_chance.then(|| measure_pace(engine, active, config)).flatten();
-        let cost = began.elapsed().as_secs_f64();
+        let measured = has_a_chance.then(|| measure_pace(engine, context)).flatten();
+        let cost = clock.since(began).as_secs_f64();
         self.lost_to_probes += cost;
         self.next_probe = self.spent + self.spent.min(2.0).max(8.0 * cost);
         measured
     }
 }
 
-fn measure_pace(engine: Engine, active: &AnyEngine, config: &EngineConfig) -> Option<f64> {
+/// The seconds a generation that an engine takes on a copy of the cells.
+fn measure_pace(engine: Engine, context: &Context<impl Clock>) -> Option<f64> {
+    let Context { active, config, clock, .. } = *context;
     let mut copy = config.build(engine, active, active.bytes()).ok()?;
     // At first every tile is awake, and the dense engine's memory is untouched.
-    copy.advance(&mut StepRequest::new(0, 2, None)).ok()?;
-    let (began, mut generations) = (Instant::now(), 0.0);
-    while generations == 0.0 || generations < 256.0 && began.elapsed() < Duration::from_micros(200) {
-        copy.advance(&mut StepRequest::new(0, 8, None)).ok()?;
+    clock.run(&mut copy, &mut StepRequest::new(0, 2, None)).ok()?;
+    let (began, mut generations) = (clock.now(), 0.0);
+    while generations == 0.0 || generations < 256.0 && clock.since(began) < Duration::from_micros(200) {
+        clock.run(&mut copy, &mut StepRequest::new(0, 8, None)).ok()?;
         generations += 8.0;
     }
-    Some(began.elapsed().as_secs_f64() / generations)
+    Some(clock.since(began).as_secs_f64() / generations)
 }

@@ -126,7 +126,8 @@ fn a_generation_that_is_cut_off_stays_out_of_sight() {
         reference.rows[9][x] ^= 1;
         dense.set_cell(rect.left + x as i64, rect.top + 9, reference.rows[9][x]);
     }
-    while advance(&mut dense, 1, Some(Instant::now())) == 0 {}
+    let calls = [(); 3].map(|()| advance(&mut dense, 1, Some(Instant::now())));
+    assert_eq!(calls, [0, 0, 1]);
     reference.step(Rule::LIFE);
     assert!(live_cells(&dense) == reference.positions());
 }

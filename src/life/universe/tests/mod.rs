@@ -1,11 +1,15 @@
 //! Every engine, and any switch between them, against the plain stepper.
 
+mod selection;
+mod simulated_clock;
+
 use std::ops::Range;
 use std::time::Instant;
 
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
+use self::simulated_clock::SimulatedClock;
 use super::*;
 use crate::life::reference::{
     CellStates, ReferenceGrid, TestRng, as_live_states, cell_set, live_cells, random_rule, seeded_rng,
@@ -36,6 +40,15 @@ fn universe(cells: &[(i64, i64)], rule: Rule, topology: Option<Topology>, limits
 
 fn life(cells: &[(i64, i64)], engine: Option<Engine>) -> Universe {
     universe(cells, Rule::LIFE, None, limits(engine, 1 << 30))
+}
+
+fn advance(universe: &mut Universe, generations: u128) -> Result<u128, EngineError> {
+    universe.advance_with_clock(generations, None, &SimulatedClock::default())
+}
+
+/// Advances with a deadline that is already past, so that each call does as little as it can.
+fn advance_briefly(universe: &mut Universe, generations: u128, clock: &SimulatedClock) -> u128 {
+    universe.advance_with_clock(generations, Some(Instant::now()), clock).unwrap()
 }
 
 fn translated(cells: &[(i64, i64)], (across, down): (i64, i64)) -> Positions {
@@ -93,9 +106,10 @@ fn check_random_operations(topology: Option<Topology>, area: Rect, first_rule: R
     let kernel = *Kernel::available().choose(rng).unwrap();
     let mut universe =
         universe(&positions_of(&cells), rule, topology, Limits { kernel, ..limits(None, 1 << 30) });
+    let clock = SimulatedClock::default();
     for round in 0..12 {
         let case = format!(
-            "{}, {}, turn {round}",
+            "{}, {}, round {round}",
             RuleSpec { rule, topology, has_marker_states: false },
             kernel.name()
         );
@@ -131,7 +145,8 @@ fn check_random_operations(topology: Option<Topology>, area: Rect, first_rule: R
         let mut left = *[1, 1, 2, 3, 8, longest].choose(rng).unwrap();
         cells = stepped_states(cells, rule, topology, universe.generation()..universe.generation() + left);
         while left > 0 {
-            left -= universe.advance(left, rng.random_bool(0.5).then(Instant::now)).unwrap();
+            let deadline = rng.random_bool(0.5).then(Instant::now);
+            left -= universe.advance_with_clock(left, deadline, &clock).unwrap();
         }
         assert_cells(&universe, &positions_of(&cells), &case);
         let (view, mut texels) = (Viewport::covering(area.expanded(3), 0), Vec::new());
@@ -212,7 +227,7 @@ fn long_steps_keep_the_phase_of_a_strobe_and_the_age_of_dying_cells() {
         for engine in ENGINE_CHOICES {
             let mut universe = universe(&cells, rule, None, limits(engine, 1 << 30));
             universe.generation = from;
-            universe.advance(generations, None).unwrap();
+            advance(&mut universe, generations).unwrap();
             assert!(states(&universe) == expected, "{text} from {from} in {engine:?}");
         }
     }
@@ -229,7 +244,7 @@ fn a_glider_crosses_every_seam_of_a_sleeping_grid() {
         let expected = stepped(&cells, Rule::LIFE, grid, 301);
         for engine in ENGINE_CHOICES {
             let mut universe = universe(&cells, Rule::LIFE, grid, limits(engine, 1 << 30));
-            universe.advance(301, None).unwrap();
+            advance(&mut universe, 301).unwrap();
             assert_cells(&universe, &expected, boundary.name());
         }
     }
@@ -239,13 +254,13 @@ fn a_glider_crosses_every_seam_of_a_sleeping_grid() {
 fn sleeping_tiles_keep_their_phase_and_wake_to_an_edit() {
     let blinker = [(46, 47), (47, 47), (48, 47)];
     let mut universe = life(&blinker, Some(Engine::Tiles));
-    universe.advance(1_000_000_000_001, None).unwrap();
+    advance(&mut universe, 1_000_000_000_001).unwrap();
     assert_cells(&universe, &[(47, 46), (47, 47), (47, 48)], "asleep");
     // A lone cell is gone after a step, which leaves its tile just as it was two generations before.
     universe.set_cell(49, 47, 1).unwrap();
     let mut cells = live_cells(&universe);
     for _ in 0..12 {
-        universe.advance(1, None).unwrap();
+        advance(&mut universe, 1).unwrap();
         cells = step_plane(&cells, Rule::LIFE);
         assert_cells(&universe, &cells, "woken");
     }
@@ -260,10 +275,14 @@ fn a_step_that_is_cut_off_stays_out_of_sight() {
     ));
     for engine in [Engine::Tiles, Engine::HashLife] {
         let mut universe = life(&cells, Some(engine));
-        assert_eq!(universe.advance(2, Some(Instant::now())), Ok(0));
+        let clock = SimulatedClock::default();
+        assert_eq!(advance_briefly(&mut universe, 2, &clock), 0);
         assert_cells(&universe, &cells, "cut off");
         universe.set_cell(cells[0].0, cells[0].1, 0).unwrap();
-        while universe.advance(2, Some(Instant::now())) == Ok(0) {}
+        while universe.generation() < 2 {
+            let left = 2 - universe.generation();
+            advance_briefly(&mut universe, left, &clock);
+        }
         assert_cells(&universe, &stepped(&cells[1..], Rule::LIFE, None, 2), "taken up");
     }
 }
@@ -273,13 +292,15 @@ fn a_tiny_memory_cap_slows_down_and_changes_nothing() {
     let cells = random_cells(Rect::centred(110, 110), &mut seeded_rng(4));
     let expected = stepped(&cells, Rule::LIFE, None, 700);
     let mut free = life(&cells, Some(Engine::HashLife));
-    free.advance(700, None).unwrap();
+    advance(&mut free, 700).unwrap();
     for engine in [None, Some(Engine::HashLife)] {
         let cap = 48 << 10;
         assert!(free.bytes() > 4 * cap);
         let mut universe = universe(&cells, Rule::LIFE, None, limits(engine, cap));
-        while universe.generation() < 700 {
-            universe.advance(700 - universe.generation(), Some(Instant::now())).unwrap();
+        let clock = SimulatedClock::default();
+        let mut left = 700;
+        while left > 0 {
+            left -= advance_briefly(&mut universe, left, &clock);
             assert!(universe.bytes() < 3 * cap);
         }
         assert_cells(&universe, &expected, "under the cap");
@@ -292,14 +313,14 @@ fn where_memory_ends_the_last_whole_generation_is_kept() {
         ("B2/S".parse::<RuleSpec>().unwrap().rule, random_cells(Rect::centred(8, 8), &mut seeded_rng(5)));
     for engine in ENGINE_CHOICES {
         let mut capped = universe(&cells, rule, None, limits(engine, 64 << 10));
-        let error = capped.advance(1 << 20, None).unwrap_err();
+        let error = advance(&mut capped, 1 << 20).unwrap_err();
         assert!(
             matches!(error, EngineError::Memory(OutOfMemory::Full(_) | OutOfMemory::ExceedsCap { .. }))
                 && capped.generation() > 30,
             "{engine:?}"
         );
         let mut free = universe(&cells, rule, None, limits(Some(Engine::Dense), 1 << 30));
-        free.advance(capped.generation(), None).unwrap();
+        advance(&mut free, capped.generation()).unwrap();
         assert_cells(&capped, &live_cells(&free), "at the cap");
     }
 }
@@ -307,9 +328,9 @@ fn where_memory_ends_the_last_whole_generation_is_kept() {
 #[test]
 fn a_glider_goes_to_the_end_of_the_coordinates_and_no_farther() {
     let mut universe = life(&GLIDER, None);
-    universe.advance((1 << 64) + 4, None).unwrap();
+    advance(&mut universe, (1 << 64) + 4).unwrap();
     assert_cells(&universe, &translated(&GLIDER, ((1 << 62) + 1, (1 << 62) + 1)), "far");
-    assert_eq!(universe.advance(1 << 100, None), Err(EngineError::OutOfRange));
+    assert_eq!(advance(&mut universe, 1 << 100), Err(EngineError::OutOfRange));
     // A glider's lower edge moves on in the first of its four generations.
     assert_eq!(universe.generation(), 4 * (i64::MAX as u128 - 2));
     assert_cells(&universe, &translated(&GLIDER, (i64::MAX - 2, i64::MAX - 2)), "at the end");
@@ -318,7 +339,7 @@ fn a_glider_goes_to_the_end_of_the_coordinates_and_no_farther() {
         live_cells(&cell_set(&GLIDER.map(|(x, y)| (i64::MIN + 700 - x, i64::MIN + 700 - y))));
     for engine in ENGINE_CHOICES {
         let mut universe = life(&homeward, engine);
-        assert_eq!(universe.advance(4000, None), Err(EngineError::OutOfRange));
+        assert_eq!(advance(&mut universe, 4000), Err(EngineError::OutOfRange));
         assert!(universe.population() == 5 && universe.bounds().unwrap().left < i64::MIN + 400, "{engine:?}");
     }
 }
@@ -328,7 +349,7 @@ fn a_huge_and_nearly_empty_torus_takes_little_memory() {
     let grid = "T1000000,1000000".parse().ok();
     for engine in [None, Some(Engine::HashLife)] {
         let mut universe = universe(&GLIDER, Rule::LIFE, grid, limits(engine, 4 << 20));
-        universe.advance(3 * 4_000_000 + 4, None).unwrap();
+        advance(&mut universe, 3 * 4_000_000 + 4).unwrap();
         assert_cells(&universe, &translated(&GLIDER, (1, 1)), "three times round");
     }
 }
@@ -339,7 +360,7 @@ fn published_populations() {
     for engine in ENGINE_CHOICES {
         for (cells, generations, population) in [(&R_PENTOMINO[..], 1103, 116), (&acorn, 5206, 633)] {
             let mut universe = life(cells, engine);
-            universe.advance(generations, None).unwrap();
+            advance(&mut universe, generations).unwrap();
             assert_eq!(universe.population(), population, "{engine:?}");
         }
     }

@@ -1,0 +1,115 @@
+//! The engine selector's choices, on machines whose speeds the tests lay down.
+
+use Engine::{Dense, HashLife, Tiles};
+
+use super::{GLIDER, SimulatedClock, life, limits, random_cells, universe};
+use crate::life::reference::seeded_rng;
+use crate::life::{Engine, Rect, RuleSpec, Universe};
+
+/// A machine on which each engine takes so many microseconds a generation.
+fn machine(dense: f64, tiles: f64, hashlife: f64) -> SimulatedClock {
+    SimulatedClock::new(move |engine, generations| {
+        let microseconds = match engine {
+            Dense => dense,
+            Tiles => tiles,
+            HashLife => hashlife,
+        };
+        microseconds * 1e-6 * generations.max(1.0)
+    })
+}
+
+/// A machine on which a step of HashLife takes as long as a generation of the others, however far it goes.
+fn machine_that_suits_hashlife() -> SimulatedClock {
+    SimulatedClock::new(|engine, generations| if engine == HashLife { 1e-5 } else { 1e-5 * generations })
+}
+
+/// A small torus that starts in the dense engine, and stays busy right up to its edges.
+fn busy_torus() -> Universe {
+    let RuleSpec { rule, topology, .. } = "B2/S:T64,64".parse().unwrap();
+    let cells = random_cells(Rect::centred(64, 64), &mut seeded_rng(1));
+    universe(&cells, rule, topology, limits(None, 1 << 30))
+}
+
+/// Runs to the end, and returns the engines that had the universe.
+fn run(universe: &mut Universe, generations: u128, clock: &SimulatedClock) -> Vec<Engine> {
+    assert_eq!(universe.advance_with_clock(generations, None, clock), Ok(generations));
+    clock.selected()
+}
+
+#[test]
+fn the_faster_stepper_takes_over_and_hands_back_when_it_slows_down() {
+    let mut torus = busy_torus();
+    assert_eq!(run(&mut torus, 5_000, &machine(10.0, 5.0, 1000.0)), [Dense, Tiles]);
+    assert_eq!(run(&mut torus, 20_000, &machine(10.0, 50.0, 1000.0)), [Tiles, Dense]);
+}
+
+#[test]
+fn a_small_gain_is_not_worth_a_switch() {
+    let clock = machine(10.0, 9.0, 1000.0);
+    assert_eq!(run(&mut busy_torus(), 5_000, &clock), [Dense]);
+    assert!(clock.seconds_in(Tiles) > 0.0, "the tiles were never timed");
+}
+
+#[test]
+fn timing_a_slower_stepper_takes_a_small_share_of_the_run() {
+    let clock = machine(10.0, 100.0, 1000.0);
+    assert_eq!(run(&mut busy_torus(), 20_000, &clock), [Dense]);
+    let share = clock.seconds_in(Tiles) / clock.seconds();
+    assert!(share > 0.0 && share < 0.05, "{share}");
+}
+
+#[test]
+fn on_the_plane_the_dense_engine_must_be_four_times_as_fast() {
+    let soup = random_cells(Rect::centred(100, 100), &mut seeded_rng(2));
+    for (dense, takes_over) in [(30.0, false), (20.0, true)] {
+        let clock = machine(dense, 100.0, 1000.0);
+        let selected = run(&mut life(&soup, None), 1_000, &clock);
+        assert!(clock.seconds_in(Dense) > 0.0, "the dense engine was never timed");
+        assert_eq!(selected.contains(&Dense), takes_over, "{selected:?}");
+    }
+}
+
+#[test]
+fn hashlife_is_kept_while_it_leads() {
+    let clock = machine_that_suits_hashlife();
+    assert_eq!(run(&mut life(&GLIDER, None), 1 << 50, &clock), [Tiles, HashLife]);
+    assert!(clock.seconds() < 0.01, "{}", clock.seconds());
+}
+
+#[test]
+fn hashlife_is_dropped_when_its_trial_has_cost_too_much() {
+    let clock = machine(10.0, 10.0, 100.0);
+    let selected = run(&mut life(&GLIDER, None), 100_000, &clock);
+    assert_eq!(selected[..3], [Tiles, HashLife, Tiles]);
+    assert_eq!(selected.last(), Some(&Tiles));
+    // The tiles alone would take a second. HashLife may lose a fifth of that, and its steps double.
+    assert!(clock.seconds() < 1.4, "{}", clock.seconds());
+}
+
+#[test]
+fn hashlife_is_dropped_when_it_falls_behind_after_leading() {
+    let mut glider = life(&GLIDER, None);
+    assert_eq!(run(&mut glider, 4_096, &machine_that_suits_hashlife()), [Tiles, HashLife]);
+    assert_eq!(run(&mut glider, 100_000, &machine(10.0, 10.0, 100.0))[..2], [HashLife, Tiles]);
+}
+
+#[test]
+fn hashlife_gets_no_trial_while_cells_touch_a_boundary() {
+    assert_eq!(run(&mut busy_torus(), 5_000, &machine_that_suits_hashlife()), [Dense]);
+}
+
+#[test]
+fn a_short_run_measures_nothing() {
+    let clock = machine(10.0, 1.0, 1.0);
+    assert_eq!(run(&mut busy_torus(), 200, &clock), [Dense]);
+    assert_eq!(clock.seconds_in(Dense), clock.seconds());
+}
+
+#[test]
+fn a_forced_engine_runs_alone_however_slow() {
+    let clock = machine(1.0, 1000.0, 1.0);
+    let mut glider = life(&GLIDER, Some(Tiles));
+    run(&mut glider, 5_000, &clock);
+    assert_eq!(glider.engine(), Tiles);
+    assert_eq!(clock.seconds_in(Tiles), clock.seconds());
+}
