@@ -1,6 +1,7 @@
 //! Cells as a quadtree in which equal blocks are one. It is HashLife's universe, and a macrocell file's.
 
 mod collect;
+mod draw;
 mod edit;
 mod intern;
 mod read;
@@ -11,7 +12,7 @@ use std::array::from_fn;
 
 pub use store::{BlockId, EMPTY, LEAF_LEVEL, Leaf, Store, UNKNOWN};
 
-use super::Rect;
+use crate::life::Rect;
 
 /// The root of `level` has its top-left cell at `(-2^(level - 1), 1 - 2^(level - 1))`. That is one row lower
 /// than one would choose, but it is where macrocell files have it, so they are read and written as they are.
