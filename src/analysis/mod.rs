@@ -12,6 +12,7 @@ mod pseudo_objects;
 mod search;
 mod species;
 mod survey;
+mod tables;
 #[cfg(test)]
 mod tests;
 
@@ -22,3 +23,4 @@ pub use population::{PopulationSample, sample_population};
 pub use search::{BACKGROUND_PAUSE_FACTOR, BACKGROUND_SEARCH_TIME, DEFAULT_GENERATIONS, SearchLimits};
 pub use species::Species;
 pub use survey::{Object, find_objects_in};
+pub use tables::{census_csv, population_csv};

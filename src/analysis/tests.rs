@@ -241,3 +241,32 @@ fn ships_on_a_tube_and_on_a_klein_bottle() {
     assert!(on("T40,0", "bo$2bo$3o198$2o$2o").settled_at.is_none_or(|at| at > 700));
     assert_eq!(counts(&on("K8*,8", "bo$2bo$3o")), [("Glider".to_owned(), 1)]);
 }
+
+#[test]
+fn the_census_csv_lists_the_rarest_first() {
+    let analysis = analyse_for(100, &parse_universe("2o8b2o$2o8b2o9$3o!"));
+    assert_eq!(
+        String::from_utf8(census_csv("Ash", &analysis)).unwrap(),
+        "scene,apgcode,name,kind,period,count\n\
+         Ash,xp2_7,Blinker,oscillator,2,1\n\
+         Ash,xs4_33,Block,still life,1,2\n"
+    );
+}
+
+#[test]
+fn a_scene_name_stays_text_in_a_spreadsheet() {
+    let samples = [PopulationSample { generation: 7, population: 3, births: Some(2), deaths: None }];
+    for (name, field) in [
+        ("Acorn", "Acorn"),
+        ("=1+1, \"x\"", "\"'=1+1, \"\"x\"\"\""),
+        (" @SUM(A1)", "' @SUM(A1)"),
+        (";-1", "' -1"),
+        ("a;=1\t+2", "a =1 +2"),
+        ("a\n=1", "\"a\n=1\""),
+    ] {
+        assert_eq!(
+            String::from_utf8(population_csv(name, &samples)).unwrap(),
+            format!("scene,generation,population,births,deaths\n{field},7,3,2,\n")
+        );
+    }
+}
