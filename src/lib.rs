@@ -26,6 +26,7 @@ mod export;
 mod formats;
 mod job;
 mod life;
+mod names;
 mod numbers;
 mod paint;
 mod seed;

@@ -85,7 +85,7 @@ fn engine_parser() -> PossibleValuesParser {
 
 fn boundary_parser() -> impl TypedValueParser<Value = Edges> {
     PossibleValuesParser::new(Edges::all_named().map(Edges::name)).try_map(|name| {
-        Edges::all_named().find(|edges| name.eq_ignore_ascii_case(edges.name())).ok_or("no such boundary")
+        Edges::all_named().find(|edges| crate::names::is_same(&name, edges.name())).ok_or("no such boundary")
     })
 }
 

@@ -4,6 +4,7 @@ use std::array::from_fn;
 
 use super::colour::{Rgb, gradient, luma, mix, rgb};
 use crate::life::Rule;
+use crate::names;
 
 /// The colour of each shade in a frame, and how much of a picture's colour the shade shows, in 255ths.
 pub type Palette = [(Rgb, u8); 256];
@@ -108,7 +109,7 @@ impl Theme {
 
     /// The theme of this name.
     pub fn find(name: &str) -> Option<&'static Theme> {
-        THEMES.iter().find(|theme| theme.name.eq_ignore_ascii_case(name))
+        THEMES.iter().find(|theme| names::is_same(theme.name, name))
     }
 
     /// The colour of a cell that has lived long.

@@ -8,6 +8,7 @@ use crate::job::Progress;
 use crate::life::{
     Boundary, CellSet, Limits, Metadata, Pattern, Rule, RulePreset, RuleSpec, Size, StoredCells, presets,
 };
+use crate::names;
 
 /// The kinds, in the order in which they are shown, each with its heading.
 pub const LIBRARY_KINDS: [(&str, &str); 9] = [
@@ -69,9 +70,9 @@ pub fn library() -> &'static [LibraryPattern] {
     &LIBRARY
 }
 
-/// Letters and digits alone, in lower case.
+/// The normalised name, with an abbreviation spelled out.
 fn lookup_key(name: &str) -> String {
-    let key = name.to_lowercase().replace('&', "and").replace(|c: char| !c.is_alphanumeric(), "");
+    let key = names::normalise(name);
     ABBREVIATIONS.iter().find(|(short, _)| *short == key).map_or(key, |(_, long)| (*long).to_owned())
 }
 
@@ -234,6 +235,7 @@ mod tests {
             Vec::from_iter(library().iter().filter(|entry| entry.matches(query)).map(LibraryPattern::id))
         };
         assert_eq!(found("OSCILLATORS p15 conway"), ["pentadecathlon"]);
+        assert!(found("ekstrom").contains(&"fireship".to_owned()));
         assert_eq!(found("brian's brain"), ["brians-brain-soup"]);
         assert_eq!(LibraryPattern::similar_to("acron")[0].name, "Acorn");
         assert!(LibraryPattern::similar_to("qqq").is_empty());

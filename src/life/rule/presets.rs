@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use super::{Rule, parse};
+use crate::names::normalise;
 
 /// A rule with a name, and the soup that shows it at its best.
 #[derive(Debug, PartialEq, Eq)]
@@ -36,8 +37,6 @@ fn parse_preset(line: &'static str) -> Option<RulePreset> {
 
 /// The rule of a name, whatever its case and punctuation.
 pub(super) fn find_by_name(name: &str) -> Option<Rule> {
-    let normalise =
-        |name: &str| name.to_lowercase().replace('&', "and").replace(|c: char| !c.is_alphanumeric(), "");
     match normalise(name).as_str() {
         "life" | "conway" | "conwayslife" | "gameoflife" | "conwaysgameoflife" => Some(Rule::LIFE),
         name => presets().iter().find(|preset| normalise(preset.name) == name).map(|preset| preset.rule),

@@ -86,8 +86,10 @@ impl Kernel {
         let Some(wanted) = std::env::var_os("VIVARIUM_KERNEL").filter(|name| !name.is_empty()) else {
             return Ok(Self::best());
         };
-        let found = Self::available().into_iter().find(|kernel| wanted.eq_ignore_ascii_case(kernel.name()));
-        found.ok_or_else(|| KernelError(wanted.to_string_lossy().into_owned()))
+        let wanted = wanted.to_string_lossy();
+        let found =
+            Self::available().into_iter().find(|kernel| crate::names::is_same(&wanted, kernel.name()));
+        found.ok_or_else(|| KernelError(wanted.into_owned()))
     }
 
     /// The name in `VIVARIUM_KERNEL` and in JSON.
