@@ -12,7 +12,7 @@ use crate::export::{ExportError, ExportSettings, ExportSummary, ExportTarget, Pl
 use crate::job::Progress;
 use crate::numbers::{format_memory, parse_count, pluralise};
 use crate::paint::Scale;
-use crate::seed::{Method, Scene, Source};
+use crate::seed::{Method, Scene};
 
 #[derive(Args)]
 #[group(skip)]
@@ -121,10 +121,11 @@ pub(super) fn render(arguments: Arguments) -> CommandResult {
         .shared
         .source(arguments.source.as_deref(), limits, &progress)?
         .into_picture_if(arguments.look.picture_colors);
-    let has_tones = matches!(source, Source::Picture(_)) && options.conversion.method != Method::Edges;
+    let suits_inverting =
+        source.suits_inverting(settings.theme.is_light()) && options.conversion.method != Method::Edges;
     let scene = Scene::new(source, &options, limits, &progress)?;
     scene.warnings.iter().for_each(|warning| warn(warning));
-    if has_tones && settings.theme.is_light() && !options.conversion.invert && !target.format().is_numeric() {
+    if suits_inverting && !options.conversion.invert && !target.format().is_numeric() {
         print_stderr(
             "hint: on a light theme the picture comes out as a negative; --invert makes its dark parts alive",
         );

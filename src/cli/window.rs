@@ -46,7 +46,7 @@ pub(super) fn open(arguments: Arguments) -> CommandResult {
     let is_unshaped = options.size.is_none() && options.patch.is_none() && options.gliders == 0;
     let fill_canvas = word.is_none() && matches!(source, Source::Soup) && is_unshaped;
     let restore = fill_canvas && options == SceneOptions::default();
-    options.conversion.invert |= theme.is_light() && matches!(source, Source::Picture(_));
+    options.conversion.invert |= source.suits_inverting(theme.is_light());
     let opened = LoadedScene::new(source, word.as_deref(), &options, limits, progress)?;
     opened.scene.warnings.iter().for_each(|warning| super::warn(warning));
     Ok(app::run(Launch {

@@ -4,7 +4,7 @@ use std::io::{self, BufReader, Read};
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{LibraryPattern, Link, LinkError, Picture, PictureError};
+use super::{Conversion, LibraryPattern, Link, LinkError, Picture, PictureError};
 use crate::disk;
 use crate::formats::{self, ParsedPattern, ReadError};
 use crate::job::Progress;
@@ -191,6 +191,13 @@ impl Source {
             Some(parsed) => Self::ExportedImage(Box::new(parsed), picture),
             None => Self::Picture(picture),
         })
+    }
+
+    /// Whether this is a picture that would come out as a negative unless its dark parts are made alive.
+    pub fn suits_inverting(&self, is_light_theme: bool) -> bool {
+        let is_text = matches!(self, Self::Text(_));
+        let has_pixels = is_text || matches!(self, Self::Picture(_));
+        has_pixels && Conversion::suits_inverting(is_light_theme, is_text)
     }
 
     /// Takes an exported picture for its pixels, if that is `wanted`.

@@ -5,6 +5,7 @@ use clap::ValueEnum;
 use super::*;
 use crate::life::reference::{ReferenceGrid, step_plane};
 use crate::life::{Boundary, Edges, Rule, Viewport};
+use crate::seed::Source;
 
 fn convert(picture: &Picture, grid: Size, method: Method, invert: bool) -> Vec<(i64, i64)> {
     let conversion = Conversion { method, invert, ..Conversion::default() };
@@ -163,4 +164,13 @@ fn words_keep_their_accents_and_name_what_the_font_lacks() {
             .bounds()
             .unwrap();
     assert!(bounds.height() > 45 && grid.centred().min_margin_around(bounds) > 3);
+}
+
+#[test]
+fn only_a_picture_on_a_light_theme_suits_inverting() {
+    let photograph = Source::Picture(picture(1, 1, |_, _| grey(0)).into());
+    assert!(photograph.suits_inverting(true));
+    assert!(!photograph.suits_inverting(false));
+    assert!(!Source::Text("Life".to_owned()).suits_inverting(true));
+    assert!(!Source::Soup.suits_inverting(true));
 }
