@@ -36,6 +36,8 @@ pub enum PictureError {
     OtherFormat(&'static str),
     #[error("the picture claims {} x {} pixels, and the limit is {} megapixels", with_commas(.0), with_commas(.1), MAX_PIXELS / 1_000_000)]
     TooLarge(u32, u32),
+    #[error("the picture is too large to decode ({0})")]
+    TooLargeToDecode(ImageError),
     #[error("the picture is cut short: the file ends before its last pixels")]
     Truncated,
     #[error("the picture has no pixels")]
@@ -54,6 +56,9 @@ impl From<ImageError> for PictureError {
             ImageError::IoError(cause) if cause.kind() == std::io::ErrorKind::UnexpectedEof => {
                 Self::Truncated
             }
+            ImageError::Limits(_) => Self::TooLargeToDecode(error),
+            // The BMP decoder's own limits have no error kind, only these words.
+            _ if error.to_string().contains("too large") => Self::TooLargeToDecode(error),
             ImageError::Unsupported(_) => Self::Unsupported(error),
             _ => Self::Damaged(error),
         }
@@ -72,9 +77,7 @@ impl Picture {
     /// Decodes a picture, or the first frame of an animation. Its size is checked before anything is allocated.
     pub fn decode(file: &[u8], limits: Limits) -> Result<Self, PictureError> {
         let format = detect_format(file).unwrap_or(Err("an unknown")).map_err(PictureError::OtherFormat)?;
-        if let Some((width, height)) = claimed_size(file, format) {
-            check_size(width, height)?;
-        }
+
         let mut reader = ImageReader::with_format(Cursor::new(file), format);
         let mut decoder_limits = image::Limits::no_limits();
         decoder_limits.max_alloc = Some(limits.memory);
@@ -147,22 +150,7 @@ fn detect_format(head: &[u8]) -> Option<Result<ImageFormat, &'static str>> {
     image::guess_format(head).ok().filter(ImageFormat::reading_enabled).filter(is_picture).map(Ok)
 }
 
-/// The size in the header of formats whose decoders would report another fault first.
-fn claimed_size(file: &[u8], format: ImageFormat) -> Option<(u32, u32)> {
-    let field = |at: usize| file.get(at..)?.first_chunk::<4>().copied();
-    match format {
-        ImageFormat::Png if &field(12)? == b"IHDR" => {
-            Some((u32::from_be_bytes(field(16)?), u32::from_be_bytes(field(20)?)))
-        }
-        ImageFormat::Bmp if u32::from_le_bytes(field(14)?) >= 40 => Some((
-            i32::from_le_bytes(field(18)?).unsigned_abs(),
-            i32::from_le_bytes(field(22)?).unsigned_abs(),
-        )),
-        _ => None,
-    }
-}
-
-/// Returns the number of pixels.
+/// Refuses a picture that is empty or too large, and returns the number of pixels.
 fn check_size(width: u32, height: u32) -> Result<u64, PictureError> {
     match u64::from(width) * u64::from(height) {
         0 => Err(PictureError::Empty),

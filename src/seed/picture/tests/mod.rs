@@ -138,19 +138,39 @@ fn every_format_notices_that_it_is_cut_short() {
     }
 }
 
+/// Why a file of one pixel is refused whose header claims a square of this side.
+fn refusal_of_claim(format: ImageFormat, side: u32) -> String {
+    let mut file = encoded(RgbaImage::new(1, 1), format);
+    match format {
+        ImageFormat::Png => {
+            file[16..24].copy_from_slice([side.to_be_bytes(); 2].as_flattened());
+            let mut crc = flate2::Crc::new();
+            crc.update(&file[12..29]);
+            file[29..33].copy_from_slice(&crc.sum().to_be_bytes());
+        }
+        ImageFormat::Bmp => file[18..26].copy_from_slice([side.to_le_bytes(); 2].as_flattened()),
+        _ => file[6..10].copy_from_slice([(side as u16).to_le_bytes(); 2].as_flattened()),
+    }
+    Picture::decode(&file, Limits::default()).map(drop).unwrap_err().to_string()
+}
+
 #[test]
-fn a_vast_claim_is_refused_by_its_header() {
-    let small = || RgbaImage::new(1, 1);
-    let (mut png, mut bmp, mut gif) = (
-        encoded(small(), ImageFormat::Png),
-        encoded(small(), ImageFormat::Bmp),
-        encoded(small(), ImageFormat::Gif),
-    );
-    png[16..24].copy_from_slice([90_000u32.to_be_bytes(); 2].as_flattened());
-    bmp[18..26].copy_from_slice([90_000u32.to_le_bytes(); 2].as_flattened());
-    gif[6..10].fill(0xFF);
-    for file in [png, bmp, gif] {
-        assert!(matches!(Picture::decode(&file, Limits::default()), Err(PictureError::TooLarge(..))));
+fn an_oversized_picture_is_refused_by_its_header() {
+    for format in [ImageFormat::Png, ImageFormat::Bmp, ImageFormat::Gif] {
+        assert_eq!(
+            refusal_of_claim(format, 21_000),
+            "the picture claims 21,000 x 21,000 pixels, and the limit is 400 megapixels"
+        );
+    }
+    assert!(refusal_of_claim(ImageFormat::Png, 90_000).starts_with("the picture claims 90,000 x 90,000"));
+    for (format, side) in
+        [(ImageFormat::Bmp, 90_000), (ImageFormat::Bmp, 60_000), (ImageFormat::Png, i32::MAX as u32)]
+    {
+        let message = refusal_of_claim(format, side);
+        assert!(
+            message.starts_with("the picture is too large") || message.starts_with("the picture claims"),
+            "{format:?} of {side}: {message}"
+        );
     }
     let tight = Limits { memory: 1 << 20, ..Limits::default() };
     assert!(matches!(Picture::decode(SAMPLE_PICTURES[0].bytes, tight), Err(PictureError::Memory(_))));
