@@ -2,7 +2,7 @@
 
 use std::sync::{LazyLock, OnceLock};
 
-use super::cells::{Cell, bounds, gcd, isolated_universe, list_cells, translated};
+use super::cells::{Cell, bounds, isolated_universe, list_cells, translated};
 use super::{Period, apgcode};
 use crate::job::Progress;
 use crate::life::{EngineError, Limits, Rect, Rule};
@@ -134,36 +134,4 @@ fn library_apgcode(entry: &LibraryPattern) -> Option<String> {
         Species::identify(cells, (entry.rule, false), entry.period?.into(), *RESOURCES, &Progress::default())
             .ok()??;
     species.apgcode().map(str::to_owned)
-}
-
-impl Period {
-    /// Whether it is a spaceship's.
-    pub fn is_moving(self) -> bool {
-        self.displacement != [0, 0]
-    }
-
-    /// In the field's notation: `c/4 diagonal`, `2c/5 orthogonal`, `(2,1)c/6`.
-    pub fn speed(self) -> Option<String> {
-        let [across, down] = self.displacement.map(|by| u128::from(by.unsigned_abs()));
-        let common = gcd(gcd(across, down), self.generations);
-        let [far, near, time] =
-            [across.max(down), across.min(down), self.generations].map(|part| part / common);
-        let number = |number: u128, before: &str| {
-            if number == 1 { String::new() } else { format!("{before}{number}") }
-        };
-        let straight = |way: &str| format!("{}c{} {way}", number(far, ""), number(time, "/"));
-        self.is_moving().then(|| match near {
-            0 => straight("orthogonal"),
-            _ if near == far => straight("diagonal"),
-            _ => format!("({far},{near})c/{time}"),
-        })
-    }
-
-    /// Whether two keep their distance.
-    pub(super) fn has_same_velocity(self, other: Period) -> bool {
-        (0..2).all(|axis| {
-            i128::from(self.displacement[axis]) * other.generations as i128
-                == i128::from(other.displacement[axis]) * self.generations as i128
-        })
-    }
 }

@@ -56,6 +56,25 @@ fn every_periodic_classic_in_all_eight_orientations() {
 }
 
 #[test]
+fn library_patterns_have_the_periods_that_they_state() {
+    for entry in
+        library().iter().filter(|entry| ["still life", "oscillator", "spaceship"].contains(&entry.kind))
+    {
+        let period = Period {
+            generations: entry.period.unwrap().into(),
+            displacement: entry.displacement.unwrap_or_default(),
+        };
+        let start = universe(&entry.to_pattern(Limits::default()));
+        assert_eq!(
+            find_recurrence(&start, 400, &Progress::default()),
+            Ok(Recurrence::Recurs(period)),
+            "{}",
+            entry.name
+        );
+    }
+}
+
+#[test]
 fn methuselahs_settle_on_time_and_growing_patterns_never() {
     for row in include_str!("../../assets/library.tsv").lines().map(|line| Vec::from_iter(line.split('\t'))) {
         let start = || universe(&LibraryPattern::find(row[0]).unwrap().to_pattern(Limits::default()));

@@ -193,11 +193,11 @@ impl LibraryPattern {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::analysis::{Period, Recurrence, find_recurrence};
+
     use crate::life::Universe;
 
     #[test]
-    fn every_exhibit_has_its_own_name_and_does_what_it_says() {
+    fn every_pattern_loads_and_has_its_own_name_and_every_soup_lives() {
         let (limits, progress) = (Limits::default(), &Progress::default());
         for entry in library() {
             assert!(
@@ -211,18 +211,7 @@ mod tests {
                 entry.name
             );
             let mut universe = Universe::new(&entry.to_pattern(limits), limits, progress).unwrap().0;
-            if ["still life", "oscillator", "spaceship"].contains(&entry.kind) {
-                let period = Period {
-                    generations: entry.period.unwrap().into(),
-                    displacement: entry.displacement.unwrap_or_default(),
-                };
-                assert_eq!(
-                    find_recurrence(&universe, 400, progress),
-                    Ok(Recurrence::Recurs(period)),
-                    "{}",
-                    entry.name
-                );
-            } else if entry.kind == "soup" {
+            if entry.kind == "soup" {
                 universe.advance(100, None).unwrap();
                 assert!(universe.population() > 50, "{}", entry.name);
             }

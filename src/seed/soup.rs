@@ -95,11 +95,11 @@ impl Soup {
 }
 
 impl Cells for Soup {
-    fn try_for_each_span<E>(&self, mut visit: impl FnMut(Span) -> Result<(), E>) -> Result<(), E> {
+    fn try_for_each_span<E>(&self, visit: impl FnMut(Span) -> Result<(), E>) -> Result<(), E> {
         if self.density.0 == 0 {
             return Ok(());
         } else if self.symmetry != Symmetry::None {
-            return self.symmetry.try_for_each_symmetric_row(self, &mut visit);
+            return self.try_for_each_symmetric_row(visit);
         }
         self.try_for_each_random_row(visit)
     }
@@ -109,13 +109,32 @@ impl Cells for Soup {
     }
 }
 
-/// Each row has a stream of its own, and every 16 words of it give 64 cells a number of 16 bits each,
-/// lowest bit first. A cell lives if its number is below the density, so a higher density only adds cells.
 impl Soup {
-    pub(super) fn try_for_each_random_row<E>(
-        &self,
-        mut visit: impl FnMut(Span) -> Result<(), E>,
-    ) -> Result<(), E> {
+    /// Visits the rows of a soup in which each cell copies its original in the plain soup.
+    fn try_for_each_symmetric_row<E>(&self, mut visit: impl FnMut(Span) -> Result<(), E>) -> Result<(), E> {
+        let last = (self.size.height() as usize - 1, self.size.width() as usize - 1);
+        let (mut kept, mut y) = (Vec::new(), 0);
+        let mut row = vec![0; last.1 / 64 + 1];
+        self.try_for_each_random_row(|span| {
+            // An original lies in the same row, or in an earlier one of the upper half.
+            if self.symmetry != Symmetry::Mirror && y <= last.0 / 2 {
+                kept.extend_from_slice(span.bits);
+            }
+            row.fill(0);
+            for x in 0..=last.1 {
+                let (from_y, from_x) = self.symmetry.source_cell((y, x), last);
+                let word =
+                    if from_y == y { span.bits[from_x / 64] } else { kept[from_y * row.len() + from_x / 64] };
+                row[x / 64] |= (word >> (from_x % 64) & 1) << (x % 64);
+            }
+            y += 1;
+            visit(Span { bits: &row, ..span })
+        })
+    }
+
+    /// Each row has a stream of its own, and every 16 words of it give 64 cells a number of 16 bits each,
+    /// lowest bit first. A cell lives if its number is below the density, so a higher density only adds cells.
+    fn try_for_each_random_row<E>(&self, mut visit: impl FnMut(Span) -> Result<(), E>) -> Result<(), E> {
         let (rect, width) = (self.size.centred(), self.size.width() as usize);
         let everywhere: [u64; 17] =
             std::array::from_fn(|bit| 0u64.wrapping_sub((self.density.0 >> bit & 1).into()));
@@ -137,6 +156,8 @@ impl Soup {
 
 #[cfg(test)]
 mod tests {
+    use std::collections::BTreeSet;
+
     use super::*;
     use crate::life::reference::live_cells;
 
@@ -179,6 +200,39 @@ mod tests {
         }
         for text in ["150%", "15", "-1%", "NaN"] {
             assert_eq!(text.parse::<Density>(), Err(DensityError::OutOfRange), "{text}");
+        }
+    }
+
+    #[test]
+    fn each_soup_has_just_its_own_symmetries_and_the_plain_soups_first_cells() {
+        // Which of: left to right, top to bottom, half turn, quarter turn, diagonal.
+        let expected = [
+            (Symmetry::None, "....."),
+            (Symmetry::Mirror, "x...."),
+            (Symmetry::Quad, "xxx.."),
+            (Symmetry::Rotate2, "..x.."),
+            (Symmetry::Rotate4, "..xx."),
+            (Symmetry::Kaleidoscope, "xxxxx"),
+        ];
+        for (symmetry, has) in expected {
+            for (width, height) in [(70, 70), (67, 67), (131, 40), (30, 45)] {
+                let size = symmetry.fit_size(Size::clamped(width, height));
+                let soup = Soup { seed: 3, density: "40%".parse().unwrap(), size, symmetry };
+                // Doubled, so that the middle is a whole number.
+                let rect = size.centred();
+                let centred =
+                    |(x, y): (i64, i64)| (2 * x - rect.left - rect.right, 2 * y - rect.top - rect.bottom);
+                let cells = BTreeSet::from_iter(live_cells(&soup).into_iter().map(centred));
+                let found = (0..5).map(|which| {
+                    let image = |&(x, y): &(i64, i64)| [(-x, y), (x, -y), (-x, -y), (-y, x), (y, x)][which];
+                    if cells.iter().all(|cell| cells.contains(&image(cell))) { 'x' } else { '.' }
+                });
+                assert_eq!(String::from_iter(found), has, "{symmetry:?} {size}");
+                assert_eq!(
+                    live_cells(&soup)[..4],
+                    live_cells(&Soup { symmetry: Symmetry::None, ..soup })[..4]
+                );
+            }
         }
     }
 }

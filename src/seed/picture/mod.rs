@@ -1,5 +1,6 @@
 //! Pictures into cells: decoded and set upright, scaled to the grid, then converted by one of six methods.
 
+mod convert;
 mod decode;
 mod edges;
 mod framing;

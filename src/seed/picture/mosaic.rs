@@ -5,12 +5,10 @@ use std::sync::LazyLock;
 use super::Greyscale;
 use super::tones::{ErrorDiffusion, FULL_TONE, ToneCurve};
 use crate::job::{Cancelled, Progress};
-use crate::life::{Boundary, CellSet, Edges, Rule, Size};
+use crate::life::{Boundary, CellSet, Edges, Rule};
 
 const TILE_SIDE: usize = 7;
 const INNER_SIDE: usize = TILE_SIDE - 2;
-/// The default grid's longer side is 144 tiles.
-pub(super) const DEFAULT_GRID: Size = Size::clamped(1008, 1008);
 /// A tile leans towards the light side of its place only if that gains this much tone for each cell that
 /// its weight moves from the middle. Otherwise noise would choose the tiles of an even area.
 const OFF_CENTRE_PENALTY: i32 = FULL_TONE / 24;
