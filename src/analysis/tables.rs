@@ -2,7 +2,8 @@
 
 use super::{Analysis, PatternKind, PopulationSample, census};
 
-/// One row for each kind of object, the rarest first. `scene_name` fills the first column.
+/// One row for each kind of object, the rarest first, and then one for all that is unclassified. `scene_name`
+/// fills the first column.
 pub fn census_csv(scene_name: &str, analysis: &Analysis) -> Vec<u8> {
     let scene = escape_for_spreadsheet(scene_name);
     let mut rows = Vec::new();
@@ -16,6 +17,10 @@ pub fn census_csv(scene_name: &str, analysis: &Analysis) -> Vec<u8> {
             species.period.generations.to_string(),
             entry.members.len().to_string(),
         ]);
+    }
+    if analysis.unclassified > 0 {
+        let count = analysis.unclassified.to_string();
+        rows.push([scene, String::new(), String::new(), "unclassified".to_owned(), String::new(), count]);
     }
     to_csv(["scene", "apgcode", "name", "kind", "period", "count"], rows)
 }

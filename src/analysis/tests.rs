@@ -273,6 +273,16 @@ fn the_census_csv_lists_the_rarest_first() {
 }
 
 #[test]
+fn the_census_csv_counts_unclassified_objects() {
+    // A stripe that reaches all round the torus is no object on the plane.
+    let analysis = analyse_for(100, &parse_universe("x = 8, y = 4, rule = B3/S23:T8,4\n8o2$8o!"));
+    assert_eq!(
+        String::from_utf8(census_csv("Stripes", &analysis)).unwrap(),
+        "scene,apgcode,name,kind,period,count\nStripes,,,unclassified,,1\n"
+    );
+}
+
+#[test]
 fn a_scene_name_stays_text_in_a_spreadsheet() {
     let samples = [PopulationSample { generation: 7, population: 3, births: Some(2), deaths: None }];
     for (name, field) in [
