@@ -56,6 +56,25 @@ fn every_periodic_classic_in_all_eight_orientations() {
 }
 
 #[test]
+fn library_patterns_have_the_periods_that_they_state() {
+    for entry in
+        library().iter().filter(|entry| ["still life", "oscillator", "spaceship"].contains(&entry.kind))
+    {
+        let period = Period {
+            generations: entry.period.unwrap().into(),
+            displacement: entry.displacement.unwrap_or_default(),
+        };
+        let start = universe(&entry.to_pattern(Limits::default()));
+        assert_eq!(
+            find_recurrence(&start, 400, &Progress::default()),
+            Ok(Recurrence::Recurs(period)),
+            "{}",
+            entry.name
+        );
+    }
+}
+
+#[test]
 fn methuselahs_settle_on_time_and_growing_patterns_never() {
     for row in include_str!("../../assets/library.tsv").lines().map(|line| Vec::from_iter(line.split('\t'))) {
         let start = || universe(&LibraryPattern::find(row[0]).unwrap().to_pattern(Limits::default()));
@@ -240,4 +259,43 @@ fn ships_on_a_tube_and_on_a_klein_bottle() {
     assert_eq!(on("T40,0", "2o$2o9$11bo$12bo$10b3o").settled_at, Some(0));
     assert!(on("T40,0", "bo$2bo$3o198$2o$2o").settled_at.is_none_or(|at| at > 700));
     assert_eq!(counts(&on("K8*,8", "bo$2bo$3o")), [("Glider".to_owned(), 1)]);
+}
+
+#[test]
+fn the_census_csv_lists_the_rarest_first() {
+    let analysis = analyse_for(100, &parse_universe("2o8b2o$2o8b2o9$3o!"));
+    assert_eq!(
+        String::from_utf8(census_csv("Ash", &analysis)).unwrap(),
+        "scene,apgcode,name,kind,period,count\n\
+         Ash,xp2_7,Blinker,oscillator,2,1\n\
+         Ash,xs4_33,Block,still life,1,2\n"
+    );
+}
+
+#[test]
+fn the_census_csv_counts_unclassified_objects() {
+    // A stripe that reaches all round the torus is no object on the plane.
+    let analysis = analyse_for(100, &parse_universe("x = 8, y = 4, rule = B3/S23:T8,4\n8o2$8o!"));
+    assert_eq!(
+        String::from_utf8(census_csv("Stripes", &analysis)).unwrap(),
+        "scene,apgcode,name,kind,period,count\nStripes,,,unclassified,,1\n"
+    );
+}
+
+#[test]
+fn a_scene_name_stays_text_in_a_spreadsheet() {
+    let samples = [PopulationSample { generation: 7, population: 3, births: Some(2), deaths: None }];
+    for (name, field) in [
+        ("Acorn", "Acorn"),
+        ("=1+1, \"x\"", "\"'=1+1, \"\"x\"\"\""),
+        (" @SUM(A1)", "' @SUM(A1)"),
+        (";-1", "' -1"),
+        ("a;=1\t+2", "a =1 +2"),
+        ("a\n=1", "\"a\n=1\""),
+    ] {
+        assert_eq!(
+            String::from_utf8(population_csv(name, &samples)).unwrap(),
+            format!("scene,generation,population,births,deaths\n{field},7,3,2,\n")
+        );
+    }
 }
