@@ -4,7 +4,7 @@ use std::io::{self, Cursor};
 
 use png::text_metadata::ITXtChunk;
 
-use super::{macrocell, rle};
+use super::{is_vast, write_scene};
 use crate::job::Progress;
 use crate::life::{Cells, Pattern};
 
@@ -16,12 +16,11 @@ const MAX_RLE_BLOCKS: u128 = MAX_TEXT_BYTES as u128 / 2200;
 
 /// The chunk for a scene, unless that is too large.
 pub fn scene_chunk(pattern: &Pattern<impl Cells>, progress: &Progress) -> io::Result<Option<ITXtChunk>> {
-    let mut text = Vec::new();
-    match pattern.cells.as_quadtree() {
-        _ if pattern.cells.block_count() <= MAX_RLE_BLOCKS => rle::write(pattern, &mut text, progress)?,
-        Some(_) => macrocell::write(pattern, &mut text, progress)?,
-        None => return Ok(None),
+    if !is_vast(&pattern.cells) && pattern.cells.block_count() > MAX_RLE_BLOCKS {
+        return Ok(None);
     }
+    let mut text = Vec::new();
+    write_scene(pattern, &mut text, progress)?;
     let mut chunk = ITXtChunk::new(KEYWORD, String::from_utf8_lossy(&text));
     chunk.compressed = true;
     Ok((text.len() <= MAX_TEXT_BYTES).then_some(chunk))

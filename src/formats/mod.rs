@@ -32,8 +32,8 @@ pub use text::peek;
 use crate::job::Progress;
 use crate::life::{Cells, Limits, Pattern, Rule};
 
-/// A scene that is a quadtree of more blocks than this is kept as that.
-const MAX_RLE_BLOCKS: u128 = 1 << 12;
+/// A quadtree with more occupied blocks than this is vast.
+const VAST_BLOCKS: u128 = 1 << 12;
 const DROPPED_WALLS_WARNING: &str =
     "cells in state 6, which kill their neighbours, were dropped: the pattern may run differently";
 
@@ -72,12 +72,16 @@ pub fn read_with_fallback_rule(
     lines.finish().map(|()| parsed)
 }
 
-/// Whether macrocell suits a scene better than RLE.
+/// Whether a pattern is vast, and so is better written as macrocell than as RLE.
+///
+/// That is so when it is held as a quadtree with more than 4,096 occupied blocks of 32 x 32 cells: RLE would list each
+/// of them, where macrocell writes equal blocks once. Cells held in any other way are listed already, and never vast.
+/// Whatever chooses between the two formats asks this function.
 pub fn is_vast(cells: &impl Cells) -> bool {
-    cells.as_quadtree().is_some_and(|tree| tree.block_count() > MAX_RLE_BLOCKS)
+    cells.as_quadtree().is_some_and(|tree| tree.block_count() > VAST_BLOCKS)
 }
 
-/// Writes a scene in the format that suits it.
+/// Writes a scene as macrocell if it [`is_vast`], and otherwise as RLE.
 pub fn write_scene(scene: &Pattern<impl Cells>, out: &mut dyn Write, progress: &Progress) -> io::Result<()> {
     if is_vast(&scene.cells) {
         macrocell::write(scene, out, progress)
