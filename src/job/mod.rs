@@ -130,6 +130,6 @@ mod tests {
             }
             sender.send(()).unwrap();
         }));
-        stopped.recv().unwrap();
+        stopped.recv_timeout(std::time::Duration::from_secs(300)).expect("the work stops");
     }
 }

@@ -11,13 +11,60 @@ mod pictures;
 mod plane;
 mod render;
 mod run;
+#[cfg(target_os = "linux")]
+mod signals;
 
-use std::io::Write;
+use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
 
 use serde_json::Value;
 use tempfile::TempDir;
+
+/// A test that has waited this long for one thing has hung. No test relies on anything being quicker.
+const HANG_TIMEOUT: Duration = Duration::from_secs(300);
+
+/// Polls until `condition` holds, and fails the test if it never does.
+#[track_caller]
+fn wait_until(what: &str, mut condition: impl FnMut() -> bool) {
+    let started = Instant::now();
+    while !condition() {
+        assert!(started.elapsed() < HANG_TIMEOUT, "gave up waiting until {what}");
+        thread::sleep(Duration::from_millis(1));
+    }
+}
+
+/// A running program, which is killed if its test fails.
+struct Process(Child);
+
+impl Process {
+    fn spawn(command: &mut Command) -> Self {
+        Self(command.spawn().unwrap())
+    }
+
+    /// Waits for the program to end. A pipe that the test has taken away reads as empty.
+    fn finish(mut self) -> RunOutput {
+        let Self(child) = &mut self;
+        let out = read_in_background(child.stdout.take());
+        let err = read_in_background(child.stderr.take());
+        wait_until("the program ends", || child.try_wait().unwrap().is_some());
+        RunOutput { status: child.wait().unwrap().code(), out: out.join().unwrap(), err: err.join().unwrap() }
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        // Both fail harmlessly if it has ended already.
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+fn read_in_background(pipe: Option<impl Read + Send + 'static>) -> JoinHandle<String> {
+    thread::spawn(|| pipe.map_or_else(String::new, |pipe| std::io::read_to_string(pipe).unwrap()))
+}
 
 /// A scratch folder to run the program in.
 struct TestFolder(TempDir);
@@ -70,11 +117,10 @@ impl TestFolder {
 
 impl RunOutput {
     fn from_command(command: &mut Command, input: &[u8]) -> Self {
-        let mut child = command.spawn().unwrap();
-        child.stdin.take().unwrap().write_all(input).unwrap();
-        let output = child.wait_with_output().unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        Self { status: output.status.code(), out: text(output.stdout), err: text(output.stderr) }
+        let mut process = Process::spawn(command);
+        // Every input fits in the pipe, so this does not wait for the program.
+        process.0.stdin.take().unwrap().write_all(input).unwrap();
+        process.finish()
     }
 
     #[track_caller]

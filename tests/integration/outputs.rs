@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use crate::TestFolder;
+use crate::{Process, TestFolder, wait_until};
 
 /// The R-pentomino where the test pictures have it, on 8 x 6 cells.
 fn r_pentomino(alive: u8) -> Vec<u8> {
@@ -48,10 +48,12 @@ fn names_and_comments_are_kept() {
 #[test]
 fn a_reader_that_stops_early_is_no_error() {
     let folder = TestFolder::new();
-    let mut child = folder.command("run soup --seed 1 --size 2000x2000 -o -").spawn().unwrap();
-    child.stdout.take().unwrap().read_exact(&mut [0; 10]).unwrap();
-    let output = child.wait_with_output().unwrap();
-    assert!(output.status.success() && output.stderr.is_empty());
+    let mut process = Process::spawn(&mut folder.command("run soup --seed 1 --size 2000x2000 -o -"));
+    let mut stdout = process.0.stdout.take().unwrap();
+    let reader = std::thread::spawn(move || stdout.read_exact(&mut [0; 10]));
+    wait_until("ten bytes are printed", || reader.is_finished());
+    reader.join().unwrap().unwrap();
+    assert_eq!(process.finish().ok().err, "");
 }
 
 #[cfg(unix)]

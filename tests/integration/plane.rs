@@ -91,37 +91,3 @@ fn a_run_that_cannot_go_on_saves_what_it_reached() {
     );
     assert_eq!(folder.json("run end.rle")["generation"], 42);
 }
-
-#[cfg(target_os = "linux")]
-#[test]
-fn ctrl_c_saves_the_generation_reached() {
-    let folder = TestFolder::new();
-    let soup = "run soup --seed 1 --size 200x200 --engine dense";
-    let child = folder.command(&format!("{soup} -g 1e18 -o stopped.rle")).spawn().unwrap();
-    // The program catches the signal from the moment that its run begins.
-    let catches = || {
-        let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
-        status.lines().any(|line| {
-            line.strip_prefix("SigCgt:")
-                .is_some_and(|mask| u64::from_str_radix(mask.trim(), 16).unwrap() & 2 != 0)
-        })
-    };
-    while !catches() {
-        std::thread::yield_now();
-    }
-    std::process::Command::new("sh")
-        .args(["-c", &format!("kill -INT {0}; kill -INT {0}", child.id())])
-        .status()
-        .unwrap();
-    let output = child.wait_with_output().unwrap();
-    let generation = &folder.json("run stopped.rle")["generation"];
-    assert_eq!(output.status.code(), Some(130));
-    assert!(
-        String::from_utf8_lossy(&output.stderr)
-            .contains(&format!("interrupted at generation {generation}\n"))
-    );
-    assert_eq!(
-        folder.run(&format!("{soup} -g {generation} -o -")).ok().out.as_bytes(),
-        folder.read("stopped.rle")
-    );
-}

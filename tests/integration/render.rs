@@ -1,12 +1,13 @@
 //! `vivarium render`: every format is decoded again, and compared with a stepper that is written out here.
 
 use std::io::Cursor;
+use std::process::{Command, Stdio};
 
 use image::codecs::gif::GifDecoder;
 use image::codecs::png::PngDecoder;
 use image::{AnimationDecoder, Frame, Rgba, RgbaImage};
 
-use crate::TestFolder;
+use crate::{Process, TestFolder};
 
 const SOUP: &str = "soup --seed 5 --size 37x22 --density 35%";
 const WIDTH: usize = 37;
@@ -38,13 +39,13 @@ fn drawn(cells: &[u8]) -> RgbaImage {
     })
 }
 
-fn series(folder: &TestFolder, name: &str) -> Vec<Vec<u8>> {
+pub fn series(folder: &TestFolder, name: &str) -> Vec<Vec<u8>> {
     (0..)
         .map_while(|number| std::fs::read(folder.path(&name.replace("%03d", &format!("{number:03}")))).ok())
         .collect()
 }
 
-fn animation(folder: &TestFolder, name: &str) -> Vec<Frame> {
+pub fn animation(folder: &TestFolder, name: &str) -> Vec<Frame> {
     let file = Cursor::new(folder.read(name));
     let frames = if name.ends_with("gif") {
         GifDecoder::new(file).unwrap().into_frames()
@@ -235,15 +236,12 @@ fn an_mp4_through_ffmpeg() {
     let truth = generations(&folder, 150);
     let tool = |words: &str| {
         let mut words = words.split(' ');
-        let mut command = std::process::Command::new(words.next().unwrap());
-        let output =
-            command.args(["-v", "warning"]).args(words).current_dir(folder.path("")).output().unwrap();
-        assert!(
-            output.status.success() && output.stderr.is_empty(),
-            "{}",
-            String::from_utf8_lossy(&output.stderr)
-        );
-        output.stdout
+        let mut command = Command::new(words.next().unwrap());
+        let stdout = std::fs::File::create(folder.path("stdout")).unwrap();
+        command.args(["-v", "warning"]).args(words).current_dir(folder.path(""));
+        command.stdin(Stdio::null()).stdout(stdout).stderr(Stdio::piped());
+        assert_eq!(Process::spawn(&mut command).finish().ok().err, "");
+        folder.read("stdout")
     };
     for (play, order) in
         [("forward", Vec::from_iter(0..150)), ("bounce", (0..150).chain((1..149).rev()).collect())]
