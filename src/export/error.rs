@@ -3,7 +3,7 @@
 use std::io;
 use std::path::PathBuf;
 
-use super::ExportSettings;
+use super::MAX_FRAMES;
 use crate::analysis::Period;
 use crate::job::Cancelled;
 use crate::life::{EngineError, OutOfMemory};
@@ -29,7 +29,7 @@ pub enum ExportError {
         limit: &'static str,
         remedy: &'static str,
     },
-    #[error("the film would have {} frames, and the limit is {}", with_commas(.0), with_commas(ExportSettings::MAX_FRAMES))]
+    #[error("the film would have {} frames, and the limit is {}", with_commas(.0), with_commas(MAX_FRAMES))]
     TooLong(u128),
     #[error("the film would pass the last generation that can be counted, 2^128 - 1")]
     GenerationOverflow,

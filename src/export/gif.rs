@@ -8,7 +8,7 @@ use color_quant::NeuQuant;
 use gif::{DisposalMethod, Frame, Repeat};
 
 use super::changed_rect::ChangedRect;
-use super::pipeline::{Codec, ConcatSink, FileWriter, Packet, Segment, Sink};
+use super::codec::{Codec, ConcatSink, FileWriter, Packet, Segment, Sink};
 use crate::paint::{RasterImage, Rasteriser, Rgb};
 
 /// Frames a second. Delays are hundredths of a second, and players take a delay of one for a tenth.

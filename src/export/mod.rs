@@ -4,6 +4,7 @@
 //! forwards, backwards or both, so that playing in reverse keeps nothing but compressed output.
 
 mod changed_rect;
+mod codec;
 mod error;
 mod gif;
 mod mp4;
@@ -19,8 +20,8 @@ mod thumbnail;
 
 use std::io::{self, BufWriter, Seek};
 
+use codec::Codec;
 pub use error::ExportError;
-use pipeline::Codec;
 pub use preview::PreviewFrame;
 pub use renderer::FrameRenderer;
 pub use settings::{ExportSettings, FrameSchedule, PlayOrder};
@@ -31,6 +32,9 @@ use crate::disk::{AtomicFile, ensure_parent_folder};
 use crate::formats::{SceneView, scene_chunk};
 use crate::job::Progress;
 use crate::life::Universe;
+
+/// The most frames in a video: nine hours at 30 a second.
+const MAX_FRAMES: u32 = 1_000_000;
 
 /// What was written.
 #[derive(Clone, Debug, PartialEq)]

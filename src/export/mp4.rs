@@ -8,7 +8,7 @@ use rusty_h264::{EncoderConfig, NalUnit, NalUnitType, YuvFrame};
 use rusty_h264_common::bit_writer::BitWriter;
 use rusty_h264_common::nal::{emulation_unprevent, split_annex_b};
 
-use super::pipeline::{Codec, FileWriter, Packet, Segment, Sink};
+use super::codec::{Codec, FileWriter, Packet, Segment, Sink};
 use crate::paint::{Rasteriser, Rgb};
 
 /// At this quantiser, frames are about as true as those of x264 at `-crf 18`.

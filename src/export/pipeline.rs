@@ -1,91 +1,20 @@
 //! Cuts the shots into reels, encodes those on several threads, and puts their frames in order.
 
-use std::io::{self, BufWriter, Write};
+use std::io;
 use std::path::Path;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, mpsc};
 
+use super::codec::{Codec, Packet, Segment, Sink, Snapshot};
 use super::spool::Spool;
 use super::{ExportError, FrameRenderer};
-use crate::disk::File;
+
 use crate::job::Progress;
 use crate::life::{Limits, OutOfMemory};
 
 /// The most shots that wait or are being encoded, however long the film, and the most bytes that they take.
 const MAX_IN_FLIGHT: (u64, u64) = (240, 384 << 20);
 const MAX_THREADS: u64 = 16;
-
-/// A shot's texels.
-pub type Snapshot = Arc<Vec<u8>>;
-/// One frame, encoded.
-pub type Packet = Vec<u8>;
-/// The file that a container writes to.
-pub type FileWriter<'a> = BufWriter<&'a File>;
-
-/// Frames that follow each other, and can be encoded without any others.
-pub struct Segment {
-    /// The number of the first frame.
-    pub first_frame: u32,
-    /// The shot before them, if there is one.
-    pub previous: Option<Snapshot>,
-    /// Each with the number of frames that show it, which is not 0.
-    pub snapshots: Vec<(Snapshot, u32)>,
-}
-
-/// Turns shots into frames of some format.
-pub trait Codec: Sync {
-    /// How many shots make a good reel.
-    fn segment_length(&self) -> u64 {
-        8
-    }
-
-    /// The size of a frame, if that is known beforehand.
-    fn bytes_per_frame(&self) -> Option<usize> {
-        None
-    }
-
-    /// Hands a packet for each frame to `emit`.
-    fn encode(&self, segment: &Segment, emit: &mut dyn FnMut(Packet) -> io::Result<()>) -> io::Result<()>;
-
-    /// What makes one file of so many frames.
-    fn container<'a>(&self, out: FileWriter<'a>, _frames: u32) -> io::Result<Box<dyn Sink + 'a>> {
-        Ok(Box::new(ConcatSink { out, trailer: &[] }))
-    }
-}
-
-/// Takes the packets.
-pub trait Sink: Send {
-    /// Whether they may come in any order.
-    fn accepts_any_order(&self) -> bool {
-        false
-    }
-
-    /// Whether it keeps them all until the end.
-    fn buffers_all_packets(&self) -> bool {
-        false
-    }
-
-    fn write(&mut self, frame: u32, packet: &[u8]) -> io::Result<()>;
-
-    fn finish(&mut self) -> io::Result<()>;
-}
-
-/// A file that is its packets, one after another, and then a trailer.
-pub struct ConcatSink<'a> {
-    pub out: FileWriter<'a>,
-    pub trailer: &'static [u8],
-}
-
-impl Sink for ConcatSink<'_> {
-    fn write(&mut self, _: u32, packet: &[u8]) -> io::Result<()> {
-        self.out.write_all(packet)
-    }
-
-    fn finish(&mut self) -> io::Result<()> {
-        self.out.write_all(self.trailer)?;
-        self.out.flush()
-    }
-}
 
 /// Keeps packets until their turn.
 struct ReorderBuffer<'a> {

@@ -8,7 +8,7 @@ use png::text_metadata::ITXtChunk;
 use png::{BitDepth, ColorType, DeflateCompression, Filter};
 
 use super::changed_rect::ChangedRect;
-use super::pipeline::{Codec, FileWriter, Packet, Segment, Sink};
+use super::codec::{Codec, FileWriter, Packet, Segment, Sink};
 use crate::paint::{RasterImage, Rasteriser};
 
 /// The length of a frame control chunk.

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::pipeline::{Codec, Packet, Segment, Sink};
+use super::codec::{Codec, Packet, Segment, Sink};
 use super::target::Numbering;
 use super::{ExportFormat, ExportTarget};
 use crate::disk::{FileBatch, ensure_parent_folder, free_space};

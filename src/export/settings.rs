@@ -51,8 +51,8 @@ pub struct ExportSettings {
 }
 
 impl ExportSettings {
-    /// The most frames in a film: nine hours at 30 a second.
-    pub const MAX_FRAMES: u32 = 1_000_000;
+    /// The most frames in a video.
+    pub const MAX_FRAMES: u32 = super::MAX_FRAMES;
 
     /// Reads frames a second.
     pub fn parse_fps(text: &str) -> Result<f64, String> {

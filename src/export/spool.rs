@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
-use super::pipeline::Packet;
+use super::codec::Packet;
 use crate::disk::{File, anonymous_file};
 
 /// So many bytes wait in memory.

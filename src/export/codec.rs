@@ -1,0 +1,78 @@
+//! What each output format implements: a [`Codec`] encodes frames, and a [`Sink`] writes them.
+
+use std::io::{self, BufWriter, Write};
+use std::sync::Arc;
+
+use crate::disk::File;
+
+/// A shot's texels.
+pub type Snapshot = Arc<Vec<u8>>;
+/// One frame, encoded.
+pub type Packet = Vec<u8>;
+/// The file that a container writes to.
+pub type FileWriter<'a> = BufWriter<&'a File>;
+
+/// Frames that follow each other, and can be encoded without any others.
+pub struct Segment {
+    /// The number of the first frame.
+    pub first_frame: u32,
+    /// The shot before them, if there is one.
+    pub previous: Option<Snapshot>,
+    /// Each with the number of frames that show it, which is not 0.
+    pub snapshots: Vec<(Snapshot, u32)>,
+}
+
+/// Turns shots into frames of some format.
+pub trait Codec: Sync {
+    /// How many shots make a good reel.
+    fn segment_length(&self) -> u64 {
+        8
+    }
+
+    /// The size of a frame, if that is known beforehand.
+    fn bytes_per_frame(&self) -> Option<usize> {
+        None
+    }
+
+    /// Hands a packet for each frame to `emit`.
+    fn encode(&self, segment: &Segment, emit: &mut dyn FnMut(Packet) -> io::Result<()>) -> io::Result<()>;
+
+    /// What makes one file of so many frames.
+    fn container<'a>(&self, out: FileWriter<'a>, _frames: u32) -> io::Result<Box<dyn Sink + 'a>> {
+        Ok(Box::new(ConcatSink { out, trailer: &[] }))
+    }
+}
+
+/// Takes the packets.
+pub trait Sink: Send {
+    /// Whether they may come in any order.
+    fn accepts_any_order(&self) -> bool {
+        false
+    }
+
+    /// Whether it keeps them all until the end.
+    fn buffers_all_packets(&self) -> bool {
+        false
+    }
+
+    fn write(&mut self, frame: u32, packet: &[u8]) -> io::Result<()>;
+
+    fn finish(&mut self) -> io::Result<()>;
+}
+
+/// A file that is its packets, one after another, and then a trailer.
+pub struct ConcatSink<'a> {
+    pub out: FileWriter<'a>,
+    pub trailer: &'static [u8],
+}
+
+impl Sink for ConcatSink<'_> {
+    fn write(&mut self, _: u32, packet: &[u8]) -> io::Result<()> {
+        self.out.write_all(packet)
+    }
+
+    fn finish(&mut self) -> io::Result<()> {
+        self.out.write_all(self.trailer)?;
+        self.out.flush()
+    }
+}
