@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use super::interrupt::Interrupts;
 use super::{CommandResult, print, progress, source, warn};
 use crate::job::Progress;
 use crate::life::Pattern;
@@ -45,18 +46,31 @@ pub(super) fn link(arguments: Arguments) -> CommandResult {
         Scene::new(source, &options, limits, progress)?;
     warnings.iter().for_each(|warning| warn(warning));
 
-    let generation = universe
+    let mut generation = universe
         .generation()
         .checked_add(generations)
         .ok_or("--generations: the last generation that can be counted is 2^128 - 1")?;
+    let interrupts = Interrupts::listen()?;
+    let mut interruption = Ok(());
     // A soup is run by whoever opens the link.
     if soup.is_none() {
-        progress::advance(&mut universe, generations, progress)?;
+        match progress::advance(&mut universe, generations, &interrupts) {
+            Err(error) if error.is::<progress::Interrupted>() => interruption = Err(error),
+            advanced => advanced?,
+        }
+        generation = universe.generation();
     }
     let scene = Pattern { generation, ..universe.as_pattern(metadata) };
-    print(&base.join(&Link::encode_fragment(&scene, soup, &scene_view.unwrap_or_default(), progress)?))?;
+    match Link::encode_fragment(&scene, soup, &scene_view.unwrap_or_default(), &interrupts.save) {
+        Ok(fragment) => print(&base.join(&fragment))?,
+        Err(error) if interrupts.work.is_cancelled() => {
+            warn(&error.to_string());
+            return Err(progress::Interrupted::NothingWritten.into());
+        }
+        Err(error) => return Err(error.into()),
+    }
     if base.is_empty() {
         warn("without --base URL, the link is for pasting into Vivarium, and no browser opens it");
     }
-    Ok(())
+    interruption
 }

@@ -2,6 +2,7 @@
 
 mod analyse;
 mod appearance;
+mod interrupt;
 mod library;
 mod link;
 mod progress;
@@ -59,7 +60,7 @@ enum Command {
 type CommandResult = Result<(), Box<dyn Error>>;
 
 /// Runs the program. The exit status is 0 when done, 1 for bad input or a failure, 2 for wrong usage
-/// and 130 after Ctrl-C.
+/// and 130 after Ctrl-C, SIGTERM or SIGHUP.
 pub fn main() -> ExitCode {
     // A file that reaches the size limit then fails to be written, as on a full disk, and does not end the program.
     #[cfg(unix)]
@@ -79,7 +80,7 @@ pub fn main() -> ExitCode {
         Err(error) => {
             print_stderr(&format!("error: {error}"));
             if error.is::<progress::Interrupted>() {
-                ExitCode::from(progress::INTERRUPTED_STATUS)
+                ExitCode::from(interrupt::INTERRUPTED_STATUS)
             } else {
                 ExitCode::FAILURE
             }

@@ -1,104 +1,91 @@
-//! Does long work with a progress bar, until it is done, cannot go on, or Ctrl-C is pressed.
+//! Does long work with a progress bar, until it is done, cannot go on, or is interrupted.
 
 use std::error::Error;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::CommandResult;
+use super::interrupt::Interrupts;
 use crate::job::{Job, Progress};
 use crate::life::Universe;
-use crate::numbers::with_commas;
+use crate::numbers::{pluralise, with_commas};
 
-/// How often the bar moves and Ctrl-C is looked for.
+/// How often the bar moves and an interruption is looked for.
 const POLL_INTERVAL: Duration = Duration::from_millis(100);
 /// A shorter run shows no bar.
 const BAR_DELAY: Duration = Duration::from_millis(400);
-/// A signal this soon after the first is the same request: `timeout` sends it twice, and so do nervous fingers.
-const REPEAT_WINDOW: Duration = Duration::from_secs(1);
 const BAR_STEPS: u64 = 10_000;
-/// The exit status that shells give to a program that Ctrl-C ended.
-pub(super) const INTERRUPTED_STATUS: u8 = 130;
 
+/// The error of a command that a signal stopped.
 #[derive(Debug, thiserror::Error)]
 pub(super) enum Interrupted {
     #[error("interrupted at generation {0}")]
     AtGeneration(u128),
     #[error("interrupted; nothing was written")]
     NothingWritten,
+    #[error("interrupted after {}", pluralise((*.0).into(), "frame"))]
+    AfterFrames(u32),
 }
 
-/// It is drawn only on a terminal.
+/// A bar that is drawn only on a terminal.
 fn progress_bar() -> Result<ProgressBar, Box<dyn Error>> {
     Ok(ProgressBar::new(BAR_STEPS)
         .with_style(ProgressStyle::with_template("{wide_bar} {percent:>3}%  {msg}  {elapsed}")?))
 }
 
-/// Waits for some work, which Ctrl-C or a request to terminate cancels, so that it can tidy up.
+/// Runs work that has nothing to save. A signal cancels it.
 pub(super) fn run_job<T: Send + 'static>(
     work: impl FnOnce(&Progress) -> T + Send + 'static,
 ) -> Result<T, Box<dyn Error>> {
-    let stop = Arc::new(AtomicBool::new(false));
-    #[cfg(unix)]
-    signal_hook::flag::register(signal_hook::consts::SIGTERM, stop.clone())?;
-    let handler_flag = stop.clone();
-    ctrlc::set_handler(move || handler_flag.store(true, Relaxed))?;
-    let (mut job, started, bar) = (Job::spawn(work), Instant::now(), progress_bar()?);
+    let progress = Interrupts::listen()?.work;
+    show_while(&progress.clone(), move || work(&progress))
+}
+
+/// Runs `work` on another thread, and shows `progress` until it ends.
+pub(super) fn show_while<T: Send + 'static>(
+    progress: &Progress,
+    work: impl FnOnce() -> T + Send + 'static,
+) -> Result<T, Box<dyn Error>> {
+    let bar = progress_bar()?;
+    let started = Instant::now();
+    let mut job = Job::spawn(|_| work());
     loop {
         if let Some(outcome) = job.poll() {
             bar.finish_and_clear();
             return Ok(outcome);
-        } else if stop.load(Relaxed) {
-            job.progress().cancel();
-        } else if started.elapsed() > BAR_DELAY {
-            bar.set_position((job.progress().fraction() * BAR_STEPS as f32) as u64);
+        }
+        if started.elapsed() > BAR_DELAY {
+            bar.set_position((progress.fraction() * BAR_STEPS as f32) as u64);
         }
         std::thread::sleep((started.elapsed() / 50).clamp(Duration::from_millis(1), POLL_INTERVAL));
     }
 }
 
-/// The first Ctrl-C ends the run, and another before that has worked ends the program. One after the run
-/// cancels `afterwards`, which can then tidy up.
-pub(super) fn advance(universe: &mut Universe, generations: u128, afterwards: &Progress) -> CommandResult {
-    static STOP: AtomicBool = AtomicBool::new(false);
-    static OVER: AtomicBool = AtomicBool::new(false);
-    let afterwards = afterwards.clone();
-    let mut first: Option<Instant> = None;
-    ctrlc::set_handler(move || {
-        let is_echo = first.is_some_and(|first| first.elapsed() < REPEAT_WINDOW);
-        first.get_or_insert_with(Instant::now);
-        if is_echo {
-            return;
-        }
-        if OVER.load(Relaxed) {
-            afterwards.cancel();
-        } else if STOP.swap(true, Relaxed) {
-            std::process::exit(INTERRUPTED_STATUS.into());
-        }
-    })?;
+/// Advances a universe. After an interruption or a failure, it is left at the last whole generation.
+pub(super) fn advance(universe: &mut Universe, generations: u128, interrupts: &Interrupts) -> CommandResult {
     let bar = progress_bar()?;
-    let (started, end) = (Instant::now(), universe.generation() + generations);
+    let started = Instant::now();
+    let end = universe.generation() + generations;
     let outcome = loop {
-        let left = end - universe.generation();
-        if left == 0 {
+        let remaining = end - universe.generation();
+        if remaining == 0 {
             break Ok(());
-        } else if STOP.load(Relaxed) {
-            break Err(Interrupted::AtGeneration(universe.generation()).into());
-        } else if started.elapsed() > BAR_DELAY {
-            bar.set_message(format!(
-                "generation {} ({})",
-                with_commas(universe.generation()),
-                universe.engine().name()
-            ));
-            bar.set_position(((generations - left) as f64 / generations as f64 * BAR_STEPS as f64) as u64);
         }
-        if let Err(error) = universe.advance(left, Some(Instant::now() + POLL_INTERVAL)) {
+        if interrupts.work.is_cancelled() {
+            break Err(Interrupted::AtGeneration(universe.generation()).into());
+        }
+        if started.elapsed() > BAR_DELAY {
+            let generation = with_commas(universe.generation());
+            bar.set_message(format!("generation {generation} ({})", universe.engine().name()));
+            bar.set_position(
+                ((generations - remaining) as f64 / generations as f64 * BAR_STEPS as f64) as u64,
+            );
+        }
+        if let Err(error) = universe.advance(remaining, Some(Instant::now() + POLL_INTERVAL)) {
             break Err(format!("stopped at generation {}: {error}", universe.generation()).into());
         }
     };
     bar.finish_and_clear();
-    OVER.store(true, Relaxed);
     outcome
 }

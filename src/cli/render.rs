@@ -6,9 +6,11 @@ use std::path::PathBuf;
 use clap::Args;
 use serde::Serialize;
 
+use super::interrupt::Interrupts;
+use super::progress::{self, Interrupted};
 use super::source::{self, parse_option};
-use super::{CommandResult, appearance, print, print_stderr, progress, warn};
-use crate::export::{ExportError, ExportSettings, ExportSummary, ExportTarget, PlayOrder, export};
+use super::{CommandResult, appearance, print, print_stderr, warn};
+use crate::export::{ExportError, ExportSettings, ExportSummary, ExportTarget, PlayOrder, export_until};
 use crate::job::Progress;
 use crate::numbers::{format_memory, parse_count, pluralise};
 use crate::paint::Scale;
@@ -138,27 +140,39 @@ pub(super) fn render(arguments: Arguments) -> CommandResult {
     }
 
     settings.metadata = scene.metadata;
-    let (universe, job_target) = (scene.universe, target.clone());
-    let exported = progress::run_job(move |progress| export(universe, &settings, &job_target, progress))?;
-    let ExportSummary { frames, size, fps, bytes, warnings } = match exported {
-        Err(error) if error.is_cancelled() => return Err(progress::Interrupted::NothingWritten.into()),
+    let interrupts = Interrupts::listen()?;
+    let exported = progress::show_while(&interrupts.save, {
+        let Interrupts { work, save } = interrupts.clone();
+        let target = target.clone();
+        move || export_until(scene.universe, &settings, &target, &work, &save)
+    })?;
+    let summary = match exported {
+        Err(error) if error.is_cancelled() => return Err(Interrupted::NothingWritten.into()),
         exported => exported?,
     };
-    warnings.iter().for_each(|warning| warn(warning));
-    if arguments.json {
-        return print(&serde_json::to_string(&Report {
-            frames,
-            resolution: size,
-            fps,
-            bytes,
-            seed: scene.seed,
-        })?);
+    summary.warnings.iter().for_each(|warning| warn(warning));
+    let printed = print_report(&summary, &target, scene.seed, arguments.json);
+    if interrupts.work.is_cancelled() {
+        return Err(Interrupted::AfterFrames(summary.frames).into());
+    }
+    printed
+}
+
+fn print_report(
+    summary: &ExportSummary,
+    target: &ExportTarget,
+    seed: Option<u64>,
+    json: bool,
+) -> CommandResult {
+    let &ExportSummary { frames, size, fps, bytes, .. } = summary;
+    if json {
+        return print(&serde_json::to_string(&Report { frames, resolution: size, fps, bytes, seed })?);
     }
     let parts = [
         Some(format!("{} of {}x{}", pluralise(frames.into(), "frame"), size[0], size[1])),
         target.format().is_animated().then(|| format!("{:.1} s", f64::from(frames) / fps)),
         Some(format_memory(bytes.into())),
-        scene.seed.map(|seed| format!("seed {seed}")),
+        seed.map(|seed| format!("seed {seed}")),
     ];
     print(&format!("{}: {}", target.path().display(), Vec::from_iter(parts.into_iter().flatten()).join(", ")))
 }

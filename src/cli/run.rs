@@ -7,7 +7,9 @@ use std::time::Instant;
 use clap::Args;
 use serde::Serialize;
 
-use super::{CommandResult, print, print_stderr, progress, source, warn};
+use super::interrupt::Interrupts;
+use super::progress::{self, Interrupted};
+use super::{CommandResult, print, print_stderr, source, warn};
 use crate::formats::{SaveError, SaveTarget};
 use crate::job::Progress;
 use crate::life::{Cells, Edges, Topology};
@@ -66,29 +68,45 @@ pub(super) fn run(arguments: Arguments) -> CommandResult {
     if scene.universe.generation().checked_add(generations).is_none() {
         return Err("the run would pass the last generation that can be counted, 2^128 - 1".into());
     }
-    output.as_ref().map(|output| output.check_writable(scene.universe.topology())).transpose()?;
+    let interrupts = Interrupts::listen()?;
+    if let Some(output) = &output {
+        output.check_writable(scene.universe.topology())?;
+    }
 
     let started = Instant::now();
-    let outcome = progress::advance(&mut scene.universe, generations, &progress);
+    let advanced = progress::advance(&mut scene.universe, generations, &interrupts);
     let report = Report::from_scene(&scene, started.elapsed().as_secs_f64());
 
     // A run that stopped early still saves the generation that it reached, and a failed save still reports.
-    let saved = match output.map(|output| output.save(&scene.universe.as_pattern(scene.metadata), &progress))
-    {
-        // Whoever reads the pipe has seen enough.
-        Some(Err(SaveError::Io { cause, .. })) if cause.kind() == BrokenPipe => Ok(()),
-        saved => saved.transpose().map(|warning| warning.flatten().iter().for_each(|warning| warn(warning))),
-    };
+    // The save comes first, since after a hangup nothing can be printed.
+    let saved = output.map_or(Ok(()), |output| save(scene, &output, &interrupts.save));
+    let mut printed = Ok(());
     if !prints_cells {
-        let text = if arguments.json { serde_json::to_string(&report)? } else { report.to_text() };
-        print(&text)?;
+        printed = print(&if arguments.json { serde_json::to_string(&report)? } else { report.to_text() });
     } else if let (Some(seed), None) = (report.seed, options.seed) {
         print_stderr(&format!("seed {seed}"));
     }
-    match (outcome, saved) {
+    match (advanced, saved) {
+        (_, Err(_)) if interrupts.save.is_cancelled() => Err(Interrupted::NothingWritten.into()),
         (Err(stopped), Err(unsaved)) => Err(format!("{stopped}; and {unsaved}").into()),
-        (outcome, saved) => outcome.and(saved.map_err(Into::into)),
+        (Err(stopped), Ok(())) => Err(stopped),
+        (Ok(()), Err(unsaved)) => Err(unsaved.into()),
+        (Ok(()), Ok(())) if interrupts.work.is_cancelled() => {
+            Err(Interrupted::AtGeneration(report.generation).into())
+        }
+        (Ok(()), Ok(())) => printed,
     }
+}
+
+fn save(scene: Scene, output: &SaveTarget, progress: &Progress) -> Result<(), SaveError> {
+    match output.save(&scene.universe.as_pattern(scene.metadata), progress) {
+        Ok(Some(warning)) => warn(&warning),
+        Ok(None) => {}
+        // Whoever reads the pipe has seen enough.
+        Err(SaveError::Io { cause, .. }) if cause.kind() == BrokenPipe => {}
+        Err(error) => return Err(error),
+    }
+    Ok(())
 }
 
 impl Report {

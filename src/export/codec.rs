@@ -22,6 +22,19 @@ pub struct Segment {
     pub snapshots: Vec<(Snapshot, u32)>,
 }
 
+impl Segment {
+    /// The segment of those snapshots that any frame shows, if there are any.
+    pub fn new<'a>(
+        first_frame: u32,
+        previous: Option<Snapshot>,
+        snapshots: impl Iterator<Item = (&'a Snapshot, u32)>,
+    ) -> Option<Self> {
+        let shown = snapshots.filter(|&(_, frames)| frames > 0);
+        let snapshots = Vec::from_iter(shown.map(|(snapshot, frames)| (snapshot.clone(), frames)));
+        (!snapshots.is_empty()).then_some(Self { first_frame, previous, snapshots })
+    }
+}
+
 /// Turns shots into frames of some format.
 pub trait Codec: Sync {
     /// How many shots make a good reel.

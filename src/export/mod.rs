@@ -22,6 +22,7 @@ use std::io::{self, BufWriter, Seek};
 
 use codec::Codec;
 pub use error::ExportError;
+use pipeline::Pipeline;
 pub use preview::PreviewFrame;
 pub use renderer::FrameRenderer;
 pub use settings::{ExportSettings, FrameSchedule, PlayOrder};
@@ -56,11 +57,25 @@ enum Destination {
     Series(Box<series::Series>),
 }
 
-/// Films a universe. After any failure, the files that were there before are as they were.
+/// Runs a universe and writes its frames. After any failure, the files that were there before are as they were.
 pub fn export(
     universe: Universe,
     settings: &ExportSettings,
     target: &ExportTarget,
+    progress: &Progress,
+) -> Result<ExportSummary, ExportError> {
+    export_until(universe, settings, target, progress, progress)
+}
+
+/// An [`export`] that can be stopped early by cancelling `stop`.
+///
+/// The frames so far are then kept as a shorter video, if it plays forwards and replaces no file. Otherwise, and
+/// whenever `progress` is cancelled, nothing is written.
+pub fn export_until(
+    universe: Universe,
+    settings: &ExportSettings,
+    target: &ExportTarget,
+    stop: &Progress,
     progress: &Progress,
 ) -> Result<ExportSummary, ExportError> {
     let (settings, mut warnings) = target.adapt(settings);
@@ -75,7 +90,7 @@ pub fn export(
     }
     .map_err(to_export_error)?;
 
-    let mut renderer = FrameRenderer::new(universe, &settings, target.format(), progress)?;
+    let mut renderer = FrameRenderer::new(universe, &settings, target.format(), stop)?;
     let (frames, size, raster) = (renderer.schedule().frame_count(), renderer.size(), renderer.raster());
     let codec: Box<dyn Codec> = match (target.format(), raster) {
         (ExportFormat::Mp4, Some(raster)) => Box::new(mp4::Encoder::new(raster, settings.fps)),
@@ -88,7 +103,7 @@ pub fn export(
                 ..SceneView::default()
             };
             let pattern = renderer
-                .advance_to_first_snapshot(progress)?
+                .advance_to_first_snapshot(stop)?
                 .as_pattern(scene_view.add_to(settings.metadata.clone()));
             let scene = scene_chunk(&pattern, progress).map_err(to_export_error)?;
             warnings.extend(
@@ -106,21 +121,24 @@ pub fn export(
     warnings.extend(mp4::size_warning(size).filter(|_| target.format() == ExportFormat::Mp4));
 
     let folder = ensure_parent_folder(target.path()).map_err(to_export_error)?;
-    let bytes = match destination {
+    let keeps_partial = settings.play == PlayOrder::Forward && !target.would_replace(frames);
+    let pipeline =
+        Pipeline { codec: &*codec, folder, stop, keeps_partial, progress, to_export_error: &to_export_error };
+    let (frames, bytes) = match destination {
         Destination::Series(mut series) => {
             series.check_names(frames).map_err(to_export_error)?;
-            pipeline::run(renderer, &*codec, &mut *series, folder, progress, &to_export_error)?;
-            warnings.extend(series.leftover_warning(frames));
-            series.bytes()
+            let written = pipeline.run(renderer, &mut *series)?;
+            warnings.extend(series.leftover_warning(written));
+            (written, series.bytes())
         }
         Destination::File(atomic_file) => {
             let out = BufWriter::with_capacity(1 << 16, atomic_file.file());
             let mut sink = codec.container(out, frames).map_err(to_export_error)?;
-            pipeline::run(renderer, &*codec, &mut *sink, folder, progress, &to_export_error)?;
+            let written = pipeline.run(renderer, &mut *sink)?;
             drop(sink);
             let bytes = atomic_file.file().stream_position().map_err(to_export_error)?;
             atomic_file.finish().map_err(to_export_error)?;
-            bytes
+            (written, bytes)
         }
     };
     Ok(ExportSummary { frames, size, fps: settings.fps, bytes, warnings })

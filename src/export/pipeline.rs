@@ -3,17 +3,20 @@
 use std::io;
 use std::path::Path;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, mpsc};
+use std::sync::{Arc, Mutex, PoisonError, mpsc};
 
 use super::codec::{Codec, Packet, Segment, Sink, Snapshot};
+use super::settings::FrameCounts;
 use super::spool::Spool;
 use super::{ExportError, FrameRenderer};
 
 use crate::job::Progress;
-use crate::life::{Limits, OutOfMemory};
+use crate::life::{EngineError, Limits, OutOfMemory};
 
-/// The most shots that wait or are being encoded, however long the film, and the most bytes that they take.
-const MAX_IN_FLIGHT: (u64, u64) = (240, 384 << 20);
+/// The most snapshots that wait or are being encoded, however long the video.
+const MAX_IN_FLIGHT: u64 = 240;
+/// The most memory that those snapshots take.
+const MAX_IN_FLIGHT_BYTES: u64 = 384 << 20;
 const MAX_THREADS: u64 = 16;
 
 /// Keeps packets until their turn.
@@ -54,110 +57,135 @@ impl ReorderBuffer<'_> {
     }
 }
 
-/// Shoots the whole film into `sink`, and finishes that.
-pub fn run(
-    mut renderer: FrameRenderer,
-    codec: &dyn Codec,
-    sink: &mut dyn Sink,
-    folder: &Path,
-    progress: &Progress,
-    to_export_error: &dyn Fn(io::Error) -> ExportError,
-) -> Result<(), ExportError> {
-    let (limits, [snapshot_bytes, thread_bytes], length) =
-        (renderer.limits(), renderer.memory_needed(), renderer.schedule().frame_count());
-    let threads =
-        (limits.threads as u64).min(limits.available_memory() / 2 / thread_bytes).clamp(1, MAX_THREADS);
-    let in_flight = MAX_IN_FLIGHT.0.min(MAX_IN_FLIGHT.1.min(limits.available_memory() / 2) / snapshot_bytes);
-    let segment_length = (in_flight / (threads + 1)).clamp(1, codec.segment_length()) as usize;
-
-    let reorder_buffer = Mutex::new(ReorderBuffer {
-        sink,
-        next: 0,
-        waiting: Spool::new(folder),
-        buffered_bytes: 0,
-        limits,
-        failure: None,
-    });
-    let lock_buffer = || reorder_buffer.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
-    let done = AtomicU32::new(0);
-    let encode = |segment: Segment| {
-        let mut frames = segment.first_frame..;
-        codec.encode(&segment, &mut |packet| {
-            progress
-                .report((done.fetch_add(1, Relaxed) + 1).into(), length.into())
-                .map_err(io::Error::other)?;
-            lock_buffer().push(frames.next().unwrap_or_default(), packet)
-        })
-    };
-    let try_encode =
-        |segment| encode(segment).map_err(|cause| _ = lock_buffer().failure.get_or_insert(cause)).is_ok();
-    if crate::IN_BROWSER {
-        render_segments(&mut renderer, segment_length, progress, try_encode)?;
-    } else {
-        let (sender, receiver) = mpsc::sync_channel(0);
-        // When the last thread has failed the receiver goes, and with that the shooting stops.
-        let receiver = Arc::new(Mutex::new(receiver));
-        std::thread::scope(|scope| {
-            for receiver in std::iter::repeat_n(receiver, threads as usize) {
-                scope.spawn(move || std::iter::from_fn(|| receiver.lock().ok()?.recv().ok()).all(try_encode));
-            }
-            render_segments(&mut renderer, segment_length, progress, move |segment| {
-                sender.send(segment).is_ok()
-            })
-        })?;
-    }
-    let mut reorder_buffer = lock_buffer();
-    reorder_buffer.failure.take().map_or(Ok(()), Err).map_err(to_export_error)?;
-    progress.check()?;
-    reorder_buffer.sink.finish().map_err(to_export_error)
+/// How the frames of one export are encoded.
+pub struct Pipeline<'a> {
+    pub codec: &'a dyn Codec,
+    /// Where packets may wait on disk.
+    pub folder: &'a Path,
+    /// Cancelling this ends the rendering.
+    pub stop: &'a Progress,
+    /// Whether the frames rendered before `stop` are kept. This needs a video that plays forwards.
+    pub keeps_partial: bool,
+    /// Counts the frames. Cancelling this ends the encoding too.
+    pub progress: &'a Progress,
+    pub to_export_error: &'a dyn Fn(io::Error) -> ExportError,
 }
 
-/// Takes every shot, and sends reels for as long as they are wanted.
-fn render_segments(
-    renderer: &mut FrameRenderer,
-    length: usize,
-    progress: &Progress,
-    send: impl Fn(Segment) -> bool,
-) -> Result<(), ExportError> {
-    let schedule = renderer.schedule();
-    // The way out is numbered up from the first frame, and the way back down from the last.
-    let (mut out, mut back) = (0, schedule.frame_count());
-    let (mut previous, mut snapshots) = (None, Vec::<(Snapshot, [u32; 2])>::new());
-    for index in 0..=schedule.snapshots() {
-        let next = (index < schedule.snapshots())
-            .then(|| renderer.next_snapshot(progress))
-            .transpose()?
-            .map(Arc::new);
-        if let Some((_, frames)) = snapshots.last_mut().filter(|(last, _)| Some(last) == next.as_ref()) {
-            *frames = [0, 1].map(|direction| frames[direction] + schedule.repeats(index)[direction]);
-            continue;
+impl Pipeline<'_> {
+    /// Renders the video into `sink`, finishes that, and returns the number of frames.
+    pub fn run(&self, mut renderer: FrameRenderer, sink: &mut dyn Sink) -> Result<u32, ExportError> {
+        let &Self { codec, progress, .. } = self;
+        let limits = renderer.limits();
+        let half_of_memory = limits.available_memory() / 2;
+        let threads =
+            (limits.threads as u64).min(half_of_memory / renderer.encoder_bytes()).clamp(1, MAX_THREADS);
+        let in_flight =
+            MAX_IN_FLIGHT.min(MAX_IN_FLIGHT_BYTES.min(half_of_memory) / renderer.snapshot_bytes());
+        let segment_length = (in_flight / (threads + 1)).clamp(1, codec.segment_length()) as usize;
+
+        let waiting = Spool::new(self.folder);
+        let reorder_buffer =
+            Mutex::new(ReorderBuffer { sink, next: 0, waiting, buffered_bytes: 0, limits, failure: None });
+        let lock_buffer = || reorder_buffer.lock().unwrap_or_else(PoisonError::into_inner);
+        let fail = |cause: io::Error| {
+            lock_buffer().failure.get_or_insert(cause);
+        };
+        let planned_frames = renderer.schedule().frame_count();
+        let encoded_frames = AtomicU32::new(0);
+        let try_encode = |segment: Segment| {
+            let mut frames = segment.first_frame..;
+            let encoded = codec.encode(&segment, &mut |packet| {
+                let done = encoded_frames.fetch_add(1, Relaxed) + 1;
+                progress.report(done.into(), planned_frames.into()).map_err(io::Error::other)?;
+                lock_buffer().push(frames.next().unwrap_or_default(), packet)
+            });
+            encoded.map_err(fail).is_ok()
+        };
+        if crate::IN_BROWSER {
+            self.render_segments(&mut renderer, segment_length, try_encode)?;
+        } else {
+            let (sender, receiver) = mpsc::sync_channel(0);
+            // When the last thread has failed the receiver is dropped, and that stops the rendering.
+            let receiver = Arc::new(Mutex::new(receiver));
+            std::thread::scope(|scope| {
+                for receiver in std::iter::repeat_n(receiver, threads as usize) {
+                    scope.spawn(move || {
+                        std::iter::from_fn(|| receiver.lock().ok()?.recv().ok()).all(try_encode)
+                    });
+                }
+                self.render_segments(&mut renderer, segment_length, move |segment| {
+                    sender.send(segment).is_ok()
+                })
+                .inspect_err(|_| fail(io::Error::other("the rendering has ended")))
+            })?;
         }
-        if snapshots.len() == length || next.is_none() {
-            let snapshots_in = |direction: usize| {
-                snapshots
-                    .iter()
-                    .map(move |(snapshot, frames)| (snapshot.clone(), frames[direction]))
-                    .filter(|snapshot| snapshot.1 > 0)
-            };
-            let [forward_frames, backward_frames] =
-                [0, 1].map(|direction| snapshots_in(direction).map(|snapshot| snapshot.1).sum::<u32>());
-            back -= backward_frames;
-            let segments = [
-                Segment { first_frame: out, previous: previous.take(), snapshots: snapshots_in(0).collect() },
-                Segment {
-                    first_frame: back,
-                    previous: next.clone(),
-                    snapshots: snapshots_in(1).rev().collect(),
-                },
-            ];
-            out += forward_frames;
-            if !segments.into_iter().filter(|segment| !segment.snapshots.is_empty()).all(&send) {
-                break;
-            }
-            previous = snapshots.pop().map(|(snapshot, _)| snapshot);
-            snapshots.clear();
+        let mut reorder_buffer = lock_buffer();
+        if let Some(cause) = reorder_buffer.failure.take() {
+            return Err((self.to_export_error)(cause));
         }
-        snapshots.extend(next.map(|snapshot| (snapshot, schedule.repeats(index))));
+        progress.check()?;
+        reorder_buffer.sink.finish().map_err(self.to_export_error)?;
+        Ok(encoded_frames.load(Relaxed))
     }
-    Ok(())
+
+    /// The snapshot numbered `index`, or `None` if the video ends before it.
+    fn next_snapshot(
+        &self,
+        renderer: &mut FrameRenderer,
+        index: u32,
+    ) -> Result<Option<Snapshot>, EngineError> {
+        if index == renderer.schedule().snapshots() {
+            return Ok(None);
+        }
+        match renderer.next_snapshot(self.stop) {
+            Err(EngineError::Cancelled(_)) if self.keeps_partial && index > 0 => Ok(None),
+            texels => Ok(Some(Arc::new(texels?))),
+        }
+    }
+
+    /// Takes every snapshot, and sends segments of up to `length` of them for as long as `send` accepts them.
+    fn render_segments(
+        &self,
+        renderer: &mut FrameRenderer,
+        length: usize,
+        send: impl Fn(Segment) -> bool,
+    ) -> Result<(), EngineError> {
+        let schedule = renderer.schedule();
+        // Forward frames are numbered up from the first frame, and backward frames down from the last.
+        let mut forward_start = 0;
+        let mut backward_start = schedule.frame_count();
+        let mut previous = None;
+        let mut pending: Vec<(Snapshot, FrameCounts)> = Vec::new();
+        for index in 0..=schedule.snapshots() {
+            let next = self.next_snapshot(renderer, index)?;
+            // A snapshot that equals the one before it is encoded once.
+            if let Some((last, frames)) = pending.last_mut()
+                && Some(&*last) == next.as_ref()
+            {
+                let repeats = schedule.repeats(index);
+                frames.forward += repeats.forward;
+                frames.backward += repeats.backward;
+                continue;
+            }
+            if pending.len() == length || next.is_none() {
+                let forward = pending.iter().map(|(snapshot, frames)| (snapshot, frames.forward));
+                let forward = Segment::new(forward_start, previous.take(), forward);
+                forward_start += pending.iter().map(|(_, frames)| frames.forward).sum::<u32>();
+
+                backward_start -= pending.iter().map(|(_, frames)| frames.backward).sum::<u32>();
+                let backward = pending.iter().rev().map(|(snapshot, frames)| (snapshot, frames.backward));
+                let backward = Segment::new(backward_start, next.clone(), backward);
+
+                let is_accepted = forward.into_iter().chain(backward).all(&send);
+                if !is_accepted {
+                    break;
+                }
+                previous = pending.pop().map(|(snapshot, _)| snapshot);
+                pending.clear();
+            }
+            let Some(next) = next else { break };
+            pending.push((next, schedule.repeats(index)));
+        }
+        Ok(())
+    }
 }

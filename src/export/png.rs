@@ -1,6 +1,6 @@
 //! Frames as PNG files, or as the changes that make an animated one.
 
-use std::io::{self, Write};
+use std::io::{self, Seek, SeekFrom, Write};
 use std::sync::Arc;
 
 use png::chunk::{IDAT, acTL, fcTL, fdAT};
@@ -9,10 +9,13 @@ use png::{BitDepth, ColorType, DeflateCompression, Filter};
 
 use super::changed_rect::ChangedRect;
 use super::codec::{Codec, FileWriter, Packet, Segment, Sink};
+use crate::disk::File;
 use crate::paint::{RasterImage, Rasteriser};
 
 /// The length of a frame control chunk.
 const FRAME_CONTROL_BYTES: usize = 26;
+/// The length of the chunk that ends a file.
+const END_CHUNK_BYTES: usize = 12;
 
 /// Two colours take a bit a pixel.
 fn is_bilevel(raster: &Rasteriser) -> bool {
@@ -131,28 +134,49 @@ impl Codec for ApngEncoder {
     }
 
     fn container<'a>(&self, out: FileWriter<'a>, frames: u32) -> io::Result<Box<dyn Sink + 'a>> {
-        let [width, height] = self.raster.size();
-        let mut writer = encoder(out, &self.raster, width, height).write_header()?;
-        // No number of plays means for ever.
-        writer.write_chunk(acTL, [frames, 0].map(u32::to_be_bytes).as_flattened())?;
-        Ok(Box::new(ApngSink(Some(writer))))
+        let file = *out.get_ref();
+        let writer = Some(start_apng(out, &self.raster, frames)?);
+        Ok(Box::new(ApngSink { writer, file, raster: self.raster.clone(), frames_written: 0 }))
     }
 }
 
-struct ApngSink<'a>(Option<png::Writer<FileWriter<'a>>>);
+/// Writes all that comes before the first frame.
+fn start_apng<W: Write>(out: W, raster: &Rasteriser, frames: u32) -> io::Result<png::Writer<W>> {
+    let [width, height] = raster.size();
+    let mut writer = encoder(out, raster, width, height).write_header()?;
+    // A play count of 0 means for ever.
+    writer.write_chunk(acTL, [frames, 0].map(u32::to_be_bytes).as_flattened())?;
+    Ok(writer)
+}
+
+struct ApngSink<'a> {
+    /// `None` once it is finished.
+    writer: Option<png::Writer<FileWriter<'a>>>,
+    file: &'a File,
+    raster: Arc<Rasteriser>,
+    frames_written: u32,
+}
 
 impl Sink for ApngSink<'_> {
     fn write(&mut self, frame: u32, packet: &[u8]) -> io::Result<()> {
-        let (writer, (control, pixels)) =
-            (self.0.as_mut().ok_or(io::ErrorKind::BrokenPipe)?, packet.split_at(FRAME_CONTROL_BYTES));
+        let writer = self.writer.as_mut().ok_or(io::ErrorKind::BrokenPipe)?;
+        let (control, pixels) = packet.split_at(FRAME_CONTROL_BYTES);
         writer.write_chunk(fcTL, control)?;
-        Ok(match frame {
-            0 => writer.write_chunk(IDAT, pixels),
-            _ => writer.write_chunk(fdAT, &[&(2 * frame).to_be_bytes(), pixels].concat()),
-        }?)
+        match frame {
+            0 => writer.write_chunk(IDAT, pixels)?,
+            _ => writer.write_chunk(fdAT, &[&(2 * frame).to_be_bytes(), pixels].concat())?,
+        }
+        self.frames_written += 1;
+        Ok(())
     }
 
     fn finish(&mut self) -> io::Result<()> {
-        Ok(self.0.take().map_or(Ok(()), png::Writer::finish)?)
+        self.writer.take().ok_or(io::ErrorKind::BrokenPipe)?.finish()?;
+        // The header counts the frames, and an export that was stopped has fewer than planned.
+        let mut empty_apng = Vec::new();
+        start_apng(&mut empty_apng, &self.raster, self.frames_written)?.finish()?;
+        self.file.rewind()?;
+        self.file.write_all(&empty_apng[..empty_apng.len() - END_CHUNK_BYTES])?;
+        self.file.seek(SeekFrom::End(0)).map(drop)
     }
 }

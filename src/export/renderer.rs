@@ -205,12 +205,15 @@ impl FrameRenderer {
         self.universe.limits()
     }
 
-    /// The memory that a shot takes, and that a thread takes to encode one.
-    pub(super) fn memory_needed(&self) -> [u64; 2] {
-        [
-            self.viewport().area() as u64,
-            (self.layout.frame[0] * self.layout.frame[1] * BYTES_PER_PIXEL) as u64,
-        ]
+    /// The memory that a snapshot takes.
+    pub(super) fn snapshot_bytes(&self) -> u64 {
+        self.viewport().area() as u64
+    }
+
+    /// The memory that a thread takes to encode a frame.
+    pub(super) fn encoder_bytes(&self) -> u64 {
+        let [width, height] = self.layout.frame;
+        (width * height * BYTES_PER_PIXEL) as u64
     }
 
     /// The universe as the first shot will show it. No shot has been taken yet.

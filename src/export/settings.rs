@@ -1,5 +1,6 @@
 //! What a film shows, and for how long it shows each shot.
 
+use std::iter::repeat_n;
 use std::ops::RangeInclusive;
 
 use super::ExportError;
@@ -89,7 +90,14 @@ impl Default for ExportSettings {
     }
 }
 
-/// How many frames show each shot, on the way out and on the way back.
+/// Frames in the part of a video that plays forwards, and in the part after it that plays backwards.
+#[derive(Clone, Copy)]
+pub(super) struct FrameCounts {
+    pub forward: u32,
+    pub backward: u32,
+}
+
+/// How many frames show each snapshot, forwards and backwards.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct FrameSchedule {
     snapshots: u32,
@@ -106,7 +114,7 @@ impl FrameSchedule {
             [settings.hold, settings.ease].map(|seconds| (seconds * settings.fps).round() as u64);
         let snapshots = u32::try_from(snapshots).map_err(|_| ExportError::TooLong(snapshots))?;
         let schedule = Self { snapshots, play: settings.play, hold, ease };
-        let frame_count = schedule.frames_by_direction().iter().sum::<u64>();
+        let frame_count = schedule.total_frames();
         if frame_count <= ExportSettings::MAX_FRAMES.into() {
             Ok(schedule)
         } else {
@@ -121,39 +129,36 @@ impl FrameSchedule {
 
     /// The number of frames.
     pub fn frame_count(self) -> u32 {
-        self.frames_by_direction().iter().sum::<u64>() as u32
+        self.total_frames() as u32
     }
 
-    /// The frames that show a shot: on the way out, and on the way back. A bounce shows neither end twice.
-    pub fn repeats(self, snapshot: u32) -> [u32; 2] {
+    /// The frames that show a snapshot. A bounce shows neither end twice.
+    pub(super) fn repeats(self, snapshot: u32) -> FrameCounts {
         let frames = (self.frames_before(snapshot + 1) - self.frames_before(snapshot)) as u32;
+        let is_end = snapshot == 0 || snapshot == self.snapshots - 1;
         match self.play {
-            PlayOrder::Forward | PlayOrder::Loop => [frames, 0],
-            PlayOrder::Reverse => [0, frames],
-            PlayOrder::Bounce => {
-                [frames, if snapshot == 0 || snapshot == self.snapshots - 1 { 0 } else { frames }]
-            }
+            PlayOrder::Forward | PlayOrder::Loop => FrameCounts { forward: frames, backward: 0 },
+            PlayOrder::Reverse => FrameCounts { forward: 0, backward: frames },
+            PlayOrder::Bounce => FrameCounts { forward: frames, backward: if is_end { 0 } else { frames } },
         }
     }
 
-    /// The shot of each frame.
+    /// The snapshot of each frame.
     pub fn order(self) -> impl Iterator<Item = u32> {
-        let frames_in = move |direction: usize| {
-            (0..self.snapshots).flat_map(move |snapshot| {
-                std::iter::repeat_n(snapshot, self.repeats(snapshot)[direction] as usize)
-            })
-        };
-        frames_in(0).chain(frames_in(1).rev())
+        let forward = (0..self.snapshots)
+            .flat_map(move |snapshot| repeat_n(snapshot, self.repeats(snapshot).forward as usize));
+        let backward = (0..self.snapshots)
+            .flat_map(move |snapshot| repeat_n(snapshot, self.repeats(snapshot).backward as usize));
+        forward.chain(backward.rev())
     }
 
-    fn frames_by_direction(self) -> [u64; 2] {
-        let total = self.frames_before(self.snapshots);
+    fn total_frames(self) -> u64 {
+        let one_way = self.frames_before(self.snapshots);
         match self.play {
-            PlayOrder::Forward | PlayOrder::Loop => [total, 0],
-            PlayOrder::Reverse => [0, total],
             PlayOrder::Bounce => {
-                [total, self.frames_before(self.snapshots - 1).saturating_sub(self.frames_before(1))]
+                one_way + self.frames_before(self.snapshots - 1).saturating_sub(self.frames_before(1))
             }
+            _ => one_way,
         }
     }
 

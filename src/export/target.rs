@@ -121,6 +121,16 @@ impl ExportTarget {
         self.numbering().map_or(self.path.clone(), |numbering| self.path.with_file_name(numbering.name(0)))
     }
 
+    /// Whether writing so many frames would replace a file.
+    pub(super) fn would_replace(&self, frames: u32) -> bool {
+        match self.numbering() {
+            Some(numbering) => {
+                (0..frames).any(|frame| self.path.with_file_name(numbering.name(frame)).exists())
+            }
+            None => self.path.exists(),
+        }
+    }
+
     /// What the user gets: in a page, a series is one zip.
     pub fn output_name(&self) -> PathBuf {
         if !crate::IN_BROWSER || !self.is_series() {

@@ -2,10 +2,14 @@
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::thread::JoinHandle;
 
 use image::Frame;
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
-use vivarium::internal::TEMP_PREFIX;
+use vivarium::internal::{
+    ExportSettings, ExportSummary, ExportTarget, Limits, Progress, RuleSpec, Scale, Scene, SceneOptions,
+    Source, TEMP_PREFIX, export_until,
+};
 
 use crate::render::{animation, series};
 use crate::{Process, RunOutput, TestFolder, wait_until};
@@ -164,6 +168,38 @@ fn render_keeps_the_frames_so_far() {
         assert!(frames(&folder) == frames(&expected), "{name}");
         assert_eq!(report["frames"], frames(&folder).len());
     }
+}
+
+/// An MP4 reaches its file only at the end, so here the export's own progress shows that it has begun.
+#[test]
+fn a_stopped_mp4_is_the_same_as_a_shorter_one() {
+    let folder = TestFolder::new();
+    let export = |name: &str, snapshots: u32, stop: Progress, progress: Progress| {
+        let target = ExportTarget::new(&folder.path(name)).unwrap();
+        let options = SceneOptions {
+            seed: Some(1),
+            size: "64x64".parse().ok(),
+            density: "50%".parse().unwrap(),
+            rule: Some("B34/S34".parse::<RuleSpec>().unwrap().rule),
+            ..SceneOptions::default()
+        };
+        let universe = Scene::new(Source::Soup, &options, Limits::default(), &progress).unwrap().universe;
+        let settings =
+            ExportSettings { snapshots, scale: Scale::parse_cell("1").unwrap(), ..ExportSettings::default() };
+        std::thread::spawn(move || export_until(universe, &settings, &target, &stop, &progress).unwrap())
+    };
+    let finish = |export: JoinHandle<ExportSummary>| {
+        wait_until("the export ends", || export.is_finished());
+        export.join().unwrap()
+    };
+    let [stop, progress] = [(); 2].map(|()| Progress::default());
+    let stopped = export("stopped.mp4", 1_000_000, stop.clone(), progress.clone());
+    wait_until("a frame is encoded", || progress.fraction() > 0.0);
+    stop.cancel();
+    let frames = finish(stopped).frames;
+    assert!(frames < 1_000_000);
+    finish(export("short.mp4", frames, Progress::default(), Progress::default()));
+    assert!(folder.read("stopped.mp4") == folder.read("short.mp4"));
 }
 
 #[test]
