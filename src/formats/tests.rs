@@ -94,6 +94,27 @@ fn every_format_is_read_however_it_was_saved_or_pasted() {
 }
 
 #[test]
+fn utf16_without_a_byte_order_mark_is_refused_by_name() {
+    for sample in SAMPLES {
+        for to_bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+            let message =
+                open(Vec::from_iter(sample.encode_utf16().flat_map(to_bytes))).unwrap_err().to_string();
+            assert!(message.contains("UTF-16"), "{sample}: {message}");
+        }
+    }
+}
+
+#[test]
+fn each_line_is_utf8_or_else_latin1_with_or_without_a_mark() {
+    for mark in ["", "\u{FEFF}"] {
+        let bytes = [mark.as_bytes(), b"#N Ren\xE9e\n", "#O Müller\no!".as_bytes()].concat();
+        let metadata = open(bytes).unwrap().metadata;
+        assert_eq!(metadata.name.as_deref(), Some("Renée"));
+        assert_eq!(metadata.author.as_deref(), Some("Müller"));
+    }
+}
+
+#[test]
 fn the_samples_are_gliders() {
     for sample in SAMPLES.into_iter().filter(|sample| !sample.starts_with("[M2]")) {
         assert_eq!(cells(sample), GLIDER, "{sample}");

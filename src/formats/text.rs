@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, Chain, Cursor, Read};
 
+use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::MultiGzDecoder;
 
 use super::ReadError;
@@ -81,21 +82,12 @@ impl<'a> Lines<'a> {
     pub fn new(input: impl BufRead + 'a, memory: u64, progress: &'a Progress) -> Result<Self, ReadError> {
         let (head, input) = peek(input, 2)?;
         let zipped = head == [0x1F, 0x8B];
-        let input: Box<dyn BufRead> =
-            if zipped { Box::new(BufReader::new(MultiGzDecoder::new(input))) } else { Box::new(input) };
-        let (head, input) = peek(input, 4)?;
+        let input: Box<dyn Read> =
+            if zipped { Box::new(MultiGzDecoder::new(input)) } else { Box::new(input) };
+        // A byte-order mark selects UTF-16. All other text passes through untouched, for `decode` to read.
+        let input = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
+        let input = Box::new(BufReader::with_capacity(1 << 16, input));
         let allowed_bytes = if zipped { UNPACK_LIMIT.0.min(memory) } else { u64::MAX };
-        let wide = allowed_bytes.min(memory / 3);
-        let input: Box<dyn BufRead> = match head[..] {
-            [] => return Err(ReadError::Empty),
-            [0xFF, 0xFE, ..] | [1..=255, 0, 1..=255, 0] => {
-                Box::new(from_utf16(input, u16::from_le_bytes, wide)?)
-            }
-            [0xFE, 0xFF, ..] | [0, 1..=255, 0, 1..=255] => {
-                Box::new(from_utf16(input, u16::from_be_bytes, wide)?)
-            }
-            _ => Box::new(input),
-        };
         let (raw, line, pushed_back) = Default::default();
         Ok(Self {
             input,
@@ -201,19 +193,10 @@ impl<'a> Lines<'a> {
                     return Err(ReadError::TooLong(self.memory / 2));
                 }
                 // Padding may follow a finished pattern; otherwise a zero marks a binary file.
-                Some(0) if !self.raw.ends_with(b"!") => return Err(ReadError::NotAPattern),
+                Some(0) if !self.raw.ends_with(b"!") => return Err(ReadError::Binary),
                 Some(_) => return Ok(true),
                 None => {}
             }
         }
     }
-}
-
-fn from_utf16(input: impl Read, unit: fn([u8; 2]) -> u16, limit: u64) -> Result<Cursor<String>, ReadError> {
-    let mut bytes = Vec::new();
-    if input.take(limit + 1).read_to_end(&mut bytes)? as u64 > limit {
-        return Err(ReadError::TooLong(limit));
-    }
-    let characters = char::decode_utf16(bytes.as_chunks().0.iter().map(|pair| unit(*pair)));
-    Ok(Cursor::new(characters.map(|character| character.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()))
 }

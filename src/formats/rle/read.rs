@@ -34,7 +34,7 @@ pub fn read(lines: &mut Lines, mut header: Header, limits: Limits) -> Result<Par
     while runs.closed
         && let Some(line) = lines
             .next()
-            .or_else(|error| if matches!(error, ReadError::NotAPattern) { Ok(None) } else { Err(error) })?
+            .or_else(|error| if matches!(error, ReadError::Binary) { Ok(None) } else { Err(error) })?
         && line.text.starts_with("#C ")
     {
         header.comments.read_line(line.text);

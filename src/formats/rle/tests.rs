@@ -84,7 +84,7 @@ fn untidy_text_gives_the_clean_result() {
     for text in texts {
         assert_eq!(cells(text), R_PENTOMINO, "{text}");
     }
-    let big_endian: Vec<u8> = "b2o$2o$bo!".encode_utf16().flat_map(u16::to_be_bytes).collect();
+    let big_endian: Vec<u8> = "\u{FEFF}b2o$2o$bo!".encode_utf16().flat_map(u16::to_be_bytes).collect();
     assert_eq!(live_cells(&read(big_endian).unwrap().pattern.cells), R_PENTOMINO);
 }
 
