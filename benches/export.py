@@ -5,7 +5,7 @@ Needs Debian's `ffmpeg` and `time`, and 1 GB of temporary space. Run it on an ot
 
     export.py target/release/vivarium
 
-The film is 300 frames of a soup at 1280 x 720. Vivarium's time includes running and painting it;
+The video is 300 frames of a soup at 1280 x 720. Vivarium's time includes running and painting it;
 ffmpeg reads the finished frames as raw RGB from a file in the page cache.
 """
 
@@ -22,9 +22,9 @@ X264 = ("-c:v", "libx264", "-preset", "veryfast", "-crf", 18, "-pix_fmt", "yuv42
 # The output's name, ffmpeg's options, and the most time and size that Vivarium may take against it.
 RACES: list[tuple[str, str, tuple[object, ...], float, float | None]] = [
     ("PNG series", "%05d.png", (), 0.5, None),
-    ("GIF", "film.gif", (), 1, 1),
-    ("GIF, ffmpeg with palettegen", "film.gif", ("-vf", PALETTE), 1, 1),
-    ("MP4", "film.mp4", X264, 2, 2),
+    ("GIF", "video.gif", (), 1, 1),
+    ("GIF, ffmpeg with palettegen", "video.gif", ("-vf", PALETTE), 1, 1),
+    ("MP4", "video.mp4", X264, 2, 2),
 ]
 
 
@@ -58,7 +58,7 @@ def race(binary: str, theme: str, folder: Path) -> list[bool]:
 
 
 def memory(binary: str, name: str, play: str, folder: Path) -> bool:
-    """Ten times the frames may take a tenth more memory, and what the longer film adds to the output."""
+    """Ten times the frames may take a tenth more memory, and what the longer video adds to the output."""
     peaks, sizes = [], []
     for frames in (300, 3000):
         out, report = emptied(folder / "ours"), folder / "peak"
@@ -76,11 +76,11 @@ def main() -> int:
         return 2
     with tempfile.TemporaryDirectory() as name:
         binary, folder = sys.argv[1], Path(name)
-        print("| film | Vivarium | ffmpeg | time | size | |\n|---|---|---|---|---|---|")
+        print("| video | Vivarium | ffmpeg | time | size | |\n|---|---|---|---|---|---|")
         met = race(binary, "aurora", folder) + race(binary, "paper", folder)
         print("\n| peak memory, for output | 300 frames | 3,000 frames | |\n|---|---|---|---|")
-        for film in ("%05d.png", "film.gif", "film.mp4"):
-            met += [memory(binary, film, play, folder) for play in ("forward", "reverse")]
+        for video in ("%05d.png", "video.gif", "video.mp4"):
+            met += [memory(binary, video, play, folder) for play in ("forward", "reverse")]
     return 0 if all(met) else 1
 
 

@@ -21,9 +21,9 @@ fn soup(side: u32, rule: &str) -> Universe {
 }
 
 fn seconds(work: impl FnOnce()) -> f64 {
-    let began = Instant::now();
+    let started = Instant::now();
     work();
-    began.elapsed().as_secs_f64()
+    started.elapsed().as_secs_f64()
 }
 
 fn run(mut advance: impl FnMut(u128, Option<Instant>) -> u128) -> f64 {
@@ -36,19 +36,20 @@ fn run(mut advance: impl FnMut(u128, Option<Instant>) -> u128) -> f64 {
 }
 
 fn recording(rule: &str) {
-    let (mut plain, mut recorded, mut kept) = (f64::INFINITY, f64::INFINITY, None);
+    let mut unrecorded = f64::INFINITY;
+    let mut recorded = f64::INFINITY;
+    let mut fastest = None;
     for _ in 0..5 {
-        let (mut universe, mut history) = (
-            soup(1024, rule),
-            History::new(Checkpoint::new(soup(1024, rule)), (), None, DEFAULT_HISTORY_BYTES),
-        );
-        plain = plain.min(run(|left, deadline| universe.advance(left, deadline).expect("room")));
+        let mut universe = soup(1024, rule);
+        let mut history = History::new(Checkpoint::new(soup(1024, rule)), (), None, DEFAULT_HISTORY_BYTES);
+        unrecorded = unrecorded.min(run(|left, deadline| universe.advance(left, deadline).expect("room")));
         let time = run(|left, deadline| history.advance(left, deadline).expect("room"));
         if time < recorded {
-            (recorded, kept) = (time, Some(history));
+            recorded = time;
+            fastest = Some(history);
         }
     }
-    let mut history = kept.expect("a run");
+    let mut history = fastest.expect("a run");
     let bytes = history.bytes();
     // Spread over the run, and crowded near its start, where a soup is slowest.
     let targets = (0..100).flat_map(|k| [k * 61_803 % GENERATIONS, k * 6_180 % 10_007]);
@@ -58,10 +59,10 @@ fn recording(rule: &str) {
         }));
     seeks.sort_by(f64::total_cmp);
     let [median, worst] = [seeks.len() / 2, seeks.len() - 1].map(|at| 100.0 * seeks[at] / recorded);
-    println!("{rule}, 1024 x 1024, 100,000 generations in {plain:.3} s");
+    println!("{rule}, 1024 x 1024, 100,000 generations in {unrecorded:.3} s");
     println!(
         "  recording takes {:.2} of that (target 1.10), and {} MB of {}",
-        recorded / plain,
+        recorded / unrecorded,
         bytes >> 20,
         DEFAULT_HISTORY_BYTES >> 20
     );
@@ -86,7 +87,8 @@ fn stroke_and_undo(side: u32) -> f64 {
 fn main() {
     recording("Life");
     recording("34 Life");
-    let (small, large) = (stroke_and_undo(128), stroke_and_undo(16384));
+    let small = stroke_and_undo(128);
+    let large = stroke_and_undo(16384);
     println!(
         "A stroke and its undo: {:.0} us at 128 x 128, and {:.2} times that at 16384 x 16384 (target 2)",
         small * 1e6,

@@ -39,9 +39,9 @@ fn main() {
 fn best_time<T>(tries: u32, mut prepare: impl FnMut() -> T, mut work: impl FnMut(&mut T)) -> f64 {
     let times = (0..tries).map(|_| {
         let mut subject = prepare();
-        let began = Instant::now();
+        let started = Instant::now();
         work(&mut subject);
-        began.elapsed().as_secs_f64()
+        started.elapsed().as_secs_f64()
     });
     times.fold(f64::INFINITY, f64::min)
 }
@@ -81,8 +81,8 @@ fn rle(text: &str) -> Pattern<CellSet> {
 /// One generation of `baseline.c` on a square grid, in seconds.
 fn baseline(side: u32, generations: u32) -> f64 {
     let folder = tempfile::tempdir().expect("a scratch folder");
-    let (source, program) =
-        (concat!(env!("CARGO_MANIFEST_DIR"), "/benches/baseline.c"), folder.path().join("baseline"));
+    let source = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/baseline.c");
+    let program = folder.path().join("baseline");
     let flags: &[&str] = if cfg!(target_arch = "x86_64") { &["-O3", "-mavx2", "-mpopcnt"] } else { &["-O3"] };
     assert!(
         Command::new("cc")
@@ -105,7 +105,8 @@ fn baseline(side: u32, generations: u32) -> f64 {
 }
 
 fn kernels() {
-    let (pattern, baseline) = (soup(2048, 0.5, true), baseline(2048, 5000));
+    let pattern = soup(2048, 0.5, true);
+    let baseline = baseline(2048, 5000);
     for kernel in Kernel::available() {
         let time =
             run_time(&pattern, 5000, Limits { kernel, threads: 1, ..limits_with_engine(Engine::Dense) })
@@ -120,8 +121,8 @@ fn kernels() {
 }
 
 fn painting() {
-    let (universe, baseline) =
-        (universe(&soup(16384, 0.5, true), limits_with_engine(None)), baseline(16384, 50));
+    let universe = universe(&soup(16384, 0.5, true), limits_with_engine(None));
+    let baseline = baseline(16384, 50);
     let grid = universe.topology().expect("a torus").rect();
     for level in [0, 1, 2, 3, 4, 5, 8, 12] {
         let screen = Viewport { left: -960, top: -540, width: 1920, height: 1080, level };
@@ -161,7 +162,7 @@ fn auto() {
         let times = engines
             .iter()
             .map(|&engine| (run_time(&pattern, generations, limits_with_engine(engine)), engine.name()));
-        let Some((forced, engine)) = times.min_by(|a, b| a.0.total_cmp(&b.0)) else { continue };
+        let Some((forced, engine)) = times.min_by(|(a, _), (b, _)| a.total_cmp(b)) else { continue };
         let auto = run_time(&pattern, generations, limits_with_engine(None));
         println!(
             "  {name}: {auto:.3} s, {:.2} of the time of the best forced engine ({engine})",
@@ -218,10 +219,8 @@ fn peak_megabytes(words: &str) -> f64 {
 }
 
 fn memory() {
-    let (large, allowed) = (
-        peak_megabytes("soup --size 16384x16384 --density 0.5 -g 100"),
-        16384.0 * 16384.0 * 2.5 / 8.0 / 1048576.0 + 30.0,
-    );
+    let large = peak_megabytes("soup --size 16384x16384 --density 0.5 -g 100");
+    let allowed = 16384.0 * 16384.0 * 2.5 / 8.0 / 1048576.0 + 30.0;
     println!("  16384 x 16384 torus: {large:.0} MB, {:.2} of 2.5 bits a cell and 30 MB", large / allowed);
     let cases = [
         ("HashLife at its cap", "--size 2048x2048 -g 8192 --engine hashlife"),

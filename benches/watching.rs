@@ -11,9 +11,10 @@ type Failure = Box<dyn std::error::Error + Send + Sync>;
 /// Watched and unwatched runs take turns, since the machine's speed drifts.
 const ROUNDS: usize = 3;
 
-/// The generations a second of a fresh soup, over one look and the rest that follows it.
+/// The generations a second of a fresh soup, over one check for settling and the pause that follows it.
 fn speed(side: u32, is_watched: bool) -> Result<f64, Failure> {
-    let (progress, size) = (&Progress::default(), Some(Size::clamped(side, side)));
+    let progress = &Progress::default();
+    let size = Some(Size::clamped(side, side));
     let options = SceneOptions {
         size,
         seed: Some(1),
@@ -23,7 +24,8 @@ fn speed(side: u32, is_watched: bool) -> Result<f64, Failure> {
     let mut universe = Scene::new(Source::Soup, &options, Limits::default(), progress)?.universe;
     // The first generations are left out: the soup thickens, and an engine is chosen.
     universe.run(500, progress)?;
-    let (began, mut generations) = (Instant::now(), 0);
+    let started = Instant::now();
+    let mut generations = 0;
     std::thread::scope(|scope| {
         if is_watched {
             let pattern = universe.snapshot(Metadata::default());
@@ -36,21 +38,22 @@ fn speed(side: u32, is_watched: bool) -> Result<f64, Failure> {
                 analyse(&copy, limits, progress)
             });
         }
-        while began.elapsed() < (BACKGROUND_PAUSE_FACTOR + 1) * BACKGROUND_SEARCH_TIME {
+        while started.elapsed() < (BACKGROUND_PAUSE_FACTOR + 1) * BACKGROUND_SEARCH_TIME {
             let slice = Instant::now() + Duration::from_millis(4);
             generations += universe.advance(1 << 40, Some(slice))?;
         }
-        Ok(generations as f64 / began.elapsed().as_secs_f64())
+        Ok(generations as f64 / started.elapsed().as_secs_f64())
     })
 }
 
 fn main() -> Result<(), Failure> {
     for side in [512, 4096] {
-        let mut best = [0.0_f64; 2];
+        let mut alone = 0.0_f64;
+        let mut watched = 0.0_f64;
         for _ in 0..ROUNDS {
-            best = [best[0].max(speed(side, false)?), best[1].max(speed(side, true)?)];
+            alone = alone.max(speed(side, false)?);
+            watched = watched.max(speed(side, true)?);
         }
-        let [alone, watched] = best;
         println!(
             "{side} x {side}: {alone:.0} generations a second, {watched:.0} watched: {:.3} of the time",
             alone / watched

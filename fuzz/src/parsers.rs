@@ -4,10 +4,10 @@
 
 use std::sync::LazyLock;
 
-use vivarium::internal::{Cells, Pattern, Progress, Limits, RuleSpec, StateRun, read, write_rle};
+use vivarium::internal::{Cells, Limits, Pattern, Progress, RuleSpec, StateRun, read, write_rle};
 
 /// What sends the bytes after it to each format's reader.
-const OPENING_TAGS: [(&str, &str); 8] = [
+const OPENINGS: [(&str, &str); 8] = [
     ("any", ""),
     ("rle", "x = 0, y = 0"),
     ("macrocell", "[M2]\n"),
@@ -19,14 +19,17 @@ const OPENING_TAGS: [(&str, &str); 8] = [
 ];
 
 static PARSER: LazyLock<String> = LazyLock::new(|| std::env::var("PARSER").unwrap_or("any".to_owned()));
-static RESOURCES: LazyLock<Limits> = LazyLock::new(|| Limits { memory: 1 << 20, ..Limits::default() });
+static LIMITS: LazyLock<Limits> = LazyLock::new(|| Limits { memory: 1 << 20, ..Limits::default() });
 
 fn states(pattern: &Pattern) -> Vec<(i64, i64, u8)> {
     let mut states = Vec::new();
-    let Ok(()) = StateRun::try_for_each::<std::convert::Infallible>(&pattern.cells, |StateRun { x, y, length, state }| {
-        states.extend((0..length as i64).map(|at| (x + at, y, state)));
-        Ok(())
-    });
+    let Ok(()) = StateRun::try_for_each::<std::convert::Infallible>(
+        &pattern.cells,
+        |StateRun { x, y, length, state }| {
+            states.extend((0..length as i64).map(|at| (x + at, y, state)));
+            Ok(())
+        },
+    );
     states
 }
 
@@ -37,8 +40,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         }
         return;
     }
-    let (_, opening) = OPENING_TAGS.iter().find(|(name, _)| *name == *PARSER).expect("a parser's name");
-    let open = |text: &[u8]| read(text, *RESOURCES, &Progress::default()).map(|parsed| parsed.pattern);
+    let (_, opening) = OPENINGS.iter().find(|(name, _)| *name == *PARSER).expect("a parser's name");
+    let open = |text: &[u8]| read(text, *LIMITS, &Progress::default()).map(|parsed| parsed.pattern);
     if let Ok(pattern) = open(&[opening.as_bytes(), bytes].concat())
         && pattern.cells.block_count() < 20
     {

@@ -16,7 +16,7 @@ pub(super) struct Arguments {
     /// The live colour of a flat theme of your own: 5eead4, "#fff", white [default: the theme's]
     #[arg(long, alias = "live-colour", value_name = "COLOUR")]
     live_color: Option<String>,
-    /// Its ground [default: the theme's]
+    /// The background colour of such a theme [default: the theme's]
     #[arg(long, alias = "dead-colour", value_name = "COLOUR")]
     dead_color: Option<String>,
     /// The shape of a cell [default: the theme's]
@@ -35,7 +35,7 @@ fn theme_parser() -> impl TypedValueParser<Value = &'static Theme> {
 }
 
 impl Arguments {
-    /// Whether any look was asked for.
+    /// Whether any theme, colour or shape was asked for.
     #[cfg(feature = "app")]
     pub fn is_given(&self) -> bool {
         self.theme.is_some()

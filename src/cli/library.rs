@@ -32,7 +32,7 @@ struct Entry {
 pub(super) fn list(arguments: Arguments) -> CommandResult {
     let query = arguments.query.join(" ");
     let mut matches = Vec::from_iter(library().iter().filter(|pattern| pattern.matches(&query)));
-    matches.sort_by_key(|pattern| LIBRARY_KINDS.iter().position(|kind| kind.0 == pattern.kind));
+    matches.sort_by_key(|pattern| LIBRARY_KINDS.iter().position(|&(kind, _)| kind == pattern.kind));
     if matches.is_empty() {
         print_stderr(&format!("no pattern matches \"{query}\"{}", did_you_mean(&query).unwrap_or_default()));
     }
@@ -48,7 +48,8 @@ pub(super) fn list(arguments: Arguments) -> CommandResult {
 impl Entry {
     fn from_pattern(pattern: &'static LibraryPattern) -> Self {
         let &LibraryPattern { kind, discoverer, period, displacement, .. } = pattern;
-        let (name, description) = (&pattern.name, &pattern.description);
+        let name = &pattern.name;
+        let description = &pattern.description;
         Self {
             id: pattern.id(),
             name,

@@ -35,7 +35,8 @@ fn default_base() -> BaseUrl {
 }
 
 pub(super) fn link(arguments: Arguments) -> CommandResult {
-    let (options, limits) = (arguments.shared.options()?, arguments.shared.limits()?);
+    let options = arguments.shared.options()?;
+    let limits = arguments.shared.limits()?;
     let base =
         source::parse_option("--base", &arguments.base, str::parse::<BaseUrl>)?.unwrap_or_else(default_base);
     let generations =

@@ -14,7 +14,8 @@ pub(super) fn completions(shell: Shell) -> CommandResult {
 
 /// One page, with a section for each command.
 pub(super) fn manual() -> CommandResult {
-    let (mut command, mut page) = (Arguments::command().disable_help_subcommand(true), Vec::new());
+    let mut command = Arguments::command().disable_help_subcommand(true);
+    let mut page = Vec::new();
     command.build();
     let main_page = Man::new(command.clone());
     for part in [
@@ -33,7 +34,8 @@ pub(super) fn manual() -> CommandResult {
             let hide = is_shared && argument.get_help_heading().is_some();
             if hide { argument.help_heading(None).hide(true) } else { argument }
         });
-        let (man, mut text) = (Man::new(own), Vec::new());
+        let man = Man::new(own);
+        let mut text = Vec::new();
         for part in
             [Man::render_description_section, Man::render_synopsis_section, Man::render_options_section]
         {

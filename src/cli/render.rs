@@ -21,23 +21,23 @@ use crate::seed::{Method, Scene, Source};
 pub(super) struct Arguments {
     #[arg(help = source::HELP, required_unless_present = "text", conflicts_with = "text")]
     source: Option<PathBuf>,
-    /// An .mp4, .gif, .apng or .png, or a series: frames/life-%05d.png, likewise .npy and .raw
+    /// An .mp4, .gif, .apng or .png, or a series: frames/life-%05d.png, .npy or .raw
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
     /// Report as one line of JSON
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    settings: VideoArguments,
+    video: VideoArguments,
     #[command(flatten)]
-    look: appearance::Arguments,
+    appearance: appearance::Arguments,
     #[command(flatten)]
     shared: source::Arguments,
 }
 
 #[derive(Args)]
 #[group(skip)]
-#[command(next_help_heading = "Film")]
+#[command(next_help_heading = "Video")]
 struct VideoArguments {
     /// Frame k, from 0, shows generation start + k * step [default: 300]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
@@ -104,12 +104,12 @@ impl VideoArguments {
 }
 
 pub(super) fn render(arguments: Arguments) -> CommandResult {
-    let (options, limits) = (arguments.shared.options()?, arguments.shared.limits()?);
-    let mut settings = ExportSettings { theme: arguments.look.theme()?, ..arguments.settings.settings()? };
+    let options = arguments.shared.options()?;
+    let limits = arguments.shared.limits()?;
+    let mut settings = ExportSettings { theme: arguments.appearance.theme()?, ..arguments.video.settings()? };
     let target = ExportTarget::new(&arguments.output)?;
     if target.is_still()
-        && (arguments.settings.frames.is_some() && settings.snapshots > 1
-            || settings.play != PlayOrder::Forward)
+        && (arguments.video.frames.is_some() && settings.snapshots > 1 || settings.play != PlayOrder::Forward)
     {
         let series = format!("life-%05d.{}", target.format().extension());
         warn(&format!(
@@ -122,7 +122,7 @@ pub(super) fn render(arguments: Arguments) -> CommandResult {
     let source = arguments
         .shared
         .source(arguments.source.as_deref(), limits, &progress)?
-        .into_picture_if(arguments.look.picture_colors);
+        .into_picture_if(arguments.appearance.picture_colors);
     let has_tones = matches!(source, Source::Picture(_)) && options.conversion.method != Method::Edges;
     let scene = Scene::new(source, &options, limits, &progress)?;
     scene.warnings.iter().for_each(|warning| warn(warning));
@@ -131,12 +131,11 @@ pub(super) fn render(arguments: Arguments) -> CommandResult {
             "hint: on a light theme the picture comes out as a negative; --invert makes its dark parts alive",
         );
     }
-    if arguments.look.picture_colors {
+    if arguments.appearance.picture_colors {
         settings.tint = scene.tint();
-        settings
-            .tint
-            .is_none()
-            .then(|| warn("--picture-colors needs a picture, so the theme's colours are used"));
+        if settings.tint.is_none() {
+            warn("--picture-colors needs a picture, so the theme's colours are used");
+        }
     }
 
     settings.metadata = scene.metadata;
@@ -168,8 +167,9 @@ fn print_report(
     if json {
         return print(&serde_json::to_string(&Report { frames, resolution: size, fps, bytes, seed })?);
     }
+    let [width, height] = size;
     let parts = [
-        Some(format!("{} of {}x{}", pluralise(frames.into(), "frame"), size[0], size[1])),
+        Some(format!("{} of {width}x{height}", pluralise(frames.into(), "frame"))),
         target.format().is_animated().then(|| format!("{:.1} s", f64::from(frames) / fps)),
         Some(format_memory(bytes.into())),
         seed.map(|seed| format!("seed {seed}")),

@@ -51,7 +51,8 @@ struct Report {
 }
 
 pub(super) fn run(arguments: Arguments) -> CommandResult {
-    let (options, limits) = (arguments.shared.options()?, arguments.shared.limits()?);
+    let options = arguments.shared.options()?;
+    let limits = arguments.shared.limits()?;
     let generations =
         source::parse_option("--generations", &arguments.generations, parse_count)?.unwrap_or(0);
     let output = arguments.output.as_deref().map(SaveTarget::new).transpose()?;

@@ -18,8 +18,8 @@ use crate::seed::{
 
 pub(super) const HELP: &str = "A pattern file, a picture, `soup`, a name from the library, an apgcode, a link, or `-` for standard input";
 
-/// A value that is well placed but wrong is bad input and not wrong usage, so those that Vivarium's own
-/// parsers read stay text until [`Arguments::options`].
+/// Values that Vivarium's own parsers read stay text until [`Arguments::options`], so that a wrong one is bad input
+/// (exit status 1) and not wrong usage (2).
 #[derive(Args)]
 #[group(skip)]
 pub(super) struct Arguments {
@@ -113,7 +113,8 @@ pub(super) fn parse_option<T, E: Display>(
 impl Arguments {
     pub fn options(&self) -> Result<SceneOptions, Box<dyn Error>> {
         let spec = parse_option("--rule", &self.rule, RuleSpec::from_str)?;
-        let (mut boundary, mut size) = (self.boundary, parse_option("--size", &self.size, Size::from_str)?);
+        let mut boundary = self.boundary;
+        let mut size = parse_option("--size", &self.size, Size::from_str)?;
         if let Some(grid) = spec.and_then(|spec| spec.topology) {
             if size.is_some_and(|size| !grid.has_size(size))
                 || boundary.is_some_and(|b| b.name() != grid.boundary().name())
@@ -123,7 +124,8 @@ impl Arguments {
                 )
                 .into());
             }
-            (boundary, size) = (Some(Edges::from_topology(Some(grid))), size.or(Some(grid.size())));
+            boundary = Some(Edges::from_topology(Some(grid)));
+            size = size.or(Some(grid.size()));
         }
         // A suffix that gives no grid, such as `:T0,0`, asks for the plane.
         if self.rule.as_ref().is_some_and(|rule| rule.contains(':')) {
@@ -152,7 +154,7 @@ impl Arguments {
         })
     }
 
-    /// The words, the SOURCE, or else a soup.
+    /// What to start from: `--text`, the SOURCE argument, or else a random soup.
     pub fn source(
         &self,
         argument: Option<&Path>,

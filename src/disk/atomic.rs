@@ -7,10 +7,10 @@ use tempfile::{NamedTempFile, TempDir};
 
 use super::TEMP_PREFIX;
 
-/// Dropping a draft removes it, and leaves what was there before.
+/// A temporary file that replaces its target when it is finished. If it is dropped, the target stays as it was.
 pub struct AtomicFile {
     file: NamedTempFile,
-    /// With links followed.
+    /// The final path, with symbolic links resolved.
     target: PathBuf,
 }
 
@@ -23,7 +23,7 @@ pub fn ensure_parent_folder(path: &Path) -> io::Result<&Path> {
     Ok(folder)
 }
 
-/// What is at a path now, unless that must not be replaced.
+/// The metadata of the file at a path, if there is one. It is an error if that must not be replaced.
 fn check_replaceable(path: &Path) -> io::Result<Option<fs::Metadata>> {
     match fs::metadata(path).ok() {
         Some(old) if !old.is_file() => Err(io::Error::other("it is a folder or a device, not a file")),
@@ -66,7 +66,7 @@ pub struct FileBatch {
 }
 
 impl FileBatch {
-    /// The name of the whole is for a page, where it is one file.
+    /// A batch for `folder`. The archive's name is used only in a browser, where the batch is one zip.
     pub fn new(folder: &Path, _archive_name: &Path) -> io::Result<Self> {
         let temp_folder = tempfile::Builder::new().prefix(TEMP_PREFIX).tempdir_in(folder);
         Ok(Self {

@@ -19,8 +19,9 @@ use crate::numbers::format_memory;
 
 /// The folder that stands for the browser's storage, named as messages should name it.
 pub const STORAGE: &str = "browser storage";
-/// The most bytes in a download, and in a stored file: a larger one would not fit, even compressed.
-const MAX_BYTES: [usize; 2] = [512 << 20, 24 << 20];
+const MAX_DOWNLOAD_BYTES: usize = 512 << 20;
+/// A larger file would not fit in the storage, even compressed.
+const MAX_STORED_BYTES: usize = 24 << 20;
 
 #[wasm_bindgen(raw_module = "./storage.js")]
 extern "C" {
@@ -71,7 +72,9 @@ fn stored_value(path: &Path) -> io::Result<String> {
 
 /// A file's content, and its length if that is known.
 pub fn open(path: &Path) -> io::Result<(Box<dyn Read>, u64)> {
-    if let Some((_, bytes)) = RECEIVED_FILE.with_borrow_mut(|given| given.take_if(|given| given.0 == path)) {
+    if let Some((_, bytes)) =
+        RECEIVED_FILE.with_borrow_mut(|given| given.take_if(|(name, _)| name.as_path() == path))
+    {
         let length = bytes.len() as u64;
         return Ok((Box::new(Cursor::new(bytes)), length));
     }
@@ -81,7 +84,7 @@ pub fn open(path: &Path) -> io::Result<(Box<dyn Read>, u64)> {
     Ok((Box::new(flate2::read::GzDecoder::new(Cursor::new(zipped))), 0))
 }
 
-/// `None` if there is no such file.
+/// When a file was last written, or `None` if there is no such file.
 pub fn modified(path: &Path) -> Option<SystemTime> {
     let millis = stored_value(path).ok()?.split(' ').next()?.parse().unwrap_or(0);
     SystemTime::UNIX_EPOCH.checked_add(Duration::from_millis(millis))
@@ -98,8 +101,8 @@ pub fn entries(folder: &Path) -> Vec<PathBuf> {
 
 /// Moves a stored file. There may be no room for it twice, so it is taken out first.
 pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
-    let (value, [from, to]) =
-        (stored_value(from)?, [from, to].map(|path| stored_name(path).unwrap_or_default()));
+    let value = stored_value(from)?;
+    let [from, to] = [from, to].map(|path| stored_name(path).unwrap_or_default());
     forget(from);
     put(to, &value).or_else(|reason| put(from, &value).and(Err(reason))).map_err(storage_error)
 }
@@ -109,26 +112,26 @@ pub fn remove(path: impl AsRef<Path>) -> io::Result<()> {
     stored_name(path.as_ref()).map(forget).ok_or(io::ErrorKind::NotFound.into())
 }
 
-/// Folders need no making.
+/// The folder that a file is in. A page has no folders to make.
 pub fn ensure_parent_folder(path: &Path) -> io::Result<&Path> {
     Ok(path.parent().unwrap_or(path))
 }
 
 /// A file without a name.
 pub fn anonymous_file(_folder: &Path) -> io::Result<File> {
-    Ok(File::new(MAX_BYTES[0]))
+    Ok(File::new(MAX_DOWNLOAD_BYTES))
 }
 
 /// The most bytes that can be written.
 pub fn free_space(_folder: &Path) -> Option<u128> {
-    Some(MAX_BYTES[0] as u128)
+    Some(MAX_DOWNLOAD_BYTES as u128)
 }
 
-/// A claim on the storage, which the browser lets go of with the tab.
+/// An exclusive lock on the storage, which the browser releases with the tab.
 pub struct FolderLock;
 
 impl FolderLock {
-    /// `None` if another tab has it.
+    /// Takes the lock, or returns `None` if another tab has it.
     pub fn try_acquire(_folder: &Path) -> Option<Self> {
         is_first_tab().then_some(Self)
     }
@@ -189,10 +192,8 @@ pub struct AtomicFile {
 impl AtomicFile {
     /// An empty file that can take the place of `path`.
     pub fn new(path: &Path) -> io::Result<Self> {
-        Ok(Self {
-            file: File::new(MAX_BYTES[usize::from(stored_name(path).is_some())]),
-            path: path.to_owned(),
-        })
+        let max_bytes = if stored_name(path).is_some() { MAX_STORED_BYTES } else { MAX_DOWNLOAD_BYTES };
+        Ok(Self { file: File::new(max_bytes), path: path.to_owned() })
     }
 
     /// The file to write to.
@@ -222,7 +223,7 @@ pub struct FileBatch {
 }
 
 impl FileBatch {
-    /// `whole` is the zip's name.
+    /// A batch that is downloaded as `archive_name`.
     pub fn new(_folder: &Path, archive_name: &Path) -> io::Result<Self> {
         Ok(Self {
             name: archive_name.display().to_string(),
@@ -239,10 +240,10 @@ impl FileBatch {
     /// Adds a file.
     pub fn add(&mut self, name: &str, bytes: &[u8]) -> io::Result<()> {
         self.bytes += bytes.len();
-        if self.bytes > MAX_BYTES[0] {
+        if self.bytes > MAX_DOWNLOAD_BYTES {
             return Err(io::Error::other(format!(
                 "it is past the limit of {} in a browser",
-                format_memory(MAX_BYTES[0] as u128)
+                format_memory(MAX_DOWNLOAD_BYTES as u128)
             )));
         }
         let method =

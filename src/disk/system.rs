@@ -15,7 +15,7 @@ pub fn open(path: &Path) -> io::Result<(impl Read + use<>, u64)> {
     Ok((file, length))
 }
 
-/// `None` if there is no such file.
+/// When a file was last written, or `None` if there is no such file.
 pub fn modified(path: &Path) -> Option<SystemTime> {
     path.metadata().and_then(|metadata| metadata.modified()).ok()
 }
@@ -46,13 +46,14 @@ pub fn free_space(folder: &Path) -> Option<u128> {
     None
 }
 
-/// A claim on a folder. The system lets go of it however the program ends.
+/// An exclusive lock on a folder. The system releases it however the program ends.
 pub struct FolderLock {
     _lock: Option<File>,
 }
 
 impl FolderLock {
-    /// `None` if another window has it. One that has just been closed or killed may need a moment to let go.
+    /// Takes the lock, or returns `None` if another window has it.
+    /// One that has just been closed or killed may need a moment to let go.
     pub fn try_acquire(folder: &Path) -> Option<Self> {
         let lock = fs::create_dir_all(folder).and_then(|()| File::create(folder.join("lock"))).ok();
         for _ in 0..20 {

@@ -12,17 +12,19 @@ pub struct ChangedRect {
 }
 
 impl ChangedRect {
-    /// A frame must have a pixel, even where nothing has changed.
+    /// The rectangle for a frame in which nothing has changed: formats need at least one pixel.
     pub const MINIMAL: ChangedRect = ChangedRect { left: 0, top: 0, width: 1, height: 1 };
 
-    /// All of `image`, or what differs from `before`.
+    /// All of `image`, or what differs from `previous`.
     pub fn between(previous: Option<&RasterImage>, image: &RasterImage) -> Self {
         let Some(previous) = previous else {
             return Self { left: 0, top: 0, width: image.width, height: image.height };
         };
-        let (pitch, depth) =
-            (image.bytes.len() / image.height, image.bytes.len() / image.height / image.width);
-        let (mut rows, mut first, mut end) = (None, pitch, 0);
+        let pitch = image.bytes.len() / image.height;
+        let depth = image.bytes.len() / image.height / image.width;
+        let mut rows = None;
+        let mut first = pitch;
+        let mut end = 0;
         for (y, (old, new)) in previous.bytes.chunks(pitch).zip(image.bytes.chunks(pitch)).enumerate() {
             if old != new {
                 rows = Some((rows.map_or(y, |(top, _)| top), y));
@@ -40,8 +42,8 @@ impl ChangedRect {
 
     /// These pixels of an image, row by row.
     pub fn rows(self, image: &RasterImage) -> impl Iterator<Item = &[u8]> {
-        let (pitch, depth) =
-            (image.bytes.len() / image.height, image.bytes.len() / image.height / image.width);
+        let pitch = image.bytes.len() / image.height;
+        let depth = image.bytes.len() / image.height / image.width;
         let rows = image.bytes.chunks(pitch).skip(self.top).take(self.height);
         rows.map(move |row| &row[self.left * depth..][..self.width * depth])
     }

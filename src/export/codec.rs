@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::disk::File;
 
-/// A shot's texels.
+/// The painted texels of one generation.
 pub type Snapshot = Arc<Vec<u8>>;
 /// One frame, encoded.
 pub type Packet = Vec<u8>;
@@ -16,9 +16,9 @@ pub type FileWriter<'a> = BufWriter<&'a File>;
 pub struct Segment {
     /// The number of the first frame.
     pub first_frame: u32,
-    /// The shot before them, if there is one.
+    /// The snapshot before them, if there is one.
     pub previous: Option<Snapshot>,
-    /// Each with the number of frames that show it, which is not 0.
+    /// Each snapshot, with the number of frames that show it, which is not 0.
     pub snapshots: Vec<(Snapshot, u32)>,
 }
 
@@ -35,9 +35,9 @@ impl Segment {
     }
 }
 
-/// Turns shots into frames of some format.
+/// Turns snapshots into frames of some format.
 pub trait Codec: Sync {
-    /// How many shots make a good reel.
+    /// The best number of snapshots for a segment.
     fn segment_length(&self) -> u64 {
         8
     }
@@ -50,20 +50,20 @@ pub trait Codec: Sync {
     /// Hands a packet for each frame to `emit`.
     fn encode(&self, segment: &Segment, emit: &mut dyn FnMut(Packet) -> io::Result<()>) -> io::Result<()>;
 
-    /// What makes one file of so many frames.
+    /// The sink that makes one file of at most so many frames.
     fn container<'a>(&self, out: FileWriter<'a>, _frames: u32) -> io::Result<Box<dyn Sink + 'a>> {
         Ok(Box::new(ConcatSink { out, trailer: &[] }))
     }
 }
 
-/// Takes the packets.
+/// Writes the packets out.
 pub trait Sink: Send {
-    /// Whether they may come in any order.
+    /// Whether packets may come in any order.
     fn accepts_any_order(&self) -> bool {
         false
     }
 
-    /// Whether it keeps them all until the end.
+    /// Whether it keeps all packets in memory until the end.
     fn buffers_all_packets(&self) -> bool {
         false
     }

@@ -1,4 +1,4 @@
-//! Why a film was not made.
+//! Why a video was not made.
 
 use std::io;
 use std::path::PathBuf;
@@ -9,7 +9,7 @@ use crate::job::Cancelled;
 use crate::life::{EngineError, OutOfMemory};
 use crate::numbers::with_commas;
 
-/// Why a film was not made.
+/// Why a video was not made.
 #[derive(Debug, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages say it")]
 pub enum ExportError {
@@ -29,9 +29,9 @@ pub enum ExportError {
         limit: &'static str,
         remedy: &'static str,
     },
-    #[error("the film would have {} frames, and the limit is {}", with_commas(.0), with_commas(MAX_FRAMES))]
+    #[error("the video would have {} frames, and the limit is {}", with_commas(.0), with_commas(MAX_FRAMES))]
     TooLong(u128),
-    #[error("the film would pass the last generation that can be counted, 2^128 - 1")]
+    #[error("the video would pass the last generation that can be counted, 2^128 - 1")]
     GenerationOverflow,
     #[error("there is no loop: the pattern does not come back to itself within {} generations; bounce plays it there and back", with_commas(.0))]
     NoLoop(u128),

@@ -11,7 +11,7 @@ use super::changed_rect::ChangedRect;
 use super::codec::{Codec, ConcatSink, FileWriter, Packet, Segment, Sink};
 use crate::paint::{RasterImage, Rasteriser, Rgb};
 
-/// Frames a second. Delays are hundredths of a second, and players take a delay of one for a tenth.
+/// The most frames a second. Delays are hundredths of a second, and players take a delay of one for a tenth.
 pub const MAX_FPS: f64 = 50.0;
 /// A picture's colours are looked up by so many bits of each channel.
 const LOOKUP_BITS: u32 = 6;
@@ -19,7 +19,7 @@ const LOOKUP_BITS: u32 = 6;
 pub struct Encoder {
     raster: Arc<Rasteriser>,
     fps: f64,
-    /// The ground first. The index after the last is transparent.
+    /// The background first. The index after the last is transparent.
     palette: Vec<Rgb>,
     /// The index for each colour, where the raster has no palette of its own.
     nearest: Vec<u8>,
@@ -33,25 +33,27 @@ impl Encoder {
     }
 
     fn to_indexed(&self, snapshot: &[u8]) -> RasterImage {
-        let (image, background) = (self.raster.rasterise(snapshot), self.raster.background());
+        let image = self.raster.rasterise(snapshot);
+        let background = self.raster.background();
         if self.nearest.is_empty() {
             return image;
         }
-        let index = |&colour: &Rgb| match colour == background {
-            true => 0,
-            false => {
-                self.nearest[colour
-                    .iter()
-                    .fold(0, |key, channel| key << LOOKUP_BITS | usize::from(channel >> (8 - LOOKUP_BITS)))]
+        let index = |&colour: &Rgb| {
+            if colour == background {
+                return 0;
             }
+            let key = colour
+                .iter()
+                .fold(0, |key, channel| key << LOOKUP_BITS | usize::from(channel >> (8 - LOOKUP_BITS)));
+            self.nearest[key]
         };
         RasterImage { bytes: image.bytes.as_chunks::<3>().0.iter().map(index).collect(), ..image }
     }
 
     /// A file that holds no frame yet.
     fn empty_gif(&self) -> io::Result<gif::Encoder<Vec<u8>>> {
-        let ([width, height], palette) =
-            (self.raster.size(), [&self.palette[..], &[self.palette[0]]].concat());
+        let [width, height] = self.raster.size();
+        let palette = [&self.palette[..], &[self.palette[0]]].concat();
         gif::Encoder::new(Vec::new(), width as u16, height as u16, palette.as_flattened())
             .map_err(io::Error::other)
     }
@@ -71,10 +73,10 @@ impl Encoder {
         frame
     }
 
-    /// The pixels of a part, with those that stay as they were either all drawn again or all transparent.
+    /// The pixels in a rectangle. Those that are the same in `previous`, if that is given, become transparent.
     fn pixels(&self, rect: ChangedRect, image: &RasterImage, previous: Option<&RasterImage>) -> Vec<u8> {
-        let (mut pixels, transparent_index) =
-            (Vec::with_capacity(rect.width * rect.height), self.palette.len() as u8);
+        let mut pixels = Vec::with_capacity(rect.width * rect.height);
+        let transparent_index = self.palette.len() as u8;
         match previous {
             None => rect.rows(image).for_each(|row| pixels.extend_from_slice(row)),
             Some(previous) => rect.rows(image).zip(rect.rows(previous)).for_each(|(new, old)| {
@@ -89,39 +91,41 @@ impl Encoder {
 
 impl Codec for Encoder {
     fn encode(&self, segment: &Segment, emit: &mut dyn FnMut(Packet) -> io::Result<()>) -> io::Result<()> {
-        let (mut file, mut number) = (self.empty_gif()?, segment.first_frame);
+        let mut file = self.empty_gif()?;
+        let mut number = segment.first_frame;
         let mut write = |frame: &mut Frame| {
             // Rounding the time of each frame, not its delay, keeps the rate true on average.
             let [from, to] =
                 [number, number + 1].map(|number| (f64::from(number) * 100.0 / self.fps).round());
-            (frame.delay, number) = ((to - from) as u16, number + 1);
+            frame.delay = (to - from) as u16;
+            number += 1;
             file.get_mut().clear();
             file.write_lzw_pre_encoded_frame(frame).map_err(io::Error::other)?;
             emit(std::mem::take(file.get_mut()))
         };
         let mut previous = segment.previous.as_ref().map(|snapshot| self.to_indexed(snapshot));
-        // Transparency pays where little moves, and costs where much does. A reel's first frame tries both.
+        // Transparency pays where little moves, and costs where much does. A segment's first frame tries both.
         let mut use_transparency = None;
         for (snapshot, frames) in &segment.snapshots {
             let image = self.to_indexed(snapshot);
             let rect = ChangedRect::between(previous.as_ref(), &image);
-            let encode_with = |transparent: bool| {
-                (
-                    self.frame(rect, self.pixels(rect, &image, previous.as_ref().filter(|_| transparent))),
-                    transparent,
-                )
+            let encode_over = |base: Option<&RasterImage>| self.frame(rect, self.pixels(rect, &image, base));
+            let mut frame = match (&previous, use_transparency) {
+                (None, _) | (_, Some(false)) => encode_over(None),
+                (Some(previous), Some(true)) => encode_over(Some(previous)),
+                (Some(previous), None) => {
+                    let transparent = encode_over(Some(previous));
+                    let opaque = encode_over(None);
+                    let is_smaller = transparent.buffer.len() <= opaque.buffer.len();
+                    use_transparency = Some(is_smaller);
+                    if is_smaller { transparent } else { opaque }
+                }
             };
-            let (mut frame, transparent) = match use_transparency.or(previous.is_none().then_some(false)) {
-                Some(transparent) => encode_with(transparent),
-                None => std::cmp::min_by_key(encode_with(true), encode_with(false), |(frame, _)| {
-                    frame.buffer.len()
-                }),
-            };
-            use_transparency = previous.replace(image).map(|_| transparent);
+            previous = Some(image);
             write(&mut frame)?;
-            (1..*frames).try_for_each(|_| {
-                write(&mut self.frame(ChangedRect::MINIMAL, vec![self.palette.len() as u8]))
-            })?;
+            for _ in 1..*frames {
+                write(&mut self.frame(ChangedRect::MINIMAL, vec![self.palette.len() as u8]))?;
+            }
         }
         Ok(())
     }

@@ -1,6 +1,7 @@
-//! From a universe to a film: a series of files, a GIF, an APNG or an MP4.
+//! From a universe to a video: a series of files, a GIF, an APNG or an MP4.
 //!
-//! A [`FrameRenderer`] runs the universe once and paints its frames. They are cut into reels, which threads encode
+//! A [`FrameRenderer`] runs the universe once and paints a *snapshot* of each generation that is shown. A snapshot
+//! fills one frame, or several while the video holds or eases. Snapshots are cut into segments, which threads encode
 //! forwards, backwards or both, so that playing in reverse keeps nothing but compressed output.
 
 mod changed_rect;
@@ -83,7 +84,7 @@ pub fn export_until(
         Ok(()) => ExportError::Io { name: target.path().display().to_string(), cause },
         Err(cancelled) => ExportError::Engine(cancelled.into()),
     };
-    // The place is tried before any work is done.
+    // The destination is tried before any work is done.
     let destination = match target.numbering() {
         Some(numbering) => series::Series::new(target, numbering).map(Box::new).map(Destination::Series),
         None => AtomicFile::new(target.path()).map(Destination::File),
@@ -91,7 +92,9 @@ pub fn export_until(
     .map_err(to_export_error)?;
 
     let mut renderer = FrameRenderer::new(universe, &settings, target.format(), stop)?;
-    let (frames, size, raster) = (renderer.schedule().frame_count(), renderer.size(), renderer.raster());
+    let frames = renderer.schedule().frame_count();
+    let size = renderer.size();
+    let raster = renderer.raster();
     let codec: Box<dyn Codec> = match (target.format(), raster) {
         (ExportFormat::Mp4, Some(raster)) => Box::new(mp4::Encoder::new(raster, settings.fps)),
         (ExportFormat::Gif, Some(raster)) => Box::new(gif::Encoder::new(raster, settings.fps)),
@@ -106,19 +109,21 @@ pub fn export_until(
                 .advance_to_first_snapshot(stop)?
                 .as_pattern(scene_view.add_to(settings.metadata.clone()));
             let scene = scene_chunk(&pattern, progress).map_err(to_export_error)?;
-            warnings.extend(
-                scene.is_none().then(|| "the scene is too large to be kept in the picture".to_owned()),
-            );
-            Box::new(png::StillEncoder(raster, scene))
+            if scene.is_none() {
+                warnings.push("the scene is too large to be kept in the picture".to_owned());
+            }
+            Box::new(png::StillEncoder { raster, scene })
         }
-        (_, Some(raster)) => Box::new(png::StillEncoder(raster, None)),
+        (_, Some(raster)) => Box::new(png::StillEncoder { raster, scene: None }),
         (format, None) => Box::new(series::StateEncoder::new(format, size)),
     };
     if let Some(bytes) = codec.bytes_per_frame() {
         series::check_free_space(target.path(), u128::from(frames) * bytes as u128)
             .map_err(to_export_error)?;
     }
-    warnings.extend(mp4::size_warning(size).filter(|_| target.format() == ExportFormat::Mp4));
+    if target.format() == ExportFormat::Mp4 {
+        warnings.extend(mp4::size_warning(size));
+    }
 
     let folder = ensure_parent_folder(target.path()).map_err(to_export_error)?;
     let keeps_partial = settings.play == PlayOrder::Forward && !target.would_replace(frames);

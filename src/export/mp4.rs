@@ -34,14 +34,14 @@ fn level([width, height]: [usize; 2], fps: f64) -> u8 {
             && across.max(down).pow(2) <= 8 * frame
             && (across * down) as f64 * fps <= second
     };
-    LEVELS.iter().find(is_sufficient).unwrap_or(&LEVELS[LEVELS.len() - 1]).0
+    let &(level, ..) = LEVELS.iter().find(is_sufficient).unwrap_or(&LEVELS[LEVELS.len() - 1]);
+    level
 }
 
 /// What the user should know about frames of this size.
-pub fn size_warning(size: [usize; 2]) -> Option<String> {
-    (level(size, 1.0) > 52).then(|| {
-        format!("many phones and browsers cannot play {}x{}; they stop at 4096x2304", size[0], size[1])
-    })
+pub fn size_warning([width, height]: [usize; 2]) -> Option<String> {
+    (level([width, height], 1.0) > 52)
+        .then(|| format!("many phones and browsers cannot play {width}x{height}; they stop at 4096x2304"))
 }
 
 pub struct Encoder {
@@ -106,7 +106,8 @@ fn subsample<P>(pixels: &[P], frame: &mut YuvFrame, yuv: impl Fn(&P) -> u64) {
     for ((pixels, luma), (blue, red)) in
         pixels.chunks(2 * width).zip(frame.y.chunks_mut(2 * width)).zip(chroma)
     {
-        let ((upper, lower), (upper_luma, lower_luma)) = (pixels.split_at(width), luma.split_at_mut(width));
+        let (upper, lower) = pixels.split_at(width);
+        let (upper_luma, lower_luma) = luma.split_at_mut(width);
         let squares = upper.as_chunks::<2>().0.iter().zip(lower.as_chunks::<2>().0);
         let lumas = upper_luma.as_chunks_mut::<2>().0.iter_mut().zip(lower_luma.as_chunks_mut::<2>().0);
         for ((([a, b], [c, d]), (upper, lower)), (blue, red)) in
@@ -114,8 +115,10 @@ fn subsample<P>(pixels: &[P], frame: &mut YuvFrame, yuv: impl Fn(&P) -> u64) {
         {
             let [a, b, c, d] = [yuv(a), yuv(b), yuv(c), yuv(d)];
             let mean = (a + b + c + d + 0x0002_0002_0000) >> 2;
-            (*upper, *lower, *blue, *red) =
-                ([a as u8, b as u8], [c as u8, d as u8], (mean >> 16) as u8, (mean >> 32) as u8);
+            *upper = [a as u8, b as u8];
+            *lower = [c as u8, d as u8];
+            *blue = (mean >> 16) as u8;
+            *red = (mean >> 32) as u8;
         }
     }
 }
@@ -130,7 +133,8 @@ fn add_colour_info(access_unit: &[u8]) -> Packet {
             packet.extend(unit);
             continue;
         }
-        let (old, mut new) = (emulation_unprevent(&unit[1..]), BitWriter::new());
+        let old = emulation_unprevent(&unit[1..]);
+        let mut new = BitWriter::new();
         let bit = |at: usize| old[at / 8] << (at % 8) & 128 != 0;
         let stop = (0..old.len() * 8).rfind(|&at| bit(at)).unwrap_or(1);
         (0..stop - 1).for_each(|at| new.write_bit(bit(at)));
@@ -146,7 +150,7 @@ fn add_colour_info(access_unit: &[u8]) -> Packet {
 }
 
 impl Codec for Encoder {
-    /// Each reel begins with a key frame, which costs more than the others.
+    /// Each segment begins with a key frame, which costs more than the others.
     fn segment_length(&self) -> u64 {
         50
     }

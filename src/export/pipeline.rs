@@ -1,4 +1,4 @@
-//! Cuts the shots into reels, encodes those on several threads, and puts their frames in order.
+//! Cuts the snapshots into segments, encodes those on several threads, and puts their frames in order.
 
 use std::io;
 use std::path::Path;
@@ -39,7 +39,7 @@ impl ReorderBuffer<'_> {
         }
         self.buffered_bytes += if self.sink.buffers_all_packets() { packet.len() as u64 } else { 0 };
         if self.buffered_bytes > self.limits.available_memory() {
-            let what = "the film, which is held until its end,".to_owned();
+            let what = "the video, which is held until its end,".to_owned();
             return Err(io::Error::other::<OutOfMemory>(
                 self.limits.exceeds_cap_error(self.buffered_bytes.into(), what),
             ));

@@ -44,7 +44,8 @@ fn encode_png(
     rect: ChangedRect,
     scene: Option<&ITXtChunk>,
 ) -> io::Result<Vec<u8>> {
-    let (mut pixels, mut file) = (Vec::new(), Vec::new());
+    let mut pixels = Vec::new();
+    let mut file = Vec::new();
     for row in rect.rows(image) {
         if is_bilevel(raster) {
             let (whole, rest) = row.as_chunks::<8>();
@@ -53,33 +54,37 @@ fn encode_png(
                 (u64::from_le_bytes(*eight).wrapping_mul(0x8040_2010_0804_0201) >> 56) as u8
             };
             pixels.extend(whole.iter().map(packed));
-            pixels.extend(
-                (!rest.is_empty()).then(|| packed(&std::array::from_fn(|at| *rest.get(at).unwrap_or(&0)))),
-            );
+            if !rest.is_empty() {
+                pixels.push(packed(&std::array::from_fn(|at| *rest.get(at).unwrap_or(&0))));
+            }
         } else {
             pixels.extend_from_slice(row);
         }
     }
     let mut writer = encoder(&mut file, raster, rect.width, rect.height).write_header()?;
-    scene.map(|scene| writer.write_text_chunk(scene)).transpose()?;
+    if let Some(scene) = scene {
+        writer.write_text_chunk(scene)?;
+    }
     writer.write_image_data(&pixels)?;
     writer.finish()?;
     Ok(file)
 }
 
 /// A file a frame, perhaps with the scene that it shows.
-pub struct StillEncoder(pub Arc<Rasteriser>, pub Option<ITXtChunk>);
+pub struct StillEncoder {
+    pub raster: Arc<Rasteriser>,
+    pub scene: Option<ITXtChunk>,
+}
 
 impl Codec for StillEncoder {
     fn encode(&self, segment: &Segment, emit: &mut dyn FnMut(Packet) -> io::Result<()>) -> io::Result<()> {
-        segment.snapshots.iter().try_for_each(|(snapshot, frames)| {
-            let image = self.0.rasterise(snapshot);
-            std::iter::repeat_n(
-                encode_png(&self.0, &image, ChangedRect::between(None, &image), self.1.as_ref())?,
-                *frames as usize,
-            )
-            .try_for_each(&mut *emit)
-        })
+        for (snapshot, frames) in &segment.snapshots {
+            let image = self.raster.rasterise(snapshot);
+            let file =
+                encode_png(&self.raster, &image, ChangedRect::between(None, &image), self.scene.as_ref())?;
+            std::iter::repeat_n(file, *frames as usize).try_for_each(&mut *emit)?;
+        }
+        Ok(())
     }
 }
 
@@ -121,14 +126,15 @@ impl ApngEncoder {
 
 impl Codec for ApngEncoder {
     fn encode(&self, segment: &Segment, emit: &mut dyn FnMut(Packet) -> io::Result<()>) -> io::Result<()> {
-        let (mut previous, mut first) =
-            (segment.previous.as_ref().map(|snapshot| self.raster.rasterise(snapshot)), segment.first_frame);
+        let mut previous = segment.previous.as_ref().map(|snapshot| self.raster.rasterise(snapshot));
+        let mut first = segment.first_frame;
         for (snapshot, frames) in &segment.snapshots {
             let image = self.raster.rasterise(snapshot);
             emit(self.packet(first, &image, ChangedRect::between(previous.as_ref(), &image))?)?;
             (first + 1..first + frames)
                 .try_for_each(|frame| emit(self.packet(frame, &image, ChangedRect::MINIMAL)?))?;
-            (previous, first) = (Some(image), first + frames);
+            previous = Some(image);
+            first += frames;
         }
         Ok(())
     }

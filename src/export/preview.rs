@@ -1,4 +1,4 @@
-//! Small copies of a film's frames, to look at before it is made.
+//! Small copies of a video's frames, to look at before it is made.
 
 use fast_image_resize::images::{TypedImage, TypedImageRef};
 use fast_image_resize::pixels::U8x3;
@@ -11,10 +11,12 @@ use crate::paint::Scale;
 
 /// A larger frame is drawn at this size before it is reduced.
 const MAX_DRAWN_SIZE: Size = Size::clamped(1280, 1280);
-/// So many of the first shots are all kept, since a film holds and eases there, and so many of the rest.
-const KEPT: [u32; 2] = [30, 135];
+/// So many of the first snapshots are all previewed, since a video holds and eases there.
+const KEPT_AT_START: u32 = 30;
+/// At most so many of the others are.
+const KEPT_LATER: u32 = 135;
 
-/// A small copy of a shot, in three bytes a pixel.
+/// A small copy of a snapshot, in three bytes a pixel.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[allow(missing_docs, reason = "the names say it")]
 pub struct PreviewFrame {
@@ -24,7 +26,7 @@ pub struct PreviewFrame {
 }
 
 impl FrameRenderer {
-    /// Runs the film, and hands over copies of its shots that fit into `frame`. A long film skips some.
+    /// Runs the universe, and delivers copies of the snapshots that fit into `frame`. A long video skips some.
     pub fn render_preview(
         mut self,
         settings: &ExportSettings,
@@ -32,7 +34,8 @@ impl FrameRenderer {
         progress: &Progress,
         mut deliver: impl FnMut(PreviewFrame),
     ) -> Result<(), EngineError> {
-        let full_size = Size::clamped(self.size()[0] as u32, self.size()[1] as u32);
+        let [full_width, full_height] = self.size();
+        let full_size = Size::clamped(full_width as u32, full_height as u32);
         let is_large = !MAX_DRAWN_SIZE.can_contain(full_size);
         let raster = match self.raster() {
             Some(raster) if !is_large => raster,
@@ -46,14 +49,15 @@ impl FrameRenderer {
             .filter(|&size| frame.can_contain(size))
             .unwrap_or(full_size.scaled_to_fit(frame));
         let options = ResizeOptions::new().resize_alg(ResizeAlg::Convolution(FilterType::Hamming));
-        let (snapshots, mut resizer) = (self.schedule().snapshots(), Resizer::new());
-        let stride = snapshots.saturating_sub(KEPT[0]).div_ceil(KEPT[1]).max(1);
+        let snapshots = self.schedule().snapshots();
+        let mut resizer = Resizer::new();
+        let stride = snapshots.saturating_sub(KEPT_AT_START).div_ceil(KEPT_LATER).max(1);
         for snapshot in 0..snapshots {
             progress.report(snapshot.into(), snapshots.into())?;
             let texels = self.next_snapshot(progress)?;
-            if snapshot < KEPT[0] || snapshot.is_multiple_of(stride) {
-                let (colours, mut pixels) =
-                    (raster.to_rgb(raster.rasterise(&texels)), vec![0; 3 * small.area() as usize]);
+            if snapshot < KEPT_AT_START || snapshot.is_multiple_of(stride) {
+                let colours = raster.to_rgb(raster.rasterise(&texels));
+                let mut pixels = vec![0; 3 * small.area() as usize];
                 let from = TypedImageRef::<U8x3>::from_buffer(width, height, &colours);
                 let to = TypedImage::from_buffer(small.width(), small.height(), &mut pixels);
                 let (from, mut to) =

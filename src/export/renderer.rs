@@ -1,4 +1,4 @@
-//! Runs a universe and paints its shots, from a view that holds them all.
+//! Runs a universe and paints its snapshots, from a view that holds them all.
 
 use std::sync::Arc;
 
@@ -13,7 +13,7 @@ const MAX_LOOP_PERIOD: u128 = 20_000;
 /// The memory that encoding takes for each pixel of a frame, on each thread.
 const BYTES_PER_PIXEL: u128 = 12;
 
-/// A film that is ready to be shot.
+/// Runs a universe, and paints the snapshots of one export in order.
 pub struct FrameRenderer {
     universe: Universe,
     schedule: FrameSchedule,
@@ -22,17 +22,18 @@ pub struct FrameRenderer {
     layout: Layout,
     /// `None` for numeric frames.
     raster: Option<Arc<Rasteriser>>,
-    /// `None` where a shot holds states or densities, rather than ages and trails.
+    /// `None` where a snapshot holds states or densities, rather than ages and trails.
     painter: Option<(Painter, Theme)>,
-    /// The shots that are painted and not shown, so that the first has a past.
+    /// The snapshots that are painted and not shown, so that the first one shown has trails.
     warm_up: u32,
-    has_started: bool,
+    /// The present generation has been painted, so the next snapshot takes a step first.
+    needs_step: bool,
 }
 
 /// Where the view is at each generation.
 #[derive(Clone, Copy)]
 struct ViewTrack {
-    /// The places in view at the generation `origin`.
+    /// The cells in view at the generation `origin`.
     view: Rect,
     lattice: Lattice,
     origin: u128,
@@ -41,11 +42,11 @@ struct ViewTrack {
 }
 
 impl ViewTrack {
-    /// In whole cells, so that they stay crisp.
+    /// How far the view has moved by a generation. It moves in whole cells, so that they stay crisp.
     fn offset(&self, generation: u128) -> [i64; 2] {
         self.follows.map_or([0, 0], |Period { generations, displacement }| {
-            let (periods, rest) =
-                ((generation - self.origin) / generations, (generation - self.origin) % generations);
+            let periods = (generation - self.origin) / generations;
+            let rest = (generation - self.origin) % generations;
             let [across, down] = displacement.map(|by| {
                 let within = i128::from(by) * rest as i128 / generations as i128;
                 by.wrapping_mul(periods as i64).wrapping_add(within as i64)
@@ -92,7 +93,10 @@ impl FrameRenderer {
         let fixed = settings
             .view
             .or(Topology::finite_rect(universe.topology()).map(|grid| lattice.sheared_rect(grid)));
-        fixed.map(lay_out).transpose()?;
+        // A view that is known already is checked before any long run.
+        if let Some(view) = fixed {
+            lay_out(view)?;
+        }
 
         let has_trails = !format.is_numeric() && !settings.theme.is_flat();
         let mut warm_up = if has_trails && settings.play != PlayOrder::Loop {
@@ -119,8 +123,9 @@ impl FrameRenderer {
             let phase = settings.step % period.generations;
             let snapshots =
                 (1..).find(|snapshots| (snapshots * phase).is_multiple_of(period.generations)).unwrap_or(1);
-            (schedule, track.follows) = (FrameSchedule::new(settings, snapshots)?, Some(period));
-            // Whole laps, so that the trails at the end lead into those at the start.
+            schedule = FrameSchedule::new(settings, snapshots)?;
+            track.follows = Some(period);
+            // Whole periods, so that the trails at the end lead into those at the start.
             warm_up =
                 if has_trails { Painter::TRAIL_FRAMES.next_multiple_of(schedule.snapshots()) } else { 0 };
             check_end(warm_up + schedule.snapshots()).ok_or(ExportError::GenerationOverflow)?;
@@ -149,7 +154,7 @@ impl FrameRenderer {
             raster: None,
             painter: None,
             warm_up,
-            has_started: false,
+            needs_step: false,
         };
         if !format.is_numeric() {
             renderer.set_layout(layout, settings);
@@ -157,15 +162,15 @@ impl FrameRenderer {
         Ok(renderer)
     }
 
-    /// Makes the shots pictures of another size.
+    /// Paints the snapshots at another scale from now on.
     pub(super) fn rescale(&mut self, settings: &ExportSettings, scale: Scale) -> Arc<Rasteriser> {
         self.set_layout(Layout::new(self.track.view, scale), settings)
     }
 
     fn set_layout(&mut self, layout: Layout, settings: &ExportSettings) -> Arc<Rasteriser> {
         let view = layout.viewport(self.track.view.left, self.track.view.top);
-        (self.layout, self.painter) =
-            (layout, (!layout.is_downscaled()).then(|| (Painter::default(), settings.theme)));
+        self.layout = layout;
+        self.painter = (!layout.is_downscaled()).then(|| (Painter::default(), settings.theme));
         self.raster
             .insert(Arc::new(Rasteriser::new(
                 layout,
@@ -177,12 +182,13 @@ impl FrameRenderer {
             .clone()
     }
 
-    /// Ends the film after one shot, in the view that holds them all.
+    /// Ends the video after one snapshot, in the view that holds them all.
     pub(super) fn keep_only_first_snapshot(&mut self) -> Result<(), ExportError> {
-        FrameSchedule::new(&ExportSettings::default(), 1).map(|schedule| self.schedule = schedule)
+        self.schedule = FrameSchedule::new(&ExportSettings::default(), 1)?;
+        Ok(())
     }
 
-    /// How many frames show each shot.
+    /// How many frames show each snapshot.
     pub fn schedule(&self) -> FrameSchedule {
         self.schedule
     }
@@ -192,7 +198,7 @@ impl FrameRenderer {
         self.layout.frame.map(|side| side as usize)
     }
 
-    /// What makes pictures of the shots; `None` for numeric frames.
+    /// What makes pictures of the snapshots; `None` for numeric frames.
     pub fn raster(&self) -> Option<Arc<Rasteriser>> {
         self.raster.clone()
     }
@@ -216,7 +222,7 @@ impl FrameRenderer {
         (width * height * BYTES_PER_PIXEL) as u64
     }
 
-    /// The universe as the first shot will show it. No shot has been taken yet.
+    /// The universe as the first snapshot will show it. No snapshot has been taken yet.
     pub(super) fn advance_to_first_snapshot(
         &mut self,
         progress: &Progress,
@@ -225,28 +231,31 @@ impl FrameRenderer {
             self.take_snapshot(progress)?;
             self.warm_up -= 1;
         }
-        if std::mem::take(&mut self.has_started) {
+        if self.needs_step {
+            self.needs_step = false;
             self.universe.run(self.step, progress)?;
         }
         Ok(&self.universe)
     }
 
-    /// The texels of the next shot.
+    /// The texels of the next snapshot.
     pub fn next_snapshot(&mut self, progress: &Progress) -> Result<Vec<u8>, EngineError> {
-        if !self.has_started {
+        if !self.needs_step {
             self.advance_to_first_snapshot(progress)?;
         }
         self.take_snapshot(progress)
     }
 
     fn take_snapshot(&mut self, progress: &Progress) -> Result<Vec<u8>, EngineError> {
-        if std::mem::replace(&mut self.has_started, true) {
+        if self.needs_step {
             self.universe.run(self.step, progress)?;
         }
-        let (viewport, mut texels) = (self.viewport(), Vec::new());
+        self.needs_step = true;
+        let viewport = self.viewport();
+        let mut texels = Vec::new();
         match &mut self.painter {
             Some((painter, theme)) => {
-                // Without a past, equal generations give equal shots, and those are encoded once.
+                // Without trails, equal generations give equal snapshots, and those are encoded once.
                 if theme.is_flat() {
                     painter.reset();
                 }
@@ -258,12 +267,13 @@ impl FrameRenderer {
     }
 
     fn viewport(&self) -> Viewport {
-        let (view, [dx, dy]) = (self.track.view, self.track.offset(self.universe.generation()));
+        let view = self.track.view;
+        let [dx, dy] = self.track.offset(self.universe.generation());
         self.layout.viewport(view.left.saturating_add(dx), view.top.saturating_add(dy))
     }
 }
 
-/// All the cells that the shots will show, as seen from the track.
+/// All the cells that the snapshots will show, as seen from the track.
 fn bounds_over_run(
     universe: &Universe,
     track: &ViewTrack,
@@ -271,7 +281,8 @@ fn bounds_over_run(
     snapshots: u32,
     progress: &Progress,
 ) -> Result<Rect, EngineError> {
-    let (mut copy, mut seen) = (universe.duplicate(progress)?, None);
+    let mut copy = universe.duplicate(progress)?;
+    let mut seen = None;
     for snapshot in 0..snapshots {
         copy.run(if snapshot == 0 { track.origin - universe.generation() } else { step }, progress)?;
         let [dx, dy] = track.offset(copy.generation());

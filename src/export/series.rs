@@ -64,10 +64,8 @@ pub fn check_free_space(path: &Path, needed: u128) -> io::Result<()> {
     let Some(free) = free_space(ensure_parent_folder(path)?).filter(|&free| needed > free) else {
         return Ok(());
     };
-    let ([needed, free], place) = (
-        [needed, free].map(crate::numbers::format_memory),
-        if crate::IN_BROWSER { "a page" } else { "the disk" },
-    );
+    let [needed, free] = [needed, free].map(crate::numbers::format_memory);
+    let place = if crate::IN_BROWSER { "a page" } else { "the disk" };
     Err(io::Error::other(format!("it takes {needed}, and {place} has room for {free}")))
 }
 

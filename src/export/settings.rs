@@ -1,4 +1,4 @@
-//! What a film shows, and for how long it shows each shot.
+//! What a video shows, and for how long it shows each snapshot.
 
 use std::iter::repeat_n;
 use std::ops::RangeInclusive;
@@ -8,7 +8,7 @@ use crate::life::{Metadata, Rect};
 use crate::paint::{Scale, THEMES, Theme};
 use crate::seed::Tint;
 
-/// The order of the shots.
+/// The order of the snapshots.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum PlayOrder {
     /// As it happens
@@ -22,32 +22,32 @@ pub enum PlayOrder {
     Loop,
 }
 
-/// All that is asked of a film. Shot `k` shows the universe after `start + k * step` generations.
+/// All the settings of an export. Snapshot `k` shows the universe after `start + k * step` generations.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ExportSettings {
-    /// The number of shots, from 1. A loop has as many as it needs.
+    /// The number of snapshots, from 1. A loop has as many as it needs.
     pub snapshots: u32,
-    /// The generations before the first shot.
+    /// The generations before the first snapshot.
     pub start: u128,
-    /// The generations from one shot to the next, from 1.
+    /// The generations from one snapshot to the next, from 1.
     pub step: u128,
     /// Frames a second.
     pub fps: f64,
-    /// The order of the shots.
+    /// The order of the snapshots.
     pub play: PlayOrder,
-    /// The seconds that are added to the first shot.
+    /// The seconds that are added to the first snapshot.
     pub hold: f64,
-    /// The seconds in which the film gathers speed from the first shot.
+    /// The seconds in which the video gathers speed from the first snapshot.
     pub ease: f64,
-    /// The cells in the frame. `None` for the grid, or on the plane all that the film will show.
+    /// The cells in the frame. `None` for the grid, or on the plane all that the video will show.
     pub view: Option<Rect>,
     /// The size of the frame.
     pub scale: Scale,
-    /// The look of the cells.
+    /// The colours and shape of the cells.
     pub theme: Theme,
     /// The picture whose colours the cells take.
     pub tint: Option<Tint>,
-    /// The words for the scene that a single PNG holds.
+    /// The name, author and comments for the scene that a single PNG holds.
     pub metadata: Metadata,
 }
 
@@ -108,7 +108,7 @@ pub struct FrameSchedule {
 }
 
 impl FrameSchedule {
-    /// The timeline of a film with so many shots.
+    /// The schedule of a video with so many snapshots.
     pub fn new(settings: &ExportSettings, snapshots: u128) -> Result<Self, ExportError> {
         let [hold, ease] =
             [settings.hold, settings.ease].map(|seconds| (seconds * settings.fps).round() as u64);
@@ -122,7 +122,7 @@ impl FrameSchedule {
         }
     }
 
-    /// The number of shots.
+    /// The number of snapshots.
     pub fn snapshots(self) -> u32 {
         self.snapshots
     }
@@ -162,8 +162,8 @@ impl FrameSchedule {
         }
     }
 
-    /// The frames before a shot, going forwards. While the speed rises evenly from 0 to a shot a frame over
-    /// `ease` frames, `t` frames cover `t^2 / (2 ease)` shots.
+    /// The frames before a snapshot, going forwards. While the speed rises evenly from 0 to a snapshot a frame over
+    /// `ease` frames, `t` frames cover `t^2 / (2 ease)` snapshots.
     fn frames_before(self, snapshot: u32) -> u64 {
         let snapshot = u64::from(snapshot);
         match 2 * self.ease * snapshot {
@@ -189,7 +189,7 @@ mod tests {
     }
 
     #[test]
-    fn the_order_of_the_shots() {
+    fn the_order_of_the_snapshots() {
         assert_eq!(order(3, PlayOrder::Forward, 2.0, 0.0), [0, 0, 0, 1, 2]);
         assert_eq!(order(3, PlayOrder::Reverse, 1.0, 0.0), [2, 1, 0, 0]);
         assert_eq!(order(4, PlayOrder::Bounce, 1.0, 0.0), [0, 0, 1, 2, 3, 2, 1]);
@@ -200,7 +200,7 @@ mod tests {
     }
 
     #[test]
-    fn easing_speeds_up_evenly_and_skips_no_shot() {
+    fn easing_speeds_up_evenly_and_skips_no_snapshot() {
         for ease in 1..70 {
             let order = order(50, PlayOrder::Forward, 0.0, ease.into());
             assert_eq!((order[0], order[order.len() - 1]), (0, 49));

@@ -1,4 +1,4 @@
-//! Packets that wait for their turn. A film in reverse makes all of them wait, so most go to a file.
+//! Packets that wait for their turn. A video in reverse makes all of them wait, so most go to a file.
 
 use std::collections::BTreeMap;
 use std::io::{self, Read, Seek, SeekFrom, Write};
@@ -16,7 +16,7 @@ enum StoredPacket {
 }
 
 pub struct Spool<'a> {
-    /// The film's own folder: the system's temporary one may be memory too.
+    /// The video's own folder: the system's temporary one may be memory too.
     folder: &'a Path,
     /// It has no name, so nothing is ever left behind.
     file: Option<File>,
@@ -56,7 +56,8 @@ impl<'a> Spool<'a> {
                 Ok(Some(packet))
             }
             Some(StoredPacket::OnDisk { start, length }) => {
-                let (mut packet, mut file) = (vec![0; length], self.file()?);
+                let mut packet = vec![0; length];
+                let mut file = self.file()?;
                 file.seek(SeekFrom::Start(start)).and_then(|_| file.read_exact(&mut packet))?;
                 Ok(Some(packet))
             }
@@ -71,9 +72,8 @@ mod tests {
     #[test]
     fn packets_come_back_from_memory_and_from_the_file() {
         let folder = tempfile::tempdir().unwrap();
-        let (mut spool, packet) = (Spool::new(folder.path()), |frame: u32| {
-            vec![frame as u8; MAX_MEMORY_BYTES / 3 + frame as usize]
-        });
+        let mut spool = Spool::new(folder.path());
+        let packet = |frame: u32| vec![frame as u8; MAX_MEMORY_BYTES / 3 + frame as usize];
         (0..6).rev().for_each(|frame| spool.put(frame, packet(frame)).unwrap());
         assert!(spool.file.is_some() && folder.path().read_dir().unwrap().count() == 0);
         assert!((0..7).all(|frame| spool.take(frame).unwrap() == (frame < 6).then(|| packet(frame))));

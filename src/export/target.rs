@@ -1,4 +1,4 @@
-//! Where a film goes: the format and the numbering that a name asks for.
+//! Where a video goes: the format and the numbering that a name asks for.
 
 use std::path::{Path, PathBuf};
 
@@ -24,7 +24,7 @@ impl ExportFormat {
         ["mp4", "gif", "apng", "png", "npy", "raw"][self as usize]
     }
 
-    /// Whether one file holds a whole film.
+    /// Whether one file holds a whole video.
     pub fn is_animated(self) -> bool {
         matches!(self, Self::Mp4 | Self::Gif | Self::Apng)
     }
@@ -36,8 +36,10 @@ impl ExportFormat {
 
     /// Refuses a frame that the format cannot hold.
     pub(super) fn check_size(self, size: [u128; 2]) -> Result<(), ExportError> {
-        let (longer, area) = (size[0].max(size[1]), size[0].saturating_mul(size[1]));
-        let blocks = size[0].div_ceil(16).saturating_mul(size[1].div_ceil(16));
+        let [width, height] = size;
+        let longer = width.max(height);
+        let area = width.saturating_mul(height);
+        let blocks = width.div_ceil(16).saturating_mul(height.div_ceil(16));
         let (format, limit) = match self {
             // H.264's highest level.
             Self::Mp4 if longer > 16_384 || blocks > 139_264 => {
@@ -49,9 +51,10 @@ impl ExportFormat {
             }
             _ => return Ok(()),
         };
-        let (unit, remedy) = match self.is_numeric() {
-            true => ("cells", "save one generation as .rle or .mc instead"),
-            false => ("pixels", "choose a smaller --cell-size or --resolution"),
+        let (unit, remedy) = if self.is_numeric() {
+            ("cells", "save one generation as .rle or .mc instead")
+        } else {
+            ("pixels", "choose a smaller --cell-size or --resolution")
         };
         Err(ExportError::TooLarge { size, unit, format, limit, remedy })
     }
@@ -169,7 +172,7 @@ impl ExportTarget {
         self.numbering.is_none() && !self.format.is_animated()
     }
 
-    /// The nearest film that this target can hold, and what the user should know of the difference.
+    /// The nearest settings that this target can meet, and what the user should know of the difference.
     pub fn adapt(&self, settings: &ExportSettings) -> (ExportSettings, Vec<String>) {
         let mut warnings = Vec::new();
         let mut settings = settings.clone();

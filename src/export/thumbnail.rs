@@ -1,4 +1,4 @@
-//! Small films of the library's patterns.
+//! Small animations of the library's patterns.
 
 use super::{ExportError, ExportFormat, ExportSettings, FrameRenderer, PlayOrder, PreviewFrame};
 use crate::job::Progress;
@@ -6,12 +6,14 @@ use crate::life::{Cells, Limits, Rect, Size, Universe};
 use crate::paint::{Lattice, Scale, Theme};
 use crate::seed::LibraryPattern;
 
-/// The shots of a pattern that does not repeat.
+/// The snapshots of a pattern that does not repeat.
 const SNAPSHOTS: u32 = 150;
-/// A soup is shown so many cells wide, from this generation on.
-const SOUP: (u128, u128) = (72, 30);
+/// A soup is shown in a square of so many cells a side.
+const SOUP_SIDE: u128 = 72;
+/// A soup is shown from this generation on.
+const SOUP_START: u128 = 30;
 
-/// The shots of an exhibit in a square of `side` pixels, or unless it is `moving` just the first.
+/// The frames of a library pattern in a square of `side` pixels: all of them if `animated`, and otherwise the first.
 pub fn thumbnail(
     pattern: &LibraryPattern,
     (theme, side): (Theme, u32),
@@ -20,8 +22,8 @@ pub fn thumbnail(
     progress: &Progress,
 ) -> Result<Vec<PreviewFrame>, ExportError> {
     let limits = Limits { threads: 1, engine: None, ..limits };
-    let (universe, frame) =
-        (Universe::new(&pattern.to_pattern(limits), limits, progress)?.0, Size::clamped(side, side));
+    let (universe, _) = Universe::new(&pattern.to_pattern(limits), limits, progress)?;
+    let frame = Size::clamped(side, side);
     let bounds = Lattice::for_rule(pattern.rule).sheared_rect(universe.bounds().unwrap_or(Rect::cell(0, 0)));
     let mut settings = ExportSettings {
         snapshots: SNAPSHOTS,
@@ -31,7 +33,10 @@ pub fn thumbnail(
     };
     match pattern.kind {
         "still life" | "oscillator" | "spaceship" => settings.play = PlayOrder::Loop,
-        "soup" => (settings.view, settings.start) = (Some(Rect::centred(SOUP.0, SOUP.0)), SOUP.1),
+        "soup" => {
+            settings.view = Some(Rect::centred(SOUP_SIDE, SOUP_SIDE));
+            settings.start = SOUP_START;
+        }
         _ => {
             // A square, with room for what comes out.
             let side = bounds.width().max(bounds.height()) as i64;
@@ -39,8 +44,8 @@ pub fn thumbnail(
             settings.view = Some(middle.expanded(side / 2 + (side / 8).max(8)));
         }
     }
-    let (mut renderer, mut frames) =
-        (FrameRenderer::new(universe, &settings, ExportFormat::Png, progress)?, Vec::new());
+    let mut renderer = FrameRenderer::new(universe, &settings, ExportFormat::Png, progress)?;
+    let mut frames = Vec::new();
     if !animated {
         renderer.keep_only_first_snapshot()?;
     }

@@ -16,20 +16,29 @@ pub fn is_apgcode(word: &str) -> bool {
 
 /// The one apgcode in a text. As in Catagolue's addresses, a slash and a rule may follow it.
 pub fn find(lines: &[OwnedLine]) -> Result<Option<ParsedPattern>, ReadError> {
-    let mut found: Option<(u64, &str, Option<&str>)> = None;
+    let mut found: Option<Mention> = None;
     for line in lines {
         for word in line.text.split(|c: char| !c.is_ascii_alphanumeric() && !"_/-".contains(c)) {
             let mut parts = word.split('/').skip_while(|part| !is_apgcode(part));
             let Some(code) = parts.next() else { continue };
-            if found.is_some_and(|(_, other, _)| other != code) {
+            if found.is_some_and(|earlier| earlier.code != code) {
                 return Err(ReadError::AtLine(line.number, LineError::SeveralApgcodes));
             }
-            let rule = parts.next().filter(|rule| !rule.is_empty());
-            found = Some((line.number, code, rule.or(found.and_then(|found| found.2))));
+            let rule =
+                parts.next().filter(|rule| !rule.is_empty()).or(found.and_then(|earlier| earlier.rule));
+            found = Some(Mention { line: line.number, code, rule });
         }
     }
-    let read = |(number, code, rule)| read(code, rule).map_err(|fault| ReadError::AtLine(number, fault));
-    found.map(read).transpose()
+    let Some(Mention { line, code, rule }) = found else { return Ok(None) };
+    read(code, rule).map(Some).map_err(|error| ReadError::AtLine(line, error))
+}
+
+/// An apgcode in a text.
+#[derive(Clone, Copy)]
+struct Mention<'a> {
+    line: u64,
+    code: &'a str,
+    rule: Option<&'a str>,
 }
 
 fn read(code: &str, rule: Option<&str>) -> Result<ParsedPattern, LineError> {
@@ -42,7 +51,10 @@ fn read(code: &str, rule: Option<&str>) -> Result<ParsedPattern, LineError> {
     } else if strips.is_empty() {
         return Err(LineError::Apgcode("it ends before its cells"));
     }
-    let (mut cells, mut x, mut top, mut characters) = (Vec::new(), 0, 0, strips.chars());
+    let mut cells = Vec::new();
+    let mut x = 0;
+    let mut top = 0;
+    let mut characters = strips.chars();
     while let Some(character) = characters.next() {
         match character.to_digit(36).map(i64::from) {
             Some(column @ 0..32) => {

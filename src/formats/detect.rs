@@ -10,12 +10,16 @@ const MAX_PROSE_BYTES: usize = 1 << 20;
 
 /// Reads up to the line that announces a format, and hands over to its reader.
 pub fn read(lines: &mut Lines, mut header: Header, limits: Limits) -> Result<ParsedPattern, ReadError> {
-    let (mut prose, mut length) = (Vec::<OwnedLine>::new(), 0);
-    let (mut blank, mut block) = (true, None);
+    let mut prose = Vec::<OwnedLine>::new();
+    let mut length = 0;
+    let mut blank = true;
+    // A `#P` line, which begins Life 1.05 if the next line that is not blank is a row of cells.
+    let mut position_line = None;
     while length < MAX_PROSE_BYTES
         && let Some(line) = lines.next()?
     {
-        let (mut line, at_line) = (line.to_owned_line(), |fault| ReadError::AtLine(line.number, fault));
+        let at_line = |error| ReadError::AtLine(line.number, error);
+        let mut line = line.to_owned_line();
         let text = line.text.as_str();
         blank &= text.is_empty();
         if starts_with_ignore_case(text, macrocell::MAGIC) {
@@ -26,13 +30,19 @@ pub fn read(lines: &mut Lines, mut header: Header, limits: Limits) -> Result<Par
             return mcell::read(lines, header.cleared(), limits);
         } else if text.starts_with('#') {
             header.read_comment(text).map_err(at_line)?;
-            block = (text == "#P" || text.starts_with("#P ")).then_some(line);
-        } else if let Some(block) = block.take_if(|_| !text.is_empty()).filter(|_| lif::is_row(text)) {
-            lines.push_back([block, line]);
-            return lif::read(lines, header, limits);
-        } else if !text.starts_with('!')
-            && let Some(cells) = header.read_size_line(text).map_err(at_line)?
+            position_line = (text == "#P" || text.starts_with("#P ")).then_some(line);
+            continue;
+        }
+        let position = if text.is_empty() { None } else { position_line.take() };
+        if let Some(position) = position
+            && lif::is_row(text)
         {
+            lines.push_back([position, line]);
+            return lif::read(lines, header, limits);
+        }
+        let cells =
+            if text.starts_with('!') { None } else { header.read_size_line(text).map_err(at_line)? };
+        if let Some(cells) = cells {
             line.text = cells.to_owned();
             lines.push_back([line]);
             return rle::read(lines, header, limits);
@@ -51,7 +61,7 @@ fn starts_with_ignore_case(line: &str, mark: &str) -> bool {
     line.get(..mark.len()).is_some_and(|start| start.eq_ignore_ascii_case(mark))
 }
 
-/// The formats that need no header.
+/// Reads the formats that need no header.
 fn read_headerless(
     mut prose: Vec<OwnedLine>,
     lines: &mut Lines,

@@ -21,12 +21,14 @@ struct Reader {
     header: Header,
     cells: Vec<(i64, i64)>,
     /// Where the next row begins. Wider than a coordinate: it may lie past the last row.
-    row: (i128, i128),
+    row_x: i128,
+    row_y: i128,
     limits: Limits,
 }
 
 pub fn read(lines: &mut Lines, header: Header, limits: Limits) -> Result<ParsedPattern, ReadError> {
-    let (mut reader, mut prose) = (Reader { header, cells: Vec::new(), row: (0, 0), limits }, None);
+    let mut reader = Reader { header, cells: Vec::new(), row_x: 0, row_y: 0, limits };
+    let mut prose = None;
     while let Some(Line { number, text, fenced, .. }) = lines.next()? {
         // Prose may follow the cells, but more cells may not follow that.
         let is_cells = is_row(text) || text.starts_with("#P") || parse_coordinates(text).is_ok();
@@ -34,7 +36,7 @@ pub fn read(lines: &mut Lines, header: Header, limits: Limits) -> Result<ParsedP
             Some(first) if is_cells => return Err(ReadError::AtLine(first, LineError::LifeLine)),
             Some(_) => {}
             None if is_prose(text) && !is_cells && !reader.cells.is_empty() => prose = Some(number),
-            None => reader.read_line(text).map_err(|fault| ReadError::AtLine(number, fault))?,
+            None => reader.read_line(text).map_err(|error| ReadError::AtLine(number, error))?,
         }
         if fenced && !reader.cells.is_empty() {
             break;
@@ -50,19 +52,19 @@ impl Reader {
             ("", _) => {}
             ("#N", "") => self.header.spec = RuleSpec::default(),
             ("#R" | "#r", rule) => self.header.set_rule(rule)?,
-            ("#P", "") => self.row = (0, 0),
-            ("#P", position) => self.row = parse_coordinates(position)?,
+            ("#P", "") => (self.row_x, self.row_y) = (0, 0),
+            ("#P", position) => (self.row_x, self.row_y) = parse_coordinates(position)?,
             ("#D" | "#C", comment) => {
                 self.header.comments.read_labelled(comment.strip_prefix(' ').unwrap_or(comment))
             }
             _ if text.starts_with('#') => self.header.comments.read_line(text),
             _ if is_row(text) => {
-                let (left, y) = self.row;
-                (left..)
+                let y = self.row_y;
+                (self.row_x..)
                     .zip(text.bytes())
                     .filter(|&(_, byte)| byte != b'.')
                     .try_for_each(|(x, _)| self.add_cell((x, y)))?;
-                self.row.1 += 1;
+                self.row_y += 1;
             }
             _ => self.add_cell(parse_coordinates(text)?)?,
         }

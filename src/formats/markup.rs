@@ -1,6 +1,7 @@
 //! What forums, mail and Markdown put around a pattern.
 
-const OPENING_TAGS: [&str; 2] = ["[code]", "code: select all"];
+const OPENING_TAG: &str = "[code]";
+const OPENING_TAGS: [&str; 2] = [OPENING_TAG, "code: select all"];
 const CLOSING_TAG: &str = "[/code]";
 
 /// Cuts a line where a code block begins or ends within it. `None` if it has no such place.
@@ -8,7 +9,9 @@ pub fn split_at_tags(line: &str) -> Option<Vec<String>> {
     if !line.contains(['[', ':']) {
         return None;
     }
-    let (lower, mut pieces, mut from) = (line.to_ascii_lowercase(), vec![String::new()], 0);
+    let lower = line.to_ascii_lowercase();
+    let mut pieces = vec![String::new()];
+    let mut from = 0;
     // A comment may speak of tags.
     let openings = if strip_markup(line).0.starts_with(['#', '!'])
         && !lower.contains("[code]#")
@@ -27,7 +30,7 @@ pub fn split_at_tags(line: &str) -> Option<Vec<String>> {
         if tag == CLOSING_TAG {
             pieces.last_mut()?.push_str(CLOSING_TAG);
         }
-        pieces.push(if tag == CLOSING_TAG { "" } else { OPENING_TAGS[0] }.to_owned());
+        pieces.push(if tag == CLOSING_TAG { "" } else { OPENING_TAG }.to_owned());
         from = at + tag.len();
     }
     pieces.last_mut()?.push_str(&line[from..]);

@@ -17,9 +17,10 @@ struct Reader {
 
 /// Reads the lines after `#MCell`.
 pub fn read(lines: &mut Lines, header: Header, limits: Limits) -> Result<ParsedPattern, ReadError> {
-    let (mut reader, mut last) = (Reader { header, ..Reader::default() }, 1);
+    let mut reader = Reader { header, ..Reader::default() };
+    let mut last = 1;
     while let Some(Line { number, text, fenced, .. }) = lines.next()? {
-        let at_line = |fault| ReadError::AtLine(number, fault);
+        let at_line = |error| ReadError::AtLine(number, error);
         let (keyword, value) =
             text.split_once([' ', '\t']).map_or((text, ""), |(word, rest)| (word, rest.trim_start()));
         if let Some(cells) = text.strip_prefix("#L") {
@@ -44,7 +45,7 @@ pub fn read(lines: &mut Lines, header: Header, limits: Limits) -> Result<ParsedP
     }
     let Reader { mut header, board, wraps, runs, .. } = reader;
     let mut runs = runs.ok_or(ReadError::AtLine(last, LineError::NoCells))?;
-    runs.finish(0).map_err(|fault| ReadError::AtLine(last, fault))?;
+    runs.finish(0).map_err(|error| ReadError::AtLine(last, error))?;
     let boundary = if wraps { Boundary::Torus } else { Boundary::Dead };
     header.spec.topology = board.map(|size| boundary.grid_for(size)).or(header.spec.topology);
     if let Some(from) = runs.cells.bounds().filter(|_| header.spec.topology.is_some()) {
@@ -66,7 +67,10 @@ impl Reader {
             }
             // Another game's rule may look like ours and mean something else.
             "#RULE" if self.other_game.is_none() => self.header.set_rule(value)?,
-            "#GOLLY" => self.header.set_rule(value).map(|()| self.other_game = None)?,
+            "#GOLLY" => {
+                self.header.set_rule(value)?;
+                self.other_game = None;
+            }
             "#BOARD" => self.board = Some(value.parse().map_err(LineError::Board)?),
             "#WRAP" => self.wraps = value == "1",
             "#D" => self.header.comments.read_labelled(value),

@@ -57,7 +57,7 @@ pub fn read(input: impl BufRead, limits: Limits, progress: &Progress) -> Result<
     read_with_fallback_rule(None, input, limits, progress)
 }
 
-/// Likewise, with a rule for a file that names none, or none that can be run.
+/// Reads a pattern as [`read`] does, with a rule for a file that names none, or none that can be run.
 pub fn read_with_fallback_rule(
     rule: Option<Rule>,
     input: impl BufRead,
@@ -66,10 +66,12 @@ pub fn read_with_fallback_rule(
 ) -> Result<ParsedPattern, ReadError> {
     let mut lines = text::Lines::new(input, limits.memory, progress)?;
     let mut parsed = detect::read(&mut lines, rle::Header::with_fallback_rule(rule), limits)?;
-    parsed.scene_view = SceneView::extract_from(&mut parsed.pattern.metadata)
-        .map_err(|warning| parsed.warnings.push(warning))
-        .unwrap_or_default();
-    lines.finish().map(|()| parsed)
+    match SceneView::extract_from(&mut parsed.pattern.metadata) {
+        Ok(scene_view) => parsed.scene_view = scene_view,
+        Err(warning) => parsed.warnings.push(warning),
+    }
+    lines.finish()?;
+    Ok(parsed)
 }
 
 /// Whether a pattern is vast, and so is better written as macrocell than as RLE.

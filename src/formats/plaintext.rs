@@ -53,15 +53,21 @@ pub fn find(lines: &[OwnedLine]) -> Result<Option<usize>, ReadError> {
 }
 
 pub fn read(lines: &mut Lines, mut header: Header, limits: Limits) -> Result<ParsedPattern, ReadError> {
-    let (mut cells, mut y) = (CellSet::default(), 0);
-    let (mut first_indent, mut uneven, mut has_dots) = (None, None, false);
+    let mut cells = CellSet::default();
+    let mut y = 0;
+    let mut first_indent = None;
+    let mut uneven = None;
+    let mut has_dots = false;
     while let Some(Line { number, text, fenced, indent }) = lines.next()? {
         if let Some(comment) = text.strip_prefix('!') {
             header.comments.read_labelled(comment);
         } else if is_row(text) || text.is_empty() {
             has_dots |= text.contains('.');
-            if !text.is_empty() && *first_indent.get_or_insert(indent) != indent {
-                uneven.get_or_insert(number);
+            if !text.is_empty() {
+                let expected_indent = *first_indent.get_or_insert(indent);
+                if indent != expected_indent {
+                    uneven.get_or_insert(number);
+                }
             }
             for (x, chunk) in (0..).step_by(64).zip(text.as_bytes().chunks(64)) {
                 let word = chunk.iter().rfold(0, |word, &byte| word << 1 | u64::from(byte != b'.'));
@@ -77,7 +83,8 @@ pub fn read(lines: &mut Lines, mut header: Header, limits: Limits) -> Result<Par
             lines.record_cell_bytes(cells.bytes());
         } else if !text.starts_with('#') {
             check_is_prose(text, number)?;
-            if lines.next()?.is_some_and(|next| is_row(next.text)) {
+            let next = lines.next()?;
+            if next.is_some_and(|next| is_row(next.text)) {
                 return Err(ReadError::AtLine(number, LineError::ProseAmongRows));
             }
             break;

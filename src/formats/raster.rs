@@ -47,7 +47,8 @@ fn write_rows(
     out: &mut dyn Write,
     progress: &Progress,
 ) -> io::Result<()> {
-    let (mut row, mut y) = (vec![0; area.width() as usize], 0);
+    let mut row = vec![0; area.width() as usize];
+    let mut y = 0;
     let mut write_up_to = |end: u64, row: &mut [u8]| {
         while y < end {
             progress.report(y, area.height() as u64).map_err(io::Error::other)?;

@@ -42,8 +42,10 @@ const EXTENSIONS: [(&str, SaveFormat); 8] = [
     (".npy", SaveFormat::Npy),
 ];
 
-/// The most cells in a picture or an array, and the most on one side.
-const MAX_RASTER: (u128, u128) = (1 << 32, 1 << 24);
+/// The most cells in a picture or an array.
+const MAX_RASTER_CELLS: u128 = 1 << 32;
+/// The most cells on one side of a picture or an array.
+const MAX_RASTER_SIDE: u128 = 1 << 24;
 /// A quadtree of more blocks than this would take hours and terabytes as RLE.
 const MAX_LISTED_BLOCKS: u128 = 1 << 27;
 
@@ -126,11 +128,11 @@ impl SaveTarget {
             SaveFormat::Plaintext => "plaintext",
             SaveFormat::Life106 => "Life 1.06",
             SaveFormat::Rle | SaveFormat::Macrocell => {
-                let boundary_not_in_golly =
+                let boundary =
                     pattern.topology.map(Topology::boundary).filter(|boundary| !boundary.is_in_golly())?;
                 return Some(format!(
                     "Golly has no {} boundary, so only Vivarium opens this file",
-                    boundary_not_in_golly.name()
+                    boundary.name()
                 ));
             }
         };
@@ -147,7 +149,7 @@ impl SaveTarget {
                 "the name, author and comments".to_owned(),
             ),
         ];
-        let lost = Vec::from_iter(losses.into_iter().filter(|loss| loss.0).map(|loss| loss.1));
+        let lost = Vec::from_iter(losses.into_iter().filter_map(|(is_lost, what)| is_lost.then_some(what)));
         (!lost.is_empty())
             .then(|| format!("{name} does not hold {}; save as .rle to keep everything", lost.join(", nor ")))
     }
@@ -185,11 +187,12 @@ impl SaveTarget {
 }
 
 fn check_raster(area: Rect) -> io::Result<Rect> {
-    let ((most, longest), width, height) = (MAX_RASTER, area.width(), area.height());
-    if width.max(height) <= longest && width * height <= most {
+    let width = area.width();
+    let height = area.height();
+    if width.max(height) <= MAX_RASTER_SIDE && width * height <= MAX_RASTER_CELLS {
         return Ok(area);
     }
-    let [width, height, most, longest] = [width, height, most, longest].map(with_commas);
+    let [width, height, most, longest] = [width, height, MAX_RASTER_CELLS, MAX_RASTER_SIDE].map(with_commas);
     let limit = format!("the limit of {most} in all and {longest} a side");
     Err(io::Error::other(format!("{width} x {height} cells are past {limit}; save them as .rle or .mc")))
 }

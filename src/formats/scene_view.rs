@@ -63,7 +63,7 @@ fn version_and_fields(comment: &str) -> Option<(u64, &str)> {
 }
 
 impl SceneView {
-    /// The credits with this as their first comment.
+    /// The metadata with this as their first comment.
     pub fn add_to(&self, mut metadata: Metadata) -> Metadata {
         let fields = serde_json::to_string(self).expect("plain data");
         metadata.comments.insert(0, format!("{PREFIX}{VERSION} {fields}"));

@@ -140,39 +140,42 @@ fn what_is_written_comes_back() {
         author: Some("Ann".into()),
         comments: vec!["x = 1, y = 1".into()],
     };
-    // Whether each holds the rule and the states, and the credits.
+    // Whether each holds the rule and the states, and the metadata.
     let writers: [(Writer, bool, bool); 4] = [
         (rle::write, true, true),
         (macrocell::write, true, true),
         (plaintext::write, false, true),
         (lif::write, false, false),
     ];
-    for (case, (write, holds_rule, holds_credits)) in writers.into_iter().cycle().take(160).enumerate() {
+    for (case, (write, holds_rule, holds_metadata)) in writers.into_iter().cycle().take(160).enumerate() {
         let rule = random_rule(rng);
         let mut list = if case < 4 { Vec::new() } else { random_states(rule, rng) };
-        list.iter_mut().take(1).for_each(|corner| corner.2 = 1);
+        if let Some((_, _, corner_state)) = list.first_mut() {
+            *corner_state = 1;
+        }
         let pattern =
             Pattern { rule, metadata: metadata.clone(), ..Pattern::from_cells(cell_set_from_states(&list)) };
         let mut text = Vec::new();
         write(&pattern, &mut text, &Progress::default()).unwrap();
         let back = open(&text).unwrap();
-        list.retain(|cell| holds_rule || cell.2 == 1);
+        list.retain(|&(_, _, state)| holds_rule || state == 1);
         assert!(states(&back.cells) == list, "case {case}");
         assert_eq!(back.rule, if holds_rule { rule } else { Rule::LIFE });
-        assert_eq!(back.metadata == metadata, holds_credits, "case {case}: {:?}", back.metadata);
+        assert_eq!(back.metadata == metadata, holds_metadata, "case {case}: {:?}", back.metadata);
     }
 }
 
 /// The formats that are only read are written here in the plainest way.
 #[test]
 fn mcell_life_105_and_apgcodes_come_back() {
-    let (rng, rule) = (&mut seeded_rng(2), "/2/256".parse::<RuleSpec>().unwrap().rule);
+    let rng = &mut seeded_rng(2);
+    let rule = "/2/256".parse::<RuleSpec>().unwrap().rule;
     for _ in 0..40 {
         let list = random_states(rule, rng);
         let places = Vec::from_iter(list.iter().map(|&(x, y, _)| (x, y)));
         let Rect { right, bottom, .. } = cell_set(&places).bounds().unwrap();
         let state = |x: i64, y: i64| {
-            list.binary_search_by_key(&(y, x), |cell| (cell.1, cell.0)).map_or(0, |at| list[at].2)
+            list.binary_search_by_key(&(y, x), |&(x, y, _)| (y, x)).map_or(0, |at| list[at].2)
         };
         let rows = |cell: &dyn Fn(u8) -> String| {
             Vec::from_iter((0..=bottom).map(|y| String::from_iter((0..=right).map(|x| cell(state(x, y))))))

@@ -13,9 +13,11 @@ use crate::job::Progress;
 /// The most text in a file, after unpacking.
 const MAX_TEXT_BYTES: u64 = 4 << 30;
 
-/// Compressed text may unpack to so much, or to the memory cap if that is less, and to so many bytes more for each byte of cells that it has given.
-/// No pattern is as wordy as that, so a file that is only made to unpack vastly is soon refused.
-const UNPACK_LIMIT: (u64, u64) = (128 << 20, 64);
+/// Compressed text may unpack to so many bytes, or to the memory cap if that is less, before it gives any cells.
+const BASE_ALLOWANCE: u64 = 128 << 20;
+/// Compressed text may unpack to so many bytes more for each byte of cells. No pattern is that wordy, so a
+/// decompression bomb is soon refused.
+const ALLOWANCE_PER_CELL_BYTE: u64 = 64;
 
 /// Streams lines, whatever their encoding and line ends, without indentation, quoting or fences.
 pub struct Lines<'a> {
@@ -87,40 +89,41 @@ impl<'a> Lines<'a> {
         // A byte-order mark selects UTF-16. All other text passes through untouched, for `decode` to read.
         let input = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
         let input = Box::new(BufReader::with_capacity(1 << 16, input));
-        let allowed_bytes = if zipped { UNPACK_LIMIT.0.min(memory) } else { u64::MAX };
-        let (raw, line, pushed_back) = Default::default();
+        let allowed_bytes = if zipped { BASE_ALLOWANCE.min(memory) } else { u64::MAX };
+
         Ok(Self {
             input,
             memory,
             progress,
-            raw,
-            line,
+            raw: Vec::new(),
+            line: String::new(),
             number: 0,
             length: 0,
             after_carriage_return: false,
             zipped,
             allowed_bytes,
-            pushed_back,
+            pushed_back: VecDeque::new(),
         })
     }
 
-    /// Has lines come again, before those that are still unread.
+    /// Puts lines back, to be read again before those that are still unread.
     pub fn push_back(&mut self, lines: impl IntoIterator<Item = OwnedLine>) {
         self.pushed_back = lines.into_iter().chain(std::mem::take(&mut self.pushed_back)).collect();
     }
 
     fn base_allowance(&self) -> u64 {
-        UNPACK_LIMIT.0.min(self.memory)
+        BASE_ALLOWANCE.min(self.memory)
     }
 
     /// Notes the bytes of cells that the lines so far have given.
     pub fn record_cell_bytes(&mut self, bytes: u64) {
-        self.allowed_bytes = self.allowed_bytes.max(self.base_allowance() + UNPACK_LIMIT.1 * bytes);
+        self.allowed_bytes = self.allowed_bytes.max(self.base_allowance() + ALLOWANCE_PER_CELL_BYTE * bytes);
     }
 
     pub fn next(&mut self) -> Result<Option<Line<'_>>, ReadError> {
         if self.pushed_back.is_empty() {
-            if !self.read_raw()? {
+            let has_line = self.read_raw()?;
+            if !has_line {
                 return Ok(None);
             }
             self.number += 1;
@@ -170,9 +173,10 @@ impl<'a> Lines<'a> {
                 return Ok(!self.raw.is_empty());
             }
             // A file that was converted to CRLF twice has CR CR LF.
-            if std::mem::take(&mut self.after_carriage_return)
+            if self.after_carriage_return
                 && let [b'\n', ..] | [b'\r', b'\n', ..] = buffer
             {
+                self.after_carriage_return = false;
                 let rest = 1 + usize::from(buffer[0] == b'\r');
                 self.input.consume(rest);
                 continue;

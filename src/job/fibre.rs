@@ -1,6 +1,6 @@
 //! A page without special headers has one thread, so jobs take turns with its frames.
 //!
-//! `web/page/jobs.js` runs each on a stack of its own, and puts it aside whenever it checks its progress after its
+//! `web/page/jobs.js` runs each on a stack of its own, and suspends it whenever it checks its progress after its
 //! time is up. In a browser that cannot switch stacks, a job runs to its end.
 
 use std::cell::{Cell, RefCell};
@@ -16,14 +16,14 @@ pub const CHECK_INTERVAL: Duration = Duration::from_millis(5);
 
 thread_local! {
     static QUEUE: RefCell<VecDeque<Box<dyn FnOnce()>>> = RefCell::default();
-    /// When the running job's turn ends. `None` while nothing may be put aside.
+    /// When the running job's time slice ends. `None` while no job may be suspended.
     static SLICE_DEADLINE: Cell<Option<Instant>> = Cell::default();
 }
 
 #[wasm_bindgen(raw_module = "./jobs.js")]
 extern "C" {
     fn enlist();
-    /// Whether frames go on while a job runs.
+    /// Whether frames are drawn while a job runs.
     #[wasm_bindgen(js_name = canPause)]
     pub fn runs_in_background() -> bool;
 }
@@ -45,14 +45,17 @@ fn begin_time_slice() {
 #[wasm_bindgen]
 pub fn run_job() {
     begin_time_slice();
-    QUEUE.with_borrow_mut(VecDeque::pop_front).into_iter().for_each(|work| work());
+    if let Some(work) = QUEUE.with_borrow_mut(VecDeque::pop_front) {
+        work();
+    }
     SLICE_DEADLINE.set(None);
 }
 
-/// For work that holds a lock which frames need: they could not wait for it.
+/// Runs work without suspending it. That is for work that holds a lock which frames need: they could not wait for it.
 pub fn without_yielding<T>(work: impl FnOnce() -> T) -> T {
-    let (turn, outcome) = (SLICE_DEADLINE.take(), work());
-    SLICE_DEADLINE.set(turn);
+    let deadline = SLICE_DEADLINE.take();
+    let outcome = work();
+    SLICE_DEADLINE.set(deadline);
     outcome
 }
 

@@ -16,7 +16,7 @@ pub use worker::{CHECK_INTERVAL, runs_in_background, without_yielding};
 #[error("cancelled")]
 pub struct Cancelled;
 
-/// The line between a piece of work and whoever waits for it. Clones share one state.
+/// How far some work has come, and whether it has been cancelled. Clones share one state.
 #[derive(Clone, Debug, Default)]
 pub struct Progress(Arc<ProgressState>);
 
@@ -25,7 +25,7 @@ struct ProgressState {
     /// The bits of an `f32` from 0 to 1.
     fraction: AtomicU32,
     cancelled: AtomicBool,
-    /// Work that is done on the spot must not be put aside, since its caller waits for it.
+    /// Whether a page may suspend the work. Work outside a [`Job`] must not be, since its caller waits for it.
     may_yield: bool,
 }
 
@@ -66,7 +66,7 @@ impl Progress {
     }
 }
 
-/// Work that goes on beside the frames, and is polled for its result. Dropping a job cancels it.
+/// Work that runs in the background, and is polled for its result. Dropping a job cancels it.
 pub struct Job<T> {
     worker: Worker<T>,
     progress: Progress,
@@ -80,7 +80,7 @@ impl<T: Send + 'static> Job<T> {
         Self { worker: Worker::start(move || work(&worker_progress)), progress }
     }
 
-    /// Likewise for work that is [`without_yielding`] from end to end, which a page therefore does at once.
+    /// Starts work that runs [`without_yielding`] from end to end, and which a page therefore does at once.
     pub fn spawn_without_yielding(work: impl FnOnce(&Progress) -> T + Send + 'static) -> Self {
         let progress = Progress::default();
         let worker_progress = progress.clone();

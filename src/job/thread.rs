@@ -6,12 +6,12 @@ use std::time::{Duration, Instant};
 /// How long work may go on between two checks of its progress.
 pub const CHECK_INTERVAL: Duration = Duration::from_millis(20);
 
-/// Whether frames go on while a job runs.
+/// Whether frames are drawn while a job runs.
 pub fn runs_in_background() -> bool {
     true
 }
 
-/// For work that holds a lock which frames need. Threads need no such care.
+/// Runs work that holds a lock which frames need. Only a page has to do anything for that.
 pub fn without_yielding<T>(work: impl FnOnce() -> T) -> T {
     work()
 }
@@ -31,7 +31,9 @@ impl<T: Send + 'static> Worker<T> {
 
     pub fn poll(&mut self, deadline: Option<Instant>) -> Option<T> {
         while !self.0.as_ref()?.is_finished() {
-            deadline.filter(|&deadline| Instant::now() < deadline)?;
+            if deadline.is_none_or(|deadline| Instant::now() >= deadline) {
+                return None;
+            }
             std::thread::sleep(Duration::from_micros(100));
         }
         self.wait()

@@ -6,7 +6,8 @@ use super::*;
 
 #[test]
 fn the_library_agrees_with_the_command_line() -> Result<(), Error> {
-    let (folder, mut soup) = (TestFolder::new(), Universe::soup(40, 30, 0.3, 7)?);
+    let folder = TestFolder::new();
+    let mut soup = Universe::soup(40, 30, 0.3, 7)?;
     soup.advance(20)?;
     let expected = folder.run("run soup --size 40x30 --density 30% --seed 7 -g 20 -o -").ok().out;
     assert_eq!((soup.generation(), soup.to_rle()?), (20, expected.clone()));

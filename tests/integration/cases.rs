@@ -8,11 +8,11 @@ fn every_case_gives_its_expected_result() {
     for line in include_str!("../cases/expected.tsv").lines().skip(1) {
         let [file, expected, _] = line.split('\t').collect::<Vec<_>>()[..] else { panic!("{line}") };
         if let Some(rest) = expected.strip_prefix("R-pentomino") {
-            let ran = folder.run(&format!("run @{file} {} -o -", rest.trim_start_matches(" with"))).ok();
+            let output = folder.run(&format!("run @{file} {} -o -", rest.trim_start_matches(" with"))).ok();
             assert!(
-                ran.out.contains("rule = B3/S23") && ran.out.ends_with("\nb2o$2o$bo!\n"),
+                output.out.contains("rule = B3/S23") && output.out.ends_with("\nb2o$2o$bo!\n"),
                 "{file}: {}",
-                ran.out
+                output.out
             );
         } else if let Some(rest) = expected.strip_prefix("error") {
             folder.run(&format!("run @{file}")).fails(1, rest.strip_prefix(" naming ").unwrap_or(file));

@@ -59,8 +59,8 @@ fn dying_cells_are_counted_saved_and_dropped_with_a_warning() {
     assert_eq!(folder.json("run pair.rle -g 1 -o next.npy")["population"], 6);
     assert_eq!(folder.read("next.npy")[128..], [1, 1, 2, 2, 1, 1]);
     folder.run("run pair.rle -g 1 -o next.mc").ok();
-    let ran = folder.run("run next.mc --rule life -o -").ok();
-    assert!(ran.err.contains("2 dying cells") && ran.out.ends_with("2o2$2o!\n"), "{}", ran.err);
+    let output = folder.run("run next.mc --rule life -o -").ok();
+    assert!(output.err.contains("2 dying cells") && output.out.ends_with("2o2$2o!\n"), "{}", output.err);
 }
 
 #[test]

@@ -54,7 +54,8 @@ fn soups_and_guns_are_short_and_a_vast_gun_travels_as_a_quadtree() {
 #[test]
 fn links_as_mail_and_chats_pass_them_on() {
     let folder = TestFolder::new();
-    let (link, cells) = (folder.link("gosper-glider-gun"), folder.rle("gosper-glider-gun"));
+    let link = folder.link("gosper-glider-gun");
+    let cells = folder.rle("gosper-glider-gun");
     let (head, tail) = link.split_at(70);
     for text in [
         format!("\u{FEFF}  {link}\r\n"),
@@ -88,7 +89,8 @@ fn a_cut_or_altered_link_is_refused() {
 
 #[test]
 fn the_links_of_version_1_open_whole() {
-    let (folder, links) = (TestFolder::new(), Vec::from_iter(include_str!("../stored/links-1.txt").lines()));
+    let folder = TestFolder::new();
+    let links = Vec::from_iter(include_str!("../stored/links-1.txt").lines());
     assert!(folder.rle(links[0]).ends_with("x = 3, y = 3, rule = B36/S23:T20,10\nbo$2bo$3o!\n"));
     let soup = "soup --seed 7 --size 64x48 --density 30% --symmetry mirror -g 10";
     assert_eq!(folder.rle(links[1]), folder.rle(soup));

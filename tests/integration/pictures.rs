@@ -78,9 +78,9 @@ fn a_crop_is_of_the_upright_picture() {
 #[test]
 fn words_take_the_place_of_a_source() {
     let folder = TestFolder::new();
-    let ran = RunOutput::from_command(folder.command("run --json --text").arg("Żółć ☃"), b"");
-    assert!(ran.err.contains('☃') && !ran.err.contains('Ż'), "{}", ran.err);
-    let report = ran.json();
+    let output = RunOutput::from_command(folder.command("run --json --text").arg("Żółć ☃"), b"");
+    assert!(output.err.contains('☃') && !output.err.contains('Ż'), "{}", output.err);
+    let report = output.json();
     assert!(
         report["size"] == serde_json::json!([320, 180])
             && report["boundary"] == "torus"

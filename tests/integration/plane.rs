@@ -39,11 +39,11 @@ fn a_gun_runs_for_ages_and_is_saved_as_a_small_macrocell_file() {
     );
     assert!(folder.read("gun.mc.gz").len() < 20_000);
     for (output, cause) in [("gun.rle", "save it as .mc"), ("gun.png", "limit")] {
-        let ran = folder.run(&format!("run gun.mc.gz -o {output}"));
+        let result = folder.run(&format!("run gun.mc.gz -o {output}"));
         assert!(
-            ran.status == Some(1) && ran.err.contains(cause) && ran.out.contains("population"),
+            result.status == Some(1) && result.err.contains(cause) && result.out.contains("population"),
             "{}",
-            ran.err
+            result.err
         );
     }
     assert_eq!(folder.read("gun.rle"), GUN.as_bytes());
@@ -62,8 +62,8 @@ fn a_vast_macrocell_pattern_is_put_on_a_grid_without_being_listed() {
         [&json!(1u64 << 56), &json!([-side / 2, -side / 2, side, side])]
     );
     // On a torus that it fills, the cells along the edge would have to be listed.
-    let ran = folder.run(&format!("run blocks.mc --size {side}x{side} -g 1 --memory 20M"));
-    assert!(ran.status == Some(1) && ran.err.contains("memory cap"), "{}", ran.err);
+    let result = folder.run(&format!("run blocks.mc --size {side}x{side} -g 1 --memory 20M"));
+    assert!(result.status == Some(1) && result.err.contains("memory cap"), "{}", result.err);
 }
 
 #[test]
@@ -83,11 +83,11 @@ fn on_the_plane_a_size_is_the_extent_and_a_picture_is_the_bounding_box() {
 fn a_run_that_cannot_go_on_saves_what_it_reached() {
     let folder = TestFolder::new();
     folder.write("glider.rle", "#CXRLE Pos=9223372036854775795,0\nx = 3, y = 3\nbo$2bo$3o!");
-    let ran = folder.run("run glider.rle -g 1000 -o end.rle");
+    let result = folder.run("run glider.rle -g 1000 -o end.rle");
     assert!(
-        ran.status == Some(1) && ran.err.contains("stopped at generation 42: the pattern would leave"),
+        result.status == Some(1) && result.err.contains("stopped at generation 42: the pattern would leave"),
         "{}",
-        ran.err
+        result.err
     );
     assert_eq!(folder.json("run end.rle")["generation"], 42);
 }

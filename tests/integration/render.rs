@@ -115,7 +115,7 @@ fn round_cells_with_trails_are_exact_in_a_gif_too() {
             assert_eq!(&Vec::from_iter((0..cells.len()).map(is_lit)), cells);
         }
     }
-    // One frame has the same past as it would have in a film.
+    // One frame has the same trails as it would have in a video.
     folder.run(&format!("render {SOUP} --start 44 -o one.png")).ok();
     let last = render_frames(&folder, &format!("{SOUP} --frames 45"), "a.gif").pop().unwrap();
     let one = image::load_from_memory(&folder.read("one.png")).unwrap().into_rgba8();
@@ -142,14 +142,14 @@ fn a_gif_keeps_its_rate_on_average_and_says_when_it_cannot() {
     for (fps, name, seconds, warns) in
         [(30, "a.gif", 2.0, false), (60, "a.gif", 1.2, true), (60, "a.apng", 1.0, false)]
     {
-        let ran = folder.run(&format!("render {SOUP} --frames 60 --fps {fps} -o {name}")).ok();
+        let output = folder.run(&format!("render {SOUP} --frames 60 --fps {fps} -o {name}")).ok();
         let delays =
             animation(&folder, name).into_iter().map(|frame| std::time::Duration::from(frame.delay()));
         assert!(
             (delays.sum::<std::time::Duration>().as_secs_f64() - seconds).abs() < 0.005,
             "{name} at {fps}"
         );
-        assert_eq!(ran.err.contains("50 frames a second"), warns);
+        assert_eq!(output.err.contains("50 frames a second"), warns);
     }
 }
 
@@ -212,7 +212,8 @@ fn an_mp4_has_even_sides_its_index_in_front_and_the_cells() {
     let after = |name: &[u8]| file.windows(4).position(|four| four == name).unwrap() + 4;
     assert!(after(b"moov") < after(b"mdat"));
     // From lengths to start codes. The key frames hold their own parameters.
-    let (mut stream, mut rest) = (Vec::new(), &file[after(b"mdat")..]);
+    let mut stream = Vec::new();
+    let mut rest = &file[after(b"mdat")..];
     while let Some((length, units)) = rest.split_first_chunk::<4>() {
         let unit;
         (unit, rest) = units.split_at(u32::from_be_bytes(*length) as usize);
@@ -262,7 +263,8 @@ fn an_mp4_through_ffmpeg() {
                 usize::from(frame[(y * 112 + x) as usize * 3 + 1].abs_diff(colour[1]))
             };
             let errors = Vec::from_iter(drawn(&truth[at]).enumerate_pixels().map(error));
-            let (worst, mean) = (*errors.iter().max().unwrap(), errors.iter().sum::<usize>() / errors.len());
+            let worst = *errors.iter().max().unwrap();
+            let mean = errors.iter().sum::<usize>() / errors.len();
             // Three pixels from the edge of a block, H.264's deblocking mixes in a quarter of the next cell.
             assert!(worst < 0xDF / 3 && mean < 5, "{play}, generation {at}: worst {worst}, mean {mean}");
         }

@@ -42,7 +42,8 @@ struct Reader {
 }
 
 pub fn read(lines: &mut Lines, header: Header, limits: Limits) -> Result<ParsedPattern, ReadError> {
-    let (mut reader, mut last) = (Reader { header, ..Reader::default() }, 1);
+    let mut reader = Reader { header, ..Reader::default() };
+    let mut last = 1;
     while let Some(Line { number, text, fenced, .. }) = lines.next()? {
         // Prose may follow the nodes. If more were to come, the last one will not hold the others.
         if !reader.nodes.is_empty() && is_prose(text) {
@@ -52,13 +53,13 @@ pub fn read(lines: &mut Lines, header: Header, limits: Limits) -> Result<ParsedP
         let bytes =
             reader.tree.bytes() + (size_of_val(&reader.nodes[..]) + size_of_val(&reader.ages[..])) as u64;
         let fits = limits.check_usage(bytes).map_err(LineError::from);
-        fits.and_then(|()| reader.read_line(text)).map_err(|fault| ReadError::AtLine(number, fault))?;
+        fits.and_then(|()| reader.read_line(text)).map_err(|error| ReadError::AtLine(number, error))?;
         if fenced {
             break;
         }
         lines.record_cell_bytes(bytes);
     }
-    reader.finish().map_err(|fault| ReadError::AtLine(last, fault))?;
+    reader.finish().map_err(|error| ReadError::AtLine(last, error))?;
     let empty = reader
         .nodes
         .is_empty()
@@ -89,7 +90,8 @@ impl Reader {
             _ => {
                 let mut numbers = text.split_ascii_whitespace().map(str::parse::<usize>);
                 let mut next = || numbers.next().and_then(Result::ok).ok_or(LineError::Node);
-                let (level, quarters) = (next()?, [next()?, next()?, next()?, next()?]);
+                let level = next()?;
+                let quarters = [next()?, next()?, next()?, next()?];
                 let node = match level {
                     _ if numbers.next().is_some() => Err(LineError::Node),
                     0 => Err(LineError::Node),
@@ -114,9 +116,9 @@ impl Reader {
                 .state_from_file(written)
                 .ok_or(LineError::State(written, self.header.spec.rule.states()))?;
             self.dropped_walls |= self.header.spec.has_marker_states && written == 6;
-            (0..MAX_LAYERS).for_each(|layer| {
-                rows[layer][at / 2] |= u16::from(layers::has_state(layer, state)) << (at % 2)
-            });
+            for (layer, rows) in rows.iter_mut().enumerate() {
+                rows[at / 2] |= u16::from(layers::has_state(layer, state)) << (at % 2);
+            }
         }
         Ok(self.small_node(1, rows))
     }
@@ -135,7 +137,7 @@ impl Reader {
         }
     }
 
-    /// A layer of a part that is smaller than a leaf.
+    /// A layer of a node that is smaller than a leaf.
     fn rows<'a>(&'a self, node: &'a FileNode, layer: usize) -> &'a Rows {
         match (layer, node.ages as usize) {
             (0, _) => &node.rows,
@@ -198,11 +200,13 @@ impl Reader {
             return Err(LineError::MissingRoot);
         }
         if root.level > LEAF_LEVEL {
-            (self.tree.root, self.tree.level) = (root.id, root.level);
+            self.tree.root = root.id;
+            self.tree.level = root.level;
             self.tree.shrink();
             return if self.tree.is_in_range() { Ok(()) } else { Err(LineError::OutOfRange) };
         }
-        let (root, half) = (*root, 1 << (root.level - 1));
+        let root = *root;
+        let half = 1 << (root.level - 1);
         for (x, y) in (0..2 * half).flat_map(|y| (0..2 * half).map(move |x| (x, y))) {
             let row = |layer: usize| match root.id {
                 EMPTY => self.rows(&root, layer).get(y).map_or(0, |&row| row.into()),
@@ -217,12 +221,17 @@ impl Reader {
 }
 
 fn parse_leaf(text: &str) -> Option<Rows> {
-    let (mut rows, mut x, mut y) = ([0; 16], 0, 0);
+    let mut rows = [0; 16];
+    let mut x = 0;
+    let mut y = 0;
     for byte in text.bytes() {
         match byte {
             b'$' => (x, y) = (0, y + 1),
             b'.' => x += 1,
-            b'*' if x < 8 && y < 8 => (rows[y], x) = (rows[y] | 1 << x, x + 1),
+            b'*' if x < 8 && y < 8 => {
+                rows[y] |= 1 << x;
+                x += 1;
+            }
             _ => return None,
         }
     }

@@ -47,8 +47,8 @@ fn random_patterns_come_back_whole() {
             generation: rng.random(),
             ..Pattern::from_cells(cell_set(&list))
         };
-        (pattern.metadata.name, pattern.metadata.comments) =
-            (Some("Näme".to_owned()), vec!["A comment".to_owned()]);
+        pattern.metadata.name = Some("Näme".to_owned());
+        pattern.metadata.comments = vec!["A comment".to_owned()];
         let back = read(to_macrocell(&pattern)).unwrap().pattern;
         assert_eq!(
             (live_cells(&back.cells), back.cells.bounds()),
@@ -103,7 +103,8 @@ fn a_refusal_names_its_line_and_cause() {
 #[test]
 fn whatever_a_damaged_file_gives_can_be_written_and_read_again() {
     let clean = "[M2]\n#G 5\n.*$..*$***$\n4 1 0 0 1\n5 2 2 0 2\n6 0 3 3 0\n7 4 0 0 4\n";
-    let (rng, mut accepted) = (&mut seeded_rng(2), 0);
+    let rng = &mut seeded_rng(2);
+    let mut accepted = 0;
     for _ in 0..3000 {
         let mut bytes = clean.as_bytes().to_vec();
         for _ in 0..rng.random_range(1..3) {

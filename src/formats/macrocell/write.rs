@@ -35,11 +35,20 @@ pub fn write(pattern: &Pattern<impl Cells>, out: &mut dyn Write, progress: &Prog
         writeln!(out, "#G {}", pattern.generation)?;
     }
     comments::write(&pattern.metadata, out)?;
-    let (blocks, leaves_8x8, small_nodes) = Default::default();
+
     let layers = pattern.rule.layers();
-    Writer { out, store: &tree.store, progress, lines: 0, layers, blocks, leaves_8x8, small_nodes }
-        .write_block(tree.root, tree.level)
-        .map(drop)
+    Writer {
+        out,
+        store: &tree.store,
+        progress,
+        lines: 0,
+        layers,
+        blocks: FxHashMap::default(),
+        leaves_8x8: FxHashMap::default(),
+        small_nodes: FxHashMap::default(),
+    }
+    .write_block(tree.root, tree.level)
+    .map(drop)
 }
 
 struct Writer<'a> {
@@ -61,7 +70,8 @@ impl Writer<'_> {
             return Ok(number);
         }
         self.progress.check().map_err(io::Error::other)?;
-        let (store, mut quarters) = (self.store, [0; 4]);
+        let store = self.store;
+        let mut quarters = [0; 4];
         for (at, number) in quarters.iter_mut().enumerate() {
             *number = if level == LEAF_LEVEL {
                 self.write_leaf_square(
@@ -87,9 +97,11 @@ impl Writer<'_> {
         } else if let ([leaf], 3) = (leaves, level) {
             return self.write_8x8(std::array::from_fn(|row| (leaf.row(y + row) >> x) as u8));
         } else if self.leaves_8x8.len().max(self.small_nodes.len()) > MAX_CACHED_NODES {
-            (self.leaves_8x8, self.small_nodes) = Default::default();
+            self.leaves_8x8 = FxHashMap::default();
+            self.small_nodes = FxHashMap::default();
         }
-        let (mut quarters, half) = ([0; 4], 1 << (level - 1));
+        let mut quarters = [0; 4];
+        let half = 1 << (level - 1);
         for (at, number) in quarters.iter_mut().enumerate() {
             *number = self.write_leaf_square(leaves, level - 1, (x + at % 2 * half, y + at / 2 * half))?;
         }

@@ -5,7 +5,8 @@ use crate::formats::comments::CommentReader;
 use crate::formats::{LineError, ParsedPattern};
 use crate::life::{Pattern, Rect, Rule, RuleSpec, StoredCells, Topology};
 
-/// Other formats keep their rule and notes here too, since such lines may come before they are told apart.
+/// What the lines before the cells say. Other formats keep their rule and comments here too,
+/// since such lines may come before they are told apart.
 #[derive(Default)]
 pub struct Header {
     pub comments: CommentReader,
@@ -27,7 +28,7 @@ impl Header {
         }
     }
 
-    /// Without anything that has been read.
+    /// A header with the same fallback rule, and nothing that has been read.
     pub fn cleared(&self) -> Self {
         Self::with_fallback_rule(self.fallback)
     }

@@ -8,27 +8,29 @@ use crate::formats::{DROPPED_WALLS_WARNING, LineError, ParsedPattern, ReadError}
 use crate::life::{Limits, StoredCells};
 
 pub fn read(lines: &mut Lines, mut header: Header, limits: Limits) -> Result<ParsedPattern, ReadError> {
-    let (mut runs, mut last) = (RunReader::new(header.origin(), header.spec, Dialect::Rle, limits), 0);
+    let mut runs = RunReader::new(header.origin(), header.spec, Dialect::Rle, limits);
+    let mut last_line = 0;
     let mut after_gap = false;
+    let (_, claimed_rows) = header.size;
     while let Some(Line { number, text, fenced, .. }) = lines.next()? {
         if text.starts_with("#r ") {
             return Err(ReadError::AtLine(number, LineError::LateRule));
         } else if text.starts_with('#') {
             header.comments.read_line(text);
-        } else if std::mem::replace(&mut after_gap, text.is_empty())
-            && runs.has_rows(header.size.1)
-            && is_prose(text)
-            && !text.contains(['$', '!'])
-        {
-            break;
-        } else {
-            runs.feed(text).map_err(|fault| ReadError::AtLine(number, fault))?;
-            // A fence after the first line closes the block that the cells stand in.
-            if std::mem::replace(&mut last, number) > 0 && fenced || runs.closed {
-                break;
-            }
-            lines.record_cell_bytes(runs.cells.bytes());
+            continue;
         }
+        if after_gap && runs.has_rows(claimed_rows) && is_prose(text) && !text.contains(['$', '!']) {
+            break;
+        }
+        after_gap = text.is_empty();
+        runs.feed(text).map_err(|error| ReadError::AtLine(number, error))?;
+        let is_first_line = last_line == 0;
+        last_line = number;
+        // A fence after the first line closes the block that the cells stand in.
+        if (fenced && !is_first_line) || runs.closed {
+            break;
+        }
+        lines.record_cell_bytes(runs.cells.bytes());
     }
     // Comments may follow at once. What else comes after the end is no concern.
     while runs.closed
@@ -39,7 +41,7 @@ pub fn read(lines: &mut Lines, mut header: Header, limits: Limits) -> Result<Par
     {
         header.comments.read_line(line.text);
     }
-    runs.finish(header.size.1).map_err(|fault| ReadError::AtLine(last, fault))?;
+    runs.finish(claimed_rows).map_err(|error| ReadError::AtLine(last_line, error))?;
     let warnings = Vec::from_iter(runs.dropped_walls.then(|| DROPPED_WALLS_WARNING.to_owned()));
     Ok(ParsedPattern { warnings, ..header.into_pattern(StoredCells::Rows(runs.cells)) })
 }

@@ -27,7 +27,9 @@ pub struct RunReader {
     pub closed: bool,
     /// A cell in state 6 of a History rule has been dropped.
     pub dropped_walls: bool,
-    origin: (i64, i64),
+    /// Where the first cell lies.
+    left: i64,
+    top: i64,
     /// Wider than a coordinate: they may lie just past the last cell.
     x: i128,
     y: i128,
@@ -40,15 +42,15 @@ pub struct RunReader {
 }
 
 impl RunReader {
-    pub fn new(origin: (i64, i64), spec: RuleSpec, dialect: Dialect, limits: Limits) -> Self {
-        let (cells, x, y) = (CellSet::default(), origin.0.into(), origin.1.into());
+    pub fn new((left, top): (i64, i64), spec: RuleSpec, dialect: Dialect, limits: Limits) -> Self {
         Self {
-            cells,
+            cells: CellSet::default(),
             closed: false,
             dropped_walls: false,
-            origin,
-            x,
-            y,
+            left,
+            top,
+            x: left.into(),
+            y: top.into(),
             count: None,
             prefix: None,
             spec,
@@ -58,7 +60,8 @@ impl RunReader {
     }
 
     pub fn feed(&mut self, line: &str) -> Result<(), LineError> {
-        let (mut at, is_rle) = (0, self.dialect == Dialect::Rle);
+        let mut at = 0;
+        let is_rle = self.dialect == Dialect::Rle;
         let first_prefix = if is_rle { b'p' } else { b'a' };
         while let Some(&byte) = line.as_bytes().get(at) {
             if is_rle
@@ -85,7 +88,8 @@ impl RunReader {
                 b'b' | b'.' => self.push_run(0)?,
                 b'o' => self.push_run(1)?,
                 b'$' => {
-                    (self.x, self.y) = (self.origin.0.into(), checked_advance(self.y, self.take_count())?)
+                    self.x = self.left.into();
+                    self.y = checked_advance(self.y, self.take_count())?;
                 }
                 b'A'..=b'X' => {
                     let page = self.prefix.take().map_or(0, |prefix| u32::from(prefix - first_prefix) + 1);
@@ -107,9 +111,13 @@ impl RunReader {
     /// a large file is such runs, in an order that cannot be predicted, so there is no branch on which they are.
     #[inline]
     fn read_short_runs(&mut self, text: &[u8]) -> Result<usize, LineError> {
-        let (mut word, mut cells, mut count, mut taken) = (0u64, 0, 0, 0);
+        let mut word = 0u64;
+        let mut cells = 0;
+        let mut count = 0;
+        let mut taken = 0;
         for (at, &byte) in text.iter().enumerate() {
-            let (digit, alive) = (u32::from(byte.wrapping_sub(b'0')), byte == b'o');
+            let digit = u32::from(byte.wrapping_sub(b'0'));
+            let alive = byte == b'o';
             let is_run = alive | (byte == b'b');
             let length = count.max(1) * u32::from(is_run);
             if !(is_run | (digit < 10)) | (cells + count.max(1) >= 64) {
@@ -130,7 +138,7 @@ impl RunReader {
     }
 
     fn rows_begun(&self) -> u64 {
-        (self.y.abs_diff(self.origin.1.into()) as u64).saturating_add((self.x > self.origin.0.into()).into())
+        (self.y.abs_diff(self.top.into()) as u64).saturating_add((self.x > self.left.into()).into())
     }
 
     /// Whether the last of the `rows` that a header claims has begun, and no run is left open.
@@ -167,7 +175,8 @@ impl RunReader {
         let states = self.spec.rule.states();
         let written = if self.dialect == Dialect::MCell && states == 2 { written.min(1) } else { written };
         let state = self.spec.state_from_file(written).ok_or(LineError::State(written, states))?;
-        let (count, alive) = (self.take_count(), state != 0);
+        let count = self.take_count();
+        let alive = state != 0;
         if alive && count > Size::MAX_SIDE.into() {
             return Err(LineError::RunTooLong);
         }

@@ -26,7 +26,7 @@ fn to_rle(pattern: &Pattern<impl Cells>) -> String {
 }
 
 #[test]
-fn writes_position_generation_credits_and_grid() {
+fn writes_position_generation_metadata_and_grid() {
     let text = "#CXRLE Pos=-1,-4 Gen=12\n#N Näme\n#O Author\n#C  indented\n#C\n\
                 x = 13, y = 4, rule = B36/S23:K40*,30\nb12o3$o!\n";
     assert_eq!(to_rle(&read(text).unwrap().pattern), text);
@@ -43,7 +43,8 @@ fn random_patterns_come_back_whole() {
         let size = Size::clamped(rng.random_range(1..300), rng.random_range(1..20));
         let topology = Boundary::NAMED.choose(rng).unwrap().grid_for(size);
         let list = ReferenceGrid::random(topology, *[0.002, 0.5, 0.99].choose(rng).unwrap(), rng).positions();
-        let (rule, generation) = (random_life_like_rule(rng), rng.random());
+        let rule = random_life_like_rule(rng);
+        let generation = rng.random();
         let pattern = Pattern {
             cells: cell_set(&list),
             rule,
@@ -165,7 +166,8 @@ fn a_refusal_names_its_line_and_cause() {
 fn whatever_a_damaged_file_gives_can_be_written_and_read_again() {
     let clean =
         "#CXRLE Pos=-1,-4 Gen=12\n#N é\n[code]x = 13, y = 4, rule = B36/S23:K40*,30\nb12o3$\n2x.A!\n[/code]";
-    let (rng, mut accepted) = (&mut seeded_rng(2), 0);
+    let rng = &mut seeded_rng(2);
+    let mut accepted = 0;
     for _ in 0..5000 {
         let mut bytes = clean.as_bytes().to_vec();
         for _ in 0..rng.random_range(1..4) {

@@ -21,7 +21,10 @@ pub fn write(pattern: &Pattern<impl Cells>, out: &mut dyn Write, progress: &Prog
 
     let mut text = RunWriter { out, line: Vec::new(), has_letters: pattern.rule.states() > 2 };
     // The run that ends at `(x, y)` is held back, since the next may continue it.
-    let (mut x, mut y, mut pending, mut state) = (left, top, 0, 1);
+    let mut x = left;
+    let mut y = top;
+    let mut pending = 0;
+    let mut state = 1;
     StateRun::try_for_each(&pattern.cells, |next| {
         if (next.x, next.y, next.state) != (x, y, state) {
             text.write_cells(std::mem::take(&mut pending), state)?;
@@ -32,7 +35,9 @@ pub fn write(pattern: &Pattern<impl Cells>, out: &mut dyn Write, progress: &Prog
             text.write_cells(next.x.abs_diff(if next.y == y { x } else { left }), 0)?;
         }
         pending += next.length as u64;
-        (x, y, state) = (next.x.wrapping_add(next.length as i64), next.y, next.state);
+        x = next.x.wrapping_add(next.length as i64);
+        y = next.y;
+        state = next.state;
         io::Result::Ok(())
     })?;
     progress.check().map_err(io::Error::other)?;
