@@ -1,9 +1,11 @@
-//! From a universe to a film: a series of files, a GIF, an APNG or an MP4.
+//! From a universe to a video: a series of files, a GIF, an APNG or an MP4.
 //!
-//! A [`FrameRenderer`] runs the universe once and paints its frames. They are cut into reels, which threads encode
+//! A [`FrameRenderer`] runs the universe once and paints a *snapshot* of each generation that is shown. A snapshot
+//! fills one frame, or several while the video holds or eases. Snapshots are cut into segments, which threads encode
 //! forwards, backwards or both, so that playing in reverse keeps nothing but compressed output.
 
 mod changed_rect;
+mod codec;
 mod error;
 mod gif;
 mod mp4;
@@ -19,8 +21,9 @@ mod thumbnail;
 
 use std::io::{self, BufWriter, Seek};
 
+use codec::Codec;
 pub use error::ExportError;
-use pipeline::Codec;
+use pipeline::Pipeline;
 pub use preview::PreviewFrame;
 pub use renderer::FrameRenderer;
 pub use settings::{ExportSettings, FrameSchedule, PlayOrder};
@@ -31,6 +34,9 @@ use crate::disk::{AtomicFile, ensure_parent_folder};
 use crate::formats::{SceneView, scene_chunk};
 use crate::job::Progress;
 use crate::life::Universe;
+
+/// The most frames in a video: nine hours at 30 a second.
+const MAX_FRAMES: u32 = 1_000_000;
 
 /// What was written.
 #[derive(Clone, Debug, PartialEq)]
@@ -52,11 +58,25 @@ enum Destination {
     Series(Box<series::Series>),
 }
 
-/// Films a universe. After any failure, the files that were there before are as they were.
+/// Runs a universe and writes its frames. After any failure, the files that were there before are as they were.
 pub fn export(
     universe: Universe,
     settings: &ExportSettings,
     target: &ExportTarget,
+    progress: &Progress,
+) -> Result<ExportSummary, ExportError> {
+    export_until(universe, settings, target, progress, progress)
+}
+
+/// An [`export`] that can be stopped early by cancelling `stop`.
+///
+/// The frames so far are then kept as a shorter video, if it plays forwards and replaces no file. Otherwise, and
+/// whenever `progress` is cancelled, nothing is written.
+pub fn export_until(
+    universe: Universe,
+    settings: &ExportSettings,
+    target: &ExportTarget,
+    stop: &Progress,
     progress: &Progress,
 ) -> Result<ExportSummary, ExportError> {
     let (settings, mut warnings) = target.adapt(settings);
@@ -64,15 +84,17 @@ pub fn export(
         Ok(()) => ExportError::Io { name: target.path().display().to_string(), cause },
         Err(cancelled) => ExportError::Engine(cancelled.into()),
     };
-    // The place is tried before any work is done.
+    // The destination is tried before any work is done.
     let destination = match target.numbering() {
         Some(numbering) => series::Series::new(target, numbering).map(Box::new).map(Destination::Series),
         None => AtomicFile::new(target.path()).map(Destination::File),
     }
     .map_err(to_export_error)?;
 
-    let mut renderer = FrameRenderer::new(universe, &settings, target.format(), progress)?;
-    let (frames, size, raster) = (renderer.schedule().frame_count(), renderer.size(), renderer.raster());
+    let mut renderer = FrameRenderer::new(universe, &settings, target.format(), stop)?;
+    let frames = renderer.schedule().frame_count();
+    let size = renderer.size();
+    let raster = renderer.raster();
     let codec: Box<dyn Codec> = match (target.format(), raster) {
         (ExportFormat::Mp4, Some(raster)) => Box::new(mp4::Encoder::new(raster, settings.fps)),
         (ExportFormat::Gif, Some(raster)) => Box::new(gif::Encoder::new(raster, settings.fps)),
@@ -84,39 +106,44 @@ pub fn export(
                 ..SceneView::default()
             };
             let pattern = renderer
-                .advance_to_first_snapshot(progress)?
+                .advance_to_first_snapshot(stop)?
                 .as_pattern(scene_view.add_to(settings.metadata.clone()));
             let scene = scene_chunk(&pattern, progress).map_err(to_export_error)?;
-            warnings.extend(
-                scene.is_none().then(|| "the scene is too large to be kept in the picture".to_owned()),
-            );
-            Box::new(png::StillEncoder(raster, scene))
+            if scene.is_none() {
+                warnings.push("the scene is too large to be kept in the picture".to_owned());
+            }
+            Box::new(png::StillEncoder { raster, scene })
         }
-        (_, Some(raster)) => Box::new(png::StillEncoder(raster, None)),
+        (_, Some(raster)) => Box::new(png::StillEncoder { raster, scene: None }),
         (format, None) => Box::new(series::StateEncoder::new(format, size)),
     };
     if let Some(bytes) = codec.bytes_per_frame() {
         series::check_free_space(target.path(), u128::from(frames) * bytes as u128)
             .map_err(to_export_error)?;
     }
-    warnings.extend(mp4::size_warning(size).filter(|_| target.format() == ExportFormat::Mp4));
+    if target.format() == ExportFormat::Mp4 {
+        warnings.extend(mp4::size_warning(size));
+    }
 
     let folder = ensure_parent_folder(target.path()).map_err(to_export_error)?;
-    let bytes = match destination {
+    let keeps_partial = settings.play == PlayOrder::Forward && !target.would_replace(frames);
+    let pipeline =
+        Pipeline { codec: &*codec, folder, stop, keeps_partial, progress, to_export_error: &to_export_error };
+    let (frames, bytes) = match destination {
         Destination::Series(mut series) => {
             series.check_names(frames).map_err(to_export_error)?;
-            pipeline::run(renderer, &*codec, &mut *series, folder, progress, &to_export_error)?;
-            warnings.extend(series.leftover_warning(frames));
-            series.bytes()
+            let written = pipeline.run(renderer, &mut *series)?;
+            warnings.extend(series.leftover_warning(written));
+            (written, series.bytes())
         }
         Destination::File(atomic_file) => {
             let out = BufWriter::with_capacity(1 << 16, atomic_file.file());
             let mut sink = codec.container(out, frames).map_err(to_export_error)?;
-            pipeline::run(renderer, &*codec, &mut *sink, folder, progress, &to_export_error)?;
+            let written = pipeline.run(renderer, &mut *sink)?;
             drop(sink);
             let bytes = atomic_file.file().stream_position().map_err(to_export_error)?;
             atomic_file.finish().map_err(to_export_error)?;
-            bytes
+            (written, bytes)
         }
     };
     Ok(ExportSummary { frames, size, fps: settings.fps, bytes, warnings })

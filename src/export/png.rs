@@ -1,6 +1,6 @@
 //! Frames as PNG files, or as the changes that make an animated one.
 
-use std::io::{self, Write};
+use std::io::{self, Seek, SeekFrom, Write};
 use std::sync::Arc;
 
 use png::chunk::{IDAT, acTL, fcTL, fdAT};
@@ -8,11 +8,14 @@ use png::text_metadata::ITXtChunk;
 use png::{BitDepth, ColorType, DeflateCompression, Filter};
 
 use super::changed_rect::ChangedRect;
-use super::pipeline::{Codec, FileWriter, Packet, Segment, Sink};
+use super::codec::{Codec, FileWriter, Packet, Segment, Sink};
+use crate::disk::File;
 use crate::paint::{RasterImage, Rasteriser};
 
 /// The length of a frame control chunk.
 const FRAME_CONTROL_BYTES: usize = 26;
+/// The length of the chunk that ends a file.
+const END_CHUNK_BYTES: usize = 12;
 
 /// Two colours take a bit a pixel.
 fn is_bilevel(raster: &Rasteriser) -> bool {
@@ -41,7 +44,8 @@ fn encode_png(
     rect: ChangedRect,
     scene: Option<&ITXtChunk>,
 ) -> io::Result<Vec<u8>> {
-    let (mut pixels, mut file) = (Vec::new(), Vec::new());
+    let mut pixels = Vec::new();
+    let mut file = Vec::new();
     for row in rect.rows(image) {
         if is_bilevel(raster) {
             let (whole, rest) = row.as_chunks::<8>();
@@ -50,33 +54,37 @@ fn encode_png(
                 (u64::from_le_bytes(*eight).wrapping_mul(0x8040_2010_0804_0201) >> 56) as u8
             };
             pixels.extend(whole.iter().map(packed));
-            pixels.extend(
-                (!rest.is_empty()).then(|| packed(&std::array::from_fn(|at| *rest.get(at).unwrap_or(&0)))),
-            );
+            if !rest.is_empty() {
+                pixels.push(packed(&std::array::from_fn(|at| *rest.get(at).unwrap_or(&0))));
+            }
         } else {
             pixels.extend_from_slice(row);
         }
     }
     let mut writer = encoder(&mut file, raster, rect.width, rect.height).write_header()?;
-    scene.map(|scene| writer.write_text_chunk(scene)).transpose()?;
+    if let Some(scene) = scene {
+        writer.write_text_chunk(scene)?;
+    }
     writer.write_image_data(&pixels)?;
     writer.finish()?;
     Ok(file)
 }
 
 /// A file a frame, perhaps with the scene that it shows.
-pub struct StillEncoder(pub Arc<Rasteriser>, pub Option<ITXtChunk>);
+pub struct StillEncoder {
+    pub raster: Arc<Rasteriser>,
+    pub scene: Option<ITXtChunk>,
+}
 
 impl Codec for StillEncoder {
     fn encode(&self, segment: &Segment, emit: &mut dyn FnMut(Packet) -> io::Result<()>) -> io::Result<()> {
-        segment.snapshots.iter().try_for_each(|(snapshot, frames)| {
-            let image = self.0.rasterise(snapshot);
-            std::iter::repeat_n(
-                encode_png(&self.0, &image, ChangedRect::between(None, &image), self.1.as_ref())?,
-                *frames as usize,
-            )
-            .try_for_each(&mut *emit)
-        })
+        for (snapshot, frames) in &segment.snapshots {
+            let image = self.raster.rasterise(snapshot);
+            let file =
+                encode_png(&self.raster, &image, ChangedRect::between(None, &image), self.scene.as_ref())?;
+            std::iter::repeat_n(file, *frames as usize).try_for_each(&mut *emit)?;
+        }
+        Ok(())
     }
 }
 
@@ -118,41 +126,63 @@ impl ApngEncoder {
 
 impl Codec for ApngEncoder {
     fn encode(&self, segment: &Segment, emit: &mut dyn FnMut(Packet) -> io::Result<()>) -> io::Result<()> {
-        let (mut previous, mut first) =
-            (segment.previous.as_ref().map(|snapshot| self.raster.rasterise(snapshot)), segment.first_frame);
+        let mut previous = segment.previous.as_ref().map(|snapshot| self.raster.rasterise(snapshot));
+        let mut first = segment.first_frame;
         for (snapshot, frames) in &segment.snapshots {
             let image = self.raster.rasterise(snapshot);
             emit(self.packet(first, &image, ChangedRect::between(previous.as_ref(), &image))?)?;
             (first + 1..first + frames)
                 .try_for_each(|frame| emit(self.packet(frame, &image, ChangedRect::MINIMAL)?))?;
-            (previous, first) = (Some(image), first + frames);
+            previous = Some(image);
+            first += frames;
         }
         Ok(())
     }
 
     fn container<'a>(&self, out: FileWriter<'a>, frames: u32) -> io::Result<Box<dyn Sink + 'a>> {
-        let [width, height] = self.raster.size();
-        let mut writer = encoder(out, &self.raster, width, height).write_header()?;
-        // No number of plays means for ever.
-        writer.write_chunk(acTL, [frames, 0].map(u32::to_be_bytes).as_flattened())?;
-        Ok(Box::new(ApngSink(Some(writer))))
+        let file = *out.get_ref();
+        let writer = Some(start_apng(out, &self.raster, frames)?);
+        Ok(Box::new(ApngSink { writer, file, raster: self.raster.clone(), frames_written: 0 }))
     }
 }
 
-struct ApngSink<'a>(Option<png::Writer<FileWriter<'a>>>);
+/// Writes all that comes before the first frame.
+fn start_apng<W: Write>(out: W, raster: &Rasteriser, frames: u32) -> io::Result<png::Writer<W>> {
+    let [width, height] = raster.size();
+    let mut writer = encoder(out, raster, width, height).write_header()?;
+    // A play count of 0 means for ever.
+    writer.write_chunk(acTL, [frames, 0].map(u32::to_be_bytes).as_flattened())?;
+    Ok(writer)
+}
+
+struct ApngSink<'a> {
+    /// `None` once it is finished.
+    writer: Option<png::Writer<FileWriter<'a>>>,
+    file: &'a File,
+    raster: Arc<Rasteriser>,
+    frames_written: u32,
+}
 
 impl Sink for ApngSink<'_> {
     fn write(&mut self, frame: u32, packet: &[u8]) -> io::Result<()> {
-        let (writer, (control, pixels)) =
-            (self.0.as_mut().ok_or(io::ErrorKind::BrokenPipe)?, packet.split_at(FRAME_CONTROL_BYTES));
+        let writer = self.writer.as_mut().ok_or(io::ErrorKind::BrokenPipe)?;
+        let (control, pixels) = packet.split_at(FRAME_CONTROL_BYTES);
         writer.write_chunk(fcTL, control)?;
-        Ok(match frame {
-            0 => writer.write_chunk(IDAT, pixels),
-            _ => writer.write_chunk(fdAT, &[&(2 * frame).to_be_bytes(), pixels].concat()),
-        }?)
+        match frame {
+            0 => writer.write_chunk(IDAT, pixels)?,
+            _ => writer.write_chunk(fdAT, &[&(2 * frame).to_be_bytes(), pixels].concat())?,
+        }
+        self.frames_written += 1;
+        Ok(())
     }
 
     fn finish(&mut self) -> io::Result<()> {
-        Ok(self.0.take().map_or(Ok(()), png::Writer::finish)?)
+        self.writer.take().ok_or(io::ErrorKind::BrokenPipe)?.finish()?;
+        // The header counts the frames, and an export that was stopped has fewer than planned.
+        let mut empty_apng = Vec::new();
+        start_apng(&mut empty_apng, &self.raster, self.frames_written)?.finish()?;
+        self.file.rewind()?;
+        self.file.write_all(&empty_apng[..empty_apng.len() - END_CHUNK_BYTES])?;
+        self.file.seek(SeekFrom::End(0)).map(drop)
     }
 }

@@ -32,8 +32,8 @@ pub use text::peek;
 use crate::job::Progress;
 use crate::life::{Cells, Limits, Pattern, Rule};
 
-/// A scene that is a quadtree of more blocks than this is kept as that.
-const MAX_RLE_BLOCKS: u128 = 1 << 12;
+/// A quadtree with more occupied blocks than this is vast.
+const VAST_BLOCKS: u128 = 1 << 12;
 const DROPPED_WALLS_WARNING: &str =
     "cells in state 6, which kill their neighbours, were dropped: the pattern may run differently";
 
@@ -57,7 +57,7 @@ pub fn read(input: impl BufRead, limits: Limits, progress: &Progress) -> Result<
     read_with_fallback_rule(None, input, limits, progress)
 }
 
-/// Likewise, with a rule for a file that names none, or none that can be run.
+/// Reads a pattern as [`read`] does, with a rule for a file that names none, or none that can be run.
 pub fn read_with_fallback_rule(
     rule: Option<Rule>,
     input: impl BufRead,
@@ -66,18 +66,24 @@ pub fn read_with_fallback_rule(
 ) -> Result<ParsedPattern, ReadError> {
     let mut lines = text::Lines::new(input, limits.memory, progress)?;
     let mut parsed = detect::read(&mut lines, rle::Header::with_fallback_rule(rule), limits)?;
-    parsed.scene_view = SceneView::extract_from(&mut parsed.pattern.metadata)
-        .map_err(|warning| parsed.warnings.push(warning))
-        .unwrap_or_default();
-    lines.finish().map(|()| parsed)
+    match SceneView::extract_from(&mut parsed.pattern.metadata) {
+        Ok(scene_view) => parsed.scene_view = scene_view,
+        Err(warning) => parsed.warnings.push(warning),
+    }
+    lines.finish()?;
+    Ok(parsed)
 }
 
-/// Whether macrocell suits a scene better than RLE.
+/// Whether a pattern is vast, and so is better written as macrocell than as RLE.
+///
+/// That is so when it is held as a quadtree with more than 4,096 occupied blocks of 32 x 32 cells: RLE would list each
+/// of them, where macrocell writes equal blocks once. Cells held in any other way are listed already, and never vast.
+/// Whatever chooses between the two formats asks this function.
 pub fn is_vast(cells: &impl Cells) -> bool {
-    cells.as_quadtree().is_some_and(|tree| tree.block_count() > MAX_RLE_BLOCKS)
+    cells.as_quadtree().is_some_and(|tree| tree.block_count() > VAST_BLOCKS)
 }
 
-/// Writes a scene in the format that suits it.
+/// Writes a scene as macrocell if it [`is_vast`], and otherwise as RLE.
 pub fn write_scene(scene: &Pattern<impl Cells>, out: &mut dyn Write, progress: &Progress) -> io::Result<()> {
     if is_vast(&scene.cells) {
         macrocell::write(scene, out, progress)
