@@ -45,9 +45,14 @@ impl Arguments {
     }
 
     pub fn theme(&self) -> Result<Theme, BadValue> {
+        self.theme_based_on(THEMES[0])
+    }
+
+    /// `base` stands in if no theme is named.
+    pub fn theme_based_on(&self, base: Theme) -> Result<Theme, BadValue> {
         let live = parse_option("--live-color", &self.live_color, parse_colour)?;
         let dead = parse_option("--dead-color", &self.dead_color, parse_colour)?;
-        let mut theme = *self.theme.unwrap_or(&THEMES[0]);
+        let mut theme = self.theme.copied().unwrap_or(base);
         if live.or(dead).is_some() {
             theme = Theme::flat(live.unwrap_or(theme.live_colour()), dead.unwrap_or(theme.dead));
         }

@@ -28,7 +28,7 @@ pub(super) struct Arguments {
 
 fn default_base() -> BaseUrl {
     #[cfg(feature = "app")]
-    if let Some(base) = crate::app::link_base() {
+    if let Ok(base) = crate::app::saved_preferences().link_base.parse() {
         return base;
     }
     BaseUrl::default()

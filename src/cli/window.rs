@@ -11,7 +11,7 @@ use super::{CommandResult, appearance, source};
 pub(super) struct Arguments {
     #[arg(help = format!("{} [default: the last scene, or a soup that fills the window]", source::HELP), conflicts_with = "text")]
     source: Option<PathBuf>,
-    /// Generations a second, from 0.5, or `max` [default: the scene's, else 30]
+    /// Generations a second, from 0.5, or `max` [default: the scene's, else the one last used]
     #[arg(long, value_name = "GEN_PER_S", allow_negative_numbers = true)]
     speed: Option<String>,
     /// Start paused
@@ -21,48 +21,109 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "SIZE")]
     history: Option<String>,
     #[command(flatten)]
-    look: appearance::Arguments,
+    appearance: appearance::Arguments,
     #[command(flatten)]
     shared: source::Arguments,
 }
 
 #[cfg(feature = "app")]
 pub(super) fn open(arguments: Arguments) -> CommandResult {
-    use crate::app::{self, Launch, LoadedScene, Speed};
-    use crate::job::Progress;
-    use crate::life::DEFAULT_HISTORY_BYTES;
-    use crate::numbers::parse_memory;
-    use crate::seed::{SceneOptions, Source};
-
-    #[cfg(target_os = "linux")]
-    app::prefer_x11();
-    let Arguments { source: word, speed, paused, history, look, shared } = arguments;
-    let (mut options, limits, theme) = (shared.options()?, shared.limits()?, look.theme()?);
-    let speed = source::parse_option("--speed", &speed, str::parse::<Speed>)?;
-    let history = source::parse_option("--history", &history, parse_memory)?.unwrap_or(DEFAULT_HISTORY_BYTES);
     // Bad input is reported here, before a window opens.
-    let progress = &Progress::default();
-    let source = shared.source(word.as_deref(), limits, progress)?.into_picture_if(look.picture_colors);
-    let is_unshaped = options.size.is_none() && options.patch.is_none() && options.gliders == 0;
-    let fill_canvas = word.is_none() && matches!(source, Source::Soup) && is_unshaped;
-    let restore = fill_canvas && options == SceneOptions::default();
-    options.conversion.invert |= source.suits_inverting(theme.is_light());
-    let opened = LoadedScene::new(source, word.as_deref(), &options, limits, progress)?;
-    opened.scene.warnings.iter().for_each(|warning| super::warn(warning));
-    Ok(app::run(Launch {
-        opened,
-        options,
-        restore,
-        fill_canvas,
-        history,
-        speed,
-        paused,
-        theme: look.is_given().then_some(theme),
-        picture_colours: look.picture_colors,
-    })?)
+    let launch = arguments.into_launch(crate::app::saved_preferences().theme)?;
+    for warning in &launch.scene.scene.warnings {
+        super::warn(warning);
+    }
+    Ok(crate::app::run(launch)?)
+}
+
+#[cfg(feature = "app")]
+impl Arguments {
+    /// What the flags leave open of the look is as in the `saved_theme`.
+    fn into_launch(
+        self,
+        saved_theme: crate::paint::Theme,
+    ) -> Result<crate::session::Launch, Box<dyn std::error::Error>> {
+        use crate::job::Progress;
+        use crate::life::DEFAULT_HISTORY_BYTES;
+        use crate::numbers::parse_memory;
+        use crate::seed::{SceneOptions, Source};
+        use crate::session::{Launch, LoadedScene, Speed};
+
+        let mut options = self.shared.options()?;
+        let limits = self.shared.limits()?;
+        let theme = self.appearance.theme_based_on(saved_theme)?;
+        let speed = source::parse_option("--speed", &self.speed, str::parse::<Speed>)?;
+        let history_bytes = source::parse_option("--history", &self.history, parse_memory)?;
+        let progress = &Progress::default();
+        let argument = self.source.as_deref();
+        let source =
+            self.shared.source(argument, limits, progress)?.into_picture_if(self.appearance.picture_colors);
+        let has_own_shape = options.size.is_some() || options.patch.is_some() || options.gliders > 0;
+        let fill_canvas = argument.is_none() && matches!(source, Source::Soup) && !has_own_shape;
+        let restore = fill_canvas && options == SceneOptions::default();
+        options.conversion.invert |= source.suits_inverting(theme.is_light());
+        Ok(Launch {
+            scene: LoadedScene::new(source, argument, &options, limits, progress)?,
+            options,
+            restore,
+            fill_canvas,
+            speed,
+            theme: self.appearance.is_given().then_some(theme),
+            picture_colours: self.appearance.picture_colors,
+            paused: self.paused,
+            history_bytes: history_bytes.unwrap_or(DEFAULT_HISTORY_BYTES),
+        })
+    }
 }
 
 #[cfg(not(feature = "app"))]
 pub(super) fn open(_: Arguments) -> CommandResult {
     Err("this build has no window; use `vivarium run` or `vivarium render`, or build it with the default feature `app`".into())
+}
+
+#[cfg(all(test, feature = "app"))]
+mod tests {
+    use clap::Parser;
+
+    use super::*;
+    use crate::paint::{CellShape, Theme};
+    use crate::session::Launch;
+
+    #[derive(Parser)]
+    struct CommandLine {
+        #[command(flatten)]
+        arguments: Arguments,
+    }
+
+    fn theme(name: &str) -> Theme {
+        *Theme::find(name).unwrap()
+    }
+
+    fn launch(saved_theme: &str, words: &[&str]) -> Launch {
+        let line = CommandLine::parse_from(["vivarium"].iter().chain(words));
+        line.arguments.into_launch(theme(saved_theme)).unwrap()
+    }
+
+    #[test]
+    fn a_flag_changes_only_its_own_part_of_the_saved_theme() {
+        assert_eq!(launch("ember", &[]).theme, None);
+        assert_eq!(
+            launch("ember", &["--cell-shape", "square"]).theme,
+            Some(theme("ember").with_shape(CellShape::Square))
+        );
+        assert_eq!(
+            launch("paper", &["--live-color", "f00"]).theme,
+            Some(Theme::flat([255, 0, 0], theme("paper").dead))
+        );
+        assert_eq!(launch("ember", &["--theme", "neon"]).theme, Some(theme("neon")));
+    }
+
+    #[test]
+    fn a_picture_is_no_negative_in_the_theme_that_it_will_be_shown_in() {
+        let photo = concat!(env!("CARGO_MANIFEST_DIR"), "/assets/pictures/cat.jpg");
+        let inverts = |saved, words: &[&str]| launch(saved, words).options.conversion.invert;
+        assert!(inverts("paper", &[photo]) && inverts("ember", &[photo, "--theme", "paper"]));
+        assert!(!inverts("ember", &[photo]) && !inverts("paper", &[photo, "--theme", "ember"]));
+        assert!(!inverts("paper", &["--text", "Life"]));
+    }
 }

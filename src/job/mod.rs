@@ -45,11 +45,6 @@ impl Progress {
         if self.is_cancelled() { Err(Cancelled) } else { Ok(()) }
     }
 
-    /// Whether the work has been asked to stop.
-    pub fn is_cancelled(&self) -> bool {
-        self.0.cancelled.load(Relaxed)
-    }
-
     /// Whether the work has been asked to stop. Unlike [`Progress::check`], this never yields.
     pub fn is_cancelled(&self) -> bool {
         self.0.cancelled.load(Relaxed)

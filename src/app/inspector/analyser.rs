@@ -25,8 +25,14 @@ const REQUESTED_GENERATIONS: u128 = 100 * DEFAULT_GENERATIONS;
 
 pub(super) fn plugin(app: &mut App) {
     let systems = (forget_other_cells, poll_search, start_search, act_on_settling).chain();
-    app.init_resource::<Analyser>().add_systems(PostUpdate, systems.in_set(Stage::Follow));
+    app.init_resource::<Analyser>()
+        .insert_resource(AutomaticAnalysis)
+        .add_systems(PostUpdate, systems.in_set(Stage::Follow));
 }
+
+/// While this is there, the cells are analysed without anyone asking, for a limited time.
+#[derive(Resource)]
+pub struct AutomaticAnalysis;
 
 pub struct AnalysisResult {
     pub analysis: Analysis,
@@ -89,7 +95,7 @@ impl Analyser {
             return if grows { "Growing" } else { "Still evolving" }.to_owned();
         };
         match (&analysis.whole, analysis.period) {
-            (Some(whole), _) if whole.name().is_some() || whole.period.moves() => whole.describe(),
+            (Some(whole), _) if whole.name().is_some() || whole.period.is_moving() => whole.describe(),
             (_, Some(period)) => {
                 format!("Settled at {}, period {}", with_commas(at), with_commas(period.generations))
             }
@@ -144,10 +150,12 @@ fn start_search(
     simulation: Res<Simulation>,
     mut analyser: ResMut<Analyser>,
     mut tasks: ResMut<Tasks>,
+    automatic: Option<Res<AutomaticAnalysis>>,
 ) {
     let now = simulation.now();
     let is_requested = actions.read().filter(|&&action| action == Action::Analyse).count() > 0;
-    let is_time = !analyser.is_searching()
+    let is_time = automatic.is_some()
+        && !analyser.is_searching()
         && analyser.is_due(&simulation)
         && analyser.pause.is_none_or(|pause| pause.until <= now)
         && !simulation.is_changing();

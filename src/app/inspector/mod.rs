@@ -5,6 +5,8 @@ mod objects;
 mod plot;
 mod tables;
 
+#[cfg(test)]
+pub use analyser::AutomaticAnalysis;
 pub use analyser::{Analyser, AnalysisResult};
 use bevy::prelude::*;
 pub use objects::Inspector;

@@ -165,11 +165,11 @@ fn follow_object(
                 analyser.result(&simulation).and_then(|result| result.analysis.objects.get(index))
         {
             inspector.followed = Some(follow(object));
-            camera.zoom_to_object(object.species.side());
+            camera.zoom_to_object(object.species.longest_side());
         }
     }
     if let Some(followed) = &inspector.followed {
-        let (cell, within) = followed.object.middle_at(status.generation, status.topology);
+        let (cell, within) = followed.object.centre_at(status.generation, status.topology);
         camera.look_at(cell, within);
     }
 }

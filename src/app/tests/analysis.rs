@@ -1,7 +1,8 @@
 //! What the window tells of a run.
 
 use super::*;
-use crate::app::analyst::{Analyser, Inspector, OnSettling, TableKind};
+use crate::app::action::{OnSettling, TableKind};
+use crate::app::inspector::{Analyser, AutomaticAnalysis, Inspector};
 use crate::seed::LibraryPattern;
 
 impl Harness {
@@ -13,15 +14,10 @@ impl Harness {
 
     /// Asks, so that the result does not depend on the clock.
     fn analysed(&mut self) -> &mut Self {
-        self.send(Action::Analyse);
-        while self.get::<Analyser>().look.is_some() {
-            self.0.update();
-        }
-        self.settle();
-        self
+        self.send(Action::Analyse)
     }
 
-    fn headline(&self) -> String {
+    fn summary(&self) -> String {
         self.get::<Analyser>().summary(self.get::<Simulation>())
     }
 }
@@ -29,38 +25,38 @@ impl Harness {
 #[test]
 fn the_status_follows_the_run_and_forgets_at_an_edit() {
     let mut app = Harness::showing("r-pentomino");
-    assert_eq!(app.analysed().go_to(1102).headline(), "Still evolving");
-    assert_eq!(app.go_to(1103).headline(), "Settled at 1,103, period 2");
+    assert_eq!(app.analysed().go_to(1102).summary(), "Still evolving");
+    assert_eq!(app.go_to(1103).summary(), "Settled at 1,103, period 2");
     // From long afterwards, it is found in the history.
-    assert_eq!(app.go_to(50_000).analysed().headline(), "Settled at 1,103, period 2");
-    assert_eq!(app.stroke(&[(0, 0), (3, 0)]).headline(), "Still evolving");
-    assert_eq!(Harness::showing("glider").analysed().headline(), "Glider, c/4 diagonal");
+    assert_eq!(app.go_to(50_000).analysed().summary(), "Settled at 1,103, period 2");
+    assert_eq!(app.stroke(&[(0, 0), (3, 0)]).summary(), "Still evolving");
+    assert_eq!(Harness::showing("glider").analysed().summary(), "Glider, c/4 diagonal");
 }
 
 #[test]
-fn a_run_pauses_or_is_sown_again_when_it_settles() {
+fn a_run_pauses_or_makes_a_new_soup_when_it_settles() {
     let mut app = Harness::showing("die hard");
     app.analysed()
         .send(ValueAction::OnSettling(OnSettling::Pause))
         .send(ValueAction::Speed("1000".parse().unwrap()));
     app.send(Action::PlayPause).wait(30);
-    assert_eq!((app.generation(), app.headline().as_str()), (130, "Died out at 130"));
+    assert_eq!((app.generation(), app.summary().as_str()), (130, "Died out at 130"));
     app.send(ValueAction::OnSettling(OnSettling::NewSoup)).send(Action::PlayPause).wait(2);
-    assert!(app.get::<Simulation>().title.soup.is_some());
+    assert!(app.document().original_soup().is_some());
 }
 
 #[test]
 fn an_object_is_named_under_the_pointer_and_followed() {
     let mut app = Harness::showing("gosper glider gun");
     let glider = *app.send(Action::ReduceMotion).go_to(120).send(Action::Inspect).cells().last().unwrap();
-    app.0.world_mut().resource_mut::<Inspector>().pointer = Some(glider.into());
+    app.get_mut::<Inspector>().pointer = Some(glider.into());
     app.settle();
     assert_eq!(
         app.get::<Inspector>().under_pointer(app.get::<Simulation>(), 1).unwrap().species.describe(),
         "Glider, c/4 diagonal"
     );
-    let viewer = app.send(Action::Follow).go_to(4120).get::<ViewCamera>();
-    let [x, y] = viewer.cell_at(viewer.canvas.center());
+    let camera = app.send(Action::Follow).go_to(4120).get::<ViewCamera>();
+    let [x, y] = camera.cell_at(camera.canvas.center());
     assert!(x.abs_diff(glider.0 + 1000).max(y.abs_diff(glider.1 + 1000)) <= 2);
 }
 
@@ -77,7 +73,7 @@ fn tables_keep_a_files_words_as_text() {
     let scene = "\"'=1+1, \"\"x\"\"\"";
     assert_eq!(
         written(TableKind::Census, "c.csv"),
-        format!("scene,apgcode,name,kind,period,count\n{scene},xp2_7,\"Blinker\",oscillator,2,1\n")
+        format!("scene,apgcode,name,kind,period,count\n{scene},xp2_7,Blinker,oscillator,2,1\n")
     );
     assert_eq!(
         written(TableKind::Plots, "p.csv"),
@@ -86,4 +82,23 @@ fn tables_keep_a_files_words_as_text() {
     assert!(
         written(TableKind::Census, "c.json").starts_with("{\"kind\":\"oscillator\",\"name\":\"Blinker\"")
     );
+}
+
+#[test]
+fn cells_are_analysed_without_anyone_asking() {
+    let mut app = Harness::showing("block");
+    app.app.insert_resource(AutomaticAnalysis);
+    until_done(|| app.send(Action::Step).wait(1).summary() != "Still evolving");
+    assert!(app.summary().starts_with("Block"));
+}
+
+#[test]
+fn a_table_is_of_the_scene_that_it_was_asked_for_in() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("plots.csv");
+    let mut app = Harness::showing("blinker");
+    app.send(Action::ExportPlots)
+        .send(Action::NewSoup)
+        .send(ValueAction::SaveTable(TableKind::Plots, path.clone()));
+    assert!(std::fs::read_to_string(path).unwrap().ends_with("Blinker,0,3,2,2\n"));
 }

@@ -1,27 +1,28 @@
 //! Tools, the selection, the stamp, undo and the timeline.
 
 use super::*;
-use crate::app::editor::{Mirror, PasteChoice, Tool};
+use crate::app::action::{Mirror, PasteChoice};
+use crate::app::editor::Tool;
 use crate::seed::LibraryPattern;
 
 const HOOK: [(i64, i64); 4] = [(0, 0), (1, 0), (2, 0), (0, 1)];
 
 impl Harness {
-    fn blank() -> Self {
+    pub(super) fn blank() -> Self {
         let mut app = Self::new();
         app.send(Action::Clear);
         app
     }
 
     /// The hook, in a selection that just holds it.
-    fn with_selected_hook() -> Self {
+    pub(super) fn with_selected_hook() -> Self {
         let mut app = Self::blank();
         app.stroke(&[(2, 0), (0, 0), (0, 1)]).send(Action::Select).stroke(&[(0, 0), (2, 1)]);
         app
     }
 
-    fn selection(&self) -> Option<Rect> {
-        self.get::<Editor>().selection
+    pub(super) fn selection(&self) -> Option<Rect> {
+        self.document().selection
     }
 }
 
@@ -36,7 +37,7 @@ fn a_drag_over_many_frames_is_one_step() {
     let drawn = app.send(Stroke::End).cells();
     assert!((-20..20).all(|x| drawn.contains(&(x, 3))));
     assert_eq!(app.send(Action::Undo).cells(), soup);
-    assert!(!app.get::<Simulation>().status.can_undo);
+    assert!(!app.status().can_undo);
     assert_eq!(app.send(Action::Redo).cells(), drawn);
 }
 
@@ -44,8 +45,8 @@ fn a_drag_over_many_frames_is_one_step() {
 fn undo_and_redo_cover_every_kind_of_change() {
     let mut app = Harness::new();
     let state = |app: &Harness| {
-        let Simulation { status, title, .. } = app.get::<Simulation>();
-        (app.cells(), status.generation, status.rule, status.topology, title.name.clone())
+        let status = app.status();
+        (app.cells(), status.generation, status.rule, status.topology, app.document().name.clone())
     };
     let steps: [fn(&mut Harness) -> &mut Harness; 10] = [
         |app| app.go_to(7),
@@ -69,7 +70,8 @@ fn undo_and_redo_cover_every_kind_of_change() {
 fn a_slider_that_is_dragged_is_one_step() {
     let mut app = Harness::new();
     let soup = app.cells();
-    app.0.world_mut().resource_mut::<Loader>().gesture = crate::app::simulation::new_undo_group();
+    let group = app.get_mut::<Simulation>().new_undo_group();
+    app.get_mut::<Simulation>().set_undo_group(group);
     for share in [0.2, 0.3, 0.4] {
         app.send(ValueAction::Density(Density::from_fraction(share)));
     }
@@ -81,16 +83,16 @@ fn an_edit_in_the_past_starts_a_new_future_and_undo_brings_the_old_one_back() {
     let mut app = Harness::blank();
     let old = app.glider().go_to(20).stroke(&[(-9, -9), (-7, -9)]).go_to(40).cells();
     assert_eq!(
-        (app.send(Action::StepBack).generation(), &app.get::<Simulation>().timeline.marks[..]),
+        (app.send(Action::StepBack).generation(), &app.get::<Simulation>().timeline().marks[..]),
         (39, &[0, 20][..])
     );
     app.go_to(10).stroke(&[(-20, 9)]);
-    assert_eq!((app.get::<Simulation>().timeline.span, app.go_to(40).cells().len()), ([0, 10], 5));
-    assert_eq!(app.send(Action::Undo).send(Action::Undo).get::<Simulation>().timeline.span, [0, 40]);
+    assert_eq!((app.get::<Simulation>().timeline().span, app.go_to(40).cells().len()), ([0, 10], 5));
+    assert_eq!(app.send(Action::Undo).send(Action::Undo).get::<Simulation>().timeline().span, [0, 40]);
     assert_eq!(app.go_to(40).cells(), old);
 
     app.send(Action::PlayBackwards).wait(200);
-    assert_eq!((app.generation(), app.get::<Playback>().playing), (0, false));
+    assert_eq!((app.generation(), app.get::<Simulation>().playback().is_playing()), (0, false));
 }
 
 #[test]
@@ -114,10 +116,12 @@ fn shapes_brushes_and_the_mirror() {
 }
 
 #[test]
-fn the_spray_keeps_to_the_density_however_often_it_goes_over_a_place() {
+fn the_spray_keeps_to_its_own_density_however_often_it_goes_over_a_place() {
     let mut app = Harness::blank();
     let path = [(-25, 0), (25, 0)].repeat(5);
     let middle = Rect::centred(40, 20);
+    app.send(ValueAction::SprayDensity(Density::from_fraction(0.15)))
+        .send(ValueAction::Density(Density::from_fraction(0.9)));
     let cells = app.send(Action::Spray).send(ValueAction::Brush(2)).stroke(&path).cells();
     assert!((60..190).contains(&cells.iter().filter(|&&(x, y)| middle.contains(x, y)).count()));
 }
@@ -159,7 +163,7 @@ fn a_selection_is_inverted_cleared_filled_cropped_and_saved() {
 }
 
 #[test]
-fn what_is_cut_is_pasted_as_a_ghost_that_turns_before_it_lands() {
+fn what_is_cut_is_pasted_as_a_stamp_that_turns_before_it_lands() {
     let mut app = Harness::with_selected_hook();
     let text = app.send(Action::Cut).get::<Editor>().copied.clone().unwrap();
     assert_eq!((text.as_str(), app.cells()), ("x = 3, y = 2, rule = B3/S23\n3o$o!\n", vec![]));
@@ -183,9 +187,6 @@ fn a_pattern_of_another_rule_is_asked_about() {
         app.send(ValueAction::Stamp(LibraryPattern::find("replicator").unwrap()));
         assert!(app.get::<Editor>().paste_conflict.as_ref().unwrap().question.contains("B36/S23"));
         app.send(ValueAction::PasteChoice(answer));
-        assert_eq!(
-            (app.get::<Simulation>().status.rule.to_string().as_str(), app.get::<Editor>().tool),
-            (rule, tool)
-        );
+        assert_eq!((app.status().rule.to_string().as_str(), app.get::<Editor>().tool), (rule, tool));
     }
 }

@@ -9,22 +9,25 @@ fn named(name: &str) -> ValueAction {
 }
 
 #[test]
-fn an_exhibit_brings_its_name_rule_and_plane() {
+fn a_library_pattern_brings_its_name_rule_and_plane() {
     let mut app = Harness::new();
     app.send(ValueAction::LibraryPattern(LibraryPattern::find("replicator").unwrap())).go_to(12);
-    let grid = app.get::<Simulation>();
-    assert_eq!((grid.title.name.as_str(), grid.status.rule.to_string().as_str()), ("Replicator", "B36/S23"));
-    assert_eq!((grid.status.topology, grid.status.population), (None, 24));
+    let simulation = app.get::<Simulation>();
+    assert_eq!(
+        (simulation.document().name.as_str(), simulation.status().rule.to_string().as_str()),
+        ("Replicator", "B36/S23")
+    );
+    assert_eq!((simulation.status().topology, simulation.status().population), (None, 24));
 }
 
 #[test]
-fn a_named_rule_sows_a_soup_again_and_keeps_any_other_cells() {
+fn a_named_rule_makes_a_soup_again_and_keeps_any_other_cells() {
     let mut app = Harness::new();
     app.go_to(5).send(named("Day & Night"));
     assert!(app.generation() == 0 && (1100..1300).contains(&app.cells().len()));
     let glider = app.send(Action::Clear).glider().cells();
     assert_eq!(app.send(named("Star Wars")).cells(), glider);
-    assert_eq!(app.get::<Simulation>().status.rule.to_string(), "345/2/4");
+    assert_eq!(app.status().rule.to_string(), "345/2/4");
 }
 
 #[test]
@@ -45,6 +48,6 @@ fn the_pencil_finds_its_cell_on_a_sheared_grid() {
         app.stroke(&[cell]);
     }
     assert_eq!(app.cells(), cells);
-    let viewer = app.get::<ViewCamera>();
-    assert_eq!(viewer.pixels_of_cell(0, 0).min.x - viewer.pixels_of_cell(0, 1).min.x, viewer.zoom() / 2.0);
+    let camera = app.get::<ViewCamera>();
+    assert_eq!(camera.pixels_of_cell(0, 0).min.x - camera.pixels_of_cell(0, 1).min.x, camera.zoom() / 2.0);
 }

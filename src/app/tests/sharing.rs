@@ -2,12 +2,11 @@
 
 use super::*;
 use crate::app::share::ShareLink;
-use crate::app::store::Store;
 
 impl Harness {
-    fn link(&mut self) -> String {
+    pub(super) fn link(&mut self) -> String {
         self.send(Action::Share);
-        self.get::<ShareLink>().link(self.get::<Store>()).unwrap()
+        self.get::<ShareLink>().link(self.get::<UserPreferences>()).unwrap()
     }
 }
 
@@ -29,15 +28,15 @@ fn a_soup_travels_as_its_recipe_until_it_is_edited() {
 #[test]
 fn the_scene_that_a_link_replaces_is_kept_and_a_restored_soup_has_its_recipe() {
     let folder = tempfile::tempdir().unwrap();
-    let mut app = Harness::restored(folder.path());
-    let (link, cells) = (app.go_to(3).autosave().link(), app.cells());
+    let mut app = Harness::restore(folder.path());
+    let link = app.go_to(3).link();
+    let cells = app.cells();
     drop(app);
-    let mut app = Harness::restored(folder.path());
+    let mut app = Harness::restore(folder.path());
     assert_eq!(app.link(), link);
-    app.send(ValueAction::Paste(Harness::new().link())).autosave();
-    let earlier = app.earlier();
-    assert_eq!(app.send(ValueAction::Open(earlier[0].clone())).cells(), cells);
-    app.0.world_mut().resource_mut::<Store>().forget_earlier();
+    let earlier = app.send(ValueAction::Paste(Harness::new().link())).wait(30).earlier();
+    assert_eq!(app.send(ValueAction::OpenEarlier(earlier[0].clone())).cells(), cells);
+    app.send(ValueAction::ForgetEarlier(earlier));
     assert!(app.earlier().is_empty() && folder.path().join("autosave.rle").exists());
 }
 
@@ -53,10 +52,8 @@ fn a_link_to_a_far_generation_can_be_cancelled() {
     };
     let link = crate::seed::Link::encode_fragment(&scene, Some(soup), &default(), &default()).unwrap();
     let mut app = Harness::new();
-    app.0.world_mut().write_message(ValueAction::Paste(link));
-    while app.get::<Playback>().journey.is_none() {
-        app.0.update();
-    }
+    app.write(ValueAction::Paste(link));
+    until_done(|| app.update().get::<Simulation>().playback().is_seeking());
     app.send(Action::Cancel).wait(1);
-    assert!(app.get::<Playback>().journey.is_none() && app.get::<Simulation>().status.rule == rule);
+    assert!(!app.get::<Simulation>().playback().is_seeking() && app.status().rule == rule);
 }

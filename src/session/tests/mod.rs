@@ -1,1 +1,3 @@
+//! The session by itself, without an `App`.
 
+pub mod fixture;

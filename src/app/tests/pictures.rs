@@ -1,23 +1,21 @@
 //! Pictures, gliders and export.
 
 use super::*;
-use crate::app::export::ExportForm;
-use crate::app::picture::PictureSeed;
-use crate::app::runner::Moment;
+use crate::app::export::{ExportFacts, ExportForm, Exporter};
+use crate::app::picture::PicturePreview;
 use crate::export::{ExportFormat, ExportSettings};
 use crate::paint::Theme;
+use crate::seed::SAMPLE_PICTURES;
 use crate::seed::{Crop, Fit, Method};
+use crate::session::Moment;
 
 impl Harness {
-    fn plan(&mut self) -> Mut<'_, ExportForm> {
-        self.0
-            .world_mut()
-            .resource_mut::<Exporter>()
-            .map_unchanged(|exporter| exporter.form.as_mut().unwrap())
+    fn form(&mut self) -> Mut<'_, ExportForm> {
+        self.get_mut::<Exporter>().map_unchanged(|exporter| exporter.form.as_mut().unwrap())
     }
 
     fn size(&self) -> Size {
-        self.get::<Simulation>().status.topology.unwrap().size()
+        self.status().topology.unwrap().size()
     }
 }
 
@@ -42,7 +40,7 @@ fn a_picture_follows_its_settings_until_it_is_drawn_on() {
         app.send(ValueAction::Crop("90x50+300+7".parse::<Crop>().unwrap())).size(),
         Size::clamped(90, 50)
     );
-    assert_eq!(app.send(ValueAction::Sample(&SAMPLE_PICTURES[0])).get::<PictureSeed>().crop, None);
+    assert_eq!(app.send(ValueAction::Sample(&SAMPLE_PICTURES[0])).document().picture.crop, None);
 }
 
 #[test]
@@ -51,7 +49,7 @@ fn on_a_light_theme_cells_are_a_pictures_dark_parts_but_still_its_words() {
     let light = app.send(ValueAction::Sample(&SAMPLE_PICTURES[1])).cells().len();
     assert_eq!(light + app.send(ValueAction::Theme(paper)).cells().len(), 60 * 40);
     assert!((50..600).contains(&app.send(ValueAction::Text("Life".to_owned())).cells().len()));
-    assert_eq!(app.get::<Simulation>().title.name, "Life");
+    assert_eq!(app.document().name, "Life");
 }
 
 #[test]
@@ -63,17 +61,17 @@ fn a_rule_that_would_ruin_a_mosaic_is_warned_of() {
 }
 
 #[test]
-fn a_film_of_a_mosaic_is_long_enough_for_a_crash_to_cross_it() {
+fn a_video_of_a_mosaic_is_long_enough_for_a_crash_to_cross_it() {
     let mut app = Harness::launch(SceneOptions { size: Some(Size::clamped(700, 70)), ..default() }, false);
     app.send(ValueAction::Method(Method::Mosaic))
         .send(ValueAction::Fit(Some(Fit::Stretch)))
         .send(Action::SeedPicture);
-    assert_eq!(app.send(Action::Export).plan().settings.step, 3);
-    assert_eq!(app.send(Action::NewSoup).send(Action::Export).plan().settings.step, 1);
+    assert_eq!(app.send(Action::Export).form().settings.step, 3);
+    assert_eq!(app.send(Action::NewSoup).send(Action::Export).form().settings.step, 1);
 }
 
 #[test]
-fn a_film_begins_where_the_gliders_were_sent_in() {
+fn a_video_begins_where_the_gliders_were_sent_in() {
     let (mut app, folder) = (Harness::new(), tempfile::tempdir().unwrap());
     let mosaic = app.send(ValueAction::Method(Method::Mosaic)).send(Action::SeedPicture).go_to(50).cells();
     let shot = app.send(Action::SendGliders).send(Action::PlayPause).cells();
@@ -82,18 +80,21 @@ fn a_film_begins_where_the_gliders_were_sent_in() {
 
     app.send(Action::Export);
     assert_eq!(
-        (app.plan().from, app.plan().settings.hold > 0.0, app.plan().settings.ease > 0.0),
+        (app.form().from, app.form().settings.hold > 0.0, app.form().settings.ease > 0.0),
         (Moment::LastChange, true, true)
     );
-    app.plan().path = folder.path().join("film.mp4").display().to_string();
-    app.plan().set_format(ExportFormat::Raw, true);
+    app.form().path = folder.path().join("video.mp4").display().to_string();
+    app.form().set_format(ExportFormat::Raw, true);
     for (from, cells) in [(Moment::LastChange, shot), (Moment::Start, mosaic), (Moment::Now, now)] {
         app.send(Action::Export);
-        (app.plan().from, app.plan().settings) = (from, ExportSettings { snapshots: 2, ..default() });
+        (app.form().from, app.form().settings) = (from, ExportSettings { snapshots: 2, ..default() });
         app.settle();
-        assert_eq!(app.get::<Exporter>().preview.facts, Some(Ok((2, [60, 40]))));
+        assert!(matches!(
+            app.get::<Exporter>().preview.facts,
+            Some(Ok(ExportFacts { snapshots: 2, size: [60, 40] }))
+        ));
         assert_eq!(app.send(Action::StartExport).notice().0, Severity::Info);
-        let states = std::fs::read(folder.path().join("film/film-00000.raw")).unwrap();
+        let states = std::fs::read(folder.path().join("video/video-00000.raw")).unwrap();
         assert_eq!(
             Vec::from_iter(
                 app.size().centred().cells().zip(states).filter(|cell| cell.1 == 1).map(|cell| cell.0)
@@ -101,26 +102,27 @@ fn a_film_begins_where_the_gliders_were_sent_in() {
             cells
         );
     }
-    app.plan().set_format(ExportFormat::Gif, false);
-    assert_eq!(Path::new(&app.plan().path), folder.path().join("film.gif"));
+    app.form().set_format(ExportFormat::Gif, false);
+    assert_eq!(Path::new(&app.form().path), folder.path().join("video.gif"));
 }
 
 #[test]
 fn a_cancelled_export_leaves_nothing_and_a_hopeless_one_says_so_beforehand() {
     let (mut app, folder) = (Harness::new(), tempfile::tempdir().unwrap());
     app.send(Action::Export);
-    app.plan().settings.scale = crate::paint::Scale::Cell(Size::clamped(500, 500));
+    app.form().settings.scale = crate::paint::Scale::Cell(Size::clamped(500, 500));
     app.settle();
     assert!(
-        matches!(&app.get::<Exporter>().preview.facts, Some(Err(error)) if error.contains("too large for MP4"))
+        matches!(&app.get::<Exporter>().preview.facts, Some(Err(error)) if error.to_string().contains("too large for MP4"))
     );
 
-    (app.plan().path, app.plan().settings) = (
+    (app.form().path, app.form().settings) = (
         folder.path().join("long.gif").display().to_string(),
         ExportSettings { snapshots: 1_000_000, ..default() },
     );
-    app.0.world_mut().write_message(Action::StartExport);
-    app.0.update();
-    assert!(app.send(Action::CancelExport).notice().1.contains("nothing was written"));
+    app.write(Action::StartExport);
+    app.update();
+    let export = app.get::<Tasks>().listed().find(|task| task.label == "Exporting").unwrap().id;
+    assert!(app.send(ValueAction::CancelTask(export)).notice().1.contains("nothing was written"));
     assert_eq!(folder.path().read_dir().unwrap().count(), 0);
 }
