@@ -41,7 +41,8 @@ pub fn reverse(bits: &mut [u64], length: usize) {
 /// Brings the cells of `range`, which is not empty, to life.
 pub fn fill(bits: &mut [u64], range: Range<usize>) {
     let (first, last) = (range.start / 64, (range.end - 1) / 64);
-    let (head, tail) = (!0 << (range.start % 64), !0 >> (63 - (range.end - 1) % 64));
+    let head = !0 << (range.start % 64);
+    let tail = !0 >> (63 - (range.end - 1) % 64);
     if first == last {
         bits[first] |= head & tail;
     } else {
@@ -51,7 +52,7 @@ pub fn fill(bits: &mut [u64], range: Range<usize>) {
     }
 }
 
-/// The places of a word's live cells.
+/// The positions of a word's live cells.
 pub fn set_bits(mut word: u64) -> impl Iterator<Item = u32> {
     std::iter::from_fn(move || {
         let first = (word != 0).then(|| word.trailing_zeros())?;
@@ -60,7 +61,7 @@ pub fn set_bits(mut word: u64) -> impl Iterator<Item = u32> {
     })
 }
 
-/// The stretches of live cells, from left to right.
+/// The runs of live cells, from left to right.
 pub fn live_runs(bits: &[u64]) -> impl Iterator<Item = Range<usize>> {
     let next = move |from: usize, flip: u64| {
         let mut index = from / 64;

@@ -1,4 +1,4 @@
-//! A rectangle of cells that has been picked up, to be turned and put down elsewhere.
+//! A rectangle of cells that has been picked up, to be transformed and put down elsewhere.
 
 use super::{CellSet, Cells, Edit, EngineError, Limits, Pattern, Rect, Rule, StateRun, Topology, Universe};
 use crate::job::Progress;
@@ -20,7 +20,7 @@ pub enum ClipError {
     Engine(#[from] EngineError),
 }
 
-/// A way to turn a rectangle.
+/// A rotation or flip of a rectangle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(missing_docs, reason = "the names say it")]
 pub enum Transform {
@@ -31,7 +31,7 @@ pub enum Transform {
 }
 
 impl Transform {
-    /// Where a rectangle lies after the turn. Its middle stays, and so four turns bring it back.
+    /// Where a rectangle lies afterwards. Its middle stays, and so four rotations bring it back.
     pub fn apply_to_rect(self, rect: Rect) -> Rect {
         if matches!(self, Self::FlipHorizontal | Self::FlipVertical) {
             return rect;
@@ -81,7 +81,7 @@ impl Clip {
         self.cells.len()
     }
 
-    /// Turns the cells with their rectangle.
+    /// Rotates or flips the cells with their rectangle.
     pub fn transform(&mut self, transform: Transform) {
         let [right, bottom] = self.size.map(|side| side - 1);
         for (x, y, _) in &mut self.cells {
@@ -99,8 +99,10 @@ impl Clip {
 
     /// The cells one generation later, alone on the plane.
     pub fn stepped(&self, rule: Rule, limits: Limits) -> Result<Self, ClipError> {
-        let cells =
-            Edit::from_iter(self.cells.iter().copied().filter(|cell| u16::from(cell.2) < rule.states())).draw;
+        let cells = Edit::from_iter(
+            self.cells.iter().copied().filter(|&(_, _, state)| u16::from(state) < rule.states()),
+        )
+        .draw;
         let pattern = Pattern { rule, generation: self.generation, ..Pattern::from_cells(cells) };
         let mut universe = Universe::new(&pattern, limits, &Progress::default())?.0;
         universe.advance(1, None)?;
@@ -139,7 +141,7 @@ mod tests {
     use crate::life::reference::{cell_set, live_cells};
 
     #[test]
-    fn turns_are_those_that_are_seen_on_the_screen() {
+    fn rotations_and_flips_are_as_seen_on_the_screen() {
         let hook =
             Clip::from_pattern(&Pattern::from_cells(cell_set(&[(5, 5), (6, 5), (7, 5), (5, 6)]))).unwrap();
         let transformed = |transform| {

@@ -51,7 +51,7 @@ fn default_memory_cap() -> u64 {
 }
 
 /// A page has 4G of addresses at most, and never gives any back. A list that grows is there twice as it moves,
-/// and a film or an analysis has a universe of its own.
+/// and a video or an analysis has a universe of its own.
 #[cfg(target_family = "wasm")]
 fn default_memory_cap() -> u64 {
     512 << 20

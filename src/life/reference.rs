@@ -1,4 +1,4 @@
-//! The plain stepper: one cell at a time, short enough to check by eye. Every fast path is tested against it.
+//! The reference stepper: one cell at a time, short enough to check by eye. Every fast path must match it.
 
 use std::collections::BTreeMap;
 
@@ -20,7 +20,8 @@ const NEIGHBOURHOOD: [(i64, i64); 9] =
 /// The next state of the cell in the middle of nine. Under B0, states are differences from the background.
 fn next_state(rule: &Rule, generation: u128, nine: [u8; 9]) -> u8 {
     let background = |generation: u128| rule.lives(0) && (rule.lives(511) || generation % 2 == 1);
-    let (own, flipped) = (nine[4], background(generation));
+    let own = nine[4];
+    let flipped = background(generation);
     let bits = nine.iter().fold(0, |bits, &state| bits << 1 | u16::from((state == 1) != flipped));
     match (own, rule.lives(bits) != background(generation + 1)) {
         (0 | 1, true) => 1,
@@ -66,27 +67,30 @@ impl ReferenceGrid {
                 *cell = next_state(&rule, self.generation, nine);
             }
         }
-        (self.rows, self.generation) = (next, self.generation + 1);
+        self.rows = next;
+        self.generation = self.generation + 1;
     }
 
     /// The cell at `(x, y)`, counted from 0, which may lie just outside.
     fn read(&self, x: i64, y: i64) -> u8 {
         let (w, h) = (self.rows[0].len() as i64, self.rows.len() as i64);
-        let (past_side, past_end) = (x < 0 || x >= w, y < 0 || y >= h);
+        let past_side = x < 0 || x >= w;
+        let past_end = y < 0 || y >= h;
         if !past_side && !past_end {
             return self.rows[y as usize][x as usize];
         }
-        let (nearest, [across, down]) = ((x.clamp(0, w - 1), y.clamp(0, h - 1)), self.topology.shift());
+        let (near_x, near_y) = (x.clamp(0, w - 1), y.clamp(0, h - 1));
+        let [across, down] = self.topology.shift();
         let (x, y) = match self.topology.boundary() {
             Boundary::Dead => return 0,
             Boundary::Alive => return 1,
-            Boundary::Mirror => nearest,
+            Boundary::Mirror => (near_x, near_y),
             Boundary::Torus => (x + across * y.div_euclid(h), y + down * x.div_euclid(w)),
-            Boundary::Cross | Boundary::Sphere if past_side && past_end => nearest,
+            Boundary::Cross | Boundary::Sphere if past_side && past_end => (near_x, near_y),
             Boundary::Klein | Boundary::Cross if past_end => (w - 1 - across - x, y),
             Boundary::KleinSideways | Boundary::Cross if past_side => (x, h - 1 - down - y),
-            Boundary::Sphere if past_end => (nearest.1, x),
-            Boundary::Sphere => (y, nearest.0),
+            Boundary::Sphere if past_end => (near_y, x),
+            Boundary::Sphere => (y, near_x),
             _ => (x, y),
         };
         self.rows[y.rem_euclid(h) as usize][x.rem_euclid(w) as usize]
@@ -116,10 +120,10 @@ pub fn step_states(cells: &[(i64, i64, u8)], rule: Rule, generation: u128) -> Ce
         }
     }
     let next = near.into_iter().map(|((y, x), nine)| (x, y, next_state(&rule, generation, nine)));
-    next.filter(|cell| cell.2 != 0).collect()
+    next.filter(|&(_, _, state)| state != 0).collect()
 }
 
-/// The same for two states.
+/// A generation of a two-state rule on the infinite plane.
 pub fn step_plane(cells: &[(i64, i64)], rule: Rule) -> Vec<(i64, i64)> {
     step_states(&as_live_states(cells), rule, 0).into_iter().map(|(x, y, _)| (x, y)).collect()
 }
@@ -141,7 +145,8 @@ pub fn random_life_like_rule(rng: &mut TestRng) -> Rule {
 /// A rule of any family.
 pub fn random_rule(rng: &mut TestRng) -> Rule {
     loop {
-        let (share, family) = (rng.random_range(0.1..0.7), rng.random_range(0..6));
+        let share = rng.random_range(0.1..0.7);
+        let family = rng.random_range(0..6);
         let (max_count, suffix) = [(8, ""), (8, ""), (8, ""), (6, "H"), (4, "V"), (0, "")][family];
         let mut half = || {
             let condition = |count: u32| {
@@ -154,7 +159,9 @@ pub fn random_rule(rng: &mut TestRng) -> Rule {
             };
             String::from_iter((0..=max_count).filter_map(condition))
         };
-        let (birth, survival, states) = (half(), half(), [2, 2, 2, 3, 4, 7, 18, 256].choose(rng).unwrap());
+        let birth = half();
+        let survival = half();
+        let states = [2, 2, 2, 3, 4, 7, 18, 256].choose(rng).unwrap();
         let text = if family == 5 {
             let bytes =
                 Vec::from_iter((0..*[64, 64, 16, 4].choose(rng).unwrap()).map(|_| rng.random::<u8>()));

@@ -8,7 +8,7 @@ use super::{Boundary, Rect, Size, SizeError};
 /// What stands for the length of an endless axis where a soup or a picture needs one.
 const ENDLESS_AXIS_LENGTH: u128 = 320;
 
-/// What is seen in a place just outside a grid.
+/// What is seen just outside a grid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(missing_docs, reason = "the names say it")]
 pub enum GhostCell {
@@ -118,10 +118,11 @@ impl Topology {
         topology.filter(|grid| grid.endless == [false; 2]).map(Self::rect)
     }
 
-    /// The cell that any place stands for: on a torus the one that it wraps to, and outside another grid none.
+    /// The cell that any position stands for: on a torus the one that it wraps to, and outside another grid none.
     pub fn wrap(topology: Option<Self>, x: i64, y: i64) -> Option<(i64, i64)> {
         let Some(grid) = topology.filter(|grid| !grid.rect().contains(x, y)) else { return Some((x, y)) };
-        let (rect, [across, down]) = (grid.rect(), grid.shift.map(i128::from));
+        let rect = grid.rect();
+        let [across, down] = grid.shift.map(i128::from);
         let (x, y) = (i128::from(x) - i128::from(rect.left), i128::from(y) - i128::from(rect.top));
         let (width, height) = (rect.width() as i128, rect.height() as i128);
         let (x, y) = (x + across * y.div_euclid(height), y + down * x.div_euclid(width));
@@ -133,21 +134,22 @@ impl Topology {
     /// What is seen at `(x, y)`, which touches the grid from outside.
     pub fn ghost_at(self, x: i64, y: i64) -> GhostCell {
         let Rect { left, top, right, bottom } = self.rect();
-        let nearest = (x.clamp(left, right), y.clamp(top, bottom));
-        let (at_side, at_end) = (nearest.0 != x, nearest.1 != y);
+        let (near_x, near_y) = (x.clamp(left, right), y.clamp(top, bottom));
+        let at_side = near_x != x;
+        let at_end = near_y != y;
         // Going round leads to the mirror image of the nearest cell, and a twist mirrors too.
         let (mirror_x, mirror_y) = match self.boundary {
             Boundary::Dead => return GhostCell::Dead,
             Boundary::Alive => return GhostCell::Alive,
-            Boundary::Sphere if at_side != at_end => return GhostCell::Cell(nearest.1, nearest.0),
+            Boundary::Sphere if at_side != at_end => return GhostCell::Cell(near_y, near_x),
             Boundary::Sphere | Boundary::Mirror => (false, false),
             Boundary::Torus => (at_side, at_end),
             Boundary::Klein => (at_side != at_end, at_end),
             Boundary::KleinSideways => (at_side, at_side != at_end),
             Boundary::Cross => (at_side != at_end, at_side != at_end),
         };
-        let seen_x = if mirror_x { left + right - nearest.0 } else { nearest.0 };
-        let seen_y = if mirror_y { top + bottom - nearest.1 } else { nearest.1 };
+        let seen_x = if mirror_x { left + right - near_x } else { near_x };
+        let seen_y = if mirror_y { top + bottom - near_y } else { near_y };
         if !self.is_shifted() {
             return GhostCell::Cell(seen_x, seen_y);
         }
@@ -157,8 +159,8 @@ impl Topology {
             |at: i64, first: i64, last: i64, by: i64| first + (at + by - first).rem_euclid(last - first + 1);
         let [across, down] = self.shift();
         GhostCell::Cell(
-            moved(seen_x, left, right, across * direction(y - nearest.1)),
-            moved(seen_y, top, bottom, down * direction(x - nearest.0)),
+            moved(seen_x, left, right, across * direction(y - near_y)),
+            moved(seen_y, top, bottom, down * direction(x - near_x)),
         )
     }
 

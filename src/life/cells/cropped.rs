@@ -39,7 +39,8 @@ impl<C: Cells> Cells for CroppedCells<'_, C> {
         layer: usize,
         mut visit: impl FnMut(Span) -> Result<(), E>,
     ) -> Result<(), E> {
-        let (rect, mut outside) = (self.rect, 0);
+        let rect = self.rect;
+        let mut outside = 0;
         let visited = self.cells.try_for_each_span_in(layer, |span| {
             self.progress
                 .report(span.y.abs_diff(rect.top), rect.bottom.abs_diff(rect.top))

@@ -13,7 +13,7 @@ pub use set::{CellSet, StateRun};
 
 use super::{Rect, bits};
 
-/// A stretch of one row. Bit `i` of word `k` is the cell `(x + 64k + i, y)`.
+/// A part of one row. Bit `i` of word `k` is the cell `(x + 64k + i, y)`.
 #[derive(Clone, Copy, Debug)]
 #[allow(missing_docs, reason = "described above")]
 pub struct Span<'a> {
@@ -68,9 +68,12 @@ pub trait Cells {
 
     /// About how many blocks of 32 x 32 hold live cells, which tells what the cells cost to keep and to move.
     fn block_count(&self) -> u128 {
-        let (mut blocks, mut strip, mut columns) = (0, 0, FxHashSet::default());
+        let mut blocks = 0;
+        let mut strip = 0;
+        let mut columns = FxHashSet::default();
         self.for_each_span(|Span { x, y, bits }| {
-            if std::mem::replace(&mut strip, y >> 5) != strip {
+            if y >> 5 != strip {
+                strip = y >> 5;
                 columns = FxHashSet::default();
             }
             let halves = bits.iter().flat_map(|&word| [word as u32, (word >> 32) as u32]);

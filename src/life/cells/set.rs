@@ -15,24 +15,29 @@ pub struct StateRun {
 }
 
 impl StateRun {
-    /// Visits the cells that are not dead, in reading order. One stretch may continue another.
+    /// Visits the cells that are not dead, in reading order. One run may continue another.
     #[inline]
     pub fn try_for_each<E>(
         cells: &impl Cells,
         mut visit: impl FnMut(StateRun) -> Result<(), E>,
     ) -> Result<(), E> {
-        let ages = Vec::from_iter((1..cells.layers()).map(|layer| CellSet::from_cells(&Layer(cells, layer))));
+        let age_layers =
+            Vec::from_iter((1..cells.layers()).map(|layer| CellSet::from_cells(&Layer(cells, layer))));
         cells.try_for_each_span(|Span { x, y, bits }| {
-            if ages.is_empty() {
+            if age_layers.is_empty() {
                 return live_runs(bits).try_for_each(|run| {
                     visit(StateRun { x: x + run.start as i64, y, length: run.len(), state: 1 })
                 });
             }
             for (index, &word) in bits.iter().enumerate().filter(|(_, word)| **word != 0) {
-                let (x, mut words) = (x + 64 * index as i64, [word; MAX_LAYERS]);
-                words[1..].iter_mut().zip(&ages).for_each(|(word, ages)| *word = ages.word_at(x, y));
+                let x = x + 64 * index as i64;
+                let mut words = [word; MAX_LAYERS];
+                words[1..]
+                    .iter_mut()
+                    .zip(&age_layers)
+                    .for_each(|(word, age_layers)| *word = age_layers.word_at(x, y));
                 for at in bits::set_bits(word) {
-                    let state = state_from_layers(1 + ages.len(), |layer| words[layer] >> at & 1 == 1);
+                    let state = state_from_layers(1 + age_layers.len(), |layer| words[layer] >> at & 1 == 1);
                     visit(StateRun { x: x + i64::from(at), y, length: 1, state })?;
                 }
             }
@@ -65,8 +70,9 @@ const MAX_GAP: u64 = 8 * size_of::<StoredSpan>() as u64;
 impl CellSet {
     /// A copy of `cells`.
     pub fn from_cells(cells: &impl Cells) -> Self {
-        let ages = (1..cells.layers()).map(|layer| Self::from_first_layer(&Layer(cells, layer))).collect();
-        Self { age_layers: ages, ..Self::from_first_layer(cells) }
+        let age_layers =
+            (1..cells.layers()).map(|layer| Self::from_first_layer(&Layer(cells, layer))).collect();
+        Self { age_layers: age_layers, ..Self::from_first_layer(cells) }
     }
 
     fn from_first_layer(cells: &impl Cells) -> Self {
@@ -86,7 +92,7 @@ impl CellSet {
         bits::fill(words, first..first + length);
     }
 
-    /// Likewise adds cells of any state.
+    /// Adds cells of any state. They must come after all that were added before.
     pub fn push(&mut self, StateRun { x, y, length, state }: StateRun) {
         let needed = (u8::BITS - state.saturating_sub(1).leading_zeros()) as usize;
         self.age_layers.resize(self.age_layers.len().max(needed), Self::default());
@@ -95,9 +101,10 @@ impl CellSet {
         }
     }
 
-    /// Likewise adds the cells of a word that is not empty.
+    /// Adds the live cells of a word that is not empty. They must come after all that were added before.
     pub fn push_word(&mut self, x: i64, y: i64, word: u64) {
-        let (x, word) = (x + i64::from(word.trailing_zeros()), word >> word.trailing_zeros());
+        let x = x + i64::from(word.trailing_zeros());
+        let word = word >> word.trailing_zeros();
         let (words, first) = self.extend_last_span(x, y, word.ilog2() as usize + 1);
         let shifted = u128::from(word) << (first % 64);
         words[first / 64..]
@@ -106,7 +113,7 @@ impl CellSet {
             .for_each(|(word, cells)| *word |= cells);
     }
 
-    /// The last span's words, made to end with `length` cells from `(x, y)`, and the first one's place in them.
+    /// The last span's words, made to end with `length` cells from `(x, y)`, and the first one's index in them.
     #[inline]
     fn extend_last_span(&mut self, x: i64, y: i64, length: usize) -> (&mut [u64], usize) {
         let near = |last: &&StoredSpan| {
@@ -139,7 +146,8 @@ impl CellSet {
     /// Moves the cells, which stay within the range of coordinates.
     pub fn shift(&mut self, [across, down]: [i128; 2]) {
         for span in &mut self.spans {
-            (span.x, span.y) = (span.x.wrapping_add(across as i64), span.y.wrapping_add(down as i64));
+            span.x = span.x.wrapping_add(across as i64);
+            span.y = span.y.wrapping_add(down as i64);
         }
         self.age_layers.iter_mut().for_each(|layer| layer.shift([across, down]));
     }
@@ -154,7 +162,8 @@ impl CellSet {
 /// From cells in any order, which may repeat.
 impl FromIterator<(i64, i64)> for CellSet {
     fn from_iter<I: IntoIterator<Item = (i64, i64)>>(cells: I) -> Self {
-        let (mut set, mut cells) = (Self::default(), Vec::from_iter(cells));
+        let mut set = Self::default();
+        let mut cells = Vec::from_iter(cells);
         cells.sort_unstable_by_key(|&(x, y)| (y, x));
         cells.into_iter().for_each(|(x, y)| set.push_run(x, y, 1));
         set

@@ -38,8 +38,8 @@ pub struct StepRequest {
 }
 
 impl StepRequest {
-    pub fn new(from: u128, left: u128, deadline: Option<Instant>) -> Self {
-        Self { remaining: left, deadline, yield_at: None, ends_odd: (from ^ left) & 1 == 1 }
+    pub fn new(from: u128, remaining: u128, deadline: Option<Instant>) -> Self {
+        Self { remaining: remaining, deadline, yield_at: None, ends_odd: (from ^ remaining) & 1 == 1 }
     }
 
     /// Whether the present generation is odd, which matters to a rule that strobes.
@@ -47,6 +47,7 @@ impl StepRequest {
         self.ends_odd != (self.remaining & 1 == 1)
     }
 
+    /// Whether the deadline or the time to yield has come.
     pub fn should_stop(&self) -> bool {
         self.deadline.into_iter().chain(self.yield_at).min().is_some_and(|time| Instant::now() >= time)
     }

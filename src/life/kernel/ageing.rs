@@ -14,9 +14,12 @@ pub fn remove_dying(cells: &mut [u8], age: &[u8]) {
 #[inline(always)]
 pub fn advance_ages(states: u16, [occupied, living]: [&[u8]; 2], next: &mut [u8], ages: &mut [&mut [u8]]) {
     let length = next.len();
-    let (occupied, living) = (&occupied[..length], &living[..length]);
-    let (mut carry, mut expired) = ([0; BLOCK_BYTES], [0; BLOCK_BYTES]);
-    let (carry, expired) = (&mut carry[..length], &mut expired[..length]);
+    let occupied = &occupied[..length];
+    let living = &living[..length];
+    let mut carry = [0; BLOCK_BYTES];
+    let mut expired = [0; BLOCK_BYTES];
+    let carry = &mut carry[..length];
+    let expired = &mut expired[..length];
     for at in 0..length {
         carry[at] = occupied[at] & !(living[at] & next[at]);
         expired[at] = carry[at];

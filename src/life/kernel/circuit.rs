@@ -126,7 +126,8 @@ impl<S: Sweep, G: Gates> VectorTask for SweepTask<S, G> {
 pub(super) struct RowSums<V> {
     cells: V,
     /// The two neighbours alone, as the low and the high bit of their sum.
-    sides: (V, V),
+    sides_low: V,
+    sides_high: V,
     /// All three.
     low: V,
     high: V,
@@ -136,7 +137,7 @@ impl<V: Lanes> RowSums<V> {
     #[inline(always)]
     pub(super) fn new(west: V, cells: V, east: V) -> Self {
         let (low, high) = full_add(west, east, cells);
-        Self { cells, sides: (west.xor(east), west.and(east)), low, high }
+        Self { cells, sides_low: west.xor(east), sides_high: west.and(east), low, high }
     }
 }
 
@@ -161,8 +162,8 @@ impl Gates for LifeGates {
             return V::ternary_gate::<0x54>(odd, here.cells, second, odd);
         }
         // Eight neighbours total `odd + 2 * (a + b + c + d)`: 2 or 3 where exactly one of the four is set.
-        let (odd, d) = full_add(above.low, below.low, here.sides.0);
-        let (a, b, c) = (above.high, below.high, here.sides.1);
+        let (odd, d) = full_add(above.low, below.low, here.sides_low);
+        let (a, b, c) = (above.high, below.high, here.sides_high);
         let in_one_half = a.or(b).xor(c.or(d));
         in_one_half.and(a.xor(b).xor(c.xor(d))).and(odd.or(here.cells))
     }

@@ -38,8 +38,9 @@ impl<'a> Interpreter<'a> {
     /// Works on the three columns, and returns the next generation of their middle lines.
     #[inline(always)]
     pub fn run<V: Lanes>(&mut self) -> &[Line] {
-        let (program, vectors_per_line) = (self.program, MAX_VECTOR_BYTES / size_of::<V>());
-        // SAFETY: the memory holds `LINES` aligned lines from the start of each of the program's places, and
+        let program = self.program;
+        let vectors_per_line = MAX_VECTOR_BYTES / size_of::<V>();
+        // SAFETY: the memory holds `LINES` aligned lines from the start of each of the program's slots, and
         // the passes cover just those. Any bytes make a valid vector.
         unsafe {
             for pass in 0..vectors_per_line {
@@ -63,8 +64,7 @@ impl<'a> Interpreter<'a> {
                 }
                 // The last result stays in registers.
                 let mut held = [V::splat(0); LINES];
-                for &Choice { inputs: [choice, yes, no], chained_input: last, output: to } in &program.choices
-                {
+                for &Choice { inputs: [choice, yes, no], chained_input, output } in &program.choices {
                     macro_rules! each {
                         ($at:ident => $choice:expr, $yes:expr, $no:expr) => {
                             for $at in 0..LINES {
@@ -72,13 +72,13 @@ impl<'a> Interpreter<'a> {
                             }
                         };
                     }
-                    match last {
+                    match chained_input {
                         Some(0) => each!(at => held[at], *vector(yes, at), *vector(no, at)),
                         Some(1) => each!(at => *vector(choice, at), held[at], *vector(no, at)),
                         Some(_) => each!(at => *vector(choice, at), *vector(yes, at), held[at]),
                         None => each!(at => *vector(choice, at), *vector(yes, at), *vector(no, at)),
                     }
-                    if let Some(to) = to {
+                    if let Some(to) = output {
                         for (at, &result) in held.iter().enumerate() {
                             *vector(to, at) = result;
                         }
@@ -100,7 +100,8 @@ impl Drop for Interpreter<'_> {
 /// The four bits of the sum of eight.
 #[inline(always)]
 fn count_neighbours<V: Lanes>([a, b, c, d, e, f, g, h]: [V; 8]) -> [V; 4] {
-    let ((first, first_twos), (second, second_twos)) = (full_add(a, b, c), full_add(d, e, f));
+    let (first, first_twos) = full_add(a, b, c);
+    let (second, second_twos) = full_add(d, e, f);
     let (ones, last_twos) = full_add(first, second, g.xor(h));
     let (twos, fours) = full_add(first_twos, second_twos, g.and(h));
     let more_fours = twos.and(last_twos);

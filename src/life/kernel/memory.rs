@@ -51,8 +51,10 @@ pub fn release_unused<T>(list: &mut Vec<T>) {
 fn advise<T>(list: &mut Vec<T>, first: usize, advice: libc::c_int) {
     /// A multiple of every size of ordinary page.
     const PAGE: usize = 1 << 16;
-    let (start, end) = (list.as_mut_ptr().wrapping_add(first), list.as_ptr().wrapping_add(list.capacity()));
-    let (from, to) = (start.addr().next_multiple_of(PAGE), end.addr() / PAGE * PAGE);
+    let start = list.as_mut_ptr().wrapping_add(first);
+    let end = list.as_ptr().wrapping_add(list.capacity());
+    let from = start.addr().next_multiple_of(PAGE);
+    let to = end.addr() / PAGE * PAGE;
     if from + LARGE_BYTES <= to {
         // SAFETY: the pages lie within the list's own allocation. The one advice that discards their content
         // is given only for those past its last item.

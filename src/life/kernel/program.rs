@@ -8,8 +8,9 @@ use std::array::from_fn;
 
 use crate::life::rule::{CENTRE, RuleTable};
 
-/// The signals that are given: the nine cells by their bit in a [`crate::life::rule::NeighbourMask`], no cells, all
-/// cells, and the four bits of the number of neighbours. The results of choices are numbered after them.
+/// The signals that are given: the nine cells by their bit in a [`crate::life::rule::NeighbourMask`],
+/// all zeros, all ones, and the four bits of the number of neighbours. The results of choices are numbered
+/// after them.
 pub const ZEROS: usize = 9;
 pub const ONES: usize = 10;
 pub const COUNT: usize = 11;
@@ -19,10 +20,10 @@ const INPUT_SIGNALS: usize = 15;
 pub const LINES: usize = 8;
 
 /// The interpreter's memory begins with three columns of `LINES + 2` lines: the cells to the east, the cells themselves
-/// and those to the west. The nine inputs are overlapping windows on them. The other places follow.
+/// and those to the west. The nine inputs are overlapping windows on them. The other slots follow.
 pub const COLUMN: usize = LINES + 2;
 
-/// The first line of a place.
+/// The first line of a slot.
 pub const fn first_line(slot: usize) -> usize {
     if slot < ZEROS { slot % 3 * COLUMN + 2 - slot / 3 } else { 3 * COLUMN + (slot - ZEROS) * LINES }
 }
@@ -34,7 +35,7 @@ const ORDER_PREFIXES: [&[usize]; 4] =
 const NEIGHBOUR_ORDERS: [[usize; 8]; 4] =
     [[7, 3, 1, 5, 6, 0, 2, 8], [6, 0, 2, 8, 7, 3, 1, 5], [7, 6, 3, 0, 1, 2, 5, 8], [8, 7, 6, 5, 3, 2, 1, 0]];
 
-/// `if inputs[0] { inputs[1] } else { inputs[2] }`. Signals are named by where their places [`first_line`].
+/// `if inputs[0] { inputs[1] } else { inputs[2] }`. A signal is named by its [`first_line`].
 #[derive(Clone, Copy, Debug)]
 pub struct Choice {
     pub inputs: [usize; 3],
@@ -48,7 +49,7 @@ pub struct Choice {
 pub struct Program {
     pub choices: Vec<Choice>,
     pub result: usize,
-    /// A place is used again once its signal is no longer needed.
+    /// A slot is used again once its signal is no longer needed.
     pub slots: usize,
     pub needs_count: bool,
 }
@@ -86,8 +87,9 @@ impl Program {
 
     fn allocate_slots(choices: &[[usize; 3]], result: usize) -> Self {
         let last_use = |signal: usize| choices.iter().rposition(|inputs| inputs.contains(&signal));
-        let (mut slot_of, mut free, mut slots) =
-            (Vec::from_iter(0..INPUT_SIGNALS), Vec::new(), INPUT_SIGNALS);
+        let mut slot_of = Vec::from_iter(0..INPUT_SIGNALS);
+        let mut free = Vec::new();
+        let mut slots = INPUT_SIGNALS;
         let mut placed = Vec::new();
         for (index, inputs) in choices.iter().enumerate() {
             let starts = inputs.map(|signal| first_line(slot_of[signal]));

@@ -42,10 +42,12 @@ impl Sweep for Rows<'_> {
             // SAFETY: by the assertions, a vector that starts up to two bytes after `x` ends within its row,
             // `to` has `count` rows and `from` two more. Any bytes make a valid vector.
             unsafe {
-                let (from, to) = (from.as_ptr().add(x), to.as_mut_ptr().add(x + 1));
-                let (mut above, mut here) = (sums::<V>(from), sums(from.add(stride)));
+                let from = from.as_ptr().add(x);
+                let to = to.as_mut_ptr().add(x + 1);
+                let mut above = sums::<V>(from);
+                let mut here = sums(from.add(stride));
                 let write = |y: usize, cells: V| to.add(y * stride).cast::<V>().write_unaligned(cells);
-                // Three rows a turn, so that the sums come round to their own registers and need no copying.
+                // Three rows a round, so that the sums come round to their own registers and need no copying.
                 for round in 0..count / 3 {
                     let y = 3 * round;
                     let below = sums(from.add((y + 2) * stride));
@@ -58,7 +60,8 @@ impl Sweep for Rows<'_> {
                 for y in count / 3 * 3..count {
                     let below = sums(from.add((y + 2) * stride));
                     write(y, gates.next(above, here, below));
-                    (above, here) = (here, below);
+                    above = here;
+                    here = below;
                 }
             }
         }
@@ -71,7 +74,8 @@ impl Sweep for Rows<'_> {
 unsafe fn sums<V: Lanes>(west: *const u8) -> RowSums<V> {
     // SAFETY: the caller's promise.
     unsafe {
-        let (cells, east) = (west.add(1).cast::<V>(), west.add(2).cast::<V>());
+        let cells = west.add(1).cast::<V>();
+        let east = west.add(2).cast::<V>();
         RowSums::new(west.cast::<V>().read_unaligned(), cells.read_unaligned(), east.read_unaligned())
     }
 }
@@ -85,7 +89,8 @@ impl VectorTask for RowsTask<'_> {
     #[inline(always)]
     fn run<V: Lanes>(self) {
         let RowsTask(program, Rows { from, to, stride, length }) = self;
-        let (mut interpreter, count) = (Interpreter::new(program), to.len() / stride);
+        let mut interpreter = Interpreter::new(program);
+        let count = to.len() / stride;
         for top in (0..count).step_by(LINES) {
             let rows = LINES.min(count - top);
             for x in (0..length).step_by(MAX_VECTOR_BYTES) {

@@ -1,4 +1,4 @@
-//! The sweep over a square of 64 x 64 cells, which is a tile with its rim, or four of HashLife's leaves.
+//! The sweep over a square of 64 x 64 cells, which is a tile with its halo, or four of HashLife's leaves.
 
 use std::array::from_fn;
 
@@ -10,6 +10,14 @@ use crate::life::layers::MAX_LAYERS;
 
 /// Cell `(x, y)` is bit `x` of `[y % 16][y / 16]`: each vector holds four rows that lie 16 apart, so the
 /// rows above and below them are simply the vectors before and after.
+///
+/// ```text
+///             lane 0   lane 1   lane 2   lane 3
+/// vector 0    row 0    row 16   row 32   row 48
+/// vector 1    row 1    row 17   row 33   row 49
+///  ..
+/// vector 15   row 15   row 31   row 47   row 63
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(align(64))]
 pub struct Square(pub [[u64; 4]; 16]);
@@ -40,8 +48,8 @@ impl Square {
 pub type SquareRing = [Square; 3];
 
 impl Kernel {
-    /// Advances the first squares of `films`, one film a layer, from an `odd` generation or an even one. With
-    /// each generation, one more ring at the edge is rubbish.
+    /// Advances the first squares of `rings`, one a layer, from an `odd` generation or an even one. With
+    /// each generation, one more line of cells at each edge is garbage.
     #[inline(always)]
     pub(in crate::life) fn step_square(
         self,
@@ -63,7 +71,8 @@ impl Kernel {
         let [cells, ages @ ..] = rings else { return };
         let mut living = Square::default();
         for generation in 0..generations {
-            let (now, next) = (generation % 3, (generation + 1) % 3);
+            let now = generation % 3;
+            let next = (generation + 1) % 3;
             let [from, to, scratch] =
                 cells.get_disjoint_mut([now, next, 3 - now - next]).expect("three squares");
             let step = |from: &mut Square, to: &mut Square, scratch| match circuit
@@ -110,12 +119,13 @@ impl Sweep for SquareSweep<'_> {
 
     #[inline(always)]
     fn run<V: Lanes>(self, gates: impl Gates) {
-        let SquareSweep([from, to, scratch], generations) = self;
-        let (mut from, mut to, mut scratch) = (&mut from.0, &mut to.0, &mut scratch.0);
+        let SquareSweep([Square(from), Square(to), Square(scratch)], generations) = self;
+        let [mut from, mut to, mut scratch] = [from, to, scratch];
         for _ in 0..generations {
             let first = V::Quad::load(from[0]);
-            let (mut above, mut here) = (sums(V::Quad::load(from[15]).to_next_lanes()), sums(first));
-            // Three rows a turn, so that the sums come round to their own registers and need no copying.
+            let mut above = sums(V::Quad::load(from[15]).to_next_lanes());
+            let mut here = sums(first);
+            // Three rows a round, so that the sums come round to their own registers and need no copying.
             for round in 0..5 {
                 let index = 3 * round;
                 let below = sums(V::Quad::load(from[index + 1]));
@@ -160,7 +170,8 @@ impl VectorTask for SquareTask<'_> {
             columns[2 * COLUMN + line] = Line(from_fn(|word| cells[word] << 1));
         }
         for (line, Line(words)) in interpreter.run::<V>().iter().enumerate() {
-            (to.0[line], to.0[line + LINES]) = (from_fn(|word| words[word]), from_fn(|word| words[4 + word]));
+            to.0[line] = from_fn(|word| words[word]);
+            to.0[line + LINES] = from_fn(|word| words[4 + word]);
         }
     }
 }

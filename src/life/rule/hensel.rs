@@ -19,7 +19,8 @@ const EXAMPLES: [&str; 4] = [
 static LETTERS: LazyLock<[char; 512]> = LazyLock::new(|| {
     let mut letters = [' '; 512];
     for example in EXAMPLES.iter().flat_map(|examples| examples.split(' ')) {
-        let (letter, places) = (char::from(example.as_bytes()[0]), &example.as_bytes()[1..]);
+        let letter = char::from(example.as_bytes()[0]);
+        let places = &example.as_bytes()[1..];
         for (rotation, direction) in
             [0, 2, 4, 6].into_iter().flat_map(|rotation| [(rotation, 1), (rotation, 7)])
         {

@@ -12,7 +12,13 @@ pub use parse::RuleError;
 pub use presets::{RulePreset, presets};
 pub use spec::RuleSpec;
 
-/// Nine cells as bits, from high to low: NW, N, NE, W, the cell itself, E, SW, S, SE.
+/// A cell and its eight neighbours as bits, in the order of Golly's `MAP` rules.
+///
+/// ```text
+/// NW N NE      bit 8 7 6
+/// W  C E           5 4 3
+/// SW S SE          2 1 0
+/// ```
 pub type NeighbourMask = u16;
 /// The cell itself among the nine.
 pub const CENTRE: NeighbourMask = 0b000_010_000;
@@ -48,7 +54,16 @@ impl Neighbourhood {
     }
 }
 
-/// A set of the 512 values of [`NeighbourMask`].
+/// A set of the 512 values of [`NeighbourMask`], one bit each.
+///
+/// ```text
+/// mask bit   8  7  6  | 5  4  3  2  1  0
+/// cell       NW N  NE | W  C  E  SW S  SE
+///            the word | the bit in that word
+/// ```
+///
+/// Any rule of nine cells fits these 64 bytes, so rules are copied freely and are equal whatever their
+/// spelling, and the kernel's compiler can work on 64 cases at once.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct RuleTable(pub [u64; 8]);
 
@@ -79,7 +94,8 @@ pub struct Rule {
 impl Rule {
     /// Conway's B3/S23.
     pub const LIFE: Rule = {
-        let (mut table, mut cells) = ([0; 8], 0 as NeighbourMask);
+        let mut table = [0; 8];
+        let mut cells = 0 as NeighbourMask;
         while cells <= ALL {
             let lives = (cells & !CENTRE).count_ones() == 3 || cells.count_ones() == 3;
             table[cells as usize / 64] |= (lives as u64) << (cells % 64);
@@ -153,7 +169,7 @@ impl Rule {
         Ok(self)
     }
 
-    /// The gallery's entry for this rule.
+    /// The preset for this rule, if it has one.
     pub fn preset(self) -> Option<&'static RulePreset> {
         presets().iter().find(|named| named.rule == self)
     }

@@ -100,8 +100,8 @@ fn split_birth_survival(word: &str) -> Option<(&str, &str)> {
         _ if word.contains('/') => (second, first),
         _ => return None,
     };
-    let (birth, survival) =
-        (birth.strip_prefix('b').unwrap_or(birth), survival.strip_prefix('s').unwrap_or(survival));
+    let birth = birth.strip_prefix('b').unwrap_or(birth);
+    let survival = survival.strip_prefix('s').unwrap_or(survival);
     let is_conditions = |half: &str| {
         half.chars().next().is_none_or(|first| first.is_ascii_digit())
             && half.chars().all(|c| matches!(c, '0'..='9' | '-' | 'a' | 'c'..='r' | 't'..='z'))
@@ -126,7 +126,8 @@ fn parse_conditions(half: &str, neighbourhood: Neighbourhood, typed: &str) -> Re
                 "a non-totalistic rule on fewer than eight neighbours",
             ));
         }
-        let (all, named) = (hensel::letters(count), written.strip_prefix('-').unwrap_or(written));
+        let all = hensel::letters(count);
+        let named = written.strip_prefix('-').unwrap_or(written);
         if let Some(letter) = named.chars().find(|&letter| !all.contains(letter)) {
             return Err(RuleError::UnknownLetter(typed.to_owned(), count, letter));
         }

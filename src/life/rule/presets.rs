@@ -23,7 +23,7 @@ pub struct RulePreset {
 pub fn presets() -> &'static [RulePreset] {
     static PRESETS: LazyLock<Vec<RulePreset>> = LazyLock::new(|| {
         let lines = include_str!("../../../assets/rules.tsv").lines().skip(1);
-        lines.map(|line| parse_preset(line).expect("a test reads the whole gallery")).collect()
+        lines.map(|line| parse_preset(line).expect("a test reads every preset")).collect()
     });
     &PRESETS
 }

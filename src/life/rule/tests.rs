@@ -67,7 +67,7 @@ fn the_letters_name_every_shape() {
 }
 
 #[test]
-fn the_gallery_names_each_rule_once() {
+fn each_preset_has_a_rule_of_its_own() {
     assert!(presets().len() >= 25);
     for preset in presets() {
         assert_eq!(preset.name.parse::<RuleSpec>().unwrap().rule.preset().unwrap().name, preset.name);

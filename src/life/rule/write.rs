@@ -27,7 +27,8 @@ impl Rule {
                         .matches(|c| cases.iter().any(|&cells| hensel::letter(cells) == c))
                         .collect()
                 };
-                let (living, dying) = (with(true), with(false));
+                let living = with(true);
+                let dying = with(false);
                 let is_isotropic = !living.contains(|letter| dying.contains(letter));
                 let shorter = if dying.len() + 1 < living.len() { format!("-{dying}") } else { living };
                 is_isotropic.then(|| format!("{count}{shorter}"))

@@ -18,7 +18,7 @@ pub(super) enum AnyEngine {
     HashLife(HashLife),
 }
 
-/// Does the same with any engine. HashLife's cells are its tree's.
+/// Evaluates an expression on the cells of any engine. HashLife's cells are its tree's.
 macro_rules! with_cells {
     ($active:expr, $cells:ident => $action:expr) => {
         match $active {

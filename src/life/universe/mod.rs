@@ -44,7 +44,8 @@ impl Universe {
     ) -> Result<(Self, u128), EngineError> {
         let Pattern { ref cells, rule, topology, generation, .. } = *pattern;
         // What the pattern itself takes counts only while both exist.
-        let (pattern_bytes, limits) = (limits.in_use, Limits { in_use: 0, ..limits });
+        let pattern_bytes = limits.in_use;
+        let limits = Limits { in_use: 0, ..limits };
         let config = EngineConfig { rule, topology, limits };
         let (active, outside) = if let Some(original) = cells.as_quadtree() {
             let mut tree = original.duplicate();
@@ -75,7 +76,8 @@ impl Universe {
     ) -> Result<AnyEngine, EngineError> {
         let EngineConfig { rule, topology, limits } = *config;
         let blocks = cells.block_count();
-        let (sparse, cap) = (Tiles::bytes_for(blocks, rule), u128::from(limits.memory));
+        let sparse = Tiles::bytes_for(blocks, rule);
+        let cap = u128::from(limits.memory);
         let is_too_large = blocks.saturating_mul(BLOCK_BYTES) > cap;
         let dense_is_best = || {
             let dense = Dense::bytes_for(cells, topology, rule);
@@ -117,7 +119,8 @@ impl Universe {
     /// Changes the rule and keeps the cells. Returns how many dying ones it has no state for, and drops.
     pub fn set_rule(&mut self, rule: Rule) -> Result<u128, EngineError> {
         if rule.states() == self.rule().states() {
-            (self.config.rule, self.selector) = (rule, EngineSelector::default());
+            self.config.rule = rule;
+            self.selector = EngineSelector::default();
             self.active.set_rule(rule);
             return Ok(0);
         }
@@ -205,7 +208,7 @@ impl Universe {
     }
 
     /// Advances by `generations`, or by as many as can be done before `deadline`, and returns how many
-    /// that were. Every call gets some work done. A generation that is cut off stays out of sight, and the
+    /// that were. Every call gets some work done. A generation that is cut off stays hidden, and the
     /// next call goes on with it. After an error, the universe holds the last generation that it reached.
     pub fn advance(&mut self, generations: u128, deadline: Option<Instant>) -> Result<u128, EngineError> {
         self.advance_with_clock(generations, deadline, &SystemClock)

@@ -15,7 +15,7 @@ use crate::life::{Cells, Engine, Topology};
 
 /// The share of a run's time that may go to timing copies.
 const PROBING_SHARE: f64 = 0.04;
-/// The share that HashLife may fall behind by. A machine repeats only after a whole period, which is worth
+/// The share that HashLife may fall behind by. A construction repeats only after a whole period, which is worth
 /// waiting for; a soup that is still thinning out does not repeat at all.
 const HASHLIFE_SHARE: f64 = 0.2;
 const HASHLIFE_SHARE_WHILE_THINNING: f64 = 0.03;
@@ -222,8 +222,8 @@ impl EngineSelector {
             self.lost_to_hashlife *= 2.0;
             return active.engine();
         }
-        (self.baseline, self.behind) =
-            (Some(Baseline { engine: active.engine(), pace, is_fresh: true }), Timing::default());
+        self.baseline = Some(Baseline { engine: active.engine(), pace, is_fresh: true });
+        self.behind = Timing::default();
         Engine::HashLife
     }
 
@@ -243,7 +243,9 @@ impl EngineSelector {
         let mut baseline = self.baseline.unwrap_or(guess);
         self.behind.add(recent);
         if self.behind.seconds <= self.behind.generations * baseline.pace {
-            (self.behind, self.has_led, baseline.is_fresh) = (Timing::default(), true, false);
+            self.behind = Timing::default();
+            self.has_led = true;
+            baseline.is_fresh = false;
         }
         // Once HashLife has shown its worth, the step under way counts as done: it is left only when it is
         // behind for certain.
@@ -272,7 +274,9 @@ impl EngineSelector {
         self.baseline = Some(baseline);
         if baseline.is_fresh && has_lost(self, baseline) {
             self.lost_to_hashlife += self.behind.seconds - self.behind.generations * baseline.pace;
-            (self.baseline, self.behind, self.has_led) = (None, Timing::default(), false);
+            self.baseline = None;
+            self.behind = Timing::default();
+            self.has_led = false;
             return baseline.engine;
         }
         Engine::HashLife
@@ -316,7 +320,8 @@ fn measure_pace(engine: Engine, context: &Context<impl Clock>) -> Option<f64> {
     let mut copy = config.build(engine, active, active.bytes()).ok()?;
     // At first every tile is awake, and the dense engine's memory is untouched.
     clock.run(&mut copy, &mut StepRequest::new(0, 2, None)).ok()?;
-    let (began, mut generations) = (clock.now(), 0.0);
+    let began = clock.now();
+    let mut generations = 0.0;
     while generations == 0.0 || generations < 256.0 && clock.since(began) < Duration::from_micros(200) {
         clock.run(&mut copy, &mut StepRequest::new(0, 8, None)).ok()?;
         generations += 8.0;

@@ -3,7 +3,7 @@
 use super::store::{BlockId, EMPTY, Store, UNKNOWN, leaf_id, leaf_index};
 use crate::life::kernel::memory;
 
-/// A set of indices that can tell each member's place among the members.
+/// A set of indices that can tell each member's rank among the members.
 struct MarkSet {
     words: Vec<u64>,
     before: Vec<u32>,
@@ -50,15 +50,18 @@ impl MarkSet {
 
 impl Store {
     /// Keeps `roots` with their parts, and with `futures` also all that is remembered of those. Every id
-    /// changes: `roots` are updated, and any other is void.
+    /// changes: `roots` are updated, and any other is no longer valid.
     pub fn collect_garbage(&mut self, roots: &mut [BlockId], futures: bool) {
-        let (mut nodes, mut leaves) =
-            (MarkSet::new(self.nodes.entries.len()), MarkSet::new(self.leaves.entries.len()));
+        let mut nodes = MarkSet::new(self.nodes.entries.len());
+        let mut leaves = MarkSet::new(self.leaves.entries.len());
         let mut stack = roots.to_vec();
         while let Some(id) = stack.pop() {
             if let Some(index) = leaf_index(id) {
                 leaves.insert(index);
-            } else if nodes.insert(id as usize) {
+                continue;
+            }
+            let is_new = nodes.insert(id as usize);
+            if is_new {
                 let node = self.node(id);
                 stack.extend(node.quarters);
                 stack.extend(

@@ -5,7 +5,7 @@ use std::array::from_fn;
 use rustc_hash::FxHashMap;
 
 use super::{
-    BlockId, Corner, EMPTY, LEAF_LEVEL, Leaf, Quadtree, Store, overlap, quarter_corner, root_corner,
+    BlockId, Corner, EMPTY, LEAF_LEVEL, Leaf, Quadtree, Store, intersects, quarter_corner, root_corner,
 };
 use crate::life::cells::Layer;
 use crate::life::{Cells, Limits, OutOfMemory, Rect, Span, bits, layers};
@@ -40,7 +40,8 @@ impl Quadtree {
             }
             let copied = if level == LEAF_LEVEL {
                 let (first, others) = from.unstack(id);
-                let (first, others) = (to.add_leaf(*from.leaf(first)), copy(from, to, others, level, memo));
+                let first = to.add_leaf(*from.leaf(first));
+                let others = copy(from, to, others, level, memo);
                 to.stack(first, others)
             } else {
                 let quarters = from.quarters(id).map(|quarter| copy(from, to, quarter, level - 1, memo));
@@ -49,19 +50,21 @@ impl Quadtree {
             memo.insert(id, copied);
             copied
         }
-        let (mut store, mut memo) = (Store::default(), FxHashMap::from_iter([(EMPTY, EMPTY)]));
+        let mut store = Store::default();
+        let mut memo = FxHashMap::from_iter([(EMPTY, EMPTY)]);
         let root = copy(&self.store, &mut store, self.root, self.level, &mut memo);
         Self { store, root, ..*self }
     }
 
-    /// Adds `cells` in places that are dead.
+    /// Adds `cells` where all cells are dead.
     pub fn add(&mut self, cells: &impl Cells, limits: Limits) -> Result<(), OutOfMemory> {
         self.layers = self.layers.max(cells.layers());
         (0..cells.layers()).try_for_each(|layer| self.add_layer(layer, &Layer(cells, layer), limits))
     }
 
     fn add_layer(&mut self, layer: usize, cells: &impl Cells, limits: Limits) -> Result<(), OutOfMemory> {
-        let (mut blocks, mut level) = (self.build_leaves(cells, limits)?, LEAF_LEVEL);
+        let mut blocks = self.build_leaves(cells, limits)?;
+        let mut level = LEAF_LEVEL;
         for (_, id) in &mut blocks {
             *id = (0..layer).fold(*id, |others, _| self.store.stack(EMPTY, others));
         }
@@ -78,7 +81,8 @@ impl Quadtree {
                 .map(|siblings| (parent(&siblings[0]), self.join_siblings(siblings, 0)))
                 .collect();
             limits.check_usage(self.store.bytes() + size_of_val(&blocks[..]) as u64)?;
-            (blocks, level) = (parents, level + 1);
+            blocks = parents;
+            level = level + 1;
         }
         let added = self.join_siblings(&blocks, 1);
         self.grow_to(level + 1);
@@ -97,7 +101,9 @@ impl Quadtree {
 
     /// Spans come row by row, so only one strip of leaves is open at a time.
     fn build_leaves(&mut self, cells: &impl Cells, limits: Limits) -> Result<Vec<PlacedBlock>, OutOfMemory> {
-        let (mut placed, mut strip, mut open) = (Vec::new(), FxHashMap::<i64, Leaf>::default(), 0);
+        let mut placed = Vec::new();
+        let mut strip = FxHashMap::<i64, Leaf>::default();
+        let mut open = 0;
         let mut close = |strip: &mut FxHashMap<i64, Leaf>, row: i64, store: &mut Store| {
             placed.extend(strip.drain().map(|(column, leaf)| ((row, column), store.add_leaf(leaf))));
             store.bytes() + size_of_val(&placed[..]) as u64
@@ -133,7 +139,8 @@ impl Quadtree {
                 .store
                 .combine([id, added], &|[ours, theirs]| Leaf(from_fn(|i| ours.0[i] | theirs.0[i])));
         }
-        let (ours, theirs) = (self.store.quarters(id), self.store.quarters(added));
+        let ours = self.store.quarters(id);
+        let theirs = self.store.quarters(added);
         let quarters = from_fn(|quarter| self.union(ours[quarter], theirs[quarter], level - 1));
         self.store.join(quarters)
     }
@@ -145,18 +152,18 @@ impl Quadtree {
                 let mut cell = Leaf::default();
                 cell.add((y & 31) as usize, 1 << (x & 31));
                 let edited: [Leaf; layers::MAX_LAYERS] = from_fn(|layer| {
-                    let (old, new) =
-                        (store.layer(id, layer), if layers::has_state(layer, state) { !0 } else { 0 });
+                    let old = store.layer(id, layer);
+                    let new = if layers::has_state(layer, state) { !0 } else { 0 };
                     Leaf(from_fn(|i| old.0[i] & !cell.0[i] | new & cell.0[i]))
                 });
                 return store.add_layers(edited.into_iter());
             }
-            let (mut quarters, quarter) =
-                (store.quarters(id), ((y >> (level - 1) & 1) * 2 + (x >> (level - 1) & 1)) as usize);
+            let mut quarters = store.quarters(id);
+            let quarter = ((y >> (level - 1) & 1) * 2 + (x >> (level - 1) & 1)) as usize;
             quarters[quarter] = set(store, quarters[quarter], level - 1, [x, y], state);
             store.join(quarters)
         }
-        while !overlap(root_corner(self.level), self.level, Rect::cell(x, y)).0 {
+        while !intersects(root_corner(self.level), self.level, Rect::cell(x, y)) {
             self.grow_to(self.level + 1);
         }
         let [left, top] = root_corner(self.level);
@@ -179,7 +186,8 @@ impl Quadtree {
             let kept = if level == LEAF_LEVEL {
                 // From the low bit up: whether the age so far is above that of the last state.
                 let too_old = (1..layers::MAX_LAYERS).fold([0; 16], |above, layer| {
-                    let (age, is_set) = (store.layer(id, layer).0, (states - 2) >> (layer - 1) & 1 == 1);
+                    let Leaf(age) = store.layer(id, layer);
+                    let is_set = (states - 2) >> (layer - 1) & 1 == 1;
                     from_fn(|i| if is_set { above[i] & age[i] } else { above[i] | age[i] })
                 });
                 store.combine([id], &|[leaf]| Leaf(from_fn(|i| leaf.0[i] & !too_old[i])))
@@ -200,7 +208,7 @@ impl Quadtree {
         self.clip(self.root, self.level, root_corner(self.level), rect, &mut FxHashMap::default())
     }
 
-    /// Along an edge, the same block is cut in the same way again and again: `done` remembers those.
+    /// Along an edge, the same block is cut in the same way again and again: `memo` remembers those.
     fn clip(
         &mut self,
         id: BlockId,
@@ -209,18 +217,21 @@ impl Quadtree {
         rect: Rect,
         memo: &mut FxHashMap<(BlockId, [bool; 4]), BlockId>,
     ) -> BlockId {
-        match overlap(corner, level, rect) {
-            (false, _) => return EMPTY,
-            (_, all) if all || id == EMPTY => return id,
-            _ => {}
+        if id == EMPTY || !intersects(corner, level, rect) {
+            return EMPTY;
         }
-        let ([x, y], side) = (corner, 1 << level);
+        let [x, y] = corner;
+        let side = 1 << level;
+        // The sides on which the block sticks out.
         let cuts = [
             x < rect.left.into(),
             y < rect.top.into(),
             x + side - 1 > rect.right.into(),
             y + side - 1 > rect.bottom.into(),
         ];
+        if cuts == [false; 4] {
+            return id;
+        }
         if let Some(&clipped) = memo.get(&(id, cuts)) {
             return clipped;
         }
@@ -228,10 +239,8 @@ impl Quadtree {
             let within = |first: i64, last: i64, start: i128| {
                 (0..32).filter(move |&at| (first.into()..=last.into()).contains(&(start + at as i128)))
             };
-            let (columns, mut mask) = (
-                within(rect.left, rect.right, x).fold(0u32, |mask, at: usize| mask | 1 << at),
-                Leaf::default(),
-            );
+            let columns = within(rect.left, rect.right, x).fold(0u32, |mask, at: usize| mask | 1 << at);
+            let mut mask = Leaf::default();
             within(rect.top, rect.bottom, y).for_each(|row| mask.add(row, columns));
             self.store.combine([id], &|[leaf]| Leaf(from_fn(|i| leaf.0[i] & mask.0[i])))
         } else {

@@ -54,7 +54,8 @@ impl<T: Interned> InternTable<T> {
     #[inline(always)]
     pub fn intern(&mut self, key: T::Key, hash: u64) -> u32 {
         let mask = self.slots.len() - 1;
-        let (mut at, tag) = (hash as usize & mask, (hash >> 32) as u32 & !mask as u32);
+        let mut at = hash as usize & mask;
+        let tag = (hash >> 32) as u32 & !mask as u32;
         while self.slots[at] != 0 {
             let index = self.slots[at] ^ tag;
             if index as usize <= mask && *self.entries[index as usize].key() == key {

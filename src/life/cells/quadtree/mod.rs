@@ -38,14 +38,11 @@ fn quarter_corner([x, y]: Corner, level: u32, quarter: usize) -> Corner {
     [x + ((quarter as i128 & 1) << (level - 1)), y + ((quarter as i128 >> 1) << (level - 1))]
 }
 
-/// Whether a block has any cell in `rect`, and whether it has all.
-fn overlap([x, y]: Corner, level: u32, rect: Rect) -> (bool, bool) {
+/// Whether a block has any cell in `rect`.
+fn intersects([x, y]: Corner, level: u32, rect: Rect) -> bool {
     let [left, top, right, bottom] = [rect.left, rect.top, rect.right, rect.bottom].map(i128::from);
-    let (last_x, last_y) = (x + (1 << level) - 1, y + (1 << level) - 1);
-    (
-        x <= right && last_x >= left && y <= bottom && last_y >= top,
-        x >= left && last_x <= right && y >= top && last_y <= bottom,
-    )
+    let side = 1 << level;
+    x <= right && x + side > left && y <= bottom && y + side > top
 }
 
 impl Default for Quadtree {
@@ -73,7 +70,8 @@ impl Quadtree {
             let grown = from_fn(|corner| {
                 self.store.join(from_fn(|at| if at == 3 - corner { quarters[corner] } else { EMPTY }))
             });
-            (self.root, self.level) = (self.store.join(grown), self.level + 1);
+            self.root = self.store.join(grown);
+            self.level = self.level + 1;
         }
     }
 
@@ -87,7 +85,8 @@ impl Quadtree {
             if (0..4).any(outer) {
                 return;
             }
-            (self.root, self.level) = (self.store.middle(quarters, self.level - 1), self.level - 1);
+            self.root = self.store.middle(quarters, self.level - 1);
+            self.level = self.level - 1;
         }
     }
 

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use rustc_hash::FxHashMap;
 
-use super::{BlockId, Corner, EMPTY, LEAF_LEVEL, Quadtree, UNKNOWN, overlap, quarter_corner, root_corner};
+use super::{BlockId, Corner, EMPTY, LEAF_LEVEL, Quadtree, UNKNOWN, intersects, quarter_corner, root_corner};
 use crate::life::{Cells, Rect, Span, bits, layers};
 
 /// Counts that have been worked out for blocks.
@@ -17,7 +17,7 @@ impl Quadtree {
         self.population_of(self.root)
     }
 
-    /// The same for another root of this level.
+    /// The number of live cells under another root of this level.
     pub fn population_of(&self, root: BlockId) -> u128 {
         self.count(root, self.level, &mut CountMemo::default())
     }
@@ -44,7 +44,7 @@ impl Quadtree {
         })
     }
 
-    /// `known` has a place for every node. A rough count is enough, and keeps it small.
+    /// `known` has an entry for every node. A rough count is enough, and keeps it small.
     fn count_leaves(&self, id: BlockId, level: u32, known: &mut [f32]) -> f32 {
         if id == EMPTY || level == LEAF_LEVEL {
             return f32::from(id != EMPTY);
@@ -69,7 +69,8 @@ impl Quadtree {
 
     /// Goes down the tree with the distinct blocks of the first or last strip that holds anything.
     fn outermost(&self, axis: usize, last: bool) -> i128 {
-        let (mut strip, mut start) = (vec![self.root], root_corner(self.level)[axis]);
+        let mut strip = vec![self.root];
+        let mut start = root_corner(self.level)[axis];
         for level in (LEAF_LEVEL..self.level).rev() {
             let half = |far: bool| -> Vec<BlockId> {
                 let quarters = strip.iter().flat_map(|&id| self.store.quarters(id).into_iter().enumerate());
@@ -83,7 +84,8 @@ impl Quadtree {
                 .unwrap_or_else(|| (!last, half(!last)));
             next.sort_unstable();
             next.dedup();
-            (strip, start) = (next, start + (i128::from(far) << level));
+            strip = next;
+            start = start + (i128::from(far) << level);
         }
         let rows = strip.iter().flat_map(|&id| (0..32).map(move |y| (y, self.store.leaf(id).row(y))));
         let lines =
@@ -131,7 +133,7 @@ impl Quadtree {
             self.store.quarters(id).into_iter().enumerate().filter(|&(_, quarter)| quarter != EMPTY)
         {
             let corner = quarter_corner(corner, level, at);
-            if !overlap(corner, level - 1, rect).0 {
+            if !intersects(corner, level - 1, rect) {
                 continue;
             } else if level - 1 <= lowest {
                 visit(quarter, level - 1, corner);

@@ -11,15 +11,17 @@ impl Quadtree {
         let farthest = by[0].unsigned_abs().max(by[1].unsigned_abs()).max(1);
         let level = self.level.max(farthest.ilog2() + 2) + 1;
         self.grow_to(level + 1);
-        let (quarters, offset) = (self.store.quarters(self.root), by.map(|by| (1 << (level - 1)) - by));
+        let quarters = self.store.quarters(self.root);
+        let offset = by.map(|by| (1 << (level - 1)) - by);
         let mut shifter = Shifter { store: &mut self.store, offset, limits, memo: FxHashMap::default() };
-        (self.root, self.level) = (shifter.cut(quarters, level)?, level);
+        self.root = shifter.cut(quarters, level)?;
+        self.level = level;
         self.shrink();
         Ok(())
     }
 }
 
-/// Cuts a block out of four of its own size. The place is the same throughout a level, so each four are cut once.
+/// Cuts a block out of four of its own size. The offset is the same throughout a level, so each four are cut once.
 struct Shifter<'a> {
     store: &'a mut Store,
     offset: [i128; 2],
@@ -43,10 +45,8 @@ impl Shifter<'_> {
                 leaf
             })
         } else {
-            let ([x, y], sixteen) = (
-                self.offset.map(|offset| (offset >> (level - 1) & 1) as usize),
-                four.map(|id| self.store.quarters(id)),
-            );
+            let [x, y] = self.offset.map(|offset| (offset >> (level - 1) & 1) as usize);
+            let sixteen = four.map(|id| self.store.quarters(id));
             let at = |x: usize, y: usize| sixteen[y / 2 * 2 + x / 2][y % 2 * 2 + x % 2];
             let mut quarters = [EMPTY; 4];
             for (quarter, (x, y)) in quarters.iter_mut().zip([(x, y), (x + 1, y), (x, y + 1), (x + 1, y + 1)])
@@ -72,7 +72,8 @@ mod tests {
 
     #[test]
     fn every_cell_moves_by_the_distance() {
-        let (rng, limits) = (&mut seeded_rng(1), Limits::default());
+        let rng = &mut seeded_rng(1);
+        let limits = Limits::default();
         for scale in [0, 1, 3, 6, 9, 30, 61].into_iter().cycle().take(70) {
             let [x, y, across, down] = [(); 4].map(|()| rng.random_range(-1i64 << scale..1 << scale));
             let cells: Vec<_> = Rect::cell(x, y)

@@ -5,7 +5,15 @@ use std::sync::atomic::AtomicU32;
 
 use super::intern::{InternTable, Interned, mix};
 
-/// A block of `2^level` cells each way. 0 is the empty block of any level; leaves have the high bit set.
+/// A block of `2^level` cells each way. 0 is the empty block of any level.
+///
+/// ```text
+/// bit   31 | 30 .. 0
+///        1 | index among the leaves
+///        0 | index among the nodes
+/// ```
+///
+/// The collector can so tell a leaf from a node without knowing its level.
 pub type BlockId = u32;
 pub const EMPTY: BlockId = 0;
 const LEAF_BIT: BlockId = 1 << 31;
@@ -18,8 +26,18 @@ pub const LEAF_LEVEL: u32 = 5;
 /// The empty leaf by its index, as no block names it.
 const STACK: BlockId = LEAF_BIT;
 
-/// 32 x 32 cells. Word `i` holds row `i` in its low half and row `16 + i` in its high half, which is nearly
-/// how the kernel's square wants them.
+/// 32 x 32 cells, in two cache lines. Column `x` is bit `x` of its row.
+///
+/// ```text
+///            bits 63 .. 32 | 31 .. 0
+/// word 0            row 16 | row 0
+/// word 1            row 17 | row 1
+///  ..
+/// word 15           row 31 | row 15
+/// ```
+///
+/// The kernel's square keeps rows that lie 16 apart in one vector too, so word `i` of four leaves becomes its
+/// vector `i` with a few shifts and masks.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(64))]
 pub struct Leaf(pub [u64; 16]);
@@ -70,7 +88,13 @@ impl Interned for Leaf {
 }
 
 /// A block above the leaves. Half a cache line, so that finding it also fetches what is remembered of it.
-#[repr(align(32))]
+///
+/// ```text
+/// byte  0    4    8    12   16       20            24          28           32
+///       | NW | NE | SW | SE | future | near_future | near_step | population |
+///       <---- the key ----> <------------ UNKNOWN until computed ---------->
+/// ```
+#[repr(C, align(32))]
 pub struct Node {
     /// North-west, north-east, south-west, south-east.
     pub quarters: [BlockId; 4],
@@ -122,7 +146,7 @@ impl Default for Store {
     }
 }
 
-/// A leaf's place in its table, or `None` for a node.
+/// A leaf's index in its table, or `None` for a node.
 #[inline(always)]
 pub(super) fn leaf_index(id: BlockId) -> Option<usize> {
     (id & LEAF_BIT != 0).then_some((id ^ LEAF_BIT) as usize)
@@ -164,24 +188,32 @@ impl Store {
     /// The first layer of a block of the leaves' level.
     #[inline(always)]
     pub fn leaf(&self, id: BlockId) -> &Leaf {
-        &self.leaves.entries[(self.unstack(id).0 & !LEAF_BIT) as usize]
+        let (first, _) = self.unstack(id);
+        &self.leaves.entries[(first & !LEAF_BIT) as usize]
     }
 
-    /// Such a block's first layer, and the stack of its others.
+    /// Splits a block of the leaves' level into its first layer and the stack of its others.
     #[inline(always)]
     pub fn unstack(&self, id: BlockId) -> (BlockId, BlockId) {
         if id as i32 > 0 { (self.quarters(id)[0], self.quarters(id)[1]) } else { (id, EMPTY) }
     }
 
-    /// The reverse.
+    /// The stack of all layers but the first, of a block of the leaves' level.
+    #[inline(always)]
+    pub fn upper_layers(&self, id: BlockId) -> BlockId {
+        let (_, others) = self.unstack(id);
+        others
+    }
+
+    /// The block of the leaves' level with this first layer, and this stack of others.
     #[inline(always)]
     pub fn stack(&mut self, first: BlockId, others: BlockId) -> BlockId {
         if others == EMPTY { first } else { self.join([first, others, EMPTY, STACK]) }
     }
 
-    /// Any layer of such a block.
+    /// Any layer of a block of the leaves' level.
     pub fn layer(&self, id: BlockId, layer: usize) -> &Leaf {
-        self.leaf((0..layer).fold(id, |id, _| self.unstack(id).1))
+        self.leaf((0..layer).fold(id, |id, _| self.upper_layers(id)))
     }
 
     /// The block of these layers.
@@ -198,8 +230,8 @@ impl Store {
         ids: [BlockId; N],
         make: &impl Fn([&Leaf; N]) -> Leaf,
     ) -> BlockId {
-        let (first, others) =
-            (self.add_leaf(make(ids.map(|id| self.leaf(id)))), ids.map(|id| self.unstack(id).1));
+        let first = self.add_leaf(make(ids.map(|id| self.leaf(id))));
+        let others = ids.map(|id| self.upper_layers(id));
         let others = if others == [EMPTY; N] { EMPTY } else { self.combine(others, make) };
         self.stack(first, others)
     }
@@ -221,7 +253,8 @@ impl Store {
     /// Several blocks at once, so that their waits for memory overlap.
     #[inline(always)]
     pub fn join_all<const N: usize>(&mut self, blocks: [[BlockId; 4]; N]) -> [BlockId; N] {
-        let (mut hashes, mut ids) = ([0; N], [EMPTY; N]);
+        let mut hashes = [0; N];
+        let mut ids = [EMPTY; N];
         for at in 0..N {
             hashes[at] = Node::hash(&blocks[at]);
             self.nodes.prefetch(hashes[at]);

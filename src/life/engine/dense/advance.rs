@@ -41,14 +41,18 @@ impl Dense {
             let began = Instant::now();
             let depth =
                 self.pass_depth(wanted, request.deadline.map(|end| end.saturating_duration_since(began)));
-            if depth > 1 {
+            let is_finished = if depth > 1 {
                 self.deep_pass(depth, request);
-            } else if !self.single_pass(request) {
+                true
+            } else {
+                self.single_pass(request)
+            };
+            if !is_finished {
                 self.time_in_unfinished += began.elapsed();
                 break;
             }
-            (request.remaining, self.safe_generations) =
-                (request.remaining - depth as u128, self.safe_generations - depth as u128);
+            request.remaining = request.remaining - depth as u128;
+            self.safe_generations = self.safe_generations - depth as u128;
             if depth % 2 == 1 {
                 self.planes.swap(0, 1);
             }
@@ -90,18 +94,21 @@ impl Dense {
     /// Works on one generation, and says whether it is finished. The present one stays whole meanwhile.
     fn single_pass(&mut self, request: &StepRequest) -> bool {
         let Layout { height, stride, .. } = self.layout;
-        let (stepper, threads) = (self.stepper(request), self.threads_for(height));
+        let stepper = self.stepper(request);
+        let threads = self.threads_for(height);
         if self.rows_done == 0 {
             self.find_living();
         }
         let [now, next] = &mut self.planes;
-        let (now, next) = (self.living.as_mut().unwrap_or(now).bytes_mut(), next.bytes_mut());
+        let now = self.living.as_mut().unwrap_or(now).bytes_mut();
+        let next = next.bytes_mut();
         if self.rows_done == 0 {
             self.ghosts.fill(now);
         }
         loop {
             let rows = (threads * SLICE_BYTES.div_ceil(stride)).min(height - self.rows_done);
-            let (first, share) = (self.rows_done * stride, rows.div_ceil(threads) * stride);
+            let first = self.rows_done * stride;
+            let share = rows.div_ceil(threads) * stride;
             let bands = next[first + stride..][..rows * stride].chunks_mut(share).enumerate();
             in_parallel(bands, |(index, band)| {
                 for (block, to) in band.chunks_mut(BLOCK_ROWS * stride).enumerate() {
@@ -120,7 +127,8 @@ impl Dense {
 
     fn deep_pass(&mut self, depth: usize, request: &StepRequest) {
         let Layout { height, stride, .. } = self.layout;
-        let (stepper, bands) = (self.stepper(request), self.threads_for(height * depth));
+        let stepper = self.stepper(request);
+        let bands = self.threads_for(height * depth);
         let mut planes = self.planes.each_mut().map(|plane| plane.bytes_mut());
         self.ghosts.fill_sides(&mut planes[0][stride..][..height * stride]);
 
@@ -148,7 +156,8 @@ fn split_rows<'a>(
     ranges: impl Iterator<Item = Range<usize>>,
     stride: usize,
 ) -> Vec<PlaneRows<'a>> {
-    let (mut rest, mut passed) = (planes.each_mut().map(|plane| &mut **plane), 0);
+    let mut rest = planes.each_mut().map(|plane| &mut **plane);
+    let mut passed = 0;
     let parts = ranges.map(|rows| {
         let part = rest.each_mut().map(|rest| {
             let (part, after) = std::mem::take(rest).split_at_mut((rows.end - passed) * stride);

@@ -20,7 +20,7 @@ impl Dense {
         );
     }
 
-    /// Turns what the kernel made of those into the next generation.
+    /// Turns what the kernel made of the living cells into the next generation.
     pub(super) fn advance_ages(&mut self) {
         let ([now, next], Some(living)) = (&mut self.planes, &self.living) else { return };
         let mut layers =

@@ -33,12 +33,14 @@ impl Dense {
         );
     }
 
-    /// For each segment in sight: its bit, its bytes in sight, and how far right of `seen` they begin.
+    /// For each visible segment: its bit, its visible bytes, and how far right of `visible` they begin.
     fn segments(&self, visible: Rect) -> Vec<(u8, Range<usize>, usize)> {
-        let (first, length) = ((visible.left - self.rect.left) as usize, self.layout.length);
+        let first = (visible.left - self.rect.left) as usize;
+        let length = self.layout.length;
         let end = first + visible.width() as usize;
         let segments = (first / length..end.div_ceil(length)).map(|bit| {
-            let (from, to) = (first.max(bit * length), end.min((bit + 1) * length));
+            let from = first.max(bit * length);
+            let to = end.min((bit + 1) * length);
             (bit as u8, from - bit * length..to - bit * length, from - first)
         });
         segments.collect()
@@ -57,7 +59,8 @@ impl Dense {
             let line =
                 &mut texels[(y - view.top) as usize * view.width + (visible.left - view.left) as usize..];
             for (bit, bytes, offset) in &segments {
-                let (mask, weight) = (1 << bit, layers::weight(layer));
+                let mask = 1 << bit;
+                let weight = layers::weight(layer);
                 for (texel, byte) in
                     line[*offset..].iter_mut().zip(&self.cells_at(layer, y - self.rect.top)[bytes.clone()])
                 {
@@ -70,7 +73,8 @@ impl Dense {
     /// Counts each column of a stripe of rows, then groups of `N` columns, then the groups of each texel.
     #[inline(always)]
     fn draw_densities<const N: usize>(&self, view: &Viewport, visible: Rect, texels: &mut [u8]) {
-        let (level, segments) = (view.level, self.segments(visible));
+        let level = view.level;
+        let segments = self.segments(visible);
         let groups = Viewport::covering(visible, N.ilog2());
         let blocks = Viewport::covering(visible, level);
         let margin = (visible.left - groups.left * N as i64) as usize;

@@ -31,7 +31,8 @@ impl Ghosts {
     /// Fills every ghost of a plane.
     pub fn fill(&self, plane: &mut [u8]) {
         if self.are_row_local() {
-            self.fill_sides(self.split(plane).1);
+            let (_, rows, _) = self.split(plane);
+            self.fill_sides(rows);
             self.fill_ends(plane);
         } else if let Some(grid) = self.shifted {
             self.fill_cell_by_cell(plane, grid);
@@ -48,7 +49,8 @@ impl Ghosts {
             // The row is a ring already. This is the innermost loop besides the kernel's.
             Boundary::Torus | Boundary::Klein if width == 8 * length => rows.for_each(|row| {
                 if let [west, first, .., last, east] = row {
-                    (*west, *east) = (last.rotate_left(1), first.rotate_right(1));
+                    *west = last.rotate_left(1);
+                    *east = first.rotate_right(1);
                 }
             }),
             Boundary::Dead => rows.for_each(|row| self.set_side_ghosts(row, false, false)),
@@ -116,7 +118,8 @@ impl Ghosts {
 
     /// Asks the grid for each ghost. That is slow, and kept for the rare grids.
     fn fill_cell_by_cell(&self, plane: &mut [u8], grid: Topology) {
-        let (rect, stride) = (grid.rect(), self.layout.stride);
+        let rect = grid.rect();
+        let stride = self.layout.stride;
         let start = |y: i64| (y - rect.top + 1) as usize * stride;
         let sees = |plane: &[u8], x: i64, y: i64| match grid.ghost_at(x, y) {
             GhostCell::Cell(x, y) => {
@@ -131,7 +134,8 @@ impl Ghosts {
                     self.layout.bit_position((x - rect.left) as usize).set(&mut plane[start(y)..], alive);
                 }
             }
-            let (west, east) = (sees(plane, rect.left - 1, y), sees(plane, rect.right + 1, y));
+            let west = sees(plane, rect.left - 1, y);
+            let east = sees(plane, rect.right + 1, y);
             self.set_side_ghosts(&mut plane[start(y)..], west, east);
         }
     }

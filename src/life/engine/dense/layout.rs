@@ -13,7 +13,7 @@
 //! ```
 //!
 //! The two outer bytes repeat cells from the other end. Cells -1 and `width` are ghosts, which show what
-//! lies beyond the boundary, and cells after that hold rubbish. One ghost row lies above the grid, and one below.
+//! lies beyond the boundary, and cells after that hold garbage. One ghost row lies above the grid, and one below.
 
 use crate::life::kernel::MAX_VECTOR_BYTES;
 use crate::life::{OutOfMemory, Size, bits};
@@ -22,13 +22,13 @@ use crate::life::{OutOfMemory, Size, bits};
 pub(super) struct Layout {
     pub width: usize,
     pub height: usize,
-    /// Bytes of cells in a row: a multiple of 8, so that segments begin on a byte of the plain row.
+    /// Bytes of cells in a row: a multiple of 8, so that segments begin on a byte of the unpacked row.
     pub length: usize,
     /// Bytes from one row to the next.
     pub stride: usize,
 }
 
-/// A cell's place in its row.
+/// A cell's position in its row.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct BitPosition {
     byte: usize,
@@ -64,7 +64,7 @@ impl Layout {
         vec![0; self.length / 8]
     }
 
-    /// The place of cell `x`, which may be the ghost at `width`.
+    /// The position of cell `x`, which may be the ghost at `width`.
     pub fn bit_position(&self, x: usize) -> BitPosition {
         match x / self.length {
             8 => BitPosition { byte: self.length + 1, bit: 7 },

@@ -23,7 +23,7 @@ const MIN_MARGIN: u128 = 16;
 
 pub struct Dense {
     /// `None` on the plane, where the grid is a box with dead edges that moves and grows with the cells.
-    /// An endless axis of a grid does likewise.
+    /// The box also moves and grows along an endless axis of a grid.
     topology: Option<Topology>,
     rect: Rect,
     /// The generations that can pass, for certain, before cells reach the edge of the box.
@@ -37,11 +37,11 @@ pub struct Dense {
     /// The other layers, and if there are any, room for the cells that count as neighbours.
     age_planes: Vec<Plane>,
     living: Option<Plane>,
-    /// A row with every cell of the grid alive, to mask the rubbish beyond it.
+    /// A row with every cell of the grid alive, to mask the garbage beyond it.
     inside_mask: Vec<u8>,
     /// How far a generation had come when it was cut off.
     rows_done: usize,
-    /// And the time that it had taken by then.
+    /// The time that a generation had taken when it was cut off.
     time_in_unfinished: Duration,
     /// What a generation took in the last pass.
     time_per_generation: Duration,
@@ -82,12 +82,14 @@ impl Dense {
         })?;
         let layout = Layout::new(Size::clamped(rect.width() as u32, rect.height() as u32));
         let planes = [Plane::new(&layout)?, Plane::new(&layout)?];
-        let ages = (1..rule.layers()).map(|_| Plane::new(&layout)).collect::<Result<Vec<_>, _>>()?;
-        let living = (!ages.is_empty()).then(|| Plane::new(&layout)).transpose()?;
-        let (mut bit_row, mut inside) = (layout.empty_bit_row(), vec![0; layout.stride]);
+        let age_planes = (1..rule.layers()).map(|_| Plane::new(&layout)).collect::<Result<Vec<_>, _>>()?;
+        let living = (!age_planes.is_empty()).then(|| Plane::new(&layout)).transpose()?;
+        let mut bit_row = layout.empty_bit_row();
+        let mut inside_mask = vec![0; layout.stride];
         bits::fill(&mut bit_row, 0..layout.width);
-        layout.pack(&bit_row, &mut inside);
-        let (ghosts, circuit) = (Ghosts::new(layout, topology), Circuit::new(rule));
+        layout.pack(&bit_row, &mut inside_mask);
+        let ghosts = Ghosts::new(layout, topology);
+        let circuit = Circuit::new(rule);
         let mut dense = Self {
             topology,
             rect,
@@ -97,9 +99,9 @@ impl Dense {
             circuit,
             limits,
             planes,
-            age_planes: ages,
+            age_planes: age_planes,
             living,
-            inside_mask: inside,
+            inside_mask: inside_mask,
             rows_done: 0,
             time_in_unfinished: Duration::ZERO,
             time_per_generation: Duration::MAX,
@@ -140,9 +142,10 @@ impl Dense {
         Self::bytes_for_rect(self.rect, self.circuit.rule) as u64
     }
 
-    /// To a rule with as many states.
+    /// Changes to a rule with as many states.
     pub fn set_rule(&mut self, rule: Rule) {
-        (self.circuit, self.rows_done) = (Circuit::new(rule), 0);
+        self.circuit = Circuit::new(rule);
+        self.rows_done = 0;
     }
 
     /// Row `y`, counted from 0.
@@ -152,9 +155,10 @@ impl Dense {
         &plane.bytes()[(y + 1) * self.layout.stride..][..self.layout.stride]
     }
 
-    /// A row to be edited, which voids a generation that is half done.
+    /// A row to be edited, which discards a generation that is half done.
     fn row_mut(&mut self, layer: usize, y: usize) -> &mut [u8] {
-        (self.rows_done, self.safe_generations) = (0, 0);
+        self.rows_done = 0;
+        self.safe_generations = 0;
         let plane = if layer == 0 { &mut self.planes[0] } else { &mut self.age_planes[layer - 1] };
         &mut plane.bytes_mut()[(y + 1) * self.layout.stride..][..self.layout.stride]
     }
@@ -181,9 +185,11 @@ impl Dense {
     /// The cells of row `y`, 64 at a time and in the engine's own order.
     #[inline(always)]
     fn words(&self, y: usize) -> impl Iterator<Item = u64> {
-        let [row, inside] =
+        let [row, inside_mask] =
             [self.row(0, y), &self.inside_mask].map(|row| self.layout.cells(row).as_chunks::<8>().0);
-        row.iter().zip(inside).map(|(cells, inside)| u64::from_le_bytes(*cells) & u64::from_le_bytes(*inside))
+        row.iter()
+            .zip(inside_mask)
+            .map(|(cells, inside_mask)| u64::from_le_bytes(*cells) & u64::from_le_bytes(*inside_mask))
     }
 
     pub fn population(&self) -> u128 {
@@ -202,8 +208,10 @@ impl Dense {
     }
 
     fn add(&mut self, layer: usize, cells: &impl Cells) {
-        let (rect, layout) = (self.rect, self.layout);
-        let (mut bit_row, mut current_row) = (layout.empty_bit_row(), rect.top);
+        let rect = self.rect;
+        let layout = self.layout;
+        let mut bit_row = layout.empty_bit_row();
+        let mut current_row = rect.top;
         let mut flush = |y: i64, bit_row: &mut [u64]| {
             layout.pack(bit_row, self.row_mut(layer, (y - rect.top) as usize));
             bit_row.fill(0);
@@ -235,7 +243,8 @@ impl Cells for Dense {
         layer: usize,
         mut visit: impl FnMut(Span) -> Result<(), E>,
     ) -> Result<(), E> {
-        let (rect, mut bit_row) = (self.rect, self.layout.empty_bit_row());
+        let rect = self.rect;
+        let mut bit_row = self.layout.empty_bit_row();
         (0..self.layout.height).filter(|&y| self.words(y).any(|word| word != 0)).try_for_each(|y| {
             self.layout.unpack(self.row(layer, y), &mut bit_row);
             visit(Span { x: rect.left, y: rect.top + y as i64, bits: &bit_row })
@@ -252,7 +261,8 @@ impl Cells for Dense {
     fn bounds(&self) -> Option<Rect> {
         let lives = |y: &usize| self.words(*y).any(|word| word != 0);
         let (top, bottom) = ((0..self.layout.height).find(lives)?, (0..self.layout.height).rfind(lives)?);
-        let (mut any_row, mut bit_row) = (vec![0; self.layout.stride], self.layout.empty_bit_row());
+        let mut any_row = vec![0; self.layout.stride];
+        let mut bit_row = self.layout.empty_bit_row();
         for y in top..=bottom {
             any_row.iter_mut().zip(self.row(0, y)).for_each(|(any_row, cells)| *any_row |= cells);
         }

@@ -1,4 +1,4 @@
-//! The dense engine against the plain stepper.
+//! The dense engine against the reference stepper.
 
 use std::time::Instant;
 
@@ -112,7 +112,7 @@ fn bands_on_threads() {
 }
 
 #[test]
-fn a_generation_that_is_cut_off_stays_out_of_sight() {
+fn a_generation_that_is_cut_off_stays_hidden() {
     let mut reference = soup(Boundary::Torus, 3, 70_000, &mut seeded_rng(6));
     let mut dense = engine(&reference, Rule::LIFE, Kernel::best(), 1);
     let mut cut_off = || advance(&mut dense, 5, Some(Instant::now()));
@@ -138,7 +138,7 @@ fn drawing_matches_a_count_of_the_cells() {
     for case in 0..300 {
         let mut reference = soup(Boundary::Alive, *WIDTHS.choose(rng).unwrap(), rng.random_range(1..70), rng);
         let mut dense = engine(&reference, Rule::LIFE, *Kernel::available().choose(rng).unwrap(), 1);
-        // A step leaves rubbish beyond the last column.
+        // A step leaves garbage beyond the last column.
         advance(&mut dense, 1, None);
         reference.step(Rule::LIFE);
 

@@ -23,7 +23,8 @@ impl HashLife {
     /// Adds the cells that the boundary shows just outside the grid.
     pub(super) fn add_ghosts(&mut self) -> Result<(), EngineError> {
         let Some(grid) = self.topology else { return Ok(()) };
-        let (rect, mut ghosts) = (grid.rect(), Vec::new());
+        let rect = grid.rect();
+        let mut ghosts = Vec::new();
         if grid.boundary() == Boundary::Alive {
             self.limits
                 .check_usage(self.tree.store.bytes() + (rect.width() + rect.height()) as u64 * GHOST_BYTES)?;

@@ -6,13 +6,13 @@ use crate::life::engine::StepRequest;
 use crate::life::kernel::{Circuit, Kernel, SquareRing};
 use crate::life::quadtree::{BlockId, EMPTY, LEAF_LEVEL, Leaf, Store, UNKNOWN};
 
-/// The blocks that are worked out between two looks at the clock and the memory.
+/// The blocks that are worked out between two checks of the clock and the memory.
 const CHECK_INTERVAL: u64 = 64;
 
 /// The single step from an odd generation of a rule that strobes. All longer ones start from an even one.
 pub const ODD_STEP: u32 = 1000;
 
-/// Why the work was broken off. All that it had finished is remembered, so the same call takes it up again.
+/// Why the work was interrupted. All that it had finished is remembered, so the same call takes it up again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Interrupt {
     Deadline,
@@ -38,7 +38,7 @@ pub struct Solver<'a> {
     pub request: &'a StepRequest,
     pub memory: u64,
     pub work: &'a mut StepWork,
-    /// After a break: the blocks on the way to where it was, which a collection must keep.
+    /// After an interrupt: the blocks on the way to where it was, which a collection must keep.
     pub pinned: &'a mut Vec<BlockId>,
     /// One for each layer.
     pub rings: &'a mut [SquareRing],
@@ -67,7 +67,8 @@ impl Solver<'_> {
         if level - 2 <= self.step {
             node.future = future;
         } else {
-            (node.near_future, node.near_step) = (future, self.near_step);
+            node.near_future = future;
+            node.near_step = self.near_step;
             self.work.short_blocks += 1;
         }
         future
@@ -162,7 +163,7 @@ impl Solver<'_> {
                         *rows =
                             [a & LOW | b << 32, a >> 32 | b & !LOW, c & LOW | d << 32, c >> 32 | d & !LOW];
                     }
-                    stacks = from_fn(|quarter| self.store.unstack(stacks[quarter]).1);
+                    stacks = from_fn(|quarter| self.store.upper_layers(stacks[quarter]));
                 }
                 let generations = 1 << self.step.min(LEAF_LEVEL - 1);
                 kernel.step_square(self.circuit, self.near_step == ODD_STEP, self.rings, generations);

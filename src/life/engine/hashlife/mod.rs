@@ -18,7 +18,7 @@ pub struct HashLife {
     topology: Option<Topology>,
     circuit: Circuit,
     pub limits: Limits,
-    /// The longest step to try next is `2^stride` generations.
+    /// The longest step to try next is `2^max_step` generations.
     max_step: u32,
     /// The generations done so far. Steps keep to multiples of their length, since a pattern that is seen
     /// in the same phases again has the same blocks again.
@@ -73,7 +73,7 @@ impl HashLife {
     }
 
     pub fn advance(&mut self, request: &mut StepRequest) -> Result<(), EngineError> {
-        // On the way to a firm goal, the odd generations are taken first, while steps are short anyway. If
+        // On the way to a fixed goal, the odd generations are taken first, while steps are short anyway. If
         // the goal keeps moving, there would be no end to them.
         let is_goal_fixed = self.last_remaining.is_none_or(|left| left == request.remaining);
         while request.remaining > 0 {
@@ -124,7 +124,7 @@ impl HashLife {
         }
     }
 
-    /// Advances by `2^step` generations, or says that time ran out. Unless it succeeds, the cells stay.
+    /// Advances by `2^step` generations, and returns `false` if time ran out. Unless it succeeds, the cells stay.
     fn take_step(
         &mut self,
         step: u32,
@@ -144,7 +144,8 @@ impl HashLife {
                 // With room for all that can grow out of the pattern in this step.
                 self.tree.grow_to((self.tree.level - 1).max(step) + 3);
                 let Quadtree { store, root, level, layers } = &mut self.tree;
-                let (kernel, circuit) = (self.limits.kernel, &self.circuit);
+                let kernel = self.limits.kernel;
+                let circuit = &self.circuit;
                 pinned.push(*root);
                 Solver {
                     store,
@@ -161,7 +162,8 @@ impl HashLife {
                 .future(*root, *level)
             });
             if let Ok(Ok(future)) = outcome {
-                (self.tree.root, self.tree.level) = (future, self.tree.level - 1);
+                self.tree.root = future;
+                self.tree.level = self.tree.level - 1;
                 if let Some(grid) = self.topology.filter(|_| at_edge) {
                     self.tree.root = self.tree.clipped_root(grid.rect());
                 }
@@ -179,7 +181,7 @@ impl HashLife {
         }
     }
 
-    /// Makes room. It keeps the cells and the work on `trail`, and whatever else is remembered of them if
+    /// Makes room. It keeps the cells and the `pinned` blocks, and whatever else is remembered of them if
     /// that leaves enough.
     fn collect(&mut self, pinned: Vec<BlockId>, memory: u64) -> Result<(), EngineError> {
         let store = &mut self.tree.store;

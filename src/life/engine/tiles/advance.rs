@@ -28,7 +28,8 @@ impl Tiles {
                 self.phase ^= (std::mem::take(&mut request.remaining) % 2) as usize;
                 break;
             }
-            if !self.step(depth, done, request) {
+            let is_finished = self.step(depth, done, request);
+            if !is_finished {
                 break;
             }
             self.store_results(depth);
@@ -40,7 +41,7 @@ impl Tiles {
         Ok(())
     }
 
-    /// Wakes the tiles that were stirred, makes those that are missing, and drops those that are left empty.
+    /// Wakes the tiles that can see a change, makes those that are missing, and drops those that are left empty.
     /// Returns the most generations that the step may take. After a failure it can simply be called again.
     fn collect_awake(&mut self) -> Result<u32, EngineError> {
         self.wake_live_boundary()?;
@@ -61,7 +62,8 @@ impl Tiles {
         }
         while let Some(id) = self.touched.pop() {
             let info = &mut self.infos[id as usize];
-            (info.is_touched, info.to_wake) = (false, 0);
+            info.is_touched = false;
+            info.to_wake = 0;
             if info.is_empty && !info.is_awake {
                 self.remove(id);
             }
@@ -79,7 +81,9 @@ impl Tiles {
 
     #[inline]
     pub(super) fn wake(&mut self, id: TileId) {
-        if !std::mem::replace(&mut self.infos[id as usize].is_awake, true) {
+        let info = &mut self.infos[id as usize];
+        if !info.is_awake {
+            info.is_awake = true;
             self.awake.push(id);
         }
     }
@@ -91,8 +95,8 @@ impl Tiles {
             .clamp(1, self.limits.threads.max(1));
         loop {
             let end = self.awake.len().min(done + threads * SLICE_TILES);
-            let (ids, results) =
-                (&self.awake[done..end], &mut stepped[done * self.layers..end * self.layers]);
+            let ids = &self.awake[done..end];
+            let results = &mut stepped[done * self.layers..end * self.layers];
             // Knowing that there is one layer, the compiler leaves out the loops over them.
             let step_tiles =
                 if self.layers == 1 { Self::step_tiles::<1> } else { Self::step_tiles::<MAX_LAYERS> };
@@ -120,7 +124,8 @@ impl Tiles {
         depth: u32,
         odd: bool,
     ) {
-        let (kernel, mut rings) = (self.limits.kernel, [SquareRing::default(); LAYERS]);
+        let kernel = self.limits.kernel;
+        let mut rings = [SquareRing::default(); LAYERS];
         kernel.vectorised(
             #[inline(always)]
             || {
@@ -130,7 +135,8 @@ impl Tiles {
                     if self.awake.len() > MAX_CACHED_TILES {
                         self.prefetch(&ids[index + 1..], &results[0]);
                     }
-                    let (info, mut inside) = (&self.infos[id as usize], None);
+                    let info = &self.infos[id as usize];
+                    let mut inside = None;
                     for (layer, ring) in rings.iter_mut().enumerate() {
                         let cells = |id: TileId| &self.cells[id as usize * layers + layer];
                         let neighbours: [&Square; 9] =
@@ -181,7 +187,10 @@ impl Tiles {
             }
             let info = &mut self.infos[id as usize];
             info.to_wake = if depth == 1 { info.keep_awake } else { 0 };
-            (info.keep_awake, info.is_touched, info.is_awake, info.is_empty) = (0, true, false, true);
+            info.keep_awake = 0;
+            info.is_touched = true;
+            info.is_awake = false;
+            info.is_empty = true;
             for (cells, result) in self.cells[id as usize * self.layers..].iter_mut().zip(results) {
                 cells[self.phase] = result.now;
                 if result.has_before {

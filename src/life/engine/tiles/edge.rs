@@ -20,7 +20,7 @@ impl Tiles {
         Ok(())
     }
 
-    /// Wakes the tiles that touch this one across the boundary. A stretch of edge is joined to another that
+    /// Wakes the tiles that touch this one across the boundary. A piece of edge is joined to another that
     /// is no longer than a tile, so its ends and corners find them all, unless a shift takes it round a corner.
     pub(super) fn wake_across_boundary(&mut self, key: TileKey) -> Result<(), EngineError> {
         let Some((grid, own)) =
@@ -37,7 +37,7 @@ impl Tiles {
                 if !grid.rect().contains(x, y)
                     && let GhostCell::Cell(x, y) = grid.ghost_at(x, y)
                 {
-                    self.wake_at(tile::locate(x, y).0)?;
+                    self.wake_at(tile::key_of(x, y))?;
                 }
             }
         }
@@ -54,8 +54,8 @@ impl Tiles {
                 ((rect.width() + rect.height()) as u64 / SIDE as u64 * 2)
                     .saturating_mul(Self::tile_bytes(self.layers)),
             )?;
-            let ((left, top), (right, bottom)) =
-                (tile::locate(rect.left, rect.top).0, tile::locate(rect.right, rect.bottom).0);
+            let (left, top) = tile::key_of(rect.left, rect.top);
+            let (right, bottom) = tile::key_of(rect.right, rect.bottom);
             let ends = (left..=right).flat_map(|column| [(column, top), (column, bottom)]);
             for key in ends.chain((top..=bottom).flat_map(|row| [(left, row), (right, row)])) {
                 let id = self.get_or_create(key)?;
@@ -68,18 +68,21 @@ impl Tiles {
 
     /// Adds to a gathered square what lies just beyond the boundary, and returns the tile's cells in the grid.
     pub(super) fn apply_boundary(&self, key: TileKey, layer: usize, square: &mut Square) -> Square {
-        let (mut inside, whole) = (Square::default(), tile::rect_of(key));
+        let mut inside = Square::default();
+        let whole = tile::rect_of(key);
         let Some((grid, own)) = self.topology.and_then(|grid| Some((grid, whole.intersection(grid.rect())?)))
         else {
             return inside;
         };
         let place = |x: i64, y: i64| ((x - whole.left + HALO) as usize, (y - whole.top + HALO) as usize);
-        let (mut row, (left, top), (right, bottom)) =
-            ([0], place(own.left, own.top), place(own.right, own.bottom));
+        let mut row = [0];
+        let (left, top) = place(own.left, own.top);
+        let (right, bottom) = place(own.right, own.bottom);
         bits::fill(&mut row, left..right + 1);
         (top..=bottom).for_each(|line| *inside.row_mut(line) = row[0]);
 
-        let mut source = (key, self.square_at(key, layer));
+        let mut source_key = key;
+        let mut source = self.square_at(key, layer);
         let sides = grid
             .rect()
             .expanded(1)
@@ -92,10 +95,11 @@ impl Tiles {
                 GhostCell::Alive => u64::from(layer == 0),
                 GhostCell::Cell(x, y) => {
                     let (key, column, line) = tile::locate(x, y);
-                    if source.0 != key {
-                        source = (key, self.square_at(key, layer));
+                    if source_key != key {
+                        source_key = key;
+                        source = self.square_at(key, layer);
                     }
-                    source.1.row(line) >> column & 1
+                    source.row(line) >> column & 1
                 }
             };
             let (column, line) = place(x, y);

@@ -1,6 +1,6 @@
 //! The sparse engine: tiles exist only where cells live, and are stepped only where something happens.
 //!
-//! Each tile keeps an even and an odd generation. Where a tile and its rim are just as they were two
+//! Each tile keeps an even and an odd generation. Where a tile and its halo are just as they were two
 //! generations ago, they will go on so, and the tile sleeps with the right cells for any generation.
 
 mod advance;
@@ -29,7 +29,7 @@ pub struct Tiles {
     /// Which of a tile's two squares is the present.
     phase: usize,
     free_ids: Vec<TileId>,
-    /// The tiles that were stepped or unsure since the awake ones were last listed.
+    /// The tiles that were stepped or edited since the awake ones were last listed.
     touched: Vec<TileId>,
     /// The tiles of the next step, and layer by layer the results for as many as have been stepped.
     awake: Vec<TileId>,
@@ -47,7 +47,7 @@ struct TileInfo {
     neighbours: [TileId; 9],
     /// The tiles that it wakes for the next step.
     to_wake: TileMask,
-    /// Those that must stay awake after a step of one generation too. After an edit or a long step, the other
+    /// The tiles that must stay awake after a step of one generation too. After an edit or a long step, the other
     /// square is not the past of this one, and cannot show that nothing has changed.
     keep_awake: TileMask,
     is_touched: bool,
@@ -62,7 +62,7 @@ impl Tiles {
     pub const RANGE: Rect =
         Rect { left: i64::MIN + 256, top: i64::MIN + 256, right: i64::MAX - 256, bottom: i64::MAX - 256 };
 
-    /// The memory of a tile, with its place in the table and the lists.
+    /// The memory of a tile, with its entries in the table and the lists.
     fn tile_bytes(layers: usize) -> u64 {
         (layers * size_of::<[Square; 2]>() + size_of::<TileInfo>() + 72) as u64
     }
@@ -123,7 +123,8 @@ impl Tiles {
     fn wake_all(&mut self) {
         for id in 1..self.infos.len() {
             if self.infos[id].neighbours[CENTRE] != 0 {
-                let (cells, phase) = (&mut self.cells[id * self.layers..][..self.layers], self.phase);
+                let cells = &mut self.cells[id * self.layers..][..self.layers];
+                let phase = self.phase;
                 cells.iter_mut().for_each(|layer| layer[phase ^ 1] = Square::default());
                 let affected = tile::affected_tiles(|index, lane| cells[0][phase].0[index][lane]);
                 self.mark_edited(id as TileId, affected);
@@ -132,12 +133,14 @@ impl Tiles {
         self.boundary_is_new = true;
     }
 
-    /// Notes an edit.
+    /// Notes an edit that these `neighbours` can see.
     fn mark_edited(&mut self, id: TileId, neighbours: TileMask) {
         let info = &mut self.infos[id as usize];
-        (info.to_wake, info.keep_awake, info.is_empty) =
-            (info.to_wake | neighbours, info.keep_awake | neighbours, false);
-        if !std::mem::replace(&mut info.is_touched, true) {
+        info.to_wake = info.to_wake | neighbours;
+        info.keep_awake = info.keep_awake | neighbours;
+        info.is_empty = false;
+        if !info.is_touched {
+            info.is_touched = true;
             self.touched.push(id);
         }
         self.unfinished = None;
@@ -185,7 +188,7 @@ impl Tiles {
         self.free_ids.push(id);
     }
 
-    /// Tells each of the tiles `around` a place that `id` now lies there.
+    /// Tells the `neighbours` of a position that `id` now lies there.
     fn link_neighbours(&mut self, neighbours: [TileId; 9], id: TileId) {
         for (direction, neighbour) in
             neighbours.into_iter().enumerate().filter(|&(_, neighbour)| neighbour != 0)
@@ -194,7 +197,7 @@ impl Tiles {
         }
     }
 
-    /// To a rule with as many states.
+    /// Changes to a rule with as many states.
     pub fn set_rule(&mut self, rule: Rule) {
         self.circuit = Circuit::new(rule);
         self.wake_all();
@@ -284,7 +287,7 @@ impl Cells for Tiles {
     ) -> Result<(), E> {
         let mut squares: Vec<_> = self.squares(layer).collect();
         squares.sort_unstable_by_key(|&((column, row), _)| (row, column));
-        for strip in squares.chunk_by(|a, b| a.0.1 == b.0.1) {
+        for strip in squares.chunk_by(|((_, row), _), ((_, next_row), _)| row == next_row) {
             for line in 0..SIDE {
                 for &((column, row), square) in strip {
                     let word = square.row((line + HALO) as usize) >> HALO;

@@ -1,4 +1,4 @@
-//! Every engine, and any switch between them, against the plain stepper.
+//! Every engine, and any switch between them, against the reference stepper.
 
 mod selection;
 mod simulated_clock;
@@ -102,7 +102,8 @@ fn assert_cells(universe: &Universe, cells: &[(i64, i64)], case: &str) {
 
 /// Random runs, edits, changes of rule and of engine, with every run cut off as often as can be.
 fn check_random_operations(topology: Option<Topology>, area: Rect, first_rule: Rule, rng: &mut TestRng) {
-    let (mut rule, mut cells) = (first_rule, as_live_states(&random_cells(area, rng)));
+    let mut rule = first_rule;
+    let mut cells = as_live_states(&random_cells(area, rng));
     let kernel = *Kernel::available().choose(rng).unwrap();
     let mut universe =
         universe(&positions_of(&cells), rule, topology, Limits { kernel, ..limits(None, 1 << 30) });
@@ -121,7 +122,7 @@ fn check_random_operations(topology: Option<Topology>, area: Rect, first_rule: R
                 let other = ["B3/S12", "345/3/6"].choose(rng).unwrap().parse::<RuleSpec>().unwrap().rule;
                 rule = if rule == first_rule { other } else { first_rule };
                 let before = cells.len();
-                cells.retain(|cell| u16::from(cell.2) < rule.states());
+                cells.retain(|&(_, _, state)| u16::from(state) < rule.states());
                 assert_eq!(universe.set_rule(rule), Ok((before - cells.len()) as u128), "{case}");
             }
             1..=3 => {
@@ -134,7 +135,7 @@ fn check_random_operations(topology: Option<Topology>, area: Rect, first_rule: R
                 {
                     universe.set_cell(x, y, state).unwrap();
                     assert_eq!(universe.cell(x, y), state, "{case}");
-                    cells.retain(|cell| (cell.0, cell.1) != (x, y));
+                    cells.retain(|&(other_x, other_y, _)| (other_x, other_y) != (x, y));
                     cells.extend((state != 0).then_some((x, y, state)));
                 }
                 cells.sort_unstable_by_key(|&(x, y, _)| (y, x));
@@ -149,13 +150,14 @@ fn check_random_operations(topology: Option<Topology>, area: Rect, first_rule: R
             left -= universe.advance_with_clock(left, deadline, &clock).unwrap();
         }
         assert_cells(&universe, &positions_of(&cells), &case);
-        let (view, mut texels) = (Viewport::covering(area.expanded(3), 0), Vec::new());
+        let view = Viewport::covering(area.expanded(3), 0);
+        let mut texels = Vec::new();
         universe.draw(&view, &mut texels);
         let drawn = area
             .expanded(3)
             .cells()
             .zip(texels)
-            .filter(|cell| cell.1 != 0)
+            .filter(|&(_, state)| state != 0)
             .map(|((x, y), state)| (x, y, state));
         assert!(
             states(&universe) == cells
@@ -182,8 +184,8 @@ fn engines_agree_on_every_boundary() {
     for boundary in Boundary::NAMED.into_iter().chain([Boundary::KleinSideways]) {
         for (width, height) in [(1, 1), (2, 3), (5, 1), (17, 9), (96, 20), (30, 97), (98, 64), (131, 120)] {
             let grid = boundary.grid_for(Size::clamped(width, height));
-            let (rect, rule) =
-                (grid.rect(), if rng.random_bool(0.6) { random_rule(rng) } else { Rule::LIFE });
+            let rect = grid.rect();
+            let rule = if rng.random_bool(0.6) { random_rule(rng) } else { Rule::LIFE };
             // A patch in a corner, on an edge or in the middle, so that most of a larger grid sleeps.
             let (x, y) = (
                 *[rect.left, 0, rect.right].choose(rng).unwrap(),
@@ -267,7 +269,7 @@ fn sleeping_tiles_keep_their_phase_and_wake_to_an_edit() {
 }
 
 #[test]
-fn a_step_that_is_cut_off_stays_out_of_sight() {
+fn a_step_that_is_cut_off_stays_hidden() {
     let rng = &mut seeded_rng(3);
     let corners = Rect::centred(70, 70).cells().map(|(column, row)| (column * 48 + 20, row * 48 + 20));
     let cells = live_cells(&cell_set(
@@ -309,8 +311,8 @@ fn a_tiny_memory_cap_slows_down_and_changes_nothing() {
 
 #[test]
 fn where_memory_ends_the_last_whole_generation_is_kept() {
-    let (rule, cells) =
-        ("B2/S".parse::<RuleSpec>().unwrap().rule, random_cells(Rect::centred(8, 8), &mut seeded_rng(5)));
+    let rule = "B2/S".parse::<RuleSpec>().unwrap().rule;
+    let cells = random_cells(Rect::centred(8, 8), &mut seeded_rng(5));
     for engine in ENGINE_CHOICES {
         let mut capped = universe(&cells, rule, None, limits(engine, 64 << 10));
         let error = advance(&mut capped, 1 << 20).unwrap_err();
@@ -373,7 +375,8 @@ fn cells_outside_the_grid_are_counted_and_dropped() {
         let cells = random_cells(Rect::centred(rng.random_range(1..300), 70), rng);
         let grid = Boundary::Dead.grid_for(Size::clamped(rng.random_range(1..200), rng.random_range(1..70)));
         let inside: Positions = cells.iter().copied().filter(|&(x, y)| grid.rect().contains(x, y)).collect();
-        let (set, limits) = (cell_set(&cells), limits(engine, 1 << 30));
+        let set = cell_set(&cells);
+        let limits = limits(engine, 1 << 30);
         for shape in [StoredCells::Tree(Quadtree::from_cells(&set, limits).unwrap()), StoredCells::Rows(set)]
         {
             let pattern = Pattern { topology: Some(grid), ..Pattern::from_cells(shape) };
