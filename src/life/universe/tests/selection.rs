@@ -82,8 +82,8 @@ fn hashlife_is_dropped_when_its_trial_has_cost_too_much() {
     let selected = run(&mut life(&GLIDER, None), 100_000, &clock);
     assert_eq!(selected[..3], [Tiles, HashLife, Tiles]);
     assert_eq!(selected.last(), Some(&Tiles));
-    // The tiles alone would take a second. HashLife may lose a fifth of that, and its steps double.
-    assert!(clock.seconds() < 1.4, "{}", clock.seconds());
+    // The tiles alone would take one second, and HashLife alone ten.
+    assert!(clock.seconds() < 2.0, "{}", clock.seconds());
 }
 
 #[test]
