@@ -68,7 +68,7 @@ impl ReferenceGrid {
             }
         }
         self.rows = next;
-        self.generation = self.generation + 1;
+        self.generation += 1;
     }
 
     /// The cell at `(x, y)`, counted from 0, which may lie just outside.

@@ -72,7 +72,7 @@ impl CellSet {
     pub fn from_cells(cells: &impl Cells) -> Self {
         let age_layers =
             (1..cells.layers()).map(|layer| Self::from_first_layer(&Layer(cells, layer))).collect();
-        Self { age_layers: age_layers, ..Self::from_first_layer(cells) }
+        Self { age_layers, ..Self::from_first_layer(cells) }
     }
 
     fn from_first_layer(cells: &impl Cells) -> Self {

@@ -39,7 +39,7 @@ pub struct StepRequest {
 
 impl StepRequest {
     pub fn new(from: u128, remaining: u128, deadline: Option<Instant>) -> Self {
-        Self { remaining: remaining, deadline, yield_at: None, ends_odd: (from ^ remaining) & 1 == 1 }
+        Self { remaining, deadline, yield_at: None, ends_odd: (from ^ remaining) & 1 == 1 }
     }
 
     /// Whether the present generation is odd, which matters to a rule that strobes.

@@ -82,7 +82,7 @@ impl Quadtree {
                 .collect();
             limits.check_usage(self.store.bytes() + size_of_val(&blocks[..]) as u64)?;
             blocks = parents;
-            level = level + 1;
+            level += 1;
         }
         let added = self.join_siblings(&blocks, 1);
         self.grow_to(level + 1);

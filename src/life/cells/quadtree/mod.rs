@@ -71,7 +71,7 @@ impl Quadtree {
                 self.store.join(from_fn(|at| if at == 3 - corner { quarters[corner] } else { EMPTY }))
             });
             self.root = self.store.join(grown);
-            self.level = self.level + 1;
+            self.level += 1;
         }
     }
 
@@ -86,7 +86,7 @@ impl Quadtree {
                 return;
             }
             self.root = self.store.middle(quarters, self.level - 1);
-            self.level = self.level - 1;
+            self.level -= 1;
         }
     }
 

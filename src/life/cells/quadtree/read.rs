@@ -85,7 +85,7 @@ impl Quadtree {
             next.sort_unstable();
             next.dedup();
             strip = next;
-            start = start + (i128::from(far) << level);
+            start += i128::from(far) << level;
         }
         let rows = strip.iter().flat_map(|&id| (0..32).map(move |y| (y, self.store.leaf(id).row(y))));
         let lines =

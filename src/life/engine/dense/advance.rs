@@ -51,8 +51,8 @@ impl Dense {
                 self.time_in_unfinished += began.elapsed();
                 break;
             }
-            request.remaining = request.remaining - depth as u128;
-            self.safe_generations = self.safe_generations - depth as u128;
+            request.remaining -= depth as u128;
+            self.safe_generations -= depth as u128;
             if depth % 2 == 1 {
                 self.planes.swap(0, 1);
             }

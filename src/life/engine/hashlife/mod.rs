@@ -163,7 +163,7 @@ impl HashLife {
             });
             if let Ok(Ok(future)) = outcome {
                 self.tree.root = future;
-                self.tree.level = self.tree.level - 1;
+                self.tree.level -= 1;
                 if let Some(grid) = self.topology.filter(|_| at_edge) {
                     self.tree.root = self.tree.clipped_root(grid.rect());
                 }

@@ -136,8 +136,8 @@ impl Tiles {
     /// Notes an edit that these `neighbours` can see.
     fn mark_edited(&mut self, id: TileId, neighbours: TileMask) {
         let info = &mut self.infos[id as usize];
-        info.to_wake = info.to_wake | neighbours;
-        info.keep_awake = info.keep_awake | neighbours;
+        info.to_wake |= neighbours;
+        info.keep_awake |= neighbours;
         info.is_empty = false;
         if !info.is_touched {
             info.is_touched = true;
