@@ -61,8 +61,8 @@ impl Universe {
         if !(0.0..=1.0).contains(&density) {
             return Err(wrap_error("a density lies between 0 and 1"));
         }
-        let (size, density) =
-            (Size::new(width.into(), height.into()).map_err(wrap_error)?, Density::from_fraction(density));
+        let size = Size::new(width.into(), height.into()).map_err(wrap_error)?;
+        let density = Density::from_fraction(density);
         Self::new(
             Source::Soup,
             &SceneOptions { size: Some(size), density, seed: Some(seed), ..SceneOptions::default() },

@@ -26,7 +26,7 @@ pub fn with_commas(number: impl std::fmt::Display) -> String {
     out
 }
 
-/// A number in full if it has at most so many digits, else as `1.235e15`.
+/// A number in full if it has at most `digits` digits, else as `1.235e15`.
 #[cfg(feature = "app")]
 pub fn abbreviate(number: u128, digits: u32) -> String {
     if number < 10u128.pow(digits) { with_commas(number) } else { format!("{:.3e}", number as f64) }
@@ -83,11 +83,11 @@ pub fn parse_count(text: &str) -> Result<u128, NumberError> {
         .ok_or(NumberError::CountTooLarge)
 }
 
-/// Commas must part thousands: `1,5` may mean one and a half.
+/// Reads digits with separators. Commas must separate thousands: `1,5` may mean one and a half.
 fn parse_digits(text: &str) -> Result<u128, NumberError> {
-    let thousands = text.split(',').skip(1).all(|group| group.len() == 3);
+    let commas_separate_thousands = text.split(',').skip(1).all(|group| group.len() == 3);
     let bare = text.trim().replace([',', '_'], "");
-    if !thousands || bare.is_empty() || !bare.bytes().all(|byte| byte.is_ascii_digit()) {
+    if !commas_separate_thousands || bare.is_empty() || !bare.bytes().all(|byte| byte.is_ascii_digit()) {
         return Err(NumberError::NotACount);
     }
     bare.parse().map_err(|_| NumberError::CountTooLarge)
@@ -125,7 +125,7 @@ mod tests {
     }
 
     #[test]
-    fn thousands_are_parted() {
+    fn thousands_are_separated() {
         assert_eq!(
             [with_commas(0), with_commas(999), with_commas(1000), with_commas(-123_456)],
             ["0", "999", "1,000", "-123,456"]

@@ -3,9 +3,10 @@
 use super::Period;
 use super::cells::Cell;
 
-/// A wider or higher object gets none.
+/// A wider or higher object gets no apgcode.
 const MAX_SIDE: i64 = 4096;
 
+/// The apgcode of an object with these phases, unless it is too large for one.
 pub fn canonical<'a>(phases: impl Iterator<Item = &'a Vec<Cell>>, period: Period) -> Option<String> {
     let mut phases = phases.peekable();
     let prefix = match period {
@@ -19,34 +20,43 @@ pub fn canonical<'a>(phases: impl Iterator<Item = &'a Vec<Cell>>, period: Period
     Some(format!("{prefix}_{best}"))
 }
 
+/// The cells in extended Wechsler format: strips of five rows, with one digit for each column. The bits of
+/// `orientation` flip x, flip y and swap the axes.
 fn encode_strips(cells: &[Cell], orientation: u8) -> Option<String> {
     let flip = |at: i64, bit: u8| if orientation & bit == 0 { at } else { -at };
-    let turned = cells
+    let oriented = cells
         .iter()
         .map(|&(y, x, _)| if orientation & 4 == 0 { (x, y) } else { (y, x) })
         .map(|(x, y)| (flip(x, 1), flip(y, 2)));
-    let (left, top) = (turned.clone().map(|cell| cell.0).min()?, turned.clone().map(|cell| cell.1).min()?);
-    let mut bits = Vec::from_iter(turned.map(|(x, y)| ((y - top) / 5, x - left, 1 << ((y - top) % 5))));
+    let left = oriented.clone().map(|(x, _)| x).min()?;
+    let top = oriented.clone().map(|(_, y)| y).min()?;
+    // The strip and column of each cell, and its bit in that column's digit.
+    let mut bits = Vec::from_iter(oriented.map(|(x, y)| ((y - top) / 5, x - left, 1 << ((y - top) % 5))));
     bits.sort_unstable();
 
-    let (mut code, mut strip, mut column) = (String::new(), 0, 0);
-    for same in bits.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
-        let (own_strip, own_column, _) = same[0];
-        if own_column.max(5 * own_strip) > MAX_SIDE {
+    let mut code = String::new();
+    let mut strip = 0;
+    let mut column = 0;
+    for digit in bits
+        .chunk_by(|(strip_a, column_a, _), (strip_b, column_b, _)| (strip_a, column_a) == (strip_b, column_b))
+    {
+        let (digit_strip, digit_column, _) = digit[0];
+        if digit_column.max(5 * digit_strip) > MAX_SIDE {
             return None;
-        } else if own_strip > strip {
-            code.extend((strip..own_strip).map(|_| 'z'));
-            (strip, column) = (own_strip, 0);
+        } else if digit_strip > strip {
+            code.extend((strip..digit_strip).map(|_| 'z'));
+            strip = digit_strip;
+            column = 0;
         }
-        while column < own_column {
-            let gap = (own_column - column).min(39);
+        while column < digit_column {
+            let gap = (digit_column - column).min(39);
             match gap {
                 1..=3 => code.push(['0', 'w', 'x'][gap as usize - 1]),
                 _ => code.extend(['y', char::from_digit(gap as u32 - 4, 36)?]),
             }
             column += gap;
         }
-        code.push(char::from_digit(same.iter().map(|cell| cell.2).sum(), 32)?);
+        code.push(char::from_digit(digit.iter().map(|&(_, _, bit)| bit).sum(), 32)?);
         column += 1;
     }
     Some(code)

@@ -9,32 +9,33 @@ use super::survey::{Survey, SurveyDurations, survey, survey_as_one_cluster};
 use crate::job::Progress;
 use crate::life::{Boundary, EngineError, Topology, Universe};
 
-/// Cells are followed for at most so many generations to see which belong together.
+/// Cells are followed for at most this many generations to see which belong together.
 const MAX_WINDOW: u128 = 20_000;
-/// On a grid whose cycle is known, the objects are only counted, and so many generations will do.
+/// On a grid whose cycle is known, the objects are only counted, and this many generations will do.
 const CENSUS_WINDOW: u128 = 60;
 
-/// What the population suggests.
+/// A period that the population suggests, and that the cells have yet to confirm.
 #[derive(Clone, Copy)]
 pub struct PeriodGuess {
-    /// It seems to repeat after so many generations.
+    /// The population seems to repeat after this many generations.
     pub period: u128,
-    /// The most generations for which it is worth following cells that do not.
+    /// The most generations for which it is worth following cells that do not repeat.
     pub max_window: u128,
 }
 
+/// The periodic objects that a universe has settled into.
 pub struct Ash {
     /// A generation that is settled.
     pub generation: u128,
     /// On a grid the length of the cycle. On the plane, the period of all that stays in place.
     pub period: u128,
     pub survey: Survey,
-    /// The objects are all that there is, and tell every later generation.
+    /// The objects are all that there is, and predict every later generation.
     is_predictable: bool,
     grid: Option<Topology>,
 }
 
-/// What the clusters are in any generation, if they have always been there.
+/// The cells of the clusters in any generation, if they have always been there.
 pub fn predicted_cells(survey: &Survey, generation: u128, grid: Option<Topology>) -> Vec<Cell> {
     let cells = survey.clusters.iter().flat_map(|cluster| cluster.cells_at(generation, grid));
     let mut cells = Vec::from_iter(cells.map(|(x, y, state)| (y, x, state)));
@@ -53,18 +54,14 @@ fn survey_if_periodic(
     while window <= MAX_WINDOW {
         let universe = isolated_universe(cells, template.rule(), template.generation(), template.limits())?;
         // A population can repeat sooner than its cells, as a glider's does.
-        let survey = survey(
-            universe,
-            SurveyDurations { lead: window, window, isolated: 4 * window + 64 },
-            false,
-            progress,
-        )?;
+        let durations = SurveyDurations { lead: window, window, isolated: 4 * window + 64 };
+        let survey = survey(universe, durations, false, progress)?;
         match window_needed(&survey.clusters, window) {
             // A ship may leave debris for several periods before it clears that away.
             _ if survey.unclassified > 0 && 2 * window <= max_window.min(16 * period) => window *= 2,
             _ if survey.unclassified > 0 => break,
             needed if needed > window => window = needed,
-            // What became periodic only during the lead is left for a later look.
+            // What became periodic only during the lead is left for a later check.
             _ => {
                 return Ok((predicted_cells(&survey, template.generation(), None) == cells).then_some(survey));
             }
@@ -79,7 +76,8 @@ fn shortest_repeating_divisor(
     mut length: u128,
     mut repeats: impl FnMut(u128) -> Result<bool, EngineError>,
 ) -> Result<u128, EngineError> {
-    let (mut rest, mut prime) = (length, 2);
+    let mut rest = length;
+    let mut prime = 2;
     while rest > 1 {
         prime = if prime * prime > rest || prime > 1 << 20 { rest } else { prime };
         if !rest.is_multiple_of(prime) {
@@ -102,12 +100,12 @@ fn repeats_after(universe: &Universe, generations: u128, progress: &Progress) ->
         && try_list_cells(&later)? == try_list_cells(universe)?)
 }
 
-/// Where to cut a ring so that the cut is farthest from any of some places, counted from 0.
-fn best_cut_position(places: impl Iterator<Item = i64>, length: i64) -> i64 {
-    let mut places = Vec::from_iter(places);
-    places.sort_unstable();
-    let ends = places.iter().skip(1).copied().chain(places.first().map(|first| first + length));
-    places
+/// Where to cut a ring so that the cut is farthest from any of the positions, counted from 0.
+fn best_cut_position(positions: impl Iterator<Item = i64>, length: i64) -> i64 {
+    let mut positions = Vec::from_iter(positions);
+    positions.sort_unstable();
+    let ends = positions.iter().skip(1).copied().chain(positions.first().map(|first| first + length));
+    positions
         .iter()
         .zip(ends)
         .max_by_key(|&(from, to)| to - from)
@@ -120,22 +118,26 @@ fn unshifted_torus(universe: &Universe) -> Option<Topology> {
 
 /// A torus's cells on the plane, cut open where they leave most room.
 fn unroll_torus(universe: &Universe, grid: Topology) -> Result<Vec<Cell>, EngineError> {
-    let (mut cells, rect, [width, height]) =
-        (try_list_cells(universe)?, grid.rect(), grid.sides().map(i64::from));
-    let mut unroll = |first: i64, length: i64, place: fn(&mut Cell) -> &mut i64| {
+    let mut cells = try_list_cells(universe)?;
+    let rect = grid.rect();
+    let [width, height] = grid.sides().map(i64::from);
+    let mut unroll = |first: i64, length: i64, coordinate: fn(&mut Cell) -> &mut i64| {
         if length > 0 {
-            let first = first + best_cut_position(cells.iter_mut().map(|cell| *place(cell) - first), length);
-            cells.iter_mut().map(place).for_each(|at| *at = first + (*at - first).rem_euclid(length));
+            let first =
+                first + best_cut_position(cells.iter_mut().map(|cell| *coordinate(cell) - first), length);
+            for at in cells.iter_mut().map(coordinate) {
+                *at = first + (*at - first).rem_euclid(length);
+            }
         }
     };
-    unroll(rect.left, width, |cell| &mut cell.1);
-    unroll(rect.top, height, |cell| &mut cell.0);
+    unroll(rect.left, width, |(_, x, _)| x);
+    unroll(rect.top, height, |(y, _, _)| y);
     cells.sort();
     Ok(cells)
 }
 
 impl Ash {
-    /// For a universe on the plane.
+    /// The ash of a universe on the plane, if it has settled.
     pub fn on_plane(
         universe: &Universe,
         guess: PeriodGuess,
@@ -146,12 +148,12 @@ impl Ash {
         Ok(survey.map(|survey| Self::from_survey(survey, universe)))
     }
 
-    /// Of objects that have room to fly away.
+    /// The ash of objects that have room to fly away. Spaceships count for its period only if nothing else is left.
     fn from_survey(survey: Survey, universe: &Universe) -> Self {
         let periods = || survey.objects.iter().map(|object| object.species.period);
-        let stays = periods().any(|period| !period.is_moving());
+        let has_stationary = periods().any(|period| !period.is_moving());
         let period = periods()
-            .filter(|period| period.is_moving() != stays)
+            .filter(|period| period.is_moving() != has_stationary)
             .fold(1, |all, period| lcm(all, period.generations));
         Self {
             generation: universe.generation(),
@@ -162,7 +164,7 @@ impl Ash {
         }
     }
 
-    /// Likewise on a torus with one endless axis.
+    /// The ash of a universe on a torus with one endless axis, if it has settled.
     pub fn on_tube(
         universe: &Universe,
         guess: PeriodGuess,
@@ -175,7 +177,8 @@ impl Ash {
             .map(|survey| Self::from_survey(survey, universe)))
     }
 
-    /// Likewise on a torus with room between its objects, where a ship may take far too long to be seen coming back.
+    /// The ash of a universe on a torus with room between its objects, if it has settled. The cycle is calculated,
+    /// because a spaceship may take far too long to be seen coming back.
     pub fn on_sparse_torus(
         universe: &Universe,
         guess: PeriodGuess,
@@ -203,16 +206,18 @@ impl Ash {
             is_predictable: true,
             grid: Some(grid),
         };
-        let (now, stride) = (ash.cells_at(ash.generation), 1 + u128::from(universe.rule().is_strobing()));
-        let period = shortest_repeating_divisor(period, |sooner| {
-            Ok(sooner.is_multiple_of(stride) && ash.cells_at(ash.generation.wrapping_add(sooner)) == now)
+        let now = ash.cells_at(ash.generation);
+        let stride = 1 + u128::from(universe.rule().is_strobing());
+        let period = shortest_repeating_divisor(period, |divisor| {
+            Ok(divisor.is_multiple_of(stride) && ash.cells_at(ash.generation.wrapping_add(divisor)) == now)
         })?;
         Ok(Some(Self { period, ..ash }))
     }
 
-    /// For a universe on a grid that is just as it was `length` generations ago.
+    /// The ash of a universe on a grid that is just as it was `length` generations ago.
     pub fn on_cycle(universe: &Universe, length: u128, progress: &Progress) -> Result<Self, EngineError> {
-        let period = shortest_repeating_divisor(length, |sooner| repeats_after(universe, sooner, progress))?;
+        let period =
+            shortest_repeating_divisor(length, |divisor| repeats_after(universe, divisor, progress))?;
         let window = period.min(CENSUS_WINDOW);
         let durations = SurveyDurations { lead: window, window, isolated: period.min(1024) + 64 };
         let mut best = survey(universe.duplicate(progress)?, durations, true, progress)?;
@@ -221,19 +226,16 @@ impl Ash {
             if best.unclassified == 0 || best.unclassified > 20 || unshifted_torus(universe).is_some() {
                 break;
             }
-            let other = survey(
-                universe.duplicate(progress)?,
-                SurveyDurations { lead: window + later, ..durations },
-                true,
-                progress,
-            )?;
-            best = if other.unclassified < best.unclassified { other } else { best };
+            let durations = SurveyDurations { lead: window + later, ..durations };
+            let other = survey(universe.duplicate(progress)?, durations, true, progress)?;
+            if other.unclassified < best.unclassified {
+                best = other;
+            }
         }
-        let survey = best;
         Ok(Self {
             generation: universe.generation(),
             period,
-            survey,
+            survey: best,
             is_predictable: false,
             grid: universe.topology(),
         })

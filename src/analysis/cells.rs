@@ -8,7 +8,7 @@ use crate::life::{CellSet, Cells, Engine, EngineError, Limits, Pattern, Rect, Ru
 /// `(y, x, state)`, so that the natural order is the reading order.
 pub type Cell = (i64, i64, u8);
 
-/// A cell in a list, with all that is kept beside it while it is sorted into an object.
+/// The memory for a cell in a list, with all that is kept beside it while it is sorted into an object.
 const CELL_BYTES: u128 = 160;
 
 /// The cells in order, unless they are too many for the memory cap.
@@ -19,6 +19,7 @@ pub fn try_list_cells(universe: &Universe) -> Result<Vec<Cell>, EngineError> {
     Ok(list_cells(universe))
 }
 
+/// The cells in reading order.
 pub fn list_cells(cells: &impl Cells) -> Vec<Cell> {
     let mut list = Vec::new();
     let Ok(()) = StateRun::try_for_each::<Infallible>(cells, |StateRun { x, y, length, state }| {
@@ -36,7 +37,7 @@ pub fn translated(cells: &[Cell], [across, down]: [i64; 2]) -> impl Iterator<Ite
     cells.iter().map(move |&(y, x, state)| (y.wrapping_add(down), x.wrapping_add(across), state))
 }
 
-/// Some cells alone on the plane.
+/// A universe with only these cells on the plane.
 pub fn isolated_universe(
     cells: &[Cell],
     rule: Rule,
@@ -44,65 +45,76 @@ pub fn isolated_universe(
     limits: Limits,
 ) -> Result<Universe, EngineError> {
     let mut set = CellSet::default();
-    cells.iter().for_each(|&(y, x, state)| set.push(StateRun { x, y, length: 1, state }));
+    for &(y, x, state) in cells {
+        set.push(StateRun { x, y, length: 1, state });
+    }
     let limits = Limits { threads: 1, engine: Some(Engine::Tiles), ..limits };
-    Ok(Universe::new(
-        &Pattern { rule, generation, ..Pattern::from_cells(set) },
-        limits,
-        &Progress::default(),
-    )?
-    .0)
+    let pattern = Pattern { rule, generation, ..Pattern::from_cells(set) };
+    let (universe, _) = Universe::new(&pattern, limits, &Progress::default())?;
+    Ok(universe)
 }
 
-/// Visits the indices of all pairs from two lists that are at most `reach` apart each way, in one sweep.
-pub fn for_each_nearby_pair(ours: &[Cell], theirs: &[Cell], reach: i64, mut visit: impl FnMut(usize, usize)) {
-    for dy in -reach..=reach {
+/// Visits the indices of all pairs from two lists that are at most `max_distance` apart each way, in one sweep.
+pub fn for_each_nearby_pair(
+    cells: &[Cell],
+    others: &[Cell],
+    max_distance: i64,
+    mut visit: impl FnMut(usize, usize),
+) {
+    for dy in -max_distance..=max_distance {
         let mut first = 0;
-        for (index, &(y, x, _)) in ours.iter().enumerate() {
-            let (y, left, right) = (y.saturating_add(dy), x.saturating_sub(reach), x.saturating_add(reach));
-            while theirs.get(first).is_some_and(|cell| (cell.0, cell.1) < (y, left)) {
+        for (index, &(y, x, _)) in cells.iter().enumerate() {
+            let y = y.saturating_add(dy);
+            let left = x.saturating_sub(max_distance);
+            let right = x.saturating_add(max_distance);
+            while others.get(first).is_some_and(|&(row, column, _)| (row, column) < (y, left)) {
                 first += 1;
             }
-            let near = theirs[first..].iter().take_while(|cell| (cell.0, cell.1) <= (y, right));
-            (first..).zip(near).for_each(|(other, _)| visit(index, other));
+            let near = others[first..].iter().take_while(|&&(row, column, _)| (row, column) <= (y, right));
+            for (other, _) in (first..).zip(near) {
+                visit(index, other);
+            }
         }
     }
 }
 
 /// Numbers that are joined into groups.
-pub struct UnionFind(Vec<usize>);
+pub struct UnionFind {
+    parents: Vec<usize>,
+}
 
 impl UnionFind {
     pub fn new(count: usize) -> Self {
-        Self((0..count).collect())
+        Self { parents: (0..count).collect() }
     }
 
-    /// The least number of a group.
+    /// The least number of the group that `number` is in.
     pub fn find(&mut self, mut number: usize) -> usize {
-        while self.0[number] != number {
-            self.0[number] = self.0[self.0[number]];
-            number = self.0[number];
+        while self.parents[number] != number {
+            self.parents[number] = self.parents[self.parents[number]];
+            number = self.parents[number];
         }
         number
     }
 
-    /// Says whether they were apart.
+    /// Joins the groups of two numbers, and returns whether they were apart.
     pub fn union(&mut self, a: usize, b: usize) -> bool {
         let (a, b) = (self.find(a), self.find(b));
-        self.0[a.max(b)] = a.min(b);
+        self.parents[a.max(b)] = a.min(b);
         a != b
     }
 
-    /// Sorts some cells, which have the first numbers, into their groups.
+    /// Sorts cells into their groups. A cell's number is its index.
     pub fn partition(&mut self, cells: &[Cell]) -> Vec<Vec<Cell>> {
-        let (mut groups, mut place) = (Vec::<Vec<Cell>>::new(), vec![0; cells.len()]);
+        let mut groups = Vec::<Vec<Cell>>::new();
+        let mut group_index = vec![0; cells.len()];
         for (number, &cell) in cells.iter().enumerate() {
             let first = self.find(number);
             if first == number {
-                place[number] = groups.len();
+                group_index[number] = groups.len();
                 groups.push(Vec::new());
             }
-            groups[place[first]].push(cell);
+            groups[group_index[first]].push(cell);
         }
         groups
     }

@@ -12,11 +12,12 @@ use super::{Object, Species};
 pub struct CensusEntry {
     /// The first of them.
     pub species: Arc<Species>,
-    /// Their places in the list of objects.
+    /// Their indices in the list of objects.
     pub members: Vec<usize>,
 }
 
-/// The commonest first. Objects that have no apgcode count as one kind if they agree in period, speed and size.
+/// One entry for each kind of object, the commonest first. Objects that have no apgcode count as one kind if
+/// they agree in period, speed and size.
 pub fn census(objects: &[Object]) -> Vec<CensusEntry> {
     let key = |species: &Species| match species.apgcode() {
         Some(code) => code.to_owned(),
@@ -27,16 +28,17 @@ pub fn census(objects: &[Object]) -> Vec<CensusEntry> {
             species.phases.iter().map(Vec::len).min()
         ),
     };
-    let (mut entries, mut by_key, mut by_species) =
-        (Vec::<CensusEntry>::new(), FxHashMap::default(), FxHashMap::default());
+    let mut entries = Vec::<CensusEntry>::new();
+    let mut by_key = FxHashMap::default();
+    let mut by_species = FxHashMap::default();
     for (index, Object { species, .. }) in objects.iter().enumerate() {
-        let place = *by_species
+        let entry_index = *by_species
             .entry(Arc::as_ptr(species))
             .or_insert_with(|| *by_key.entry(key(species)).or_insert(entries.len()));
-        if place == entries.len() {
+        if entry_index == entries.len() {
             entries.push(CensusEntry { species: species.clone(), members: Vec::new() });
         }
-        entries[place].members.push(index);
+        entries[entry_index].members.push(index);
     }
     entries.sort_by_cached_key(|entry| (Reverse(entry.members.len()), key(&entry.species)));
     entries

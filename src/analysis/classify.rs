@@ -12,7 +12,7 @@ use crate::life::{Boundary, EngineError, Topology, Universe};
 /// A pattern of more cells than this, times its period, is not given a code as a whole.
 const MAX_WHOLE_CELLS: u128 = 2_000_000;
 
-/// The first three are for a pattern that comes back just as it was given.
+/// What a pattern is or does. The first three are for a pattern that comes back just as it was given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(missing_docs, reason = "the names say it")]
 pub enum PatternKind {
@@ -28,7 +28,15 @@ pub enum PatternKind {
 impl PatternKind {
     /// The word in reports.
     pub fn name(self) -> &'static str {
-        ["still life", "oscillator", "spaceship", "dies", "settles", "grows", "unknown"][self as usize]
+        match self {
+            Self::StillLife => "still life",
+            Self::Oscillator => "oscillator",
+            Self::Spaceship => "spaceship",
+            Self::Dies => "dies",
+            Self::Settles => "settles",
+            Self::Grows => "grows",
+            Self::Unknown => "unknown",
+        }
     }
 
     /// The kind of something that comes back.
@@ -41,7 +49,7 @@ impl PatternKind {
     }
 }
 
-/// All that was found out.
+/// The result of analysing a pattern.
 #[derive(Debug)]
 pub struct Analysis {
     /// What the pattern is or does.
@@ -52,11 +60,11 @@ pub struct Analysis {
     pub whole: Option<Species>,
     /// The first generation from which only periodic objects remain, which never meet again.
     pub settled_at: Option<u128>,
-    /// Those objects.
+    /// The objects that remain once it has settled.
     pub objects: Vec<Object>,
-    /// On a grid, the things that would not last on the plane: they lean on an edge, or reach all round.
+    /// On a grid, the number of clusters that would not last on the plane: they depend on an edge, or reach all round.
     pub unclassified: usize,
-    /// The last generation that was looked at.
+    /// The last generation that the search reached.
     pub last_generation: u128,
     /// What ended the search before its limits.
     pub error: Option<EngineError>,
@@ -71,7 +79,7 @@ pub fn analyse(
     analyse_with_history(start.generation(), |_| start.duplicate(progress), start, search_limits, progress)
 }
 
-/// The same for a run that began at the generation `origin`, and has come to `present`. `recall` gives its
+/// Analyses a run that began at the generation `origin`, and has come to `present`. `universe_at` gives its
 /// earlier generations, which are needed only if it has settled already.
 pub fn analyse_with_history(
     origin: u128,
@@ -81,9 +89,9 @@ pub fn analyse_with_history(
     progress: &Progress,
 ) -> Result<Analysis, EngineError> {
     let mut universe = present.duplicate(progress)?;
-    let (found, error) = search(&mut universe, search_limits, progress);
+    let (outcome, error) = search(&mut universe, search_limits, progress);
     progress.check()?;
-    let nothing = Analysis {
+    let unknown = Analysis {
         kind: PatternKind::Unknown,
         period: None,
         whole: None,
@@ -93,10 +101,10 @@ pub fn analyse_with_history(
         last_generation: universe.generation(),
         error,
     };
-    let ash = match found {
+    let ash = match outcome {
         SearchOutcome::Settled(ash) => ash,
-        SearchOutcome::Growing => return Ok(Analysis { kind: PatternKind::Grows, ..nothing }),
-        SearchOutcome::Unknown => return Ok(nothing),
+        SearchOutcome::Growing => return Ok(Analysis { kind: PatternKind::Grows, ..unknown }),
+        SearchOutcome::Unknown => return Ok(unknown),
     };
 
     let settled_at = if ash.is_reached_by(present, progress)? {
@@ -108,31 +116,35 @@ pub fn analyse_with_history(
         first_generation_where(present.generation() + 1, ash.generation, |generation| {
             let mut probe = unsettled.duplicate(progress)?;
             probe.run(generation - probe.generation(), progress)?;
-            ash.is_reached_by(&probe, progress).inspect(|holds| {
-                if !holds {
-                    unsettled = probe;
-                }
-            })
+            let is_settled = ash.is_reached_by(&probe, progress)?;
+            if !is_settled {
+                unsettled = probe;
+            }
+            Ok(is_settled)
         })?
     };
-    let (kind, period, whole) = match universe.population() {
-        0 => (PatternKind::Dies, None, None),
-        _ => match (settled_at == origin)
-            .then(|| classify_whole(&ash, &universe, progress))
-            .transpose()?
-            .flatten()
-        {
-            Some((period, whole)) => (PatternKind::from_period(period), Some(period), whole),
-            None => {
-                (PatternKind::Settles, Some(Period { generations: ash.period, displacement: [0, 0] }), None)
-            }
-        },
+    let has_died = universe.population() == 0;
+    let as_whole =
+        if settled_at == origin && !has_died { classify_whole(&ash, &universe, progress)? } else { None };
+    let settled = Analysis {
+        settled_at: Some(settled_at),
+        objects: ash.survey.objects,
+        unclassified: ash.survey.unclassified,
+        ..unknown
     };
-    let (objects, unclassified) = (ash.survey.objects, ash.survey.unclassified);
-    Ok(Analysis { kind, period, whole, settled_at: Some(settled_at), objects, unclassified, ..nothing })
+    Ok(match as_whole {
+        Some((period, whole)) => {
+            Analysis { kind: PatternKind::from_period(period), period: Some(period), whole, ..settled }
+        }
+        None if has_died => Analysis { kind: PatternKind::Dies, ..settled },
+        None => {
+            let period = Period { generations: ash.period, displacement: [0, 0] };
+            Analysis { kind: PatternKind::Settles, period: Some(period), ..settled }
+        }
+    })
 }
 
-/// By halving. `last` is known to hold, and so does everything after one that holds.
+/// A binary search. `last` is known to hold, and so does everything after one that holds.
 fn first_generation_where(
     mut first: u128,
     mut last: u128,
@@ -140,7 +152,12 @@ fn first_generation_where(
 ) -> Result<u128, EngineError> {
     while first < last {
         let middle = first.midpoint(last);
-        (first, last) = if holds(middle)? { (first, middle) } else { (middle + 1, last) };
+        let is_true = holds(middle)?;
+        if is_true {
+            last = middle;
+        } else {
+            first = middle + 1;
+        }
     }
     Ok(last)
 }
@@ -177,10 +194,12 @@ fn classify_whole(
         return Ok(Some((period, None)));
     }
     let cells = predicted_cells(&ash.survey, ash.generation, None);
-    let cells = translated(&cells, [cells[0].1, cells[0].0].map(i64::wrapping_neg)).collect();
+    let (y, x, _) = cells[0];
+    let cells = translated(&cells, [x, y].map(i64::wrapping_neg)).collect();
     let whole = Species::identify(
         cells,
-        (universe.rule(), ash.generation % 2 == 1),
+        universe.rule(),
+        ash.generation % 2 == 1,
         generations,
         universe.limits(),
         progress,

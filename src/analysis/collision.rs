@@ -1,10 +1,10 @@
-//! Whether objects that keep to themselves now will do so for ever. In doubt, they will not.
+//! Whether objects that are apart now may ever collide. In doubt, the answer is that they may.
 
 use super::cells::{gcd, lcm};
 use super::{Object, Period};
 use crate::life::Rect;
 
-/// The most places that are looked at along the ways of ships round a torus.
+/// The most positions that are checked along the paths of spaceships round a torus.
 const MAX_POSITIONS: u128 = 200_000_000;
 
 /// Clusters that move alike, with the rectangle around them all.
@@ -14,7 +14,8 @@ struct VelocityGroup<'a> {
     members: Vec<&'a Object>,
 }
 
-/// Cells feel each other across a gap of one. A moving envelope lags by up to a period's displacement.
+/// The cells that an object can affect. Cells interact across a gap of one.
+/// A moving envelope lags by up to a period's displacement.
 fn influence_rect(object: &Object) -> Rect {
     let [across, down] = object.species.period.displacement;
     object.envelope().expanded(1 + across.abs().max(down.abs()))
@@ -23,7 +24,8 @@ fn influence_rect(object: &Object) -> Rect {
 fn group_by_velocity(clusters: &[Object]) -> Vec<VelocityGroup<'_>> {
     let mut groups: Vec<VelocityGroup> = Vec::new();
     for cluster in clusters {
-        let (velocity, rect) = (cluster.species.period, influence_rect(cluster));
+        let velocity = cluster.species.period;
+        let rect = influence_rect(cluster);
         match groups.iter_mut().find(|group| group.velocity.has_same_velocity(velocity)) {
             Some(group) => {
                 group.rect = group.rect.union(rect);
@@ -50,11 +52,13 @@ fn relative_displacement(a: Period, b: Period) -> [i128; 2] {
 }
 
 fn will_overlap(a: Rect, b: Rect, drift: [i128; 2]) -> bool {
-    let (mut from, mut until) = (0.0, f64::INFINITY);
+    let mut from = 0.0;
+    let mut until = f64::INFINITY;
     for ([least, most], speed) in overlap_offsets(a, b).into_iter().zip(drift) {
         if speed != 0 {
             let [one, other] = [least, most].map(|way| way as f64 / speed as f64);
-            (from, until) = (one.min(other).max(from), one.max(other).min(until));
+            from = one.min(other).max(from);
+            until = one.max(other).min(until);
         } else if least > 0 || most < 0 {
             return false;
         }
@@ -94,68 +98,75 @@ pub fn may_collide(clusters: &[Object]) -> bool {
             } else {
                 (theirs, ours, drift.map(|by| -by))
             };
-            let mut suspects = few
+            let mut candidates = few
                 .members
                 .iter()
                 .map(|member| influence_rect(member))
                 .filter(|&rect| will_overlap(rect, many.rect, drift));
-            suspects
+            candidates
                 .any(|rect| many.members.iter().any(|other| will_overlap(rect, influence_rect(other), drift)))
         })
     })
 }
 
-/// The same on a torus of these sides, whose seams the clusters are clear of now.
+/// Whether any two clusters may meet on a torus of these sides, whose seams they are clear of now.
 pub fn may_collide_on_torus(clusters: &[Object], sides: [u32; 2]) -> bool {
-    let (groups, sides, mut places) = (group_by_velocity(clusters), sides.map(i128::from), 0);
+    let groups = group_by_velocity(clusters);
+    let sides = sides.map(i128::from);
+    let mut positions_checked = 0;
     let Some(all) = groups.iter().map(|group| group.rect).reduce(Rect::union) else { return false };
     if all.width() > sides[0] as u128 || all.height() > sides[1] as u128 {
         return true;
     }
-    groups.iter().enumerate().any(|(index, ours)| {
-        groups[..index].iter().any(|theirs| {
+    for (index, ours) in groups.iter().enumerate() {
+        for theirs in &groups[..index] {
             // The shortest step along the drift. Between two steps, a rectangle is within one step of the last.
             let drift = relative_displacement(ours.velocity, theirs.velocity);
             let step = drift.map(|by| by / gcd(drift[0].unsigned_abs(), drift[1].unsigned_abs()) as i128);
             let count = steps_around_torus(step, sides);
             let pairs = ours.members.iter().flat_map(|a| theirs.members.iter().map(move |b| (a, b)));
-            pairs
-                .map(|(a, b)| {
-                    overlap_offsets(
-                        influence_rect(a).expanded(step[0].abs().max(step[1].abs()) as i64 - 1),
-                        influence_rect(b),
-                    )
-                })
-                .any(|overlaps| {
-                    places += count;
-                    let overlap = |steps: i128, axis: usize| {
-                        (steps * step[axis] - overlaps[axis][0]).rem_euclid(sides[axis])
-                            <= overlaps[axis][1] - overlaps[axis][0]
-                    };
-                    places > MAX_POSITIONS
-                        || (0..count as i128).any(|steps| overlap(steps, 0) && overlap(steps, 1))
-                })
-        })
-    })
+            let slack = step[0].abs().max(step[1].abs()) as i64 - 1;
+            for (a, b) in pairs {
+                positions_checked += count;
+                let offsets = overlap_offsets(influence_rect(a).expanded(slack), influence_rect(b));
+                let overlaps = |steps: i128, axis: usize| {
+                    let [least, most] = offsets[axis];
+                    (steps * step[axis] - least).rem_euclid(sides[axis]) <= most - least
+                };
+                if positions_checked > MAX_POSITIONS
+                    || (0..count as i128).any(|steps| overlaps(steps, 0) && overlaps(steps, 1))
+                {
+                    return true;
+                }
+            }
+        }
+    }
+    false
 }
 
-/// The same on a torus with one endless axis, whose side is 0. Fleets must keep apart along that axis.
+/// Whether any two clusters may meet on a torus with one endless axis, whose side is 0. Groups of different
+/// velocity must keep apart along that axis.
 pub fn may_collide_on_tube(clusters: &[Object], sides: [u32; 2]) -> bool {
-    let (groups, round) = (group_by_velocity(clusters), usize::from(sides[0] == 0));
+    let groups = group_by_velocity(clusters);
+    let wrapped_axis = usize::from(sides[0] == 0);
     let along = |rect: Rect| {
-        if round == 0 { Rect { left: 0, right: 0, ..rect } } else { Rect { top: 0, bottom: 0, ..rect } }
+        if wrapped_axis == 0 {
+            Rect { left: 0, right: 0, ..rect }
+        } else {
+            Rect { top: 0, bottom: 0, ..rect }
+        }
     };
     groups.iter().enumerate().any(|(index, ours)| {
-        [ours.rect.width(), ours.rect.height()][round] > sides[round].into()
+        [ours.rect.width(), ours.rect.height()][wrapped_axis] > sides[wrapped_axis].into()
             || groups[..index].iter().any(|theirs| {
                 let mut drift = relative_displacement(ours.velocity, theirs.velocity);
-                drift[round] = 0;
+                drift[wrapped_axis] = 0;
                 will_overlap(along(ours.rect), along(theirs.rect), drift)
             })
     })
 }
 
-/// How many such steps lead back to the same place on a torus.
+/// How many such steps lead back to the same position on a torus.
 pub fn steps_around_torus(step: [i128; 2], sides: [i128; 2]) -> u128 {
     let [across, down] =
         [0, 1].map(|axis| sides[axis] as u128 / gcd(sides[axis] as u128, step[axis].unsigned_abs()));

@@ -7,12 +7,12 @@ use crate::life::{CellSet, Cells, EngineError, Rect, StateRun, Topology, Univers
 /// A pattern with more blocks than this is not copied to be compared.
 const MAX_BLOCKS: u128 = 1 << 22;
 
-/// The same cells again.
+/// When and where the same cells appear again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Period {
-    /// After so many generations, and no fewer.
+    /// The fewest generations after which they appear again.
     pub generations: u128,
-    /// Moved so far right and down. On a bounded grid, only the very same place counts.
+    /// How far they have moved, right and down. On a bounded grid, only the very same position counts.
     pub displacement: [i64; 2],
 }
 
@@ -39,7 +39,7 @@ impl Period {
         })
     }
 
-    /// Whether two keep their distance.
+    /// Whether objects with these two periods keep their distance.
     pub(super) fn has_same_velocity(self, other: Period) -> bool {
         (0..2).all(|axis| {
             i128::from(self.displacement[axis]) * other.generations as i128
@@ -53,9 +53,9 @@ impl Period {
 pub enum Recurrence {
     /// The first generation comes back.
     Recurs(Period),
-    /// It does not, but the one so many generations later does.
+    /// The first generation does not come back, but the one this many generations later does.
     Settles(u128, Period),
-    /// Nothing came back within so many generations.
+    /// Nothing came back within this many generations.
     Unknown(u128),
 }
 
@@ -69,11 +69,12 @@ struct Snapshot {
 
 impl Snapshot {
     fn new(universe: &Universe) -> Self {
-        let (generation, population) = (universe.generation(), universe.population());
+        let generation = universe.generation();
+        let population = universe.population();
         Self { generation, population, bounds: universe.bounds(), cells: CellSet::from_cells(universe) }
     }
 
-    /// The cells themselves are compared, once their number and their extent agree.
+    /// The period, if `universe` has these cells again. They are compared only once their number and extent agree.
     fn recurs_in(&self, universe: &Universe, population: u128) -> Option<Period> {
         let period =
             |displacement| Period { generations: universe.generation() - self.generation, displacement };
@@ -102,20 +103,21 @@ impl Snapshot {
     }
 }
 
-/// Runs a copy of `start` until something comes back, for at most `limit` generations. It gives up sooner on
+/// Runs a copy of `start` until something comes back, for at most `max_generations`. It gives up sooner on
 /// a pattern that has grown a hundredfold on the plane.
 pub fn find_recurrence(
     start: &Universe,
-    limit: u128,
+    max_generations: u128,
     progress: &Progress,
 ) -> Result<Recurrence, EngineError> {
     if start.block_count() > MAX_BLOCKS {
         return Ok(Recurrence::Unknown(0));
     }
-    let (first, mut universe) = (Snapshot::new(start), start.duplicate(progress)?);
-    // Brent's method: a second mark moves up at every power of two, and so comes to lie on any cycle.
+    let first = Snapshot::new(start);
+    let mut universe = start.duplicate(progress)?;
+    // Brent's method: a second snapshot moves up at every power of two, and so comes to lie on any cycle.
     let mut later: Option<Snapshot> = None;
-    for elapsed in 1..=limit {
+    for elapsed in 1..=max_generations {
         universe.run(1, progress)?;
         let population = universe.population();
         if let Some(period) = first.recurs_in(&universe, population) {
@@ -132,7 +134,7 @@ pub fn find_recurrence(
             later = Some(Snapshot::new(&universe));
         }
     }
-    Ok(Recurrence::Unknown(limit))
+    Ok(Recurrence::Unknown(max_generations))
 }
 
 /// The generations until `start` is on its cycle: two copies, one period apart, run until they agree.
@@ -141,7 +143,8 @@ fn generations_until_cycle(
     period: Period,
     progress: &Progress,
 ) -> Result<u128, EngineError> {
-    let (mut behind, mut ahead) = (start.duplicate(progress)?, start.duplicate(progress)?);
+    let mut behind = start.duplicate(progress)?;
+    let mut ahead = start.duplicate(progress)?;
     ahead.run(period.generations, progress)?;
     loop {
         let population = ahead.population();
@@ -163,8 +166,8 @@ mod tests {
         let progress = &Progress::default();
         let pattern: Pattern =
             crate::formats::read(rle.as_bytes(), Limits::default(), progress).unwrap().pattern;
-        find_recurrence(&Universe::new(&pattern, Limits::default(), progress).unwrap().0, 300, progress)
-            .unwrap()
+        let (universe, _) = Universe::new(&pattern, Limits::default(), progress).unwrap();
+        find_recurrence(&universe, 300, progress).unwrap()
     }
 
     fn period(generations: u128, displacement: [i64; 2]) -> Period {

@@ -18,12 +18,13 @@ pub struct PopulationSample {
     pub deaths: Option<u128>,
 }
 
-/// The present generation's, which leaves the universe at the next.
+/// Samples the present generation. Counting births and deaths advances the universe by one generation.
 pub fn sample_population(
     universe: &mut Universe,
     progress: &Progress,
 ) -> Result<PopulationSample, EngineError> {
-    let (generation, population) = (universe.generation(), universe.population());
+    let generation = universe.generation();
+    let population = universe.population();
     let before = (population <= MAX_BLOCKS || universe.block_count() <= MAX_BLOCKS)
         .then(|| CellSet::from_cells(universe));
     universe.run(1, progress)?;

@@ -1,7 +1,7 @@
 //! Runs a universe until it can be shown to have settled.
 //!
-//! It stops for a look at ever longer intervals. A look samples the population, and only if that repeats are the
-//! cells themselves examined.
+//! It stops for a check at ever longer intervals. A check samples the population, and only if that repeats are
+//! the cells themselves examined.
 
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -13,19 +13,19 @@ use super::cells::{Cell, try_list_cells};
 use crate::job::{CHECK_INTERVAL, Progress};
 use crate::life::{Cells, EngineError, Topology, Universe};
 
-/// The generations that are looked at, unless another limit is asked for.
+/// The generations that are searched, unless another limit is asked for.
 pub const DEFAULT_GENERATIONS: u128 = 100_000;
 
-/// Whoever watches a run from the side searches for this long at a time.
+/// An analysis in the background of a run searches for this long at a time.
 pub const BACKGROUND_SEARCH_TIME: Duration = Duration::from_millis(400);
-/// And then waits so many times as long as the whole look took, so that the run hardly feels it.
+/// A background analysis pauses for this many times as long as it worked, so that it hardly slows the run.
 pub const BACKGROUND_PAUSE_FACTOR: u32 = 19;
 
-/// From one sample to the next. Nearly all debris looks the same after so many generations.
+/// The generations from one sample to the next. Nearly all ash looks the same after this many.
 const SAMPLE_INTERVAL: u128 = 12;
 const MIN_SAMPLES: u128 = 8;
 const MAX_SAMPLES: u128 = 4096;
-/// A population that has risen by a tenth at so many looks in a row, which span a sixfold time, is growing.
+/// A population that has risen by a tenth at this many checks in a row, which span a sixfold time, is growing.
 const RISES_FOR_GROWTH: u32 = 8;
 /// Growth to this many blocks of 32 x 32 is not followed further.
 const MAX_GROWING_BLOCKS: u128 = 20_000;
@@ -35,7 +35,7 @@ const MAX_SNAPSHOTS: usize = 8;
 /// How far an analysis may go.
 #[derive(Clone, Copy, Debug)]
 pub struct SearchLimits {
-    /// From the universe's own generation on.
+    /// The most generations to search, from the universe's own generation on.
     pub generations: u128,
     /// When to stop searching.
     pub deadline: Option<Instant>,
@@ -53,19 +53,26 @@ struct Search<'a> {
     last_generation: u128,
     deadline: Option<Instant>,
     progress: &'a Progress,
-    /// The looks in a row at which the population had risen.
+    /// The checks in a row at which the population had risen.
     consecutive_rises: u32,
-    snapshots: VecDeque<(u128, Vec<Cell>)>,
+    /// The latest first.
+    snapshots: VecDeque<Snapshot>,
 }
 
-/// Afterwards the universe is at the last generation that was looked at. Running out of memory or coordinates ends
-/// the search like any other limit, and is returned beside what was found.
+struct Snapshot {
+    generation: u128,
+    cells: Vec<Cell>,
+}
+
+/// Searches for a settled state, and leaves the universe at the last generation that was reached. Running out of
+/// memory or coordinates ends the search like any other limit, and is returned beside the outcome.
 pub fn search(
     universe: &mut Universe,
     search_limits: SearchLimits,
     progress: &Progress,
 ) -> (SearchOutcome, Option<EngineError>) {
-    let (first_generation, start) = (universe.generation(), universe.population());
+    let first_generation = universe.generation();
+    let first_population = universe.population();
     let last_generation = first_generation.saturating_add(search_limits.generations);
     let mut search = Search {
         universe,
@@ -78,7 +85,7 @@ pub fn search(
     };
     let outcome = search.run();
     let has_grown = search.consecutive_rises >= RISES_FOR_GROWTH
-        && search.universe.population() > start.saturating_mul(4).max(1000);
+        && search.universe.population() > first_population.saturating_mul(4).max(1000);
     match outcome {
         Ok(Some(ash)) => (SearchOutcome::Settled(ash), None),
         _ if has_grown && Topology::finite_rect(search.universe.topology()).is_none() => {
@@ -96,47 +103,52 @@ fn shortest_period(samples: &[u128]) -> Option<usize> {
 
 impl Search<'_> {
     fn run(&mut self) -> Result<Option<Ash>, EngineError> {
-        let (is_bounded, mut before) = (self.universe.topology().is_some(), u128::MAX);
+        let is_bounded = self.universe.topology().is_some();
+        let mut previous_population = u128::MAX;
         loop {
-            let (now, population) = (self.universe.generation(), self.universe.population());
-            let has_risen = population > before.saturating_add(before / 10);
-            (self.consecutive_rises, before) =
-                (if has_risen { self.consecutive_rises + 1 } else { 0 }, population);
+            let now = self.universe.generation();
+            let population = self.universe.population();
+            let has_risen = population > previous_population.saturating_add(previous_population / 10);
+            self.consecutive_rises = if has_risen { self.consecutive_rises + 1 } else { 0 };
+            previous_population = population;
             let gap = ((now - self.first_generation) / 4).max(2 * MIN_SAMPLES * SAMPLE_INTERVAL)
                 / SAMPLE_INTERVAL
                 * SAMPLE_INTERVAL;
             let next = now.saturating_add(gap).min(self.last_generation);
-            let is_vast = self.consecutive_rises > 0 && self.universe.block_count() > MAX_GROWING_BLOCKS;
-            if is_vast && self.consecutive_rises >= RISES_FOR_GROWTH {
+            let is_too_large = self.consecutive_rises > 0 && self.universe.block_count() > MAX_GROWING_BLOCKS;
+            if is_too_large && self.consecutive_rises >= RISES_FOR_GROWTH {
                 return Ok(None);
             }
 
             // A grid's cycle may end anywhere, so all of it is sampled.
-            let count = if is_bounded {
+            let sample_count = if is_bounded {
                 (next - now) / SAMPLE_INTERVAL
             } else {
                 ((next - now) / SAMPLE_INTERVAL).min(gap / SAMPLE_INTERVAL * 2 / 3).min(MAX_SAMPLES)
             };
-            if is_bounded && self.consecutive_rises < RISES_FOR_GROWTH
-                || !has_risen
-                || next == self.last_generation && self.consecutive_rises < RISES_FOR_GROWTH
-            {
-                if let Some(ash) = self.check_settled(count, is_bounded)? {
+            let is_growing = self.consecutive_rises >= RISES_FOR_GROWTH;
+            if !has_risen || !is_growing && (is_bounded || next == self.last_generation) {
+                if let Some(ash) = self.check_settled(sample_count, is_bounded)? {
                     return Ok(Some(ash));
                 }
             } else if next == self.last_generation {
                 return Ok(None);
             }
-            if self.universe.generation() == self.last_generation || !self.advance_to(next)? {
+            if self.universe.generation() == self.last_generation {
+                return Ok(None);
+            }
+            let has_arrived = self.advance_to(next)?;
+            if !has_arrived {
                 return Ok(None);
             }
         }
     }
 
-    /// Says whether there was time to get there.
+    /// Returns whether the generation was reached before the deadline.
     fn advance_to(&mut self, generation: u128) -> Result<bool, EngineError> {
         while self.universe.generation() < generation {
-            let (now, left) = (Instant::now(), generation - self.universe.generation());
+            let now = Instant::now();
+            let left = generation - self.universe.generation();
             if self.deadline.is_some_and(|deadline| now >= deadline) {
                 return Ok(false);
             }
@@ -148,17 +160,19 @@ impl Search<'_> {
         Ok(true)
     }
 
-    fn check_settled(&mut self, count: u128, is_bounded: bool) -> Result<Option<Ash>, EngineError> {
+    /// Takes `sample_count` samples of the population, and examines the cells if those repeat.
+    fn check_settled(&mut self, sample_count: u128, is_bounded: bool) -> Result<Option<Ash>, EngineError> {
         if is_bounded {
             self.snapshots.truncate(MAX_SNAPSHOTS - 1);
             // A generation that is too large to keep may yet thin out.
-            try_list_cells(self.universe)
-                .into_iter()
-                .for_each(|cells| self.snapshots.push_front((self.universe.generation(), cells)));
+            if let Ok(cells) = try_list_cells(self.universe) {
+                self.snapshots.push_front(Snapshot { generation: self.universe.generation(), cells });
+            }
         }
         let mut samples = VecDeque::from([self.universe.population()]);
-        for _ in 0..count {
-            if !self.advance_to(self.universe.generation() + SAMPLE_INTERVAL)? {
+        for _ in 0..sample_count {
+            let has_arrived = self.advance_to(self.universe.generation() + SAMPLE_INTERVAL)?;
+            if !has_arrived {
                 return Ok(None);
             }
             if samples.len() as u128 > MAX_SAMPLES {
@@ -169,8 +183,8 @@ impl Search<'_> {
                 return Ash::on_cycle(self.universe, length, self.progress).map(Some);
             }
         }
-        // One sample suggests nothing, though at the outset it may be all that the limit allows.
-        if count == 0 && self.universe.generation() > self.first_generation {
+        // One sample suggests nothing, though at the start it may be all that the limit allows.
+        if sample_count == 0 && self.universe.generation() > self.first_generation {
             return Ok(None);
         }
         let Some(period) =
@@ -190,19 +204,20 @@ impl Search<'_> {
         )
     }
 
-    /// How long ago the cells were just the same, if they are those of a mark.
+    /// How long ago the cells were just the same, if they are those of a snapshot.
     fn cycle_length(&self, population: u128) -> Result<Option<u128>, EngineError> {
-        let alike = || self.snapshots.iter().filter(|(_, cells)| cells.len() as u128 == population);
+        let candidates =
+            || self.snapshots.iter().filter(|snapshot| snapshot.cells.len() as u128 == population);
         // A few cells tell most generations apart.
         let is_likely = |cells: &[Cell]| {
             cells.iter().step_by(cells.len() / 64 + 1).all(|&(y, x, state)| self.universe.cell(x, y) == state)
         };
-        if !alike().any(|(_, cells)| is_likely(cells)) {
+        if !candidates().any(|snapshot| is_likely(&snapshot.cells)) {
             return Ok(None);
         }
         let now = try_list_cells(self.universe)?;
-        Ok(alike()
-            .find(|(_, cells)| *cells == now)
-            .map(|(generation, _)| self.universe.generation() - generation))
+        Ok(candidates()
+            .find(|snapshot| snapshot.cells == now)
+            .map(|snapshot| self.universe.generation() - snapshot.generation))
     }
 }

@@ -8,7 +8,7 @@ use crate::job::Progress;
 use crate::life::{EngineError, Limits, Rect, Rule};
 use crate::seed::{LibraryPattern, library};
 
-/// The most cells in all phases together, as a share of the memory cap in bytes.
+/// The bytes of the memory cap that each cell of each phase counts for.
 const BYTES_PER_CELL: u64 = 4 * size_of::<Cell>() as u64;
 
 /// An object with more cells than this in all phases together gets no code, which would take seconds to find.
@@ -21,7 +21,7 @@ pub struct Species {
     pub period: Period,
     /// Its cells in each generation of the period.
     pub(super) phases: Vec<Vec<Cell>>,
-    /// Around all of those.
+    /// The rectangle around all phases.
     pub(super) envelope: Rect,
     rule: Rule,
     /// The first phase is of an odd generation.
@@ -30,21 +30,23 @@ pub struct Species {
 }
 
 impl Species {
-    /// Runs some cells for at most `limit` generations. `None` if they do not come back by then.
+    /// Runs some cells for at most `max_generations`. `None` if they do not come back by then.
     pub(super) fn identify(
         cells: Vec<Cell>,
-        (rule, odd): (Rule, bool),
-        limit: u128,
+        rule: Rule,
+        starts_on_odd_generation: bool,
+        max_generations: u128,
         limits: Limits,
         progress: &Progress,
     ) -> Result<Option<Self>, EngineError> {
-        let (mut universe, mut room) =
-            (isolated_universe(&cells, rule, odd.into(), limits)?, limits.memory / BYTES_PER_CELL);
+        let mut universe = isolated_universe(&cells, rule, starts_on_odd_generation.into(), limits)?;
+        let mut cell_budget = limits.memory / BYTES_PER_CELL;
         let mut phases = vec![cells];
-        for generations in 1..=limit {
+        for generations in 1..=max_generations {
             progress.check()?;
             universe.advance(1, None)?;
-            let (first, now) = (&phases[0], list_cells(&universe));
+            let first = &phases[0];
+            let now = list_cells(&universe);
             let Some(((y, x, _), (first_y, first_x, _))) = now.first().zip(first.first()) else { break };
             let displacement = [x - first_x, y - first_y];
             if !(rule.is_strobing() && generations % 2 == 1)
@@ -61,18 +63,18 @@ impl Species {
                     phases,
                     envelope,
                     rule,
-                    starts_on_odd_generation: odd,
+                    starts_on_odd_generation,
                     apgcode: OnceLock::new(),
                 }));
             }
             // No phase of a known object is that much larger than another.
             if now.len() > 1000 + 16 * first.len()
-                || now.len() as u64 > room
+                || now.len() as u64 > cell_budget
                 || phases.last() == Some(&now) && !rule.is_strobing()
             {
                 break;
             }
-            room -= now.len() as u64;
+            cell_budget -= now.len() as u64;
             phases.push(now);
         }
         Ok(None)
@@ -83,12 +85,12 @@ impl Species {
         self.phases[0].iter().map(|&(y, x, _)| (x, y))
     }
 
-    /// The longer side of the room that it takes.
+    /// The longer side of the rectangle around all its phases.
     pub fn longest_side(&self) -> u128 {
         self.envelope.width().max(self.envelope.height())
     }
 
-    /// `None` under a rule with dying states, and for a vast object.
+    /// Its canonical apgcode. `None` under a rule with dying states, and for a very large object.
     pub fn apgcode(&self) -> Option<&str> {
         // Under a rule that strobes, an odd generation is of another kind of cells.
         let (first, stride) =
@@ -105,33 +107,34 @@ impl Species {
         static CODES: LazyLock<Vec<OnceLock<Option<String>>>> =
             LazyLock::new(|| library().iter().map(|_| OnceLock::new()).collect());
         let code = self.apgcode()?;
-        let mut alike = library().iter().zip(&*CODES).filter(|(entry, _)| {
+        let mut candidates = library().iter().zip(&*CODES).filter(|(entry, _)| {
             entry.rule == self.rule
                 && entry.period.map(u128::from) == Some(self.period.generations)
                 && entry.displacement.is_some_and(|by| by != [0, 0]) == self.period.is_moving()
         });
-        let found = alike
-            .find(|(entry, theirs)| theirs.get_or_init(|| library_apgcode(entry)).as_deref() == Some(code));
+        let found = candidates.find(|(entry, entry_code)| {
+            entry_code.get_or_init(|| library_apgcode(entry)).as_deref() == Some(code)
+        });
         found.map(|(entry, _)| entry.name.as_str())
     }
 
     /// Its name or else its code, and what it does: "Glider, c/4 diagonal".
     pub fn describe(&self) -> String {
-        let does = match self.period.generations {
+        let behaviour = match self.period.generations {
             _ if self.period.is_moving() => self.period.speed().unwrap_or_default(),
             1 => "still life".to_owned(),
             period => format!("period {period}"),
         };
         let name = self.name().or(self.apgcode().filter(|code| code.len() <= 40));
-        format!("{}, {does}", name.unwrap_or("Unnamed"))
+        format!("{}, {behaviour}", name.unwrap_or("Unnamed"))
     }
 }
 
 fn library_apgcode(entry: &LibraryPattern) -> Option<String> {
-    static RESOURCES: LazyLock<Limits> = LazyLock::new(Limits::default);
-    let cells = list_cells(&entry.to_pattern(*RESOURCES).cells);
+    static LIMITS: LazyLock<Limits> = LazyLock::new(Limits::default);
+    let cells = list_cells(&entry.to_pattern(*LIMITS).cells);
     let species =
-        Species::identify(cells, (entry.rule, false), entry.period?.into(), *RESOURCES, &Progress::default())
+        Species::identify(cells, entry.rule, false, entry.period?.into(), *LIMITS, &Progress::default())
             .ok()??;
     species.apgcode().map(str::to_owned)
 }

@@ -9,7 +9,8 @@ use crate::life::{Cells, Clip, Limits, Pattern, RuleSpec, Transform, Universe};
 use crate::seed::{LibraryPattern, library};
 
 fn universe(pattern: &Pattern<impl Cells>) -> Universe {
-    Universe::new(pattern, Limits::default(), &Progress::default()).unwrap().0
+    let (universe, _) = Universe::new(pattern, Limits::default(), &Progress::default()).unwrap();
+    universe
 }
 
 fn parse_universe(text: &str) -> Universe {
@@ -139,7 +140,7 @@ fn lifespans_codes_speeds_and_a_census() {
 }
 
 #[test]
-fn pseudo_objects_are_split_and_names_keep_to_their_rule() {
+fn pseudo_objects_are_split_and_names_apply_only_under_their_rule() {
     let bi_block = analyse_for(100, &parse_universe("2ob2o$2ob2o!"));
     assert_eq!(
         (counts(&bi_block), bi_block.whole.unwrap().apgcode()),
@@ -170,8 +171,9 @@ fn a_generations_ship() {
 }
 
 #[test]
-fn a_grids_cycle_begins_where_a_plain_search_finds_it() {
-    let (rng, mut cycles) = (&mut seeded_rng(1), 0);
+fn a_grids_cycle_begins_where_the_reference_stepper_finds_it() {
+    let rng = &mut seeded_rng(1);
+    let mut cycles = 0;
     for _ in 0..60 {
         let rule = ["Life", "Life", "HighLife", "345/2/4", "B013568/S01"]
             .choose(rng)
@@ -184,15 +186,15 @@ fn a_grids_cycle_begins_where_a_plain_search_finds_it() {
             .unwrap()
             .parse()
             .unwrap();
-        let mut plain = ReferenceGrid::random(grid, 0.3, rng);
+        let mut reference = ReferenceGrid::random(grid, 0.3, rng);
         let analysis = analyse_for(
             20_000,
-            &universe(&Pattern { rule, topology: Some(grid), ..Pattern::from_cells(plain.cells()) }),
+            &universe(&Pattern { rule, topology: Some(grid), ..Pattern::from_cells(reference.cells()) }),
         );
         let mut seen = std::collections::HashMap::new();
         let cycle = (0..1500).find_map(|now| {
-            let earlier = seen.insert((plain.rows.clone(), rule.is_strobing() && now % 2 == 1), now);
-            plain.step(rule);
+            let earlier = seen.insert((reference.rows.clone(), rule.is_strobing() && now % 2 == 1), now);
+            reference.step(rule);
             earlier.map(|first| (first, now - first))
         });
         if let Some((first, length)) = cycle {
@@ -208,7 +210,7 @@ fn a_grids_cycle_begins_where_a_plain_search_finds_it() {
 }
 
 #[test]
-fn a_glider_circling_a_vast_torus() {
+fn a_glider_circling_a_huge_torus() {
     // A T-tetromino becomes blinkers at 9. The glider keeps to diagonals that are 100 apart.
     let text =
         |gap: u32| format!("x = 0, y = 0, rule = B3/S23:T9900,10000\nbo$2bo$3o20${gap}b3o${}bo!", gap + 1);

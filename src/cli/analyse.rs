@@ -27,13 +27,16 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn analyse(arguments: Arguments) -> CommandResult {
-    let (options, limits) = (arguments.shared.options()?, arguments.shared.limits()?);
+    let options = arguments.shared.options()?;
+    let limits = arguments.shared.limits()?;
     let generations = source::parse_option("--max-generations", &arguments.max_generations, parse_count)?
         .unwrap_or(DEFAULT_GENERATIONS);
     let progress = Progress::default();
     let source = arguments.shared.source(arguments.source.as_deref(), limits, &progress)?;
     let Scene { universe, seed, warnings, .. } = Scene::new(source, &options, limits, &progress)?;
-    warnings.iter().for_each(|warning| warn(warning));
+    for warning in &warnings {
+        warn(warning);
+    }
 
     let search_limits = SearchLimits { generations, deadline: None };
     let analysis =
@@ -48,7 +51,8 @@ pub(super) fn analyse(arguments: Arguments) -> CommandResult {
 }
 
 fn format_report(analysis: &Analysis, seed: Option<u64>) -> String {
-    let (whole, period) = (analysis.whole.as_ref(), analysis.period);
+    let whole = analysis.whole.as_ref();
+    let period = analysis.period;
     let facts = [
         ("kind", Some(analysis.kind.name().to_owned())),
         ("name", whole.and_then(Species::name).map(str::to_owned)),
@@ -71,10 +75,10 @@ fn format_report(analysis: &Analysis, seed: Option<u64>) -> String {
         ("seed", seed.map(|seed| seed.to_string())),
     ];
     let facts = facts.into_iter().filter_map(|(label, value)| Some(format!("{label:<12}{}", value?)));
-    let tallies = census(&analysis.objects)
+    let entries = census(&analysis.objects)
         .into_iter()
-        .map(|tally| format!("{:>10}  {}", with_commas(tally.members.len()), tally.species.describe()));
+        .map(|entry| format!("{:>10}  {}", with_commas(entry.members.len()), entry.species.describe()));
     let unclassified = (analysis.unclassified > 0)
         .then(|| format!("{:>10}  Other, lasting only on this grid", with_commas(analysis.unclassified)));
-    Vec::from_iter(facts.chain(tallies).chain(unclassified)).join("\n")
+    Vec::from_iter(facts.chain(entries).chain(unclassified)).join("\n")
 }
