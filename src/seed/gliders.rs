@@ -1,7 +1,9 @@
-//! Sends gliders into a scene, aimed so that their crashes spread.
+//! Sends gliders into a scene, aimed so that their collisions spread.
 //!
-//! A third of all crashes fizzle out. So each shot is first played out on a copy of its surroundings, and
-//! the first that sets off enough is taken.
+//! A third of all collisions fizzle out. So each launch is first tried on a copy of its surroundings, and the
+//! first that changes enough cells is taken.
+
+use std::ops::RangeInclusive;
 
 use super::rng::{self, SeededRng, StreamKind};
 use crate::job::Progress;
@@ -15,33 +17,34 @@ use crate::numbers::pluralise;
 pub const MAX_GLIDERS: u32 = 1000;
 /// A glider that flies right and down, around its middle.
 const GLIDER: [(i64, i64); 5] = [(0, -1), (1, 0), (-1, 1), (0, 1), (1, 1)];
-/// A glider sets out with no other cell this near to its middle.
+/// A glider starts with no other cell this near to its middle.
 const CLEARANCE: i64 = 4;
 /// An object of up to this side is taken away whole, so that a still scene stays still.
 const MAX_OBJECT_SIDE: i64 = 5;
-/// The least and the most steps along the diagonal from the start to the cell that is aimed at. A step takes
-/// four generations.
-const APPROACH_STEPS: [i64; 2] = [7, 14];
+/// The steps along the diagonal from the start to the cell that is aimed at. A step takes four generations.
+const APPROACH_STEPS: RangeInclusive<i64> = 7..=14;
 /// How far around the start a trial looks, and for how many generations.
 const TRIAL_RADIUS: i64 = 72;
 const TRIAL_GENERATIONS: u128 = 320;
-/// A crash has spread if so many cells are changed by it and still changing at the end of the trial.
+/// A collision has spread if this many cells are changed by it and still changing at the end of the trial.
 const MIN_CHANGED_CELLS: usize = 220;
-/// The places that are looked at for each glider, and how many of them are played out.
+/// The targets that are considered for each glider, and how many of them get a trial.
 const MAX_CANDIDATES: u32 = 400;
 const MAX_TRIALS: u32 = 40;
 
 #[derive(Clone, Copy)]
 struct GliderLaunch {
+    /// The glider's middle.
     start: (i64, i64),
+    /// 1 or -1 along each axis.
     heading: (i64, i64),
 }
 
-/// The cells around a shot's start, row by row.
+/// The cells around a launch's start, row by row.
 struct Surroundings {
     rect: Rect,
     states: Vec<u8>,
-    /// What must go for the glider to set out. It is gone from the states.
+    /// The cells that must be erased to make room for the glider. They are already dead in `states`.
     obstacles: Vec<(i64, i64)>,
 }
 
@@ -57,21 +60,19 @@ pub fn send_gliders(
     }
     let grid = universe.topology().map_or(Rect::ALL.expanded(-2 * TRIAL_RADIUS), |grid| grid.rect());
     let targets = universe.bounds().unwrap_or(Rect::cell(0, 0).expanded(8 * i64::from(count.isqrt())));
-    let (mut sent, mut changed) = (Vec::<GliderLaunch>::new(), Vec::new());
+    let mut sent = Vec::<GliderLaunch>::new();
+    let mut changed = Vec::new();
     for index in 0..count {
         progress.report(index.into(), count.into())?;
         let stream = &mut rng::stream(seed, StreamKind::Gliders, index.into());
         let Some((launch, surroundings)) = choose_launch(universe, grid, targets, &sent, stream)? else {
             break;
         };
-        for (cell, state) in surroundings
-            .obstacles
-            .into_iter()
-            .map(|cell| (cell, 0))
-            .chain(launch.cells().map(|cell| (cell, 1)))
-        {
-            universe.set_cell(cell.0, cell.1, state)?;
-            changed.push((cell.0, cell.1, state));
+        let erased = surroundings.obstacles.into_iter().map(|(x, y)| (x, y, 0));
+        let added = launch.cells().map(|(x, y)| (x, y, 1));
+        for (x, y, state) in erased.chain(added) {
+            universe.set_cell(x, y, state)?;
+            changed.push((x, y, state));
         }
         sent.push(launch);
     }
@@ -85,6 +86,7 @@ pub fn send_gliders(
     Ok((Edit::from_iter(changed), warning))
 }
 
+/// The first launch whose collision spreads, or else the best that was tried. `None` if there is no room.
 fn choose_launch(
     universe: &Universe,
     grid: Rect,
@@ -92,35 +94,38 @@ fn choose_launch(
     sent: &[GliderLaunch],
     stream: &mut SeededRng,
 ) -> Result<Option<(GliderLaunch, Surroundings)>, EngineError> {
-    let (mut best, mut trials) = (None::<(usize, GliderLaunch, Surroundings)>, 0);
+    let mut best = None::<(usize, GliderLaunch, Surroundings)>;
+    let mut trials = 0;
     for candidate in 0..MAX_CANDIDATES {
-        let mut along = |first: i64, count: u128| first.wrapping_add(rng::next_below(stream, count) as i64);
-        let target = (along(targets.left, targets.width()), along(targets.top, targets.height()));
-        let heading = (along(0, 2) * 2 - 1, along(0, 2) * 2 - 1);
-        let back = |steps: i64| {
-            (target.0.saturating_sub(steps * heading.0), target.1.saturating_sub(steps * heading.1))
-        };
+        let mut random = |first: i64, count: u128| first.wrapping_add(rng::next_below(stream, count) as i64);
+        let target_x = random(targets.left, targets.width());
+        let target_y = random(targets.top, targets.height());
+        let dx = random(0, 2) * 2 - 1;
+        let dy = random(0, 2) * 2 - 1;
+        let target = (target_x, target_y);
+        let back = |steps: i64| (target_x.saturating_sub(steps * dx), target_y.saturating_sub(steps * dy));
         let is_allowed = |&(x, y): &(i64, i64)| {
             let is_apart = |other: &GliderLaunch| {
-                other.start.0.abs_diff(x).max(other.start.1.abs_diff(y)) > 2 * CLEARANCE as u64 + 4
+                let (other_x, other_y) = other.start;
+                other_x.abs_diff(x).max(other_y.abs_diff(y)) > 2 * CLEARANCE as u64 + 4
             };
             grid.contains_rect(Rect::cell(x, y).expanded(2)) && sent.iter().all(is_apart)
         };
         let is_clear = |&(x, y): &(i64, i64)| {
             Rect::cell(x, y).expanded(CLEARANCE).cells().all(|(x, y)| universe.cell(x, y) == 0)
         };
-        let mut starts = (APPROACH_STEPS[0]..=APPROACH_STEPS[1]).map(back).chain([target]).filter(is_allowed);
-        // At first a shot must start in a clearing and have something ahead. Later, any place will do.
+        let mut starts = APPROACH_STEPS.map(back).chain([target]).filter(is_allowed);
+        // At first a glider must start in empty space and have something ahead. Later, any start will do.
         let start = if candidate < MAX_CANDIDATES - MAX_TRIALS {
             starts.find(is_clear).filter(|_| !is_clear(&target))
         } else {
             starts.next()
         };
         let Some(start) = start else { continue };
-        let launch = GliderLaunch { start, heading };
+        let launch = GliderLaunch { start, heading: (dx, dy) };
         let Some(surroundings) = Surroundings::new(universe, launch, grid) else { continue };
         let changed_cells = surroundings.count_changed_cells(launch, universe)?;
-        if best.as_ref().is_none_or(|best| changed_cells > best.0) {
+        if best.as_ref().is_none_or(|&(most_changed, ..)| changed_cells > most_changed) {
             best = Some((changed_cells, launch, surroundings));
         }
         trials += 1;
@@ -133,25 +138,25 @@ fn choose_launch(
 
 impl GliderLaunch {
     fn cells(self) -> [(i64, i64); 5] {
-        GLIDER.map(|(x, y)| (self.start.0 + x * self.heading.0, self.start.1 + y * self.heading.1))
+        let Self { start: (start_x, start_y), heading: (dx, dy) } = self;
+        GLIDER.map(|(x, y)| (start_x + x * dx, start_y + y * dy))
     }
 }
 
 impl Surroundings {
     fn new(universe: &Universe, launch: GliderLaunch, grid: Rect) -> Option<Self> {
-        let (rect, mut states) = (
-            Rect::cell(launch.start.0, launch.start.1).expanded(TRIAL_RADIUS).intersection(grid)?,
-            Vec::new(),
-        );
+        let (start_x, start_y) = launch.start;
+        let trial_area = Rect::cell(start_x, start_y).expanded(TRIAL_RADIUS);
+        let rect = trial_area.intersection(grid)?;
+        let mut states = Vec::new();
         universe.draw(&Viewport::covering(rect, 0), &mut states);
         let mut surroundings = Self { rect, states, obstacles: Vec::new() };
-        let clearing = Rect::cell(launch.start.0, launch.start.1).expanded(CLEARANCE);
+        let clearing = Rect::cell(start_x, start_y).expanded(CLEARANCE);
         surroundings.obstacles = surroundings
             .remove_objects(clearing.cells(), |(x, y)| clearing.expanded(MAX_OBJECT_SIDE - 1).contains(x, y));
         // An object that the rim cuts in two would blow up by itself, and pass for the glider's work.
-        let reach = Rect::cell(launch.start.0, launch.start.1).expanded(TRIAL_RADIUS);
-        let rim = reach.outline().into_iter().flat_map(Rect::cells);
-        surroundings.remove_objects(rim, |(x, y)| !reach.expanded(-MAX_OBJECT_SIDE).contains(x, y));
+        let rim = trial_area.outline().into_iter().flat_map(Rect::cells);
+        surroundings.remove_objects(rim, |(x, y)| !trial_area.expanded(-MAX_OBJECT_SIDE).contains(x, y));
         Some(surroundings)
     }
 
@@ -161,13 +166,14 @@ impl Surroundings {
         cells: impl Iterator<Item = (i64, i64)>,
         within: impl Fn((i64, i64)) -> bool,
     ) -> Vec<(i64, i64)> {
-        let (mut ahead, mut taken) = (Vec::from_iter(cells), Vec::new());
-        while let Some((x, y)) = ahead.pop() {
+        let mut pending = Vec::from_iter(cells);
+        let mut taken = Vec::new();
+        while let Some((x, y)) = pending.pop() {
             if within((x, y)) && self.is_alive((x, y)) {
                 let index = self.index((x, y));
                 self.states[index] = 0;
                 taken.push((x, y));
-                ahead.extend(Rect::cell(x, y).expanded(2).cells());
+                pending.extend(Rect::cell(x, y).expanded(2).cells());
             }
         }
         taken
@@ -181,13 +187,14 @@ impl Surroundings {
         self.rect.contains(x, y) && self.states[self.index((x, y))] != 0
     }
 
-    /// How many cells the shot has changed, and is still changing, when the trial ends.
+    /// How many cells the glider has changed, and is still changing, when the trial ends.
     fn count_changed_cells(&self, launch: GliderLaunch, universe: &Universe) -> Result<usize, EngineError> {
         let kept = || self.rect.cells().filter(|&cell| self.is_alive(cell));
         let grid =
             Boundary::Dead.grid_for(Size::clamped(self.rect.width() as u32, self.rect.height() as u32));
-        let (view, corner) = (Viewport::covering(grid.rect(), 0), grid.rect());
-        let play = |cells: &mut dyn Iterator<Item = (i64, i64)>| {
+        let view = Viewport::covering(grid.rect(), 0);
+        let corner = grid.rect();
+        let run_trial = |cells: &mut dyn Iterator<Item = (i64, i64)>| {
             let cells =
                 cells.map(|(x, y)| (x - self.rect.left + corner.left, y - self.rect.top + corner.top));
             let pattern = Pattern {
@@ -197,21 +204,23 @@ impl Surroundings {
             };
             let mut copy = trial_universe(&pattern, universe.limits())?;
             let mut seen = [Vec::new(), Vec::new()];
-            // Twelve generations apart, nearly all debris looks the same.
+            // Twelve generations apart, nearly all ash looks the same.
             for (generations, states) in [TRIAL_GENERATIONS - 12, 12].into_iter().zip(&mut seen) {
                 copy.advance(generations, None)?;
                 copy.draw(&view, states);
             }
             Ok::<_, EngineError>(seen)
         };
-        let ([_, without], [before, with]) = (play(&mut kept())?, play(&mut kept().chain(launch.cells()))?);
+        let [_, without] = run_trial(&mut kept())?;
+        let [before, with] = run_trial(&mut kept().chain(launch.cells()))?;
         Ok((0..with.len()).filter(|&at| with[at] != without[at] && with[at] != before[at]).count())
     }
 }
 
 fn trial_universe(pattern: &Pattern<impl Cells>, limits: Limits) -> Result<Universe, EngineError> {
     let limits = Limits { threads: 1, engine: Some(Engine::Dense), memory: u64::MAX, ..limits };
-    Ok(Universe::new(pattern, limits, &Progress::default())?.0)
+    let (universe, _) = Universe::new(pattern, limits, &Progress::default())?;
+    Ok(universe)
 }
 
 fn rule_has_glider(rule: Rule, limits: Limits) -> Result<bool, EngineError> {

@@ -1,4 +1,4 @@
-//! The built-in patterns: the classics of `assets/library.tsv`, and a soup for each rule of the gallery.
+//! The built-in patterns: the classics of `assets/library.tsv`, and a soup for each preset rule.
 
 use std::sync::LazyLock;
 
@@ -42,7 +42,7 @@ pub struct LibraryPattern {
     pub discoverer: Option<&'static str>,
     /// After how many generations it repeats.
     pub period: Option<u32>,
-    /// How far it has moved by then.
+    /// How far it moves in one period.
     pub displacement: Option<[i64; 2]>,
     /// A sentence on it.
     pub description: String,
@@ -85,7 +85,7 @@ impl PartialEq for LibraryPattern {
 
 impl LibraryPattern {
     fn from_tsv_line(line: &'static str) -> Option<Self> {
-        let [name, kind, rule, discoverer, _, period, moves, _, _, description, rle] =
+        let [name, kind, rule, discoverer, _, period, displacement, _, _, description, rle] =
             Vec::from_iter(line.split('\t')).try_into().ok()?;
         Some(Self {
             name: name.to_owned(),
@@ -93,7 +93,9 @@ impl LibraryPattern {
             rule: if rule == "B3/S23" { Rule::LIFE } else { rule.parse::<RuleSpec>().ok()?.rule },
             discoverer: Some(discoverer).filter(|name| !name.is_empty()),
             period: period.parse().ok(),
-            displacement: moves.split_once(',').and_then(|(x, y)| Some([x.parse().ok()?, y.parse().ok()?])),
+            displacement: displacement
+                .split_once(',')
+                .and_then(|(x, y)| Some([x.parse().ok()?, y.parse().ok()?])),
             description: description.to_owned(),
             cells: LibraryCells::Rle(rle),
         })
@@ -121,7 +123,7 @@ impl LibraryPattern {
     /// Up to three patterns whose names are like this one, the likeliest first.
     pub fn similar_to(name: &str) -> Vec<&'static Self> {
         let wanted = lookup_key(name);
-        let likeness = |entry: &Self| {
+        let similarity_of = |entry: &Self| {
             let own = lookup_key(&entry.name);
             let part = if wanted.len() >= 3 && own.contains(&wanted)
                 || entry.id().split('-').next() == Some(&wanted)
@@ -132,16 +134,20 @@ impl LibraryPattern {
             };
             strsim::jaro_winkler(&own, &wanted).max(part)
         };
-        let mut alike = Vec::from_iter(
-            library().iter().map(|entry| (likeness(entry), entry)).filter(|alike| alike.0 >= MIN_SIMILARITY),
+        let mut similar = Vec::from_iter(
+            library()
+                .iter()
+                .map(|entry| (similarity_of(entry), entry))
+                .filter(|&(similarity, _)| similarity >= MIN_SIMILARITY),
         );
-        alike.sort_by(|a, b| b.0.total_cmp(&a.0));
-        alike.into_iter().take(3).map(|(_, entry)| entry).collect()
+        similar.sort_by(|(a, _), (b, _)| b.total_cmp(a));
+        similar.into_iter().take(3).map(|(_, entry)| entry).collect()
     }
 
     /// Whether every word of a query is in the name, kind, discoverer or rule, or is the period as in `p30`.
     pub fn matches(&self, query: &str) -> bool {
-        let heading = LIBRARY_KINDS.iter().find(|kind| kind.0 == self.kind).map_or("", |kind| kind.1);
+        let heading =
+            LIBRARY_KINDS.iter().find(|&&(kind, _)| kind == self.kind).map_or("", |&(_, heading)| heading);
         let rule =
             self.rule.preset().filter(|preset| preset.rule != Rule::LIFE).map_or("", |preset| preset.name);
         let fields = [&self.name, self.kind, heading, self.discoverer.unwrap_or(""), rule].map(lookup_key);
@@ -159,11 +165,12 @@ impl LibraryPattern {
         Vec::from_iter(words.map(lookup_key)).join("-")
     }
 
-    /// The cells, with their rule and credits.
+    /// The cells, with their rule and metadata.
     pub fn to_pattern(&self, limits: Limits) -> Pattern {
         let (cells, topology) = match self.cells {
             LibraryCells::Rle(rle) => {
-                let (text, limits) = (format!("x = 0, y = 0\n{rle}"), Limits { memory: u64::MAX, ..limits });
+                let text = format!("x = 0, y = 0\n{rle}");
+                let limits = Limits { memory: u64::MAX, ..limits };
                 let parsed = formats::read(text.as_bytes(), limits, &Progress::default());
                 (parsed.expect("a test reads the whole library").pattern.cells, None)
             }
@@ -198,7 +205,8 @@ mod tests {
 
     #[test]
     fn every_pattern_loads_and_has_its_own_name_and_every_soup_lives() {
-        let (limits, progress) = (Limits::default(), &Progress::default());
+        let limits = Limits::default();
+        let progress = &Progress::default();
         for entry in library() {
             assert!(
                 [&entry.name, &entry.id()]
@@ -206,11 +214,11 @@ mod tests {
                     .all(|name| std::ptr::eq(LibraryPattern::find(name).unwrap(), entry))
             );
             assert!(
-                LIBRARY_KINDS.iter().any(|kind| kind.0 == entry.kind) && entry.description.ends_with('.'),
+                LIBRARY_KINDS.iter().any(|&(kind, _)| kind == entry.kind) && entry.description.ends_with('.'),
                 "{}",
                 entry.name
             );
-            let mut universe = Universe::new(&entry.to_pattern(limits), limits, progress).unwrap().0;
+            let (mut universe, _) = Universe::new(&entry.to_pattern(limits), limits, progress).unwrap();
             if entry.kind == "soup" {
                 universe.advance(100, None).unwrap();
                 assert!(universe.population() > 50, "{}", entry.name);
@@ -219,7 +227,7 @@ mod tests {
     }
 
     #[test]
-    fn searching() {
+    fn a_search_matches_every_word_and_a_typo_gets_suggestions() {
         let found = |query| {
             Vec::from_iter(library().iter().filter(|entry| entry.matches(query)).map(LibraryPattern::id))
         };

@@ -17,9 +17,9 @@ use crate::numbers::with_commas;
 
 const LINK_PREFIX: &str = "#life.";
 const VERSION: u32 = 1;
-/// The most characters after the mark. Longer links do not get through chats, mail or a command line.
+/// The most characters after the prefix. Longer links do not get through chats, mail or a command line.
 const MAX_LENGTH: usize = 16_000;
-/// What most scenes say, as if it had been said just before. Version 1 depends on every byte of it.
+/// Text that most scenes contain, which the compressor can refer back to. Version 1 depends on every byte of it.
 const DEFLATE_DICTIONARY: &str = "[M2] (Vivarium)\n#R B3/S23\n#G \n#O \n#N glider gun spaceship oscillator with period of the \n\
     {\"cell\":[,],\"within\":[0.5,0.5],\"zoom\":,\"paused\":true,\"edited\":true}\n\
     #CXRLE Pos=0,0 Gen=0\n#C vivarium-scene 1 {\"camera\":null,\"theme\":null,\"speed\":30.0,\"paused\":false,\
@@ -108,23 +108,26 @@ impl Soup {
     pub fn from_parsed(parsed: &ParsedPattern) -> Option<Self> {
         let SoupSpec { seed, density, size: [width, height], symmetry } =
             parsed.scene_view.as_ref()?.soup.as_ref()?;
-        let (size, symmetry) =
-            (Size::new((*width).into(), (*height).into()).ok()?, Symmetry::from_str(symmetry, false).ok()?);
+        let size = Size::new((*width).into(), (*height).into()).ok()?;
+        let symmetry = Symmetry::from_str(symmetry, false).ok()?;
         let fits = parsed.pattern.topology.is_none_or(|grid| grid.rect().contains_rect(size.centred()));
         let density = Density::from_fraction(f64::from(*density) / 65_536.0);
         (fits && symmetry.fit_size(size) == size).then_some(Self { seed: *seed, density, size, symmetry })
     }
 }
 
-/// Refuses to grow past the limit, so that a vast scene is given up at once.
-struct LimitedWriter(Vec<u8>, usize);
+/// Refuses to grow past the limit, so that a very large scene is given up at once.
+struct LimitedWriter {
+    bytes: Vec<u8>,
+    limit: usize,
+}
 
 impl Write for LimitedWriter {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if self.0.len() + bytes.len() > self.1 {
+        if self.bytes.len() + bytes.len() > self.limit {
             Err(io::ErrorKind::FileTooLarge.into())
         } else {
-            self.0.write(bytes)
+            self.bytes.write(bytes)
         }
     }
 
@@ -150,13 +153,15 @@ impl Link {
         let metadata =
             SceneView { soup: soup.map(SoupSpec::from), ..scene_view.clone() }.add_to(scene.metadata.clone());
         let deflate = || {
-            let mut zipped = DeflateEncoder::new(
-                LimitedWriter(Vec::new(), (MAX_LENGTH - 12) * 3 / 4),
+            let mut compressed = DeflateEncoder::new(
+                LimitedWriter { bytes: Vec::new(), limit: (MAX_LENGTH - 12) * 3 / 4 },
                 Compression::best(),
             );
-            zipped.write_all(DEFLATE_DICTIONARY.as_bytes()).and_then(|()| zipped.flush())?;
-            zipped.get_mut().0.clear();
-            let mut out = BufWriter::new(zipped);
+            // The dictionary primes the compressor, but is no part of the link.
+            compressed.write_all(DEFLATE_DICTIONARY.as_bytes())?;
+            compressed.flush()?;
+            compressed.get_mut().bytes.clear();
+            let mut out = BufWriter::new(compressed);
             match soup {
                 Some(_) => formats::write_rle(
                     &Pattern { metadata, ..scene.with_cells(CellSet::default()) },
@@ -171,7 +176,8 @@ impl Link {
             }?;
             out.into_inner()?.finish()
         };
-        let data = BASE64_URL_SAFE_NO_PAD.encode(deflate().map_err(|_: io::Error| LinkError::TooLarge)?.0);
+        let data =
+            BASE64_URL_SAFE_NO_PAD.encode(deflate().map_err(|_: io::Error| LinkError::TooLarge)?.bytes);
         Ok(format!("{LINK_PREFIX}{VERSION}.{data}.{}", checksum(&data)))
     }
 
@@ -192,7 +198,7 @@ impl Link {
             .is_some_and(|line| !is_pattern(line))
     }
 
-    /// Some programs escape the sign.
+    /// What follows the first prefix in a text. Some programs escape its `#` as `%23`.
     fn after_prefix(text: &str) -> Option<&str> {
         text.split_once(LINK_PREFIX).or_else(|| text.split_once("%23life.")).map(|(_, rest)| rest)
     }
@@ -214,30 +220,29 @@ impl Link {
             .get(..8)
             .filter(|sum| sum.bytes().all(|byte| byte.is_ascii_hexdigit()))
             .ok_or(LinkError::Truncated)?;
-        let zipped =
+        let compressed =
             BASE64_URL_SAFE_NO_PAD.decode(data).ok().filter(|_| sum.eq_ignore_ascii_case(&checksum(data)));
-        let zipped = zipped.ok_or(LinkError::Corrupted)?;
+        let compressed = compressed.ok_or(LinkError::Corrupted)?;
 
-        // The primer goes first, as a block that is stored as it is.
+        // The dictionary goes first, as a block that is stored as it is.
         let length = DEFLATE_DICTIONARY.len() as u16;
         let stream = [
             &[0][..],
             &length.to_le_bytes(),
             &(!length).to_le_bytes(),
             DEFLATE_DICTIONARY.as_bytes(),
-            &zipped,
+            &compressed,
         ]
         .concat();
         let mut scene = Vec::new();
         DeflateDecoder::new(&stream[..]).read_to_end(&mut scene).map_err(|_| LinkError::Corrupted)?;
         let scene = scene.get(DEFLATE_DICTIONARY.len()..).ok_or(LinkError::Corrupted)?;
         let parsed = formats::read(BufReader::new(scene), limits, progress)?;
-        match (
-            Soup::from_parsed(&parsed),
-            parsed.scene_view.as_ref().is_some_and(|scene_view| scene_view.soup.is_some()),
-        ) {
-            (None, true) => Err(LinkError::Corrupted),
-            (soup, _) => Ok(Self { parsed, soup }),
+        let soup = Soup::from_parsed(&parsed);
+        let claims_soup = parsed.scene_view.as_ref().is_some_and(|scene_view| scene_view.soup.is_some());
+        if claims_soup && soup.is_none() {
+            return Err(LinkError::Corrupted);
         }
+        Ok(Self { parsed, soup })
     }
 }

@@ -1,4 +1,4 @@
-//! Sets a source on a grid, as the options ask.
+//! Builds a universe from a source, as the options ask.
 
 use std::sync::Arc;
 
@@ -40,7 +40,7 @@ pub struct SceneOptions {
 pub struct Scene {
     /// The cells.
     pub universe: Universe,
-    /// The words of the file that it came from.
+    /// The name, author and comments of the file that it came from.
     pub metadata: Metadata,
     /// The seed, if anything was left to chance.
     pub seed: Option<u64>,
@@ -54,7 +54,7 @@ pub struct Scene {
     pub warnings: Vec<String>,
 }
 
-/// Why a source could not be set on a grid.
+/// Why a source could not be made into a universe.
 #[derive(Debug, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages say it")]
 pub enum SceneError {
@@ -73,8 +73,8 @@ pub enum SceneError {
 }
 
 impl SceneOptions {
-    /// The grid that was asked for, and the extent for a soup or a picture. Where the options are silent,
-    /// those are a torus and `size`.
+    /// The grid that was asked for, and the extent for a soup or a picture. The defaults are
+    /// a torus and `size`.
     fn resolve_grid(&self, size: Size) -> Result<(Option<Topology>, Size), TopologyError> {
         let agrees = |grid: &Topology| {
             self.edges == Some(Edges::from_topology(Some(*grid))) && grid.has_size(self.size.unwrap_or(size))
@@ -89,7 +89,7 @@ impl SceneOptions {
         Ok((topology, topology.map(Topology::size).or(self.size).unwrap_or(size)))
     }
 
-    /// The grid for a picture of so many pixels, and how the picture lies on it.
+    /// The grid for a picture of this size in pixels, and how the picture lies on it.
     pub fn frame_picture(&self, picture: Size) -> Result<(Option<Topology>, Framing), SceneError> {
         let crop = self.crop.unwrap_or(Crop::whole(picture)).check_inside(picture)?;
         let (topology, extent) = self.resolve_grid(self.conversion.method.default_grid(crop.size))?;
@@ -103,7 +103,7 @@ impl SceneOptions {
         Self { size: self.size.or(Some(size)), crop: None, ..*self }
     }
 
-    /// Whether a finished scene would be another with these.
+    /// Whether these options would change a scene that is complete in itself, such as a link's.
     pub fn overrides_scene(&self) -> bool {
         self.rule.is_some() || self.edges.is_some() || self.size.is_some() || self.gliders > 0
     }
@@ -143,9 +143,12 @@ impl Scene {
             }
             Source::Pattern(parsed) => Self::from_parsed(*parsed, options, limits, progress)?,
         };
-        scene.warnings.extend(send_gliders(&mut scene.universe, options.gliders, seed, progress)?.1);
-        scene.soup.take_if(|_| options.gliders > 0);
-        scene.seed = scene.seed.or((options.gliders > 0).then_some(seed));
+        if options.gliders > 0 {
+            let (_, warning) = send_gliders(&mut scene.universe, options.gliders, seed, progress)?;
+            scene.warnings.extend(warning);
+            scene.soup = None;
+            scene.seed = scene.seed.or(Some(seed));
+        }
         Ok(scene)
     }
 
@@ -161,11 +164,13 @@ impl Scene {
         progress: &Progress,
     ) -> Result<Self, SceneError> {
         let (universe, lost) = Universe::new(&pattern, limits, progress)?;
-        let warning = |grid: Topology| {
+        let mut warnings = Vec::new();
+        if let Some(grid) = pattern.topology
+            && lost > 0
+        {
             let [width, height] = grid.sides();
-            format!("{} fell outside the {width}x{height} grid", pluralise(lost, "live cell"))
-        };
-        let warnings = pattern.topology.filter(|_| lost > 0).map(warning).into_iter().collect();
+            warnings.push(format!("{} fell outside the {width}x{height} grid", pluralise(lost, "live cell")));
+        }
         Ok(Self {
             universe,
             metadata: pattern.metadata,
@@ -199,7 +204,8 @@ impl Scene {
         limits: Limits,
         progress: &Progress,
     ) -> Result<Self, SceneError> {
-        let (soup, generation) = (pattern.cells, pattern.generation);
+        let soup = pattern.cells;
+        let generation = pattern.generation;
         let mut scene = Self::from_pattern_in_place(Pattern { generation: 0, ..pattern }, limits, progress)?;
         scene.universe.run(generation, progress)?;
         Ok(Self { seed: Some(soup.seed), soup: Some(soup), ..scene })
@@ -228,8 +234,10 @@ impl Scene {
         limits: Limits,
         progress: &Progress,
     ) -> Result<Self, SceneError> {
-        let ((topology, framing), conversion) = (options.frame_picture(picture.size())?, options.conversion);
-        let (method, cells) = (conversion.method, framing.cells);
+        let (topology, framing) = options.frame_picture(picture.size())?;
+        let conversion = options.conversion;
+        let method = conversion.method;
+        let cells = framing.cells;
         let mut scene = if method == Method::Threshold {
             Self::from_pattern_in_place(
                 options.make_pattern(picture.threshold_cells(framing, conversion), topology),
@@ -283,24 +291,26 @@ impl Scene {
         let dropped =
             pattern.set_rule(options.rule.unwrap_or(pattern.rule), limits).map_err(EngineError::from)?;
         warnings.extend(dropped_states_warning(dropped));
-        let (own, limits) = (pattern.topology, Limits { in_use: pattern.cells.bytes(), ..limits });
-        let silent = own.is_none() && options.size.is_some();
-        let edges = options.edges.or((!silent).then_some(Edges::from_topology(own)));
-        let options = SceneOptions { edges, grid: options.grid.or(own), ..*options };
-        let mut scene = match own.filter(|own| {
-            options.size.is_none_or(|size| size == own.size())
-                && (own.endless_axes() == [false; 2] || edges == Some(Edges::from_topology(Some(*own))))
-        }) {
-            _ if options.edges == Some(Edges::Infinite) => {
-                Self::from_pattern_in_place(Pattern { topology: None, ..pattern }, limits, progress)
-            }
-            Some(own) => Self::from_pattern_in_place(
-                Pattern { topology: options.resolve_grid(own.size())?.0, ..pattern },
-                limits,
-                progress,
-            ),
-            None => Self::from_pattern_centred(pattern, &options, limits, progress),
-        }?;
+        let limits = Limits { in_use: pattern.cells.bytes(), ..limits };
+        let file_grid = pattern.topology;
+        // A size alone puts a pattern of the infinite plane on the default grid.
+        let needs_default_edges = file_grid.is_none() && options.size.is_some();
+        let edges = options.edges.or((!needs_default_edges).then_some(Edges::from_topology(file_grid)));
+        let options = SceneOptions { edges, grid: options.grid.or(file_grid), ..*options };
+        let keeps_size = |grid: Topology| {
+            options.size.is_none_or(|size| size == grid.size())
+                && (grid.endless_axes() == [false; 2] || edges == Some(Edges::from_topology(Some(grid))))
+        };
+        let mut scene = if edges == Some(Edges::Infinite) {
+            Self::from_pattern_in_place(Pattern { topology: None, ..pattern }, limits, progress)?
+        } else if let Some(grid) = file_grid
+            && keeps_size(grid)
+        {
+            let (topology, _) = options.resolve_grid(grid.size())?;
+            Self::from_pattern_in_place(Pattern { topology, ..pattern }, limits, progress)?
+        } else {
+            Self::from_pattern_centred(pattern, &options, limits, progress)?
+        };
         scene.warnings.splice(..0, warnings);
         Ok(Self { scene_view, ..scene })
     }
@@ -313,15 +323,15 @@ impl Scene {
         progress: &Progress,
     ) -> Result<Self, SceneError> {
         let from = pattern.cells.bounds().unwrap_or(Rect::cell(0, 0));
-        let roomy = || Size::new(from.width() + 2 * MARGIN, from.height() + 2 * MARGIN);
-        let (topology, grid) = options.resolve_grid(options.size.map_or_else(roomy, Ok)?)?;
+        let size_with_margin = || Size::new(from.width() + 2 * MARGIN, from.height() + 2 * MARGIN);
+        let (topology, grid) = options.resolve_grid(options.size.map_or_else(size_with_margin, Ok)?)?;
         let to = Rect::centred(from.width(), from.height());
         if topology.is_some_and(|grid| !grid.rect().contains_rect(to)) {
             return Err(SceneError::DoesNotFit { what: "pattern", cells: from, grid });
         }
-        let by =
+        let offset =
             [(from.left, to.left), (from.top, to.top)].map(|(from, to)| i128::from(to) - i128::from(from));
-        pattern.cells.shift(by, limits).map_err(EngineError::from)?;
+        pattern.cells.shift(offset, limits).map_err(EngineError::from)?;
         Self::from_pattern_in_place(Pattern { topology, ..pattern }, limits, progress)
     }
 }

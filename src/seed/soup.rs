@@ -8,7 +8,7 @@ use super::Symmetry;
 use super::rng::{self, StreamKind};
 use crate::life::{Cells, RulePreset, Size, Span};
 
-/// The share of cells that live, in 65,536ths.
+/// The fraction of cells that live, in 65,536ths.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Density(u32);
 
@@ -25,12 +25,12 @@ pub enum DensityError {
 }
 
 impl Density {
-    /// The density that is nearest to a share from 0 to 1.
-    pub fn from_fraction(share: f64) -> Self {
-        Self((share.clamp(0.0, 1.0) * f64::from(DENSITY_SCALE)).round() as u32)
+    /// The density that is nearest to a fraction from 0 to 1.
+    pub fn from_fraction(fraction: f64) -> Self {
+        Self((fraction.clamp(0.0, 1.0) * f64::from(DENSITY_SCALE)).round() as u32)
     }
 
-    /// The density that suits a rule of the gallery.
+    /// The density that suits a preset rule.
     pub fn from_preset(preset: &RulePreset) -> Self {
         Self::from_fraction(f64::from(preset.density) / 100.0)
     }
@@ -41,7 +41,7 @@ impl Density {
         rng::next_below(&mut stream, DENSITY_SCALE.into()) < self.0.into()
     }
 
-    /// From 0 to 1.
+    /// The density as a number from 0 to 1.
     pub fn fraction(self) -> f64 {
         f64::from(self.0) / f64::from(DENSITY_SCALE)
     }
@@ -58,10 +58,10 @@ impl FromStr for Density {
 
     fn from_str(text: &str) -> Result<Self, DensityError> {
         let (number, whole) = text.trim().strip_suffix('%').map_or((text, 1.0), |number| (number, 100.0));
-        let share =
+        let fraction =
             number.trim().replace(',', ".").parse::<f64>().map_err(|_| DensityError::Malformed)? / whole;
-        if (0.0..=1.0).contains(&share) {
-            Ok(Self::from_fraction(share))
+        if (0.0..=1.0).contains(&fraction) {
+            Ok(Self::from_fraction(fraction))
         } else {
             Err(DensityError::OutOfRange)
         }
@@ -88,7 +88,7 @@ impl Soup {
         Self::seed_from(&mut rand::rng())
     }
 
-    /// The next such seed of a generator.
+    /// The next seed from a generator, short enough to read out.
     pub fn seed_from(rng: &mut impl Rng) -> u64 {
         rand::RngExt::random_range(rng, 0..1_000_000_000)
     }
@@ -110,19 +110,21 @@ impl Cells for Soup {
 }
 
 impl Soup {
-    /// Visits the rows of a soup in which each cell copies its original in the plain soup.
+    /// Visits the rows of a soup in which each cell copies its source cell in the soup without symmetry.
     fn try_for_each_symmetric_row<E>(&self, mut visit: impl FnMut(Span) -> Result<(), E>) -> Result<(), E> {
-        let last = (self.size.height() as usize - 1, self.size.width() as usize - 1);
-        let (mut kept, mut y) = (Vec::new(), 0);
-        let mut row = vec![0; last.1 / 64 + 1];
+        let last_y = self.size.height() as usize - 1;
+        let last_x = self.size.width() as usize - 1;
+        let mut kept = Vec::new();
+        let mut y = 0;
+        let mut row = vec![0; last_x / 64 + 1];
         self.try_for_each_random_row(|span| {
-            // An original lies in the same row, or in an earlier one of the upper half.
-            if self.symmetry != Symmetry::Mirror && y <= last.0 / 2 {
+            // A source cell lies in the same row, or in an earlier one of the upper half.
+            if self.symmetry != Symmetry::Mirror && y <= last_y / 2 {
                 kept.extend_from_slice(span.bits);
             }
             row.fill(0);
-            for x in 0..=last.1 {
-                let (from_y, from_x) = self.symmetry.source_cell((y, x), last);
+            for x in 0..=last_x {
+                let (from_y, from_x) = self.symmetry.source_cell((y, x), (last_y, last_x));
                 let word =
                     if from_y == y { span.bits[from_x / 64] } else { kept[from_y * row.len() + from_x / 64] };
                 row[x / 64] |= (word >> (from_x % 64) & 1) << (x % 64);
@@ -135,18 +137,20 @@ impl Soup {
     /// Each row has a stream of its own, and every 16 words of it give 64 cells a number of 16 bits each,
     /// lowest bit first. A cell lives if its number is below the density, so a higher density only adds cells.
     fn try_for_each_random_row<E>(&self, mut visit: impl FnMut(Span) -> Result<(), E>) -> Result<(), E> {
-        let (rect, width) = (self.size.centred(), self.size.width() as usize);
-        let everywhere: [u64; 17] =
+        let rect = self.size.centred();
+        let width = self.size.width() as usize;
+        let density_bits: [u64; 17] =
             std::array::from_fn(|bit| 0u64.wrapping_sub((self.density.0 >> bit & 1).into()));
         let mut bits = vec![0; width.div_ceil(64)];
         (rect.top..=rect.bottom).zip(0u64..).try_for_each(|(y, row)| {
             let mut stream = rng::stream(self.seed, StreamKind::Soup, row);
             for word in &mut bits {
                 let below = (0..16).fold(0, |below, bit| {
-                    let (zeros, ones) = (!stream.next_u64(), everywhere[bit]);
+                    let zeros = !stream.next_u64();
+                    let ones = density_bits[bit];
                     zeros & ones | below & (zeros | ones)
                 });
-                *word = below | everywhere[16];
+                *word = below | density_bits[16];
             }
             bits[(width - 1) / 64] &= !0 >> (63 - (width - 1) % 64);
             visit(Span { x: rect.left, y, bits: &bits })
@@ -187,7 +191,8 @@ mod tests {
     #[test]
     fn the_density_is_met_and_raising_it_only_adds_cells() {
         assert_eq!([soup(1, "0%", 70, 3).len(), soup(1, "100%", 70, 3).len()], [0, 210]);
-        let (thin, thick) = (soup(1, "15%", 500, 400), soup(1, "16%", 500, 400));
+        let thin = soup(1, "15%", 500, 400);
+        let thick = soup(1, "16%", 500, 400);
         // Four standard deviations of the binomial distribution.
         assert!(thin.len().abs_diff(30_000) < 640 && thick.len().abs_diff(32_000) < 660);
         assert!(thin.iter().all(|&(x, y)| thick.binary_search_by_key(&(y, x), |&(x, y)| (y, x)).is_ok()));
@@ -204,7 +209,7 @@ mod tests {
     }
 
     #[test]
-    fn each_soup_has_just_its_own_symmetries_and_the_plain_soups_first_cells() {
+    fn each_soup_has_just_its_own_symmetries_and_the_asymmetric_soups_first_cells() {
         // Which of: left to right, top to bottom, half turn, quarter turn, diagonal.
         let expected = [
             (Symmetry::None, "....."),

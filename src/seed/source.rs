@@ -1,4 +1,4 @@
-//! "What did the user give me?": a SOURCE, told apart by its content.
+//! Reads a SOURCE, whose kind is detected from its content.
 
 use std::io::{self, BufReader, Read};
 use std::path::Path;
@@ -10,7 +10,7 @@ use crate::formats::{self, ParsedPattern, ReadError};
 use crate::job::Progress;
 use crate::life::{Limits, Rule};
 
-/// A file or a stream is a link only if the mark comes within so many bytes.
+/// A file or a stream is a link only if the link begins within this many bytes.
 const MAX_LINK_PREFIX: u64 = 512;
 
 /// What a universe can start from.
@@ -39,7 +39,7 @@ pub struct SourceError {
 }
 
 impl SourceError {
-    /// The same, with another name for the source.
+    /// This error with another name for the source.
     pub fn with_name(self, name: &str) -> Self {
         Self { name: name.to_owned(), ..self }
     }
@@ -99,30 +99,27 @@ impl Source {
     }
 
     /// `soup`, an apgcode or the name of a built-in pattern. `None` for what can only be meant as a path.
-    fn from_word(
-        from_word: &str,
-        limits: Limits,
-        progress: &Progress,
-    ) -> Option<Result<Self, SourceErrorKind>> {
-        let is_address = from_word.starts_with("http") && from_word.split('/').any(formats::is_apgcode);
-        if from_word.eq_ignore_ascii_case("soup") {
+    fn from_word(word: &str, limits: Limits, progress: &Progress) -> Option<Result<Self, SourceErrorKind>> {
+        let is_catagolue_url = word.starts_with("http") && word.split('/').any(formats::is_apgcode);
+        if word.eq_ignore_ascii_case("soup") {
             Some(Ok(Self::Soup))
-        } else if is_address || formats::is_apgcode(from_word) && !from_word.contains('.') {
-            Some(Self::from_reader(None, from_word.as_bytes(), limits, progress))
-        } else if let Some(entry) =
-            LibraryPattern::find(from_word).filter(|_| !from_word.starts_with(['.', '/', '\\']))
+        } else if is_catagolue_url || formats::is_apgcode(word) && !word.contains('.') {
+            Some(Self::from_reader(None, word.as_bytes(), limits, progress))
+        } else if !word.starts_with(['.', '/', '\\'])
+            && let Some(entry) = LibraryPattern::find(word)
         {
             Some(Ok(Self::from_library(entry, limits)))
+        } else if word.contains(['.', '/', '\\']) {
+            None
         } else {
-            let hint =
-                || did_you_mean(from_word).unwrap_or_else(|| "; `vivarium library` lists them".to_owned());
-            (!from_word.contains(['.', '/', '\\'])).then(|| Err(SourceErrorKind::Unknown(hint())))
+            let hint = did_you_mean(word).unwrap_or_else(|| "; `vivarium library` lists them".to_owned());
+            Some(Err(SourceErrorKind::Unknown(hint)))
         }
     }
 
     /// A built-in pattern.
-    pub fn from_library(from_library: &LibraryPattern, limits: Limits) -> Self {
-        Self::Pattern(Box::new(from_library.to_pattern(limits).into()))
+    pub fn from_library(entry: &LibraryPattern, limits: Limits) -> Self {
+        Self::Pattern(Box::new(entry.to_pattern(limits).into()))
     }
 
     /// Reads a picture or a pattern file. `rule` stands in if that names none that can be run.
@@ -166,12 +163,9 @@ impl Source {
         let (head, input) = formats::peek(input, Picture::SIGNATURE_BYTES.max(MAX_LINK_PREFIX))?;
         if !Picture::has_signature(&head) {
             if Link::is_link_text(&String::from_utf8_lossy(&head)) {
-                let text = formats::peek(input, 1 << 17)?.0;
-                return Ok(Self::Link(Box::new(Link::parse(
-                    &String::from_utf8_lossy(&text),
-                    limits,
-                    progress,
-                )?)));
+                let (text, _) = formats::peek(input, 1 << 17)?;
+                let link = Link::parse(&String::from_utf8_lossy(&text), limits, progress)?;
+                return Ok(Self::Link(Box::new(link)));
             }
             let parsed = formats::read_with_fallback_rule(
                 rule,
@@ -233,6 +227,8 @@ struct ProgressReader<'a, R> {
 impl<R: Read> Read for ProgressReader<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.progress.report(self.done, self.length).map_err(io::Error::other)?;
-        self.file.read(buffer).inspect(|count| self.done += *count as u64)
+        let count = self.file.read(buffer)?;
+        self.done += count as u64;
+        Ok(count)
     }
 }

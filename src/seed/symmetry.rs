@@ -14,9 +14,9 @@ pub enum Symmetry {
     Quad,
     /// The same upside down
     Rotate2,
-    /// The same after a quarter turn; sown in a square
+    /// The same after a quarter turn; the soup is square
     Rotate4,
-    /// Mirrored along both axes and both diagonals; sown in a square
+    /// Mirrored along both axes and both diagonals; the soup is square
     Kaleidoscope,
 }
 
@@ -27,9 +27,14 @@ impl Symmetry {
         if matches!(self, Self::Rotate4 | Self::Kaleidoscope) { Size::clamped(side, side) } else { size }
     }
 
-    /// Of a cell and its images, the first in reading order, as `(row, column)`. `last` is the far corner.
-    pub(super) fn source_cell(self, (y, x): (usize, usize), last: (usize, usize)) -> (usize, usize) {
-        let (far_y, far_x) = (last.0 - y, last.1 - x);
+    /// Of a cell and its images, the first in reading order, as `(row, column)`. The second argument is the
+    /// last row and column.
+    pub(super) fn source_cell(
+        self,
+        (y, x): (usize, usize),
+        (last_y, last_x): (usize, usize),
+    ) -> (usize, usize) {
+        let (far_y, far_x) = (last_y - y, last_x - x);
         let (near_y, near_x) = (y.min(far_y), x.min(far_x));
         match self {
             Self::None => (y, x),

@@ -39,7 +39,7 @@ impl Greyscale {
         }
     }
 
-    /// Over the full range: thinned out, its evenly spread cells would all die within ten generations.
+    /// Dithers over the full range of densities: thinned out, its evenly spread cells would all die within ten generations.
     fn dither(&self, tones: &ToneCurve, progress: &Progress) -> Result<CellSet, Cancelled> {
         let mut diffusion = ErrorDiffusion::new(self.width());
         self.collect_cells(progress, |y, row| {

@@ -101,7 +101,7 @@ impl Picture {
         Ok(Self { file: (file.len() <= MAX_KEPT_FILE_BYTES).then(|| file.to_vec()), ..picture })
     }
 
-    /// A picture of pixels that are upright already, and not none.
+    /// A picture from an image that is upright already, and has at least one pixel.
     pub fn from_image(pixels: DynamicImage) -> Self {
         Self::with_orientation(pixels, Orientation::NoTransforms)
     }
@@ -206,7 +206,8 @@ fn downscale_colours(picture: &DynamicImage) -> RgbaImage {
         let at = |quarter: u32| (u64::from(quarter) * u64::from(side) / u64::from(4 * count)) as u32;
         (0..count).map(|index| [at(4 * index + 1), at(4 * index + 3)]).collect()
     };
-    let (columns, rows) = (pairs(size.width(), whole.width()), pairs(size.height(), whole.height()));
+    let columns = pairs(size.width(), whole.width());
+    let rows = pairs(size.height(), whole.height());
     RgbaImage::from_fn(size.width(), size.height(), |x, y| {
         let samples = [0, 1, 2, 3].map(|at| {
             picture.get_pixel(columns[x as usize][at % 2], rows[y as usize][at / 2]).0.map(u32::from)

@@ -9,13 +9,13 @@ const NOISE_FLOOR: u16 = 14;
 /// The share of cells whose gradient counts as strong at level 128, in thousandths.
 const STRONG_PER_MILLE: u64 = 150;
 
-/// A higher level leaves fewer lines.
+/// The outlines as cells. A higher level leaves fewer lines.
 pub fn convert(greyscale: &Greyscale, level: u8, progress: &Progress) -> Result<CellSet, Cancelled> {
     let (width, height) = (greyscale.width(), greyscale.height());
     let at = |x: usize, y: usize, [dx, dy]: [isize; 2]| {
         y.saturating_add_signed(dy).min(height - 1) * width + x.saturating_add_signed(dx).min(width - 1)
     };
-    let places = || (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
+    let positions = || (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
 
     // Transparent counts as a grey far from the picture's own, so that a cut-out has an outline.
     let lightness: i64 = greyscale.greys().flatten().map(|grey| i64::from(grey) - 128).sum();
@@ -28,7 +28,7 @@ pub fn convert(greyscale: &Greyscale, level: u8, progress: &Progress) -> Result<
             (taps.map(|(by, weight)| weight * u32::from(greys[at(x, y, [by * dx, by * dy])])).sum::<u32>()
                 / 16) as u8
         };
-        greys = places().map(blurred).collect();
+        greys = positions().map(blurred).collect();
     }
     let gradient = |x, y| {
         let grey = |dx, dy| i32::from(greys[at(x, y, [dx, dy])]);
@@ -37,7 +37,7 @@ pub fn convert(greyscale: &Greyscale, level: u8, progress: &Progress) -> Result<
         (across, down)
     };
     let steepness: Vec<u16> =
-        places().map(|(x, y)| gradient(x, y)).map(|(dx, dy)| (dx * dx + dy * dy).isqrt() as u16).collect();
+        positions().map(|(x, y)| gradient(x, y)).map(|(dx, dy)| (dx * dx + dy * dy).isqrt() as u16).collect();
     progress.check()?;
     let strong = strong_threshold(&steepness, level);
 
@@ -53,14 +53,23 @@ pub fn convert(greyscale: &Greyscale, level: u8, progress: &Progress) -> Result<
             here > steepness[at(x, y, [dx, dy])] && here >= steepness[at(x, y, [-dx, -dy])]
         }
     };
-    let mut ridges: Vec<bool> = places().map(is_ridge).collect();
+    let mut ridges: Vec<bool> = positions().map(is_ridge).collect();
     let mut lines = vec![false; ridges.len()];
     for start in (0..lines.len()).filter(|&start| steepness[start] >= strong) {
-        let mut open = Vec::from_iter(std::mem::take(&mut ridges[start]).then_some(start));
-        while let Some(index) = open.pop() {
+        if !ridges[start] {
+            continue;
+        }
+        ridges[start] = false;
+        let mut pending = vec![start];
+        while let Some(index) = pending.pop() {
             lines[index] = true;
-            let around = (0..9).map(|step| at(index % width, index / width, [step % 3 - 1, step / 3 - 1]));
-            open.extend(around.filter(|&next| std::mem::take(&mut ridges[next])));
+            for step in 0..9 {
+                let next = at(index % width, index / width, [step % 3 - 1, step / 3 - 1]);
+                if ridges[next] {
+                    ridges[next] = false;
+                    pending.push(next);
+                }
+            }
         }
     }
     // Lines are made two cells thick, which keeps them to the opaque side too. One cell thick, most would die at once.
@@ -74,10 +83,20 @@ pub fn convert(greyscale: &Greyscale, level: u8, progress: &Progress) -> Result<
 /// The steepness from which a gradient is strong.
 fn strong_threshold(steepness: &[u16], level: u8) -> u16 {
     let mut counts = vec![0u64; 1 << 11];
-    steepness.iter().for_each(|&steepness| counts[usize::from(steepness)] += 1);
-    let mut left = steepness.len() as u64 * STRONG_PER_MILLE / 1000;
-    let typical = counts.iter().rposition(|&count| left.checked_sub(count).map(|rest| left = rest).is_none());
+    for &value in steepness {
+        counts[usize::from(value)] += 1;
+    }
+    let strong_count = steepness.len() as u64 * STRONG_PER_MILLE / 1000;
+    let mut steeper_count = 0;
+    let mut typical = 0;
+    for (value, count) in counts.into_iter().enumerate().rev() {
+        steeper_count += count;
+        if steeper_count > strong_count {
+            typical = value;
+            break;
+        }
+    }
     // A drawing is flat nearly everywhere, and a picture of stripes steep everywhere.
-    let typical = typical.unwrap_or(0).clamp(2 * usize::from(NOISE_FLOOR), 160);
+    let typical = typical.clamp(2 * usize::from(NOISE_FLOOR), 160);
     (typical * usize::from(level).pow(2) / (128 * 128)) as u16
 }

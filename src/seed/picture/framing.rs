@@ -77,7 +77,7 @@ impl fmt::Display for Crop {
 /// A part of a picture, and the cells around the origin that it is scaled to.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Framing {
-    /// The cells.
+    /// The size in cells that the part is scaled to.
     pub cells: Size,
     /// The part's top-left corner and its extent, in pixels.
     pub(super) corner: [f64; 2],

@@ -50,7 +50,8 @@ impl Greyscale {
         progress: &Progress,
         mut mark: impl FnMut(usize, &mut [bool]),
     ) -> Result<CellSet, Cancelled> {
-        let (mut cells, mut row) = (CellSet::default(), vec![false; self.width()]);
+        let mut cells = CellSet::default();
+        let mut row = vec![false; self.width()];
         for y in 0..self.height() {
             progress.report(y as u64, self.height() as u64)?;
             row.fill(false);
@@ -80,15 +81,20 @@ impl Picture {
     /// A part of the picture, scaled with a Lanczos filter.
     pub fn to_greyscale(&self, framing: Framing) -> Greyscale {
         let mut pixels = Vec::with_capacity(framing.cells.area() as usize);
-        self.bands(framing).for_each(|band| pixels.extend(band.pixels));
+        for band in self.bands(framing) {
+            pixels.extend(band.pixels);
+        }
         Greyscale { area: framing.cells.centred(), pixels }
     }
 
-    /// The same in bands, from top to bottom.
+    /// A part of the picture, scaled in bands of rows from top to bottom.
     pub(super) fn bands(&self, framing: Framing) -> impl Iterator<Item = Greyscale> {
         let Framing { cells, corner: [left, top], extent: [across, down] } = framing;
-        let (area, width, height) = (cells.centred(), cells.width(), cells.height());
-        let whole = (f64::from(self.pixels.width()), f64::from(self.pixels.height()));
+        let area = cells.centred();
+        let width = cells.width();
+        let height = cells.height();
+        let picture_width = f64::from(self.pixels.width());
+        let picture_height = f64::from(self.pixels.height());
         // The filter's own buffer is as wide as the picture.
         let band = (BAND_CELLS / width.max(self.pixels.width())).max(1);
         let mut resizer = Resizer::new();
@@ -96,14 +102,19 @@ impl Picture {
             let rows = band.min(height - first);
             let edge = |row: u32| top + down * f64::from(row) / f64::from(height);
             // Rounding must not carry the band past the picture's edge.
-            let within = |start: f64, extent: f64, end: f64| {
+            let clamp_extent = |start: f64, extent: f64, end: f64| {
                 if start + extent <= end { extent } else { (end - start).next_down() }
             };
             let (top, down) = (edge(first), edge(first + rows) - edge(first));
             let options = ResizeOptions::new()
                 .resize_alg(ResizeAlg::Convolution(FilterType::Lanczos3))
                 .use_alpha(false)
-                .crop(left, top, within(left, across, whole.0), within(top, down, whole.1));
+                .crop(
+                    left,
+                    top,
+                    clamp_extent(left, across, picture_width),
+                    clamp_extent(top, down, picture_height),
+                );
             let mut pixels = vec![[0; 2]; width as usize * rows as usize];
             let from =
                 TypedImageRef::<U8x2>::from_buffer(self.pixels.width(), self.pixels.height(), &self.pixels);
@@ -117,16 +128,20 @@ impl Picture {
 
     /// The cells of a plain threshold, made as they are read.
     pub fn threshold_cells(&self, framing: Framing, conversion: Conversion) -> impl Cells {
-        ThresholdCells(self, framing, conversion)
+        ThresholdCells { picture: self, framing, conversion }
     }
 }
 
-struct ThresholdCells<'a>(&'a Picture, Framing, Conversion);
+struct ThresholdCells<'a> {
+    picture: &'a Picture,
+    framing: Framing,
+    conversion: Conversion,
+}
 
 impl Cells for ThresholdCells<'_> {
     fn try_for_each_span<E>(&self, mut visit: impl FnMut(Span) -> Result<(), E>) -> Result<(), E> {
-        let ThresholdCells(picture, framing, Conversion { level, invert, .. }) = *self;
-        picture.bands(framing).try_for_each(|band| {
+        let Conversion { level, invert, .. } = self.conversion;
+        self.picture.bands(self.framing).try_for_each(|band| {
             let mut row = vec![false; band.width()];
             (0..band.height()).try_for_each(|y| {
                 band.threshold_row(y, level, invert, &mut row);
@@ -140,6 +155,6 @@ impl Cells for ThresholdCells<'_> {
     }
 
     fn block_count(&self) -> u128 {
-        self.1.cells.centred().block_count()
+        self.framing.cells.centred().block_count()
     }
 }

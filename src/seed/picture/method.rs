@@ -24,7 +24,7 @@ pub enum Method {
 }
 
 impl Method {
-    /// The grid for a picture of so many pixels, where none is asked for.
+    /// The grid for a picture of this size in pixels, where none is asked for.
     pub fn default_grid(self, picture: Size) -> Size {
         let frame = Size::clamped(500, 500);
         match self {

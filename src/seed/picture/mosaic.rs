@@ -9,8 +9,8 @@ use crate::life::{Boundary, CellSet, Edges, Rule};
 
 const TILE_SIDE: usize = 7;
 const INNER_SIDE: usize = TILE_SIDE - 2;
-/// A tile leans towards the light side of its place only if that gains this much tone for each cell that
-/// its weight moves from the middle. Otherwise noise would choose the tiles of an even area.
+/// An off-centre tile is chosen only if it gains this much tone for each unit of its imbalance. Otherwise noise
+/// would choose the tiles of an even area.
 const OFF_CENTRE_PENALTY: i32 = FULL_TONE / 24;
 
 /// Rows of bits, with the empty border.
@@ -39,10 +39,13 @@ static TILES_BY_POPULATION: LazyLock<Vec<Vec<Tile>>> = LazyLock::new(|| {
     groups
 });
 
+/// Adds to `found` every still life that begins with the rows above `next`.
 fn find_still_lifes(rows: &mut TileRows, next: usize, found: &mut Vec<TileRows>) {
     if next > INNER_SIDE {
-        return found
-            .extend((INNER_SIDE..TILE_SIDE).all(|y| is_row_stable(rows, y, Rule::LIFE)).then_some(*rows));
+        if (INNER_SIDE..TILE_SIDE).all(|y| is_row_stable(rows, y, Rule::LIFE)) {
+            found.push(*rows);
+        }
+        return;
     }
     for row in 0..1 << INNER_SIDE {
         rows[next] = row << 1;
@@ -67,9 +70,9 @@ impl Tile {
     fn new(rows: TileRows) -> Self {
         let all = (0..TILE_SIDE).flat_map(|y| (0..TILE_SIDE).map(move |x| (x, y)));
         let cells: Vec<_> = all.filter(|&(x, y)| rows[y] >> x & 1 == 1).collect();
-        let moment =
-            |axis: fn(&(usize, usize)) -> usize| cells.iter().map(|cell| axis(cell) as i32 - 3).sum::<i32>();
-        Self { rows, imbalance: moment(|cell| cell.0).abs() + moment(|cell| cell.1).abs(), cells }
+        let moment_x: i32 = cells.iter().map(|&(x, _)| x as i32 - 3).sum();
+        let moment_y: i32 = cells.iter().map(|&(_, y)| y as i32 - 3).sum();
+        Self { rows, imbalance: moment_x.abs() + moment_y.abs(), cells }
     }
 }
 
@@ -98,14 +101,16 @@ pub(super) fn convert(
 ) -> Result<CellSet, Cancelled> {
     let (across, down) = (greyscale.width() / TILE_SIDE, greyscale.height() / TILE_SIDE);
     let (left, top) = (greyscale.width() % TILE_SIDE / 2, greyscale.height() % TILE_SIDE / 2);
-    let fullest = TILES_BY_POPULATION[TILES_BY_POPULATION.len() - 1][0].cells.len() as i32;
-    let tone_of = |group: &[Tile]| group[0].cells.len() as i32 * FULL_TONE / fullest;
-    let (mut diffusion, mut chosen) = (ErrorDiffusion::new(across), vec![[0; TILE_SIDE]; across]);
+    let max_population = TILES_BY_POPULATION[TILES_BY_POPULATION.len() - 1][0].cells.len() as i32;
+    let tone_of = |group: &[Tile]| group[0].cells.len() as i32 * FULL_TONE / max_population;
+    let mut diffusion = ErrorDiffusion::new(across);
+    let mut chosen = vec![[0; TILE_SIDE]; across];
     greyscale.collect_cells(progress, |y, row| {
-        let Some(within) = y.checked_sub(top).filter(|&y| y < down * TILE_SIDE).map(|y| y % TILE_SIDE) else {
+        let Some(tile_row) = y.checked_sub(top).filter(|&y| y < down * TILE_SIDE).map(|y| y % TILE_SIDE)
+        else {
             return;
         };
-        if within == 0 {
+        if tile_row == 0 {
             let strip: [Vec<Option<u8>>; TILE_SIDE] =
                 std::array::from_fn(|dy| greyscale.row(y + dy).skip(left).collect());
             let grey = |tile: usize, (x, y): (usize, usize)| strip[y][tile * TILE_SIDE + x];
@@ -117,7 +122,7 @@ pub(super) fn convert(
                 (0..across).map(|tile| all(tile).sum::<i32>() / (TILE_SIDE * TILE_SIDE) as i32),
             );
             diffusion.diffuse_row(&means, |at, wanted| {
-                let fit = |tile: &Tile| {
+                let score = |tile: &Tile| {
                     let tones = tile.cells.iter().map(|&cell| Some(tones.tone(Some(grey(at, cell)?))));
                     Some(tones.sum::<Option<i32>>()? - OFF_CENTRE_PENALTY * tile.imbalance)
                 };
@@ -125,8 +130,9 @@ pub(super) fn convert(
                 groups.sort_by_key(|group| (tone_of(group) - wanted).abs());
                 // No cell may lie on a transparent pixel; the empty tile always fits.
                 let best = |group: &[Tile]| {
-                    let fits = group.iter().rev().filter_map(|tile| Some((fit(tile)?, tile.rows)));
-                    Some((fits.max_by_key(|fit| fit.0)?.1, tone_of(group)))
+                    let fits = group.iter().rev().filter_map(|tile| Some((score(tile)?, tile.rows)));
+                    let (_, rows) = fits.max_by_key(|&(score, _)| score)?;
+                    Some((rows, tone_of(group)))
                 };
                 let (rows, tone) = groups.into_iter().find_map(|group| best(group)).unwrap_or_default();
                 chosen[at] = rows;
@@ -134,7 +140,9 @@ pub(super) fn convert(
             });
         }
         for (cells, rows) in row[left..].chunks_exact_mut(TILE_SIDE).zip(&chosen) {
-            (0..TILE_SIDE).for_each(|x| cells[x] = rows[within] >> x & 1 == 1);
+            for (x, cell) in cells.iter_mut().enumerate() {
+                *cell = rows[tile_row] >> x & 1 == 1;
+            }
         }
     })
 }

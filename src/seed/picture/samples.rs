@@ -11,7 +11,7 @@ pub struct SamplePicture {
     pub bytes: &'static [u8],
 }
 
-/// All of them.
+/// Every built-in photograph.
 pub static SAMPLE_PICTURES: [SamplePicture; 2] = [
     SamplePicture {
         name: "Astronaut",

@@ -26,7 +26,7 @@ pub enum TextError {
     Undrawable(String),
 }
 
-/// Glyphs with their places, in the font's units, and the width of them all.
+/// Glyphs with their positions, in the font's units, and the width of them all.
 #[derive(Clone, Default)]
 struct TextLine {
     glyphs: Vec<(GlyphId, f32)>,
@@ -111,24 +111,26 @@ fn wrap_lines(paragraphs: &[Vec<TextLine>], width: f32, space: f32) -> Vec<TextL
 
 fn draw(font: &FontRef, paragraphs: &[Vec<TextLine>], size: Size) -> GrayImage {
     let (width, height) = (size.width() as f32, size.height() as f32);
-    let (space, leading) = (font.h_advance_unscaled(font.glyph_id(' ')), font.height_unscaled());
+    let space = font.h_advance_unscaled(font.glyph_id(' '));
+    let leading = font.height_unscaled();
     let widest = |lines: &[TextLine]| lines.iter().map(|line| line.width).fold(leading / 8.0, f32::max);
     let scale_of = |lines: &[TextLine]| {
         FILL_FRACTION * (width / widest(lines)).min(height / (lines.len() as f32 * leading))
     };
-    // Each narrower measure is tried in turn. A further line must make the letters a tenth larger.
+    // Each narrower line width is tried in turn. A further line must make the letters a tenth larger.
     let mut lines = wrap_lines(paragraphs, f32::MAX, space);
-    let mut measure = widest(&lines);
-    while measure > leading {
-        measure *= 0.96;
-        let narrower = wrap_lines(paragraphs, measure, space);
+    let mut line_width = widest(&lines);
+    while line_width > leading {
+        line_width *= 0.96;
+        let narrower = wrap_lines(paragraphs, line_width, space);
         let gain = if narrower.len() > lines.len() && lines.len() < 4 { 1.1 } else { 1.0 };
         if scale_of(&narrower) > gain * scale_of(&lines) {
             lines = narrower;
         }
     }
 
-    let (scale, mut canvas) = (scale_of(&lines), GrayImage::new(size.width(), size.height()));
+    let scale = scale_of(&lines);
+    let mut canvas = GrayImage::new(size.width(), size.height());
     let top = (height - lines.len() as f32 * leading * scale) / 2.0;
     for (index, line) in lines.iter().enumerate() {
         let left = (width - line.width * scale) / 2.0;

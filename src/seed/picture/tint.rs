@@ -29,12 +29,13 @@ impl PartialEq for Tint {
 impl Picture {
     /// The colours of a part of the picture.
     pub fn tint(&self, Framing { cells, corner, extent }: Framing) -> Tint {
-        let (colours, size) =
-            (self.colours(), if MAX_SIZE.can_contain(cells) { cells } else { cells.scaled_to_fit(MAX_SIZE) });
+        let colours = self.colours();
+        let size = if MAX_SIZE.can_contain(cells) { cells } else { cells.scaled_to_fit(MAX_SIZE) };
         let [(left, across), (top, down)] = [0, 1].map(|axis| {
             let side = f64::from([colours.width(), colours.height()][axis]);
             let scale = side / f64::from([self.size().width(), self.size().height()][axis]);
-            let (start, extent) = (corner[axis] * scale, extent[axis] * scale);
+            let start = corner[axis] * scale;
+            let extent = extent[axis] * scale;
             (start, if start + extent <= side { extent } else { (side - start).next_down() })
         });
         let options = ResizeOptions::new()

@@ -6,7 +6,7 @@ use super::{Conversion, Greyscale};
 
 /// A tone of this much is as alive as a method can make it.
 pub const FULL_TONE: i32 = 1 << 12;
-/// So many of the darkest and of the lightest pixels, in thousandths, are ignored when levels are stretched.
+/// This many of the darkest and of the lightest pixels, in thousandths, are ignored when levels are stretched.
 const OUTLIERS_PER_MILLE: u64 = 10;
 /// A picture that spans fewer greys is flat, and stretching it would only show its noise.
 const MIN_RANGE: i32 = 16;
@@ -17,42 +17,46 @@ pub struct Histogram([u64; 256]);
 impl Histogram {
     pub fn new(greyscale: &Greyscale) -> Self {
         let mut counts = [0; 256];
-        greyscale.greys().flatten().for_each(|grey| counts[usize::from(grey)] += 1);
+        for grey in greyscale.greys().flatten() {
+            counts[usize::from(grey)] += 1;
+        }
         Self(counts)
     }
 
     /// Otsu's threshold: the first grey of the light class, where dark and light are farthest apart.
     pub fn otsu_threshold(&self) -> Option<u8> {
-        let weigh = |greys: &[u64], first: usize| {
-            let weighed =
-                (first..).zip(greys).map(|(grey, &count)| (count as f64, grey as f64 * count as f64));
-            weighed.fold((0.0, 0.0), |sum, next| (sum.0 + next.0, sum.1 + next.1))
+        // The number of pixels in a class, and their mean grey.
+        let class = |counts: &[u64], first: usize| {
+            let pixels: f64 = counts.iter().map(|&count| count as f64).sum();
+            let total: f64 = (first..).zip(counts).map(|(grey, &count)| grey as f64 * count as f64).sum();
+            (pixels, total / pixels)
         };
-        let apart: [f64; 256] = from_fn(|level| {
-            let (dark, light) = (weigh(&self.0[..level], 0), weigh(&self.0[level..], level));
-            let distance = dark.1 / dark.0 - light.1 / light.0;
-            dark.0 * light.0 * distance * distance
+        let variances: [f64; 256] = from_fn(|level| {
+            let (dark_pixels, dark_mean) = class(&self.0[..level], 0);
+            let (light_pixels, light_mean) = class(&self.0[level..], level);
+            let distance = dark_mean - light_mean;
+            dark_pixels * light_pixels * distance * distance
         });
         // An empty class gives no number, and `max` passes that over.
-        let most = apart.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
+        let most = variances.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
         // Between two peaks with nothing between them, every level is as good: take the middle.
-        let first = apart.iter().position(|&distance| distance == most)?;
-        let equals = apart[first..].iter().take_while(|&&distance| distance == most).count();
+        let first = variances.iter().position(|&distance| distance == most)?;
+        let equals = variances[first..].iter().take_while(|&&distance| distance == most).count();
         Some((first + equals / 2) as u8)
     }
 
     /// The darkest and the lightest grey that matter.
     pub fn range(&self) -> [i32; 2] {
         let total: u64 = self.0.iter().sum();
-        let skip = |counts: &mut dyn Iterator<Item = &u64>| {
-            let mut seen = 0;
-            let outliers = counts.take_while(|&&count| {
-                seen += count;
-                seen * 1000 <= total * OUTLIERS_PER_MILLE
+        let count_outliers = |counts: &mut dyn Iterator<Item = &u64>| {
+            let running_totals = counts.scan(0, |seen, &count| {
+                *seen += count;
+                Some(*seen)
             });
-            outliers.count() as i32
+            running_totals.take_while(|&seen| seen * 1000 <= total * OUTLIERS_PER_MILLE).count() as i32
         };
-        let (dark, light) = (skip(&mut self.0.iter()), 255 - skip(&mut self.0.iter().rev()));
+        let dark = count_outliers(&mut self.0.iter());
+        let light = 255 - count_outliers(&mut self.0.iter().rev());
         if light - dark < MIN_RANGE { [0, 255] } else { [dark, light] }
     }
 }
@@ -67,7 +71,8 @@ impl ToneCurve {
         let level = i64::from(level.max(1));
         Self(from_fn(|grey| {
             let grey = (grey as i32).clamp(dark, light);
-            let (up, down) = (i64::from(grey - dark) * (256 - level), i64::from(light - grey) * level);
+            let up = i64::from(grey - dark) * (256 - level);
+            let down = i64::from(light - grey) * level;
             (i64::from(FULL_TONE) * if invert { down } else { up } / (up + down)) as i32
         }))
     }
@@ -80,7 +85,7 @@ impl ToneCurve {
 
 /// Floyd and Steinberg's error diffusion, a row at a time and to and fro.
 pub struct ErrorDiffusion {
-    /// What is owed to this row and the next, in sixteenths, with a spare place at each end.
+    /// The error that is carried into this row and the next, in sixteenths, with one more entry at each end.
     errors: [Vec<i32>; 2],
     leftwards: bool,
 }
@@ -90,7 +95,7 @@ impl ErrorDiffusion {
         Self { errors: [vec![0; width + 2], vec![0; width + 2]], leftwards: false }
     }
 
-    /// `choose` gets each place and what is wanted there, and returns the tone that it gave the place.
+    /// `choose` gets each column and the tone that is wanted there, and returns the tone that it used.
     /// Pure black and pure white take no error from their neighbours, so they stay clean.
     pub fn diffuse_row(&mut self, tones: &[i32], mut choose: impl FnMut(usize, i32) -> i32) {
         let [here, below] = &mut self.errors;

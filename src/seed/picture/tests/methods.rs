@@ -22,7 +22,9 @@ fn correlation(sample: &SamplePicture, cells: &[(i64, i64)]) -> f64 {
     let greys =
         image::imageops::thumbnail(&image::load_from_memory(sample.bytes).unwrap().into_luma8(), 20, 20);
     let mut counts = [0.0; 400];
-    cells.iter().for_each(|(x, y)| counts[((y + 240) / 24 * 20 + (x + 240) / 24) as usize] += 1.0);
+    for (x, y) in cells {
+        counts[((y + 240) / 24 * 20 + (x + 240) / 24) as usize] += 1.0;
+    }
     let centred = |values: Vec<f64>| {
         Vec::from_iter(values.iter().map(|value| value - values.iter().sum::<f64>() / 400.0))
     };
@@ -34,8 +36,8 @@ fn correlation(sample: &SamplePicture, cells: &[(i64, i64)]) -> f64 {
 #[test]
 fn the_tonal_methods_follow_the_photograph_and_a_mosaic_stands() {
     for sample in &SAMPLE_PICTURES {
-        let (picture, grid) =
-            (Picture::decode(sample.bytes, Limits::default()).unwrap(), Size::clamped(480, 480));
+        let picture = Picture::decode(sample.bytes, Limits::default()).unwrap();
+        let grid = Size::clamped(480, 480);
         for method in [Method::Dither, Method::Grain, Method::Mosaic] {
             let [positive, negative] =
                 [false, true].map(|invert| correlation(sample, &convert(&picture, grid, method, invert)));
@@ -59,11 +61,11 @@ fn a_mosaic_stands_within_every_boundary_that_gives_no_warning() {
         for side in [7, 28, 41] {
             let grid = boundary.grid_for(Size::clamped(side, side));
             let cells = convert(&patchwork, grid.size(), Method::Mosaic, false);
-            let mut plain = ReferenceGrid::from_cells(grid, &cells);
-            plain.step(Rule::LIFE);
+            let mut reference = ReferenceGrid::from_cells(grid, &cells);
+            reference.step(Rule::LIFE);
             assert!(!cells.is_empty());
             assert_eq!(
-                plain.positions() == cells,
+                reference.positions() == cells,
                 mosaic_warning(Rule::LIFE, Edges::Bounded(boundary)).is_none(),
                 "{grid}"
             );
@@ -150,12 +152,13 @@ fn words_keep_their_accents_and_name_what_the_font_lacks() {
         Picture::from_text(text, grid)
             .map(|(picture, warning)| (convert(&picture, grid, Method::Threshold, false), warning))
     };
-    let (composed, plain) = (draw("Café").unwrap(), draw("Cafe").unwrap());
-    assert!(composed.1.is_none() && composed.0.len() > plain.0.len() + 10);
-    assert_eq!(draw(" Cafe\u{301}\r\n").unwrap(), composed);
+    let (accented, warning) = draw("Café").unwrap();
+    let (unaccented, _) = draw("Cafe").unwrap();
+    assert!(warning.is_none() && accented.len() > unaccented.len() + 10);
+    assert_eq!(draw(" Cafe\u{301}\r\n").unwrap(), (accented, None));
     assert_eq!(
         draw("Cafe命命").unwrap(),
-        (plain.0, Some("the font lacks 命 (U+547D), left out of the text".to_owned()))
+        (unaccented, Some("the font lacks 命 (U+547D), left out of the text".to_owned()))
     );
     assert!(matches!(draw("命"), Err(TextError::Undrawable(_))) && draw(" \n") == Err(TextError::Empty));
     // Wrapped, a sentence is as tall as half of the grid, and stays clear of its edges.
