@@ -1,37 +1,37 @@
 //! How cells are laid out to be seen. A hexagonal rule is sheared, so that a cell's six neighbours lie around it.
 //!
-//! Each row then lies half a cell to the left of the one above. Views are rectangles of *places*: a cell's place
-//! takes the whole cells of that shift, and odd rows are drawn half a cell to the right of their places.
+//! Each row then lies half a cell to the left of the one above. Views are rectangles in *sheared* coordinates,
+//! which take up the whole cells of that shift. Odd rows are then drawn half a cell to the right.
 
 use crate::life::{Neighbourhood, Rect, Rule, Universe, Viewport};
 
 /// The two layouts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Lattice {
-    /// A cell's place is its own coordinates.
+    /// Cells are drawn at their own coordinates.
     #[default]
     Square,
-    /// Sheared.
+    /// Each row is drawn half a cell to the left of the one above.
     Hexagonal,
 }
 
 impl Lattice {
-    /// The one that suits a rule.
+    /// The lattice that suits a rule.
     pub fn for_rule(rule: Rule) -> Self {
         if rule.neighbourhood() == Neighbourhood::Hexagonal { Self::Hexagonal } else { Self::Square }
     }
 
-    /// How far to the left of a row's cells their places are.
+    /// How many whole cells a row is sheared to the left.
     pub fn row_shift(self, y: i64) -> i64 {
         if self == Self::Hexagonal { (y >> 1) + (y & 1) } else { 0 }
     }
 
-    /// Whether a row is drawn half a cell to the right of its places.
+    /// Whether a row is drawn half a cell to the right of its sheared position.
     pub fn is_staggered(self, y: i64) -> bool {
         self == Self::Hexagonal && y & 1 == 1
     }
 
-    /// The places that some cells cover.
+    /// The rectangle that some cells cover once they are sheared.
     pub fn sheared_rect(self, cells: Rect) -> Rect {
         let overhang = i64::from(self == Self::Hexagonal);
         let left = cells.left.saturating_sub(self.row_shift(cells.bottom));
@@ -42,7 +42,7 @@ impl Lattice {
         }
     }
 
-    /// The texels of a view of places, from something that draws views of cells.
+    /// The texels of a sheared view, from a function that draws views in cell coordinates.
     pub fn draw_with<T: Copy + Default>(
         self,
         view: &Viewport,
@@ -51,7 +51,8 @@ impl Lattice {
         if self == Self::Square || view.area() == 0 {
             return draw(view);
         }
-        let (first, width) = (self.row_shift(view.top), view.width + view.height / 2 + 1);
+        let first = self.row_shift(view.top);
+        let width = view.width + view.height / 2 + 1;
         let range = i64::MIN >> view.level..=(i64::MAX >> view.level) - width as i64;
         let Some(left) = view.left.checked_add(first).filter(|left| range.contains(left)) else {
             return vec![T::default(); view.area()];
@@ -63,7 +64,7 @@ impl Lattice {
             .collect()
     }
 
-    /// [`Universe::draw`] for a view of places.
+    /// [`Universe::draw`] for a sheared view.
     pub fn draw(self, universe: &Universe, view: &Viewport, texels: &mut Vec<u8>) {
         *texels = self.draw_with(view, |view| {
             universe.draw(view, texels);
@@ -85,11 +86,11 @@ mod tests {
             let drawn_at =
                 |(u, y): (i64, i64)| (2 * u + i64::from(Lattice::Hexagonal.is_staggered(y)), 2 * y);
             let drawn = Vec::from_iter(view.cells().unwrap().cells().map(drawn_at).zip(cells));
-            let middle = drawn.iter().find(|cell| cell.1 == (x, y)).unwrap().0;
+            let &((middle_x, middle_y), _) = drawn.iter().find(|&&(_, cell)| cell == (x, y)).unwrap();
             let near = drawn
                 .iter()
-                .filter(|(at, _)| (1..=5).contains(&((at.0 - middle.0).pow(2) + (at.1 - middle.1).pow(2))));
-            let offsets = Vec::from_iter(near.map(|(_, cell)| (cell.0 - x, cell.1 - y)));
+                .filter(|((u, v), _)| (1..=5).contains(&((u - middle_x).pow(2) + (v - middle_y).pow(2))));
+            let offsets = Vec::from_iter(near.map(|(_, (cell_x, cell_y))| (cell_x - x, cell_y - y)));
             assert_eq!(offsets, [(-1, -1), (0, -1), (-1, 0), (1, 0), (0, 1), (1, 1)]);
         }
     }

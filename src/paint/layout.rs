@@ -8,7 +8,7 @@ const DEFAULT_FRAME: Size = Size::clamped(3840, 2160);
 /// Cells of one size are crisper, and worth this much of a frame's width. Otherwise some are a pixel larger.
 const MIN_WHOLE_PIXEL_FILL: f64 = 0.85;
 
-/// A shrunk view is drawn finer than its pixels, with up to so many texels. Otherwise a mosaic shows moire.
+/// A downscaled view is drawn finer than its pixels, with up to this many texels. Otherwise a mosaic shows moire.
 const MAX_FINE_TEXELS: u128 = 5 << 18;
 
 /// How large a picture is made.
@@ -17,7 +17,7 @@ pub enum Scale {
     /// Four pixels a cell, or less if the frame would pass 3840 x 2160.
     #[default]
     Auto,
-    /// So many pixels a cell.
+    /// This many pixels a cell.
     Cell(Size),
     /// A frame of this size, with the view in its middle.
     Frame(Size),
@@ -38,7 +38,7 @@ impl Scale {
     }
 }
 
-/// A view set in a frame. It is worked out without allocating, so that a vast one can be refused.
+/// A view set in a frame. It is worked out without allocating, so that an oversized one can be refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Layout {
     /// Pixels across and down.
@@ -74,7 +74,7 @@ impl Layout {
         Self { frame, inner, margin: [0, 1].map(|axis| (frame[axis] - inner[axis]) / 2), cells }
     }
 
-    /// With one more column or row of ground where the frame's width or height is odd.
+    /// This layout with one more column or row of background where the frame's width or height is odd.
     pub fn with_even_sides(self) -> Self {
         Self { frame: self.frame.map(|side| side.next_multiple_of(2)), ..self }
     }

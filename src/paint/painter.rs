@@ -32,7 +32,7 @@ pub struct Painter {
 }
 
 impl Painter {
-    /// After so many frames, nothing of an earlier past shows.
+    /// Ages and trails depend on at most this many earlier frames.
     pub const TRAIL_FRAMES: u32 = 30;
 
     /// Drops all ages and trails: the next frame shows another scene.
@@ -40,7 +40,7 @@ impl Painter {
         self.viewport = Viewport::default();
     }
 
-    /// Paints the present generation, in a view of the places of its rule's [`Lattice`].
+    /// Paints the present generation, in a view in the sheared coordinates of its rule's [`Lattice`].
     pub fn paint(&mut self, universe: &Universe, viewport: Viewport, theme: &Theme) -> Frame<'_> {
         let rule = universe.rule();
         Lattice::for_rule(rule).draw(universe, &viewport, &mut self.next_shades);
@@ -51,7 +51,8 @@ impl Painter {
             shade_dying_states(&mut self.next_shades, &states, rule.states());
         }
         std::mem::swap(&mut self.shades, &mut self.next_shades);
-        (self.viewport, self.generation) = (viewport, universe.generation());
+        self.viewport = viewport;
+        self.generation = universe.generation();
         let palette = if viewport.level == 0 {
             theme.palette_for_rule(rule)
         } else {
@@ -60,7 +61,7 @@ impl Painter {
         Frame { viewport, shades: &self.shades, palette }
     }
 
-    /// Turns the states in `spare` into shades, by the last frame where that showed the same cells.
+    /// Turns the states in `next_shades` into shades, by the last frame where that showed the same cells.
     fn states_to_shades(&mut self, view: &Viewport, elapsed: Option<u128>) {
         let shared = view.cells().zip(self.viewport.cells()).and_then(|(new, old)| new.intersection(old));
         let known = shared.zip(elapsed);
@@ -76,13 +77,15 @@ impl Painter {
                 advance_shades(&mut row[seen.clone()], before, elapsed.min(MAX_GENERATIONS_PER_FRAME) as u8);
             }
             for unseen in [0..seen.start, seen.end..view.width] {
-                row[unseen].iter_mut().for_each(|cell| *cell = if *cell == 0 { 0 } else { OLDEST });
+                for cell in &mut row[unseen] {
+                    *cell = if *cell == 0 { 0 } else { OLDEST };
+                }
             }
         }
     }
 }
 
-/// Where cells die by stages, those are shown and no trails.
+/// Under a rule with dying states, shows those in place of trails.
 fn shade_dying_states(shades: &mut [u8], states: &[u8], count: u16) {
     let shade_of: [u8; 256] = std::array::from_fn(|state| match usize::from(count).checked_sub(state) {
         Some(left) if state > 1 => {
@@ -95,7 +98,8 @@ fn shade_dying_states(shades: &mut [u8], states: &[u8], count: u16) {
     }
 }
 
-/// Both ages and trails change quickly at first, then slowly. Plain arithmetic, so that it is vectorised.
+/// Turns states into shades, given the shades `generations` earlier. Both ages and trails change quickly at first,
+/// then slowly. Plain arithmetic, so that it is vectorised.
 fn advance_shades(cells: &mut [u8], before: &[u8], generations: u8) {
     // With no time gone by, a change is an edit: what was erased leaves no trail.
     let died = if generations == 0 { 0 } else { JUST_DIED };
@@ -113,7 +117,8 @@ fn advance_shades(cells: &mut [u8], before: &[u8], generations: u8) {
 
 /// The shades that cells pass through, one generation at a time.
 pub(super) fn reachable_shades() -> Vec<u8> {
-    let (mut reachable, mut shades) = (Vec::new(), [JUST_DIED, NEWBORN]);
+    let mut reachable = Vec::new();
+    let mut shades = [JUST_DIED, NEWBORN];
     while shades != [0, OLDEST] {
         reachable.extend(shades);
         let before = std::mem::replace(&mut shades, [0, 1]);
@@ -149,7 +154,8 @@ mod tests {
 
     #[test]
     fn cells_are_born_age_and_leave_trails_that_follow_a_pan() {
-        let (mut universe, mut painter) = (blinker("T9"), Painter::default());
+        let mut universe = blinker("T9");
+        let mut painter = Painter::default();
         assert_eq!(row(&mut painter, &universe, -1), [OLDEST; 3]);
         universe.advance(1, None).unwrap();
         assert_eq!(row(&mut painter, &universe, -1), [JUST_DIED, OLDEST, JUST_DIED]);

@@ -16,12 +16,12 @@ use crate::seed::Tint;
 
 /// The radius of a round cell, as a share of its side.
 const CELL_RADIUS: f32 = 0.43;
-/// The most steps in a cell's smoothed edge. With every shade of the ladder, they fit a palette.
+/// The most steps in a cell's smoothed edge. With every shade that a cell can reach, they fit a palette.
 const MAX_COVERAGE_LEVELS: usize = 6;
 /// In the map of a row or a column: no cell.
 const NO_CELL: u32 = u32::MAX;
 
-/// Pixels, row by row: indices into the raster's palette, or where it has none three bytes each.
+/// Pixels, row by row: indices into the rasteriser's palette, or where it has none three bytes each.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[allow(missing_docs, reason = "described above")]
 pub struct RasterImage {
@@ -30,7 +30,7 @@ pub struct RasterImage {
     pub bytes: Vec<u8>,
 }
 
-/// Makes the pictures of one film.
+/// Makes the images of one export.
 pub struct Rasteriser {
     layout: Layout,
     /// The texels of a frame.
@@ -42,48 +42,61 @@ pub struct Rasteriser {
     rows: Vec<u32>,
     /// The strengths that pixels give to their cells' colours, in 255ths.
     coverages: Vec<u8>,
-    /// The distinct rows of indices into those, and the one for each row of pixels.
+    /// The distinct rows of indices into `coverages`, and the one for each row of pixels.
     stencils: Vec<Vec<u8>>,
     stencil_of: Vec<usize>,
     colouring: Colouring,
 }
 
 enum Colouring {
-    /// The colours, the ground first, and the index for each cover and shade.
-    Indexed(Vec<Rgb>, Vec<[u8; 256]>),
-    /// A picture's colour for each place of the plane.
+    /// The colours, the background first, and the index of the colour for each coverage and shade.
+    Indexed { palette: Vec<Rgb>, index_of: Vec<[u8; 256]> },
+    /// A picture's colour for each texel of the plane.
     Tinted(Vec<[u8; 4]>),
 }
 
-/// A pixel's cell along one axis, its place within the cell, and the cell's side.
-type AxisPixel = (u32, u32, u32);
+/// Where a pixel lies along one axis.
+#[derive(Clone, Copy)]
+struct AxisPixel {
+    /// The cell that it shows, or `NO_CELL`.
+    cell: u32,
+    /// Its position within that cell.
+    offset: u32,
+    /// That cell's side in pixels.
+    side: u32,
+}
 
 fn axis_pixels(frame: u128, margin: u128, inner: u128, cells: u128) -> Vec<AxisPixel> {
-    let mut pixels = vec![(NO_CELL, 0, 1); frame as usize];
+    let mut pixels = vec![AxisPixel { cell: NO_CELL, offset: 0, side: 1 }; frame as usize];
     for cell in 0..cells {
         let [from, to] = [cell, cell + 1].map(|edge| (margin + edge * inner / cells) as usize);
-        (0..)
-            .zip(&mut pixels[from..to])
-            .for_each(|(at, place)| *place = (cell as u32, at, (to - from) as u32));
+        for (offset, pixel) in (0..).zip(&mut pixels[from..to]) {
+            *pixel = AxisPixel { cell: cell as u32, offset, side: (to - from) as u32 };
+        }
     }
     pixels
 }
 
 impl Rasteriser {
-    /// A raster for frames of `view`, which comes from the layout.
+    /// A rasteriser for frames of `view`, which comes from the layout.
     pub fn new(layout: Layout, view: Viewport, rule: Rule, theme: &Theme, tint: Option<&Tint>) -> Self {
         let Layout { frame, inner, margin, .. } = layout;
         let plane = if layout.is_downscaled() { inner } else { [view.width as u128, view.height as u128] };
         let [across, down] =
             [0, 1].map(|axis| axis_pixels(frame[axis], margin[axis], inner[axis], plane[axis]));
         let side = (inner[0] as f32 / plane[0] as f32).min(inner[1] as f32 / plane[1] as f32);
-        let (roundness, glow) = (theme.roundness(side), theme.glow(side));
-        let strength = |x: &AxisPixel, y: (u32, u32)| {
-            let off = |at: u32, side: u32| (at as f32 + 0.5) / side as f32 - 0.5;
-            let coverage = ((CELL_RADIUS - off(x.1, x.2).hypot(off(y.0, y.1))) * side + 0.5).clamp(glow, 1.0);
+        let roundness = theme.roundness(side);
+        let glow = theme.glow(side);
+        let strength = |x: &AxisPixel, (y_offset, y_side): (u32, u32)| {
+            let from_centre = |offset: u32, side: u32| (offset as f32 + 0.5) / side as f32 - 0.5;
+            let distance = from_centre(x.offset, x.side).hypot(from_centre(y_offset, y_side));
+            let coverage = ((CELL_RADIUS - distance) * side + 0.5).clamp(glow, 1.0);
             (255.0 * (1.0 - roundness * (1.0 - coverage))).round() as u8
         };
-        let kind = |y: &AxisPixel| if roundness == 0.0 { (0, 1) } else { (y.1.min(y.2 - 1 - y.1), y.2) };
+        // Rows of pixels that are equally far from the middle of equally high cells share a stencil.
+        let kind = |y: &AxisPixel| {
+            if roundness == 0.0 { (0, 1) } else { (y.offset.min(y.side - 1 - y.offset), y.side) }
+        };
         let kinds = Vec::from_iter(BTreeSet::from_iter(down.iter().map(kind)));
         let mut stencils: Vec<Vec<u8>> =
             kinds.iter().map(|&y| across.iter().map(|x| strength(x, y)).collect()).collect();
@@ -95,7 +108,9 @@ impl Rasteriser {
                 .collect();
         }
         let coverage_index = nearest_indices(&coverages);
-        stencils.iter_mut().flatten().for_each(|strength| *strength = coverage_index[usize::from(*strength)]);
+        for strength in stencils.iter_mut().flatten() {
+            *strength = coverage_index[usize::from(*strength)];
+        }
 
         let shades =
             if layout.is_downscaled() { theme.brightness_palette() } else { theme.palette_for_rule(rule) };
@@ -115,8 +130,8 @@ impl Rasteriser {
         };
         Self {
             stencil_of: down.iter().map(|y| kinds.partition_point(|other| *other < kind(y))).collect(),
-            columns: across.iter().map(|place| place.0).collect(),
-            rows: down.iter().map(|place| place.0).collect(),
+            columns: across.iter().map(|pixel| pixel.cell).collect(),
+            rows: down.iter().map(|pixel| pixel.cell).collect(),
             layout,
             view,
             lattice,
@@ -132,21 +147,22 @@ impl Rasteriser {
         [self.columns.len(), self.rows.len()]
     }
 
-    /// The colours that pixels are indices of, the ground first. `None` with a picture's colours.
+    /// The colours that pixels are indices of, the background first. `None` with a picture's colours.
     pub fn palette(&self) -> Option<&[Rgb]> {
-        if let Colouring::Indexed(palette, _) = &self.colouring { Some(palette) } else { None }
+        if let Colouring::Indexed { palette, .. } = &self.colouring { Some(palette) } else { None }
     }
 
     /// The colour where nothing has been.
     pub fn background(&self) -> Rgb {
-        self.shades[0].0
+        let (background, _) = self.shades[0];
+        background
     }
 
-    /// Colours that stand for those of a whole film, to choose a palette from.
+    /// Colours that stand for those of a whole video, to choose a palette from.
     pub fn sample_colours(&self) -> Vec<Rgb> {
         const SAMPLE_COUNT: usize = 60_000;
         let tint = match &self.colouring {
-            Colouring::Indexed(palette, _) => return palette.clone(),
+            Colouring::Indexed { palette, .. } => return palette.clone(),
             Colouring::Tinted(tint) => tint,
         };
         // Half are live cells. The strides are primes, so that they do not keep step with the rows.
@@ -174,15 +190,17 @@ impl Rasteriser {
         if weight == 0 { own } else { mix(own, mix(self.background(), [red, green, blue], weight), alpha) }
     }
 
-    /// The picture of a frame's shades, or where the view is shrunk of its states or densities.
+    /// The picture of a frame's shades, or where the view is downscaled of its states or densities.
     pub fn rasterise(&self, texels: &[u8]) -> RasterImage {
         let downscaled = self.layout.is_downscaled().then(|| self.downscale(texels));
         let (plane, pitch) = downscaled
             .as_deref()
             .map_or((texels, self.view.width), |plane| (plane, self.layout.inner[0] as usize));
-        let ([width, height], depth) = (self.size(), if self.palette().is_some() { 1 } else { 3 });
+        let [width, height] = self.size();
+        let depth = if self.palette().is_some() { 1 } else { 3 };
         let mut bytes = Vec::with_capacity(width * height * depth);
-        let (mut shades, mut colours) = (vec![0; width], Vec::new());
+        let mut shades = vec![0; width];
+        let mut colours = Vec::new();
         for (y, &row) in self.rows.iter().enumerate() {
             let is_same_row = y > 0 && self.rows[y - 1] == row;
             if is_same_row && self.stencil_of[y - 1] == self.stencil_of[y] {
@@ -192,13 +210,12 @@ impl Rasteriser {
             let range = if row == NO_CELL { 0..0 } else { row as usize * pitch..(row as usize + 1) * pitch };
             let stencil = &self.stencils[self.stencil_of[y]];
             match &self.colouring {
-                Colouring::Indexed(_, index_of) => {
+                Colouring::Indexed { index_of, .. } => {
                     if !is_same_row {
                         let cells = &plane[range];
-                        shades
-                            .iter_mut()
-                            .zip(&self.columns)
-                            .for_each(|(shade, &x)| *shade = *cells.get(x as usize).unwrap_or(&0));
+                        for (shade, &x) in shades.iter_mut().zip(&self.columns) {
+                            *shade = *cells.get(x as usize).unwrap_or(&0);
+                        }
                     }
                     let pixels = stencil.iter().zip(&shades);
                     bytes.extend(
@@ -217,10 +234,8 @@ impl Rasteriser {
                     }
                     let background = self.background();
                     for (&coverage, &x) in stencil.iter().zip(&self.columns) {
-                        let (colour, coverage) = (
-                            *colours.get(x as usize).unwrap_or(&background),
-                            self.coverages[usize::from(coverage)],
-                        );
+                        let colour = *colours.get(x as usize).unwrap_or(&background);
+                        let coverage = self.coverages[usize::from(coverage)];
                         bytes.extend(if coverage == 255 || colour == background {
                             colour
                         } else {
@@ -233,11 +248,13 @@ impl Rasteriser {
                 && downscaled.is_none()
                 && self.lattice.is_staggered(self.view.top + i64::from(row))
             {
-                let (start, half) =
-                    (y * width * depth, self.layout.inner[0] as usize / self.view.width / 2 * depth);
+                let start = y * width * depth;
+                let half = self.layout.inner[0] as usize / self.view.width / 2 * depth;
                 bytes[start..].rotate_right(half);
                 let background = if depth == 1 { &[0][..] } else { &self.background() };
-                bytes[start..][..half].chunks_mut(depth).for_each(|pixel| pixel.copy_from_slice(background));
+                for pixel in bytes[start..][..half].chunks_mut(depth) {
+                    pixel.copy_from_slice(background);
+                }
             }
         }
         RasterImage { width, height, bytes }
@@ -249,8 +266,8 @@ impl Rasteriser {
         let curve: [u8; 256] = std::array::from_fn(|texel| brightness(texel as u8, level));
         // Where a pixel holds few cells they are averaged first, and the curve comes after.
         let before = |&texel: &u8| if level == 0 { texel.min(1) * 255 } else { curve[usize::from(texel)] };
-        let (fine, [across, down]) =
-            (Vec::from_iter(texels.iter().map(before)), self.layout.inner.map(|side| side as u32));
+        let fine = Vec::from_iter(texels.iter().map(before));
+        let [across, down] = self.layout.inner.map(|side| side as u32);
         let mut coarse = vec![0; across as usize * down as usize];
         let from =
             TypedImageRef::<U8>::from_buffer(width as u32, height as u32, &fine).expect("a byte a texel");
@@ -258,7 +275,9 @@ impl Rasteriser {
         let options = ResizeOptions::new().resize_alg(ResizeAlg::Convolution(FilterType::Hamming));
         Resizer::new().resize_typed(&from, &mut to, &options).expect("nothing is cropped");
         if level == 0 {
-            coarse.iter_mut().for_each(|pixel| *pixel = curve[usize::from(*pixel)]);
+            for pixel in &mut coarse {
+                *pixel = curve[usize::from(*pixel)];
+            }
         }
         coarse
     }
@@ -271,12 +290,15 @@ fn nearest_indices(values: &[u8]) -> [u8; 256] {
     })
 }
 
+/// A palette of the `kept` shades at every coverage. Any other shade takes the nearest that is kept.
 fn indexed_colouring(shades: &Palette, kept: &[u8], coverages: &[u8]) -> Colouring {
-    let (background, kept_index_of) = (shades[0].0, nearest_indices(kept));
+    let (background, _) = shades[0];
+    let kept_index_of = nearest_indices(kept);
     let mut palette = vec![background];
     let mut index_of = |coverage: u8| {
         kept_index_of.map(|kept_index| {
-            let colour = mix(background, shades[usize::from(kept[usize::from(kept_index)])].0, coverage);
+            let (full_colour, _) = shades[usize::from(kept[usize::from(kept_index)])];
+            let colour = mix(background, full_colour, coverage);
             let known = palette.iter().position(|&known| known == colour);
             known.unwrap_or_else(|| {
                 palette.push(colour);
@@ -285,10 +307,10 @@ fn indexed_colouring(shades: &Palette, kept: &[u8], coverages: &[u8]) -> Colouri
         })
     };
     let indices = coverages.iter().map(|&coverage| index_of(coverage)).collect();
-    Colouring::Indexed(palette, indices)
+    Colouring::Indexed { palette, index_of: indices }
 }
 
-/// The texels under the middles of a plane's places.
+/// Scales texels to the size of a plane, by taking the nearest.
 fn resample_nearest(texels: &[[u8; 4]], view: &Viewport, plane: [u128; 2]) -> Vec<[u8; 4]> {
     let [width, height] = plane.map(|side| side as usize);
     let rows = (0..height).map(|y| &texels[(2 * y + 1) * view.height / (2 * height) * view.width..]);
@@ -307,7 +329,7 @@ mod tests {
     }
 
     #[test]
-    fn every_look_leaves_a_gif_one_spare_colour() {
+    fn every_theme_leaves_a_gif_one_spare_colour() {
         for theme in &THEMES {
             for side in [3, 10, 31, 40, 47, 120, 640] {
                 let theme = theme.with_shape(CellShape::Round);

@@ -23,7 +23,7 @@ pub enum CellShape {
     Round,
 }
 
-/// A look for the cells.
+/// The colours and the shape of the cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Theme {
     /// The name on the command line.
@@ -32,11 +32,11 @@ pub struct Theme {
     pub description: &'static str,
     /// The shape of a cell.
     pub shape: CellShape,
-    /// Where nothing has been.
+    /// The background.
     pub dead: Rgb,
     /// From newborn to old.
     live: [Rgb; 3],
-    /// A cell that has just died. The colour of the ground leaves no trails.
+    /// A cell that has just died. If this is the background's colour, there are no trails.
     trail: Rgb,
     /// The first dying state of a Generations rule. The later ones fade through the trail's colour.
     dying: Rgb,
@@ -117,7 +117,7 @@ impl Theme {
         self.live[2]
     }
 
-    /// Whether cells are darker than the ground, so that a picture's light parts would come out dark.
+    /// Whether cells are darker than the background, so that a picture's light parts would come out dark.
     pub fn is_light(&self) -> bool {
         luma(self.live_colour()) < luma(self.dead)
     }
@@ -127,12 +127,12 @@ impl Theme {
         self.trail == self.dead
     }
 
-    /// How much of its colour a round cell of so many pixels gives to its corners. A large one would show the square.
+    /// How much of its colour a round cell with a side of `pixels` gives to its corners. A large one would show the square.
     pub fn glow(&self, pixels: f32) -> f32 {
         if self.is_flat() || self.is_light() { 0.0 } else { 0.12 * ((20.0 - pixels) / 10.0).clamp(0.0, 1.0) }
     }
 
-    /// How round cells of so many pixels are, from 0 to 1. Small discs would only look dim.
+    /// How round cells with a side of `pixels` are, from 0 to 1. Small discs would only look dim.
     pub fn roundness(&self, pixels: f32) -> f32 {
         if self.shape == CellShape::Round { ((pixels - 3.0) / 2.0).clamp(0.0, 1.0) } else { 0.0 }
     }
@@ -149,7 +149,8 @@ impl Theme {
         })
     }
 
-    /// The same under a rule. If that has dying states, they take the place of the trails.
+    /// The colours of ages and trails under a rule.
+    /// If that has dying states, they take the place of the trails.
     pub fn palette_for_rule(&self, rule: Rule) -> Palette {
         let mut palette = self.cell_palette();
         if rule.states() > 2 {
@@ -162,7 +163,7 @@ impl Theme {
         palette
     }
 
-    /// The colours of brightnesses, from the ground to a block that is full of cells.
+    /// The colours of brightnesses, from the background to a block that is full of cells.
     pub fn brightness_palette(&self) -> Palette {
         from_fn(|share| (gradient(&[self.dead, self.live[1]], share as f32 / 255.0), share as u8))
     }
@@ -212,7 +213,7 @@ mod tests {
     /// The matrices are those of Machado, Oliveira and Fernandes (2009) for full protanopia, deuteranopia and
     /// tritanopia, and 3 : 1 is the contrast that WCAG asks of graphics.
     #[test]
-    fn beacon_parts_cells_from_trails_for_every_dichromat() {
+    fn beacon_separates_cells_from_trails_for_every_dichromat() {
         let eyes = [
             [[0.152, 1.053, -0.205], [0.115, 0.786, 0.099], [-0.004, -0.048, 1.052]],
             [[0.367, 0.861, -0.228], [0.280, 0.673, 0.047], [-0.012, 0.043, 0.969]],
