@@ -50,11 +50,6 @@ impl Progress {
         self.0.cancelled.load(Relaxed)
     }
 
-    /// Whether the work has been asked to stop. Unlike [`Progress::check`], this never yields.
-    pub fn is_cancelled(&self) -> bool {
-        self.0.cancelled.load(Relaxed)
-    }
-
     /// How far the work has come, from 0 to 1.
     pub fn fraction(&self) -> f32 {
         f32::from_bits(self.0.fraction.load(Relaxed))
