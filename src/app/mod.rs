@@ -16,7 +16,6 @@ mod gliders;
 mod launch;
 mod notices;
 mod opened;
-mod panel;
 mod picture;
 mod playback;
 mod preview;
@@ -28,6 +27,7 @@ mod speed;
 mod store;
 #[cfg(test)]
 mod tests;
+mod ui;
 #[cfg(target_family = "wasm")]
 mod web;
 mod window;
@@ -56,7 +56,7 @@ enum Stage {
 }
 
 fn add_screen(app: &mut App) {
-    app.add_plugins((window::plugin, canvas::plugin, panel::plugin));
+    app.add_plugins((window::plugin, canvas::plugin, ui::plugin));
 }
 
 /// All that works without a screen.

@@ -6,7 +6,7 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use super::*;
-use crate::app::panel::{Desk, draw};
+use crate::app::ui::{Desk, draw};
 use crate::life::RuleSpec;
 use crate::life::reference::{TestRng, random_rule, seeded_rng};
 use crate::seed::{Method, library};

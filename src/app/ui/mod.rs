@@ -1,28 +1,49 @@
 //! The interface around the canvas. It shows the state and sends commands, and changes nothing else.
 
+#[path = "tabs/analyse.rs"]
 mod analyse;
+#[path = "bars/status.rs"]
 mod bars;
+#[path = "tabs/crop.rs"]
 mod crop;
 mod dialogs;
+#[path = "dialogs/export.rs"]
 mod export;
+#[path = "overlays/objects.rs"]
 mod inspect;
+#[path = "input/keys.rs"]
 mod keys;
+#[path = "tabs/look.rs"]
 mod look;
+#[path = "bars/menus.rs"]
 mod menus;
+#[path = "overlays/editing.rs"]
 mod overlay;
+#[path = "tabs/library.rs"]
 mod patterns;
+#[path = "tabs/picture.rs"]
 mod picture;
+#[path = "input/pointer.rs"]
 mod pointer;
+#[path = "tabs/rule.rs"]
 mod rule;
+#[path = "dialogs/search.rs"]
 mod search;
+#[path = "dialogs/share.rs"]
 mod share;
 mod style;
+#[path = "bars/timeline.rs"]
 mod timeline;
+#[path = "overlays/toasts.rs"]
 mod toasts;
+#[path = "bars/tools.rs"]
 mod tools;
+#[path = "dialogs/tour.rs"]
 mod tour;
+#[path = "bars/transport.rs"]
 mod transport;
 mod widgets;
+#[path = "tabs/world.rs"]
 mod world;
 
 use std::fmt::Display;
