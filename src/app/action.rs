@@ -269,6 +269,7 @@ pub enum ValueAction {
     Save(PathBuf),
     ExportTo(PathBuf),
     LinkBase(String),
+    CancelTask(u64),
 }
 
 #[cfg(test)]

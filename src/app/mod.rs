@@ -25,6 +25,7 @@ mod share;
 mod simulation;
 mod speed;
 mod store;
+mod tasks;
 #[cfg(test)]
 mod tests;
 mod ui;
@@ -70,6 +71,7 @@ fn add_model(app: &mut App, limits: launch::Model) {
         .insert_resource(limits.picture)
         .insert_resource(limits.look)
         .insert_resource(limits.store)
+        .init_resource::<tasks::Tasks>()
         .add_plugins((
             analyst::plugin,
             camera::plugin,

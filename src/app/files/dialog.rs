@@ -90,7 +90,7 @@ fn ask(
         {
             files.prompt = Some(PathPrompt { purpose, text: purpose.completed(&path).display().to_string() });
         }
-        (Answer::Chosen(path), _) => drop(changes.write(purpose.change(path))),
+        (Answer::Chosen(path), _) => drop(changes.write(purpose.action(path))),
         (Answer::NoDialog, FilePurpose::Export) => {
             notices.post(Severity::Warning, "This system has no file dialog; type the path instead")
         }

@@ -62,7 +62,17 @@ impl FilePurpose {
     }
 
     /// What to do with the path.
-    pub fn change(self, path: PathBuf) -> ValueAction {
+    pub fn filters(self) -> &'static [FileFilter] {
+        if self.is_opening() {
+            &[FileFilter { name: "Patterns and pictures", extensions: &["rle", "png", "jpg"] }]
+        } else {
+            &[
+                FileFilter { name: "RLE pattern", extensions: &["rle"] },
+                FileFilter { name: "Macrocell pattern", extensions: &["mc"] },
+            ]
+        }
+    }
+    pub fn action(self, path: PathBuf) -> ValueAction {
         match self {
             Self::Open => ValueAction::Open(path),
             Self::Picture => ValueAction::OpenPicture(path),
@@ -81,6 +91,14 @@ pub struct PathPrompt {
     pub text: String,
 }
 
+pub struct FileFilter {
+    pub name: &'static str,
+    pub extensions: &'static [&'static str],
+}
+pub struct FileRequest {
+    pub purpose: FilePurpose,
+    pub suggested: PathBuf,
+}
 pub struct Saving {
     pub began: Instant,
     pub job: Job<Result<Option<String>, Failure>>,
@@ -91,6 +109,7 @@ pub struct Saving {
 
 #[derive(Resource, Default)]
 pub struct Files {
+    pub picker: Option<FileRequest>,
     pub prompt: Option<PathPrompt>,
     /// A file is being dragged over the window.
     pub hovering: bool,
@@ -167,7 +186,9 @@ fn obey(
     (mut files, mut notices, analyst): (ResMut<Files>, ResMut<Notices>, Res<Analyser>),
 ) {
     for command in commands.read() {
-        let mut ask = |purpose| _ = files.asking.get_or_insert(purpose);
+        let mut ask = |purpose| {
+            files.picker = Some(FileRequest { purpose, suggested: file_name(purpose, &grid).into() })
+        };
         match command {
             Action::Open => ask(FilePurpose::Open),
             Action::ChoosePicture => ask(FilePurpose::Picture),

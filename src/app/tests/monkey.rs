@@ -6,7 +6,7 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use super::*;
-use crate::app::ui::{Desk, draw};
+use crate::app::ui::draw;
 use crate::life::RuleSpec;
 use crate::life::reference::{TestRng, random_rule, seeded_rng};
 use crate::seed::{Method, library};
@@ -23,12 +23,14 @@ struct Screen {
     folder: std::path::PathBuf,
 }
 
-fn show(mut screen: ResMut<Screen>, mut desk: Desk) {
+fn show(world: &mut World) {
+    let mut screen = world.resource_mut::<Screen>();
+    let context = screen.context.clone();
     let input = screen.input.take();
     screen.input.screen_rect = input.screen_rect;
-    screen.context.begin_pass(input);
-    draw(&screen.context, &mut desk);
-    screen.context.end_pass().drop_without_applying_deltas();
+    context.begin_pass(input);
+    draw(world, &context);
+    context.end_pass().drop_without_applying_deltas();
 }
 
 /// Whatever is typed, files go only to the test's own folder, and the user's clipboard is left alone.
@@ -116,6 +118,7 @@ fn a_monkey_finds_no_panic() {
         (&mut seeded_rng(setting("MONKEY_SEED", 1)), tempfile::tempdir().unwrap(), Harness::new());
     let mut screen = Screen { folder: folder.path().to_owned(), ..default() };
     screen.input.screen_rect = Some(egui::Rect::from_min_size(Pos2::ZERO, SCREENS[0].into()));
+    ui::add_state(&mut app.0);
     app.0.insert_resource(screen).add_systems(Update, (show, confine).chain());
     let (mut pos, mut eras) = (Pos2::ZERO, std::collections::HashSet::new());
     for _ in 0..setting("MONKEY_EVENTS", 1500) {

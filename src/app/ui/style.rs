@@ -1,6 +1,6 @@
 //! The interface's colours, fonts and measures.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::cell::Cell;
 
 use bevy_egui::egui::epaint::FontColorTransferFunction;
 use bevy_egui::egui::style::{ScrollStyle, WidgetVisuals};
@@ -9,12 +9,16 @@ use bevy_egui::egui::{
     TextStyle, Theme, vec2,
 };
 
-/// Only the thread that draws the interface looks at it, so it need not be handed to every widget.
-static IS_LIGHT: AtomicBool = AtomicBool::new(false);
+use crate::analysis::PatternKind;
+
+thread_local! {
+    /// Set at the start of each pass by the thread that draws it, so that it need not be handed to every widget.
+    static IS_LIGHT: Cell<bool> = const { Cell::new(false) };
+}
 
 pub struct Colours {
-    /// Fields, and ink on the accent.
-    pub well: Color32,
+    /// The background of fields and previews, and text on the accent.
+    pub inset: Color32,
     pub panel: Color32,
     pub popup: Color32,
     pub raised: Color32,
@@ -22,7 +26,8 @@ pub struct Colours {
     pub text: Color32,
     pub muted: Color32,
     pub accent: Color32,
-    pub accent_wash: Color32,
+    /// The background of what is chosen.
+    pub accent_fill: Color32,
     pub warning: Color32,
     pub error: Color32,
 }
@@ -33,7 +38,7 @@ const fn rgb(hex: u32) -> Color32 {
 }
 
 const DARK: Colours = Colours {
-    well: rgb(0x0B0E14),
+    inset: rgb(0x0B0E14),
     panel: rgb(0x141922),
     popup: rgb(0x1A202C),
     raised: rgb(0x222A38),
@@ -41,13 +46,13 @@ const DARK: Colours = Colours {
     text: rgb(0xE6EAF2),
     muted: rgb(0x939FB4),
     accent: rgb(0x5EEAD4),
-    accent_wash: rgb(0x173F3F),
+    accent_fill: rgb(0x173F3F),
     warning: rgb(0xFBBF5A),
     error: rgb(0xFB8185),
 };
 
 const LIGHT: Colours = Colours {
-    well: rgb(0xFFFFFF),
+    inset: rgb(0xFFFFFF),
     panel: rgb(0xF1F4F8),
     popup: rgb(0xF4F6FA),
     raised: rgb(0xDFE4EC),
@@ -55,13 +60,23 @@ const LIGHT: Colours = Colours {
     text: rgb(0x161B26),
     muted: rgb(0x525D72),
     accent: rgb(0x0A7468),
-    accent_wash: rgb(0xCDEFE9),
+    accent_fill: rgb(0xCDEFE9),
     warning: rgb(0xA85A00),
     error: rgb(0xBE242B),
 };
 
 pub fn colours() -> &'static Colours {
-    if IS_LIGHT.load(Relaxed) { &LIGHT } else { &DARK }
+    if IS_LIGHT.get() { &LIGHT } else { &DARK }
+}
+
+/// Blue, orange and pink, after Okabe and Ito, which colour-blind viewers can tell apart.
+pub fn kind_colour(kind: PatternKind, on_light: bool) -> Color32 {
+    let [dark, light] = match kind {
+        PatternKind::StillLife => [0x56B4E9, 0x0072B2],
+        PatternKind::Oscillator => [0xF5B02E, 0xB35C00],
+        _ => [0xFF7AC6, 0xB5307F],
+    };
+    rgb(if on_light { light } else { dark })
 }
 
 pub const ROUNDING: u8 = 6;
@@ -72,6 +87,10 @@ pub fn text(size: f32) -> FontId {
 
 pub fn strong(size: f32) -> FontId {
     FontId::new(size, FontFamily::Name("strong".into()))
+}
+
+pub fn has_fonts(ctx: &Context) -> bool {
+    ctx.fonts(|fonts| fonts.definitions().font_data.contains_key("icons"))
 }
 
 pub fn install_fonts(ctx: &Context) {
@@ -92,8 +111,15 @@ pub fn install_fonts(ctx: &Context) {
     ctx.set_fonts(fonts);
 }
 
-pub fn install(ctx: &Context, light: bool) {
-    IS_LIGHT.store(light, Relaxed);
+/// Chooses the light or the dark style for this pass.
+pub fn set_light(ctx: &Context, light: bool) {
+    IS_LIGHT.set(light);
+    if ctx.global_style().visuals.panel_fill != colours().panel {
+        install(ctx, light);
+    }
+}
+
+fn install(ctx: &Context, light: bool) {
     ctx.set_theme(if light { Theme::Light } else { Theme::Dark });
     ctx.options_mut(|options| options.zoom_with_keyboard = false);
 
@@ -115,35 +141,46 @@ pub fn install(ctx: &Context, light: bool) {
         style.spacing.default_area_size.y = 640.0;
         style.spacing.scroll = ScrollStyle { dormant_handle_opacity: 0.35, ..ScrollStyle::floating() };
 
-        let Colours { well, panel, popup, raised, hovered, text, muted, accent, accent_wash, .. } =
+        let Colours { inset, panel, popup, raised, hovered, text, muted, accent, accent_fill, .. } =
             *colours();
         let visuals = &mut style.visuals;
-        let widget = |fill, ink| WidgetVisuals {
+        let widget = |fill, text_colour| WidgetVisuals {
             bg_fill: fill,
             weak_bg_fill: fill,
             bg_stroke: Stroke::NONE,
             corner_radius: ROUNDING.into(),
-            fg_stroke: Stroke::new(1.0, ink),
+            fg_stroke: Stroke::new(1.0, text_colour),
             expansion: 0.0,
         };
         visuals.widgets.noninteractive =
             WidgetVisuals { bg_stroke: Stroke::new(1.0, raised), ..widget(panel, text) };
         visuals.widgets.inactive = widget(raised, text);
-        [visuals.widgets.hovered, visuals.widgets.active, visuals.widgets.open] = [widget(hovered, text); 3];
-        (visuals.selection.bg_fill, visuals.selection.stroke) = (accent_wash, Stroke::new(1.0, accent));
-        (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) = (panel, popup, well);
-        (visuals.window_stroke, visuals.weak_text_color) = (Stroke::new(1.0, hovered), Some(muted));
-        [visuals.window_corner_radius, visuals.menu_corner_radius] = [CornerRadius::same(10); 2];
+        visuals.widgets.hovered = widget(hovered, text);
+        visuals.widgets.active = widget(hovered, text);
+        visuals.widgets.open = widget(hovered, text);
+        visuals.selection.bg_fill = accent_fill;
+        visuals.selection.stroke = Stroke::new(1.0, accent);
+        visuals.panel_fill = panel;
+        visuals.window_fill = popup;
+        visuals.extreme_bg_color = inset;
+        visuals.window_stroke = Stroke::new(1.0, hovered);
+        visuals.weak_text_color = Some(muted);
+        visuals.warn_fg_color = colours().warning;
+        visuals.error_fg_color = colours().error;
+        visuals.window_corner_radius = CornerRadius::same(10);
+        visuals.menu_corner_radius = CornerRadius::same(10);
         visuals.popup_shadow = Shadow {
             offset: [0, 6],
             blur: 20,
             spread: 0,
             color: Color32::from_black_alpha(if light { 40 } else { 120 }),
         };
+        visuals.window_shadow = visuals.popup_shadow;
         // Bevy blends in linear light, which thins dark letters.
         visuals.text_options.color_transfer_function = FontColorTransferFunction::TwoCoverageMinusCoverageSq;
         // A blinking cursor would keep the window awake.
-        (visuals.text_cursor.blink, visuals.text_cursor.stroke) = (false, Stroke::new(1.5, accent));
+        visuals.text_cursor.blink = false;
+        visuals.text_cursor.stroke = Stroke::new(1.5, accent);
     });
 }
 

@@ -1,140 +1,244 @@
 //! The menu bar.
 
-use bevy_egui::egui::{Align, Button, Label, Layout, RichText, Ui};
+use std::path::Path;
 
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::{InMut, Res, ResMut};
+use bevy_egui::egui::{Align, Align2, Button, Label, Layout, Response, RichText, Sense, Ui, vec2};
+use egui_phosphor::regular as icon;
 use web_time::SystemTime;
 
-use super::bars::{icon_command, menu_item};
-use super::widgets::{self, muted};
-use super::{Desk, search, style};
 use crate::app::action::Action::{self, *};
 use crate::app::action::ValueAction;
+use crate::app::analyst::Inspector;
+use crate::app::appearance::Appearance;
+use crate::app::camera::ViewCamera;
+use crate::app::editor::{self, Editor, Tool};
+use crate::app::simulation::Simulation;
+use crate::app::store::Store;
+use crate::app::ui::sender::Sender;
+use crate::app::ui::state::Panels;
+use crate::app::ui::style::{self, ROUNDING, colours};
+use crate::app::ui::widgets::{self, ResponseExt, muted};
 use crate::numbers::pluralise;
+use crate::paint::CellShape;
 
-/// Each menu's groups of commands.
-const MENUS: [(&str, &[&[Action]]); 5] = [
-    ("File", &[&[Open, OpenTyped], &[Save, SaveTyped, Export, Share], &[Quit]]),
-    (
-        "Edit",
-        &[
+struct Menu {
+    title: &'static str,
+    /// Lines part the groups.
+    groups: &'static [&'static [Action]],
+}
+
+const FILE_MENU: Menu =
+    Menu { title: "File", groups: &[&[Open, OpenTyped], &[Save, SaveTyped, Export, Share], &[Quit]] };
+
+const OTHER_MENUS: [Menu; 4] = [
+    Menu {
+        title: "Edit",
+        groups: &[
             &[Undo, Redo],
             &[Cut, Copy, Paste, SelectAll, Clear],
             &[RotateRight, RotateLeft, FlipHorizontal, FlipVertical],
             &[InvertSelection, FillSelection, CropToSelection, SaveSelection, ExportSelection],
             &[Mirror],
         ],
-    ),
-    (
-        "Run",
-        &[
+    },
+    Menu {
+        title: "Run",
+        groups: &[
             &[PlayPause, Step, PlayBackwards, StepBack, Restart, GoTo],
             &[Faster, Slower],
             &[NewSoup, SendGliders],
         ],
-    ),
-    (
-        "View",
-        &[
+    },
+    Menu {
+        title: "View",
+        groups: &[
             &[ZoomIn, ZoomOut, Fit, KeepFitting],
             &[RoundCells, PictureColours, ColourByKind, GridLines, ReduceMotion],
             &[LightInterface, LargerInterface, SmallerInterface, FullScreen],
         ],
-    ),
-    ("Help", &[&[Search, Help, Tour]]),
+    },
+    Menu { title: "Help", groups: &[&[Search, Help, Tour]] },
 ];
-/// A longer name is cut short in a menu.
-const LONGEST_NAME: usize = 22;
+const MENU_WIDTH: f32 = 264.0;
 
-pub fn show(ui: &mut Ui, desk: &mut Desk) {
+/// Which actions are switched on, and which are possible.
+#[derive(SystemParam)]
+pub struct ActionStates<'w> {
+    simulation: Res<'w, Simulation>,
+    appearance: Res<'w, Appearance>,
+    editor: Res<'w, Editor>,
+    inspector: Res<'w, Inspector>,
+    camera: Res<'w, ViewCamera>,
+}
+
+impl ActionStates<'_> {
+    fn is_on(&self, action: Action) -> bool {
+        match action {
+            RoundCells => self.appearance.theme.shape == CellShape::Round,
+            PictureColours => self.appearance.picture_colours,
+            GridLines => self.appearance.grid_lines,
+            ColourByKind => self.inspector.overlay,
+            ReduceMotion => self.appearance.reduce_motion,
+            LightInterface => self.appearance.light_interface,
+            Mirror => self.editor.mirror != editor::Mirror::None,
+            KeepFitting => self.camera.keeps_fitting,
+            _ => false,
+        }
+    }
+
+    fn is_enabled(&self, action: Action) -> bool {
+        match action {
+            Undo => self.simulation.status.can_undo,
+            Redo => self.simulation.status.can_redo,
+            _ if action.is_transform() && self.editor.tool == Tool::Stamp => true,
+            _ => !action.needs_selection() || self.editor.selection.is_some(),
+        }
+    }
+}
+
+pub fn show(
+    InMut(ui): InMut<Ui>,
+    panels: Res<Panels>,
+    states: ActionStates,
+    mut store: ResMut<Store>,
+    mut sender: Sender,
+) {
     ui.horizontal_centered(|ui| {
-        if !desk.state.narrow {
+        if !panels.is_narrow {
             ui.add_space(8.0);
             ui.label(RichText::new("Vivarium").font(style::strong(14.0)));
         }
         ui.spacing_mut().item_spacing.x = 0.0;
-        for (title, groups) in MENUS {
-            let opener = ui.add(Button::new(muted(title)).frame_when_inactive(false));
-            if title == "File" && opener.clicked() {
-                desk.store.look_for_earlier();
+        let opener = FILE_MENU.opener(ui);
+        if opener.clicked() {
+            store.look_for_earlier();
+        }
+        widgets::menu(&opener, MENU_WIDTH, |ui| {
+            FILE_MENU.items(ui, &states, &mut sender);
+            recent_files(ui, &store, &mut sender);
+            earlier_scenes(ui, &store, &mut sender);
+        });
+        for menu in OTHER_MENUS {
+            widgets::menu(&menu.opener(ui), MENU_WIDTH, |ui| menu.items(ui, &states, &mut sender));
+        }
+
+        let mut icon_buttons = |ui: &mut Ui, actions: [Action; 2]| {
+            for action in actions {
+                ui.add_enabled_ui(states.is_enabled(action), |ui| sender.icon_button(ui, action, false));
             }
-            widgets::menu(&opener, 264.0, |ui| {
-                for (index, group) in groups.iter().filter(|group| group[0].is_available()).enumerate() {
-                    if index > 0 {
-                        ui.separator();
-                    }
-                    group
-                        .iter()
-                        .filter(|command| command.is_available())
-                        .for_each(|&command| menu_item(ui, desk, command));
-                }
-                if title == "File" {
-                    files(ui, desk);
-                }
-            });
+        };
+        if panels.is_narrow {
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| icon_buttons(ui, [Search, Undo]));
+            return;
         }
-        if desk.state.narrow {
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                [Search, Undo].map(|command| icon_command(ui, desk, command, false))
-            });
-        } else {
-            ui.add_space(4.0);
-            [Undo, Redo].into_iter().for_each(|command| icon_command(ui, desk, command, false));
-            ui.add_space(12.0);
-            search::opener(ui, desk, (ui.available_width() - 560.0).clamp(112.0, 320.0));
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| actions(ui, desk));
-        }
+        ui.add_space(4.0);
+        icon_buttons(ui, [Undo, Redo]);
+        ui.add_space(12.0);
+        sender.send_on_click(search_button(ui, (ui.available_width() - 560.0).clamp(112.0, 320.0)), Search);
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            file_buttons(ui, &mut sender);
+            scene_name(ui, &states.simulation.title.name);
+        });
     });
 }
 
-fn actions(ui: &mut Ui, desk: &mut Desk) {
-    for command in [Share, Export, Save, Open] {
+impl Menu {
+    fn opener(&self, ui: &mut Ui) -> Response {
+        ui.add(Button::new(muted(self.title)).frame_when_inactive(false))
+    }
+
+    fn items(&self, ui: &mut Ui, states: &ActionStates, sender: &mut Sender) {
+        let groups = self.groups.iter().filter(|group| group.iter().any(|action| action.is_available()));
+        for (index, group) in groups.enumerate() {
+            if index > 0 {
+                ui.separator();
+            }
+            for &action in group.iter().filter(|action| action.is_available()) {
+                ui.add_enabled_ui(states.is_enabled(action), |ui| {
+                    sender.menu_item(ui, action, states.is_on(action));
+                });
+            }
+        }
+    }
+}
+
+/// It looks like a field, and opens the search dialog.
+fn search_button(ui: &mut Ui, width: f32) -> Response {
+    let (rect, response) =
+        widgets::custom_control(ui, vec2(width, 28.0), Sense::click(), Search.info().label);
+    let colour = if response.hovered() { colours().text } else { colours().muted };
+    let inner = rect.shrink2(vec2(10.0, 0.0));
+    let hint = if width > 280.0 { "Search commands, patterns and rules" } else { "Search" };
+    let text = format!("{}  {hint}", icon::MAGNIFYING_GLASS);
+    ui.painter().rect_filled(rect, ROUNDING, colours().inset);
+    ui.painter().text(inner.left_center(), Align2::LEFT_CENTER, text, style::text(12.5), colour);
+    ui.painter().text(inner.right_center(), Align2::RIGHT_CENTER, "/", style::text(12.5), colour);
+    response
+}
+
+/// As many as there is room for.
+fn file_buttons(ui: &mut Ui, sender: &mut Sender) {
+    for action in [Share, Export, Save, Open] {
         if ui.available_width() > 110.0 {
             ui.add_space(8.0);
             // In a layout of its own, or the icon would follow the label.
             let layout = Layout::left_to_right(Align::Center).with_main_justify(true);
-            let button = ui
-                .allocate_ui_with_layout([94.0, 28.0].into(), layout, |ui| ui.add(widgets::button(command)));
-            desk.wire(button.inner, command);
+            let button = ui.allocate_ui_with_layout(vec2(94.0, 28.0), layout, |ui| {
+                ui.add(widgets::action_button(action))
+            });
+            sender.send_on_click(button.inner.named(action.info().label), action);
         }
     }
+}
+
+fn scene_name(ui: &mut Ui, name: &str) {
     if ui.available_width() > 80.0 {
         ui.add_space(16.0);
-        let room = [ui.available_width() - 12.0, 28.0].into();
-        ui.allocate_ui_with_layout(room, *ui.layout(), |ui| {
-            ui.add(Label::new(muted(&desk.grid.title.name)).truncate())
-        });
+        let room = vec2(ui.available_width() - 12.0, 28.0);
+        ui.allocate_ui_with_layout(room, *ui.layout(), |ui| ui.add(Label::new(muted(name)).truncate()));
     }
 }
 
-/// Recent files, and the scenes that were put aside.
-fn files(ui: &mut Ui, desk: &mut Desk) {
-    let recent = desk.store.settings.recent.iter().map(|path| {
-        (path.file_name().unwrap_or_default().to_string_lossy().into_owned(), String::new(), path)
-    });
-    let earlier = desk.store.earlier.iter().map(|scene| (scene.name.clone(), age(scene.saved), &scene.path));
-    let mut chosen = None;
-    for (heading, entries) in
-        [("Recent files", Vec::from_iter(recent)), ("Earlier scenes", Vec::from_iter(earlier))]
-    {
-        if !entries.is_empty() {
-            ui.separator();
-            ui.label(muted(heading).size(11.0));
-        }
-        for (name, note, path) in entries {
-            let longest = if note.is_empty() { LONGEST_NAME + 12 } else { LONGEST_NAME };
-            let name =
-                String::from_iter(name.chars().take(longest).chain(name.chars().nth(longest).map(|_| '…')));
-            chosen = chosen
-                .or(widgets::choice(ui, &name, &note, false, &path.to_string_lossy()).then(|| path.clone()));
-        }
+fn recent_files(ui: &mut Ui, store: &Store, sender: &mut Sender) {
+    if store.settings.recent.is_empty() {
+        return;
     }
-    desk.change(chosen.map(ValueAction::Open));
-    if !desk.store.earlier.is_empty() {
-        menu_item(ui, desk, ForgetEarlier);
+    ui.separator();
+    ui.label(muted("Recent files").size(11.0));
+    for path in &store.settings.recent {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        file_entry(ui, &shortened(&name, 34), "", path, sender);
     }
 }
 
-fn age(time: SystemTime) -> String {
+fn earlier_scenes(ui: &mut Ui, store: &Store, sender: &mut Sender) {
+    if store.earlier.is_empty() {
+        return;
+    }
+    ui.separator();
+    ui.label(muted("Earlier scenes").size(11.0));
+    for scene in &store.earlier {
+        file_entry(ui, &shortened(&scene.name, 22), &age_text(scene.saved), &scene.path, sender);
+    }
+    sender.menu_item(ui, ForgetEarlier, false);
+}
+
+fn file_entry(ui: &mut Ui, name: &str, note: &str, path: &Path, sender: &mut Sender) {
+    if widgets::menu_entry(ui, name, note, false).tooltip(&path.to_string_lossy()).clicked() {
+        sender.send_value(ValueAction::Open(path.to_owned()));
+    }
+}
+
+fn shortened(name: &str, max_chars: usize) -> String {
+    match name.char_indices().nth(max_chars) {
+        Some((end, _)) => format!("{}…", &name[..end]),
+        None => name.to_owned(),
+    }
+}
+
+fn age_text(time: SystemTime) -> String {
     let minutes = u128::from(time.elapsed().unwrap_or_default().as_secs() / 60);
     match minutes {
         0 => "just now".to_owned(),

@@ -1,18 +1,21 @@
 //! The timeline: the population graph, with marks where changes were made. A drag or the arrows scrub it.
 
+use bevy::prelude::{InMut, Local, Res};
 use bevy_egui::egui::{
     Color32, CursorIcon, EventFilter, Key, Mesh, Pos2, Rect, Sense, Shape, Stroke, Ui, pos2, vec2,
 };
 
-use super::style::colours;
-use super::{Desk, widgets};
 use crate::app::action::{Action, ValueAction};
+use crate::app::simulation::Simulation;
+use crate::app::ui::sender::Sender;
+use crate::app::ui::style::colours;
+use crate::app::ui::widgets::{self, ResponseExt};
 use crate::life::Timeline;
 
 /// A short run does not fill the timeline: it is drawn as part of this many generations.
-const SHORTEST_AXIS: u128 = 200;
+const MIN_AXIS_LENGTH: u128 = 200;
 /// A drag that comes this near to a mark, in points, lands on it.
-const SNAP: f32 = 3.0;
+const SNAP_DISTANCE: f32 = 3.0;
 
 /// Where generations lie.
 #[derive(Clone, Copy)]
@@ -34,60 +37,69 @@ impl Axis {
     }
 }
 
-pub fn show(ui: &mut Ui, desk: &mut Desk, height: f32) {
-    let size = vec2((ui.available_width() - 8.0).max(16.0), height);
-    let (rect, response) = widgets::control(ui, size, Sense::click_and_drag(), "Timeline");
-    let (chronicle, now) = (&desk.grid.timeline, desk.grid.status.generation);
-    let [first, last] = chronicle.span;
-    let axis = Axis { rect: rect.shrink2(vec2(4.0, 0.0)), first, length: (last - first).max(SHORTEST_AXIS) };
-    let aim = |x: f32| {
-        let mark = chronicle
-            .marks
-            .iter()
-            .find(|&&mark| (axis.x(mark) - x).abs() < SNAP && axis.length > axis.rect.width() as u128);
+/// `last_target` is the generation that a drag has asked for already.
+pub fn show(
+    InMut(ui): InMut<Ui>,
+    simulation: Res<Simulation>,
+    mut sender: Sender,
+    mut last_target: Local<Option<u128>>,
+) {
+    let size = vec2((ui.available_width() - 8.0).max(16.0), ui.available_height().min(44.0));
+    let (rect, response) = widgets::custom_control(ui, size, Sense::click_and_drag(), "Timeline");
+    let timeline = &simulation.timeline;
+    let now = simulation.status.generation;
+    let [first, last] = timeline.span;
+    let axis =
+        Axis { rect: rect.shrink2(vec2(4.0, 0.0)), first, length: (last - first).max(MIN_AXIS_LENGTH) };
+    let generation_at = |x: f32| {
+        let can_miss = axis.length > axis.rect.width() as u128;
+        let mark = timeline.marks.iter().find(|&&mark| can_miss && (axis.x(mark) - x).abs() < SNAP_DISTANCE);
         mark.copied().unwrap_or(axis.generation(x)).min(last)
     };
-    let mut wanted = response.interact_pointer_pos().map(|at| aim(at.x));
+    let mut target = response.interact_pointer_pos().map(|at| generation_at(at.x));
     if response.has_focus() {
-        ui.memory_mut(|memory| {
-            memory.set_focus_lock_filter(
-                response.id,
-                EventFilter { horizontal_arrows: true, ..Default::default() },
-            )
-        });
-        let [back, on] = [Key::ArrowLeft, Key::ArrowRight]
+        let filter = EventFilter { horizontal_arrows: true, ..Default::default() };
+        ui.memory_mut(|memory| memory.set_focus_lock_filter(response.id, filter));
+        let [back, forward] = [Key::ArrowLeft, Key::ArrowRight]
             .map(|key| ui.input(|input| input.num_presses(key)) as u128 * (axis.length / 100));
-        wanted =
-            wanted.or((back != on).then(|| now.saturating_add(on).saturating_sub(back).clamp(first, last)));
+        if target.is_none() && back != forward {
+            target = Some(now.saturating_add(forward).saturating_sub(back).clamp(first, last));
+        }
     }
 
-    graph(ui, axis, chronicle, now);
-    let painter = ui.painter();
-    let mut marks = Vec::from_iter(chronicle.marks.iter().map(|&mark| axis.x(mark)));
-    marks.dedup_by(|later, earlier| *later - *earlier < 2.0);
-    for x in marks {
-        let corners =
-            [vec2(0.0, -7.0), vec2(4.0, 0.0), vec2(-4.0, 0.0)].map(|corner| pos2(x, rect.bottom()) + corner);
-        painter.add(Shape::convex_polygon(corners.to_vec(), colours().warning, Stroke::NONE));
+    paint_graph(ui, axis, timeline, now);
+    paint_marks(ui, axis, timeline);
+    if target.is_none()
+        && let Some(at) = response.hover_pos()
+    {
+        ui.painter().vline(axis.x(generation_at(at.x)), rect.y_range(), Stroke::new(1.0, colours().muted));
     }
-    if let Some(at) = response.hover_pos().filter(|_| wanted.is_none()) {
-        painter.vline(axis.x(aim(at.x)), rect.y_range(), Stroke::new(1.0, colours().muted));
-    }
-    painter.vline(axis.x(wanted.unwrap_or(now)), rect.y_range(), Stroke::new(2.0, colours().text));
+    ui.painter().vline(axis.x(target.unwrap_or(now)), rect.y_range(), Stroke::new(2.0, colours().text));
 
-    let is_moved = std::mem::replace(&mut desk.state.scrubbed, wanted) != wanted;
-    desk.change(wanted.filter(|_| is_moved).map(ValueAction::GoTo));
-    let tooltip = "The population over time, with a mark at each change. Drag to go back and forth";
-    widgets::tip(
-        response.on_hover_cursor(CursorIcon::ResizeHorizontal),
-        tooltip,
+    if target != *last_target {
+        sender.send_value(target.map(ValueAction::GoTo));
+    }
+    *last_target = target;
+    response.on_hover_cursor(CursorIcon::ResizeHorizontal).tooltip_with_keys(
+        "The population over time, with a mark at each change. Drag to go back and forth",
         &[Action::StepBack, Action::Step],
     );
 }
 
-fn graph(ui: &Ui, axis: Axis, chronicle: &Timeline, now: u128) {
-    let (painter, rect, points) = (ui.painter(), axis.rect, &chronicle.graph);
-    painter.hline(rect.x_range(), rect.bottom(), Stroke::new(1.0, colours().raised));
+fn paint_marks(ui: &Ui, axis: Axis, timeline: &Timeline) {
+    let mut marks = Vec::from_iter(timeline.marks.iter().map(|&mark| axis.x(mark)));
+    marks.dedup_by(|later, earlier| *later - *earlier < 2.0);
+    for x in marks {
+        let foot = pos2(x, axis.rect.bottom());
+        let corners = [vec2(0.0, -7.0), vec2(4.0, 0.0), vec2(-4.0, 0.0)].map(|corner| foot + corner);
+        ui.painter().add(Shape::convex_polygon(corners.to_vec(), colours().warning, Stroke::NONE));
+    }
+}
+
+fn paint_graph(ui: &Ui, axis: Axis, timeline: &Timeline, now: u128) {
+    let rect = axis.rect;
+    let points = &timeline.graph;
+    ui.painter().hline(rect.x_range(), rect.bottom(), Stroke::new(1.0, colours().raised));
     let [(_, start), later @ ..] = &points[..] else { return };
     // A picture loses nine cells in ten at once. That cliff is cut off, or it would flatten the rest.
     let later = later.iter().map(|&(_, population)| population).max().unwrap_or(0).max(1);
@@ -104,11 +116,11 @@ fn graph(ui: &Ui, axis: Axis, chronicle: &Timeline, now: u128) {
 
     // What is still to come is dimmer.
     let past = line.partition_point(|point| point.x <= axis.x(now));
-    area(ui, &line[past.saturating_sub(1)..], rect, colours().muted.gamma_multiply(0.7));
-    area(ui, &line[..past], rect, colours().accent);
+    paint_area(ui, &line[past.saturating_sub(1)..], rect, colours().muted.gamma_multiply(0.7));
+    paint_area(ui, &line[..past], rect, colours().accent);
 }
 
-fn area(ui: &Ui, line: &[Pos2], rect: Rect, colour: Color32) {
+fn paint_area(ui: &Ui, line: &[Pos2], rect: Rect, colour: Color32) {
     let mut area = Mesh::default();
     for (index, point) in (0..).zip(line) {
         area.colored_vertex(*point, colour.gamma_multiply(0.2));

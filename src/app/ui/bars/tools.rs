@@ -1,145 +1,182 @@
 //! The tool bar, and the strip over the canvas with the options of the tool in hand.
 
-use bevy_egui::egui::{
-    Align, Align2, Area, Context, Frame, Label, Layout, Order, Rect, ScrollArea, Ui, vec2,
-};
+use bevy::prelude::{InMut, Res, ResMut};
+use bevy_egui::egui::{Align, Align2, Area, Color32, Frame, Id, Label, Layout, Order, ScrollArea, Ui, vec2};
 
-use super::bars::icon_command;
-use super::widgets::{self, muted};
-use super::{Desk, Tab};
-use crate::app::action::Action::{self, *};
-use crate::app::action::ValueAction;
-use crate::app::editor::{self, BRUSH_SIZES, ShapeKind, Tool};
+use crate::app::action::{Action, ValueAction};
+use crate::app::camera::ViewCamera;
+use crate::app::editor::{BRUSH_SIZES, Editor, Mirror, ShapeKind, Tool};
+use crate::app::simulation::Simulation;
+use crate::app::ui::sender::Sender;
+use crate::app::ui::state::{Panels, Tab};
+use crate::app::ui::widgets::{self, Choice, Dropdown, ResponseExt, choice, muted};
+use crate::life::Rect;
 use crate::numbers::abbreviate;
 
-const MIRRORS: [(editor::Mirror, &str, &str); 4] = [
-    (editor::Mirror::None, "No mirror", "Draw just where the pointer is"),
-    (editor::Mirror::Horizontal, "Mirror sideways", "Mirror each stroke left to right"),
-    (editor::Mirror::Vertical, "Mirror downwards", "Mirror each stroke top to bottom"),
-    (editor::Mirror::Both, "Mirror both ways", "Draw each stroke four times"),
+const MIRRORS: [Choice<Mirror>; 4] = [
+    choice(Mirror::None, "No mirror", "Draw just where the pointer is"),
+    choice(Mirror::Horizontal, "Mirror sideways", "Mirror each stroke left to right"),
+    choice(Mirror::Vertical, "Mirror downwards", "Mirror each stroke top to bottom"),
+    choice(Mirror::Both, "Mirror both ways", "Draw each stroke four times"),
 ];
-const FIGURES: [(ShapeKind, Action); 3] =
-    [(ShapeKind::Line, Line), (ShapeKind::Rectangle, Rectangle), (ShapeKind::Ellipse, Ellipse)];
-const TURNS: [Action; 4] = [RotateLeft, RotateRight, FlipHorizontal, FlipVertical];
+const TRANSFORMS: [Action; 4] =
+    [Action::RotateLeft, Action::RotateRight, Action::FlipHorizontal, Action::FlipVertical];
+
+fn shape_action(shape: ShapeKind) -> Action {
+    match shape {
+        ShapeKind::Line => Action::Line,
+        ShapeKind::Rectangle => Action::Rectangle,
+        ShapeKind::Ellipse => Action::Ellipse,
+    }
+}
 
 /// A column, or in a narrow window a row. The buttons for the view are shown where there is room.
-pub fn bar(ui: &mut Ui, desk: &mut Desk) {
-    let narrow = desk.state.narrow;
-    let (forwards, backwards) = match narrow {
-        true => (Layout::left_to_right(Align::Center), Layout::right_to_left(Align::Center)),
-        false => (Layout::top_down(Align::Center), Layout::bottom_up(Align::Center)),
-    };
-    let shape =
-        FIGURES.iter().find(|(figure, _)| *figure == desk.editor.shape).map_or(Line, |figure| figure.1);
+pub fn show(
+    InMut(ui): InMut<Ui>,
+    panels: Res<Panels>,
+    editor: Res<Editor>,
+    simulation: Res<Simulation>,
+    camera: Res<ViewCamera>,
+    mut sender: Sender,
+) {
+    let is_row = panels.is_narrow;
+    let forwards =
+        if is_row { Layout::left_to_right(Align::Center) } else { Layout::top_down(Align::Center) };
+    let backwards =
+        if is_row { Layout::right_to_left(Align::Center) } else { Layout::bottom_up(Align::Center) };
+    let margin = if is_row { 0.0 } else { 8.0 };
     let tools = [
-        (Tool::Pencil, Pencil),
-        (Tool::Eraser, Eraser),
-        (Tool::Shape, shape),
-        (Tool::Spray, Spray),
-        (Tool::Select, Select),
-        (Tool::Stamp, Stamp),
-        (Tool::Inspect, Inspect),
-        (Tool::Pan, PanTool),
+        (Tool::Pencil, Action::Pencil),
+        (Tool::Eraser, Action::Eraser),
+        (Tool::Shape, shape_action(editor.shape)),
+        (Tool::Spray, Action::Spray),
+        (Tool::Select, Action::Select),
+        (Tool::Stamp, Action::Stamp),
+        (Tool::Inspect, Action::Inspect),
+        (Tool::Pan, Action::PanTool),
     ];
-    let end = if narrow { 0.0 } else { 8.0 };
-    ui.spacing_mut().item_spacing = [4.0; 2].into();
+    ui.spacing_mut().item_spacing = vec2(4.0, 4.0);
     ui.with_layout(forwards, |ui| {
-        ui.add_space(end);
-        // Two fingers pan anyway.
-        for (tool, command) in tools.into_iter().take(if narrow { 7 } else { 8 }) {
-            icon_command(ui, desk, command, desk.editor.tool == tool);
+        ui.add_space(margin);
+        for (tool, action) in tools {
+            // Two fingers pan anyway.
+            if !(is_row && tool == Tool::Pan) {
+                sender.icon_button(ui, action, editor.tool == tool);
+            }
         }
-        let room =
-            if narrow { ui.available_width() / 48.0 } else { (ui.available_height() - end) / 40.0 } as usize;
-        let view = [Clear, Fit, ZoomIn, ZoomOut, KeepFitting];
-        let shown = &view[..room.min(4 + usize::from(desk.grid.status.topology.is_none()))];
-        shown.iter().take(1).for_each(|&clear| icon_command(ui, desk, clear, false));
+        let room = if is_row { ui.available_width() / 48.0 } else { (ui.available_height() - margin) / 40.0 };
+        let mut extras = vec![Action::Clear, Action::Fit, Action::ZoomIn, Action::ZoomOut];
+        if simulation.status.topology.is_none() {
+            extras.push(Action::KeepFitting);
+        }
+        extras.truncate(room as usize);
+        if extras.contains(&Action::Clear) {
+            sender.icon_button(ui, Action::Clear, false);
+        }
         ui.with_layout(backwards, |ui| {
-            ui.add_space(end);
-            for command in
-                [ZoomOut, ZoomIn, Fit, KeepFitting].into_iter().filter(|command| shown.contains(command))
-            {
-                icon_command(ui, desk, command, command == KeepFitting && desk.viewer.keeps_fitting);
+            ui.add_space(margin);
+            for action in [Action::ZoomOut, Action::ZoomIn, Action::Fit, Action::KeepFitting] {
+                if extras.contains(&action) {
+                    sender.icon_button(ui, action, action == Action::KeepFitting && camera.keeps_fitting);
+                }
             }
         });
     });
 }
 
-/// The pencil's options show only once a tool has been chosen, so that the first screen is all cells.
-pub fn options(ctx: &Context, canvas: Rect, desk: &mut Desk) {
-    let content: fn(&mut Ui, &mut Desk) = match desk.editor.tool {
-        Tool::Pan | Tool::Inspect => return,
-        Tool::Select if desk.editor.selection.is_none() => return,
-        Tool::Select => selection,
-        Tool::Stamp => stamp,
-        _ if !desk.state.has_chosen_tool => return,
-        _ => brush,
+pub fn show_options(
+    InMut(ui): InMut<Ui>,
+    mut panels: ResMut<Panels>,
+    editor: Res<Editor>,
+    mut sender: Sender,
+) {
+    if editor.tool != Tool::Pencil {
+        panels.has_chosen_tool = true;
+    }
+    let canvas = panels.canvas;
+    let strip = |content: &mut dyn FnMut(&mut Ui)| {
+        let area = Area::new(Id::new(("tool options", editor.tool as u8))).order(Order::Middle);
+        area.pivot(Align2::CENTER_TOP).fixed_pos(canvas.center_top() + vec2(0.0, 12.0)).show(
+            ui.ctx(),
+            |ui| {
+                // An area remembers its width, which would keep the strip narrow after the window has been.
+                ui.set_max_width((canvas.width() - 16.0).max(60.0));
+                Frame::popup(ui.style()).inner_margin(4).show(ui, |ui| {
+                    ScrollArea::horizontal().max_width((canvas.width() - 32.0).max(44.0)).show(ui, |ui| {
+                        ui.spacing_mut().item_spacing.x = 2.0;
+                        ui.spacing_mut().interact_size.y = widgets::control_height(ui).max(36.0);
+                        ui.horizontal(content);
+                    });
+                });
+            },
+        );
     };
-    let area = Area::new(bevy_egui::egui::Id::new(("tool options", desk.editor.tool as u8)))
-        .order(Order::Middle)
-        .pivot(Align2::CENTER_TOP);
-    area.fixed_pos(canvas.center_top() + vec2(0.0, 12.0)).show(ctx, |ui| {
-        // An area remembers its width, which would keep the strip narrow after the window has been.
-        ui.set_max_width((canvas.width() - 16.0).max(60.0));
-        Frame::popup(ui.style()).inner_margin(4).show(ui, |ui| {
-            ScrollArea::horizontal().max_width((canvas.width() - 32.0).max(44.0)).show(ui, |ui| {
-                ui.spacing_mut().item_spacing.x = 2.0;
-                ui.spacing_mut().interact_size.y = widgets::height(ui).max(36.0);
-                ui.horizontal(|ui| content(ui, desk));
-            });
-        });
-    });
+    match editor.tool {
+        Tool::Pan | Tool::Inspect => {}
+        Tool::Select => {
+            if let Some(selection) = editor.selection {
+                strip(&mut |ui| selection_options(ui, selection, &mut sender));
+            }
+        }
+        Tool::Stamp => strip(&mut |ui| stamp_options(ui, &editor, &mut panels, &mut sender)),
+        Tool::Pencil if !panels.has_chosen_tool => {}
+        Tool::Pencil | Tool::Eraser | Tool::Shape | Tool::Spray => {
+            strip(&mut |ui| brush_options(ui, &editor, &mut sender));
+        }
+    }
 }
 
-fn label(ui: &mut Ui, text: String) {
+fn caption(ui: &mut Ui, text: &str) {
     ui.add_space(8.0);
     ui.add(Label::new(muted(text)).extend());
     ui.add_space(8.0);
 }
 
-fn buttons(ui: &mut Ui, desk: &mut Desk, groups: &[&[Action]]) {
-    for group in groups {
-        ui.separator();
-        group.iter().for_each(|&command| icon_command(ui, desk, command, false));
+fn button_group(ui: &mut Ui, actions: &[Action], sender: &mut Sender) {
+    ui.separator();
+    for &action in actions {
+        sender.icon_button(ui, action, false);
     }
 }
 
-fn brush(ui: &mut Ui, desk: &mut Desk) {
-    if desk.editor.tool == Tool::Shape {
-        FIGURES
-            .into_iter()
-            .for_each(|(figure, command)| icon_command(ui, desk, command, desk.editor.shape == figure));
+fn brush_options(ui: &mut Ui, editor: &Editor, sender: &mut Sender) {
+    if editor.tool == Tool::Shape {
+        for shape in [ShapeKind::Line, ShapeKind::Rectangle, ShapeKind::Ellipse] {
+            sender.icon_button(ui, shape_action(shape), editor.shape == shape);
+        }
         ui.separator();
     }
-    label(ui, "Size".to_owned());
+    caption(ui, "Size");
     for (index, size) in BRUSH_SIZES.into_iter().enumerate() {
-        let button = widgets::text_button(ui, &size.to_string(), 13.0, "Size", desk.editor.brush == index);
-        if widgets::tip(button, "The width of the brush", &[]).clicked() {
-            desk.change(ValueAction::Brush(index));
+        let name = format!("Brush size {size}");
+        let button = widgets::square_button(ui, &size.to_string(), 13.0, &name, editor.brush == index);
+        if button.tooltip("The width of the brush").clicked() {
+            sender.send_value(ValueAction::Brush(index));
         }
     }
     ui.separator();
-    let chosen = widgets::picker(ui, desk.editor.mirror, &MIRRORS, Mirror.info().tooltip, true);
-    desk.change(chosen.map(ValueAction::Mirror));
+    let info = Action::Mirror.info();
+    let mirror = Dropdown::new(info.label, info.tooltip, &MIRRORS).subtle().show(ui, editor.mirror);
+    sender.send_value(mirror.map(ValueAction::Mirror));
 }
 
-fn selection(ui: &mut Ui, desk: &mut Desk) {
-    let Some(rect) = desk.editor.selection else { return };
-    let size =
-        Label::new(muted(format!("{} × {}", abbreviate(rect.width(), 6), abbreviate(rect.height(), 6))))
-            .extend();
+fn selection_options(ui: &mut Ui, selection: Rect, sender: &mut Sender) {
+    use Action::*;
+    let size = format!("{} × {}", abbreviate(selection.width(), 6), abbreviate(selection.height(), 6));
     // Of one width, or the buttons would shiver during a drag.
-    ui.add_sized(vec2(88.0, widgets::height(ui)), size);
-    let changes = [InvertSelection, FillSelection, ClearSelection, CropToSelection];
-    buttons(ui, desk, &[&TURNS, &changes, &[Cut, Copy, SaveSelection, ExportSelection]]);
+    ui.add_sized(vec2(88.0, widgets::control_height(ui)), Label::new(muted(size)).extend());
+    button_group(ui, &TRANSFORMS, sender);
+    button_group(ui, &[InvertSelection, FillSelection, ClearSelection, CropToSelection], sender);
+    button_group(ui, &[Cut, Copy, SaveSelection, ExportSelection], sender);
 }
 
-fn stamp(ui: &mut Ui, desk: &mut Desk) {
-    let name =
-        desk.editor.stamp.as_ref().map_or(String::new(), |stamp| stamp.name.chars().take(28).collect());
-    let button = widgets::dropdown(ui, name, bevy_egui::egui::Color32::TRANSPARENT);
-    if widgets::tip(button, "Choose another from the library", &[]).clicked() {
-        (desk.state.tab, desk.state.sheet_open) = (Tab::Patterns, true);
+fn stamp_options(ui: &mut Ui, editor: &Editor, panels: &mut Panels, sender: &mut Sender) {
+    let name = String::from_iter(editor.stamp.iter().flat_map(|stamp| stamp.name.chars().take(28)));
+    let button = widgets::dropdown_button(ui, "Stamp pattern", name, Color32::TRANSPARENT);
+    if button.tooltip("Choose another from the library").clicked() {
+        panels.open_tab(Tab::Patterns);
     }
-    buttons(ui, desk, &[&TURNS, &[StepStamp], &[OpenStamp, Cancel]]);
+    button_group(ui, &TRANSFORMS, sender);
+    button_group(ui, &[Action::StepStamp], sender);
+    button_group(ui, &[Action::OpenStamp, Action::Cancel], sender);
 }

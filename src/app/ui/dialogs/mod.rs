@@ -1,202 +1,151 @@
-//! The dialogs: a typed path, a generation to go to, a stamp that does not suit, and the list of keys.
+//! The dialogs. Each is a system that shows nothing while its dialog is closed.
 
-use bevy_egui::egui::{self, Align, Context, Frame, Key, Layout, Modal, RichText, ScrollArea, Ui};
+mod export;
+mod export_preview;
+mod file_picker;
+mod forget;
+mod go_to;
+mod help;
+mod paste_conflict;
+mod search;
+mod share;
+pub mod tour;
+mod typed_path;
 
-use super::widgets::{self, muted};
-use super::{Desk, export, search, share, style, tour};
-use crate::app::action::{Action, ValueAction};
-use crate::app::editor::PasteChoice;
-use crate::app::files::FilePurpose;
-use crate::numbers::{parse_count, pluralise, with_commas};
+use bevy::prelude::{MessageReader, ResMut, Resource, World};
+use bevy_egui::egui::{Context, Frame, Id, Key, Modal, Ui};
 
-const MOUSE: [(&str, &str); 4] = [
-    ("Use the tool", "Left button"),
-    ("Pan", "Right or middle drag"),
-    ("Zoom", "Wheel or pinch"),
-    ("Open", "Drop a file"),
-];
+use super::run;
+use super::widgets::{self, ResponseExt};
+use crate::app::action::Action;
+use crate::app::editor::Editor;
+use crate::app::export::Exporter;
+use crate::app::files::Files;
+use crate::app::share::ShareLink;
 
-pub fn show(ctx: &Context, desk: &mut Desk) {
-    if desk.files.prompt.is_some() && !dialog(ctx, "path", 440.0, |ui| typed_path(ui, desk)) {
-        desk.files.prompt = None;
-    }
-    if desk.state.go_to.is_some() && !dialog(ctx, "go to", 360.0, |ui| go_to(ui, desk)) {
-        desk.state.go_to = None;
-    }
-    if desk.exporter.is_open && !dialog(ctx, "export", 740.0, |ui| export::show(ui, desk)) {
-        desk.exporter.is_open = false;
-    }
-    if desk.sharer.is_open && !dialog(ctx, "share", 440.0, |ui| share::dialog(ui, desk)) {
-        desk.sharer.is_open = false;
-    }
-    if desk.editor.paste_conflict.is_some() && !dialog(ctx, "offer", 440.0, |ui| offer(ui, desk)) {
-        desk.change(ValueAction::PasteChoice(PasteChoice::Cancel));
-    }
-    if desk.state.tour.is_some() && !dialog(ctx, "tour", 340.0, |ui| tour::dialog(ui, desk)) {
-        desk.state.tour = None;
-    }
-    if desk.state.asks_to_forget {
-        desk.state.asks_to_forget = dialog(ctx, "forget", 360.0, |ui| forget(ui, desk));
-    }
-    if desk.state.help_open {
-        desk.state.help_open = dialog(ctx, "help", 860.0, help);
-    }
-    // Last, or the key that chooses a command would also reach the dialog that it opens.
-    if desk.state.search.is_some() && !dialog(ctx, "search", 480.0, |ui| search::dialog(ui, desk)) {
-        desk.state.search = None;
+/// The dialogs that only the interface knows. The others are open while their feature says so.
+#[derive(Resource, Default)]
+pub struct OpenDialogs {
+    help: bool,
+    forget: bool,
+    /// What has been typed.
+    go_to: Option<String>,
+    search: Option<search::SearchDialog>,
+    tour: Option<tour::Tour>,
+}
+
+pub fn handle_actions(mut actions: MessageReader<Action>, mut open: ResMut<OpenDialogs>) {
+    for action in actions.read() {
+        match action {
+            Action::Help => open.help = true,
+            Action::ForgetEarlier => open.forget = true,
+            Action::GoTo => open.go_to = Some(String::new()),
+            Action::Search => open.search = Some(search::SearchDialog::default()),
+            Action::Tour => open.tour = Some(tour::Tour::default()),
+            _ => {}
+        }
     }
 }
 
-/// Returns whether the dialog stays open.
-fn dialog(ctx: &Context, name: &str, width: f32, content: impl FnOnce(&mut Ui)) -> bool {
+pub fn is_any_open(world: &World) -> bool {
+    let OpenDialogs { help, forget, go_to, search, tour } = world.resource();
+    let files = world.resource::<Files>();
+    *help
+        || *forget
+        || go_to.is_some()
+        || search.is_some()
+        || tour.is_some()
+        || files.prompt.is_some()
+        || files.picker.is_some()
+        || world.resource::<Exporter>().is_open
+        || world.resource::<ShareLink>().is_open
+        || world.resource::<Editor>().paste_conflict.is_some()
+}
+
+pub fn show(world: &mut World, ui: &mut Ui) {
+    // The picker is a window, which egui puts under every modal dialog. So they wait until it is closed.
+    if world.resource::<Files>().picker.is_none() {
+        run(world, ui, export::show);
+        run(world, ui, share::show);
+        run(world, ui, paste_conflict::show);
+        run(world, ui, go_to::show);
+        run(world, ui, tour::show);
+        run(world, ui, forget::show);
+        run(world, ui, help::show);
+        run(world, ui, search::show);
+    }
+    // A page has no files to list, and its download is smaller without the picker.
+    if !crate::IN_BROWSER {
+        run(world, ui, file_picker::show);
+    }
+    // After the picker, which may hand over to it in the middle of a pass.
+    run(world, ui, typed_path::show);
+}
+
+#[derive(PartialEq)]
+#[must_use]
+enum Dialog {
+    StaysOpen,
+    Closed,
+}
+
+/// Shows a dialog, which [`Ui::close`], Esc or a click outside closes.
+fn modal(ctx: &Context, name: &str, width: f32, content: impl FnOnce(&mut Ui)) -> Dialog {
     let frame = Frame::popup(&ctx.global_style()).inner_margin(20);
-    let modal = Modal::new(egui::Id::new(name)).frame(frame).show(ctx, |ui| {
+    let modal = Modal::new(Id::new(name)).frame(frame).show(ctx, |ui| {
         ui.set_width(width.min(ctx.viewport_rect().width() - 64.0));
         ui.spacing_mut().item_spacing.y = 10.0;
         content(ui);
     });
-    !modal.should_close()
+    if modal.should_close() { Dialog::Closed } else { Dialog::StaysOpen }
 }
 
-/// The row of buttons that ends a dialog. Says whether the main one was pressed; either closes it.
-fn buttons(ui: &mut Ui, main: &str, can_cancel: bool) -> bool {
-    let size = egui::vec2(ui.available_width(), widgets::height(ui));
-    let row = ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| {
-        let pressed = widgets::primary(ui, main, 88.0).clicked();
-        if pressed || can_cancel && ui.button(Action::Cancel.info().label).clicked() {
+/// The main button and Cancel, which closes the dialog. Returns whether the main one was clicked.
+fn confirm_buttons(ui: &mut Ui, label: &str, is_enabled: bool) -> bool {
+    widgets::right_aligned_row(ui, |ui| {
+        let main = ui.add_enabled(is_enabled, |ui: &mut Ui| widgets::primary_button(ui, label, 88.0));
+        if ui.button("Cancel").clicked() {
             ui.close();
         }
-        pressed
-    });
-    row.inner
+        main.clicked()
+    })
 }
 
-/// The field that a dialog opens in, with its text selected. Says whether Enter was pressed there.
-fn main_field(ui: &mut Ui, text: &mut String, hint: &'static str) -> bool {
-    let output = widgets::text_box(ui, text, ui.available_width()).hint_text(hint).show(ui);
-    let field = output.response.response.clone();
-    let entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
-    if ui.memory(|memory| memory.focused().is_none()) {
-        field.request_focus();
-        widgets::select_all(ui, output);
-    }
-    entered
+/// Whether Enter was pressed, and not on a button or a field.
+fn is_enter_unclaimed(ui: &Ui) -> bool {
+    ui.input(|input| input.key_pressed(Key::Enter)) && ui.memory(|memory| memory.focused().is_none())
 }
 
-fn go_to(ui: &mut Ui, desk: &mut Desk) {
-    let Some(text) = &mut desk.state.go_to else { return };
-    ui.heading("Go to generation");
-    let entered = main_field(ui, text, "1000, 1e9, 2^40 or +500");
-    let (base, number) =
-        text.trim().strip_prefix('+').map_or((0, &text[..]), |more| (desk.grid.status.generation, more));
-    let target = parse_count(number).map(|number| number.saturating_add(base));
-    let note = match target {
-        _ if text.trim().is_empty() => muted("Earlier or later. Changes made on the way are made again."),
-        Ok(target) => muted(format!("Generation {}", with_commas(target))),
-        Err(error) => RichText::new(error.to_string()).color(style::colours().error),
-    };
-    ui.label(note.size(12.0));
-    if (buttons(ui, "Go", true) || entered)
-        && let Ok(target) = target
-    {
-        desk.change(ValueAction::GoTo(target));
-        ui.close();
-    }
+/// The field that has the focus when a dialog opens.
+struct MainField<'a> {
+    name: &'a str,
+    hint: &'a str,
+    /// Its text is a suggestion, which typing replaces.
+    is_suggested: bool,
 }
 
-fn typed_path(ui: &mut Ui, desk: &mut Desk) {
-    let Some(prompt) = &mut desk.files.prompt else { return };
-    let (purpose, opening) = (prompt.purpose, !prompt.purpose.is_saving());
-    ui.heading(if opening { "Open a pattern or a picture" } else { "Save as a file" });
-    let entered = main_field(
-        ui,
-        &mut prompt.text,
-        if crate::IN_BROWSER { "The name of the download" } else { "Type or paste a path" },
-    );
-
-    let path = prompt.path();
-    let replaces = !opening && path.as_ref().is_some_and(|path| path.exists());
-    let note = match (opening, replaces) {
-        (true, _) => muted("Any pattern or picture file. You can also drop one on the window."),
-        (_, true) => RichText::new("This file exists, and will be replaced.").color(style::colours().warning),
-        _ if matches!(purpose, FilePurpose::Table(_)) => muted("End the name in .csv or .json."),
-        _ => muted("End the name in .rle for a pattern, .mc for a vast one, or .png for a picture."),
-    };
-    ui.label(note.size(12.0));
-    let verb = if opening {
-        "Open"
-    } else if replaces {
-        "Replace"
-    } else {
-        "Save"
-    };
-    if (buttons(ui, verb, true) || entered)
-        && let Some(path) = path
-    {
-        desk.change(purpose.change(path));
-        ui.close();
-    }
-}
-
-fn forget(ui: &mut Ui, desk: &mut Desk) {
-    ui.heading("Forget earlier scenes");
-    ui.label(format!(
-        "This deletes {} for good. The present one stays.",
-        pluralise(desk.store.earlier.len() as u128, "scene")
-    ));
-    if buttons(ui, "Delete", true) {
-        desk.store.forget_earlier();
-    }
-}
-
-fn offer(ui: &mut Ui, desk: &mut Desk) {
-    let Some(offer) = &desk.editor.paste_conflict else { return };
-    ui.heading(if offer.has_other_rule { "Another rule" } else { "A large pattern" });
-    ui.label(&offer.question);
-    let answers: &[_] = match offer.has_other_rule {
-        true => &[
-            ("Switch the rule", PasteChoice::SwitchRule),
-            ("Keep mine", PasteChoice::KeepRule),
-            ("Open on its own", PasteChoice::Open),
-            ("Cancel", PasteChoice::Cancel),
-        ],
-        false => &[
-            ("Open on its own", PasteChoice::Open),
-            ("Place it anyway", PasteChoice::KeepRule),
-            ("Cancel", PasteChoice::Cancel),
-        ],
-    };
-    let entered =
-        ui.input(|input| input.key_pressed(Key::Enter)) && ui.memory(|memory| memory.focused().is_none());
-    ui.horizontal_wrapped(|ui| {
-        for (index, &(label, answer)) in answers.iter().enumerate() {
-            if if index == 0 {
-                widgets::primary(ui, label, 124.0).clicked() || entered
+impl MainField<'_> {
+    /// Returns whether Enter was pressed in it.
+    fn show(self, ui: &mut Ui, text: &mut String) -> bool {
+        let id = Id::new(("main field", self.name));
+        let is_focus_free = ui.memory(|memory| memory.focused().is_none());
+        if is_focus_free && !self.is_suggested {
+            // A new dialog is measured before it takes input. What is typed meanwhile must not be lost.
+            text.push_str(&widgets::typed_text(ui.ctx()));
+        }
+        let is_entered = ui.input(|input| input.key_pressed(Key::Enter))
+            && (is_focus_free || ui.memory(|memory| memory.has_focus(id)));
+        let field = widgets::text_box(ui, text, ui.available_width()).id(id).hint_text(self.hint.to_owned());
+        let output = field.show(ui);
+        let response = output.response.response.clone().named(self.name);
+        if ui.memory(|memory| memory.focused().is_none()) {
+            response.request_focus();
+            if self.is_suggested {
+                widgets::select_all(ui, output);
             } else {
-                ui.button(label).clicked()
-            } {
-                desk.change(ValueAction::PasteChoice(answer));
+                widgets::move_cursor_to_end(ui, output);
             }
         }
-    });
-}
-
-fn help(ui: &mut Ui) {
-    ui.heading(Action::Help.info().label);
-    let keys = Action::ALL
-        .iter()
-        .filter_map(|&command| Some((command.info().label, widgets::shortcut(ui.ctx(), command)?)));
-    let lines: Vec<_> = keys.chain(MOUSE.map(|(action, how)| (action, how.to_owned()))).collect();
-    let count = (ui.available_width() as usize / 260).max(1);
-    ScrollArea::vertical().max_height(ui.ctx().viewport_rect().height() - 180.0).show(ui, |ui| {
-        ui.spacing_mut().item_spacing = egui::vec2(40.0, 4.0);
-        ui.columns(count, |columns| {
-            for (ui, lines) in columns.iter_mut().zip(lines.chunks(lines.len().div_ceil(count))) {
-                lines.iter().for_each(|(action, key)| {
-                    widgets::row(ui, 22.0, *action, |ui| widgets::key_cap(ui, key))
-                });
-            }
-        });
-    });
-    buttons(ui, "Close", false);
+        is_entered
+    }
 }

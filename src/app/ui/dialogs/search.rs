@@ -1,165 +1,196 @@
-//! The search box: commands, patterns and rules by name, and any rule or pattern that is typed or pasted.
+//! The search dialog: commands, patterns and rules by name, and any rule or pattern that is typed or pasted.
 
-use bevy_egui::egui::{Align2, Button, Key, Modifiers, RichText, Sense, Ui, vec2};
+use std::cmp::Reverse;
+
+use bevy::prelude::{InMut, Res, ResMut};
+use bevy_egui::egui::{Button, Key, Modifiers, RichText, Ui, vec2};
 use egui_phosphor::regular as icon;
+use nucleo_matcher::pattern::{AtomKind, CaseMatching, Normalization, Pattern};
+use nucleo_matcher::{Matcher, Utf32String};
 
-use super::Desk;
-use super::style::{self, ROUNDING, colours};
-use super::widgets::{self, muted};
+use super::{Dialog, OpenDialogs, modal};
 use crate::app::action::{Action, ValueAction};
-use crate::app::editor::Tool;
+use crate::app::editor::{Editor, Tool};
+use crate::app::ui::sender::{Sender, pattern_action};
+use crate::app::ui::widgets::{self, ResponseExt, muted};
 use crate::formats::is_apgcode;
-use crate::life::{RuleSpec, presets};
+use crate::life::{RulePreset, RuleSpec, presets};
 use crate::seed::{LibraryPattern, library};
 
-const MOST_RESULTS: usize = 8;
+const MAX_RESULTS: usize = 8;
 
-/// What is being typed, and which result is chosen.
-#[derive(Default)]
-pub struct Search {
+pub struct SearchDialog {
     query: String,
-    chosen: usize,
+    results: Vec<SearchResult>,
+    /// The index of the result that Enter takes.
+    highlighted: usize,
+}
+
+impl Default for SearchDialog {
+    fn default() -> Self {
+        Self { query: String::new(), results: search(""), highlighted: 0 }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
-enum Choice {
-    Command(Action),
-    Change(ValueAction),
+enum SearchResult {
+    Action(Action),
+    Preset(&'static RulePreset),
+    Pattern(&'static LibraryPattern),
+    TypedRule(RuleSpec),
+    PastedCells(String),
 }
 
-struct Found {
-    icon: &'static str,
-    name: String,
-    kind: String,
-    action: Choice,
-}
-
-/// The field in the menu bar, which opens the dialog.
-pub fn opener(ui: &mut Ui, desk: &mut Desk, width: f32) {
-    let (rect, response) =
-        widgets::control(ui, vec2(width, 28.0), Sense::click(), Action::Search.info().label);
-    let (ink, inner) =
-        (if response.hovered() { colours().text } else { colours().muted }, rect.shrink2(vec2(10.0, 0.0)));
-    let hint = if width > 280.0 { "Search commands, patterns and rules" } else { "Search" };
-    ui.painter().rect_filled(rect, ROUNDING, colours().well);
-    ui.painter().text(
-        inner.left_center(),
-        Align2::LEFT_CENTER,
-        format!("{}  {hint}", icon::MAGNIFYING_GLASS),
-        style::text(12.5),
-        ink,
-    );
-    ui.painter().text(inner.right_center(), Align2::RIGHT_CENTER, "/", style::text(12.5), ink);
-    desk.wire(response, Action::Search);
-}
-
-/// The best first: whole names, then beginnings, then anything that has all the words.
-fn results(query: &str, stamps: bool) -> Vec<Found> {
-    let (query, lower) = (query.trim(), query.trim().to_lowercase());
-    let has_words = |text: String| lower.split_whitespace().all(|word| text.to_lowercase().contains(word));
-    let found = |icon, name: &str, kind: &str, action| Found {
-        icon,
-        name: name.to_owned(),
-        kind: kind.to_owned(),
-        action,
-    };
-    let commands = Action::ALL.iter().filter(|command| command.is_searchable()).filter_map(|&command| {
-        let about = command.info();
-        has_words(format!("{} {}", about.label, about.tooltip))
-            .then(|| found(about.icon, about.label, "Command", Choice::Command(command)))
-    });
-    let rules = presets().iter().filter(|named| has_words(format!("{} rule", named.name)));
-    let rules = rules.map(|named| {
-        found(icon::FUNCTION, named.name, "Rule", Choice::Change(ValueAction::NamedRule(named)))
-    });
-    let pattern = |exhibit: &'static LibraryPattern| {
-        let change = if stamps && exhibit.kind != "soup" {
-            ValueAction::Stamp(exhibit)
-        } else {
-            ValueAction::LibraryPattern(exhibit)
-        };
-        found(
-            icon::DOTS_NINE,
-            &exhibit.name,
-            &(exhibit.kind[..1].to_uppercase() + &exhibit.kind[1..]),
-            Choice::Change(change),
-        )
-    };
-    let mut all = Vec::from_iter(
-        commands.chain(rules).chain(library().iter().filter(|exhibit| exhibit.matches(query)).map(pattern)),
-    );
-    all.sort_by_key(|found| {
-        let name = found.name.to_lowercase();
-        (name != lower, !name.starts_with(&lower), !has_words(name))
-    });
-
-    if let Some(spec) = query
-        .parse::<RuleSpec>()
-        .ok()
-        .filter(|_| all.first().is_none_or(|first| !first.name.eq_ignore_ascii_case(query)))
-    {
-        all.insert(
-            0,
-            found(icon::FUNCTION, &spec.to_string(), "Rule", Choice::Change(ValueAction::Rule(spec))),
-        );
+impl SearchResult {
+    fn name(&self) -> String {
+        match self {
+            Self::Action(action) => action.info().label.to_owned(),
+            Self::Preset(preset) => preset.name.to_owned(),
+            Self::Pattern(pattern) => pattern.name.clone(),
+            Self::TypedRule(spec) => spec.to_string(),
+            Self::PastedCells(_) => "Place these cells".to_owned(),
+        }
     }
+
+    fn icon(&self) -> &'static str {
+        match self {
+            Self::Action(action) => action.info().icon,
+            Self::Preset(_) | Self::TypedRule(_) => icon::FUNCTION,
+            Self::Pattern(_) => icon::DOTS_NINE,
+            Self::PastedCells(_) => icon::CLIPBOARD,
+        }
+    }
+
+    /// What stands at its right: its shortcut, or else its kind.
+    fn note(&self, ui: &Ui) -> String {
+        match self {
+            Self::Action(action) => widgets::shortcut_text(ui.ctx(), *action).unwrap_or("Command".to_owned()),
+            Self::Preset(_) | Self::TypedRule(_) => "Rule".to_owned(),
+            Self::Pattern(pattern) => widgets::capitalised(pattern.kind),
+            Self::PastedCells(_) => "Pattern".to_owned(),
+        }
+    }
+
+    fn send(self, sender: &mut Sender, is_stamping: bool) {
+        match self {
+            Self::Action(action) => sender.send(action),
+            Self::Preset(preset) => sender.send_value(ValueAction::NamedRule(preset)),
+            Self::Pattern(pattern) => sender.send_value(pattern_action(pattern, is_stamping)),
+            Self::TypedRule(spec) => sender.send_value(ValueAction::Rule(spec)),
+            Self::PastedCells(text) => sender.send_value(ValueAction::Paste(text)),
+        }
+    }
+}
+
+/// How a query matches, from the best way to the worst.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Match {
+    WholeName,
+    WordsInName,
+    WordsInDescription,
+    Misspelt,
+    LettersInName,
+}
+
+/// The best results for a query, in order.
+fn search(query: &str) -> Vec<SearchResult> {
+    let query = query.trim();
     if query.contains(['$', '!']) || query.split('/').any(is_apgcode) {
-        all = vec![found(
-            icon::CLIPBOARD,
-            "Place these cells",
-            "Pattern",
-            Choice::Change(ValueAction::Paste(query.to_owned())),
-        )];
-    } else if all.is_empty() {
-        all.extend(LibraryPattern::similar_to(query).into_iter().map(pattern));
+        return vec![SearchResult::PastedCells(query.to_owned())];
     }
-    all.truncate(MOST_RESULTS);
-    all
+    let actions =
+        Action::ALL.iter().copied().filter(|action| action.is_searchable()).map(SearchResult::Action);
+    let candidates = actions
+        .chain(presets().iter().map(SearchResult::Preset))
+        .chain(library().iter().map(SearchResult::Pattern));
+    if query.is_empty() {
+        return candidates.take(MAX_RESULTS).collect();
+    }
+
+    let [words, letters] = [AtomKind::Substring, AtomKind::Fuzzy]
+        .map(|kind| Pattern::new(query, CaseMatching::Ignore, Normalization::Smart, kind));
+    let mut matcher = Matcher::default();
+    matcher.config.prefer_prefix = true;
+    let mut score =
+        |pattern: &Pattern, text: &str| pattern.score(Utf32String::from(text).slice(..), &mut matcher);
+    let similar = LibraryPattern::similar_to(query);
+    let mut ranked = Vec::from_iter(candidates.filter_map(|result| {
+        let name = result.name();
+        let is_described = match result {
+            SearchResult::Action(action) => {
+                score(&words, &format!("{name} {}", action.info().tooltip)).is_some()
+            }
+            SearchResult::Pattern(pattern) => pattern.matches(query),
+            _ => score(&words, &format!("{name} rule")).is_some(),
+        };
+        let name_score = score(&letters, &name);
+        let kind = match result {
+            _ if name.eq_ignore_ascii_case(query) => Match::WholeName,
+            _ if score(&words, &name).is_some() => Match::WordsInName,
+            _ if is_described => Match::WordsInDescription,
+            SearchResult::Pattern(pattern) if similar.contains(&pattern) => Match::Misspelt,
+            _ if name_score.is_some() => Match::LettersInName,
+            _ => return None,
+        };
+        Some(((kind, Reverse(name_score)), result))
+    }));
+    ranked.sort_by(|(rank, _), (other, _)| rank.cmp(other));
+    let is_name = matches!(ranked.first(), Some(((Match::WholeName, _), _)));
+    let typed_rule = query.parse().ok().filter(|_| !is_name).map(SearchResult::TypedRule);
+    typed_rule.into_iter().chain(ranked.into_iter().map(|(_, result)| result)).take(MAX_RESULTS).collect()
 }
 
-pub fn dialog(ui: &mut Ui, desk: &mut Desk) {
-    let Some(Search { query, chosen }) = &mut desk.state.search else { return };
-    let [up, down, entered] = [Key::ArrowUp, Key::ArrowDown, Key::Enter]
-        .map(|key| ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key)));
-    let field = widgets::text_box(ui, query, ui.available_width())
-        .hint_text("A command, a pattern, a rule, or pasted cells");
-    let field = ui.add(field.prefix(muted(icon::MAGNIFYING_GLASS)));
-    field.request_focus();
-    let results = results(query, desk.editor.tool == Tool::Stamp);
-    *chosen = if field.changed() {
-        0
-    } else {
-        (*chosen + down).saturating_sub(up).min(results.len().saturating_sub(1))
-    };
+pub fn show(InMut(ui): InMut<Ui>, mut open: ResMut<OpenDialogs>, editor: Res<Editor>, mut sender: Sender) {
+    let Some(search) = &mut open.search else { return };
+    let dialog = modal(ui.ctx(), "search", 480.0, |ui| {
+        if let Some(result) = search.show(ui) {
+            result.send(&mut sender, editor.tool == Tool::Stamp);
+            ui.close();
+        }
+    });
+    if dialog == Dialog::Closed {
+        open.search = None;
+    }
+}
 
-    ui.spacing_mut().item_spacing.y = 2.0;
-    let (top, mut action) =
-        (ui.cursor().top(), results.get(*chosen).filter(|_| entered > 0).map(|found| found.action.clone()));
-    for (index, found) in results.iter().enumerate() {
-        let shortcut = if let Choice::Command(command) = found.action {
-            widgets::shortcut(ui.ctx(), command)
-        } else {
-            None
-        };
-        let button =
-            Button::selectable(index == *chosen, (RichText::new(found.icon).size(15.0), found.name.as_str()))
+impl SearchDialog {
+    /// Returns the result that was chosen.
+    fn show(&mut self, ui: &mut Ui) -> Option<SearchResult> {
+        let [ups, downs, enters] = [Key::ArrowUp, Key::ArrowDown, Key::Enter]
+            .map(|key| ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key)));
+        let field = widgets::text_box(ui, &mut self.query, ui.available_width())
+            .hint_text("A command, a pattern, a rule, or pasted cells")
+            .prefix(muted(icon::MAGNIFYING_GLASS));
+        let field = ui.add(field).named("Search for");
+        field.request_focus();
+        if field.changed() {
+            self.results = search(&self.query);
+            self.highlighted = 0;
+        }
+        let last = self.results.len().saturating_sub(1);
+        self.highlighted = (self.highlighted + downs).saturating_sub(ups).min(last);
+
+        ui.spacing_mut().item_spacing.y = 2.0;
+        let bottom = ui.cursor().top() + MAX_RESULTS as f32 * (widgets::control_height(ui) + 2.0);
+        let mut chosen = self.results.get(self.highlighted).filter(|_| enters > 0);
+        for (index, result) in self.results.iter().enumerate() {
+            let name = result.name();
+            let label = (RichText::new(result.icon()).size(15.0), name.as_str());
+            let button = Button::selectable(index == self.highlighted, label)
                 .gap(10.0)
-                .truncate();
-        let button = button
-            .right_text(muted(shortcut.unwrap_or(found.kind.clone())))
-            .min_size(vec2(ui.available_width(), 0.0));
-        action = action.or(ui.add(button).clicked().then(|| found.action.clone()));
-    }
-    if results.is_empty() {
-        ui.label(muted("Nothing has such a name."));
-    }
-    // Of one height, or the field would jump with every letter.
-    ui.add_space((top + MOST_RESULTS as f32 * (widgets::height(ui) + 2.0) - ui.cursor().top()).max(0.0));
-    let Some(action) = action else { return };
-    ui.close();
-    match action {
-        Choice::Command(command) => desk.send(command),
-        Choice::Change(change) => desk.change(change),
+                .truncate()
+                .right_text(muted(result.note(ui)))
+                .min_size(vec2(ui.available_width(), 0.0));
+            if ui.add(button).named(&name).clicked() {
+                chosen = Some(result);
+            }
+        }
+        if self.results.is_empty() {
+            ui.label(muted("Nothing has such a name."));
+        }
+        // Of one height, or the field would jump with every letter.
+        ui.add_space((bottom - ui.cursor().top()).max(0.0));
+        chosen.cloned()
     }
 }
 
@@ -173,13 +204,17 @@ mod tests {
             ("undo", "Undo"),
             ("glider", "Glider"),
             ("gosper gun", "Gosper glider gun"),
+            ("gspr gun", "Gosper glider gun"),
             ("star wars", "Star Wars"),
             ("b36s23", "B36/S23"),
             ("acron", "Acorn"),
+            ("lwss", "Lightweight spaceship"),
+            ("video", "Export…"),
             ("bo$2bo$3o!", "Place these cells"),
         ];
         for (query, name) in meant {
-            assert_eq!(results(query, false)[0].name, name);
+            assert_eq!(search(query)[0].name(), name, "{query}");
         }
+        assert_eq!(search("qqqq"), []);
     }
 }

@@ -1,73 +1,89 @@
 //! The Share dialog.
 
-use bevy_egui::egui::{Align, Label, Layout, RichText, Ui, vec2};
+use bevy::prelude::{InMut, Local, Res, ResMut};
+use bevy_egui::egui::{Label, RichText, Ui};
 
-use super::widgets::{self, muted};
-use super::{Desk, style};
+use super::{Dialog, modal};
 use crate::app::action::{Action, ValueAction};
+use crate::app::share::ShareLink;
+use crate::app::store::Store;
+use crate::app::ui::sender::Sender;
+use crate::app::ui::style::colours;
+use crate::app::ui::widgets::{self, Field, muted};
 use crate::numbers::pluralise;
 use crate::seed::BaseUrl;
 
-pub fn dialog(ui: &mut Ui, desk: &mut Desk) {
-    ui.heading("Share this scene");
-    let link = desk.sharer.link(&desk.store);
-    match (&link, &desk.sharer.fragment) {
-        (Some(link), _) => made(ui, link, desk),
-        (_, Some(Err(error))) => {
-            let mut text = error.to_string() + ".";
-            text[..1].make_ascii_uppercase();
-            ui.label(text);
-        }
-        _ => _ = ui.label(muted("Making the link…")),
+/// `copied` is the link that the open dialog has put on the clipboard.
+pub fn show(
+    InMut(ui): InMut<Ui>,
+    mut share: ResMut<ShareLink>,
+    store: Res<Store>,
+    mut sender: Sender,
+    mut copied: Local<Option<String>>,
+) {
+    if !share.is_open {
+        *copied = None;
+        return;
     }
-    let size = vec2(ui.available_width(), widgets::height(ui));
-    ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| {
-        if let Some(link) = link {
-            if widgets::primary(ui, "Copy and close", 132.0).clicked() {
-                ui.ctx().copy_text(link);
+    let link = share.link(&store);
+    if link != *copied {
+        if let Some(link) = &link {
+            ui.ctx().copy_text(link.clone());
+        }
+        *copied = link.clone();
+    }
+    let error = share.fragment.as_ref().and_then(|fragment| fragment.as_ref().err());
+    let dialog = modal(ui.ctx(), "share", 440.0, |ui| {
+        ui.heading("Share this scene");
+        if let Some(link) = &link {
+            show_link(ui, link);
+            if !crate::IN_BROWSER {
+                base_field(ui, &store.settings.link_base, &mut sender);
+            }
+        } else if let Some(error) = error {
+            ui.label(widgets::capitalised(&format!("{error}.")));
+        } else {
+            ui.label(muted("Making the link…"));
+        }
+        widgets::right_aligned_row(ui, |ui| {
+            if let Some(link) = link {
+                if widgets::primary_button(ui, "Copy and close", 132.0).clicked() {
+                    ui.ctx().copy_text(link);
+                    ui.close();
+                }
+            } else if error.is_some() && widgets::primary_button(ui, "Save as a file…", 132.0).clicked() {
+                sender.send(Action::Save);
                 ui.close();
             }
-        } else if desk.sharer.fragment.is_some() && widgets::primary(ui, "Save as a file…", 132.0).clicked()
-        {
-            desk.send(Action::Save);
-            ui.close();
-        }
-        if ui.button("Close").clicked() {
-            ui.close();
-        }
+            if ui.button("Close").clicked() {
+                ui.close();
+            }
+        });
     });
+    if dialog == Dialog::Closed {
+        share.is_open = false;
+    }
 }
 
-fn made(ui: &mut Ui, link: &str, desk: &mut Desk) {
-    if desk.sharer.copied.replace(link.to_owned()).as_deref() != Some(link) {
-        ui.ctx().copy_text(link.to_owned());
-    }
-    ui.add(
-        Label::new(RichText::new(link).color(style::colours().accent))
-            .truncate()
-            .show_tooltip_when_elided(false),
-    );
+fn show_link(ui: &mut Ui, link: &str) {
+    let text = RichText::new(link).color(colours().accent);
+    ui.add(Label::new(text).truncate().show_tooltip_when_elided(false));
     let length = pluralise(link.len() as u128, "character");
     ui.label(
         muted(format!("Copied: {length}. The scene is in the link itself, so no server sees it.")).size(12.0),
     );
-    if crate::IN_BROWSER {
-        return;
-    }
-    let base = desk.store.settings.link_base.clone();
-    let note = match base.is_empty() {
-        true => {
-            "This link opens when it is pasted into Vivarium. For one that opens in a browser, give the address of a Vivarium page:"
-        }
-        false => "The page that opens it:",
-    };
-    ui.label(note);
-    let width = ui.available_width();
-    let typed = widgets::field(ui, "link base", base, width, "Kept for later links", |edit| {
-        edit.hint_text("https://…")
+}
+
+fn base_field(ui: &mut Ui, base: &str, sender: &mut Sender) {
+    ui.label(if base.is_empty() {
+        "This link opens when it is pasted into Vivarium. For one that opens in a browser, give the address of a \
+         Vivarium page:"
+    } else {
+        "The page that opens it:"
     });
-    desk.submit(
-        "The address",
-        typed.map(|text| text.parse::<BaseUrl>().map(|_| ValueAction::LinkBase(text.trim().to_owned()))),
-    );
+    let field =
+        Field::new("Page address", base, ui.available_width(), "Kept for later links").hint("https://…");
+    let to_action =
+        |text: String| text.parse::<BaseUrl>().map(|_| ValueAction::LinkBase(text.trim().to_owned()));
+    sender.send_typed("The address", field.show(ui).map(to_action));
 }

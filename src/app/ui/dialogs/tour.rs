@@ -2,15 +2,18 @@
 
 use std::time::Duration;
 
+use bevy::prelude::{InMut, Res, ResMut};
 use bevy_egui::egui::{
-    Align, Align2, Area, Context, Frame, Key, Layout, Margin, Order, Rect, Sense, Stroke, StrokeKind, Ui,
-    Vec2, vec2,
+    Align2, Area, Frame, Key, Margin, Order, Rect, RichText, Sense, Stroke, StrokeKind, Ui, Vec2, vec2,
 };
 
-use super::Desk;
-use super::style::colours;
-use super::widgets::{self, muted};
+use super::{Dialog, OpenDialogs, is_enter_unclaimed, modal};
 use crate::app::action::Action;
+use crate::app::simulation::Simulation;
+use crate::app::ui::sender::Sender;
+use crate::app::ui::state::Panels;
+use crate::app::ui::style::colours;
+use crate::app::ui::widgets::{self, ResponseExt, muted};
 use crate::job::Progress;
 use crate::life::{self, Boundary, CellSet, Limits, Pattern, Size, Universe, Viewport};
 
@@ -75,12 +78,12 @@ const PAGES: [Page; 7] = [
 #[derive(Clone, Copy, Default)]
 pub struct Tour {
     page: usize,
-    began: Option<f64>,
+    start_time: Option<f64>,
 }
 
 impl Page {
     /// The states of the example's cells, row by row.
-    fn after(&self, generations: u128, limits: Limits) -> Vec<u8> {
+    fn states_after(&self, generations: u128, limits: Limits) -> Vec<u8> {
         let grid = Boundary::Torus.grid_for(Size::clamped(SIDE, SIDE));
         let pattern = Pattern {
             topology: Some(grid),
@@ -96,90 +99,103 @@ impl Page {
     }
 }
 
-/// It stands still in a corner, and leaves the keyboard alone.
-pub fn offer(ctx: &Context, canvas: Rect, desk: &mut Desk) {
+/// The offer stands still in a corner, and leaves the keyboard alone.
+pub fn show_offer(InMut(ui): InMut<Ui>, mut panels: ResMut<Panels>, mut sender: Sender) {
+    if !panels.offers_tour {
+        return;
+    }
     let area = Area::new("tour offer".into()).order(Order::Middle).fade_in(false).pivot(Align2::RIGHT_BOTTOM);
-    area.fixed_pos(canvas.right_bottom() - Vec2::splat(16.0)).show(ctx, |ui| {
+    area.fixed_pos(panels.canvas.right_bottom() - Vec2::splat(16.0)).show(ui.ctx(), |ui| {
         Frame::popup(ui.style()).inner_margin(Margin::symmetric(12, 8)).show(ui, |ui| {
             ui.horizontal(|ui| {
                 ui.label("New to Life?");
-                desk.wire(widgets::primary(ui, Action::Tour.info().label, 112.0), Action::Tour);
-                desk.state.offers_tour &=
-                    !widgets::tip(ui.button("No, thanks"), "It stays in the Help menu", &[]).clicked();
+                let button = widgets::primary_button(ui, Action::Tour.info().label, 112.0);
+                sender.send_on_click(button, Action::Tour);
+                if ui.button("No, thanks").tooltip("It stays in the Help menu").clicked() {
+                    panels.offers_tour = false;
+                }
             });
         });
     });
 }
 
-pub fn dialog(ui: &mut Ui, desk: &mut Desk) {
-    let Some(tour) = &mut desk.state.tour else { return };
-    let (page, now) = (&PAGES[tour.page], ui.input(|input| input.time));
-    let elapsed = now - *tour.began.get_or_insert(now);
-    // A glider is round the torus after four generations a cell.
-    let generation = if page.is_rule {
-        (elapsed / 1.8) as u128 % 2
-    } else {
-        (elapsed * 3.0) as u128 % u128::from(4 * SIDE)
-    };
-    ui.ctx().request_repaint_after(Duration::from_millis(60));
-    widgets::row(ui, 20.0, bevy_egui::egui::RichText::new(page.title).heading(), |ui| {
-        ui.label(muted(format!("{} of {}", tour.page + 1, PAGES.len())))
+pub fn show(InMut(ui): InMut<Ui>, mut open: ResMut<OpenDialogs>, simulation: Res<Simulation>) {
+    let Some(tour) = &mut open.tour else { return };
+    let dialog = modal(ui.ctx(), "tour", 340.0, |ui| {
+        tour.show_page(ui, simulation.limits);
+        tour.show_buttons(ui);
     });
-    ui.vertical_centered(|ui| {
-        example(ui, page, &page.after(generation, desk.grid.limits));
-        let caption = if page.is_rule {
-            ["Now", "One generation later"][generation as usize].to_owned()
-        } else {
-            format!("Generation {generation}")
-        };
-        ui.label(muted(caption).size(12.0));
-    });
-    ui.allocate_ui(vec2(ui.available_width(), 52.0), |ui| {
-        ui.set_min_height(52.0);
-        ui.label(page.text);
-    });
-
-    let is_last = tour.page + 1 == PAGES.len();
-    let pressed = |key| ui.input(|input| input.key_pressed(key));
-    let (mut on, mut back) = (
-        pressed(Key::ArrowRight) && !is_last
-            || pressed(Key::Enter) && ui.memory(|memory| memory.focused().is_none()),
-        pressed(Key::ArrowLeft),
-    );
-    ui.allocate_ui_with_layout(
-        vec2(ui.available_width(), widgets::height(ui)),
-        Layout::right_to_left(Align::Center),
-        |ui| {
-            on |= widgets::primary(ui, if is_last { "Done" } else { "Next" }, 88.0).clicked();
-            let button = ui.button(if tour.page == 0 { "Close" } else { "Back" }).clicked();
-            back |= button;
-            if on && is_last || button && tour.page == 0 {
-                ui.close();
-            }
-        },
-    );
-    if on != back {
-        *tour = Tour {
-            page: if on { (tour.page + 1).min(PAGES.len() - 1) } else { tour.page.saturating_sub(1) },
-            began: None,
-        };
+    if dialog == Dialog::Closed {
+        open.tour = None;
     }
 }
 
-fn example(ui: &mut Ui, page: &Page, states: &[u8]) {
-    const CELL: f32 = 28.0;
-    let (rect, _) = ui.allocate_exact_size(Vec2::splat(CELL * SIDE as f32), Sense::hover());
-    let (painter, around) =
-        (ui.painter(), |cells: f32| Rect::from_center_size(rect.center(), Vec2::splat(cells * CELL)));
-    painter.rect_filled(rect.expand(4.0), 8, colours().well);
+impl Tour {
+    fn show_page(&mut self, ui: &mut Ui, limits: Limits) {
+        let page = &PAGES[self.page];
+        let now = ui.input(|input| input.time);
+        let elapsed = now - *self.start_time.get_or_insert(now);
+        // A glider is round the torus after four generations a cell.
+        let generation = if page.is_rule {
+            (elapsed / 1.8) as u128 % 2
+        } else {
+            (elapsed * 3.0) as u128 % u128::from(4 * SIDE)
+        };
+        ui.ctx().request_repaint_after(Duration::from_millis(60));
+        widgets::row_of_height(ui, 20.0, RichText::new(page.title).heading(), |ui| {
+            ui.label(muted(format!("{} of {}", self.page + 1, PAGES.len())))
+        });
+        ui.vertical_centered(|ui| {
+            show_example(ui, page, &page.states_after(generation, limits));
+            let caption = match generation {
+                0 if page.is_rule => "Now".to_owned(),
+                _ if page.is_rule => "One generation later".to_owned(),
+                _ => format!("Generation {generation}"),
+            };
+            ui.label(muted(caption).size(12.0));
+        });
+        ui.allocate_ui(vec2(ui.available_width(), 52.0), |ui| {
+            ui.set_min_height(52.0);
+            ui.label(page.text);
+        });
+    }
+
+    fn show_buttons(&mut self, ui: &mut Ui) {
+        let is_first = self.page == 0;
+        let is_last = self.page + 1 == PAGES.len();
+        let mut forward =
+            is_enter_unclaimed(ui) || !is_last && ui.input(|input| input.key_pressed(Key::ArrowRight));
+        let mut back = !is_first && ui.input(|input| input.key_pressed(Key::ArrowLeft));
+        widgets::right_aligned_row(ui, |ui| {
+            forward |= widgets::primary_button(ui, if is_last { "Done" } else { "Next" }, 88.0).clicked();
+            back |= ui.button(if is_first { "Close" } else { "Back" }).clicked();
+        });
+        if forward && is_last || back && is_first {
+            ui.close();
+        } else if forward != back {
+            let page = if forward { self.page + 1 } else { self.page - 1 };
+            *self = Self { page, start_time: None };
+        }
+    }
+}
+
+fn show_example(ui: &mut Ui, page: &Page, states: &[u8]) {
+    const CELL_SIZE: f32 = 28.0;
+    let (rect, _) = ui.allocate_exact_size(Vec2::splat(CELL_SIZE * SIDE as f32), Sense::hover());
+    let painter = ui.painter();
+    let centred_square = |cells: f32| Rect::from_center_size(rect.center(), Vec2::splat(cells * CELL_SIZE));
+    painter.rect_filled(rect.expand(4.0), 8, colours().inset);
     if page.is_rule {
-        painter.rect_filled(around(3.0), 8, colours().raised);
-        painter.rect_stroke(around(1.0), 6, Stroke::new(2.0, colours().warning), StrokeKind::Middle);
+        painter.rect_filled(centred_square(3.0), 8, colours().raised);
+        painter.rect_stroke(centred_square(1.0), 6, Stroke::new(2.0, colours().warning), StrokeKind::Middle);
     }
     for ((x, y), &state) in life::Rect::centred(SIDE.into(), SIDE.into()).cells().zip(states) {
-        let (radius, fill) =
-            if state == 1 { (0.38 * CELL, colours().accent) } else { (2.0, colours().hovered) };
-        painter.circle_filled(rect.center() + vec2(x as f32, y as f32) * CELL, radius, fill);
+        let centre = rect.center() + vec2(x as f32, y as f32) * CELL_SIZE;
+        if state == 1 {
+            painter.circle_filled(centre, 0.38 * CELL_SIZE, colours().accent);
+        } else {
+            painter.circle_filled(centre, 2.0, colours().hovered);
+        }
     }
 }
 
@@ -189,7 +205,7 @@ mod tests {
 
     #[test]
     fn each_example_does_what_its_page_says() {
-        let after = |page: usize, generations| PAGES[page].after(generations, Limits::default());
+        let after = |page: usize, generations| PAGES[page].states_after(generations, Limits::default());
         let middle = |page| [0, 1].map(|generation| after(page, generation)[(SIDE * SIDE / 2) as usize]);
         assert_eq!([0, 1, 2, 3].map(middle), [[1, 0], [1, 1], [1, 0], [0, 1]]);
         let period = |page| (1..40).find(|&generations| after(page, generations) == after(page, 0));

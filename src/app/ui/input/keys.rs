@@ -1,4 +1,4 @@
-//! Turns keys into commands.
+//! Turns keys into actions.
 
 use std::collections::VecDeque;
 
@@ -7,13 +7,15 @@ use bevy::input::keyboard::{self, KeyboardInput};
 use bevy::prelude::*;
 use bevy::window::RequestRedraw;
 use bevy_egui::EguiInput;
-use bevy_egui::egui::{Context, Event, Key, Modifiers};
+use bevy_egui::egui::{Context, Event, Key, Modifiers, Ui};
 
 use crate::app::action::Action;
+use crate::app::editor::{Editor, Tool};
+use crate::app::ui::state::{CanvasPointer, Panels};
 
 /// bevy_egui gives every key of a frame the modifiers that are held at its end, which turns a quick Ctrl+S in
 /// a slow frame into a plain S. So a modifier that changes after a key waits for the next frame.
-pub fn keep_chords(
+pub fn delay_modifier_changes(
     mut messages: ResMut<Messages<KeyboardInput>>,
     mut cursor: Local<MessageCursor<KeyboardInput>>,
     mut waiting: Local<VecDeque<KeyboardInput>>,
@@ -35,12 +37,17 @@ pub fn keep_chords(
 
 /// bevy_egui reports the modifiers in every frame, and egui answers any event by asking for another frame.
 /// The window would never sleep.
-pub fn drop_idle_modifiers(mut input: Single<&mut EguiInput>, mut known: Local<Modifiers>) {
-    input.events.retain(|event| !matches!(*event, Event::ModifiersChanged(held) if std::mem::replace(&mut *known, held) == held));
+pub fn drop_unchanged_modifiers(mut input: Single<&mut EguiInput>, mut known: Local<Modifiers>) {
+    input.events.retain(|event| {
+        let Event::ModifiersChanged(held) = *event else { return true };
+        let has_changed = held != *known;
+        *known = held;
+        has_changed
+    });
 }
 
 /// If Shift is let go first, "+" goes down and "=" comes up. egui would take every later "+" for a repeat.
-pub fn release_together(ctx: &Context) {
+pub fn release_all_keys_together(ctx: &Context) {
     ctx.input_mut(|input| {
         if input.events.iter().any(|event| matches!(event, Event::Key { pressed: false, .. })) {
             input.keys_down.clear();
@@ -48,33 +55,83 @@ pub fn release_together(ctx: &Context) {
     });
 }
 
-/// The commands for the keys of this frame.
-pub fn pressed(ctx: &Context) -> Vec<Action> {
-    // A control that was reached with Tab keeps the keys that work it.
-    let focused = ctx.memory(|memory| memory.focused().is_some());
-    let works_control = |key| {
-        matches!(
-            key,
-            Key::Enter | Key::Space | Key::ArrowLeft | Key::ArrowRight | Key::ArrowUp | Key::ArrowDown
-        )
-    };
+/// What has the keyboard's focus.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Focus {
+    #[default]
+    None,
+    /// A control that was reached with Tab.
+    Control,
+    TextField,
+}
+
+impl Focus {
+    fn current(ctx: &Context) -> Self {
+        if ctx.text_edit_focused() {
+            Self::TextField
+        } else if ctx.memory(|memory| memory.focused().is_some()) {
+            Self::Control
+        } else {
+            Self::None
+        }
+    }
+
+    /// Whether the key is for the focused widget, and so is no shortcut.
+    fn takes(self, key: Key) -> bool {
+        use Key::{ArrowDown, ArrowLeft, ArrowRight, ArrowUp, Enter, Escape, Space};
+        match self {
+            Self::None => false,
+            Self::Control => {
+                matches!(key, Enter | Space | Escape | ArrowLeft | ArrowRight | ArrowUp | ArrowDown)
+            }
+            Self::TextField => true,
+        }
+    }
+}
+
+/// Sends the actions for the keys that no menu, dialog or field has a use for.
+pub fn send_shortcuts(
+    InMut(ui): InMut<Ui>,
+    panels: Res<Panels>,
+    pointer: Res<CanvasPointer>,
+    editor: Res<Editor>,
+    mut actions: MessageWriter<Action>,
+    mut last_focus: Local<Focus>,
+) {
+    // egui drops the focus on Esc before the pass begins, so the last pass must say who had it.
+    let focus = [*last_focus, Focus::current(ui.ctx())];
+    *last_focus = Focus::current(ui.ctx());
+    if panels.is_covered {
+        return;
+    }
+    for action in pressed_actions(ui.ctx(), |key| focus.iter().any(|focus| focus.takes(key))) {
+        // Two keys act on what is in hand, if anything is.
+        actions.write(match action {
+            Action::Step if editor.tool == Tool::Stamp && pointer.is_on_grid => Action::StepStamp,
+            Action::Clear if editor.selection.is_some() => Action::ClearSelection,
+            other => other,
+        });
+    }
+}
+
+fn pressed_actions(ctx: &Context, is_taken: impl Fn(Key) -> bool) -> Vec<Action> {
     ctx.input(|input| {
-        let mut commands = Vec::new();
+        let mut actions = Vec::new();
         for (index, event) in input.events.iter().enumerate() {
             let Event::Key { key, pressed: true, repeat, modifiers, .. } = *event else { continue };
             // A key comes after the text that it typed, which alone knows of signs such as "?" on any layout.
-            let typed = match index.checked_sub(1).map(|before| &input.events[before]) {
+            let sign = match input.events[..index].last() {
                 Some(Event::Text(text)) if text == ">" => Some(Key::Period),
                 Some(Event::Text(text)) if text == "<" => Some(Key::Comma),
                 Some(Event::Text(text)) if !text.chars().any(char::is_alphanumeric) => Key::from_name(text),
                 _ => None,
             };
-            let command =
-                typed.map_or(Action::for_key(key, modifiers), |sign| Action::for_key(sign, Modifiers::NONE));
-            commands.extend(
-                command.filter(|command| (!repeat || command.repeats()) && !(focused && works_control(key))),
-            );
+            let action = match sign {
+                Some(sign) => Action::for_key(sign, Modifiers::NONE),
+                None => Action::for_key(key, modifiers),
+            };
+            actions.extend(action.filter(|action| (!repeat || action.repeats()) && !is_taken(key)));
         }
-        commands
+        actions
     })
 }

@@ -1,127 +1,138 @@
 //! The pointer on the canvas: strokes, pans and zooms.
 
+use bevy::ecs::system::SystemParam;
 use bevy::math::DVec2;
-use bevy_egui::egui::{
-    self, Align2, CursorIcon, Event, MouseWheelUnit, PointerButton, Pos2, Sense, StrokeKind, Ui,
-};
+use bevy::prelude::{InMut, MessageWriter, Res, ResMut};
+use bevy_egui::egui::{CursorIcon, Event, MouseWheelUnit, PointerButton, Pos2, Sense, Ui};
 
-use super::{Desk, inspect, overlay, style};
 use crate::app::action::Action;
-use crate::app::camera::{CameraGesture, PixelRect};
-use crate::app::editor::{Stroke, Tool};
+use crate::app::camera::{CameraGesture, PixelRect, ViewCamera};
+use crate::app::editor::{Editor, Stroke, Tool};
+use crate::app::simulation::Simulation;
+use crate::app::ui::state::{CanvasPointer, Gesture, Panels};
 use crate::life::Rect;
 
 /// A finger that has moved less than this, in points, may yet become half of a pinch.
-const SLOP: f32 = 10.0;
+const TOUCH_SLOP: f32 = 10.0;
 
-/// What a button that went down on the canvas is doing.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub enum Gesture {
-    #[default]
-    None,
-    Touching(Pos2),
-    Stroking,
-    Panning(PointerButton, Pos2),
+#[derive(SystemParam)]
+pub struct CanvasMessages<'w> {
+    actions: MessageWriter<'w, Action>,
+    camera: MessageWriter<'w, CameraGesture>,
+    strokes: MessageWriter<'w, Stroke>,
 }
 
-/// Takes the canvas's input. Every event is followed, not only the last of the frame, so a fast stroke keeps
-/// its corners. While `covered`, a click only closes what is open.
-pub fn canvas(ui: &mut Ui, rect: egui::Rect, covered: bool, desk: &mut Desk) {
+/// Follows every event, not only the last of the frame, so that a fast stroke keeps its corners.
+pub fn handle_canvas_input(
+    InMut(ui): InMut<Ui>,
+    panels: Res<Panels>,
+    simulation: Res<Simulation>,
+    editor: Res<Editor>,
+    mut camera: ResMut<ViewCamera>,
+    mut pointer: ResMut<CanvasPointer>,
+    mut messages: CanvasMessages,
+) {
+    let rect = panels.canvas;
     let response = ui.allocate_rect(rect, Sense::CLICK | Sense::DRAG);
-    let scale = f64::from(ui.ctx().pixels_per_point());
-    let pixel = |at: Pos2| DVec2::new(at.x.into(), at.y.into()) * scale;
-    desk.viewer.canvas =
-        PixelRect { min: pixel(rect.min).round(), max: pixel(rect.max.max(rect.min)).round() };
-    desk.viewer.set_scale(scale);
+    let canvas = Canvas { ui, panels: &panels, tool: editor.tool };
+    let min = canvas.to_pixels(rect.min).round();
+    camera.canvas = PixelRect { min, max: canvas.to_pixels(rect.max).round().max(min) };
+    camera.set_scale(ui.pixels_per_point().into());
 
-    let is_free = |at: Pos2| {
-        !covered && rect.contains(at) && ui.ctx().layer_id_at(at).is_none_or(|layer| layer == ui.layer_id())
-    };
-    let (events, pinch, touch, hover) = ui.input(|input| {
-        (input.events.clone(), input.multi_touch(), input.any_touches(), input.pointer.hover_pos())
-    });
-    let (mut gesture, hover) = (desk.state.gesture, hover.filter(|&at| is_free(at)));
-    if let Some(pinch) = pinch {
-        if gesture != Gesture::None || is_free(pinch.start_pos) {
-            desk.moves.write(CameraGesture::Pan(pixel(pinch.translation_delta.to_pos2())));
-            desk.moves.write(CameraGesture::Zoom {
-                factor: pinch.zoom_delta.into(),
-                about: pixel(pinch.center_pos),
-            });
+    let hover = ui.input(|input| input.pointer.hover_pos()).filter(|&at| canvas.is_exposed_at(at));
+    if let Some(pinch) = ui.input(|input| input.multi_touch()) {
+        if pointer.gesture != Gesture::None || canvas.is_exposed_at(pinch.start_pos) {
+            let about = canvas.to_pixels(pinch.center_pos);
+            messages.camera.write(CameraGesture::Pan(canvas.to_pixels(pinch.translation_delta.to_pos2())));
+            messages.camera.write(CameraGesture::Zoom { factor: pinch.zoom_delta.into(), about });
         }
-        gesture = Gesture::None;
-        desk.strokes.write(Stroke::End);
+        pointer.gesture = Gesture::None;
+        messages.strokes.write(Stroke::End);
+    } else {
+        for event in ui.input(|input| input.events.clone()) {
+            pointer.gesture = canvas.next_gesture(pointer.gesture, &event, &mut messages);
+            if let Some((factor, at)) = zoom_factor(&event).zip(hover) {
+                messages.camera.write(CameraGesture::Zoom { factor, about: canvas.to_pixels(at) });
+            }
+        }
     }
-    for event in events.iter().filter(|_| pinch.is_none()) {
-        let mut stroke = |points: &[Pos2]| {
-            desk.strokes.write_batch(points.iter().map(|&at| Stroke::To(pixel(at)))).count()
-        };
-        gesture = match (gesture, event) {
-            (Gesture::None, &Event::PointerButton { pos, button, pressed: true, .. }) if is_free(pos) => {
-                match button {
-                    PointerButton::Primary if matches!(desk.editor.tool, Tool::Pan | Tool::Inspect) => {
-                        Gesture::Panning(button, pos)
-                    }
-                    PointerButton::Primary if touch => Gesture::Touching(pos),
-                    PointerButton::Primary => {
-                        stroke(&[pos]);
-                        Gesture::Stroking
-                    }
-                    _ => Gesture::Panning(button, pos),
+
+    let grid = simulation.status.topology.map_or(Rect::ALL, |grid| grid.rect());
+    pointer.cell = hover.map(|at| camera.cell_at(canvas.to_pixels(at)));
+    pointer.is_on_grid = pointer.cell.is_some_and(|[x, y]| grid.contains(x, y));
+    if response.clicked() && !panels.is_covered && editor.tool == Tool::Inspect {
+        messages.actions.write(Action::Follow);
+    }
+    if matches!(pointer.gesture, Gesture::Panning { .. }) {
+        ui.ctx().set_cursor_icon(CursorIcon::Grabbing);
+    } else if editor.tool == Tool::Pan {
+        response.on_hover_cursor(CursorIcon::Grab);
+    }
+}
+
+struct Canvas<'a> {
+    ui: &'a Ui,
+    panels: &'a Panels,
+    tool: Tool,
+}
+
+impl Canvas<'_> {
+    fn to_pixels(&self, at: Pos2) -> DVec2 {
+        DVec2::new(at.x.into(), at.y.into()) * f64::from(self.ui.pixels_per_point())
+    }
+
+    /// Whether a click here is for the cells, and not for something that lies over them.
+    fn is_exposed_at(&self, at: Pos2) -> bool {
+        !self.panels.is_covered
+            && self.panels.canvas.contains(at)
+            && self.ui.ctx().layer_id_at(at).is_none_or(|layer| layer == self.ui.layer_id())
+    }
+
+    fn next_gesture(&self, gesture: Gesture, event: &Event, messages: &mut CanvasMessages) -> Gesture {
+        let stroke_to = |at| Stroke::To(self.to_pixels(at));
+        match (gesture, event) {
+            (Gesture::None, &Event::PointerButton { pos, button, pressed: true, .. })
+                if self.is_exposed_at(pos) =>
+            {
+                if button != PointerButton::Primary || matches!(self.tool, Tool::Pan | Tool::Inspect) {
+                    Gesture::Panning { button, last: pos }
+                } else if self.ui.input(|input| input.any_touches()) {
+                    Gesture::Touching { start: pos }
+                } else {
+                    messages.strokes.write(stroke_to(pos));
+                    Gesture::Drawing
                 }
             }
-            (Gesture::Touching(from), &Event::PointerMoved(to)) if from.distance(to) > SLOP => {
-                stroke(&[from, to]);
-                Gesture::Stroking
+            (Gesture::Touching { start }, &Event::PointerMoved(to)) if start.distance(to) > TOUCH_SLOP => {
+                messages.strokes.write_batch([stroke_to(start), stroke_to(to)]);
+                Gesture::Drawing
             }
-            (Gesture::Stroking, &Event::PointerMoved(to)) => {
-                stroke(&[to]);
+            (Gesture::Drawing, &Event::PointerMoved(to)) => {
+                messages.strokes.write(stroke_to(to));
                 gesture
             }
-            (Gesture::Panning(button, from), &Event::PointerMoved(to)) => {
-                desk.moves.write(CameraGesture::Pan(pixel(to) - pixel(from)));
-                Gesture::Panning(button, to)
+            (Gesture::Panning { button, last }, &Event::PointerMoved(to)) => {
+                messages.camera.write(CameraGesture::Pan(self.to_pixels(to) - self.to_pixels(last)));
+                Gesture::Panning { button, last: to }
             }
-            (Gesture::Panning(held, _), &Event::PointerButton { button, pressed: false, .. })
+            (Gesture::Panning { button: held, .. }, &Event::PointerButton { button, pressed: false, .. })
                 if held == button =>
             {
                 Gesture::None
             }
             (
-                Gesture::Touching(_) | Gesture::Stroking,
+                Gesture::Touching { .. } | Gesture::Drawing,
                 &Event::PointerButton { pos, button: PointerButton::Primary, pressed: false, .. },
             ) => {
-                stroke(&[pos]);
-                desk.strokes.write(Stroke::End);
+                messages.strokes.write_batch([stroke_to(pos), Stroke::End]);
                 Gesture::None
             }
             (_, Event::WindowFocused(false)) => {
-                desk.strokes.write(Stroke::End);
+                messages.strokes.write(Stroke::End);
                 Gesture::None
             }
             _ => gesture,
-        };
-        if let Some((factor, at)) = zoom_factor(event).zip(hover) {
-            desk.moves.write(CameraGesture::Zoom { factor, about: pixel(at) });
         }
-    }
-    desk.state.gesture = gesture;
-
-    let grid = desk.grid.status.topology.map_or(Rect::ALL, |grid| grid.rect());
-    let hovered = hover.map(|at| desk.viewer.cell_at(pixel(at)));
-    desk.state.hovered = hovered.filter(|&[x, y]| grid.contains(x, y));
-    inspect::show(ui, rect, desk);
-    overlay::show(ui, rect, hovered, desk);
-    if response.clicked() && !covered && desk.editor.tool == Tool::Inspect {
-        desk.send(Action::Follow);
-    }
-    match gesture {
-        Gesture::Panning(..) => ui.ctx().set_cursor_icon(CursorIcon::Grabbing),
-        _ if desk.editor.tool == Tool::Pan => drop(response.on_hover_cursor(CursorIcon::Grab)),
-        _ => {}
-    }
-    if desk.files.hovering {
-        invite_drop(ui, rect);
     }
 }
 
@@ -135,17 +146,4 @@ fn zoom_factor(event: &Event) -> Option<f64> {
         Event::MouseWheel { delta, .. } => Some((f64::from(delta.y) / 3.0).exp2()),
         _ => None,
     }
-}
-
-fn invite_drop(ui: &Ui, canvas: egui::Rect) {
-    let (wash, outline) =
-        (style::colours().well.gamma_multiply(0.8), egui::Stroke::new(2.0, style::colours().accent));
-    ui.painter().rect(canvas.shrink(8.0), 12, wash, outline, StrokeKind::Inside);
-    ui.painter().text(
-        canvas.center(),
-        Align2::CENTER_CENTER,
-        "Drop a picture or a pattern",
-        style::strong(18.0),
-        style::colours().accent,
-    );
 }

@@ -1,71 +1,76 @@
 //! Objects on the canvas: the name of the one under the pointer, and all of them in the colours of their kinds.
 
-use bevy_egui::egui::{self, Color32, Mesh, PopupAnchor, Tooltip, Ui, vec2};
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::{InMut, Res, ResMut};
+use bevy_egui::egui::{Label, Mesh, PopupAnchor, Rect, Tooltip, Ui, vec2};
 
-use super::Desk;
-use super::overlay::points_of;
-use super::widgets::muted;
+use super::cell_rect;
 use crate::analysis::{Object, PatternKind};
-use crate::app::editor::Tool;
+use crate::app::analyst::Inspector;
+use crate::app::appearance::Appearance;
+use crate::app::camera::ViewCamera;
+use crate::app::editor::{Editor, Tool};
+use crate::app::simulation::Simulation;
+use crate::app::ui::state::{CanvasPointer, Panels};
+use crate::app::ui::style;
+use crate::app::ui::widgets::muted;
 
 /// No more cells than this are coloured.
-const MOST_CELLS: usize = 100_000;
+const MAX_CELLS: usize = 100_000;
 
-/// Blue, orange and pink, after Okabe and Ito, which colour-blind viewers can tell apart.
-pub fn colour_of(kind: PatternKind, on_light: bool) -> Color32 {
-    let [dark, light] = match kind {
-        PatternKind::StillLife => [0x56B4E9, 0x0072B2],
-        PatternKind::Oscillator => [0xF5B02E, 0xB35C00],
-        _ => [0xFF7AC6, 0xB5307F_u32],
-    };
-    let [_, red, green, blue] = if on_light { light } else { dark }.to_be_bytes();
-    Color32::from_rgb(red, green, blue)
+/// What it takes to paint cells over the canvas.
+#[derive(SystemParam)]
+pub struct ObjectPainter<'w> {
+    panels: Res<'w, Panels>,
+    simulation: Res<'w, Simulation>,
+    camera: Res<'w, ViewCamera>,
+    appearance: Res<'w, Appearance>,
 }
 
-pub fn show(ui: &Ui, canvas: egui::Rect, desk: &mut Desk) {
+impl ObjectPainter<'_> {
+    fn paint<'a>(&self, ui: &Ui, objects: impl Iterator<Item = &'a Object>) {
+        let status = self.simulation.status;
+        let cells = objects.flat_map(|object| {
+            let kind = PatternKind::from_period(object.species.period);
+            let colour = style::kind_colour(kind, self.appearance.theme.is_light());
+            let cells = object.cells_at(status.generation, status.topology);
+            cells.map(move |(x, y, _)| (cell_rect(&self.camera, x, y), colour))
+        });
+        let mut mesh = Mesh::default();
+        for (cell, colour) in cells.filter(|(cell, _)| self.panels.canvas.intersects(*cell)).take(MAX_CELLS) {
+            let size = (cell.size() * 0.9).max(vec2(1.5, 1.5));
+            mesh.add_colored_rect(Rect::from_center_size(cell.center(), size), colour);
+        }
+        ui.painter_at(self.panels.canvas).add(mesh);
+    }
+}
+
+pub fn show(
+    InMut(ui): InMut<Ui>,
+    pointer: Res<CanvasPointer>,
+    editor: Res<Editor>,
+    mut inspector: ResMut<Inspector>,
+    painter: ObjectPainter,
+) {
     // A finger that is lifted still points at what it touched.
     let is_touch = ui.input(|input| input.has_touch_screen() && !input.pointer.has_pointer());
-    desk.sight.pointer = desk.state.hovered.or(desk.sight.pointer.filter(|_| is_touch));
-    let (desk, status) = (&*desk, desk.grid.status);
-    let inspects = desk.editor.tool == Tool::Inspect;
-    let pointed = inspects.then(|| desk.sight.under_pointer(&desk.grid, desk.viewer.pick_radius())).flatten();
-    let all = if desk.sight.overlay { desk.sight.objects(&desk.grid) } else { &[] };
-    let cells = |object: &Object| {
-        let colour = colour_of(PatternKind::from_period(object.species.period), desk.look.theme.is_light());
-        Vec::from_iter(
-            object
-                .cells_at(status.generation, status.topology)
-                .map(|(x, y, _)| (points_of(desk, x, y), colour)),
-        )
-    };
-    let mut mesh = Mesh::default();
-    for (cell, colour) in all
-        .iter()
-        .chain(pointed)
-        .flat_map(cells)
-        .filter(|(cell, _)| canvas.intersects(*cell))
-        .take(MOST_CELLS)
-    {
-        mesh.add_colored_rect(
-            egui::Rect::from_center_size(cell.center(), (cell.size() * 0.9).max(vec2(1.5, 1.5))),
-            colour,
-        );
-    }
-    ui.painter_at(canvas).add(mesh);
+    let cell = pointer.cell_on_grid().or(inspector.pointer.filter(|_| is_touch));
+    inspector.pointer = cell.filter(|_| editor.tool == Tool::Inspect);
 
-    if let Some((object, [x, y])) = pointed.zip(desk.sight.pointer) {
-        let anchor = if is_touch {
-            PopupAnchor::Position(points_of(desk, x, y).center())
-        } else {
-            PopupAnchor::Pointer
-        };
-        Tooltip::always_open(ui.ctx().clone(), ui.layer_id(), "inspected".into(), anchor).gap(16.0).show(
-            |ui| {
-                ui.add(egui::Label::new(object.species.describe()).extend());
-                if !is_touch {
-                    ui.add(egui::Label::new(muted("Click to follow").size(11.0)).extend());
-                }
-            },
-        );
-    }
+    let pointed = inspector.under_pointer(&painter.simulation, painter.camera.pick_radius());
+    let coloured = if inspector.overlay { inspector.objects(&painter.simulation) } else { &[] };
+    painter.paint(ui, coloured.iter().chain(pointed));
+
+    let Some((object, [x, y])) = pointed.zip(inspector.pointer) else { return };
+    let anchor = if is_touch {
+        PopupAnchor::Position(cell_rect(&painter.camera, x, y).center())
+    } else {
+        PopupAnchor::Pointer
+    };
+    Tooltip::always_open(ui.ctx().clone(), ui.layer_id(), "inspected".into(), anchor).gap(16.0).show(|ui| {
+        ui.add(Label::new(object.species.describe()).extend());
+        if !is_touch {
+            ui.add(Label::new(muted("Click to follow").size(11.0)).extend());
+        }
+    });
 }

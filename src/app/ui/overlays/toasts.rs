@@ -1,97 +1,82 @@
-//! Notices, and the progress of long work, at the foot of the canvas.
+//! Notices, and the progress of long tasks, at the foot of the canvas.
 
 use std::time::Duration;
 
+use bevy::prelude::{InMut, MessageWriter, Res, ResMut};
 use bevy_egui::egui::{
-    Align2, Area, Context, Frame, Label, Margin, Order, ProgressBar, Rect, RichText, Sense, Ui, vec2,
+    Align2, Area, Frame, Label, Margin, Order, ProgressBar, Rect, RichText, Sense, Ui, vec2,
 };
 use egui_phosphor::regular as icon;
 
-use super::{Desk, style, widgets};
-use crate::app::action::Action;
-use crate::app::notices::Severity;
+use crate::app::action::ValueAction;
+use crate::app::notices::{Notice, Notices, Severity};
+use crate::app::tasks::Tasks;
+use crate::app::ui::state::Panels;
+use crate::app::ui::style::colours;
+use crate::app::ui::widgets::ResponseExt;
 
-/// Work that is over sooner is not worth a toast.
-const LONG: Duration = Duration::from_millis(250);
+/// A task that is over sooner is not worth a toast.
+const MIN_TASK_AGE: Duration = Duration::from_millis(250);
 
-const SAVING: &str = "Saving";
-const EXPORTING: &str = "Exporting";
-
-pub fn show(ctx: &Context, canvas: Rect, desk: &mut Desk) {
-    let loading = desk.loader.running().map(|running| (running.label, running.began, running.fraction()));
-    let saving =
-        desk.files.saves.iter().map(|saving| (SAVING, saving.began, saving.job.progress().fraction()));
-    let exporting = desk
-        .exporter
-        .running
-        .iter()
-        .map(|running| (EXPORTING, running.began, running.job.progress().fraction()));
-    let going = desk
-        .playback
-        .journey
-        .zip(desk.grid.runner().seek_progress())
-        .map(|(began, done)| ("On the way", began, done));
-    let editing = desk.editor.working().map(|(began, done)| ("Editing", began, done));
-    let analysing = desk
-        .analyst
-        .look
-        .iter()
-        .filter(|look| look.is_asked)
-        .map(|look| ("Analysing", look.began, look.job.progress().fraction()));
-    let work: Vec<_> = saving
-        .chain(exporting)
-        .chain(loading)
-        .chain(going)
-        .chain(editing)
-        .chain(analysing)
-        .filter(|(_, began, _)| began.elapsed() > LONG)
-        .collect();
-    if work.is_empty() && desk.notices.shown.is_empty() {
+pub fn show(
+    InMut(ui): InMut<Ui>,
+    panels: Res<Panels>,
+    tasks: Res<Tasks>,
+    mut notices: ResMut<Notices>,
+    mut actions: MessageWriter<ValueAction>,
+) {
+    let tasks = Vec::from_iter(tasks.listed().into_iter().filter(|task| task.age > MIN_TASK_AGE));
+    if tasks.is_empty() && notices.shown.is_empty() {
         return;
     }
-    let width = (canvas.width() - 56.0).clamp(120.0, 440.0);
-    let area = Area::new("toasts".into()).order(Order::Tooltip).pivot(Align2::CENTER_BOTTOM);
-    let foot = match ctx.memory(|memory| memory.top_modal_layer()) {
+    let width = (panels.canvas.width() - 56.0).clamp(120.0, 440.0);
+    let foot = if ui.memory(|memory| memory.top_modal_layer().is_some()) {
         // Clear of the dialog's buttons.
-        Some(_) => ctx.content_rect().center_bottom() - vec2(0.0, 8.0),
-        None => canvas.center_bottom() - vec2(0.0, if desk.state.offers_tour { 72.0 } else { 20.0 }),
+        ui.ctx().content_rect().center_bottom() - vec2(0.0, 8.0)
+    } else {
+        panels.canvas.center_bottom() - vec2(0.0, if panels.offers_tour { 72.0 } else { 20.0 })
     };
-    area.fixed_pos(foot).show(ctx, |ui| {
+    let area = Area::new("toasts".into()).order(Order::Tooltip).pivot(Align2::CENTER_BOTTOM);
+    area.fixed_pos(foot).show(ui.ctx(), |ui| {
         ui.spacing_mut().item_spacing.y = 8.0;
-        desk.notices.shown.retain(|notice| {
-            let (sign, colour) = match notice.severity {
-                Severity::Info => (icon::CHECK_CIRCLE, style::colours().accent),
-                Severity::Warning => (icon::WARNING, style::colours().warning),
-                Severity::Error => (icon::WARNING_CIRCLE, style::colours().error),
-            };
-            let toast = toast(ui, width, |ui| {
-                ui.spacing_mut().interact_size.y = 0.0;
-                ui.label(RichText::new(sign).size(16.0).color(colour));
-                ui.add(Label::new(&notice.text).wrap());
-            });
-            !widgets::tip(
-                ui.interact(toast, ui.id().with(&notice.text), Sense::CLICK),
-                "Click to dismiss",
-                &[],
-            )
-            .clicked()
-        });
-        for (label, _, fraction) in work {
-            toast(ui, width, |ui| {
-                ui.horizontal(|ui| {
-                    ui.label(format!("{label}…"));
-                    let bar = ProgressBar::new(fraction).desired_height(6.0).fill(style::colours().accent);
-                    ui.add(bar.desired_width((ui.available_width() - 76.0).max(8.0)));
-                    let cancel = match label {
-                        SAVING => Action::CancelSave,
-                        EXPORTING => Action::CancelExport,
-                        _ => Action::Cancel,
-                    };
-                    desk.wire(ui.button(cancel.info().label), cancel);
-                });
-            });
+        notices.shown.retain(|notice| !show_notice(ui, width, notice));
+        for task in tasks {
+            let cancelled = ui.push_id(task.id, |ui| show_task(ui, width, task.label, task.fraction));
+            if cancelled.inner {
+                actions.write(ValueAction::CancelTask(task.id));
+            }
         }
     });
+}
+
+/// Returns whether the notice was dismissed.
+fn show_notice(ui: &mut Ui, width: f32, notice: &Notice) -> bool {
+    let sign = match notice.severity {
+        Severity::Info => RichText::new(icon::CHECK_CIRCLE).color(colours().accent),
+        Severity::Warning => RichText::new(icon::WARNING).color(colours().warning),
+        Severity::Error => RichText::new(icon::WARNING_CIRCLE).color(colours().error),
+    };
+    let rect = toast(ui, width, |ui| {
+        ui.spacing_mut().interact_size.y = 0.0;
+        ui.label(sign.size(16.0));
+        ui.add(Label::new(&notice.text).wrap());
+    });
+    ui.interact(rect, ui.id().with(&notice.text), Sense::CLICK).tooltip("Click to dismiss").clicked()
+}
+
+/// Returns whether Cancel was clicked.
+fn show_task(ui: &mut Ui, width: f32, label: &str, fraction: f32) -> bool {
+    let mut is_cancelled = false;
+    toast(ui, width, |ui| {
+        ui.horizontal(|ui| {
+            ui.label(format!("{label}…"));
+            let bar = ProgressBar::new(fraction).desired_height(6.0).fill(colours().accent);
+            ui.add(bar.desired_width((ui.available_width() - 76.0).max(8.0)));
+            let button = ui.button("Cancel").named(&format!("Cancel: {label}"));
+            is_cancelled = button.tooltip("Stop this, and nothing else").clicked();
+        });
+    });
+    is_cancelled
 }
 
 fn toast(ui: &mut Ui, width: f32, content: impl FnOnce(&mut Ui)) -> Rect {

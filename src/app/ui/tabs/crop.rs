@@ -1,112 +1,132 @@
 //! Cropping the picture, by dragging on it or by typing.
 
-use bevy_egui::egui::{
-    Button, Color32, CursorIcon, Pos2, Rect, Sense, Stroke, StrokeKind, Ui, Vec2, emath::RectTransform, vec2,
-};
+use bevy_egui::egui::emath::RectTransform;
+use bevy_egui::egui::{Color32, CursorIcon, Pos2, Rect, Sense, Stroke, StrokeKind, Ui, Vec2, pos2, vec2};
 
-use super::widgets::{self, muted};
-use super::{Desk, style};
 use crate::app::action::{Action, ValueAction};
+use crate::app::ui::sender::Sender;
+use crate::app::ui::style::colours;
+use crate::app::ui::widgets::{Field, ResponseExt};
 use crate::life::Size;
 use crate::seed::Crop;
 
 /// How near, in points, a corner is taken hold of. A drag that spans less is a slip.
-const GRIP: f32 = 8.0;
+const GRAB_DISTANCE: f32 = 8.0;
 
 /// What a drag is doing, in the picture's pixels.
 #[derive(Clone, Copy)]
 enum Drag {
-    /// Spanning a rectangle from this corner.
-    From(Pos2),
-    /// Moving one of this size, whose top-left corner lies so far from the pointer.
-    Moving(Vec2, Vec2),
+    Resizing {
+        fixed_corner: Pos2,
+    },
+    Moving {
+        size: Vec2,
+        /// From the pointer to the top-left corner.
+        offset: Vec2,
+    },
 }
 
-fn extent(size: Size) -> Vec2 {
+fn to_vec2(size: Size) -> Vec2 {
     vec2(size.width() as f32, size.height() as f32)
 }
 
-/// The crop as text, and a way to drop it.
-pub fn aside(ui: &mut Ui, desk: &mut Desk) {
-    let (crop, picture) = (desk.picture.crop, desk.picture.chosen.picture.size());
+fn corners(rect: Rect) -> [Pos2; 4] {
+    [rect.left_top(), rect.right_top(), rect.right_bottom(), rect.left_bottom()]
+}
+
+/// The crop as text, and a button to drop it.
+pub fn show_field(ui: &mut Ui, crop: Option<Crop>, picture: Size, sender: &mut Sender) {
     if crop.is_some() {
-        let button = Button::new(muted(Action::Uncrop.info().icon)).frame_when_inactive(false);
-        desk.wire(ui.add(button), Action::Uncrop);
+        sender.heading_button(ui, Action::Uncrop, Action::Uncrop.info().icon);
     }
-    let (shown, tooltip) =
-        (crop.map(|crop| crop.to_string()).unwrap_or_default(), "The part that is used, as WxH+X+Y");
-    match widgets::field(ui, "crop", shown, 156.0, tooltip, |edit| edit.hint_text("Drag below to crop")) {
-        Some(text) if text.trim().is_empty() => desk.send(Action::Uncrop),
-        typed => desk.submit(
-            "Crop",
-            typed.map(|text| text.parse::<Crop>()?.check_inside(picture).map(ValueAction::Crop)),
-        ),
+    let text = crop.map(|crop| crop.to_string()).unwrap_or_default();
+    let field =
+        Field::new("Crop", text, 156.0, "The part that is used, as WxH+X+Y").hint("Drag below to crop");
+    let Some(text) = field.show(ui) else { return };
+    if text.trim().is_empty() {
+        sender.send(Action::Uncrop);
+    } else {
+        let crop = text.parse::<Crop>().and_then(|crop| crop.check_inside(picture));
+        sender.send_typed("Crop", Some(crop.map(ValueAction::Crop)));
     }
 }
 
 /// Shows the crop over the picture at `place`. A drag makes one, moves it, or takes it by a corner.
-pub fn handles(ui: &mut Ui, desk: &mut Desk, place: Rect) {
-    let whole = Rect::from_min_size(Pos2::ZERO, extent(desk.picture.chosen.picture.size()));
-    let (to_screen, to_picture) =
-        (RectTransform::from_to(whole, place), RectTransform::from_to(place, whole));
-    let crop = desk
-        .picture
-        .crop
-        .map(|crop| Rect::from_min_size(Pos2::new(crop.left as f32, crop.top as f32), extent(crop.size)));
-    let corners = |rect: Rect| [rect.left_top(), rect.right_top(), rect.right_bottom(), rect.left_bottom()];
-    let grab = |at: Pos2| {
-        let corner = crop.map(corners).and_then(|all| {
-            Some(all[(all.iter().position(|&corner| (to_screen * corner).distance(at) < GRIP)? + 2) % 4])
-        });
-        let at = whole.clamp(to_picture * at);
-        match crop.filter(|crop| crop.contains(at) && *crop != whole) {
-            Some(crop) if corner.is_none() => Drag::Moving(crop.size(), crop.min - at),
-            _ => Drag::From(corner.unwrap_or(at)),
+pub fn show_handles(ui: &mut Ui, place: Rect, crop: Option<Crop>, picture: Size, sender: &mut Sender) {
+    let whole = Rect::from_min_size(Pos2::ZERO, to_vec2(picture));
+    let to_screen = RectTransform::from_to(whole, place);
+    let to_picture = to_screen.inverse();
+    let cropped =
+        crop.map(|crop| Rect::from_min_size(pos2(crop.left as f32, crop.top as f32), to_vec2(crop.size)));
+    let drag_from = |pointer: Pos2| {
+        let at = whole.clamp(to_picture * pointer);
+        let Some(cropped) = cropped else { return Drag::Resizing { fixed_corner: at } };
+        let corners = corners(cropped);
+        match corners.iter().position(|&corner| (to_screen * corner).distance(pointer) < GRAB_DISTANCE) {
+            Some(grabbed) => Drag::Resizing { fixed_corner: corners[(grabbed + 2) % 4] },
+            None if cropped.contains(at) && cropped != whole => {
+                Drag::Moving { size: cropped.size(), offset: cropped.min - at }
+            }
+            None => Drag::Resizing { fixed_corner: at },
         }
     };
 
     let id = ui.id().with("crop");
-    let response = ui.interact(place.expand(GRIP / 2.0), id, Sense::DRAG);
-    if let Some(origin) = ui.input(|input| input.pointer.press_origin()).filter(|_| response.drag_started()) {
-        ui.data_mut(|data| data.insert_temp(id, grab(origin)));
+    let response = ui.interact(place.expand(GRAB_DISTANCE / 2.0), id, Sense::DRAG);
+    if response.drag_started()
+        && let Some(origin) = ui.input(|input| input.pointer.press_origin())
+    {
+        ui.data_mut(|data| data.insert_temp(id, drag_from(origin)));
     }
     let drag =
         ui.data(|data| data.get_temp::<Drag>(id)).filter(|_| response.dragged() || response.drag_stopped());
-    if let Some((drag, at)) = drag.zip(response.interact_pointer_pos()) {
-        let wanted = match drag {
-            Drag::From(corner) => Rect::from_two_pos(corner, whole.clamp(to_picture * at)),
-            Drag::Moving(size, offset) => {
-                Rect::from_min_size((to_picture * at + offset).clamp(Pos2::ZERO, whole.max - size), size)
+    if let Some((drag, pointer)) = drag.zip(response.interact_pointer_pos()) {
+        let wanted = drag.crop_at(to_picture * pointer, whole);
+        let side_on_screen = (to_vec2(wanted.size) * to_screen.scale()).min_elem();
+        let is_slip = matches!(drag, Drag::Resizing { .. })
+            && side_on_screen < GRAB_DISTANCE.min(place.size().min_elem() / 2.0);
+        if !is_slip && Some(wanted) != crop {
+            sender.send_value(ValueAction::Crop(wanted));
+        }
+    }
+    match drag.or(response.hover_pos().map(drag_from)) {
+        Some(Drag::Moving { .. }) => ui.ctx().set_cursor_icon(CursorIcon::Move),
+        Some(Drag::Resizing { .. }) => ui.ctx().set_cursor_icon(CursorIcon::Crosshair),
+        None => {}
+    }
+    response.named("Drag to crop").tooltip("Drag to crop. A face needs it");
+    if let Some(cropped) = cropped {
+        paint_crop(ui, place, to_screen.transform_rect(cropped));
+    }
+}
+
+impl Drag {
+    fn crop_at(self, pointer: Pos2, whole: Rect) -> Crop {
+        let rect = match self {
+            Self::Resizing { fixed_corner } => Rect::from_two_pos(fixed_corner, whole.clamp(pointer)),
+            Self::Moving { size, offset } => {
+                Rect::from_min_size((pointer + offset).clamp(Pos2::ZERO, whole.max - size), size)
             }
         };
-        let (min, size) = (wanted.min.round(), wanted.size().round().min(whole.max - wanted.min.round()));
-        let wanted =
-            Crop { left: min.x as u32, top: min.y as u32, size: Size::clamped(size.x as u32, size.y as u32) };
-        let is_meant = matches!(drag, Drag::Moving(..))
-            || (size * to_screen.scale()).min_elem() >= GRIP.min(place.size().min_elem() / 2.0);
-        desk.change((is_meant && Some(wanted) != desk.picture.crop).then_some(ValueAction::Crop(wanted)));
+        let min = rect.min.round();
+        let size = rect.size().round().min(whole.max - min);
+        Crop { left: min.x as u32, top: min.y as u32, size: Size::clamped(size.x as u32, size.y as u32) }
     }
-    if let Some(drag) = drag.or(response.hover_pos().map(grab)) {
-        ui.ctx().set_cursor_icon(if matches!(drag, Drag::Moving(..)) {
-            CursorIcon::Move
-        } else {
-            CursorIcon::Crosshair
-        });
-    }
-    widgets::tip(response, "Drag to crop. A face needs it", &[]);
+}
 
-    let Some(crop) = crop.map(|crop| to_screen.transform_rect(crop)) else { return };
-    let between = Rect::from_x_y_ranges(place.x_range(), crop.y_range());
+/// Dims what is cut off, and marks the corners.
+fn paint_crop(ui: &Ui, picture: Rect, crop: Rect) {
+    let beside = Rect::from_x_y_ranges(picture.x_range(), crop.y_range());
     for outside in [
-        place.with_max_y(crop.top()),
-        place.with_min_y(crop.bottom()),
-        between.with_max_x(crop.left()),
-        between.with_min_x(crop.right()),
+        picture.with_max_y(crop.top()),
+        picture.with_min_y(crop.bottom()),
+        beside.with_max_x(crop.left()),
+        beside.with_min_x(crop.right()),
     ] {
         ui.painter().rect_filled(outside, 0, Color32::from_black_alpha(160));
     }
-    ui.painter().rect_stroke(crop, 0, Stroke::new(1.0, style::colours().accent), StrokeKind::Middle);
-    corners(crop)
-        .into_iter()
-        .for_each(|corner| _ = ui.painter().circle_filled(corner, 3.5, style::colours().accent));
+    ui.painter().rect_stroke(crop, 0, Stroke::new(1.0, colours().accent), StrokeKind::Middle);
+    for corner in corners(crop) {
+        ui.painter().circle_filled(corner, 3.5, colours().accent);
+    }
 }

@@ -2,254 +2,290 @@
 
 use std::sync::Arc;
 
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::{InMut, Res, ResMut, Resource};
 use bevy_egui::egui::{
-    Align2, Button, Color32, ColorImage, Context, Image, Rect, RichText, Sense, TextureHandle,
-    TextureOptions, Ui, Vec2, pos2, vec2,
+    Align2, Button, ColorImage, Context, Rect, Response, RichText, Sense, TextureHandle, TextureOptions, Ui,
+    Vec2, vec2,
 };
 use egui_phosphor::regular as icon;
 use image::RgbaImage;
 
-use super::style::{self, ROUNDING, colours};
-use super::widgets::{self, muted};
-use super::{Desk, Tab, bars, crop};
+use super::crop;
 use crate::app::action::{Action, ValueAction};
-use crate::app::picture::SourceImage;
-use crate::app::preview::{PREVIEW_GENERATIONS, RenderedPreview, thumbnail};
+use crate::app::appearance::Appearance;
+use crate::app::gliders::Gliders;
+use crate::app::picture::{PictureSeed, SourceImage};
+use crate::app::preview::{PREVIEW_GENERATIONS, PicturePreview, RenderedPreview, thumbnail};
+use crate::app::ui::sender::Sender;
+use crate::app::ui::state::{Panels, Tab};
+use crate::app::ui::style::{self, ROUNDING, colours};
+use crate::app::ui::widgets::{self, Choice, Dropdown, Field, ResponseExt, ToggleColours, choice};
 use crate::life::Size;
-use crate::seed::{Fit, Method, SAMPLE_PICTURES};
+use crate::seed::{Fit, Method, SAMPLE_PICTURES, SamplePicture};
 
-const FITS: [(Option<Fit>, &str, &str); 4] = [
-    (None, "Own size", "The grid takes the picture's size: at most 500 × 500, or 1008 × 1008 for a mosaic"),
-    (Some(Fit::Contain), "Contain", "All of the picture on this grid, with dead margins"),
-    (Some(Fit::Cover), "Cover", "Fill this grid, and cut off what is over"),
-    (Some(Fit::Stretch), "Stretch", "Fill this grid, out of proportion"),
+const FITS: [Choice<Option<Fit>>; 4] = [
+    choice(
+        None,
+        "Own size",
+        "The grid takes the picture's size: at most 500 × 500, or 1008 × 1008 for a mosaic",
+    ),
+    choice(Some(Fit::Contain), "Contain", "All of the picture on this grid, with dead margins"),
+    choice(Some(Fit::Cover), "Cover", "Fill this grid, and cut off what is over"),
+    choice(Some(Fit::Stretch), "Stretch", "Fill this grid, out of proportion"),
 ];
 
-const METHODS: [(Method, &str, &str); 6] = [
-    (
+const METHODS: [Choice<Method>; 6] = [
+    choice(
         Method::Threshold,
         "Threshold",
         "Alive where it is light. Solid areas die at once, and their outlines grow",
     ),
-    (Method::Auto, "Auto", "A threshold that is chosen to suit the picture"),
-    (Method::Dither, "Dither", "Evenly spread cells: the sharpest start, which dissolves fast"),
-    (Method::Grain, "Grain", "Random cells, denser where it is light: the picture lasts longest"),
-    (Method::Edges, "Edges", "The picture's outlines"),
-    (Method::Mosaic, "Mosaic", "Still lifes: the picture stands until you draw on it or send gliders in"),
+    choice(Method::Auto, "Auto", "A threshold that is chosen to suit the picture"),
+    choice(Method::Dither, "Dither", "Evenly spread cells: the sharpest start, which dissolves fast"),
+    choice(Method::Grain, "Grain", "Random cells, denser where it is light: the picture lasts longest"),
+    choice(Method::Edges, "Edges", "The picture's outlines"),
+    choice(
+        Method::Mosaic,
+        "Mosaic",
+        "Still lifes: the picture stands until you draw on it or send gliders in",
+    ),
 ];
 
+const GLIDER_COUNTS: [Choice<u32>; 5] = {
+    const TOOLTIP: &str = "So many are sent at a time";
+    [
+        choice(1, "1 glider", TOOLTIP),
+        choice(3, "3 gliders", TOOLTIP),
+        choice(10, "10 gliders", TOOLTIP),
+        choice(30, "30 gliders", TOOLTIP),
+        choice(100, "100 gliders", TOOLTIP),
+    ]
+};
+
 /// The pictures that have been handed to egui.
-#[derive(Default)]
-pub struct Textures {
-    of: Option<Arc<RenderedPreview>>,
-    picture: Option<TextureHandle>,
-    frames: Vec<TextureHandle>,
+#[derive(Resource, Default)]
+pub struct PictureTextures {
+    /// What `source` and `generations` were made from.
+    preview: Option<Arc<RenderedPreview>>,
+    source: Option<TextureHandle>,
+    generations: Vec<TextureHandle>,
     samples: Vec<TextureHandle>,
 }
 
-impl Textures {
-    fn follow(&mut self, ctx: &Context, preview: &Arc<RenderedPreview>) {
-        let last = self.of.replace(preview.clone());
+impl PictureTextures {
+    fn update(&mut self, ctx: &Context, preview: &PicturePreview) {
+        let Some(preview) = &preview.preview else { return };
+        let last = self.preview.replace(preview.clone());
         if last.as_ref().is_none_or(|last| !Arc::ptr_eq(&last.thumbnail, &preview.thumbnail)) {
-            self.picture = Some(texture(ctx, &preview.thumbnail));
+            self.source = Some(load_texture(ctx, &preview.thumbnail));
         }
         if last.is_none_or(|last| !Arc::ptr_eq(&last, preview)) {
-            let images = preview.frames.iter().map(|rush| ColorImage::from_rgb(rush.size, &rush.pixels));
-            self.frames =
-                images.map(|image| ctx.load_texture("preview", image, TextureOptions::LINEAR)).collect();
+            let load =
+                |frame| ctx.load_texture("preview", widgets::frame_image(frame), TextureOptions::LINEAR);
+            self.generations = preview.frames.iter().map(load).collect();
         }
+    }
+
+    fn samples(&mut self, ctx: &Context) -> &[TextureHandle] {
+        if self.samples.is_empty() {
+            let load = |sample| {
+                load_texture(ctx, &thumbnail(&SourceImage::sample(sample).picture, Size::clamped(88, 88)))
+            };
+            self.samples = SAMPLE_PICTURES.iter().map(load).collect();
+        }
+        &self.samples
     }
 }
 
-fn texture(ctx: &Context, pixels: &RgbaImage) -> TextureHandle {
+fn load_texture(ctx: &Context, pixels: &RgbaImage) -> TextureHandle {
     let image =
         ColorImage::from_rgba_unmultiplied([pixels.width() as usize, pixels.height() as usize], pixels);
     ctx.load_texture("picture", image, TextureOptions::LINEAR)
 }
 
-/// Paints a texture as large as fits into `frame`, and returns where.
-pub fn paint(ui: &Ui, texture: &TextureHandle, frame: Rect) -> Rect {
-    let size = texture.size_vec2() * (frame.size() / texture.size_vec2()).min_elem();
-    let rounding = if (frame.size() - size).max_elem() < 6.0 { ROUNDING } else { 0 };
-    let place = Rect::from_center_size(frame.center(), size);
-    Image::new(texture).corner_radius(rounding).paint_at(ui, place);
-    place
+/// The controls that both tabs have.
+#[derive(SystemParam)]
+pub struct PictureControls<'w> {
+    picture: Res<'w, PictureSeed>,
+    appearance: Res<'w, Appearance>,
+    preview: Res<'w, PicturePreview>,
+    textures: ResMut<'w, PictureTextures>,
+    sender: Sender<'w>,
 }
 
 /// The section in the World tab.
-pub fn show_short(ui: &mut Ui, desk: &mut Desk) {
-    let method = |ui: &mut Ui, desk: &mut Desk| {
-        let chosen =
-            widgets::picker(ui, desk.picture.method, &METHODS, "How the picture becomes cells", true);
-        desk.change(chosen.map(ValueAction::Method));
-    };
-    widgets::section(ui, desk, "Seed from a picture", method, |ui, desk| {
-        previews(ui, desk, true);
-        level(ui, desk);
-        buttons(ui, desk);
-    });
-}
-
-/// The Picture tab.
-pub fn show(ui: &mut Ui, desk: &mut Desk) {
-    widgets::section(ui, desk, "Picture", crop::aside, |ui, desk| {
-        let (frame, _) = ui.allocate_exact_size(vec2(ui.available_width(), 164.0), Sense::hover());
-        ui.painter().rect_filled(frame, ROUNDING, colours().well);
-        if let Some(place) =
-            desk.state.previews.picture.as_ref().map(|picture| paint(ui, picture, frame.shrink(4.0)))
-        {
-            crop::handles(ui, desk, place);
+pub fn show_summary(InMut(ui): InMut<Ui>, mut controls: PictureControls, mut panels: ResMut<Panels>) {
+    widgets::section(ui, |ui| {
+        let methods = Dropdown::new("Method", "How the picture becomes cells", &METHODS).subtle();
+        let method = widgets::heading_with(ui, "Seed from a picture", |ui| {
+            methods.show(ui, controls.settings().method)
+        });
+        controls.sender.send_value(method.map(ValueAction::Method));
+        if controls.previews(ui, true) {
+            panels.tab = Tab::Picture;
         }
-        words(ui, desk);
-    });
-    let fit = |ui: &mut Ui, desk: &mut Desk| {
-        let chosen = widgets::picker(ui, desk.picture.fit, &FITS, "How the picture meets the grid", true);
-        desk.change(chosen.map(ValueAction::Fit));
-    };
-    widgets::section(ui, desk, "Cells", fit, |ui, desk| {
-        let chosen = widgets::choices(ui, desk.picture.method, METHODS);
-        desk.change(chosen.map(ValueAction::Method));
-        previews(ui, desk, false);
-        level(ui, desk);
-        bars::switch(ui, desk, Action::PictureColours);
-        buttons(ui, desk);
-        gliders(ui, desk);
+        controls.level_slider(ui);
+        controls.buttons(ui);
     });
 }
 
-fn words(ui: &mut Ui, desk: &mut Desk) {
-    let SourceImage { name, is_text, .. } = &desk.picture.chosen;
-    let (shown, tooltip) =
-        (if *is_text { name.clone() } else { String::new() }, "Start from a picture of some words");
-    let typed = widgets::field(ui, "words", shown, ui.available_width(), tooltip, |edit| {
-        edit.prefix(muted(format!("{}  ", icon::TEXT_T))).hint_text("Or type some words")
+/// The Picture tab's first section: the picture itself, to crop.
+pub fn show_source(InMut(ui): InMut<Ui>, mut controls: PictureControls) {
+    controls.textures.update(ui.ctx(), &controls.preview);
+    let settings = controls.settings();
+    let crop = settings.crop;
+    let size = settings.chosen.picture.size();
+    let words = if settings.chosen.is_text { settings.chosen.name.clone() } else { String::new() };
+    let sender = &mut controls.sender;
+    widgets::section(ui, |ui| {
+        widgets::heading_with(ui, "Picture", |ui| crop::show_field(ui, crop, size, sender));
+        let (frame, _) = ui.allocate_exact_size(vec2(ui.available_width(), 164.0), Sense::hover());
+        ui.painter().rect_filled(frame, ROUNDING, colours().inset);
+        if let Some(texture) = &controls.textures.source {
+            let place = widgets::paint_fitted(ui, texture, frame.shrink(4.0));
+            crop::show_handles(ui, place, crop, size, sender);
+        }
+        let field = Field::new("Words", words, ui.available_width(), "Start from a picture of some words");
+        let typed = field.prefix(format!("{}  ", icon::TEXT_T)).hint("Or type some words").show(ui);
+        sender.send_value(typed.filter(|words| !words.trim().is_empty()).map(ValueAction::Text));
     });
-    desk.change(typed.filter(|words| !words.trim().is_empty()).map(ValueAction::Text));
 }
 
-/// The generations, and before them the picture if it is not shown already.
-fn previews(ui: &mut Ui, desk: &mut Desk, with_picture: bool) {
-    if let Some(preview) = &desk.previewer.preview {
-        desk.state.previews.follow(ui.ctx(), preview);
+/// The Picture tab's second section: how the picture becomes cells.
+pub fn show_conversion(InMut(ui): InMut<Ui>, mut controls: PictureControls, gliders: Res<Gliders>) {
+    widgets::section(ui, |ui| {
+        let title = "Cells";
+        let fits = Dropdown::new("Fit to the grid", "How the picture meets the grid", &FITS).subtle();
+        let fit = widgets::heading_with(ui, title, |ui| fits.show(ui, controls.settings().fit));
+        controls.sender.send_value(fit.map(ValueAction::Fit));
+        let method = widgets::segmented(ui, controls.settings().method, METHODS);
+        controls.sender.send_value(method.map(ValueAction::Method));
+        controls.previews(ui, false);
+        controls.level_slider(ui);
+        controls.sender.switch(ui, Action::PictureColours, controls.appearance.picture_colours);
+        controls.buttons(ui);
+        glider_controls(ui, gliders.count, &mut controls.sender);
+    });
+}
+
+impl PictureControls<'_> {
+    fn settings(&self) -> &PictureSeed {
+        &self.picture
     }
-    let (SourceImage { name, credit, picture, .. }, textures) = (&desk.picture.chosen, &desk.state.previews);
-    let size = format!("{} × {} pixels", picture.size().width(), picture.size().height());
-    let about = format!("{name}\n{}\nClick to crop it, and for more", credit.unwrap_or(&size));
-    let first = with_picture.then(|| (textures.picture.clone(), "Picture".to_owned(), about));
-    let later = (0..).zip(PREVIEW_GENERATIONS).map(|(index, generation)| {
-        (
-            textures.frames.get(index).cloned(),
-            format!("Generation {generation}"),
-            "What Seed would give".to_owned(),
-        )
-    });
-    let all = Vec::from_iter(first.into_iter().chain(later));
-    let width = ((ui.available_width() + 8.0) / all.len() as f32 - 8.0).floor();
-    ui.horizontal(|ui| {
-        for (texture, caption, tooltip) in all {
-            let (rect, response) =
-                widgets::control(ui, vec2(width, width.min(104.0) + 20.0), Sense::CLICK, &caption);
-            let frame = rect.with_max_y(rect.bottom() - 20.0);
-            ui.painter().rect_filled(frame, ROUNDING, colours().well);
-            texture.inspect(|texture| _ = paint(ui, texture, frame));
-            let under = frame.center_bottom() + vec2(0.0, 4.0);
-            ui.painter().text(under, Align2::CENTER_TOP, caption, style::text(11.0), colours().muted);
-            if widgets::tip(response, &tooltip, &[]).clicked() {
-                desk.state.tab = Tab::Picture;
+
+    /// The first generations, and before them the picture if wanted. Returns whether any was clicked.
+    fn previews(&mut self, ui: &mut Ui, with_source: bool) -> bool {
+        self.textures.update(ui.ctx(), &self.preview);
+        let count = PREVIEW_GENERATIONS.len() + usize::from(with_source);
+        let width = ((ui.available_width() + 8.0) / count as f32 - 8.0).floor();
+        let mut is_clicked = false;
+        ui.horizontal(|ui| {
+            if with_source {
+                let SourceImage { name, credit, picture, .. } = &self.settings().chosen;
+                let size = format!("{} × {} pixels", picture.size().width(), picture.size().height());
+                let tooltip = format!("{name}\n{}\nClick to crop it, and for more", credit.unwrap_or(&size));
+                let tile = preview_tile(ui, self.textures.source.as_ref(), "Picture", width);
+                is_clicked |= tile.named("Source picture").tooltip(&tooltip).clicked();
+            }
+            for (index, generation) in PREVIEW_GENERATIONS.into_iter().enumerate() {
+                let caption = format!("Generation {generation}");
+                let tile = preview_tile(ui, self.textures.generations.get(index), &caption, width);
+                is_clicked |= tile.tooltip("What Seed would give").clicked();
+            }
+        });
+        is_clicked
+    }
+
+    fn level_slider(&mut self, ui: &mut Ui) {
+        let method = self.settings().method;
+        let level = match &self.preview.preview {
+            Some(preview) if method == Method::Auto => preview.auto_level,
+            _ => self.settings().level,
+        };
+        let (label, tooltip) = match method {
+            Method::Threshold | Method::Auto => {
+                ("Threshold", "The grey, from 0 to 255, at which cells begin to live")
+            }
+            Method::Edges => ("Threshold", "How sharp an edge must be"),
+            _ => ("Middle grey", "The grey that comes out half-way. Lower is lighter"),
+        };
+        let slider = widgets::labelled_slider(ui, label, level.to_string(), level.into(), 0..=255);
+        slider.response.tooltip(tooltip);
+        self.sender.send_value(slider.inner.map(|level| ValueAction::Threshold(level as u8)));
+    }
+
+    fn buttons(&mut self, ui: &mut Ui) {
+        let height = widgets::control_height(ui);
+        let room = ui.available_width() - 16.0;
+        ui.horizontal(|ui| {
+            let choose = Button::new((RichText::new(icon::IMAGE).size(15.0), "Choose…")).gap(6.0);
+            let opener = ui.add_sized(vec2((room * 0.4).round(), height), choose).named("Choose…");
+            let opener = opener.tooltip("Choose a picture, or drop one on the window");
+            widgets::menu(&opener, 288.0, |ui| self.source_menu(ui));
+
+            let is_inverted = self.settings().inverts(self.settings().chosen.is_text);
+            let invert = Button::new(Action::Invert.info().label).selected(is_inverted);
+            self.sender
+                .send_on_click(ui.add_sized(vec2((room * 0.3).round(), height), invert), Action::Invert);
+            let seed = widgets::primary_button(ui, Action::SeedPicture.info().label, ui.available_width());
+            self.sender.send_on_click(seed, Action::SeedPicture);
+        });
+    }
+
+    fn source_menu(&mut self, ui: &mut Ui) {
+        for action in [Action::ChoosePicture, Action::Paste, Action::OpenTyped] {
+            if action.is_available() {
+                self.sender.menu_item(ui, action, false);
             }
         }
-    });
-}
-
-fn level(ui: &mut Ui, desk: &mut Desk) {
-    let found = desk.previewer.preview.as_ref().map(|preview| preview.auto_level);
-    let level = found.filter(|_| desk.picture.method == Method::Auto).unwrap_or(desk.picture.level);
-    let (label, tooltip) = match desk.picture.method {
-        Method::Threshold | Method::Auto => {
-            ("Threshold", "The grey, from 0 to 255, at which cells begin to live")
-        }
-        Method::Edges => ("Threshold", "How sharp an edge must be"),
-        _ => ("Middle grey", "The grey that comes out half-way. Lower is lighter"),
-    };
-    let moved = widgets::slider(ui, (label, level.to_string()), level.into(), 0..=255, (tooltip, &[]));
-    desk.change(moved.map(|level| ValueAction::Threshold(level as u8)));
-}
-
-fn buttons(ui: &mut Ui, desk: &mut Desk) {
-    let (height, rest) = (widgets::height(ui), ui.available_width() - 16.0);
-    ui.horizontal(|ui| {
-        let choose = Button::new((RichText::new(icon::IMAGE).size(15.0), "Choose…")).gap(6.0);
-        let opener = ui.add_sized(vec2((rest * 0.4).round(), height), choose);
-        widgets::menu(
-            &widgets::tip(opener, "Choose a picture, or drop one on the window", &[]),
-            288.0,
-            |ui| sources(ui, desk),
-        );
-        let invert = Button::new(Action::Invert.info().label)
-            .selected(desk.picture.inverts(desk.picture.chosen.is_text));
-        desk.wire(ui.add_sized(vec2((rest * 0.3).round(), height), invert), Action::Invert);
-        desk.wire(
-            widgets::primary(ui, Action::SeedPicture.info().label, ui.available_width()),
-            Action::SeedPicture,
-        );
-    });
-}
-
-fn gliders(ui: &mut Ui, desk: &mut Desk) {
-    let (height, rest) = (widgets::height(ui), ui.available_width() - 16.0);
-    ui.horizontal(|ui| {
-        let counts =
-            [(1, "1 glider"), (3, "3 gliders"), (10, "10 gliders"), (30, "30 gliders"), (100, "100 gliders")];
-        let counts = counts.map(|(count, label)| (count, label, "So many are sent at a time"));
-        let chosen = widgets::picker(ui, desk.gliders.count, &counts, "How many gliders are sent", false);
-        desk.change(chosen.map(ValueAction::Gliders));
-        ui.add_space((ui.available_width() - (rest * 0.6).round() - 8.0).max(0.0));
-        desk.wire(
-            ui.add_sized(vec2(ui.available_width(), height), widgets::button(Action::SendGliders)),
-            Action::SendGliders,
-        );
-    });
-}
-
-fn sources(ui: &mut Ui, desk: &mut Desk) {
-    for command in [Action::ChoosePicture, Action::Paste, Action::OpenTyped]
-        .into_iter()
-        .filter(|command| command.is_available())
-    {
-        bars::menu_item(ui, desk, command);
-    }
-    ui.separator();
-    if desk.state.previews.samples.is_empty() {
-        let small = |sample| {
-            texture(ui.ctx(), &thumbnail(&SourceImage::sample(sample).picture, Size::clamped(88, 88)))
-        };
-        desk.state.previews.samples = SAMPLE_PICTURES.iter().map(small).collect();
-    }
-    for (index, sample) in SAMPLE_PICTURES.iter().enumerate() {
-        let (rect, response) =
-            widgets::control(ui, vec2(ui.available_width(), 52.0), Sense::click(), sample.name);
-        ui.painter().rect_filled(
-            rect,
-            ROUNDING,
-            if response.hovered() { colours().raised } else { Color32::TRANSPARENT },
-        );
-        paint(
-            ui,
-            &desk.state.previews.samples[index],
-            Rect::from_min_size(rect.min + vec2(4.0, 4.0), Vec2::splat(44.0)),
-        );
-        let text = pos2(rect.left() + 58.0, rect.center().y);
-        ui.painter().text(text, Align2::LEFT_BOTTOM, sample.name, style::text(13.0), colours().text);
-        ui.painter().text(
-            text + vec2(0.0, 3.0),
-            Align2::LEFT_TOP,
-            sample.credit,
-            style::text(11.0),
-            colours().muted,
-        );
-        if widgets::tip(response, "Start from this sample", &[]).clicked() {
-            desk.change(ValueAction::Sample(sample));
-            ui.close();
+        ui.separator();
+        for (sample, texture) in SAMPLE_PICTURES.iter().zip(self.textures.samples(ui.ctx())) {
+            if sample_entry(ui, sample, texture).clicked() {
+                self.sender.send_value(ValueAction::Sample(sample));
+                ui.close();
+            }
         }
     }
+}
+
+fn preview_tile(ui: &mut Ui, texture: Option<&TextureHandle>, caption: &str, width: f32) -> Response {
+    let (rect, response) =
+        widgets::custom_control(ui, vec2(width, width.min(104.0) + 20.0), Sense::CLICK, caption);
+    let frame = rect.with_max_y(rect.bottom() - 20.0);
+    ui.painter().rect_filled(frame, ROUNDING, colours().inset);
+    if let Some(texture) = texture {
+        widgets::paint_fitted(ui, texture, frame);
+    }
+    let anchor = frame.center_bottom() + vec2(0.0, 4.0);
+    ui.painter().text(anchor, Align2::CENTER_TOP, caption, style::text(11.0), colours().muted);
+    response
+}
+
+fn sample_entry(ui: &mut Ui, sample: &SamplePicture, texture: &TextureHandle) -> Response {
+    let size = vec2(ui.available_width(), 52.0);
+    let (rect, response) = widgets::custom_control(ui, size, Sense::click(), sample.name);
+    let painter = ui.painter();
+    painter.rect_filled(rect, ROUNDING, ToggleColours::new(false, &response).fill);
+    widgets::paint_fitted(ui, texture, Rect::from_min_size(rect.min + vec2(4.0, 4.0), Vec2::splat(44.0)));
+    let anchor = rect.left_center() + vec2(58.0, 0.0);
+    painter.text(anchor, Align2::LEFT_BOTTOM, sample.name, style::text(13.0), colours().text);
+    painter.text(
+        anchor + vec2(0.0, 3.0),
+        Align2::LEFT_TOP,
+        sample.credit,
+        style::text(11.0),
+        colours().muted,
+    );
+    response.tooltip("Start from this sample")
+}
+
+fn glider_controls(ui: &mut Ui, count: u32, sender: &mut Sender) {
+    let button_width = ((ui.available_width() - 16.0) * 0.6).round() + 8.0;
+    ui.horizontal(|ui| {
+        let counts = Dropdown::new("Number of gliders", "How many gliders are sent", &GLIDER_COUNTS);
+        sender.send_value(counts.show(ui, count).map(ValueAction::Gliders));
+        ui.add_space((ui.available_width() - button_width).max(0.0));
+        sender.button(ui, Action::SendGliders, ui.available_width());
+    });
 }

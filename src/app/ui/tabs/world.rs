@@ -1,180 +1,188 @@
-//! The World tab: speed, soup, boundary, size and rule.
+//! The World tab's sections for the speed, the soup, the boundary and the size.
 
+use bevy::prelude::{InMut, Res};
 use bevy_egui::egui::{Align, Button, Color32, Label, Ui, vec2};
 use egui_phosphor::regular as icon;
 
-use super::widgets::{self, muted};
-use super::{Desk, rule};
 use crate::app::Speed;
 use crate::app::action::{Action, ValueAction};
+use crate::app::playback::Playback;
+use crate::app::scenes::Recipe;
+use crate::app::simulation::Simulation;
+use crate::app::ui::sender::Sender;
+use crate::app::ui::widgets::{self, Choice, Dropdown, Field, ResponseExt, choice, muted};
 use crate::life::{Boundary, Edges, Size, Topology};
 use crate::numbers::parse_count;
 use crate::seed::{Density, Symmetry};
 
-const SYMMETRIES: [(Symmetry, &str, &str); 6] = [
-    (Symmetry::None, "No symmetry", "Every cell by chance"),
-    (Symmetry::Mirror, "Mirror", "The right half mirrors the left"),
-    (Symmetry::Quad, "Four mirrors", "Mirrored left to right and top to bottom"),
-    (Symmetry::Rotate2, "Half turn", "The same upside down"),
-    (Symmetry::Rotate4, "Quarter turn", "The same after a quarter turn. It is sown in a square"),
-    (
+const SYMMETRIES: [Choice<Symmetry>; 6] = [
+    choice(Symmetry::None, "No symmetry", "Every cell is random"),
+    choice(Symmetry::Mirror, "Mirror", "The right half mirrors the left"),
+    choice(Symmetry::Quad, "Four mirrors", "Mirrored left to right and top to bottom"),
+    choice(Symmetry::Rotate2, "Half turn", "The same upside down"),
+    choice(Symmetry::Rotate4, "Quarter turn", "The same after a quarter turn. It fills a square"),
+    choice(
         Symmetry::Kaleidoscope,
         "Kaleidoscope",
-        "Mirrored along both axes and both diagonals. It is sown in a square",
+        "Mirrored along both axes and both diagonals. It fills a square",
     ),
 ];
 
-pub fn show(ui: &mut Ui, desk: &mut Desk) {
-    widgets::section(ui, desk, "Speed", |_, _| {}, speed);
-    widgets::section(ui, desk, "Soup", shape, soup);
-    widgets::section(
-        ui,
-        desk,
-        "Boundary",
-        |_, _| {},
-        |ui, desk| {
-            boundary(ui, desk);
-            size(ui, desk);
-            rule::show(ui, desk);
-        },
-    );
-}
-
-fn speed(ui: &mut Ui, desk: &mut Desk) {
-    let speed = desk.playback.speed;
-    let tip = ("Slower and faster", &[Action::Slower, Action::Faster][..]);
-    let label = if speed.exponent().is_some() { "Generations per step" } else { "Generations per second" };
-    let stop = widgets::slider(ui, (label, speed.to_string()), speed.stop(), 0..=Speed::LAST_STOP, tip);
-    desk.change(stop.map(|stop| ValueAction::Speed(Speed::at_stop(stop))));
-}
-
-fn soup(ui: &mut Ui, desk: &mut Desk) {
-    let percent = desk.recipe.density.fraction() * 100.0;
-    let shown = format!("{} %", (percent * 10.0).round() / 10.0);
-    let tip = ("The share of cells alive. Moving it sows the same seed again", &[][..]);
-    let moved = widgets::slider(ui, ("Density", shown), percent.round() as u32, 0..=100, tip);
-    desk.change(
-        moved.map(|percent| ValueAction::Density(Density::from_fraction(f64::from(percent) / 100.0))),
-    );
-
-    ui.horizontal(|ui| {
-        const BUTTON: f32 = 108.0;
-        let (seed, width) = (desk.recipe.seed.to_string(), ui.available_width() - BUTTON - 8.0);
-        let tooltip = "The same seed always gives the same soup";
-        let typed = widgets::field(ui, "seed", seed, width, tooltip, |edit| edit.prefix(muted("Seed ")));
-        let seed = |text: String| {
-            parse_count(&text).ok().and_then(|seed| seed.try_into().ok()).map(ValueAction::Seed)
-        };
-        desk.submit(
-            "Seed",
-            typed.map(|text| seed(text).ok_or("expected a whole number from 0, of at most 19 digits")),
-        );
-        desk.wire(
-            ui.add_sized(vec2(BUTTON, widgets::height(ui)), widgets::button(Action::NewSoup)),
-            Action::NewSoup,
-        );
+pub fn show_speed(InMut(ui): InMut<Ui>, playback: Res<Playback>, mut sender: Sender) {
+    let speed = playback.speed;
+    widgets::section(ui, |ui| {
+        widgets::heading(ui, "Speed");
+        let label =
+            if speed.exponent().is_some() { "Generations per step" } else { "Generations per second" };
+        let slider =
+            widgets::labelled_slider(ui, label, speed.to_string(), speed.stop(), 0..=Speed::LAST_STOP);
+        slider.response.tooltip_with_keys("Slower and faster", &[Action::Slower, Action::Faster]);
+        sender.send_value(slider.inner.map(|stop| ValueAction::Speed(Speed::at_stop(stop))));
     });
 }
 
-fn shape(ui: &mut Ui, desk: &mut Desk) {
-    ui.spacing_mut().item_spacing.x = 0.0;
-    ui.spacing_mut().button_padding.x = 6.0;
-    patch(ui, desk);
-    let chosen =
-        widgets::picker(ui, desk.recipe.symmetry, &SYMMETRIES, "What the soup looks the same under", true);
-    desk.change(chosen.map(ValueAction::Symmetry));
+pub fn show_soup(InMut(ui): InMut<Ui>, soup: Res<Recipe>, mut sender: Sender) {
+    let is_on_grid = true;
+    widgets::section(ui, |ui| {
+        widgets::heading_with(ui, if is_on_grid { "Soup" } else { "Next soup" }, |ui| {
+            ui.spacing_mut().item_spacing.x = 0.0;
+            ui.spacing_mut().button_padding.x = 6.0;
+            patch_menu(ui, soup.patch, &mut sender);
+            let symmetries = Dropdown::new("Symmetry", "What the soup looks the same under", &SYMMETRIES);
+            sender.send_value(symmetries.subtle().show(ui, soup.symmetry).map(ValueAction::Symmetry));
+        });
+        density_slider(ui, soup.density, is_on_grid, &mut sender);
+        ui.horizontal(|ui| {
+            const BUTTON_WIDTH: f32 = 108.0;
+            let width = ui.available_width() - BUTTON_WIDTH - 8.0;
+            let field = Field::new("Soup seed", soup.seed, width, "The same seed always gives the same soup");
+            sender.send_typed("Seed", field.prefix("Seed ").show(ui).as_deref().map(parse_seed));
+            sender.button(ui, Action::NewSoup, BUTTON_WIDTH);
+        });
+    });
 }
 
-fn patch(ui: &mut Ui, desk: &mut Desk) {
-    let current = desk.recipe.patch;
-    let name = |patch: Option<Size>| {
+fn parse_seed(text: &str) -> Result<ValueAction, &'static str> {
+    let seed = parse_count(text).ok().and_then(|seed| seed.try_into().ok());
+    seed.map(ValueAction::Seed).ok_or("expected a whole number from 0, of at most 19 digits")
+}
+
+fn density_slider(ui: &mut Ui, density: Density, is_on_grid: bool, sender: &mut Sender) {
+    let percent = density.fraction() * 100.0;
+    let text = format!("{} %", (percent * 10.0).round() / 10.0);
+    let slider = widgets::labelled_slider(ui, "Density", text, percent.round() as u32, 0..=100);
+    slider.response.tooltip(if is_on_grid {
+        "The share of cells alive. Moving it makes the soup again from the same seed"
+    } else {
+        "The share of cells alive in the next soup. The cells on the grid stay as they are"
+    });
+    if let Some(percent) = slider.inner {
+        sender.send_value(ValueAction::Density(Density::from_fraction(f64::from(percent) / 100.0)));
+    }
+}
+
+fn patch_menu(ui: &mut Ui, current: Option<Size>, sender: &mut Sender) {
+    let label = |patch: Option<Size>| {
         patch.map_or("Whole grid".to_owned(), |size| format!("{} × {}", size.width(), size.height()))
     };
-    let opener = widgets::dropdown(ui, muted(name(current)).size(12.0), Color32::TRANSPARENT);
-    widgets::menu(&widgets::tip(opener, "Where the soup is sown", &[]), 200.0, |ui| {
-        for patch in [None].into_iter().chain([16, 32, 64, 128].map(|side| Some(Size::clamped(side, side)))) {
+    let opener =
+        widgets::dropdown_button(ui, "Soup area", muted(label(current)).size(12.0), Color32::TRANSPARENT);
+    widgets::menu(&opener.tooltip("The part of the grid that the soup fills"), 200.0, |ui| {
+        let squares = [16, 32, 64, 128].map(|side| Some(Size::clamped(side, side)));
+        for patch in [None].into_iter().chain(squares) {
             let tooltip =
-                if patch.is_some() { "Sow only this much, in the middle" } else { "Sow everywhere" };
-            if widgets::choice(ui, &name(patch), "", patch == current, tooltip) {
-                desk.change(ValueAction::Patch(patch));
+                if patch.is_some() { "Fill only this much, in the middle" } else { "Fill all of it" };
+            if widgets::menu_entry(ui, &label(patch), "", patch == current).tooltip(tooltip).clicked() {
+                sender.send_value(ValueAction::Patch(patch));
             }
         }
         ui.separator();
-        let typed = widgets::field(ui, "patch", String::new(), 200.0, "Width and height", |edit| {
-            edit.hint_text("Another size: 40x20")
-        });
-        if typed.is_some() {
+        let field =
+            Field::new("Another soup area", "", 200.0, "Width and height").hint("Another size: 40x20");
+        if let Some(text) = field.show(ui) {
+            sender.send_typed("Patch", Some(text.parse().map(|size| ValueAction::Patch(Some(size)))));
             ui.close();
         }
-        desk.submit("Patch", typed.map(|text| text.parse().map(|size| ValueAction::Patch(Some(size)))));
     });
 }
 
-/// A boundary's label, and what it does.
-fn about(edges: Edges) -> (&'static str, &'static str) {
-    let Edges::Bounded(boundary) = edges else { return ("Infinite", "No edge at all") };
+pub fn show_boundary(
+    InMut(ui): InMut<Ui>,
+    simulation: Res<Simulation>,
+    recipe: Res<Recipe>,
+    mut sender: Sender,
+) {
+    let topology = simulation.status.topology;
+    widgets::heading(ui, "Boundary");
+    boundary_segments(ui, Edges::from_topology(topology), &mut sender);
+    size_fields(ui, recipe.size, topology, &mut sender);
+}
+
+fn edges_choice(edges: Edges) -> Choice<Edges> {
+    let named = |label, tooltip| choice(edges, label, tooltip);
+    let Edges::Bounded(boundary) = edges else { return named("Infinite", "No edge at all") };
     match boundary {
-        Boundary::Dead => ("Dead edge", "Everything outside the grid is dead"),
-        Boundary::Torus => ("Wrap", "A torus: what leaves at one edge comes back at the opposite one"),
-        Boundary::Klein => ("Klein bottle", "Wraps, and comes back mirrored at the top and bottom"),
-        Boundary::KleinSideways => ("Klein bottle", "Wraps, and comes back mirrored at the sides"),
-        Boundary::Cross => ("Cross-surface", "Wraps, and comes back mirrored at every edge"),
+        Boundary::Dead => named("Dead edge", "Everything outside the grid is dead"),
+        Boundary::Torus => named("Wrap", "A torus: what leaves at one edge comes back at the opposite one"),
+        Boundary::Klein => named("Klein bottle", "Wraps, and comes back mirrored at the top and bottom"),
+        Boundary::KleinSideways => named("Klein bottle", "Wraps, and comes back mirrored at the sides"),
+        Boundary::Cross => named("Cross-surface", "Wraps, and comes back mirrored at every edge"),
         Boundary::Sphere => {
-            ("Sphere", "The top joins the left edge, and the bottom the right. The grid is square")
+            named("Sphere", "The top joins the left edge, and the bottom the right. The grid is square")
         }
-        Boundary::Mirror => ("Mirror", "Each edge reflects the cells beside it"),
-        Boundary::Alive => ("Live edge", "Everything outside the grid is alive"),
+        Boundary::Mirror => named("Mirror", "Each edge reflects the cells beside it"),
+        Boundary::Alive => named("Live edge", "Everything outside the grid is alive"),
     }
 }
 
-fn boundary(ui: &mut Ui, desk: &mut Desk) {
-    const IN_VIEW: [Edges; 3] =
+fn boundary_segments(ui: &mut Ui, current: Edges, sender: &mut Sender) {
+    const COMMON: [Edges; 3] =
         [Edges::Infinite, Edges::Bounded(Boundary::Dead), Edges::Bounded(Boundary::Torus)];
-    let current = Edges::from_topology(desk.grid.status.topology);
-    let chosen = IN_VIEW.iter().position(|&edges| edges == current);
-    let more = format!("{} {}", if chosen.is_some() { "More" } else { about(current).0 }, icon::CARET_DOWN);
-    let [infinite, dead, torus] = IN_VIEW.map(|edges| about(edges).0);
+    let position = COMMON.iter().position(|&edges| edges == current);
+    let more = if position.is_some() { "More" } else { edges_choice(current).label };
+    let more = format!("{more} {}", icon::CARET_DOWN);
+    let [infinite, dead, torus] = COMMON.map(|edges| edges_choice(edges).label);
     let [responses @ .., opener] =
-        widgets::segments(ui, [infinite, dead, torus, &more], chosen.unwrap_or(IN_VIEW.len()));
-    for (edges, response) in IN_VIEW.into_iter().zip(responses) {
-        if widgets::tip(response, about(edges).1, &[]).clicked() {
-            desk.change(ValueAction::Edges(edges));
+        widgets::segments(ui, [infinite, dead, torus, &more], position.or(Some(COMMON.len())));
+    for (edges, response) in COMMON.into_iter().zip(responses) {
+        if response.tooltip(edges_choice(edges).tooltip).clicked() {
+            sender.send_value(ValueAction::Edges(edges));
         }
     }
-    widgets::menu(&widgets::tip(opener, "Other ways to join the edges", &[]), 160.0, |ui| {
-        for edges in Edges::all_named().filter(|edges| !IN_VIEW.contains(edges)) {
-            if widgets::choice(ui, about(edges).0, "", edges.name() == current.name(), about(edges).1) {
-                desk.change(ValueAction::Edges(edges));
+    widgets::menu(&opener.named("More boundaries").tooltip("Other ways to join the edges"), 160.0, |ui| {
+        for edges in Edges::all_named().filter(|edges| !COMMON.contains(edges)) {
+            let Choice { label, tooltip, .. } = edges_choice(edges);
+            if widgets::menu_entry(ui, label, "", edges.name() == current.name()).tooltip(tooltip).clicked() {
+                sender.send_value(ValueAction::Edges(edges));
             }
         }
     });
 }
 
-fn size(ui: &mut Ui, desk: &mut Desk) {
-    let edges = Edges::from_topology(desk.grid.status.topology);
-    let sides = [desk.recipe.size.width(), desk.recipe.size.height()];
-    let widths = sides.map(|side| (side.to_string().len() as f32 * 8.5 + 18.0).max(60.0));
-    let label = if Topology::finite_rect(desk.grid.status.topology).is_none() { "Soup size" } else { "Size" };
+fn size_fields(ui: &mut Ui, size: Size, topology: Option<Topology>, sender: &mut Sender) {
+    let is_square = Edges::from_topology(topology) == Edges::Bounded(Boundary::Sphere);
+    let field_width = |side: u32| (side.to_string().len() as f32 * 8.5 + 18.0).max(60.0);
+    let field = |name, side, tooltip| Field::new(name, side, field_width(side), tooltip).align(Align::Center);
+    let height = widgets::control_height(ui);
     // From left to right, which is also the order of the Tab key.
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
-        ui.label(label);
-        ui.add_space((ui.available_width() - widths[0] - widths[1] - 68.0).max(0.0));
-        let fill = Button::new(muted(Action::FillView.info().icon).size(16.0)).frame_when_inactive(false);
-        desk.wire(ui.add_sized(vec2(44.0, widgets::height(ui)), fill), Action::FillView);
-        for (axis, name, tooltip) in [(0, "width", "Cells across"), (1, "height", "Cells down")] {
-            let typed = widgets::field(ui, name, sides[axis].to_string(), widths[axis], tooltip, |edit| {
-                edit.horizontal_align(Align::Center)
-            });
-            let size = |text: String| match axis {
-                _ if edges == Edges::Bounded(Boundary::Sphere) => format!("{text}x{text}"),
-                0 => format!("{text}x{}", sides[1]),
-                _ => format!("{}x{text}", sides[0]),
-            };
-            desk.submit("Size", typed.map(|text| size(text).parse().map(ValueAction::Size)));
-            if axis == 0 {
-                ui.add_sized(vec2(12.0, widgets::height(ui)), Label::new(muted("×")));
-            }
-        }
+        ui.label(if Topology::finite_rect(topology).is_none() { "Soup size" } else { "Size" });
+        let needed = field_width(size.width()) + field_width(size.height()) + 68.0;
+        ui.add_space((ui.available_width() - needed).max(0.0));
+        let info = Action::FillView.info();
+        let fill_view = Button::new(muted(info.icon).size(16.0)).frame_when_inactive(false);
+        sender.send_on_click(ui.add_sized(vec2(44.0, height), fill_view).named(info.label), Action::FillView);
+
+        let across = field("Width", size.width(), "Cells across").show(ui);
+        ui.add_sized(vec2(12.0, height), Label::new(muted("×")));
+        let down = field("Height", size.height(), "Cells down").show(ui);
+        let typed = match (across, down) {
+            (Some(side), _) | (_, Some(side)) if is_square => format!("{side}x{side}"),
+            (Some(across), _) => format!("{across}x{}", size.height()),
+            (_, Some(down)) => format!("{}x{down}", size.width()),
+            (None, None) => return,
+        };
+        sender.send_typed("Size", Some(typed.parse().map(ValueAction::Size)));
     });
 }

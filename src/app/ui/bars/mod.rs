@@ -1,0 +1,7 @@
+//! The bars along the window's edges.
+
+pub mod menus;
+pub mod status;
+pub mod timeline;
+pub mod tools;
+pub mod transport;

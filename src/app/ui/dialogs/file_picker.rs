@@ -1,0 +1,216 @@
+//! The file picker inside the window. Typing a whole path hands over to the dialog for typed paths.
+
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+
+use bevy::prelude::{InMut, Local, ResMut};
+use bevy_egui::egui::text::{CCursor, CCursorRange};
+use bevy_egui::egui::{Align2, Context, Id, Key, Modifiers, TextEdit, Ui, Vec2, vec2};
+use egui_file_dialog::{DialogState, FileDialog, FileDialogConfig, FileDialogLabels, Filter, OpeningMode};
+use egui_phosphor::regular as icon;
+
+use crate::app::files::{FilePurpose, FileRequest, Files, PathPrompt};
+use crate::app::ui::sender::Sender;
+use crate::app::ui::style::colours;
+use crate::app::ui::widgets;
+
+const SIZE: Vec2 = vec2(720.0, 420.0);
+
+#[derive(Default)]
+pub struct FilePicker {
+    open: Option<OpenPicker>,
+    /// Where a file was last picked. The next picker starts there.
+    last_folder: Option<PathBuf>,
+}
+
+struct OpenPicker {
+    dialog: FileDialog,
+    /// The field with the name to save as, once it has the focus.
+    name_field: Option<Id>,
+    has_typed: bool,
+}
+
+enum Answer {
+    Picked(PathBuf),
+    /// The user has begun to type a path, which goes on from this text.
+    Typing(String),
+    Cancelled,
+}
+
+pub fn show(
+    InMut(ui): InMut<Ui>,
+    mut files: ResMut<Files>,
+    mut sender: Sender,
+    mut picker: Local<FilePicker>,
+) {
+    let FilePicker { open, last_folder } = &mut *picker;
+    let Some(request) = &files.picker else {
+        *open = None;
+        return;
+    };
+    let purpose = request.purpose;
+    let shown = open.get_or_insert_with(|| OpenPicker::new(request, last_folder.as_deref()));
+    let Some(answer) = shown.show(ui.ctx(), purpose) else { return };
+    *open = None;
+    files.picker = None;
+    // The Enter or Esc that closed the picker is not for the dialog that comes next.
+    if !matches!(answer, Answer::Typing(_)) {
+        ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Enter));
+    }
+    match answer {
+        Answer::Picked(path) => {
+            *last_folder = path.parent().map(Path::to_owned);
+            let prompt = PathPrompt { purpose, text: path.display().to_string() };
+            match prompt.path() {
+                // The picker has asked about replacing the name as typed, but not with its extension added.
+                Some(whole) if purpose.is_saving() && whole != path && whole.exists() => {
+                    files.prompt = Some(PathPrompt { purpose, text: whole.display().to_string() });
+                }
+                _ => sender.send_value(purpose.action(path)),
+            }
+        }
+        Answer::Typing(text) => files.prompt = Some(PathPrompt { purpose, text }),
+        Answer::Cancelled => {}
+    }
+}
+
+impl OpenPicker {
+    fn new(request: &FileRequest, last_folder: Option<&Path>) -> Self {
+        let mut config = styled_config();
+        let suggested_folder = request.suggested.parent().filter(|folder| folder.is_dir());
+        if let Some(folder) = suggested_folder.or(last_folder) {
+            config.initial_directory = folder.to_owned();
+        }
+        config.default_file_name = request.suggested.file_name().unwrap_or_default().display().to_string();
+        for filter in request.purpose.filters() {
+            if request.purpose.is_opening() {
+                config.default_file_filter.get_or_insert_with(|| filter.name.to_owned());
+                config = config.add_file_filter(filter.name, has_extension(filter.extensions.to_vec()));
+            } else {
+                config = config.add_save_extension(filter.name, filter.extensions[0]);
+            }
+        }
+        let mut dialog = FileDialog::with_config(config);
+        if request.purpose.is_opening() {
+            dialog.pick_file();
+        } else {
+            dialog.save_file();
+        }
+        Self { dialog, name_field: None, has_typed: false }
+    }
+
+    fn show(&mut self, ctx: &Context, purpose: FilePurpose) -> Option<Answer> {
+        let typed = widgets::typed_text(ctx);
+        if !typed.is_empty() && !self.has_typed {
+            self.has_typed = true;
+            if typed.starts_with(['/', '\\', '~']) || Path::new(&typed).is_absolute() {
+                return Some(Answer::Typing(String::new()));
+            } else if purpose.is_opening() {
+                let folder = self.dialog.storage_mut().last_visited_dir.clone().unwrap_or_default();
+                return Some(Answer::Typing(folder.join("").display().to_string()));
+            }
+        }
+        let is_escape = ctx.input(|input| input.key_pressed(Key::Escape));
+        if is_escape && self.name_field.is_some_and(|id| ctx.memory(|memory| memory.had_focus_last_frame(id)))
+        {
+            return Some(Answer::Cancelled);
+        }
+
+        let size = SIZE.min(ctx.content_rect().size() - vec2(32.0, 80.0));
+        let config = self.dialog.config_mut();
+        config.min_size = size;
+        config.max_size = Some(size);
+        config.show_left_panel = size.x > 520.0;
+        // The picker writes the chosen file's name in the colour that it also fills the chosen row with.
+        let selection = ctx.global_style().visuals.selection;
+        ctx.global_style_mut(|style| {
+            style.visuals.selection.bg_fill = colours().accent;
+            style.visuals.selection.stroke.color = colours().inset;
+        });
+        self.dialog.update(ctx);
+        ctx.global_style_mut(|style| style.visuals.selection = selection);
+        if !purpose.is_opening() && self.name_field.is_none() {
+            self.name_field = select_focused_text(ctx);
+        }
+
+        match self.dialog.state() {
+            DialogState::Open => None,
+            DialogState::Picked(path) => Some(Answer::Picked(path.clone())),
+            _ => Some(Answer::Cancelled),
+        }
+    }
+}
+
+/// Selects all the text of the focused field. The picker leaves the extension out, so a typed one would be doubled.
+fn select_focused_text(ctx: &Context) -> Option<Id> {
+    let id = ctx.memory(|memory| memory.focused())?;
+    let mut state = TextEdit::load_state(ctx, id)?;
+    state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(usize::MAX))));
+    state.store(ctx, id);
+    Some(id)
+}
+
+fn has_extension(extensions: Vec<&'static str>) -> Filter<Path> {
+    Filter::new(move |path: &Path| {
+        path.extension()
+            .is_some_and(|found| extensions.iter().any(|wanted| found.eq_ignore_ascii_case(wanted)))
+    })
+}
+
+/// Our fonts have none of the picker's emoji, so each becomes an icon. Controls whose signs cannot be changed
+/// are left out.
+fn styled_config() -> FileDialogConfig {
+    let labelled = |icon: &str, label: &str| format!("{icon}  {label}");
+    let labels = FileDialogLabels {
+        title_select_file: "Open a pattern or a picture".into(),
+        title_save_file: "Save as a file".into(),
+        overwrite: "Replace".into(),
+        overwrite_file_modal_text: "This file exists. Replace it?".into(),
+        reload: labelled(icon::ARROW_CLOCKWISE, "Reload"),
+        working_directory: labelled(icon::ARROW_UP_RIGHT, "Go to the working folder"),
+        home_dir: labelled(icon::HOUSE, "Home"),
+        desktop_dir: labelled(icon::DESKTOP, "Desktop"),
+        documents_dir: labelled(icon::FILES, "Documents"),
+        downloads_dir: labelled(icon::DOWNLOAD_SIMPLE, "Downloads"),
+        audio_dir: labelled(icon::MUSIC_NOTES, "Audio"),
+        pictures_dir: labelled(icon::IMAGE, "Pictures"),
+        videos_dir: labelled(icon::FILM_STRIP, "Videos"),
+        selected_file: "Choose a file, or type a path".into(),
+        file_name: "Name".into(),
+        file_filter_all_files: "All files".into(),
+        save_extension_any: "Format".into(),
+        open_button: "Open".into(),
+        save_button: "Save".into(),
+        cancel_button: "Cancel".into(),
+        ..Default::default()
+    };
+    let mut config = FileDialogConfig {
+        labels,
+        id: Some(Id::new("file picker")),
+        opening_mode: OpeningMode::AlwaysInitialDir,
+        anchor: Some((Align2::CENTER_CENTER, Vec2::ZERO)),
+        default_size: SIZE,
+        resizable: false,
+        movable: false,
+        directory_separator: MAIN_SEPARATOR.into(),
+        err_icon: icon::WARNING_CIRCLE.into(),
+        warn_icon: icon::WARNING.into(),
+        default_file_icon: icon::FILE.into(),
+        default_folder_icon: icon::FOLDER.into(),
+        device_icon: icon::HARD_DRIVE.into(),
+        removable_device_icon: icon::USB.into(),
+        parent_directory_icon: icon::ARROW_UP.into(),
+        back_icon: icon::ARROW_LEFT.into(),
+        forward_icon: icon::ARROW_RIGHT.into(),
+        menu_icon: icon::DOTS_THREE.into(),
+        show_new_folder_button: false,
+        show_path_edit_button: false,
+        show_select_all_button: false,
+        show_pinned_folders: false,
+        show_search: false,
+        ..Default::default()
+    };
+    config.keybindings.new_folder.clear();
+    config.keybindings.edit_path.clear();
+    config.keybindings.home_edit_path.clear();
+    config
+}

@@ -1,0 +1,99 @@
+//! What several parts of the interface share, and nothing outside it knows.
+
+use bevy::prelude::*;
+use bevy_egui::egui::{PointerButton, Pos2, Rect};
+
+use crate::app::action::Action;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Tab {
+    #[default]
+    World,
+    Patterns,
+    Picture,
+    Look,
+    Analyse,
+}
+
+/// How the window is laid out.
+#[derive(Resource)]
+pub struct Panels {
+    /// The tabs are in a sheet at the bottom, and controls are sized for fingers.
+    pub is_narrow: bool,
+    pub is_sheet_open: bool,
+    pub tab: Tab,
+    /// What the panels leave for the cells, in points.
+    pub canvas: Rect,
+    /// A menu or a dialog was open when this pass began. The click or key that closes it must do nothing more.
+    pub is_covered: bool,
+    pub offers_tour: bool,
+    /// The pencil's options show only once a tool has been chosen, so that the first screen is all cells.
+    pub has_chosen_tool: bool,
+}
+
+impl Default for Panels {
+    fn default() -> Self {
+        Self {
+            is_narrow: false,
+            is_sheet_open: false,
+            tab: Tab::World,
+            canvas: Rect::ZERO,
+            is_covered: false,
+            offers_tour: false,
+            has_chosen_tool: false,
+        }
+    }
+}
+
+impl Panels {
+    pub fn open_tab(&mut self, tab: Tab) {
+        self.tab = tab;
+        self.is_sheet_open = true;
+    }
+}
+
+/// What a button that went down on the canvas is doing.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Gesture {
+    #[default]
+    None,
+    /// A finger is down, and may yet become half of a pinch.
+    Touching {
+        start: Pos2,
+    },
+    Drawing,
+    Panning {
+        button: PointerButton,
+        last: Pos2,
+    },
+}
+
+/// The pointer on the canvas.
+#[derive(Resource, Default)]
+pub struct CanvasPointer {
+    pub gesture: Gesture,
+    /// The cell under it, which may lie outside the grid.
+    pub cell: Option<[i64; 2]>,
+    pub is_on_grid: bool,
+}
+
+impl CanvasPointer {
+    pub fn cell_on_grid(&self) -> Option<[i64; 2]> {
+        self.cell.filter(|_| self.is_on_grid)
+    }
+}
+
+pub fn handle_actions(
+    mut actions: MessageReader<Action>,
+    mut panels: ResMut<Panels>,
+    mut pointer: ResMut<CanvasPointer>,
+) {
+    for action in actions.read() {
+        match action {
+            Action::Cancel => pointer.gesture = Gesture::None,
+            Action::Tour => panels.offers_tour = false,
+            Action::Pencil | Action::Mirror => panels.has_chosen_tool = true,
+            _ => {}
+        }
+    }
+}

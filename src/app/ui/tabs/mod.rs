@@ -1,0 +1,71 @@
+//! The panel at the right, which in a narrow window is a sheet at the bottom.
+
+mod analyse;
+mod crop;
+mod library;
+mod look;
+mod picture;
+mod plots;
+mod rule;
+mod thumbnails;
+mod world;
+
+use bevy::prelude::{InMut, Local, World};
+use bevy_egui::egui::{Align, ScrollArea, Ui};
+pub use picture::PictureTextures;
+
+use super::run;
+use super::state::{Panels, Tab};
+use super::widgets::{self, Choice, choice};
+
+const TABS: [Choice<Tab>; 5] = [
+    choice(Tab::World, "World", "Speed, soup, grid and pictures"),
+    choice(Tab::Patterns, "Patterns", "The library: guns, spaceships, oscillators and more"),
+    choice(Tab::Picture, "Picture", "Crop, methods, words and gliders"),
+    choice(Tab::Look, "Look", "Themes, colours, grid lines and motion"),
+    choice(Tab::Analyse, "Analyse", "When it settles, plots, and a census of what it leaves"),
+];
+
+pub fn show(world: &mut World, ui: &mut Ui) {
+    ui.spacing_mut().item_spacing.y = 0.0;
+    widgets::tab_bar(ui, &mut world.resource_mut::<Panels>().tab, &TABS);
+    let tab = world.resource::<Panels>().tab;
+    let content: fn(&mut World, &mut Ui) = match tab {
+        Tab::World => |world, ui| {
+            run(world, ui, world::show_speed);
+            run(world, ui, world::show_soup);
+            widgets::section(ui, |ui| {
+                run(world, ui, world::show_boundary);
+                run(world, ui, rule::show);
+            });
+            run(world, ui, picture::show_summary);
+        },
+        // It scrolls by itself, under a search field that stays in place.
+        Tab::Patterns => return run(world, ui, library::show),
+        Tab::Picture => |world, ui| {
+            run(world, ui, picture::show_source);
+            run(world, ui, picture::show_conversion);
+        },
+        Tab::Look => |world, ui| run(world, ui, look::show),
+        Tab::Analyse => |world, ui| {
+            run(world, ui, analyse::show_fate);
+            run(world, ui, plots::show);
+            run(world, ui, analyse::show_census);
+        },
+    };
+    ScrollArea::vertical().id_salt(tab).auto_shrink(false).show(ui, |ui| {
+        content(world, ui);
+        run(world, ui, keep_focus_in_view);
+    });
+}
+
+/// A phone's keyboard takes some of the window, perhaps from the very field that it is for.
+fn keep_focus_in_view(InMut(ui): InMut<Ui>, mut last_height: Local<f32>) {
+    let height = ui.ctx().viewport_rect().height();
+    if height < *last_height
+        && let Some(field) = ui.memory(|memory| memory.focused()).and_then(|id| ui.ctx().read_response(id))
+    {
+        ui.scroll_to_rect(field.rect, Some(Align::Center));
+    }
+    *last_height = height;
+}

@@ -1,0 +1,133 @@
+//! The library's thumbnails: still ones for the patterns in view, and a moving one under the pointer.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use bevy_egui::egui::{Context, TextureHandle, TextureOptions};
+
+use crate::app::ui::widgets::frame_image;
+use crate::export::{PreviewFrame, thumbnail};
+use crate::job::Job;
+use crate::life::Limits;
+use crate::paint::Theme;
+use crate::seed::LibraryPattern;
+
+const FRAMES_PER_SECOND: f64 = 16.0;
+/// For a short period, which would otherwise only flicker.
+const SLOW_FRAMES_PER_SECOND: f64 = 5.0;
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct ThumbnailStyle {
+    pub theme: Theme,
+    /// In pixels.
+    pub side: u32,
+}
+
+/// A pattern, with no frames if there was no memory to make them.
+struct Rendered {
+    pattern: &'static LibraryPattern,
+    frames: Vec<PreviewFrame>,
+}
+
+struct Animation {
+    pattern: &'static LibraryPattern,
+    job: Job<Vec<PreviewFrame>>,
+    frames: Vec<PreviewFrame>,
+    start_time: f64,
+    texture: Option<TextureHandle>,
+}
+
+#[derive(Default)]
+pub struct Thumbnails {
+    style: Option<ThumbnailStyle>,
+    /// By name. `None` where there was no memory to make one.
+    stills: HashMap<&'static str, Option<TextureHandle>>,
+    /// Those that were asked for in this pass, and are still to be made.
+    missing: Vec<&'static LibraryPattern>,
+    job: Option<Job<Vec<Rendered>>>,
+    animation: Option<Animation>,
+}
+
+fn load_texture(ctx: &Context, frame: &PreviewFrame) -> TextureHandle {
+    ctx.load_texture("pattern", frame_image(frame), TextureOptions::LINEAR)
+}
+
+impl Thumbnails {
+    /// Drops all that was made in another style.
+    pub fn set_style(&mut self, style: ThumbnailStyle) {
+        if self.style != Some(style) {
+            *self = Self { style: Some(style), ..Self::default() };
+        }
+    }
+
+    /// A pattern's thumbnail. If there is none yet, [`Self::update`] makes it.
+    pub fn request(&mut self, pattern: &'static LibraryPattern) -> Option<&TextureHandle> {
+        let still = self.stills.get(pattern.name.as_str());
+        if still.is_none() {
+            self.missing.push(pattern);
+        }
+        let animation = self.animation.as_ref().filter(|animation| animation.pattern == pattern);
+        animation.and_then(|animation| animation.texture.as_ref()).or(still.and_then(Option::as_ref))
+    }
+
+    pub fn update(&mut self, ctx: &Context, hovered: Option<&'static LibraryPattern>, limits: Limits) {
+        let Some(style) = self.style else { return };
+        self.make_stills(ctx, style, limits);
+        self.animate(ctx, hovered.filter(|pattern| pattern.kind != "still life"), style, limits);
+    }
+
+    fn make_stills(&mut self, ctx: &Context, style: ThumbnailStyle, limits: Limits) {
+        let missing = std::mem::take(&mut self.missing);
+        if let Some(job) = &mut self.job {
+            if let Some(made) = job.poll() {
+                for Rendered { pattern, frames } in made {
+                    self.stills.insert(&pattern.name, frames.first().map(|frame| load_texture(ctx, frame)));
+                }
+                self.job = None;
+            }
+        } else if missing.is_empty() {
+            return;
+        } else {
+            self.job = Some(Job::spawn(move |progress| {
+                let render = |pattern| {
+                    let frames = thumbnail(pattern, (style.theme, style.side), false, limits, progress);
+                    Rendered { pattern, frames: frames.unwrap_or_default() }
+                };
+                missing.into_iter().map(render).collect()
+            }));
+        }
+        ctx.request_repaint();
+    }
+
+    fn animate(
+        &mut self,
+        ctx: &Context,
+        hovered: Option<&'static LibraryPattern>,
+        style: ThumbnailStyle,
+        limits: Limits,
+    ) {
+        let now = ctx.input(|input| input.time);
+        if self.animation.as_ref().map(|animation| animation.pattern) != hovered {
+            self.animation = hovered.map(|pattern| {
+                let job = Job::spawn(move |progress| {
+                    thumbnail(pattern, (style.theme, style.side), true, limits, progress).unwrap_or_default()
+                });
+                Animation { pattern, job, frames: Vec::new(), start_time: now, texture: None }
+            });
+        }
+        let Some(animation) = &mut self.animation else { return };
+        if let Some(frames) = animation.job.poll() {
+            animation.frames = frames;
+            animation.start_time = now;
+        }
+        let rate = if animation.frames.len() > 8 { FRAMES_PER_SECOND } else { SLOW_FRAMES_PER_SECOND };
+        let index = ((now - animation.start_time) * rate) as usize % animation.frames.len().max(1);
+        if let Some(frame) = animation.frames.get(index) {
+            match &mut animation.texture {
+                Some(texture) => texture.set(frame_image(frame), TextureOptions::LINEAR),
+                None => animation.texture = Some(load_texture(ctx, frame)),
+            }
+        }
+        ctx.request_repaint_after(Duration::from_secs_f64(0.5 / FRAMES_PER_SECOND));
+    }
+}

@@ -1,0 +1,54 @@
+//! egui's slider, in the interface's style.
+
+use std::ops::RangeInclusive;
+
+use bevy_egui::egui::style::HandleShape;
+use bevy_egui::egui::{InnerResponse, RichText, Slider, Stroke, Ui};
+
+use super::{ResponseExt, control_height, row_of_height, show_focus};
+use crate::app::ui::style::{self, colours};
+
+/// A slider over whole numbers, under its label and its value as text. Returns the value that it was moved to.
+pub fn labelled_slider(
+    ui: &mut Ui,
+    label: &str,
+    value_text: String,
+    value: u32,
+    range: RangeInclusive<u32>,
+) -> InnerResponse<Option<u32>> {
+    row_of_height(ui, 16.0, label, |ui| ui.label(RichText::new(value_text).font(style::strong(13.0))));
+    slider(ui, label, ui.available_width(), value, range)
+}
+
+/// A bare slider over whole numbers. Returns the value that it was moved to.
+pub fn slider(
+    ui: &mut Ui,
+    name: &str,
+    width: f32,
+    value: u32,
+    range: RangeInclusive<u32>,
+) -> InnerResponse<Option<u32>> {
+    let height = control_height(ui) - 10.0;
+    let before = value.clamp(*range.start(), *range.end());
+    let mut after = before;
+    let scope = ui.scope(|ui| {
+        let style = ui.style_mut();
+        style.spacing.interact_size.y = height;
+        style.spacing.slider_width = width;
+        style.spacing.slider_rail_height = 4.0;
+        style.visuals.selection.bg_fill = colours().accent;
+        // egui fills an idle knob with the rail's colour, so ours is mostly outline.
+        let widgets = &mut style.visuals.widgets;
+        for state in [&mut widgets.inactive, &mut widgets.hovered, &mut widgets.active] {
+            state.bg_fill = colours().accent;
+            state.corner_radius = 2.into();
+            state.expansion = 2.5 - height / 2.5;
+            state.fg_stroke = Stroke::new(4.5, colours().text);
+        }
+        widgets.inactive.bg_fill = colours().hovered;
+        let slider = Slider::new(&mut after, range).show_value(false).smart_aim(false).trailing_fill(true);
+        ui.add(slider.handle_shape(HandleShape::Circle))
+    });
+    show_focus(ui, &scope.inner);
+    InnerResponse::new((after != before).then_some(after), scope.inner.named(name))
+}
