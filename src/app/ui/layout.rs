@@ -7,7 +7,7 @@ use super::state::Panels;
 use super::{bars, dialogs, input, overlays, run, style, tabs};
 use crate::app::appearance::Appearance;
 use crate::app::editor::Editor;
-use crate::app::store::Store;
+use crate::app::preferences::UserPreferences;
 
 /// In a narrower window, in points, the tabs are in a sheet at the bottom.
 const NARROW_WIDTH: f32 = 760.0;
@@ -36,10 +36,11 @@ pub fn draw(world: &mut World, ctx: &Context) {
         return;
     }
 
-    let is_covered = Popup::is_any_open(ctx) || dialogs::is_any_open(world);
+    let has_dialog = dialogs::is_any_open(world);
     let mut panels = world.resource_mut::<Panels>();
     panels.is_narrow = is_narrow;
-    panels.is_covered = is_covered;
+    panels.has_dialog = has_dialog;
+    panels.is_covered = has_dialog || Popup::is_any_open(ctx);
     let is_full_screen = world.resource::<Appearance>().full_screen;
     if !is_full_screen {
         show_panels(world, ui);
@@ -67,9 +68,9 @@ fn apply_style(ctx: &Context, appearance: &Appearance, is_narrow: bool) {
     ctx.set_zoom_factor(appearance.interface_scale.min(largest_scale).max(0.5));
 }
 
-fn offer_tour_once(mut panels: ResMut<Panels>, mut store: ResMut<Store>) {
-    panels.offers_tour = !store.settings.tour_offered;
-    store.settings.tour_offered = true;
+fn offer_tour_once(mut panels: ResMut<Panels>, mut preferences: ResMut<UserPreferences>) {
+    panels.offers_tour = !preferences.tour_offered;
+    preferences.tour_offered = true;
 }
 
 fn copy_to_clipboard(InMut(ui): InMut<Ui>, mut editor: ResMut<Editor>) {

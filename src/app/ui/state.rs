@@ -24,6 +24,7 @@ pub struct Panels {
     pub tab: Tab,
     /// What the panels leave for the cells, in points.
     pub canvas: Rect,
+    pub has_dialog: bool,
     /// A menu or a dialog was open when this pass began. The click or key that closes it must do nothing more.
     pub is_covered: bool,
     pub offers_tour: bool,
@@ -38,6 +39,7 @@ impl Default for Panels {
             is_sheet_open: false,
             tab: Tab::World,
             canvas: Rect::ZERO,
+            has_dialog: false,
             is_covered: false,
             offers_tour: false,
             has_chosen_tool: false,

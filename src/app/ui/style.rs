@@ -137,6 +137,7 @@ fn install(ctx: &Context, light: bool) {
         style.spacing.item_spacing = vec2(8.0, 4.0);
         style.spacing.button_padding = vec2(10.0, 4.0);
         style.spacing.menu_margin = Margin::same(8);
+        style.spacing.window_margin = Margin::same(10);
         style.spacing.tooltip_width = 320.0;
         style.spacing.default_area_size.y = 640.0;
         style.spacing.scroll = ScrollStyle { dormant_handle_opacity: 0.35, ..ScrollStyle::floating() };

@@ -1,6 +1,6 @@
 //! The menu bar.
 
-use std::path::Path;
+use std::path::PathBuf;
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::{InMut, Res, ResMut};
@@ -9,19 +9,21 @@ use egui_phosphor::regular as icon;
 use web_time::SystemTime;
 
 use crate::app::action::Action::{self, *};
-use crate::app::action::ValueAction;
-use crate::app::analyst::Inspector;
+use crate::app::action::{self, ValueAction};
 use crate::app::appearance::Appearance;
+use crate::app::autosave::EarlierScenes;
 use crate::app::camera::ViewCamera;
-use crate::app::editor::{self, Editor, Tool};
+use crate::app::editor::{Editor, Tool};
+use crate::app::inspector::Inspector;
+use crate::app::preferences::UserPreferences;
 use crate::app::simulation::Simulation;
-use crate::app::store::Store;
 use crate::app::ui::sender::Sender;
 use crate::app::ui::state::Panels;
 use crate::app::ui::style::{self, ROUNDING, colours};
 use crate::app::ui::widgets::{self, ResponseExt, muted};
 use crate::numbers::pluralise;
 use crate::paint::CellShape;
+use crate::session::EarlierScene;
 
 struct Menu {
     title: &'static str,
@@ -29,8 +31,10 @@ struct Menu {
     groups: &'static [&'static [Action]],
 }
 
-const FILE_MENU: Menu =
-    Menu { title: "File", groups: &[&[Open, OpenTyped], &[Save, SaveTyped, Export, Share], &[Quit]] };
+const FILE_MENU: Menu = Menu {
+    title: "File",
+    groups: &[&[Open, OpenTyped], &[Save, SaveTyped, Export, Share], &[SystemFileDialogs], &[Quit]],
+};
 
 const OTHER_MENUS: [Menu; 4] = [
     Menu {
@@ -71,6 +75,7 @@ pub struct ActionStates<'w> {
     editor: Res<'w, Editor>,
     inspector: Res<'w, Inspector>,
     camera: Res<'w, ViewCamera>,
+    preferences: Res<'w, UserPreferences>,
 }
 
 impl ActionStates<'_> {
@@ -82,18 +87,19 @@ impl ActionStates<'_> {
             ColourByKind => self.inspector.overlay,
             ReduceMotion => self.appearance.reduce_motion,
             LightInterface => self.appearance.light_interface,
-            Mirror => self.editor.mirror != editor::Mirror::None,
+            Mirror => self.editor.mirror != action::Mirror::None,
             KeepFitting => self.camera.keeps_fitting,
+            SystemFileDialogs => self.preferences.system_file_dialogs,
             _ => false,
         }
     }
 
     fn is_enabled(&self, action: Action) -> bool {
         match action {
-            Undo => self.simulation.status.can_undo,
-            Redo => self.simulation.status.can_redo,
+            Undo => self.simulation.status().can_undo,
+            Redo => self.simulation.status().can_redo,
             _ if action.is_transform() && self.editor.tool == Tool::Stamp => true,
-            _ => !action.needs_selection() || self.editor.selection.is_some(),
+            _ => !action.needs_selection() || self.simulation.document().selection.is_some(),
         }
     }
 }
@@ -102,7 +108,7 @@ pub fn show(
     InMut(ui): InMut<Ui>,
     panels: Res<Panels>,
     states: ActionStates,
-    mut store: ResMut<Store>,
+    mut earlier: ResMut<EarlierScenes>,
     mut sender: Sender,
 ) {
     ui.horizontal_centered(|ui| {
@@ -113,12 +119,12 @@ pub fn show(
         ui.spacing_mut().item_spacing.x = 0.0;
         let opener = FILE_MENU.opener(ui);
         if opener.clicked() {
-            store.look_for_earlier();
+            earlier.needs_refresh = true;
         }
         widgets::menu(&opener, MENU_WIDTH, |ui| {
             FILE_MENU.items(ui, &states, &mut sender);
-            recent_files(ui, &store, &mut sender);
-            earlier_scenes(ui, &store, &mut sender);
+            recent_files(ui, &states.preferences.recent, &mut sender);
+            earlier_scenes(ui, &earlier.scenes, &mut sender);
         });
         for menu in OTHER_MENUS {
             widgets::menu(&menu.opener(ui), MENU_WIDTH, |ui| menu.items(ui, &states, &mut sender));
@@ -139,7 +145,7 @@ pub fn show(
         sender.send_on_click(search_button(ui, (ui.available_width() - 560.0).clamp(112.0, 320.0)), Search);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             file_buttons(ui, &mut sender);
-            scene_name(ui, &states.simulation.title.name);
+            scene_name(ui, &states.simulation.document().name);
         });
     });
 }
@@ -150,12 +156,12 @@ impl Menu {
     }
 
     fn items(&self, ui: &mut Ui, states: &ActionStates, sender: &mut Sender) {
-        let groups = self.groups.iter().filter(|group| group.iter().any(|action| action.is_available()));
+        let groups = self.groups.iter().filter(|group| group.iter().any(is_listed));
         for (index, group) in groups.enumerate() {
             if index > 0 {
                 ui.separator();
             }
-            for &action in group.iter().filter(|action| action.is_available()) {
+            for &action in group.iter().filter(|action| is_listed(action)) {
                 ui.add_enabled_ui(states.is_enabled(action), |ui| {
                     sender.menu_item(ui, action, states.is_on(action));
                 });
@@ -201,34 +207,39 @@ fn scene_name(ui: &mut Ui, name: &str) {
     }
 }
 
-fn recent_files(ui: &mut Ui, store: &Store, sender: &mut Sender) {
-    if store.settings.recent.is_empty() {
+fn recent_files(ui: &mut Ui, paths: &[PathBuf], sender: &mut Sender) {
+    if paths.is_empty() {
         return;
     }
     ui.separator();
     ui.label(muted("Recent files").size(11.0));
-    for path in &store.settings.recent {
+    for path in paths {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        file_entry(ui, &shortened(&name, 34), "", path, sender);
+        let entry = widgets::menu_entry(ui, &shortened(&name, 34), "", false);
+        if entry.tooltip(&path.to_string_lossy()).clicked() {
+            sender.send_value(ValueAction::Open(path.clone()));
+        }
     }
 }
 
-fn earlier_scenes(ui: &mut Ui, store: &Store, sender: &mut Sender) {
-    if store.earlier.is_empty() {
+fn earlier_scenes(ui: &mut Ui, scenes: &[EarlierScene], sender: &mut Sender) {
+    if scenes.is_empty() {
         return;
     }
     ui.separator();
     ui.label(muted("Earlier scenes").size(11.0));
-    for scene in &store.earlier {
-        file_entry(ui, &shortened(&scene.name, 22), &age_text(scene.saved), &scene.path, sender);
+    for scene in scenes {
+        let entry = widgets::menu_entry(ui, &shortened(&scene.name, 22), &age_text(scene.saved), false);
+        if entry.tooltip(&scene.path.to_string_lossy()).clicked() {
+            sender.send_value(ValueAction::OpenEarlier(scene.path.clone()));
+        }
     }
     sender.menu_item(ui, ForgetEarlier, false);
 }
 
-fn file_entry(ui: &mut Ui, name: &str, note: &str, path: &Path, sender: &mut Sender) {
-    if widgets::menu_entry(ui, name, note, false).tooltip(&path.to_string_lossy()).clicked() {
-        sender.send_value(ValueAction::Open(path.to_owned()));
-    }
+/// Only Linux may lack a file dialog of its own, so only there is one a choice.
+fn is_listed(action: &Action) -> bool {
+    action.is_available() && (*action != SystemFileDialogs || cfg!(target_os = "linux"))
 }
 
 fn shortened(name: &str, max_chars: usize) -> String {

@@ -3,27 +3,27 @@
 use bevy::prelude::{InMut, Res, ResMut};
 use bevy_egui::egui::{Align, Label, Layout, RichText, Sense, Ui};
 
-use crate::app::analyst::Analyser;
 use crate::app::camera::ViewCamera;
-use crate::app::playback::Playback;
+use crate::app::inspector::Analyser;
 use crate::app::simulation::Simulation;
-use crate::app::speed::rate;
+
 use crate::app::ui::state::{CanvasPointer, Panels, Tab};
 use crate::app::ui::style;
 use crate::app::ui::widgets::{ResponseExt, muted};
 use crate::life::Engine;
 use crate::numbers::{abbreviate, with_commas};
+use crate::session::{Playback, format_rate};
 
 pub fn show(
     InMut(ui): InMut<Ui>,
     mut panels: ResMut<Panels>,
     pointer: Res<CanvasPointer>,
     simulation: Res<Simulation>,
-    playback: Res<Playback>,
+
     analyser: Res<Analyser>,
     camera: Res<ViewCamera>,
 ) {
-    let status = simulation.status;
+    let status = simulation.status();
     ui.spacing_mut().interact_size.y = 0.0;
     ui.horizontal_centered(|ui| {
         ui.label(small("Population"));
@@ -39,7 +39,7 @@ pub fn show(
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             ui.spacing_mut().item_spacing.x = 24.0;
-            show_speed(ui, &playback);
+            show_speed(ui, simulation.playback());
             show_engine(ui, status.engine);
             if !panels.is_narrow {
                 show_zoom(ui, camera.zoom());
@@ -56,10 +56,12 @@ fn small(text: impl Into<String>) -> RichText {
 }
 
 fn show_speed(ui: &mut Ui, playback: &Playback) {
-    let text = match playback.reached {
-        _ if !playback.playing => "Paused".to_owned(),
+    let text = match playback.measured_speed() {
+        _ if !playback.is_playing() => "Paused".to_owned(),
         None => "Running".to_owned(),
-        Some(speed) => format!("{}{} gen/s", if playback.backwards { "−" } else { "" }, rate(speed)),
+        Some(speed) => {
+            format!("{}{} gen/s", if playback.is_backwards() { "−" } else { "" }, format_rate(speed))
+        }
     };
     ui.label(small(text)).tooltip("The speed really reached");
 }
@@ -75,9 +77,9 @@ fn show_engine(ui: &mut Ui, engine: Engine) {
 
 fn show_zoom(ui: &mut Ui, zoom: f64) {
     ui.label(small(if zoom > 0.99 {
-        format!("{} px per cell", rate(zoom))
+        format!("{} px per cell", format_rate(zoom))
     } else {
-        format!("{} cells per px", rate(zoom.recip()))
+        format!("{} cells per px", format_rate(zoom.recip()))
     }));
 }
 

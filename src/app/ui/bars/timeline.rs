@@ -46,8 +46,8 @@ pub fn show(
 ) {
     let size = vec2((ui.available_width() - 8.0).max(16.0), ui.available_height().min(44.0));
     let (rect, response) = widgets::custom_control(ui, size, Sense::click_and_drag(), "Timeline");
-    let timeline = &simulation.timeline;
-    let now = simulation.status.generation;
+    let timeline = simulation.timeline();
+    let now = simulation.status().generation;
     let [first, last] = timeline.span;
     let axis =
         Axis { rect: rect.shrink2(vec2(4.0, 0.0)), first, length: (last - first).max(MIN_AXIS_LENGTH) };

@@ -3,15 +3,17 @@
 use bevy::prelude::{InMut, Res, ResMut};
 use bevy_egui::egui::{Align, Align2, Area, Color32, Frame, Id, Label, Layout, Order, ScrollArea, Ui, vec2};
 
-use crate::app::action::{Action, ValueAction};
+use crate::app::action::{Action, Mirror, ValueAction};
 use crate::app::camera::ViewCamera;
-use crate::app::editor::{BRUSH_SIZES, Editor, Mirror, ShapeKind, Tool};
+use crate::app::editor::{BRUSH_SIZES, Editor, ShapeKind, Tool};
+use crate::app::preferences::UserPreferences;
 use crate::app::simulation::Simulation;
 use crate::app::ui::sender::Sender;
 use crate::app::ui::state::{Panels, Tab};
 use crate::app::ui::widgets::{self, Choice, Dropdown, ResponseExt, choice, muted};
 use crate::life::Rect;
 use crate::numbers::abbreviate;
+use crate::seed::Density;
 
 const MIRRORS: [Choice<Mirror>; 4] = [
     choice(Mirror::None, "No mirror", "Draw just where the pointer is"),
@@ -66,7 +68,7 @@ pub fn show(
         }
         let room = if is_row { ui.available_width() / 48.0 } else { (ui.available_height() - margin) / 40.0 };
         let mut extras = vec![Action::Clear, Action::Fit, Action::ZoomIn, Action::ZoomOut];
-        if simulation.status.topology.is_none() {
+        if simulation.status().topology.is_none() {
             extras.push(Action::KeepFitting);
         }
         extras.truncate(room as usize);
@@ -88,6 +90,8 @@ pub fn show_options(
     InMut(ui): InMut<Ui>,
     mut panels: ResMut<Panels>,
     editor: Res<Editor>,
+    simulation: Res<Simulation>,
+    preferences: Res<UserPreferences>,
     mut sender: Sender,
 ) {
     if editor.tool != Tool::Pencil {
@@ -114,14 +118,14 @@ pub fn show_options(
     match editor.tool {
         Tool::Pan | Tool::Inspect => {}
         Tool::Select => {
-            if let Some(selection) = editor.selection {
+            if let Some(selection) = editor.shown_selection(simulation.document()) {
                 strip(&mut |ui| selection_options(ui, selection, &mut sender));
             }
         }
         Tool::Stamp => strip(&mut |ui| stamp_options(ui, &editor, &mut panels, &mut sender)),
         Tool::Pencil if !panels.has_chosen_tool => {}
         Tool::Pencil | Tool::Eraser | Tool::Shape | Tool::Spray => {
-            strip(&mut |ui| brush_options(ui, &editor, &mut sender));
+            strip(&mut |ui| brush_options(ui, &editor, preferences.spray_density, &mut sender));
         }
     }
 }
@@ -139,11 +143,15 @@ fn button_group(ui: &mut Ui, actions: &[Action], sender: &mut Sender) {
     }
 }
 
-fn brush_options(ui: &mut Ui, editor: &Editor, sender: &mut Sender) {
+fn brush_options(ui: &mut Ui, editor: &Editor, spray_density: Density, sender: &mut Sender) {
     if editor.tool == Tool::Shape {
         for shape in [ShapeKind::Line, ShapeKind::Rectangle, ShapeKind::Ellipse] {
             sender.icon_button(ui, shape_action(shape), editor.shape == shape);
         }
+        ui.separator();
+    }
+    if editor.tool == Tool::Spray {
+        spray_density_slider(ui, spray_density, sender);
         ui.separator();
     }
     caption(ui, "Size");
@@ -158,6 +166,17 @@ fn brush_options(ui: &mut Ui, editor: &Editor, sender: &mut Sender) {
     let info = Action::Mirror.info();
     let mirror = Dropdown::new(info.label, info.tooltip, &MIRRORS).subtle().show(ui, editor.mirror);
     sender.send_value(mirror.map(ValueAction::Mirror));
+}
+
+fn spray_density_slider(ui: &mut Ui, density: Density, sender: &mut Sender) {
+    let percent = (density.fraction() * 100.0).round() as u32;
+    caption(ui, "Density");
+    let slider = widgets::slider(ui, "Spray density", 96.0, percent, 1..=100);
+    slider.response.tooltip("The share of the sprayed cells that come to life");
+    if let Some(percent) = slider.inner {
+        sender.send_value(ValueAction::SprayDensity(Density::from_fraction(f64::from(percent) / 100.0)));
+    }
+    ui.add_sized(vec2(48.0, widgets::control_height(ui)), Label::new(format!("{percent} %")).extend());
 }
 
 fn selection_options(ui: &mut Ui, selection: Rect, sender: &mut Sender) {

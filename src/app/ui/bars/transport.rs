@@ -5,7 +5,6 @@ use bevy_egui::egui::{Align, Align2, Layout, Rect, Response, Sense, Shape, Strok
 use egui_phosphor::regular as icon;
 
 use crate::app::action::Action;
-use crate::app::playback::Playback;
 use crate::app::simulation::Simulation;
 use crate::app::ui::sender::Sender;
 use crate::app::ui::state::Panels;
@@ -17,18 +16,19 @@ pub fn show(
     InMut(ui): InMut<Ui>,
     mut panels: ResMut<Panels>,
     simulation: Res<Simulation>,
-    playback: Res<Playback>,
+
     mut sender: Sender,
 ) {
+    let playback = simulation.playback();
     ui.spacing_mut().item_spacing.x = if panels.is_narrow { 0.0 } else { 4.0 };
     sender.icon_button(ui, Action::Restart, false);
     if !panels.is_narrow {
-        sender.icon_button(ui, Action::PlayBackwards, playback.playing && playback.backwards);
+        sender.icon_button(ui, Action::PlayBackwards, playback.is_playing() && playback.is_backwards());
     }
     sender.icon_button(ui, Action::StepBack, false);
-    sender.send_on_click(play_button(ui, playback.playing), Action::PlayPause);
+    sender.send_on_click(play_button(ui, playback.is_playing()), Action::PlayPause);
     sender.icon_button(ui, Action::Step, false);
-    let generation = abbreviate(simulation.status.generation, if panels.is_narrow { 8 } else { 18 });
+    let generation = abbreviate(simulation.status().generation, if panels.is_narrow { 8 } else { 18 });
     sender.send_on_click(generation_button(ui, generation), Action::GoTo);
     if panels.is_narrow {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {

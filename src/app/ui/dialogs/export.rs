@@ -9,9 +9,8 @@ use bevy_egui::egui::{Align, Label, Layout, RichText, ScrollArea, Ui, vec2};
 use super::export_preview::{Forecast, PreviewPlayer};
 use super::{Dialog, modal};
 use crate::app::action::Action;
-use crate::app::editor::Editor;
 use crate::app::export::{ExportArea, ExportForm, Exporter};
-use crate::app::runner::Moment;
+use crate::app::simulation::Simulation;
 use crate::app::ui::sender::Sender;
 use crate::app::ui::style::colours;
 use crate::app::ui::widgets::{self, Choice, Dropdown, Field, ResponseExt, choice};
@@ -19,6 +18,7 @@ use crate::export::{ExportFormat, ExportSettings, ExportTarget, PlayOrder};
 use crate::life::Size;
 use crate::numbers::{parse_count, pluralise, with_commas};
 use crate::paint::Scale;
+use crate::session::Moment;
 
 #[derive(Clone, Copy, PartialEq)]
 struct FileKind {
@@ -80,7 +80,7 @@ const SCALES: [Scale; 9] = [
 pub fn show(
     InMut(ui): InMut<Ui>,
     mut exporter: ResMut<Exporter>,
-    editor: Res<Editor>,
+    simulation: Res<Simulation>,
     mut sender: Sender,
     mut player: Local<PreviewPlayer>,
 ) {
@@ -88,7 +88,7 @@ pub fn show(
         return;
     }
     let Exporter { form: Some(form), preview, is_open, .. } = &mut *exporter else { return };
-    let has_selection = editor.selection.is_some();
+    let has_selection = simulation.document().selection.is_some();
     let dialog = modal(ui.ctx(), "export", 740.0, |ui| {
         ui.heading("Export");
         let forecast = Forecast::new(form, preview);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bevy_egui::egui::{Color32, Rect, Sense, TextureFilter, TextureHandle, TextureOptions, Ui, vec2};
 
-use crate::app::export::{ExportForm, ExportPreview};
+use crate::app::export::{ExportFacts, ExportForm, ExportPreview};
 use crate::app::ui::style::{self, ROUNDING, colours};
 use crate::app::ui::widgets::{self, muted};
 use crate::export::{FrameSchedule, PreviewFrame};
@@ -31,11 +31,13 @@ impl Forecast {
         };
         match &preview.facts {
             None => Self::Pending,
-            Some(Err(error)) => Self::Impossible(error.clone()),
-            &Some(Ok((snapshots, size))) => match FrameSchedule::new(&settings, snapshots.into()) {
-                Ok(schedule) => Self::Ready(Video { fps: settings.fps, schedule, size }),
-                Err(error) => Self::Impossible(error.to_string()),
-            },
+            Some(Err(error)) => Self::Impossible(error.to_string()),
+            &Some(Ok(ExportFacts { snapshots, size })) => {
+                match FrameSchedule::new(&settings, snapshots.into()) {
+                    Ok(schedule) => Self::Ready(Video { fps: settings.fps, schedule, size }),
+                    Err(error) => Self::Impossible(error.to_string()),
+                }
+            }
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The file picker inside the window. Typing a whole path hands over to the dialog for typed paths.
 
-use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use bevy::prelude::{InMut, Local, ResMut};
 use bevy_egui::egui::text::{CCursor, CCursorRange};
@@ -52,20 +52,19 @@ pub fn show(
     let Some(answer) = shown.show(ui.ctx(), purpose) else { return };
     *open = None;
     files.picker = None;
-    // The Enter or Esc that closed the picker is not for the dialog that comes next.
+    // The Enter that closed the picker is not for the dialog that comes next.
     if !matches!(answer, Answer::Typing(_)) {
         ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Enter));
     }
     match answer {
         Answer::Picked(path) => {
             *last_folder = path.parent().map(Path::to_owned);
-            let prompt = PathPrompt { purpose, text: path.display().to_string() };
-            match prompt.path() {
+            let whole = purpose.with_extension(&path);
+            if whole != path && whole.exists() {
                 // The picker has asked about replacing the name as typed, but not with its extension added.
-                Some(whole) if purpose.is_saving() && whole != path && whole.exists() => {
-                    files.prompt = Some(PathPrompt { purpose, text: whole.display().to_string() });
-                }
-                _ => sender.send_value(purpose.action(path)),
+                files.ask_for_typed_path(FileRequest { purpose, suggested: whole });
+            } else {
+                sender.send_value(purpose.action(path));
             }
         }
         Answer::Typing(text) => files.prompt = Some(PathPrompt { purpose, text }),
@@ -84,7 +83,7 @@ impl OpenPicker {
         for filter in request.purpose.filters() {
             if request.purpose.is_opening() {
                 config.default_file_filter.get_or_insert_with(|| filter.name.to_owned());
-                config = config.add_file_filter(filter.name, has_extension(filter.extensions.to_vec()));
+                config = config.add_file_filter(filter.name, has_extension(filter.extensions));
             } else {
                 config = config.add_save_extension(filter.name, filter.extensions[0]);
             }
@@ -149,7 +148,7 @@ fn select_focused_text(ctx: &Context) -> Option<Id> {
     Some(id)
 }
 
-fn has_extension(extensions: Vec<&'static str>) -> Filter<Path> {
+fn has_extension(extensions: &'static [&'static str]) -> Filter<Path> {
     Filter::new(move |path: &Path| {
         path.extension()
             .is_some_and(|found| extensions.iter().any(|wanted| found.eq_ignore_ascii_case(wanted)))
@@ -191,7 +190,7 @@ fn styled_config() -> FileDialogConfig {
         default_size: SIZE,
         resizable: false,
         movable: false,
-        directory_separator: MAIN_SEPARATOR.into(),
+        directory_separator: icon::CARET_RIGHT.into(),
         err_icon: icon::WARNING_CIRCLE.into(),
         warn_icon: icon::WARNING.into(),
         default_file_icon: icon::FILE.into(),

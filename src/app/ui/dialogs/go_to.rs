@@ -23,7 +23,7 @@ pub fn show(
         let field = MainField { name: "Generation", hint: "1000, 1e9, 2^40 or +500", is_suggested: false };
         let is_entered = field.show(ui, text);
         let target = match text.trim().strip_prefix('+') {
-            Some(more) => parse_count(more).map(|more| more.saturating_add(simulation.status.generation)),
+            Some(more) => parse_count(more).map(|more| more.saturating_add(simulation.status().generation)),
             None => parse_count(text),
         };
         let note = match &target {

@@ -4,8 +4,8 @@ use bevy::prelude::{InMut, Res};
 use bevy_egui::egui::Ui;
 
 use super::{Dialog, is_enter_unclaimed, modal};
-use crate::app::action::ValueAction;
-use crate::app::editor::{Editor, PasteChoice};
+use crate::app::action::{PasteChoice, ValueAction};
+use crate::app::editor::Editor;
 use crate::app::ui::sender::Sender;
 use crate::app::ui::widgets;
 

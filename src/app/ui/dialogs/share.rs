@@ -5,8 +5,8 @@ use bevy_egui::egui::{Label, RichText, Ui};
 
 use super::{Dialog, modal};
 use crate::app::action::{Action, ValueAction};
+use crate::app::preferences::UserPreferences;
 use crate::app::share::ShareLink;
-use crate::app::store::Store;
 use crate::app::ui::sender::Sender;
 use crate::app::ui::style::colours;
 use crate::app::ui::widgets::{self, Field, muted};
@@ -17,7 +17,7 @@ use crate::seed::BaseUrl;
 pub fn show(
     InMut(ui): InMut<Ui>,
     mut share: ResMut<ShareLink>,
-    store: Res<Store>,
+    preferences: Res<UserPreferences>,
     mut sender: Sender,
     mut copied: Local<Option<String>>,
 ) {
@@ -25,7 +25,7 @@ pub fn show(
         *copied = None;
         return;
     }
-    let link = share.link(&store);
+    let link = share.link(&preferences);
     if link != *copied {
         if let Some(link) = &link {
             ui.ctx().copy_text(link.clone());
@@ -38,7 +38,7 @@ pub fn show(
         if let Some(link) = &link {
             show_link(ui, link);
             if !crate::IN_BROWSER {
-                base_field(ui, &store.settings.link_base, &mut sender);
+                base_field(ui, &preferences.link_base, &mut sender);
             }
         } else if let Some(error) = error {
             ui.label(widgets::capitalised(&format!("{error}.")));

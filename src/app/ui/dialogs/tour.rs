@@ -122,7 +122,7 @@ pub fn show_offer(InMut(ui): InMut<Ui>, mut panels: ResMut<Panels>, mut sender: 
 pub fn show(InMut(ui): InMut<Ui>, mut open: ResMut<OpenDialogs>, simulation: Res<Simulation>) {
     let Some(tour) = &mut open.tour else { return };
     let dialog = modal(ui.ctx(), "tour", 340.0, |ui| {
-        tour.show_page(ui, simulation.limits);
+        tour.show_page(ui, simulation.limits());
         tour.show_buttons(ui);
     });
     if dialog == Dialog::Closed {

@@ -11,6 +11,7 @@ use bevy_egui::egui::{Context, Event, Key, Modifiers, Ui};
 
 use crate::app::action::Action;
 use crate::app::editor::{Editor, Tool};
+use crate::app::simulation::Simulation;
 use crate::app::ui::state::{CanvasPointer, Panels};
 
 /// bevy_egui gives every key of a frame the modifiers that are held at its end, which turns a quick Ctrl+S in
@@ -95,6 +96,7 @@ pub fn send_shortcuts(
     panels: Res<Panels>,
     pointer: Res<CanvasPointer>,
     editor: Res<Editor>,
+    simulation: Res<Simulation>,
     mut actions: MessageWriter<Action>,
     mut last_focus: Local<Focus>,
 ) {
@@ -108,7 +110,7 @@ pub fn send_shortcuts(
         // Two keys act on what is in hand, if anything is.
         actions.write(match action {
             Action::Step if editor.tool == Tool::Stamp && pointer.is_on_grid => Action::StepStamp,
-            Action::Clear if editor.selection.is_some() => Action::ClearSelection,
+            Action::Clear if simulation.document().selection.is_some() => Action::ClearSelection,
             other => other,
         });
     }

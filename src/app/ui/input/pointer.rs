@@ -57,7 +57,7 @@ pub fn handle_canvas_input(
         }
     }
 
-    let grid = simulation.status.topology.map_or(Rect::ALL, |grid| grid.rect());
+    let grid = simulation.status().topology.map_or(Rect::ALL, |grid| grid.rect());
     pointer.cell = hover.map(|at| camera.cell_at(canvas.to_pixels(at)));
     pointer.is_on_grid = pointer.cell.is_some_and(|[x, y]| grid.contains(x, y));
     if response.clicked() && !panels.is_covered && editor.tool == Tool::Inspect {

@@ -32,7 +32,7 @@ pub fn show(
     // A stamp may hang over the grid's edge.
     let hovered = if editor.tool == Tool::Stamp { pointer.cell } else { pointer.cell_on_grid() };
     let mut mesh = Mesh::default();
-    for (x, y, state) in editor.preview_cells(hovered, simulation.status.topology, MAX_PREVIEW_CELLS) {
+    for (x, y, state) in editor.preview_cells(hovered, simulation.status().topology, MAX_PREVIEW_CELLS) {
         let cell = cell_rect(&camera, x, y);
         let cell = egui::Rect::from_center_size(cell.center(), (cell.size() * 0.86).max(vec2(1.0, 1.0)));
         if panels.canvas.intersects(cell) {
@@ -50,7 +50,7 @@ pub fn show(
         let stroke = Stroke::new(1.0, colour.gamma_multiply(0.3));
         painter.add(outline(&camera, stamp.clip.rect_centred_on(at), stroke, Color32::TRANSPARENT));
     }
-    let selection = editor.selection;
+    let selection = editor.shown_selection(simulation.document());
     if let Some(selection) = selection {
         painter.add(outline(&camera, selection, Stroke::new(1.5, colour), colour.gamma_multiply(0.08)));
     }

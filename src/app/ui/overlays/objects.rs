@@ -6,10 +6,10 @@ use bevy_egui::egui::{Label, Mesh, PopupAnchor, Rect, Tooltip, Ui, vec2};
 
 use super::cell_rect;
 use crate::analysis::{Object, PatternKind};
-use crate::app::analyst::Inspector;
 use crate::app::appearance::Appearance;
 use crate::app::camera::ViewCamera;
 use crate::app::editor::{Editor, Tool};
+use crate::app::inspector::Inspector;
 use crate::app::simulation::Simulation;
 use crate::app::ui::state::{CanvasPointer, Panels};
 use crate::app::ui::style;
@@ -29,7 +29,7 @@ pub struct ObjectPainter<'w> {
 
 impl ObjectPainter<'_> {
     fn paint<'a>(&self, ui: &Ui, objects: impl Iterator<Item = &'a Object>) {
-        let status = self.simulation.status;
+        let status = self.simulation.status();
         let cells = objects.flat_map(|object| {
             let kind = PatternKind::from_period(object.species.period);
             let colour = style::kind_colour(kind, self.appearance.theme.is_light());

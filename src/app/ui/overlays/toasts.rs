@@ -25,12 +25,12 @@ pub fn show(
     mut notices: ResMut<Notices>,
     mut actions: MessageWriter<ValueAction>,
 ) {
-    let tasks = Vec::from_iter(tasks.listed().into_iter().filter(|task| task.age > MIN_TASK_AGE));
+    let tasks = Vec::from_iter(tasks.listed().filter(|task| task.age > MIN_TASK_AGE));
     if tasks.is_empty() && notices.shown.is_empty() {
         return;
     }
     let width = (panels.canvas.width() - 56.0).clamp(120.0, 440.0);
-    let foot = if ui.memory(|memory| memory.top_modal_layer().is_some()) {
+    let foot = if panels.has_dialog {
         // Clear of the dialog's buttons.
         ui.ctx().content_rect().center_bottom() - vec2(0.0, 8.0)
     } else {

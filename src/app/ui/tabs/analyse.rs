@@ -4,9 +4,9 @@ use bevy::prelude::{InMut, Local, Res};
 use bevy_egui::egui::{Align2, Color32, Rect, Response, RichText, Sense, Ui, Vec2, vec2};
 
 use crate::analysis::{Analysis, CensusEntry, PatternKind, Species};
-use crate::app::action::{Action, ValueAction};
-use crate::app::analyst::{Analyser, Inspector, OnSettling};
+use crate::app::action::{Action, OnSettling, ValueAction};
 use crate::app::appearance::Appearance;
+use crate::app::inspector::{Analyser, Inspector};
 use crate::app::simulation::Simulation;
 use crate::app::ui::sender::Sender;
 use crate::app::ui::style::{self, ROUNDING, colours};
@@ -35,7 +35,7 @@ pub fn show_fate(
                 sender.heading_button(ui, Action::Analyse, "Look further");
             }
         });
-        let now = simulation.status.generation;
+        let now = simulation.status().generation;
         ui.label(analysis.map_or("Looking…".to_owned(), |analysis| describe_fate(analysis, now)));
         let dropdown = Dropdown::new("When it settles", "What happens when a run settles", &ON_SETTLING);
         let chosen = widgets::row(ui, muted("When it settles"), |ui| dropdown.show(ui, analyser.on_settling));
@@ -101,17 +101,17 @@ pub fn show_census(
             return;
         };
         ui.spacing_mut().item_spacing.y = 2.0;
-        for (row, entry) in result.tallies.iter().take(MAX_ROWS).enumerate() {
+        for (row, entry) in result.census.iter().take(MAX_ROWS).enumerate() {
             if census_row(ui, entry, appearance.light_interface).clicked() {
                 let repeats = last_click.filter(|last| last.row == row).map_or(0, |last| last.repeats + 1);
                 *last_click = Some(LastClick { row, repeats });
-                if simulation.status.generation < settled_at {
+                if simulation.status().generation < settled_at {
                     sender.send_value(ValueAction::GoTo(settled_at));
                 }
                 sender.send_value(ValueAction::FlyTo(entry.members[repeats % entry.members.len()]));
             }
         }
-        remainder(ui, result.tallies.len().saturating_sub(MAX_ROWS), "commoner kind", "in the export");
+        remainder(ui, result.census.len().saturating_sub(MAX_ROWS), "commoner kind", "in the export");
         remainder(ui, result.analysis.unclassified, "thing", "that would not last off this grid");
     });
 }

@@ -81,7 +81,7 @@ pub fn show(
         }
         for group in groups {
             show_group(ui, &group, |ui, pattern| {
-                let is_open = simulation.title.name == pattern.name;
+                let is_open = simulation.document().name == pattern.name;
                 let response = Card { pattern, side, background, is_open }.show(ui, &mut tab.thumbnails);
                 if response.hovered() || response.has_focus() {
                     hovered = hovered.or(Some(pattern));
@@ -92,7 +92,7 @@ pub fn show(
             });
         }
     });
-    tab.thumbnails.update(ui.ctx(), hovered, simulation.limits);
+    tab.thumbnails.update(ui.ctx(), hovered, simulation.limits());
     if let Some(pattern) = chosen {
         panels.is_sheet_open = false;
         sender.send_value(pattern_action(pattern, is_stamping));

@@ -14,15 +14,15 @@ use image::RgbaImage;
 use super::crop;
 use crate::app::action::{Action, ValueAction};
 use crate::app::appearance::Appearance;
-use crate::app::gliders::Gliders;
-use crate::app::picture::{PictureSeed, SourceImage};
-use crate::app::preview::{PREVIEW_GENERATIONS, PicturePreview, RenderedPreview, thumbnail};
+use crate::app::picture::{GliderCount, PREVIEW_GENERATIONS, PicturePreview, RenderedPreview};
+use crate::app::simulation::Simulation;
 use crate::app::ui::sender::Sender;
 use crate::app::ui::state::{Panels, Tab};
 use crate::app::ui::style::{self, ROUNDING, colours};
 use crate::app::ui::widgets::{self, Choice, Dropdown, Field, ResponseExt, ToggleColours, choice};
 use crate::life::Size;
 use crate::seed::{Fit, Method, SAMPLE_PICTURES, SamplePicture};
+use crate::session::{SourceImage, thumbnail};
 
 const FITS: [Choice<Option<Fit>>; 4] = [
     choice(
@@ -90,7 +90,10 @@ impl PictureTextures {
     fn samples(&mut self, ctx: &Context) -> &[TextureHandle] {
         if self.samples.is_empty() {
             let load = |sample| {
-                load_texture(ctx, &thumbnail(&SourceImage::sample(sample).picture, Size::clamped(88, 88)))
+                load_texture(
+                    ctx,
+                    &thumbnail(SourceImage::from_sample(sample).picture.pixels(), Size::clamped(88, 88)),
+                )
             };
             self.samples = SAMPLE_PICTURES.iter().map(load).collect();
         }
@@ -107,7 +110,7 @@ fn load_texture(ctx: &Context, pixels: &RgbaImage) -> TextureHandle {
 /// The controls that both tabs have.
 #[derive(SystemParam)]
 pub struct PictureControls<'w> {
-    picture: Res<'w, PictureSeed>,
+    simulation: Res<'w, Simulation>,
     appearance: Res<'w, Appearance>,
     preview: Res<'w, PicturePreview>,
     textures: ResMut<'w, PictureTextures>,
@@ -119,7 +122,7 @@ pub fn show_summary(InMut(ui): InMut<Ui>, mut controls: PictureControls, mut pan
     widgets::section(ui, |ui| {
         let methods = Dropdown::new("Method", "How the picture becomes cells", &METHODS).subtle();
         let method = widgets::heading_with(ui, "Seed from a picture", |ui| {
-            methods.show(ui, controls.settings().method)
+            methods.show(ui, controls.simulation.document().picture.method)
         });
         controls.sender.send_value(method.map(ValueAction::Method));
         if controls.previews(ui, true) {
@@ -133,10 +136,10 @@ pub fn show_summary(InMut(ui): InMut<Ui>, mut controls: PictureControls, mut pan
 /// The Picture tab's first section: the picture itself, to crop.
 pub fn show_source(InMut(ui): InMut<Ui>, mut controls: PictureControls) {
     controls.textures.update(ui.ctx(), &controls.preview);
-    let settings = controls.settings();
+    let settings = &controls.simulation.document().picture;
     let crop = settings.crop;
-    let size = settings.chosen.picture.size();
-    let words = if settings.chosen.is_text { settings.chosen.name.clone() } else { String::new() };
+    let size = settings.image.picture.size();
+    let words = if settings.image.is_text() { settings.image.name.clone() } else { String::new() };
     let sender = &mut controls.sender;
     widgets::section(ui, |ui| {
         widgets::heading_with(ui, "Picture", |ui| crop::show_field(ui, crop, size, sender));
@@ -153,27 +156,25 @@ pub fn show_source(InMut(ui): InMut<Ui>, mut controls: PictureControls) {
 }
 
 /// The Picture tab's second section: how the picture becomes cells.
-pub fn show_conversion(InMut(ui): InMut<Ui>, mut controls: PictureControls, gliders: Res<Gliders>) {
+pub fn show_conversion(InMut(ui): InMut<Ui>, mut controls: PictureControls, gliders: Res<GliderCount>) {
     widgets::section(ui, |ui| {
-        let title = "Cells";
+        let is_on_grid = controls.simulation.document().is_unedited_picture();
+        let title = if is_on_grid { "Cells" } else { "Cells to seed" };
         let fits = Dropdown::new("Fit to the grid", "How the picture meets the grid", &FITS).subtle();
-        let fit = widgets::heading_with(ui, title, |ui| fits.show(ui, controls.settings().fit));
+        let fit =
+            widgets::heading_with(ui, title, |ui| fits.show(ui, controls.simulation.document().picture.fit));
         controls.sender.send_value(fit.map(ValueAction::Fit));
-        let method = widgets::segmented(ui, controls.settings().method, METHODS);
+        let method = widgets::segmented(ui, controls.simulation.document().picture.method, METHODS);
         controls.sender.send_value(method.map(ValueAction::Method));
         controls.previews(ui, false);
         controls.level_slider(ui);
         controls.sender.switch(ui, Action::PictureColours, controls.appearance.picture_colours);
         controls.buttons(ui);
-        glider_controls(ui, gliders.count, &mut controls.sender);
+        glider_controls(ui, gliders.0, &mut controls.sender);
     });
 }
 
 impl PictureControls<'_> {
-    fn settings(&self) -> &PictureSeed {
-        &self.picture
-    }
-
     /// The first generations, and before them the picture if wanted. Returns whether any was clicked.
     fn previews(&mut self, ui: &mut Ui, with_source: bool) -> bool {
         self.textures.update(ui.ctx(), &self.preview);
@@ -182,9 +183,14 @@ impl PictureControls<'_> {
         let mut is_clicked = false;
         ui.horizontal(|ui| {
             if with_source {
-                let SourceImage { name, credit, picture, .. } = &self.settings().chosen;
-                let size = format!("{} × {} pixels", picture.size().width(), picture.size().height());
-                let tooltip = format!("{name}\n{}\nClick to crop it, and for more", credit.unwrap_or(&size));
+                let image = &self.simulation.document().picture.image;
+                let size =
+                    format!("{} × {} pixels", image.picture.size().width(), image.picture.size().height());
+                let tooltip = format!(
+                    "{}\n{}\nClick to crop it, and for more",
+                    image.name,
+                    image.credit().unwrap_or(&size)
+                );
                 let tile = preview_tile(ui, self.textures.source.as_ref(), "Picture", width);
                 is_clicked |= tile.named("Source picture").tooltip(&tooltip).clicked();
             }
@@ -198,10 +204,10 @@ impl PictureControls<'_> {
     }
 
     fn level_slider(&mut self, ui: &mut Ui) {
-        let method = self.settings().method;
+        let method = self.simulation.document().picture.method;
         let level = match &self.preview.preview {
             Some(preview) if method == Method::Auto => preview.auto_level,
-            _ => self.settings().level,
+            _ => self.simulation.document().picture.level,
         };
         let (label, tooltip) = match method {
             Method::Threshold | Method::Auto => {
@@ -224,7 +230,7 @@ impl PictureControls<'_> {
             let opener = opener.tooltip("Choose a picture, or drop one on the window");
             widgets::menu(&opener, 288.0, |ui| self.source_menu(ui));
 
-            let is_inverted = self.settings().inverts(self.settings().chosen.is_text);
+            let is_inverted = self.simulation.document().picture.inverts();
             let invert = Button::new(Action::Invert.info().label).selected(is_inverted);
             self.sender
                 .send_on_click(ui.add_sized(vec2((room * 0.3).round(), height), invert), Action::Invert);

@@ -6,7 +6,7 @@ use egui_plot::{Line, Plot, PlotBounds, PlotPoints, VLine};
 
 use crate::analysis::PopulationSample;
 use crate::app::action::Action;
-use crate::app::analyst::PopulationPlot;
+use crate::app::inspector::PopulationPlot;
 use crate::app::simulation::Simulation;
 use crate::app::ui::sender::Sender;
 use crate::app::ui::style::{self, ROUNDING, colours};

@@ -16,7 +16,7 @@ const MENU_WIDTH: f32 = 312.0;
 const MAX_NOTATION_LENGTH: usize = 26;
 
 pub fn show(InMut(ui): InMut<Ui>, simulation: Res<Simulation>, mut sender: Sender) {
-    let rule = simulation.status.rule;
+    let rule = simulation.status().rule;
     let opener = widgets::row(ui, "Rule", |ui| {
         widgets::dropdown_button(ui, "Rule", button_text(rule), colours().inset)
     });

@@ -4,16 +4,15 @@ use bevy::prelude::{InMut, Res};
 use bevy_egui::egui::{Align, Button, Color32, Label, Ui, vec2};
 use egui_phosphor::regular as icon;
 
-use crate::app::Speed;
 use crate::app::action::{Action, ValueAction};
-use crate::app::playback::Playback;
-use crate::app::scenes::Recipe;
+use crate::app::preferences::UserPreferences;
 use crate::app::simulation::Simulation;
 use crate::app::ui::sender::Sender;
 use crate::app::ui::widgets::{self, Choice, Dropdown, Field, ResponseExt, choice, muted};
 use crate::life::{Boundary, Edges, Size, Topology};
 use crate::numbers::parse_count;
 use crate::seed::{Density, Symmetry};
+use crate::session::Speed;
 
 const SYMMETRIES: [Choice<Symmetry>; 6] = [
     choice(Symmetry::None, "No symmetry", "Every cell is random"),
@@ -28,8 +27,13 @@ const SYMMETRIES: [Choice<Symmetry>; 6] = [
     ),
 ];
 
-pub fn show_speed(InMut(ui): InMut<Ui>, playback: Res<Playback>, mut sender: Sender) {
-    let speed = playback.speed;
+pub fn show_speed(
+    InMut(ui): InMut<Ui>,
+    simulation: Res<Simulation>,
+    preferences: Res<UserPreferences>,
+    mut sender: Sender,
+) {
+    let speed = simulation.speed(&preferences);
     widgets::section(ui, |ui| {
         widgets::heading(ui, "Speed");
         let label =
@@ -41,8 +45,9 @@ pub fn show_speed(InMut(ui): InMut<Ui>, playback: Res<Playback>, mut sender: Sen
     });
 }
 
-pub fn show_soup(InMut(ui): InMut<Ui>, soup: Res<Recipe>, mut sender: Sender) {
-    let is_on_grid = true;
+pub fn show_soup(InMut(ui): InMut<Ui>, simulation: Res<Simulation>, mut sender: Sender) {
+    let soup = simulation.document().soup;
+    let is_on_grid = simulation.document().is_unedited_soup();
     widgets::section(ui, |ui| {
         widgets::heading_with(ui, if is_on_grid { "Soup" } else { "Next soup" }, |ui| {
             ui.spacing_mut().item_spacing.x = 0.0;
@@ -55,7 +60,12 @@ pub fn show_soup(InMut(ui): InMut<Ui>, soup: Res<Recipe>, mut sender: Sender) {
         ui.horizontal(|ui| {
             const BUTTON_WIDTH: f32 = 108.0;
             let width = ui.available_width() - BUTTON_WIDTH - 8.0;
-            let field = Field::new("Soup seed", soup.seed, width, "The same seed always gives the same soup");
+            let field = Field::new(
+                "Soup seed",
+                soup.seed,
+                width,
+                "Type a seed to make its soup. The same seed always gives the same one",
+            );
             sender.send_typed("Seed", field.prefix("Seed ").show(ui).as_deref().map(parse_seed));
             sender.button(ui, Action::NewSoup, BUTTON_WIDTH);
         });
@@ -106,16 +116,11 @@ fn patch_menu(ui: &mut Ui, current: Option<Size>, sender: &mut Sender) {
     });
 }
 
-pub fn show_boundary(
-    InMut(ui): InMut<Ui>,
-    simulation: Res<Simulation>,
-    recipe: Res<Recipe>,
-    mut sender: Sender,
-) {
-    let topology = simulation.status.topology;
+pub fn show_boundary(InMut(ui): InMut<Ui>, simulation: Res<Simulation>, mut sender: Sender) {
+    let topology = simulation.status().topology;
     widgets::heading(ui, "Boundary");
     boundary_segments(ui, Edges::from_topology(topology), &mut sender);
-    size_fields(ui, recipe.size, topology, &mut sender);
+    size_fields(ui, simulation.grid_size(), topology, &mut sender);
 }
 
 fn edges_choice(edges: Edges) -> Choice<Edges> {
