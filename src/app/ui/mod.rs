@@ -12,6 +12,8 @@ mod sender;
 mod state;
 mod style;
 mod tabs;
+#[cfg(test)]
+mod tests;
 mod widgets;
 
 use bevy::asset::AssetEventSystems;

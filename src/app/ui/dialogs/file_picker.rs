@@ -206,6 +206,8 @@ fn styled_config() -> FileDialogConfig {
         show_select_all_button: false,
         show_pinned_folders: false,
         show_search: false,
+        // Tests must not race a thread.
+        load_via_thread: !cfg!(test),
         ..Default::default()
     };
     config.keybindings.new_folder.clear();

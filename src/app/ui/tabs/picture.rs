@@ -92,7 +92,7 @@ impl PictureTextures {
             let load = |sample| {
                 load_texture(
                     ctx,
-                    &thumbnail(SourceImage::from_sample(sample).picture.pixels(), Size::clamped(88, 88)),
+                    &thumbnail(SourceImage::from_sample(sample).picture.colours(), Size::clamped(88, 88)),
                 )
             };
             self.samples = SAMPLE_PICTURES.iter().map(load).collect();

@@ -1,0 +1,91 @@
+use bevy_egui::egui::Key;
+
+use super::window::Window;
+use crate::app::action::{Action, ValueAction};
+use crate::app::appearance::Appearance;
+use crate::app::editor::{Editor, Tool};
+use crate::app::preferences::UserPreferences;
+use crate::life::Rule;
+
+#[test]
+fn go_to_takes_a_generation_or_a_distance() {
+    let mut window = Window::new();
+    window.click("Go to generation…").type_text("ten").press(Key::Enter);
+    assert!(!window.is_enabled("Go"));
+    assert_eq!(window.enter("Generation", "1e2").generation(), 100);
+    window.press(Key::G).type_text("+2^3");
+    assert!(window.shows("Generation 108"));
+    assert_eq!(window.click("Go").generation(), 108);
+    assert!(!window.has_button("Go"));
+}
+
+#[test]
+fn a_dialog_opens_however_its_action_was_sent() {
+    let mut window = Window::new();
+    window.send(Action::Help);
+    assert!(window.refresh().shows("Keys and mouse") && window.shows("Play backwards"));
+    assert_eq!(window.press(Key::Space).generation(), 0, "a dialog keeps the keys to itself");
+    assert!(!window.click("Close").shows("Keys and mouse"));
+}
+
+#[test]
+fn search_runs_commands_and_opens_patterns_and_rules() {
+    let mut window = Window::new();
+    window.click("Search…").type_text("grid lines").press(Key::Enter);
+    assert!(!window.get::<Appearance>().grid_lines);
+    window.press(Key::Slash).type_text("b36s23").press(Key::Enter);
+    assert_eq!(window.status().rule.to_string(), "B36/S23");
+    window.press(Key::Slash).type_text("gosper").click("Gosper glider gun");
+    assert_eq!(window.cells().len(), 36);
+    assert!(window.press(Key::Slash).type_text("qqqq").shows("Nothing has such a name"));
+}
+
+#[test]
+fn the_enter_that_chooses_a_dialog_does_not_reach_it() {
+    let mut window = Window::new();
+    assert!(window.press(Key::Slash).type_text("take the tour").press(Key::Enter).shows("1 of 7"));
+}
+
+#[test]
+fn the_tour_is_offered_once_and_goes_through_its_pages() {
+    let mut window = Window::new();
+    assert!(window.get::<UserPreferences>().tour_offered);
+    window.click("Take the tour").click("Next").press(Key::ArrowRight).click("Back");
+    assert!(window.shows("2 of 7") && window.shows("Just enough"));
+    for _ in 0..5 {
+        window.press(Key::Enter);
+    }
+    window.click("Done");
+    assert!(!window.shows("of 7") && !window.shows("New to Life?"));
+}
+
+#[test]
+fn a_pasted_pattern_of_another_rule_asks_first() {
+    let mut window = Window::new();
+    let paste = |window: &mut Window| {
+        window.send(ValueAction::Paste("x = 3, y = 1, rule = B36/S23\n3o!".to_owned()));
+        assert!(window.refresh().shows("Another rule"));
+    };
+    paste(&mut window);
+    window.press(Key::Escape);
+    assert_eq!(window.get::<Editor>().tool, Tool::Pencil);
+    paste(&mut window);
+    assert_eq!(window.click("Keep mine").status().rule, Rule::LIFE);
+    assert_eq!(window.get::<Editor>().tool, Tool::Stamp);
+    paste(&mut window);
+    assert_eq!(window.click("Switch the rule").status().rule.to_string(), "B36/S23");
+}
+
+#[test]
+fn a_shared_link_holds_the_scene() {
+    let mut window = Window::new();
+    let cells = window.drag_over_cells(&[(-9, 0), (9, 0)]).cells();
+    window.click("Share…").enter("Page address", "https://example.org/life/");
+    window.button("Copy and close").click();
+    window.draw();
+    let link = window.copied_text().expect("a link").to_owned();
+    assert!(link.starts_with("https://example.org/life/#"), "{link}");
+    assert!(!window.refresh().has_button("Copy and close"));
+    window.click("New soup").send(ValueAction::Paste(link));
+    assert_eq!(window.cells(), cells);
+}

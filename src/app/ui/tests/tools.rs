@@ -1,0 +1,76 @@
+use bevy_egui::egui::Key;
+
+use super::window::Window;
+use crate::app::preferences::UserPreferences;
+use crate::app::simulation::Simulation;
+
+#[test]
+fn the_transport_steps_plays_and_goes_back() {
+    let mut window = Window::new();
+    let start = window.cells();
+    let second = window.click("Step").cells();
+    assert_ne!(second, start);
+    assert_eq!(window.click("Step").generation(), 2);
+    assert_eq!(window.click("Step back").cells(), second);
+
+    window.click("Play or pause").wait(60);
+    assert!(window.generation() > 20);
+    window.click("Play or pause");
+    assert!(!window.get::<Simulation>().playback().is_playing());
+    assert!(window.shows("Paused"));
+    assert_eq!(window.click("Back to the start").cells(), start);
+}
+
+#[test]
+fn the_timeline_scrubs() {
+    let mut window = Window::new();
+    window.go_to(200);
+    let timeline = window.refresh().button("Timeline").rect();
+    window.drag(&[timeline.right_center(), timeline.center()].map(|at| timeline.shrink(1.0).clamp(at)));
+    assert_eq!(window.generation(), 100);
+}
+
+#[test]
+fn the_pencil_draws_and_the_eraser_erases() {
+    let mut window = Window::new();
+    window.click("Clear everything").drag_over_cells(&[(0, 0), (3, 0)]);
+    assert_eq!(window.cells(), [(0, 0), (1, 0), (2, 0), (3, 0)]);
+    assert_eq!(window.click("Eraser").drag_over_cells(&[(1, 0), (2, 0)]).cells(), [(0, 0), (3, 0)]);
+    assert_eq!(window.click("Undo").cells().len(), 4);
+    assert_eq!(window.click("Undo").cells(), []);
+}
+
+#[test]
+fn the_strip_sets_the_shape_the_brush_and_the_mirror() {
+    let mut window = Window::new();
+    window.click("Clear everything").click("Line").click("Rectangle").drag_over_cells(&[(2, 2), (5, 4)]);
+    assert_eq!(window.cells().len(), 10);
+    window.click("Clear everything").click("Pencil").click("Brush size 2");
+    window.click("Mirror drawing").click("Mirror both ways").drag_over_cells(&[(9, 9)]);
+    assert_eq!(window.cells().len(), 4 * 4);
+}
+
+#[test]
+fn the_spray_has_a_density_of_its_own() {
+    let mut window = Window::new();
+    let soup = window.document().soup;
+    let cells = window.cells();
+    window.click("Spray").slide("Spray density", 0.999);
+    assert_eq!(window.get::<UserPreferences>().spray_density.fraction(), 1.0);
+    assert_eq!(window.document().soup, soup);
+    assert_eq!(window.cells(), cells);
+
+    let dense = window.click("Clear everything").drag_over_cells(&[(-20, 0), (20, 0)]).cells().len();
+    window.slide("Spray density", 0.1).click("Clear everything").drag_over_cells(&[(-20, 0), (20, 0)]);
+    assert!((1..dense / 2).contains(&window.cells().len()));
+}
+
+#[test]
+fn delete_after_undo_clears_only_the_selection() {
+    let mut window = Window::new();
+    window.click("Clear everything").drag_over_cells(&[(0, 0), (2, 0)]).drag_over_cells(&[(9, 9)]);
+    window.click("Select").drag_over_cells(&[(0, -1), (2, 1)]);
+    assert!(window.shows("3 × 3"));
+    assert_eq!(window.click("Rotate right").cells(), [(1, -1), (1, 0), (1, 1), (9, 9)]);
+    assert_eq!(window.click("Undo").press(Key::Delete).cells(), [(9, 9)]);
+}

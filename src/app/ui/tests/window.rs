@@ -1,0 +1,239 @@
+//! The interface in `egui_kittest`, over an app without a screen.
+
+use std::ops::{Deref, DerefMut};
+
+use bevy::math::DVec2;
+use bevy::prelude::World;
+use bevy_egui::egui::accesskit::{Role, Toggled};
+use bevy_egui::egui::{Event, Key, Modifiers, PointerButton, Pos2, vec2};
+use egui_kittest::Node;
+use egui_kittest::kittest::{NodeT, Queryable, by};
+
+use crate::app::camera::ViewCamera;
+use crate::app::simulation::Simulation;
+use crate::app::tests::harness::Harness;
+use crate::app::ui::{add_state, draw};
+use crate::session::{Document, Status};
+
+/// It derefs to the app. Each method that gives input returns once the app has done all that it asks for.
+pub struct Window(egui_kittest::Harness<'static, Harness>);
+
+impl Deref for Window {
+    type Target = Harness;
+
+    fn deref(&self) -> &Harness {
+        self.0.state()
+    }
+}
+
+impl DerefMut for Window {
+    fn deref_mut(&mut self) -> &mut Harness {
+        self.0.state_mut()
+    }
+}
+
+impl Window {
+    /// A paused soup of 60 x 40 cells, in a window so high that no tab scrolls.
+    pub fn new() -> Self {
+        Self::with_size(1280.0, 1000.0)
+    }
+
+    pub fn with_size(width: f32, height: f32) -> Self {
+        let mut app = Harness::new();
+        add_state(&mut app.app);
+        let builder =
+            egui_kittest::Harness::builder().with_size(vec2(width, height)).with_step_dt(1.0 / 60.0);
+        let mut window = Self(builder.build_ui_state(|ui, app| draw(app.app.world_mut(), ui.ctx()), app));
+        window.refresh();
+        window
+    }
+
+    pub fn world(&mut self) -> &mut World {
+        self.app.world_mut()
+    }
+
+    pub fn document(&self) -> &Document {
+        self.get::<Simulation>().document()
+    }
+
+    pub fn status(&self) -> &Status {
+        self.get::<Simulation>().status()
+    }
+
+    /// Draws a pass for each event that is waiting, and does not let the app go on.
+    pub fn draw(&mut self) {
+        self.0.step();
+    }
+
+    /// Lets the app and the interface catch up with each other. A new menu or dialog takes a pass to be measured.
+    pub fn refresh(&mut self) -> &mut Self {
+        for _ in 0..4 {
+            self.draw();
+            self.settle();
+        }
+        self
+    }
+
+    /// The topmost widget of a name whose role passes a test.
+    fn find(&self, name: &str, has_role: fn(Role) -> bool) -> Option<Node<'_>> {
+        let name = name.to_owned();
+        let filter =
+            by().predicate(move |node| has_role(node.role()) && node.label().as_ref() == Some(&name));
+        self.0.query_all(filter).last()
+    }
+
+    fn find_button(&self, name: &str) -> Option<Node<'_>> {
+        self.find(name, |role| !matches!(role, Role::Label | Role::TextInput | Role::Slider))
+    }
+
+    #[track_caller]
+    pub fn button(&self, name: &str) -> Node<'_> {
+        self.find_button(name).unwrap_or_else(|| panic!("no button is called {name:?}"))
+    }
+
+    #[track_caller]
+    pub fn field(&self, name: &str) -> Node<'_> {
+        self.find(name, |role| role == Role::TextInput)
+            .unwrap_or_else(|| panic!("no field is called {name:?}"))
+    }
+
+    #[track_caller]
+    fn slider(&self, name: &str) -> Node<'_> {
+        self.find(name, |role| role == Role::Slider).unwrap_or_else(|| panic!("no slider is called {name:?}"))
+    }
+
+    pub fn has_button(&self, name: &str) -> bool {
+        self.find_button(name).is_some()
+    }
+
+    /// Whether a label holds the text.
+    pub fn shows(&self, text: &str) -> bool {
+        let mut labels = self.0.query_all_by_role(Role::Label);
+        labels.any(|label| label.value().is_some_and(|shown| shown.contains(text)))
+    }
+
+    /// The roles of the controls that a screen reader could not name.
+    pub fn unnamed_controls(&self) -> Vec<Role> {
+        let filter = by().predicate(|node| {
+            matches!(node.role(), Role::Button | Role::TextInput | Role::Slider | Role::ColorWell)
+                && node.label().is_none_or(|label| !label.chars().any(char::is_alphanumeric))
+        });
+        self.0.query_all(filter).map(|node| node.accesskit_node().role()).collect()
+    }
+
+    #[track_caller]
+    pub fn is_on(&self, name: &str) -> bool {
+        self.button(name).accesskit_node().toggled() == Some(Toggled::True)
+    }
+
+    #[track_caller]
+    pub fn is_enabled(&self, name: &str) -> bool {
+        !self.button(name).accesskit_node().is_disabled()
+    }
+
+    #[track_caller]
+    pub fn field_text(&self, name: &str) -> String {
+        self.field(name).value().unwrap_or_default()
+    }
+
+    /// What a dropdown shows.
+    #[track_caller]
+    pub fn chosen(&self, name: &str) -> String {
+        self.button(name).value().unwrap_or_default()
+    }
+
+    #[track_caller]
+    pub fn slider_value(&self, name: &str) -> f64 {
+        self.slider(name).accesskit_node().numeric_value().unwrap()
+    }
+
+    #[track_caller]
+    pub fn click(&mut self, name: &str) -> &mut Self {
+        self.button(name).click();
+        self.refresh()
+    }
+
+    /// Clicks on a slider, at a fraction of its length.
+    #[track_caller]
+    pub fn slide(&mut self, name: &str, fraction: f32) -> &mut Self {
+        let at = self.slider(name).rect().lerp_inside([fraction, 0.5]);
+        self.drag(&[at])
+    }
+
+    #[track_caller]
+    pub fn focus_slider(&mut self, name: &str) -> &mut Self {
+        self.slider(name).focus();
+        self.refresh()
+    }
+
+    #[track_caller]
+    pub fn click_field(&mut self, name: &str) -> &mut Self {
+        self.field(name).click();
+        self.refresh()
+    }
+
+    /// Replaces a field's text, and presses Enter.
+    #[track_caller]
+    pub fn enter(&mut self, name: &str, text: &str) -> &mut Self {
+        self.click_field(name).press_with(Modifiers::COMMAND, Key::A).type_text(text).press(Key::Enter)
+    }
+
+    pub fn type_text(&mut self, text: &str) -> &mut Self {
+        self.0.event(Event::Text(text.to_owned()));
+        self.refresh()
+    }
+
+    pub fn press(&mut self, key: Key) -> &mut Self {
+        self.press_with(Modifiers::NONE, key)
+    }
+
+    pub fn press_with(&mut self, modifiers: Modifiers, key: Key) -> &mut Self {
+        for pressed in [true, false] {
+            self.0.input_mut().events.push(Event::Key {
+                key,
+                physical_key: None,
+                pressed,
+                repeat: false,
+                modifiers,
+            });
+        }
+        self.refresh()
+    }
+
+    /// Presses at the first point, and lets go at the last.
+    pub fn drag(&mut self, points: &[Pos2]) -> &mut Self {
+        let button = |pos, pressed| Event::PointerButton {
+            pos,
+            button: PointerButton::Primary,
+            pressed,
+            modifiers: Modifiers::NONE,
+        };
+        let mut events = vec![Event::PointerMoved(points[0]), button(points[0], true)];
+        events.extend(points[1..].iter().map(|&point| Event::PointerMoved(point)));
+        events.push(button(points[points.len() - 1], false));
+        for event in events {
+            self.0.event(event);
+            self.draw();
+            self.app.update();
+        }
+        self.refresh()
+    }
+
+    /// Drags through the middles of some cells.
+    pub fn drag_over_cells(&mut self, cells: &[(i64, i64)]) -> &mut Self {
+        let camera = self.get::<ViewCamera>();
+        let points = Vec::from_iter(cells.iter().map(|&(x, y)| {
+            let DVec2 { x, y } = camera.pixels_of_cell(x, y).center();
+            Pos2::new(x as f32, y as f32)
+        }));
+        self.drag(&points)
+    }
+
+    /// The text that the last pass has put on the clipboard.
+    pub fn copied_text(&self) -> Option<&str> {
+        self.0.output().platform_output.commands.iter().find_map(|command| match command {
+            bevy_egui::egui::OutputCommand::CopyText(text) => Some(text.as_str()),
+            _ => None,
+        })
+    }
+}
