@@ -26,9 +26,13 @@ mod export;
 mod formats;
 mod job;
 mod life;
+mod names;
 mod numbers;
 mod paint;
 mod seed;
+#[cfg(any(feature = "app", test))]
+#[cfg_attr(not(feature = "app"), allow(dead_code, unused_imports, reason = "only the window uses all of it"))]
+mod session;
 
 pub use api::{Bounds, Error, Universe};
 

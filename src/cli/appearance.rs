@@ -16,7 +16,7 @@ pub(super) struct Arguments {
     /// The live colour of a flat theme of your own: 5eead4, "#fff", white [default: the theme's]
     #[arg(long, alias = "live-colour", value_name = "COLOUR")]
     live_color: Option<String>,
-    /// Its ground [default: the theme's]
+    /// The background colour of such a theme [default: the theme's]
     #[arg(long, alias = "dead-colour", value_name = "COLOUR")]
     dead_color: Option<String>,
     /// The shape of a cell [default: the theme's]
@@ -35,7 +35,7 @@ fn theme_parser() -> impl TypedValueParser<Value = &'static Theme> {
 }
 
 impl Arguments {
-    /// Whether any look was asked for.
+    /// Whether any theme, colour or shape was asked for.
     #[cfg(feature = "app")]
     pub fn is_given(&self) -> bool {
         self.theme.is_some()
@@ -45,9 +45,14 @@ impl Arguments {
     }
 
     pub fn theme(&self) -> Result<Theme, BadValue> {
+        self.theme_based_on(THEMES[0])
+    }
+
+    /// `base` stands in if no theme is named.
+    pub fn theme_based_on(&self, base: Theme) -> Result<Theme, BadValue> {
         let live = parse_option("--live-color", &self.live_color, parse_colour)?;
         let dead = parse_option("--dead-color", &self.dead_color, parse_colour)?;
-        let mut theme = *self.theme.unwrap_or(&THEMES[0]);
+        let mut theme = self.theme.copied().unwrap_or(base);
         if live.or(dead).is_some() {
             theme = Theme::flat(live.unwrap_or(theme.live_colour()), dead.unwrap_or(theme.dead));
         }

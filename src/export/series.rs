@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::pipeline::{Codec, Packet, Segment, Sink};
+use super::codec::{Codec, Packet, Segment, Sink};
 use super::target::Numbering;
 use super::{ExportFormat, ExportTarget};
 use crate::disk::{FileBatch, ensure_parent_folder, free_space};
@@ -64,10 +64,8 @@ pub fn check_free_space(path: &Path, needed: u128) -> io::Result<()> {
     let Some(free) = free_space(ensure_parent_folder(path)?).filter(|&free| needed > free) else {
         return Ok(());
     };
-    let ([needed, free], place) = (
-        [needed, free].map(crate::numbers::format_memory),
-        if crate::IN_BROWSER { "a page" } else { "the disk" },
-    );
+    let [needed, free] = [needed, free].map(crate::numbers::format_memory);
+    let place = if crate::IN_BROWSER { "a page" } else { "the disk" };
     Err(io::Error::other(format!("it takes {needed}, and {place} has room for {free}")))
 }
 

@@ -1,5 +1,6 @@
-//! What a film shows, and for how long it shows each shot.
+//! What a video shows, and for how long it shows each snapshot.
 
+use std::iter::repeat_n;
 use std::ops::RangeInclusive;
 
 use super::ExportError;
@@ -7,7 +8,7 @@ use crate::life::{Metadata, Rect};
 use crate::paint::{Scale, THEMES, Theme};
 use crate::seed::Tint;
 
-/// The order of the shots.
+/// The order of the snapshots.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum PlayOrder {
     /// As it happens
@@ -21,38 +22,38 @@ pub enum PlayOrder {
     Loop,
 }
 
-/// All that is asked of a film. Shot `k` shows the universe after `start + k * step` generations.
+/// All the settings of an export. Snapshot `k` shows the universe after `start + k * step` generations.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ExportSettings {
-    /// The number of shots, from 1. A loop has as many as it needs.
+    /// The number of snapshots, from 1. A loop has as many as it needs.
     pub snapshots: u32,
-    /// The generations before the first shot.
+    /// The generations before the first snapshot.
     pub start: u128,
-    /// The generations from one shot to the next, from 1.
+    /// The generations from one snapshot to the next, from 1.
     pub step: u128,
     /// Frames a second.
     pub fps: f64,
-    /// The order of the shots.
+    /// The order of the snapshots.
     pub play: PlayOrder,
-    /// The seconds that are added to the first shot.
+    /// The seconds that are added to the first snapshot.
     pub hold: f64,
-    /// The seconds in which the film gathers speed from the first shot.
+    /// The seconds in which the video gathers speed from the first snapshot.
     pub ease: f64,
-    /// The cells in the frame. `None` for the grid, or on the plane all that the film will show.
+    /// The cells in the frame. `None` for the grid, or on the plane all that the video will show.
     pub view: Option<Rect>,
     /// The size of the frame.
     pub scale: Scale,
-    /// The look of the cells.
+    /// The colours and shape of the cells.
     pub theme: Theme,
     /// The picture whose colours the cells take.
     pub tint: Option<Tint>,
-    /// The words for the scene that a single PNG holds.
+    /// The name, author and comments for the scene that a single PNG holds.
     pub metadata: Metadata,
 }
 
 impl ExportSettings {
-    /// The most frames in a film: nine hours at 30 a second.
-    pub const MAX_FRAMES: u32 = 1_000_000;
+    /// The most frames in a video.
+    pub const MAX_FRAMES: u32 = super::MAX_FRAMES;
 
     /// Reads frames a second.
     pub fn parse_fps(text: &str) -> Result<f64, String> {
@@ -89,7 +90,14 @@ impl Default for ExportSettings {
     }
 }
 
-/// How many frames show each shot, on the way out and on the way back.
+/// Frames in the part of a video that plays forwards, and in the part after it that plays backwards.
+#[derive(Clone, Copy)]
+pub(super) struct FrameCounts {
+    pub forward: u32,
+    pub backward: u32,
+}
+
+/// How many frames show each snapshot, forwards and backwards.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct FrameSchedule {
     snapshots: u32,
@@ -100,13 +108,13 @@ pub struct FrameSchedule {
 }
 
 impl FrameSchedule {
-    /// The timeline of a film with so many shots.
+    /// The schedule of a video with so many snapshots.
     pub fn new(settings: &ExportSettings, snapshots: u128) -> Result<Self, ExportError> {
         let [hold, ease] =
             [settings.hold, settings.ease].map(|seconds| (seconds * settings.fps).round() as u64);
         let snapshots = u32::try_from(snapshots).map_err(|_| ExportError::TooLong(snapshots))?;
         let schedule = Self { snapshots, play: settings.play, hold, ease };
-        let frame_count = schedule.frames_by_direction().iter().sum::<u64>();
+        let frame_count = schedule.total_frames();
         if frame_count <= ExportSettings::MAX_FRAMES.into() {
             Ok(schedule)
         } else {
@@ -114,51 +122,48 @@ impl FrameSchedule {
         }
     }
 
-    /// The number of shots.
+    /// The number of snapshots.
     pub fn snapshots(self) -> u32 {
         self.snapshots
     }
 
     /// The number of frames.
     pub fn frame_count(self) -> u32 {
-        self.frames_by_direction().iter().sum::<u64>() as u32
+        self.total_frames() as u32
     }
 
-    /// The frames that show a shot: on the way out, and on the way back. A bounce shows neither end twice.
-    pub fn repeats(self, snapshot: u32) -> [u32; 2] {
+    /// The frames that show a snapshot. A bounce shows neither end twice.
+    pub(super) fn repeats(self, snapshot: u32) -> FrameCounts {
         let frames = (self.frames_before(snapshot + 1) - self.frames_before(snapshot)) as u32;
+        let is_end = snapshot == 0 || snapshot == self.snapshots - 1;
         match self.play {
-            PlayOrder::Forward | PlayOrder::Loop => [frames, 0],
-            PlayOrder::Reverse => [0, frames],
-            PlayOrder::Bounce => {
-                [frames, if snapshot == 0 || snapshot == self.snapshots - 1 { 0 } else { frames }]
-            }
+            PlayOrder::Forward | PlayOrder::Loop => FrameCounts { forward: frames, backward: 0 },
+            PlayOrder::Reverse => FrameCounts { forward: 0, backward: frames },
+            PlayOrder::Bounce => FrameCounts { forward: frames, backward: if is_end { 0 } else { frames } },
         }
     }
 
-    /// The shot of each frame.
+    /// The snapshot of each frame.
     pub fn order(self) -> impl Iterator<Item = u32> {
-        let frames_in = move |direction: usize| {
-            (0..self.snapshots).flat_map(move |snapshot| {
-                std::iter::repeat_n(snapshot, self.repeats(snapshot)[direction] as usize)
-            })
-        };
-        frames_in(0).chain(frames_in(1).rev())
+        let forward = (0..self.snapshots)
+            .flat_map(move |snapshot| repeat_n(snapshot, self.repeats(snapshot).forward as usize));
+        let backward = (0..self.snapshots)
+            .flat_map(move |snapshot| repeat_n(snapshot, self.repeats(snapshot).backward as usize));
+        forward.chain(backward.rev())
     }
 
-    fn frames_by_direction(self) -> [u64; 2] {
-        let total = self.frames_before(self.snapshots);
+    fn total_frames(self) -> u64 {
+        let one_way = self.frames_before(self.snapshots);
         match self.play {
-            PlayOrder::Forward | PlayOrder::Loop => [total, 0],
-            PlayOrder::Reverse => [0, total],
             PlayOrder::Bounce => {
-                [total, self.frames_before(self.snapshots - 1).saturating_sub(self.frames_before(1))]
+                one_way + self.frames_before(self.snapshots - 1).saturating_sub(self.frames_before(1))
             }
+            _ => one_way,
         }
     }
 
-    /// The frames before a shot, going forwards. While the speed rises evenly from 0 to a shot a frame over
-    /// `ease` frames, `t` frames cover `t^2 / (2 ease)` shots.
+    /// The frames before a snapshot, going forwards. While the speed rises evenly from 0 to a snapshot a frame over
+    /// `ease` frames, `t` frames cover `t^2 / (2 ease)` snapshots.
     fn frames_before(self, snapshot: u32) -> u64 {
         let snapshot = u64::from(snapshot);
         match 2 * self.ease * snapshot {
@@ -184,7 +189,7 @@ mod tests {
     }
 
     #[test]
-    fn the_order_of_the_shots() {
+    fn the_order_of_the_snapshots() {
         assert_eq!(order(3, PlayOrder::Forward, 2.0, 0.0), [0, 0, 0, 1, 2]);
         assert_eq!(order(3, PlayOrder::Reverse, 1.0, 0.0), [2, 1, 0, 0]);
         assert_eq!(order(4, PlayOrder::Bounce, 1.0, 0.0), [0, 0, 1, 2, 3, 2, 1]);
@@ -195,7 +200,7 @@ mod tests {
     }
 
     #[test]
-    fn easing_speeds_up_evenly_and_skips_no_shot() {
+    fn easing_speeds_up_evenly_and_skips_no_snapshot() {
         for ease in 1..70 {
             let order = order(50, PlayOrder::Forward, 0.0, ease.into());
             assert_eq!((order[0], order[order.len() - 1]), (0, 49));

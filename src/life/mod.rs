@@ -4,14 +4,16 @@ mod bits;
 mod boundary;
 mod cells;
 mod clip;
+mod edges;
 mod engine;
+mod engine_kind;
 mod geometry;
 mod history;
+mod kernel;
 pub(crate) mod layers;
 mod limits;
 mod pattern;
 mod plot;
-pub(crate) mod quadtree;
 #[cfg(test)]
 pub(crate) mod reference;
 mod rule;
@@ -19,17 +21,22 @@ mod topology;
 mod universe;
 
 pub use bits::live_runs;
-pub use boundary::{Boundary, Edges};
-pub use cells::{CellSet, Cells, Span};
+pub use boundary::Boundary;
+pub(crate) use cells::quadtree;
+pub use cells::{CellSet, Cells, Quadtree, Span, StateRun};
 pub use clip::{Clip, ClipError, Transform};
-pub use engine::{Engine, EngineError, Kernel, KernelError};
+pub use edges::Edges;
+pub use engine::EngineError;
+pub use engine_kind::Engine;
 pub use geometry::{Rect, Size, SizeError, Viewport};
-pub use history::{Checkpoint, DEFAULT_HISTORY_BYTES, Edit, History, Timeline, UndoGroup};
-pub use layers::StateRun;
+pub use history::{
+    Change, Checkpoint, DEFAULT_HISTORY_BYTES, Edit, History, HistoryRecord, InvalidRecord, Patch, Position,
+    Revision, RevisionId, Timeline, UndoGroup, UndoStep,
+};
+pub use kernel::{Kernel, KernelError};
 pub use limits::{Limits, OutOfMemory};
 pub use pattern::{Metadata, Pattern, StoredCells};
 use plot::{TexelPlotter, density};
-pub use quadtree::Quadtree;
 pub use rule::{Neighbourhood, Rule, RuleError, RulePreset, RuleSpec, presets};
 pub use topology::{GhostCell, Topology, TopologyError};
 pub use universe::Universe;

@@ -234,7 +234,9 @@ fn earlier_scenes(ui: &mut Ui, scenes: &[EarlierScene], sender: &mut Sender) {
             sender.send_value(ValueAction::OpenEarlier(scene.path.clone()));
         }
     }
-    sender.menu_item(ui, ForgetEarlier, false);
+    if scenes.iter().any(EarlierScene::can_be_forgotten) {
+        sender.menu_item(ui, ForgetEarlier, false);
+    }
 }
 
 /// Only Linux may lack a file dialog of its own, so only there is one a choice.

@@ -18,12 +18,13 @@ pub fn show(
     if !open.forget {
         return;
     }
+    let forgettable = Vec::from_iter(earlier.scenes.iter().filter(|scene| scene.can_be_forgotten()));
     let dialog = modal(ui.ctx(), "forget", 360.0, |ui| {
         ui.heading("Forget earlier scenes");
-        let scenes = pluralise(earlier.scenes.len() as u128, "scene");
+        let scenes = pluralise(forgettable.len() as u128, "scene");
         ui.label(format!("This deletes {scenes} for good. The present one stays."));
-        if confirm_buttons(ui, "Delete", true) {
-            let paths = earlier.scenes.iter().map(|scene| scene.path.clone()).collect();
+        if confirm_buttons(ui, "Delete", !forgettable.is_empty()) {
+            let paths = forgettable.iter().map(|scene| scene.path.clone()).collect();
             sender.send_value(ValueAction::ForgetEarlier(paths));
             ui.close();
         }

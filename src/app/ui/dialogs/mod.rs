@@ -18,6 +18,7 @@ use bevy_egui::egui::{Context, Frame, Id, Key, Modal, Ui};
 use super::run;
 use super::widgets::{self, ResponseExt};
 use crate::app::action::Action;
+use crate::app::autosave::EarlierScenes;
 use crate::app::editor::Editor;
 use crate::app::export::Exporter;
 use crate::app::files::Files;
@@ -34,11 +35,18 @@ pub struct OpenDialogs {
     tour: Option<tour::Tour>,
 }
 
-pub fn handle_actions(mut actions: MessageReader<Action>, mut open: ResMut<OpenDialogs>) {
+pub fn handle_actions(
+    mut actions: MessageReader<Action>,
+    mut open: ResMut<OpenDialogs>,
+    mut earlier: ResMut<EarlierScenes>,
+) {
     for action in actions.read() {
         match action {
             Action::Help => open.help = true,
-            Action::ForgetEarlier => open.forget = true,
+            Action::ForgetEarlier => {
+                open.forget = true;
+                earlier.needs_refresh = true;
+            }
             Action::GoTo => open.go_to = Some(String::new()),
             Action::Search => open.search = Some(search::SearchDialog::default()),
             Action::Tour => open.tour = Some(tour::Tour::default()),

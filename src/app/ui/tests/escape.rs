@@ -1,7 +1,7 @@
 use std::sync::mpsc;
 use std::time::Duration;
 
-use bevy_egui::egui::{Key, Modifiers};
+use bevy_egui::egui::{Event, Key, Modifiers};
 
 use super::window::Window;
 use crate::app::tasks::{TaskKind, Tasks};
@@ -54,18 +54,29 @@ fn escape_closes_each_dialog_and_keeps_the_selection() {
 }
 
 #[test]
+fn escape_abandons_a_drag_for_good() {
+    let mut window = Window::new();
+    window.click("Clear everything").click("Line");
+    let [from, to] = [(0, 0), (9, 0)].map(|cell| window.centre_of(cell));
+    window.hold(&[from]);
+    window.queue(Event::PointerMoved(to)).press(Key::Escape).queue(Event::PointerMoved(from)).release(to);
+    assert_eq!(window.cells(), []);
+    assert_eq!(window.drag(&[from, to]).cells().len(), 10);
+}
+
+#[test]
 fn a_toast_cancels_its_own_task_and_no_other() {
     let mut window = Window::new();
     // Each task lasts until its sender is dropped.
     let [(_first_sender, first), (_second_sender, second)] = ["Saving", "Exporting"].map(|label| {
         let (sender, receiver) = mpsc::channel::<()>();
         let work = move |_: &_| receiver.recv_timeout(Duration::from_secs(300));
-        (sender, window.world().resource_mut::<Tasks>().spawn(TaskKind::Background, label, work))
+        (sender, window.get_mut::<Tasks>().spawn(TaskKind::Background, label, work))
     });
     let run_frames = |window: &mut Window, count| {
         for _ in 0..count {
             window.draw();
-            window.app.update();
+            window.tick();
         }
     };
     run_frames(&mut window, 5);

@@ -9,13 +9,12 @@ use crate::app::preferences::UserPreferences;
 
 fn with_picker() -> Window {
     let mut window = Window::new();
-    window.world().resource_mut::<UserPreferences>().system_file_dialogs = false;
+    window.get_mut::<UserPreferences>().system_file_dialogs = false;
     window
 }
 
 fn show_picker(window: &mut Window, purpose: FilePurpose, suggested: &Path) {
-    window.world().resource_mut::<Files>().picker =
-        Some(FileRequest { purpose, suggested: suggested.to_owned() });
+    window.get_mut::<Files>().picker = Some(FileRequest { purpose, suggested: suggested.to_owned() });
     window.refresh();
 }
 

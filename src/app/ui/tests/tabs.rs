@@ -187,9 +187,7 @@ fn the_look_tab_sets_the_preferences() {
 fn the_analyse_tab_tells_the_fate_and_goes_to_what_is_left() {
     let mut window = Window::new();
     window.click("Patterns").enter("Search the library", "r-pentomino").click("Analyse");
-    if window.has_button("Analyse further") {
-        window.click("Analyse further");
-    }
+    window.click("Analyse further");
     assert!(window.shows("It will settle at generation 1,103"));
     window.click("Loaf, still life").wait(2);
     assert_eq!(window.generation(), 1103);

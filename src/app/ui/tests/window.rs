@@ -3,17 +3,16 @@
 use std::ops::{Deref, DerefMut};
 
 use bevy::math::DVec2;
-use bevy::prelude::World;
+
 use bevy_egui::egui::accesskit::{Role, Toggled};
-use bevy_egui::egui::{Event, Key, Modifiers, PointerButton, Pos2, vec2};
+use bevy_egui::egui::{Event, Key, Modifiers, OutputCommand, PointerButton, Pos2, vec2};
 use egui_kittest::Node;
 use egui_kittest::kittest::{NodeT, Queryable, by};
 
 use crate::app::camera::ViewCamera;
-use crate::app::simulation::Simulation;
+
 use crate::app::tests::harness::Harness;
 use crate::app::ui::{add_state, draw};
-use crate::session::{Document, Status};
 
 /// It derefs to the app. Each method that gives input returns once the app has done all that it asks for.
 pub struct Window(egui_kittest::Harness<'static, Harness>);
@@ -46,18 +45,6 @@ impl Window {
         let mut window = Self(builder.build_ui_state(|ui, app| draw(app.app.world_mut(), ui.ctx()), app));
         window.refresh();
         window
-    }
-
-    pub fn world(&mut self) -> &mut World {
-        self.app.world_mut()
-    }
-
-    pub fn document(&self) -> &Document {
-        self.get::<Simulation>().document()
-    }
-
-    pub fn status(&self) -> &Status {
-        self.get::<Simulation>().status()
     }
 
     /// Draws a pass for each event that is waiting, and does not let the app go on.
@@ -189,51 +176,55 @@ impl Window {
 
     pub fn press_with(&mut self, modifiers: Modifiers, key: Key) -> &mut Self {
         for pressed in [true, false] {
-            self.0.input_mut().events.push(Event::Key {
-                key,
-                physical_key: None,
-                pressed,
-                repeat: false,
-                modifiers,
-            });
+            self.queue(Event::Key { key, physical_key: None, pressed, repeat: false, modifiers });
         }
         self.refresh()
     }
 
-    /// Presses at the first point, and lets go at the last.
+    /// Adds an event to the next pass.
+    pub fn queue(&mut self, event: Event) -> &mut Self {
+        self.0.input_mut().events.push(event);
+        self
+    }
+
+    /// Presses at the first point, and moves through the others without letting go.
+    pub fn hold(&mut self, points: &[Pos2]) -> &mut Self {
+        let moves = points[1..].iter().map(|&point| Event::PointerMoved(point));
+        for event in [Event::PointerMoved(points[0]), button_event(points[0], true)].into_iter().chain(moves)
+        {
+            self.queue(event).draw();
+            self.update();
+        }
+        self
+    }
+
+    pub fn release(&mut self, at: Pos2) -> &mut Self {
+        self.queue(button_event(at, false)).refresh()
+    }
+
     pub fn drag(&mut self, points: &[Pos2]) -> &mut Self {
-        let button = |pos, pressed| Event::PointerButton {
-            pos,
-            button: PointerButton::Primary,
-            pressed,
-            modifiers: Modifiers::NONE,
-        };
-        let mut events = vec![Event::PointerMoved(points[0]), button(points[0], true)];
-        events.extend(points[1..].iter().map(|&point| Event::PointerMoved(point)));
-        events.push(button(points[points.len() - 1], false));
-        for event in events {
-            self.0.event(event);
-            self.draw();
-            self.app.update();
-        }
-        self.refresh()
+        self.hold(points).release(points[points.len() - 1])
     }
 
-    /// Drags through the middles of some cells.
+    pub fn centre_of(&self, (x, y): (i64, i64)) -> Pos2 {
+        let DVec2 { x, y } = self.get::<ViewCamera>().pixels_of_cell(x, y).center();
+        Pos2::new(x as f32, y as f32)
+    }
+
     pub fn drag_over_cells(&mut self, cells: &[(i64, i64)]) -> &mut Self {
-        let camera = self.get::<ViewCamera>();
-        let points = Vec::from_iter(cells.iter().map(|&(x, y)| {
-            let DVec2 { x, y } = camera.pixels_of_cell(x, y).center();
-            Pos2::new(x as f32, y as f32)
-        }));
+        let points = Vec::from_iter(cells.iter().map(|&cell| self.centre_of(cell)));
         self.drag(&points)
     }
 
     /// The text that the last pass has put on the clipboard.
     pub fn copied_text(&self) -> Option<&str> {
         self.0.output().platform_output.commands.iter().find_map(|command| match command {
-            bevy_egui::egui::OutputCommand::CopyText(text) => Some(text.as_str()),
+            OutputCommand::CopyText(text) => Some(text.as_str()),
             _ => None,
         })
     }
+}
+
+fn button_event(pos: Pos2, pressed: bool) -> Event {
+    Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers: Modifiers::NONE }
 }

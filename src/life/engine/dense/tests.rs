@@ -126,7 +126,8 @@ fn a_generation_that_is_cut_off_stays_out_of_sight() {
         reference.rows[9][x] ^= 1;
         dense.set_cell(rect.left + x as i64, rect.top + 9, reference.rows[9][x]);
     }
-    while advance(&mut dense, 1, Some(Instant::now())) == 0 {}
+    let calls = [(); 3].map(|()| advance(&mut dense, 1, Some(Instant::now())));
+    assert_eq!(calls, [0, 0, 1]);
     reference.step(Rule::LIFE);
     assert!(live_cells(&dense) == reference.positions());
 }
@@ -158,4 +159,10 @@ fn drawing_matches_a_count_of_the_cells() {
         dense.draw(&view, &mut texels);
         assert!(texels == expected, "case {case}: {view:?} of {}", reference.topology);
     }
+}
+
+#[test]
+#[cfg(target_arch = "aarch64")]
+fn neon_is_among_the_kernels_that_are_tested() {
+    assert_eq!(Kernel::best().name(), "neon");
 }

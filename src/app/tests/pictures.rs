@@ -1,0 +1,128 @@
+//! Pictures, gliders and export.
+
+use super::*;
+use crate::app::export::{ExportFacts, ExportForm, Exporter};
+use crate::app::picture::PicturePreview;
+use crate::export::{ExportFormat, ExportSettings};
+use crate::paint::Theme;
+use crate::seed::SAMPLE_PICTURES;
+use crate::seed::{Crop, Fit, Method};
+use crate::session::Moment;
+
+impl Harness {
+    fn form(&mut self) -> Mut<'_, ExportForm> {
+        self.get_mut::<Exporter>().map_unchanged(|exporter| exporter.form.as_mut().unwrap())
+    }
+
+    fn size(&self) -> Size {
+        self.status().topology.unwrap().size()
+    }
+}
+
+#[test]
+fn a_picture_follows_its_settings_until_it_is_drawn_on() {
+    let mut app = Harness::new();
+    let light = app
+        .send(ValueAction::Theme(*Theme::find("mono").unwrap()))
+        .send(ValueAction::Sample(&SAMPLE_PICTURES[1]))
+        .cells()
+        .len();
+    assert_eq!(light + app.send(Action::Invert).cells().len(), 60 * 40);
+    // Three pixels a cell, and three bytes a pixel.
+    let preview = app.get::<PicturePreview>().preview.clone().unwrap();
+    assert_eq!(preview.frames[0].pixels.iter().filter(|&&byte| byte == 255).count(), 27 * (60 * 40 - light));
+
+    let drawn = app.stroke(&[(0, 0)]).cells();
+    assert_eq!(app.send(ValueAction::Threshold(0)).cells(), drawn);
+    assert_eq!(app.send(Action::SeedPicture).cells(), []);
+    assert_eq!(app.send(ValueAction::Fit(None)).size(), Size::clamped(451, 300));
+    assert_eq!(
+        app.send(ValueAction::Crop("90x50+300+7".parse::<Crop>().unwrap())).size(),
+        Size::clamped(90, 50)
+    );
+    assert_eq!(app.send(ValueAction::Sample(&SAMPLE_PICTURES[0])).document().picture.crop, None);
+}
+
+#[test]
+fn on_a_light_theme_cells_are_a_pictures_dark_parts_but_still_its_words() {
+    let (mut app, paper) = (Harness::new(), *Theme::find("paper").unwrap());
+    let light = app.send(ValueAction::Sample(&SAMPLE_PICTURES[1])).cells().len();
+    assert_eq!(light + app.send(ValueAction::Theme(paper)).cells().len(), 60 * 40);
+    assert!((50..600).contains(&app.send(ValueAction::Text("Life".to_owned())).cells().len()));
+    assert_eq!(app.document().name, "Life");
+}
+
+#[test]
+fn a_rule_that_would_ruin_a_mosaic_is_warned_of() {
+    let mut app = Harness::new();
+    app.send(ValueAction::Method(Method::Mosaic)).send(Action::SeedPicture);
+    assert!(app.get::<Notices>().shown.is_empty());
+    assert!(app.send(ValueAction::Rule("B2/S".parse().unwrap())).notice().1.contains("will not stand still"));
+}
+
+#[test]
+fn a_video_of_a_mosaic_is_long_enough_for_a_crash_to_cross_it() {
+    let mut app = Harness::launch(SceneOptions { size: Some(Size::clamped(700, 70)), ..default() }, false);
+    app.send(ValueAction::Method(Method::Mosaic))
+        .send(ValueAction::Fit(Some(Fit::Stretch)))
+        .send(Action::SeedPicture);
+    assert_eq!(app.send(Action::Export).form().settings.step, 3);
+    assert_eq!(app.send(Action::NewSoup).send(Action::Export).form().settings.step, 1);
+}
+
+#[test]
+fn a_video_begins_where_the_gliders_were_sent_in() {
+    let (mut app, folder) = (Harness::new(), tempfile::tempdir().unwrap());
+    let mosaic = app.send(ValueAction::Method(Method::Mosaic)).send(Action::SeedPicture).go_to(50).cells();
+    let shot = app.send(Action::SendGliders).send(Action::PlayPause).cells();
+    assert_ne!(shot, mosaic);
+    let now = app.go_to(90).cells();
+
+    app.send(Action::Export);
+    assert_eq!(
+        (app.form().from, app.form().settings.hold > 0.0, app.form().settings.ease > 0.0),
+        (Moment::LastChange, true, true)
+    );
+    app.form().path = folder.path().join("video.mp4").display().to_string();
+    app.form().set_format(ExportFormat::Raw, true);
+    for (from, cells) in [(Moment::LastChange, shot), (Moment::Start, mosaic), (Moment::Now, now)] {
+        app.send(Action::Export);
+        (app.form().from, app.form().settings) = (from, ExportSettings { snapshots: 2, ..default() });
+        app.settle();
+        assert!(matches!(
+            app.get::<Exporter>().preview.facts,
+            Some(Ok(ExportFacts { snapshots: 2, size: [60, 40] }))
+        ));
+        assert_eq!(app.send(Action::StartExport).notice().0, Severity::Info);
+        let states = std::fs::read(folder.path().join("video/video-00000.raw")).unwrap();
+        assert_eq!(
+            Vec::from_iter(
+                app.size().centred().cells().zip(states).filter(|cell| cell.1 == 1).map(|cell| cell.0)
+            ),
+            cells
+        );
+    }
+    app.form().set_format(ExportFormat::Gif, false);
+    assert_eq!(Path::new(&app.form().path), folder.path().join("video.gif"));
+}
+
+#[test]
+fn a_cancelled_export_leaves_nothing_and_a_hopeless_one_says_so_beforehand() {
+    let (mut app, folder) = (Harness::new(), tempfile::tempdir().unwrap());
+    app.send(Action::Export);
+    app.form().settings.scale = crate::paint::Scale::Cell(Size::clamped(500, 500));
+    app.settle();
+    assert!(
+        matches!(&app.get::<Exporter>().preview.facts, Some(Err(error)) if error.to_string().contains("too large for MP4"))
+    );
+
+    (app.form().path, app.form().settings) = (
+        folder.path().join("long.gif").display().to_string(),
+        ExportSettings { snapshots: 1_000_000, ..default() },
+    );
+    app.write(Action::StartExport);
+    app.update();
+    let export = app.get::<Tasks>().listed().find(|task| task.label == "Exporting").unwrap().id;
+    assert!(app.send(ValueAction::CancelTask(export)).notice().1.contains("nothing was written"));
+    assert_eq!(folder.path().read_dir().unwrap().count(), 0);
+}
