@@ -20,6 +20,7 @@ mod simulation;
 mod tasks;
 #[cfg(test)]
 mod tests;
+mod ui;
 
 use bevy::asset::AssetEventSystems;
 use bevy::prelude::*;

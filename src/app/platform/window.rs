@@ -10,12 +10,12 @@ use bevy::winit::{UpdateMode, WinitSettings};
 
 use crate::app::autosave::Autosave;
 use crate::app::camera::ViewCamera;
-use crate::app::canvas;
 use crate::app::export::Exporter;
 use crate::app::inspector::Analyser;
 use crate::app::notices::Notices;
 use crate::app::simulation::Simulation;
 use crate::app::tasks::Tasks;
+use crate::app::{canvas, ui};
 
 /// The interface shows a change a frame late, so a few frames follow the last one.
 const TRAILING_FRAMES: u32 = 4;
@@ -26,7 +26,7 @@ const SAVING_WAIT: Duration = Duration::from_millis(50);
 
 /// All that needs a screen.
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins(canvas::plugin)
+    app.add_plugins((canvas::plugin, ui::plugin))
         .insert_resource(waking_after(IDLE_WAIT))
         .add_systems(Last, (stay_awake, set_wake_time));
 }

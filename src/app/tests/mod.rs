@@ -5,6 +5,7 @@ mod editing;
 mod escape;
 pub mod harness;
 mod library;
+mod monkey;
 mod pictures;
 mod running;
 mod saving;

@@ -1,0 +1,159 @@
+//! The dialogs. Each is a system that shows nothing while its dialog is closed.
+
+mod export;
+mod export_preview;
+mod file_picker;
+mod forget;
+mod go_to;
+mod help;
+mod paste_conflict;
+mod search;
+mod share;
+pub mod tour;
+mod typed_path;
+
+use bevy::prelude::{MessageReader, ResMut, Resource, World};
+use bevy_egui::egui::{Context, Frame, Id, Key, Modal, Ui};
+
+use super::run;
+use super::widgets::{self, ResponseExt};
+use crate::app::action::Action;
+use crate::app::autosave::EarlierScenes;
+use crate::app::editor::Editor;
+use crate::app::export::Exporter;
+use crate::app::files::Files;
+use crate::app::share::ShareLink;
+
+/// The dialogs that only the interface knows. The others are open while their feature says so.
+#[derive(Resource, Default)]
+pub struct OpenDialogs {
+    help: bool,
+    forget: bool,
+    /// What has been typed.
+    go_to: Option<String>,
+    search: Option<search::SearchDialog>,
+    tour: Option<tour::Tour>,
+}
+
+pub fn handle_actions(
+    mut actions: MessageReader<Action>,
+    mut open: ResMut<OpenDialogs>,
+    mut earlier: ResMut<EarlierScenes>,
+) {
+    for action in actions.read() {
+        match action {
+            Action::Help => open.help = true,
+            Action::ForgetEarlier => {
+                open.forget = true;
+                earlier.needs_refresh = true;
+            }
+            Action::GoTo => open.go_to = Some(String::new()),
+            Action::Search => open.search = Some(search::SearchDialog::default()),
+            Action::Tour => open.tour = Some(tour::Tour::default()),
+            _ => {}
+        }
+    }
+}
+
+pub fn is_any_open(world: &World) -> bool {
+    let OpenDialogs { help, forget, go_to, search, tour } = world.resource();
+    let files = world.resource::<Files>();
+    *help
+        || *forget
+        || go_to.is_some()
+        || search.is_some()
+        || tour.is_some()
+        || files.prompt.is_some()
+        || files.picker.is_some()
+        || world.resource::<Exporter>().is_open
+        || world.resource::<ShareLink>().is_open
+        || world.resource::<Editor>().paste_conflict.is_some()
+}
+
+pub fn show(world: &mut World, ui: &mut Ui) {
+    // The picker is a window, which egui puts under every modal dialog. So they wait until it is closed.
+    if world.resource::<Files>().picker.is_none() {
+        run(world, ui, export::show);
+        run(world, ui, share::show);
+        run(world, ui, paste_conflict::show);
+        run(world, ui, go_to::show);
+        run(world, ui, tour::show);
+        run(world, ui, forget::show);
+        run(world, ui, help::show);
+        run(world, ui, search::show);
+    }
+    // A page has no files to list, and its download is smaller without the picker.
+    if !crate::IN_BROWSER {
+        run(world, ui, file_picker::show);
+    }
+    // After the picker, which may hand over to it in the middle of a pass.
+    run(world, ui, typed_path::show);
+}
+
+#[derive(PartialEq)]
+#[must_use]
+enum Dialog {
+    StaysOpen,
+    Closed,
+}
+
+/// Shows a dialog, which [`Ui::close`], Esc or a click outside closes.
+fn modal(ctx: &Context, name: &str, width: f32, content: impl FnOnce(&mut Ui)) -> Dialog {
+    let frame = Frame::popup(&ctx.global_style()).inner_margin(20);
+    let modal = Modal::new(Id::new(name)).frame(frame).show(ctx, |ui| {
+        ui.set_width(width.min(ctx.viewport_rect().width() - 64.0));
+        ui.spacing_mut().item_spacing.y = 10.0;
+        content(ui);
+    });
+    if modal.should_close() { Dialog::Closed } else { Dialog::StaysOpen }
+}
+
+/// The main button and Cancel, which closes the dialog. Returns whether the main one was clicked.
+fn confirm_buttons(ui: &mut Ui, label: &str, is_enabled: bool) -> bool {
+    widgets::right_aligned_row(ui, |ui| {
+        let main = ui.add_enabled(is_enabled, |ui: &mut Ui| widgets::primary_button(ui, label, 88.0));
+        if ui.button("Cancel").clicked() {
+            ui.close();
+        }
+        main.clicked()
+    })
+}
+
+/// Whether Enter was pressed, and not on a button or a field.
+fn is_enter_unclaimed(ui: &Ui) -> bool {
+    ui.input(|input| input.key_pressed(Key::Enter)) && ui.memory(|memory| memory.focused().is_none())
+}
+
+/// The field that has the focus when a dialog opens.
+struct MainField<'a> {
+    name: &'a str,
+    hint: &'a str,
+    /// Its text is a suggestion, which typing replaces.
+    is_suggested: bool,
+}
+
+impl MainField<'_> {
+    /// Returns whether Enter was pressed in it.
+    fn show(self, ui: &mut Ui, text: &mut String) -> bool {
+        let id = Id::new(("main field", self.name));
+        let is_focus_free = ui.memory(|memory| memory.focused().is_none());
+        if is_focus_free && !self.is_suggested {
+            // A new dialog is measured before it takes input. What is typed meanwhile must not be lost.
+            text.push_str(&widgets::typed_text(ui.ctx()));
+        }
+        let is_entered = ui.input(|input| input.key_pressed(Key::Enter))
+            && (is_focus_free || ui.memory(|memory| memory.has_focus(id)));
+        let field = widgets::text_box(ui, text, ui.available_width()).id(id).hint_text(self.hint.to_owned());
+        let output = field.show(ui);
+        let response = output.response.response.clone().named(self.name);
+        if ui.memory(|memory| memory.focused().is_none()) {
+            response.request_focus();
+            if self.is_suggested {
+                widgets::select_all(ui, output);
+            } else {
+                widgets::move_cursor_to_end(ui, output);
+            }
+        }
+        is_entered
+    }
+}
