@@ -8,10 +8,10 @@ use std::io;
 use std::time::{Duration, Instant};
 
 use super::print_stderr;
-use crate::job::Progress;
+use crate::job::{Progress, Signal, on_signal};
 
 /// The exit status after any of the signals. It is the one that shells give to a program that Ctrl-C ended.
-pub(super) const INTERRUPTED_STATUS: u8 = 130;
+pub(super) const INTERRUPTED_STATUS: u8 = Signal::CtrlC.exit_status();
 /// A signal this soon after the last request is the same request: `timeout` sends it twice, and so do nervous fingers.
 const REPEAT_WINDOW: Duration = Duration::from_secs(1);
 
@@ -46,14 +46,6 @@ fn hint_if_slow() {
     });
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Signal {
-    CtrlC,
-    /// SIGTERM or SIGHUP.
-    #[cfg(any(unix, test))]
-    Terminate,
-}
-
 #[derive(Debug, PartialEq, Eq)]
 enum Response {
     Ignore,
@@ -84,38 +76,6 @@ impl Handler {
     }
 }
 
-#[cfg(unix)]
-fn on_signal(mut handle: impl FnMut(Signal) + Send + 'static) -> io::Result<()> {
-    use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
-
-    let was_ignored = ignore_hangups();
-    let wanted: &[_] = if was_ignored { &[SIGINT, SIGTERM] } else { &[SIGHUP, SIGINT, SIGTERM] };
-    let mut signals = signal_hook::iterator::Signals::new(wanted)?;
-    std::thread::spawn(move || {
-        for number in signals.forever() {
-            handle(if number == SIGINT { Signal::CtrlC } else { Signal::Terminate });
-        }
-    });
-    Ok(())
-}
-
-/// Ignores SIGHUP until it gets a handler, and returns whether it was ignored already, as it is under `nohup`.
-#[cfg(unix)]
-#[allow(unsafe_code, reason = "no safe call tells whether a signal is ignored")]
-fn ignore_hangups() -> bool {
-    const SIG_IGN: usize = 1;
-    unsafe extern "C" {
-        fn signal(number: std::ffi::c_int, handler: usize) -> usize;
-    }
-    // SAFETY: this is C's `signal`, and `SIG_IGN` installs no code.
-    unsafe { signal(signal_hook::consts::SIGHUP, SIG_IGN) == SIG_IGN }
-}
-
-#[cfg(windows)]
-fn on_signal(mut handle: impl FnMut(Signal) + Send + 'static) -> io::Result<()> {
-    ctrlc::set_handler(move || handle(Signal::CtrlC)).map_err(io::Error::other)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -127,7 +87,7 @@ mod tests {
         let steps = [
             (0, Signal::Terminate, Response::Stop, false),
             (900, Signal::CtrlC, Response::Ignore, false),
-            (5000, Signal::Terminate, Response::Ignore, false),
+            (5000, Signal::Hangup, Response::Ignore, false),
             (5001, Signal::CtrlC, Response::AbandonSave, true),
             (5002, Signal::CtrlC, Response::Ignore, true),
             (7000, Signal::CtrlC, Response::Exit, true),

@@ -1,5 +1,7 @@
 //! Long work that reports how far it has come and can be cancelled.
 
+#[cfg(not(target_family = "wasm"))]
+mod signal;
 #[cfg_attr(target_family = "wasm", path = "fibre.rs")]
 #[cfg_attr(not(target_family = "wasm"), path = "thread.rs")]
 mod worker;
@@ -7,6 +9,8 @@ mod worker;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 
+#[cfg(not(target_family = "wasm"))]
+pub use signal::{Signal, on_signal};
 use web_time::Instant;
 use worker::Worker;
 pub use worker::{CHECK_INTERVAL, runs_in_background, without_yielding};

@@ -6,7 +6,9 @@ mod requirements;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
+use std::sync::Arc;
 
+use bevy::app::TerminalCtrlCHandlerPlugin;
 use bevy::ecs::system::NonSendMarker;
 use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
@@ -20,13 +22,12 @@ use crate::app::appearance::Appearance;
 use crate::app::preferences::UserPreferences;
 use crate::app::simulation::Simulation;
 use crate::app::{Stage, add_model};
-use crate::session::{Clock, Launch, Preferences, StorageError};
+use crate::job::on_signal;
+use crate::session::{Clock, Launch, Preferences, SceneWriter, StorageError};
 
 /// The least and the most that the window opens with, in points.
 const MIN_SIZE: UVec2 = UVec2::new(360, 480);
 const MAX_SIZE: UVec2 = UVec2::new(7680, 4320);
-/// What Bevy ends with after Ctrl-C.
-const INTERRUPTED: u8 = 130;
 
 /// Why there is no window, or none any more.
 #[derive(Debug, thiserror::Error)]
@@ -35,6 +36,8 @@ pub enum WindowError {
     Missing(#[from] MissingRequirement),
     #[error("the window has lost its display or its graphics adapter; start Vivarium again")]
     Lost,
+    #[error("signals cannot be handled: {0}")]
+    Signals(std::io::Error),
     #[error("Vivarium has met a fault of its own; your scene is saved as {}, and comes back at the next start", .0.display())]
     Fault(PathBuf),
     #[error(
@@ -74,7 +77,7 @@ pub fn run(launch: Launch) -> Result<(), WindowError> {
     let log = LogPlugin { level: Level::ERROR, filter: "rfd=off,sctk_adwaita=off".to_owned(), ..default() };
     let mut app = App::new();
     app.add_plugins((
-        window::bevy_plugins(window).set(log),
+        window::bevy_plugins(window).set(log).disable::<TerminalCtrlCHandlerPlugin>(),
         window::plugin,
         clipboard::plugin,
         file_dialog::plugin,
@@ -83,26 +86,20 @@ pub fn run(launch: Launch) -> Result<(), WindowError> {
     .add_systems(Update, (set_icon.run_if(on_message::<WindowCreated>), remember_size))
     .add_systems(PostUpdate, (set_title, set_window_mode, quit).in_set(Stage::Paint));
     add_model(&mut app, launched);
-    #[cfg(unix)]
-    save_on_signal(writer.clone());
+    save_on_signal(writer.clone()).map_err(WindowError::Signals)?;
     match catch_unwind(AssertUnwindSafe(|| app.run())) {
-        Ok(exit) if exit.is_success() || exit == AppExit::from_code(INTERRUPTED) => Ok(()),
+        Ok(exit) if exit.is_success() => Ok(()),
         Ok(_) => Err(WindowError::Lost),
         Err(_) => Err(writer.rescue().map_or_else(WindowError::FaultAndUnsaved, WindowError::Fault)),
     }
 }
 
 /// Saves and ends the program when it is told to from outside, even while the window sleeps.
-#[cfg(unix)]
-fn save_on_signal(writer: std::sync::Arc<crate::session::SceneWriter>) {
-    use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
-    let Ok(mut signals) = signal_hook::iterator::Signals::new([SIGINT, SIGTERM, SIGHUP]) else { return };
-    std::thread::spawn(move || {
-        if let Some(signal) = signals.forever().next() {
-            writer.finish();
-            std::process::exit(128 + signal);
-        }
-    });
+fn save_on_signal(writer: Arc<SceneWriter>) -> std::io::Result<()> {
+    on_signal(move |signal| {
+        writer.finish();
+        std::process::exit(signal.exit_status().into());
+    })
 }
 
 /// Not every system shrinks a window that is larger than all of its screens.
