@@ -33,7 +33,7 @@ pub use clock::Clock;
 #[cfg(test)]
 pub use clock::ManualClock;
 use dispatch::Editing;
-pub use document::{Document, Origin, SoupChange, unchanged_soup};
+pub use document::{Document, SoupChange, unchanged_soup};
 use document::{History, LookChange};
 pub use editing::{EditTask, SelectionEdit};
 pub use event::{Activity, AnyError, LoadInfo, SessionEvent, Severity};
@@ -50,7 +50,9 @@ use request::{Request, RequestQueue};
 pub use runner::{Moment, Runner};
 pub use speed::{Speed, TICKS_PER_SECOND, format_rate};
 pub use status::Status;
-pub use storage::{EarlierScene, StorageError};
+pub use storage::EarlierScene;
+#[cfg(not(target_family = "wasm"))]
+pub use storage::StorageError;
 
 use crate::formats::{SavedCamera, SceneView};
 use crate::life::{Limits, Rect, RevisionId, Rule, RulePreset, Size, Timeline, Topology, UndoGroup};

@@ -91,6 +91,7 @@ impl Playback {
     }
 
     /// Whether it is on its way to another moment.
+    #[cfg(test)]
     pub fn is_seeking(&self) -> bool {
         self.seek.is_some()
     }

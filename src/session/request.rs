@@ -41,6 +41,10 @@ pub enum SceneSource {
     },
     /// What was on the clipboard. A pattern is not opened, but handed over to be put down.
     PastedText(String),
+    #[cfg_attr(
+        target_family = "wasm",
+        expect(dead_code, reason = "a browser hands its clipboard over as text")
+    )]
     Clipboard(SourceReader),
     Pattern(Arc<Pattern>),
     Library(&'static LibraryPattern),

@@ -30,7 +30,7 @@ impl<const N: usize> Lanes for Simd128<N> {
         and = v128_and;
         or = v128_or;
         xor = v128_xor;
-        but = v128_andnot;
+        and_not = v128_andnot;
     }
 }
 

@@ -92,7 +92,7 @@ impl HistoryEncoder {
     pub fn encode(&mut self, mut record: HistoryRecord<Document>) -> io::Result<EncodedHistory> {
         loop {
             if record.cell_bytes() <= MAX_CELL_BYTES {
-                let json = self.to_json(&record)?;
+                let json = self.encode_whole(&record)?;
                 if json.len() <= MAX_FILE_BYTES || record.revisions.is_empty() {
                     return Ok(EncodedHistory { json, has_timeline: !record.revisions.is_empty() });
                 }
@@ -105,7 +105,7 @@ impl HistoryEncoder {
         }
     }
 
-    fn to_json(&mut self, record: &HistoryRecord<Document>) -> io::Result<Vec<u8>> {
+    fn encode_whole(&mut self, record: &HistoryRecord<Document>) -> io::Result<Vec<u8>> {
         self.encode_changes(record)?;
         self.encode_pictures(record)?;
         let mut scenes = Vec::new();
