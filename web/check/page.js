@@ -61,7 +61,7 @@ function visit(name, { url = () => host.url, device = {}, before = () => {} }, s
   });
 }
 
-visit("a soup moves, a picture becomes films, and a reload brings it back", {}, async (user) => {
+visit("a soup moves, a picture becomes videos, and a reload brings it back", {}, async (user) => {
   const { page } = user;
   await started(page);
   assert.ok(await user.seesMotion());
