@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::Stage;
-use super::action::{Action, AddEscapeHandler, EscapeLayer, ValueAction};
+use super::action::{Action, ActionOrder, AddEscapeHandler, EscapeLayer, ValueAction};
 use super::preferences::UserPreferences;
 use super::simulation::Simulation;
 use crate::paint::{CellShape, Theme};
@@ -11,7 +11,10 @@ use crate::session::INTERFACE_SCALES;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Appearance>()
-        .add_systems(PostUpdate, (handle_actions.in_set(Stage::Actions), refresh.in_set(Stage::Follow)))
+        .add_systems(
+            PostUpdate,
+            (handle_actions.in_set(ActionOrder::Appearance), refresh.in_set(Stage::Follow)),
+        )
         .add_escape_handler(EscapeLayer::FullScreen, leave_full_screen);
 }
 

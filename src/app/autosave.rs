@@ -1,10 +1,10 @@
 //! Saves the session as it changes and when the window closes, and lists the earlier scenes.
 
 use bevy::prelude::*;
-use bevy::window::WindowFocused;
+use bevy::window::{ExitSystems, WindowFocused};
 
 use super::Stage;
-use super::action::ValueAction;
+use super::action::{ActionOrder, ValueAction};
 use super::preferences::UserPreferences;
 use super::simulation::Simulation;
 use crate::session::{Autosaver, EarlierScene, SceneSource};
@@ -14,9 +14,9 @@ pub(super) fn plugin(app: &mut App) {
         .add_message::<WindowFocused>()
         .add_systems(
             PostUpdate,
-            (handle_values.in_set(Stage::Actions), (save, list_earlier).in_set(Stage::Paint)),
+            (handle_values.in_set(ActionOrder::Scenes), (save, list_earlier).in_set(Stage::Paint)),
         )
-        .add_systems(Last, save_on_exit.run_if(on_message::<AppExit>));
+        .add_systems(Last, save_on_exit.after(ExitSystems).run_if(on_message::<AppExit>));
 }
 
 #[derive(Resource, Deref, DerefMut)]

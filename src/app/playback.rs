@@ -2,8 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::Stage;
-use super::action::{Action, AddEscapeHandler, EscapeLayer, ValueAction};
+use super::action::{Action, ActionOrder, AddEscapeHandler, EscapeLayer, ValueAction};
 use super::preferences::UserPreferences;
 use super::simulation::Simulation;
 use crate::session::{MAX_BACKLOG, TICKS_PER_SECOND};
@@ -12,7 +11,7 @@ pub(super) fn plugin(app: &mut App) {
     app.insert_resource(Time::<Fixed>::from_hz(TICKS_PER_SECOND))
         .insert_resource(Time::<Virtual>::from_max_delta(MAX_BACKLOG))
         .add_systems(FixedUpdate, advance)
-        .add_systems(PostUpdate, handle_actions.in_set(Stage::Actions))
+        .add_systems(PostUpdate, handle_actions.in_set(ActionOrder::Playback))
         .add_escape_handler(EscapeLayer::SlowRun, stop_slow_run);
 }
 

@@ -2,8 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::Stage;
-use super::action::{Action, ValueAction};
+use super::action::{Action, ActionOrder, ValueAction};
 use super::camera::ViewCamera;
 use super::preferences::UserPreferences;
 use super::simulation::Simulation;
@@ -15,7 +14,10 @@ const FIRST_CELL_POINTS: f64 = 6.0;
 
 pub(super) fn plugin(app: &mut App) {
     let fill_canvas = fill_canvas.run_if(resource_exists::<FillCanvas>);
-    app.add_systems(PostUpdate, (fill_canvas, handle_actions, handle_values).chain().in_set(Stage::Actions));
+    app.add_systems(
+        PostUpdate,
+        (fill_canvas, handle_actions, handle_values).chain().in_set(ActionOrder::Scenes),
+    );
 }
 
 /// The first soup is to be made again as large as the canvas, in this undo group.

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::Stage;
-use super::action::{Action, ValueAction};
+use super::action::{Action, ActionOrder, ValueAction};
 use super::preferences::UserPreferences;
 use super::simulation::Simulation;
 use super::tasks::{Task, TaskKind, Tasks, take_result};
@@ -15,7 +15,7 @@ use crate::session::{Preferences, Runner, unchanged_soup};
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<ShareLink>()
-        .add_systems(PostUpdate, (handle_actions.in_set(Stage::Actions), poll.in_set(Stage::Follow)));
+        .add_systems(PostUpdate, (handle_actions.in_set(ActionOrder::Files), poll.in_set(Stage::Follow)));
 }
 
 #[derive(Resource, Default)]

@@ -21,7 +21,7 @@ pub(super) struct Arguments {
     dead_color: Option<String>,
     /// The shape of a cell [default: the theme's]
     #[arg(long, value_name = "SHAPE", ignore_case = true)]
-    cell_shape: Option<CellShape>,
+    pub cell_shape: Option<CellShape>,
     /// Cells take the colour of the picture under them
     #[arg(long, alias = "picture-colours")]
     pub picture_colors: bool,
@@ -35,13 +35,10 @@ fn theme_parser() -> impl TypedValueParser<Value = &'static Theme> {
 }
 
 impl Arguments {
-    /// Whether any theme, colour or shape was asked for.
+    /// Whether a theme or a colour was asked for.
     #[cfg(feature = "app")]
-    pub fn is_given(&self) -> bool {
-        self.theme.is_some()
-            || self.live_color.is_some()
-            || self.dead_color.is_some()
-            || self.cell_shape.is_some()
+    pub fn chooses_colours(&self) -> bool {
+        self.theme.is_some() || self.live_color.is_some() || self.dead_color.is_some()
     }
 
     pub fn theme(&self) -> Result<Theme, BadValue> {

@@ -68,7 +68,8 @@ impl Arguments {
             restore,
             fill_canvas,
             speed,
-            theme: self.appearance.is_given().then_some(theme),
+            theme: self.appearance.chooses_colours().then_some(theme),
+            cell_shape: self.appearance.cell_shape,
             picture_colours: self.appearance.picture_colors,
             paused: self.paused,
             history_bytes: history_bytes.unwrap_or(DEFAULT_HISTORY_BYTES),
@@ -107,10 +108,8 @@ mod tests {
     #[test]
     fn a_flag_changes_only_its_own_part_of_the_saved_theme() {
         assert_eq!(launch("ember", &[]).theme, None);
-        assert_eq!(
-            launch("ember", &["--cell-shape", "square"]).theme,
-            Some(theme("ember").with_shape(CellShape::Square))
-        );
+        let square = launch("ember", &["--cell-shape", "square"]);
+        assert_eq!((square.theme, square.cell_shape), (None, Some(CellShape::Square)));
         assert_eq!(
             launch("paper", &["--live-color", "f00"]).theme,
             Some(Theme::flat([255, 0, 0], theme("paper").dead))

@@ -20,6 +20,8 @@ const EDIT_DELAY: Duration = Duration::from_millis(250);
 const RUN_DELAY: Duration = Duration::from_secs(4);
 /// A save that failed is tried again after so long.
 const RETRY_DELAY: Duration = Duration::from_secs(20);
+/// A save that seems to have taken longer was held up, by a hidden tab or a sleeping machine.
+const MAX_COUNTED_DURATION: Duration = Duration::from_secs(10);
 
 /// What is to be on the disk.
 #[derive(Clone, PartialEq)]
@@ -71,7 +73,7 @@ pub struct Autosaver {
     writer: Arc<SceneWriter>,
     /// By the session's clock.
     due: Option<Duration>,
-    saving: Option<Saving>,
+    saving: Option<Job<SaveReport>>,
     /// What the last save took.
     last_duration: Duration,
     /// The history's version when it was last looked at.
@@ -81,9 +83,9 @@ pub struct Autosaver {
     last_saved: Saved,
 }
 
-struct Saving {
-    started: Duration,
-    job: Job<Result<Saved, StorageError>>,
+struct SaveReport {
+    outcome: Result<Saved, StorageError>,
+    duration: Duration,
 }
 
 impl SceneWriter {
@@ -122,9 +124,11 @@ impl SceneWriter {
             let record = is_history_new.then(|| history.record());
             Some((history.universe().snapshot(metadata), view, record, history.scene(), history.version()))
         });
-        // Only when the scenes before it are safe may the present one take the autosave's place.
-        self.keep_replaced_scenes(folder, written)?;
-        let Some((pattern, view, record, scene_id, version)) = present else { return Ok(Saved::Whole) };
+        // The scenes before it go first. If one cannot be kept, the present one's undo steps still lead to it.
+        let replaced = self.keep_replaced_scenes(folder, written);
+        let Some((pattern, view, record, scene_id, version)) = present else {
+            return replaced.map(|()| Saved::Whole);
+        };
 
         let holds_work = view.edited;
         let encoded = record.map(|record| written.encoder.encode(record)).transpose()?;
@@ -141,18 +145,30 @@ impl SceneWriter {
                 Some(WrittenHistory { version, change_count, has_timeline: encoded.has_timeline });
         }
         let has_past = written.history.is_some_and(|history| history.has_timeline);
+        replaced?;
         Ok(if holds_work && !has_past { Saved::WithoutPast } else { Saved::Whole })
     }
 
     fn keep_replaced_scenes(&self, folder: &DataFolder, written: &mut Written) -> Result<(), StorageError> {
         loop {
             let Some(scene) = lock(&self.runner.replaced).pop_front() else { return Ok(()) };
-            // A scene without work that was replaced before its first save has hardly been seen.
-            let is_worth_keeping = scene.view.edited || written.scene_id == Some(scene.id);
-            if is_worth_keeping && let Err(error) = keep_scene(folder, &scene, &mut written.encoder) {
+            // A soup or a pattern that a link replaced before its first save has hardly been seen.
+            let is_saved = written.scene_id == Some(scene.id);
+            if !scene.view.edited && !is_saved && scene.record.present.document.placement().is_none() {
+                continue;
+            }
+            let Err(error) = keep_scene(folder, &scene, &mut written.encoder) else { continue };
+            if !crate::IN_BROWSER {
                 lock(&self.runner.replaced).push_front(scene);
                 return Err(error);
             }
+            // A browser's storage will not grow. There may be no room for a copy, but the scene's last save can be moved.
+            if !is_saved {
+                return Err(error);
+            }
+            folder.move_autosave_to_earlier()?;
+            written.scene_id = None;
+            written.history = None;
         }
     }
 
@@ -231,17 +247,20 @@ impl Autosaver {
     pub fn update(&mut self, session: &mut Session, preferences: &Preferences) {
         let now = session.now();
         self.schedule(session, preferences, now);
-        if let Some(saving) = &mut self.saving
-            && let Some(outcome) = saving.job.poll()
-        {
-            self.last_duration = now - saving.started;
+        let finished = self.saving.as_mut().and_then(Job::poll);
+        if let Some(SaveReport { outcome, duration }) = finished {
+            self.last_duration = duration.min(MAX_COUNTED_DURATION);
             self.saving = None;
             self.report(outcome, session);
         }
         if self.saving.is_none() && self.due.is_some_and(|due| due <= now) {
             self.due = None;
             let writer = self.writer.clone();
-            self.saving = Some(Saving { started: now, job: Job::spawn(move |_| writer.write()) });
+            let clock = session.clock.clone();
+            self.saving = Some(Job::spawn(move |_| {
+                let outcome = writer.write();
+                SaveReport { outcome, duration: clock.now() - now }
+            }));
         }
     }
 
@@ -315,7 +334,7 @@ impl Autosaver {
         if let Some(folder) = &self.writer.folder {
             folder.forget(scenes);
         }
-        session.kept_timelines.clear();
+        session.kept_positions.clear();
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use web_time::Instant;
 
 use super::document::{Document, History, SoupChange};
-use super::editing::{EditError, EditResult, EditTask};
+use super::editing::{EditResult, EditTask};
 use super::event::{Activity, SessionEvent};
 use super::loading::{Builder, GridPlan};
 use super::preferences::Preferences;
@@ -30,6 +30,13 @@ enum Dispatch {
     Retry(Request),
 }
 
+fn apply_settings(request: &Request, document: &mut Document, preferences: &Preferences) {
+    if matches!(request, Request::Picture(_) | Request::FollowTheme) {
+        document.follow_theme(preferences);
+    }
+    request.apply_to(document);
+}
+
 impl Session {
     /// Gets on with the requests for as long as that does not hold up the frame.
     pub(super) fn dispatch(&mut self, preferences: &Preferences) {
@@ -44,9 +51,11 @@ impl Session {
             }
             if let Some(Request::Edit(_)) = self.queue.front() {
                 self.start_editing();
-            } else if let Some(Queued { request, group }) = self.queue.pop_front()
-                && let Dispatch::Retry(request) = self.start(request, group, preferences)
-            {
+                continue;
+            }
+            let Some(Queued { request, group }) = self.queue.pop_front() else { return };
+            let dispatch = self.start(request, group, preferences);
+            if let Dispatch::Retry(request) = dispatch {
                 return self.queue.push_front(Queued { request, group });
             }
         }
@@ -64,7 +73,7 @@ impl Session {
 
     fn start(&mut self, request: Request, group: UndoGroup, preferences: &Preferences) -> Dispatch {
         let mut builder = self.builder(preferences);
-        request.apply_to(&mut builder.document);
+        apply_settings(&request, &mut builder.document, preferences);
         match request {
             Request::Load(source) => {
                 self.start_loading(source.label(), group, move |progress| builder.load(source, progress))
@@ -82,9 +91,10 @@ impl Session {
             Request::FollowTheme if self.picture_needs_inverting(preferences) => {
                 self.start_remaking("Seeding", request, group, |progress| builder.picture(progress));
             }
-            Request::FollowTheme => {}
-            Request::Soup(_) | Request::Picture(_) | Request::Select(_) => {
-                return self.change_settings(request);
+            // The settings of a picture that has run or been edited stay those that made it.
+            Request::FollowTheme if builder.document.placement().is_some() => {}
+            Request::FollowTheme | Request::Soup(_) | Request::Picture(_) | Request::Select(_) => {
+                return self.change_settings(request, preferences);
             }
             Request::Look(change) => {
                 let update = |history: &mut History| {
@@ -120,9 +130,10 @@ impl Session {
     }
 
     /// Changes settings that do not reach the present cells.
-    fn change_settings(&mut self, request: Request) -> Dispatch {
-        let is_written = self.runner.try_write(|history| request.apply_to(history.document_mut())).is_some();
-        if !is_written {
+    fn change_settings(&mut self, request: Request, preferences: &Preferences) -> Dispatch {
+        let written =
+            self.runner.try_write(|history| apply_settings(&request, history.document_mut(), preferences));
+        if written.is_none() {
             return Dispatch::Retry(request);
         }
         let document = &self.history_document;
@@ -234,13 +245,19 @@ impl Session {
         }
         self.runner.stop();
         self.runner.cancel_seek();
-        let edits = self.queue.pop_edits();
-        let progress = Progress::default();
-        let outcome: Result<(), EditError> = self
-            .runner
-            .write(|history| edits.into_iter().try_for_each(|edit| edit.run(history, &progress).map(drop)));
-        if let Err(error) = outcome {
-            log::error!("the last edit could not be made: {error}");
-        }
+        self.runner.write(|history| {
+            while let Some(Queued { request, .. }) = self.queue.pop_front() {
+                match request {
+                    Request::Select(rect) => history.document_mut().selection = rect,
+                    Request::Edit(edit) => {
+                        let outcome = edit.run(history, &Progress::default());
+                        if let Err(error) = outcome {
+                            log::error!("one of the last edits could not be made: {error}");
+                        }
+                    }
+                    _ => {}
+                }
+            }
+        });
     }
 }

@@ -161,6 +161,11 @@ impl Document {
         self.look.speed.unwrap_or(preferences.speed)
     }
 
+    /// Gives the picture's settings the polarity that suits the theme in effect.
+    pub(super) fn follow_theme(&mut self, preferences: &Preferences) {
+        self.picture.on_light_theme = self.theme(preferences).is_light();
+    }
+
     /// The size of a grid. Where that is endless, it is the extent of the next soup.
     pub(super) fn size_on(&self, topology: Option<Topology>) -> Size {
         match topology {

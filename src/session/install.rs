@@ -6,17 +6,18 @@ use std::time::Duration;
 
 use web_time::Instant;
 
-use super::document::{History, Origin, holds_work, view_for_autosave};
+use super::document::{Document, History, Origin, holds_work, view_for_autosave};
 use super::event::{Activity, AnyError, LoadInfo, SessionEvent};
 use super::loaded_scene::{ReadyScene, SceneStart};
 use super::loading::Built;
+use super::picture::ImageKind;
 use super::preferences::Preferences;
 use super::request::{GridChange, Queued, Request};
 use super::runner::{HistoryRequest, ReplacedScene, lock};
 use super::{MAX_JOB_WAIT, Session};
 use crate::formats::SceneView;
 use crate::job::{Job, Progress};
-use crate::life::{Edges, UndoGroup};
+use crate::life::{Edges, HistoryRecord, UndoGroup};
 
 /// A photograph is gone in three generations, so it is shown for this long first.
 const PICTURE_DELAY: Duration = Duration::from_millis(1200);
@@ -33,6 +34,11 @@ pub(super) struct Loading {
     pub allows_edits: bool,
     group: UndoGroup,
     started: Instant,
+}
+
+struct KeptScene {
+    record: HistoryRecord<Document>,
+    view: SceneView,
 }
 
 impl Session {
@@ -82,8 +88,9 @@ impl Session {
         if loading.built.is_some() && !waits_for_edits {
             self.runner.stop();
             self.runner.cancel_seek();
-            self.runner.clone().try_write(|history| self.install(&mut loading, history, preferences));
-            if loading.built.is_none() {
+            let runner = self.runner.clone();
+            let installed = runner.try_write(|history| self.install(&mut loading, history, preferences));
+            if installed.is_some() {
                 return;
             }
         }
@@ -93,10 +100,17 @@ impl Session {
     fn install(&mut self, loading: &mut Loading, history: &mut History, preferences: &Preferences) {
         match loading.built.take() {
             Some(Built::Scene(scene)) => {
-                // Cells that were drawn on while they were being made again are no longer to be replaced.
-                match loading.settings.take().filter(|_| history.document().edited) {
-                    Some(request) => self.queue.push_front(Queued { request, group: loading.group }),
-                    None => self.install_scene(*scene, loading.group, history, preferences),
+                let settings = loading.settings.take();
+                match settings {
+                    // Cells that were drawn on while they were being made again are no longer to be replaced.
+                    Some(request) if history.document().edited => {
+                        self.queue.push_front(Queued { request, group: loading.group });
+                    }
+                    Some(_) => self.install_scene(*scene, None, loading.group, history),
+                    None => {
+                        let kept = self.scene_to_keep(&scene, history, preferences);
+                        self.install_scene(*scene, kept, loading.group, history);
+                    }
                 }
             }
             Some(Built::Cells { checkpoint, size, warnings }) => {
@@ -122,33 +136,51 @@ impl Session {
         }
     }
 
+    /// The present scene's record and view, if it is to go among the earlier scenes when `next` replaces it.
+    fn scene_to_keep(
+        &self,
+        next: &ReadyScene,
+        history: &History,
+        preferences: &Preferences,
+    ) -> Option<KeptScene> {
+        let document = history.document();
+        let image = &document.picture.image;
+        let next_document = next.start.document();
+        // It may have come from the clipboard, and has perhaps been cropped.
+        let is_last_use_of_picture = document.placement().is_some()
+            && image.kind == ImageKind::User
+            && !(next_document.placement().is_some()
+                && Arc::ptr_eq(&image.picture, &next_document.picture.image.picture));
+        // Whoever follows a link has not asked for their scene to go.
+        let is_wanted = holds_work(history) || is_last_use_of_picture || next.link_generation.is_some();
+        if !is_wanted || self.kept_positions.contains(&history.position()) {
+            return None;
+        }
+        let mut record = history.record();
+        record.drop_all_steps();
+        Some(KeptScene { record, view: view_for_autosave(history, self.scene_view(preferences)) })
+    }
+
     fn install_scene(
         &mut self,
         scene: ReadyScene,
+        kept: Option<KeptScene>,
         group: UndoGroup,
         history: &mut History,
-        preferences: &Preferences,
     ) {
-        let is_link = scene.link_generation.is_some();
+        let id = history.scene();
+        let position = history.position();
         let was_edited = history.document().edited;
-        // What a link replaces is kept even if it holds no work, since whoever follows a link did not ask for that.
-        let is_kept = (holds_work(history) || is_link) && !self.kept_timelines.contains(&history.tip());
-        let kept = is_kept.then(|| {
-            let view = view_for_autosave(history, self.scene_view(preferences));
-            (history.scene(), history.tip(), history.record(), view)
-        });
-        let is_recorded = matches!(scene.start, SceneStart::Recorded(..));
         let universe = match scene.start {
             SceneStart::New(checkpoint, document) => history.begin_scene(checkpoint, document, group),
             SceneStart::Recorded(universe, record) => history.begin_recorded_scene(record, universe, group),
         };
-        if is_recorded {
-            self.kept_timelines.insert(history.tip());
+        if scene.is_kept_already {
+            self.kept_positions.insert(history.position());
         }
-        if let Some((id, tip, mut record, view)) = kept {
-            record.drop_all_steps();
+        if let Some(KeptScene { record, view }) = kept {
             lock(&self.runner.replaced).push_back(ReplacedScene { id, universe, record, view });
-            self.kept_timelines.insert(tip);
+            self.kept_positions.insert(position);
             if was_edited {
                 self.events.push(SessionEvent::info(
                     "Your edited scene is kept: Undo brings it back, and File lists it",

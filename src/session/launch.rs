@@ -6,15 +6,16 @@ use std::sync::Arc;
 use super::Session;
 use super::autosave::Autosaver;
 use super::clock::Clock;
-use super::document::{Document, History, LookOverride, Origin, SoupSettings};
+use super::document::{Document, History, LookChange, LookOverride, Origin, SoupSettings};
 use super::event::SessionEvent;
 use super::loaded_scene::{LoadedScene, ReadyScene, SceneStart};
 use super::picture::{PictureSettings, SourceImage};
 use super::preferences::Preferences;
+use super::request::Request;
 use super::speed::Speed;
 use super::storage::DataFolder;
 use crate::life::{Topology, UndoGroup};
-use crate::paint::Theme;
+use crate::paint::{CellShape, Theme};
 use crate::seed::{SAMPLE_PICTURES, SceneOptions, Soup};
 
 /// What the command line asks of the window.
@@ -29,6 +30,7 @@ pub struct Launch {
     /// These become the user's own.
     pub speed: Option<Speed>,
     pub theme: Option<Theme>,
+    pub cell_shape: Option<CellShape>,
     pub picture_colours: bool,
     pub paused: bool,
     /// The cap on history.
@@ -55,6 +57,7 @@ impl Launch {
         let saved = folder.as_mut().and_then(|folder| folder.read_preferences(&mut warnings));
         let mut preferences = saved.unwrap_or_default();
         preferences.theme = self.theme.unwrap_or(preferences.theme);
+        preferences.theme.shape = self.cell_shape.unwrap_or(preferences.theme.shape);
         preferences.picture_colours |= self.picture_colours;
 
         let limits = self.scene.scene.universe.limits();
@@ -66,17 +69,21 @@ impl Launch {
         });
         let is_restored = restored.is_some();
         let mut scene = restored.unwrap_or_else(|| self.scene.prepare(first));
-        if !is_restored {
-            scene.start.document_mut().look.override_with(&scene.view, &preferences);
-        } else if scene.view.history.is_none() {
-            // An autosave without a history is the only place where the user's speed was kept.
+        let has_document = is_restored && scene.view.history.is_some();
+        if is_restored && !has_document && folder.as_ref().is_some_and(DataFolder::settings_lack_speed) {
+            // Such an autosave shows the user's own look, and is the only place where their speed was kept.
             preferences.speed = scene.view.speed.map_or(preferences.speed, Speed::nearest);
+        } else if !has_document {
+            scene.start.document_mut().look.override_with(&scene.view, &preferences);
         }
 
         // What is asked for now counts for more than what a scene remembers.
         let look = &mut scene.start.document_mut().look;
         if self.theme.is_some() {
             look.theme = None;
+        }
+        if let Some(shape) = self.cell_shape {
+            look.apply(LookChange::CellShape(shape));
         }
         if let Some(speed) = self.speed {
             preferences.speed = speed;
@@ -85,7 +92,21 @@ impl Launch {
         scene.view.paused = Some(self.paused || scene.view.paused == Some(true));
         scene.warnings.extend(warnings);
 
-        let session = Session::from_first_scene(scene, self.history_bytes, clock, seed);
+        let saved_steps = match &scene.start {
+            SceneStart::Recorded(_, record) => record.undo.len() + record.redo.len(),
+            SceneStart::New(..) => 0,
+        };
+        let mut session = Session::from_first_scene(scene, self.history_bytes, clock, seed);
+        let is_trimmed = session.runner.read_history(History::step_count) < saved_steps;
+        if let Some(folder) = folder.as_mut().filter(|_| is_trimmed) {
+            folder.save_among_earlier_scenes();
+            session.events.push(SessionEvent::warning(
+                "the last scene's history is past the cap of --history, so its autosave is left alone. This copy is kept under File",
+            ));
+        }
+        if self.theme.is_some() {
+            session.request(Request::FollowTheme);
+        }
         let autosaver = Autosaver::new(folder, &session, is_restored);
         let fill_canvas = (self.fill_canvas && !is_restored).then_some(FIRST_GROUP);
         Launched { session, preferences, autosaver, fill_canvas }

@@ -33,6 +33,8 @@ pub(super) struct ReadyScene {
     pub file: Option<PathBuf>,
     pub link_generation: Option<u128>,
     pub view: SceneView,
+    /// It is one of the earlier scenes, and no window will write over that.
+    pub is_kept_already: bool,
     pub warnings: Vec<String>,
 }
 
@@ -141,12 +143,20 @@ impl LoadedScene {
             file: self.file,
             link_generation: self.link_generation,
             view,
+            is_kept_already: false,
             warnings,
         }
     }
 }
 
 impl SceneStart {
+    pub fn document(&self) -> &Document {
+        match self {
+            Self::New(_, document) => document,
+            Self::Recorded(_, record) => &record.present.document,
+        }
+    }
+
     pub fn document_mut(&mut self) -> &mut Document {
         match self {
             Self::New(_, document) => document,

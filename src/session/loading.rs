@@ -11,7 +11,7 @@ use super::preferences::Preferences;
 use super::request::{GridChange, SceneSource};
 use super::runner::Runner;
 use super::status::Status;
-use super::storage::read_scene;
+use super::storage::{is_in_use, read_scene};
 use crate::job::Progress;
 use crate::life::{CellSet, Checkpoint, Edges, Limits, Metadata, Pattern, Rule, Size, Topology};
 use crate::seed::{Scene, SceneOptions, Source, dropped_states_warning};
@@ -134,6 +134,7 @@ impl Builder {
             }
             SceneSource::EarlierScene { path, data_folder } => {
                 let mut scene = read_scene(&path, &data_folder, self.document, limits, progress)?;
+                scene.is_kept_already = !is_in_use(&data_folder, &path);
                 scene.start.document_mut().look.override_with(&scene.view, &self.preferences);
                 Ok(Built::Scene(Box::new(scene)))
             }
@@ -204,7 +205,7 @@ impl Builder {
     }
 
     fn follow_theme(&mut self) {
-        self.document.picture.on_light_theme = self.document.theme(&self.preferences).is_light();
+        self.document.follow_theme(&self.preferences);
     }
 
     fn present_pattern(&self) -> Pattern {

@@ -55,7 +55,7 @@ pub use storage::EarlierScene;
 pub use storage::StorageError;
 
 use crate::formats::{SavedCamera, SceneView};
-use crate::life::{Limits, Rect, RevisionId, Rule, RulePreset, Size, Timeline, Topology, UndoGroup};
+use crate::life::{Limits, Position, Rect, Rule, RulePreset, Size, Timeline, Topology, UndoGroup};
 use crate::paint::{CellShape, Theme};
 use crate::seed::{Density, SceneOptions, Soup};
 
@@ -85,8 +85,8 @@ pub struct Session {
     editing: Option<Editing>,
     undo_group: UndoGroup,
     last_undo_group: u64,
-    /// The tips of the timelines that are among the earlier scenes already.
-    kept_timelines: HashSet<RevisionId>,
+    /// The moments that are among the earlier scenes already.
+    kept_positions: HashSet<Position>,
     /// What came with a scene that the frame has yet to see.
     load_info: Option<LoadInfo>,
     events: Vec<SessionEvent>,
@@ -111,7 +111,7 @@ impl Session {
             editing: None,
             undo_group: None,
             last_undo_group: 0,
-            kept_timelines: HashSet::new(),
+            kept_positions: HashSet::new(),
             load_info: None,
             events: Vec::new(),
             runner: Arc::new(Runner::new(history)),
@@ -165,7 +165,7 @@ impl Session {
     /// The options that seeding from the document's picture would use.
     pub fn picture_options(&self, preferences: &Preferences) -> SceneOptions {
         let mut document = self.document.clone();
-        document.picture.on_light_theme = document.theme(preferences).is_light();
+        document.follow_theme(preferences);
         document.picture_options(self.status.rule, self.status.topology)
     }
 
@@ -299,8 +299,13 @@ impl Session {
         ) {
             self.runner.cancel_seek();
         }
+        // An edit is meant for the cells on the screen, and not for those of a generation far away.
+        if matches!(request, Request::Edit(_)) {
+            self.runner.cancel_seek_to_generation();
+        }
         request.apply_to(&mut self.document);
-        self.queue.push(request, self.undo_group);
+        let is_scene_loading = self.loading.as_ref().is_some_and(|loading| loading.allows_edits);
+        self.queue.push(request, self.undo_group, is_scene_loading);
     }
 
     fn request_as_one_step(&mut self, requests: impl IntoIterator<Item = Request>) {
@@ -315,7 +320,7 @@ impl Session {
     /// Drops the cells that are being built and the scenes that have been asked for. Says whether there were any.
     fn cancel_loading(&mut self) -> bool {
         let was_loading = self.loading.take().is_some();
-        let had_loads = self.queue.drop_loads();
+        let had_loads = self.queue.drop_new_scenes();
         was_loading || had_loads
     }
 

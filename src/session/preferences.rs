@@ -110,6 +110,10 @@ impl Preferences {
         }
     }
 
+    pub(super) fn json_has_speed(file: &[u8]) -> bool {
+        serde_json::from_slice::<serde_json::Value>(file).is_ok_and(|value| value["speed"].is_number())
+    }
+
     pub fn to_json(&self) -> serde_json::Result<Vec<u8>> {
         serde_json::to_vec_pretty(&SettingsFile::from(self.clone()))
     }

@@ -123,13 +123,15 @@ pub(super) struct Queued {
 pub(super) struct RequestQueue(VecDeque<Queued>);
 
 impl RequestQueue {
-    /// Adds a request at the end, except that one for the scene on the screen goes ahead of new scenes.
-    pub fn push(&mut self, request: Request, group: UndoGroup) {
-        let mut index = self.0.len();
-        if request.is_for_scene_on_screen() {
-            let last_to_wait_for = self.0.iter().rposition(|queued| !queued.request.may_bring_new_scene());
-            index = last_to_wait_for.map_or(0, |last| last + 1);
-        }
+    /// Adds a request at the end. One for the scene on the screen goes ahead of any new scene, whether that is queued
+    /// or `is_scene_loading` already, and of all that waits for it.
+    pub fn push(&mut self, request: Request, group: UndoGroup, is_scene_loading: bool) {
+        let waits_for_new_scene = |queued: &Request| {
+            if is_scene_loading { !queued.is_for_scene_on_screen() } else { queued.may_bring_new_scene() }
+        };
+        let first_waiting =
+            self.requests().position(waits_for_new_scene).filter(|_| request.is_for_scene_on_screen());
+        let index = first_waiting.unwrap_or(self.0.len());
         if index > 0 && request.supersedes(&self.0[index - 1].request) {
             self.0[index - 1] = Queued { request, group };
         } else {
@@ -178,10 +180,10 @@ impl RequestQueue {
         self.0.is_empty()
     }
 
-    /// Drops the requests for new scenes, and says whether there were any.
-    pub fn drop_loads(&mut self) -> bool {
+    /// Drops the requests that may bring new scenes, and says whether there were any.
+    pub fn drop_new_scenes(&mut self) -> bool {
         let before = self.0.len();
-        self.0.retain(|queued| !matches!(queued.request, Request::Load(_)));
+        self.0.retain(|queued| !queued.request.may_bring_new_scene());
         self.0.len() < before
     }
 }

@@ -63,7 +63,9 @@ struct Pending {
     stops: u64,
     /// They come before the generations.
     requests: VecDeque<HistoryRequest>,
-    /// How far the request under way has come.
+    /// The request that was begun last.
+    current: Option<HistoryRequest>,
+    /// How far it has come, while it is under way.
     seek_progress: Option<f32>,
     seek_cancelled: bool,
     /// Why the last work could not be done.
@@ -188,6 +190,7 @@ impl Runner {
             pending.seek_cancelled = false;
         }
         let request = pending.requests.pop_front_if(|_| history.seek_progress().is_none());
+        pending.current = request.or(pending.current);
         pending.seek_progress = history.seek_progress().or(request.map(|_| 0.0));
         let is_seeking = pending.seek_progress.is_some();
         let generations = pending.generations;
@@ -264,6 +267,18 @@ impl Runner {
         let mut pending = lock(&self.pending);
         pending.requests.clear();
         pending.seek_cancelled = pending.seek_progress.is_some();
+    }
+
+    /// Drops the moves in time, if all of them lead to a generation that was asked for by its number.
+    pub(super) fn cancel_seek_to_generation(&self) {
+        let pending = lock(&self.pending);
+        let current = pending.current.filter(|_| pending.seek_progress.is_some());
+        let are_all_seeks =
+            current.iter().chain(&pending.requests).all(|request| matches!(request, HistoryRequest::Seek(_)));
+        drop(pending);
+        if are_all_seeks {
+            self.cancel_seek();
+        }
     }
 
     /// Why the universe could not go on, once.

@@ -2,8 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::Action;
-use crate::app::Stage;
+use super::{Action, ActionOrder};
 
 /// From the top down. Menus and dialogs lie above them all, and keep the key to themselves.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -25,8 +24,8 @@ pub(super) fn plugin(app: &mut App) {
     use EscapeLayer::*;
     let layers = (Drag, Task, Stamp, Selection, Following, SlowRun, FullScreen).chain();
     app.init_resource::<EscapePending>()
-        .configure_sets(PostUpdate, layers.in_set(Stage::Actions))
-        .add_systems(PostUpdate, note_escape.in_set(Stage::Actions).before(Drag));
+        .configure_sets(PostUpdate, layers.in_set(ActionOrder::Escape))
+        .add_systems(PostUpdate, note_escape.in_set(ActionOrder::Escape).before(Drag));
 }
 
 fn note_escape(mut actions: MessageReader<Action>, mut pending: ResMut<EscapePending>) {

@@ -9,10 +9,28 @@ use egui_phosphor::regular as icon;
 pub use escape::{AddEscapeHandler, EscapeLayer};
 pub use value::{Mirror, OnSettling, PasteChoice, TableKind, TaskId, ValueAction};
 
+use super::Stage;
 use crate::life::Transform;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_message::<Action>().add_message::<ValueAction>().add_plugins(escape::plugin);
+    use ActionOrder::*;
+    let order = (Escape, Appearance, Scenes, Picture, Edits, Playback, Files).chain();
+    app.add_message::<Action>()
+        .add_message::<ValueAction>()
+        .add_plugins(escape::plugin)
+        .configure_sets(PostUpdate, order.in_set(Stage::Actions));
+}
+
+/// The order in which the actions of one frame become requests. A slow frame may hold several.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ActionOrder {
+    Escape,
+    Appearance,
+    Scenes,
+    Picture,
+    Edits,
+    Playback,
+    Files,
 }
 
 /// How an action is shown and reached.

@@ -25,7 +25,7 @@ pub(super) fn plugin(app: &mut App) {
     app.add_message::<Stroke>()
         .add_observer(show_lifted_cells)
         .add_observer(abandon_drag_in_old_scene)
-        .add_escape_handler(EscapeLayer::Drag, abandon_drag);
+        .add_escape_handler(EscapeLayer::Drag, |mut editor: ResMut<Editor>| editor.abandon_drag());
 }
 
 #[derive(Message, Clone, Copy, Debug, PartialEq)]
@@ -129,16 +129,17 @@ fn show_lifted_cells(lifted: On<SelectionLifted>, mut editor: ResMut<Editor>) {
 }
 
 fn abandon_drag_in_old_scene(_: On<SceneLoaded>, mut editor: ResMut<Editor>) {
-    if let Some(drag) = &mut editor.drag {
-        drag.is_abandoned = true;
-    }
-}
-
-fn abandon_drag(mut editor: ResMut<Editor>) -> bool {
-    editor.drag.take().is_some_and(|drag| !drag.is_abandoned)
+    editor.abandon_drag();
 }
 
 impl Editor {
+    /// Says whether there was a drag to abandon.
+    fn abandon_drag(&mut self) -> bool {
+        let Some(drag) = self.drag.as_mut().filter(|drag| !drag.is_abandoned) else { return false };
+        drag.is_abandoned = true;
+        true
+    }
+
     fn active_drag(&self) -> Option<&Drag> {
         self.drag.as_ref().filter(|drag| !drag.is_abandoned)
     }

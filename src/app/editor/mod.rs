@@ -11,8 +11,7 @@ pub use drag::Stroke;
 pub use shapes::ShapeKind;
 use stamp::{PasteConflict, Stamp};
 
-use super::Stage;
-use super::action::{Action, Mirror, ValueAction};
+use super::action::{Action, ActionOrder, Mirror, ValueAction};
 use super::camera::ViewCamera;
 use super::preferences::UserPreferences;
 use super::simulation::{Simulation, TextCopied};
@@ -29,7 +28,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_observer(|copied: On<TextCopied>, mut editor: ResMut<Editor>| {
             editor.copied = Some(copied.0.clone())
         })
-        .add_systems(PostUpdate, handlers.in_set(Stage::Actions));
+        .add_systems(PostUpdate, handlers.in_set(ActionOrder::Edits));
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

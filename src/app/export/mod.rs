@@ -10,7 +10,7 @@ pub use form::{ExportArea, ExportForm};
 pub use preview::{ExportFacts, ExportPreview};
 
 use super::Stage;
-use super::action::{Action, ValueAction};
+use super::action::{Action, ActionOrder, ValueAction};
 use super::appearance::Appearance;
 use super::camera::ViewCamera;
 use super::notices::{Notices, Severity};
@@ -25,7 +25,7 @@ use crate::session::Moment;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Exporter>()
-        .add_systems(PostUpdate, (open_dialog, choose_path, start_export).chain().in_set(Stage::Actions))
+        .add_systems(PostUpdate, (open_dialog, choose_path, start_export).chain().in_set(ActionOrder::Files))
         .add_systems(PostUpdate, (refresh_preview, poll_exports).in_set(Stage::Follow));
 }
 

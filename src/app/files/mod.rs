@@ -10,8 +10,7 @@ use bevy::window::FileDragAndDrop;
 pub use purpose::FilePurpose;
 use save::Capture;
 
-use super::Stage;
-use super::action::{Action, TableKind, ValueAction};
+use super::action::{Action, ActionOrder, TableKind, ValueAction};
 use super::notices::{Notices, Severity};
 use super::preferences::UserPreferences;
 use super::simulation::{SceneLoaded, Simulation};
@@ -24,7 +23,10 @@ pub(super) fn plugin(app: &mut App) {
         .add_plugins(save::plugin)
         .add_observer(remember_opened_file)
         .add_systems(Update, take_drops)
-        .add_systems(PostUpdate, (open_files, ask_for_path.after(save::start_saves)).in_set(Stage::Actions));
+        .add_systems(
+            PostUpdate,
+            (open_files, ask_for_path.after(save::start_saves)).in_set(ActionOrder::Files),
+        );
 }
 
 /// A path that is to be chosen.

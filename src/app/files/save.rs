@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use super::Files;
 use super::purpose::FilePurpose;
 use crate::app::Stage;
-use crate::app::action::ValueAction;
+use crate::app::action::{ActionOrder, ValueAction};
 use crate::app::notices::{Notices, Severity};
 use crate::app::preferences::UserPreferences;
 use crate::app::simulation::Simulation;
@@ -19,7 +19,7 @@ use crate::session::AnyError;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Saves>()
-        .add_systems(PostUpdate, (start_saves.in_set(Stage::Actions), poll_saves.in_set(Stage::Follow)));
+        .add_systems(PostUpdate, (start_saves.in_set(ActionOrder::Files), poll_saves.in_set(Stage::Follow)));
 }
 
 /// A copy of what is to be saved. The scene may run on or be replaced while someone looks for a folder.
@@ -56,10 +56,12 @@ impl Capture {
                 simulation.runner().read(|universe| universe.snapshot((*document.metadata).clone()));
             return Ok(Self { purpose, pattern, view: Some(simulation.scene_view(preferences)) });
         }
-        let rect = document.selection.ok_or(NoSelection)?;
-        let pattern = simulation
-            .runner()
-            .read(|universe| universe.as_pattern(default()).with_cells(universe.copy_rect(rect)));
+        // An edit that is under way may be moving the selection with its cells.
+        let pattern = simulation.runner().read_history(|history| {
+            let rect = history.document().selection.ok_or(NoSelection)?;
+            let universe = history.universe();
+            Ok(universe.as_pattern(default()).with_cells(universe.copy_rect(rect)))
+        })?;
         Ok(Self { purpose, pattern: Pattern { topology: None, ..pattern }, view: None })
     }
 

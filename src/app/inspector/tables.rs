@@ -9,7 +9,7 @@ use super::analyser::Analyser;
 use super::plot::{stride, take_samples};
 use crate::analysis::{census_csv, population_csv};
 use crate::app::Stage;
-use crate::app::action::{Action, TableKind, ValueAction};
+use crate::app::action::{Action, ActionOrder, TableKind, ValueAction};
 use crate::app::notices::{Notices, Severity};
 use crate::app::simulation::Simulation;
 use crate::app::tasks::{Task, TaskKind, Tasks};
@@ -19,7 +19,7 @@ use crate::life::EngineError;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Tables>()
-        .add_systems(PostUpdate, (start_saves.in_set(Stage::Actions), poll_saves.in_set(Stage::Follow)));
+        .add_systems(PostUpdate, (start_saves.in_set(ActionOrder::Files), poll_saves.in_set(Stage::Follow)));
 }
 
 #[derive(Clone, Copy)]

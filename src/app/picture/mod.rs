@@ -5,15 +5,14 @@ mod preview;
 use bevy::prelude::*;
 pub use preview::{PREVIEW_GENERATIONS, PicturePreview, RenderedPreview};
 
-use super::Stage;
-use super::action::{Action, ValueAction};
+use super::action::{Action, ActionOrder, ValueAction};
 use super::simulation::Simulation;
 use crate::session::{EditTask, PictureChange, SceneSource};
 
 pub(super) fn plugin(app: &mut App) {
     app.insert_resource(GliderCount(3))
         .add_plugins(preview::plugin)
-        .add_systems(PostUpdate, (handle_values, handle_actions).chain().in_set(Stage::Actions));
+        .add_systems(PostUpdate, (handle_values, handle_actions).chain().in_set(ActionOrder::Picture));
 }
 
 /// How many gliders are sent at a time.

@@ -17,7 +17,7 @@ const POINT_BYTES: u64 = size_of::<(u128, u128)>() as u64;
 pub type RevisionId = u64;
 
 /// A moment of a timeline. Every change up to that generation has been made.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Position {
     /// The timeline's last revision.
     pub tip: RevisionId,

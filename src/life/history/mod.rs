@@ -157,9 +157,9 @@ impl<D: Clone> History<D> {
         self.now.revision()
     }
 
-    /// A number that no other timeline has: its last revision.
-    pub fn tip(&self) -> RevisionId {
-        self.now.position().tip
+    /// The present timeline and generation.
+    pub fn position(&self) -> Position {
+        self.now.position()
     }
 
     /// Grows with every change, undo and redo, but not as the cells run.
@@ -186,6 +186,11 @@ impl<D: Clone> History<D> {
     pub fn timeline(&mut self, population: u128) -> Timeline {
         self.log.record_population(self.now.revision(), self.universe().generation(), population);
         self.log.timeline(&self.now.path)
+    }
+
+    /// How many steps there are to undo and redo.
+    pub fn step_count(&self) -> usize {
+        self.undo.len() + self.redo.len()
     }
 
     /// The memory that counts towards the cap.
@@ -301,9 +306,9 @@ impl<D: Clone> History<D> {
     }
 
     /// The changes of one timeline have outgrown the cap. They become a single one, from the start's own
-    /// future to the present.
+    /// future to the present. That waits while any of them lies ahead.
     fn squash_changes(&mut self) {
-        if self.now.path.len() > 2 {
+        if self.now.path.len() > 2 && self.now.index + 1 == self.now.path.len() {
             let change = Change::Whole(Arc::new(self.universe().snapshot(Metadata::default())));
             self.now.index = 0;
             let revision = self.log.add_child(self.now.revision(), self.universe().generation(), change);

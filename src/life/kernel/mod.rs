@@ -1,5 +1,5 @@
 //! The vector kernel: one generic body, compiled for each instruction set and chosen at run time.
-#![allow(unsafe_code, reason = "vector instructions and unchecked loads; the only such module")]
+#![allow(unsafe_code, reason = "vector instructions and unchecked loads")]
 
 pub mod ageing;
 mod circuit;

@@ -20,8 +20,8 @@ use web_time::SystemTime;
 
 use super::error::{RestoreError, StorageError};
 use super::scene_file::{
-    DAMAGED_FOLDER, HISTORY_FOLDER, fresh_path, history_path, move_into, read_file, read_head, read_scene,
-    set_aside,
+    DAMAGED_FOLDER, HISTORY_FOLDER, fresh_path, history_path, is_in_use, move_into, read_file, read_head,
+    read_scene, set_aside,
 };
 use crate::disk::{self, AtomicFile, FolderLock, SlotLock, TEMP_PREFIX, entries, modified};
 use crate::formats::{self, SaveTarget, SceneView};
@@ -135,7 +135,7 @@ impl DataFolder {
     }
 
     /// Leaves the autosave alone from now on.
-    fn save_among_earlier_scenes(&mut self) {
+    pub fn save_among_earlier_scenes(&mut self) {
         self.slot = fresh_path(&self.path.join(EARLIER_FOLDER));
         self.slot_lock = Some(SlotLock::acquire(&self.slot));
     }
@@ -153,10 +153,7 @@ impl DataFolder {
         match parsed {
             Ok(preferences) => return Some(preferences),
             Err(RestoreError::Damaged(cause)) => {
-                let outcome = set_aside(&self.path, &path, "The settings", cause);
-                self.may_write_settings = outcome.is_ok();
-                let (Ok(warning) | Err(warning)) = outcome;
-                warnings.push(warning);
+                self.may_write_settings = set_aside(&self.path, &path, "The settings", cause, warnings);
             }
             Err(error) => {
                 self.may_write_settings = false;
@@ -164,6 +161,12 @@ impl DataFolder {
             }
         }
         None
+    }
+
+    /// Whether the settings say nothing of the speed, as those do that were saved beside an autosave without a history.
+    pub fn settings_lack_speed(&self) -> bool {
+        !read_file(&self.path.join(Preferences::FILE_NAME))
+            .is_ok_and(|file| Preferences::json_has_speed(&file))
     }
 
     /// Makes way for this window's scene. The last one is read if there is a document to `restore` it over, and
@@ -193,10 +196,7 @@ impl DataFolder {
                 }
                 Ok(None) => {}
                 Err(RestoreError::Damaged(cause)) => {
-                    let outcome = set_aside(&self.path, &path, "The last scene", cause);
-                    let is_out_of_the_way = outcome.is_ok();
-                    let (Ok(warning) | Err(warning)) = outcome;
-                    warnings.push(warning);
+                    let is_out_of_the_way = set_aside(&self.path, &path, "The last scene", cause, warnings);
                     if !is_out_of_the_way {
                         self.save_among_earlier_scenes();
                         break;
@@ -260,17 +260,12 @@ impl DataFolder {
         Some(EarlierScene {
             name: text.lines().find_map(|line| line.strip_prefix("#N ")).unwrap_or("Untitled").to_owned(),
             saved: modified(&path)?,
-            is_in_use: self.is_in_use(&path),
+            is_in_use: path.with_extension("") == self.slot || is_in_use(&self.path, &path),
             is_edited: view.edited,
             is_from_later_version: SceneView::is_from_later_version(&head),
             history: view.history,
             path,
         })
-    }
-
-    fn is_in_use(&self, scene_file: &Path) -> bool {
-        let slot = scene_file.with_extension("");
-        slot == self.slot || slot == self.path.join(AUTOSAVE) || SlotLock::is_held(&slot)
     }
 
     /// Every saved scene but this window's own, the newest first.
@@ -344,14 +339,24 @@ impl DataFolder {
             self.forget(&spare);
             outcome = self.write_scene(slot, cells, view, history);
         }
-        if lacks_room(&outcome) {
-            for id in scene_files(slot).iter().filter_map(|path| history_of(path)) {
-                discard(&history_path(&self.path, id));
-            }
+        if !lacks_room(&outcome) {
+            return outcome;
+        }
+        let old_path = scene_files(slot)
+            .first()
+            .and_then(|path| history_of(path))
+            .map(|id| history_path(&self.path, id));
+        let old_history = old_path.as_deref().and_then(|path| Some((path, read_file(path).ok()?)));
+        if let Some((path, _)) = old_history {
+            discard(path);
             outcome = self.write_scene(slot, cells, view, history);
         }
         if lacks_room(&outcome) {
             outcome = self.write_scene(slot, cells, view, HistoryUpdate::None);
+        }
+        // The save before is still there, so it gets its history back.
+        if let (Err(_), Some((path, bytes))) = (&outcome, old_history) {
+            write_file(path, &bytes)?;
         }
         outcome
     }

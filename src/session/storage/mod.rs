@@ -10,4 +10,4 @@ mod scene_file;
 pub use error::StorageError;
 pub use folder::{DataFolder, EarlierScene, HistoryUpdate};
 pub use history_file::HistoryEncoder;
-pub use scene_file::read_scene;
+pub use scene_file::{is_in_use, read_scene};

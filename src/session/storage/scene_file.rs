@@ -1,5 +1,6 @@
 //! Brings back a scene of the data folder: its present cells, and what its history file adds to them.
 
+use std::fmt::Display;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
@@ -7,7 +8,7 @@ use web_time::SystemTime;
 
 use super::error::RestoreError;
 use super::history_file::{self, DecodedHistory};
-use crate::disk;
+use crate::disk::{self, SlotLock};
 use crate::formats::{self, ParsedPattern, SceneView};
 use crate::job::Progress;
 use crate::life::{Cells, Checkpoint, Limits};
@@ -49,16 +50,23 @@ pub fn move_into(folder: &Path, path: &Path) -> io::Result<PathBuf> {
     Ok(target)
 }
 
-/// Moves a damaged file out of harm's way, and gives the warning that says so. `Err` if it could not be moved.
+/// Moves a damaged file out of harm's way, adds the warning that says so, and says whether it could be moved.
 pub fn set_aside(
     data_folder: &Path,
     path: &Path,
     what: &str,
-    cause: impl std::fmt::Display,
-) -> Result<String, String> {
-    let warning =
-        |place: &Path| format!("{what} could not be read ({cause}). The file is kept as {}", place.display());
-    move_into(&data_folder.join(DAMAGED_FOLDER), path).map(|moved| warning(&moved)).map_err(|_| warning(path))
+    cause: impl Display,
+    warnings: &mut Vec<String>,
+) -> bool {
+    let moved = move_into(&data_folder.join(DAMAGED_FOLDER), path);
+    let place = moved.as_deref().unwrap_or(path).display();
+    warnings.push(format!("{what} could not be read ({cause}). The file is kept as {place}"));
+    moved.is_ok()
+}
+
+/// Whether a window may yet write over a scene: it is the autosave, or that of another window that is open.
+pub fn is_in_use(data_folder: &Path, scene_file: &Path) -> bool {
+    scene_file.parent() == Some(data_folder) || SlotLock::is_held(&scene_file.with_extension(""))
 }
 
 /// Reads a saved scene. If it has no history, the settings of the `previous` document carry over.
@@ -96,7 +104,14 @@ pub fn read_scene(
         }
         None => return Ok(without_history(loaded, soup, previous)),
     };
-    Ok(ReadyScene { start, file: None, link_generation: None, view, warnings: loaded.scene.warnings })
+    Ok(ReadyScene {
+        start,
+        file: None,
+        link_generation: None,
+        view,
+        is_kept_already: false,
+        warnings: loaded.scene.warnings,
+    })
 }
 
 /// A pattern file may lack much, but a saved scene that does is damaged.
@@ -135,8 +150,7 @@ fn read_history(
     match decoded {
         Ok(history) => Ok(Some(history)),
         Err(RestoreError::Damaged(cause)) => {
-            let (Ok(warning) | Err(warning)) = set_aside(data_folder, &path, "The scene's history", cause);
-            warnings.push(warning);
+            set_aside(data_folder, &path, "The scene's history", cause, warnings);
             Ok(None)
         }
         Err(error) => Err(error),

@@ -29,6 +29,7 @@ fn an_edit_is_on_disk_within_a_third_of_a_second_and_a_run_within_five() {
 #[test]
 fn an_edit_of_the_last_frame_is_saved() {
     let mut app = Fixture::blank();
+    app.session.select(None);
     app.session.edit(drawing(&GLIDER));
     app.session.finish_edits();
     assert_eq!(app.restart().cells(), GLIDER);
@@ -172,4 +173,40 @@ fn after_a_panic_the_scene_is_saved_and_so_is_the_one_before() {
     drop(writer);
     let mut app = Fixture::restore(folder.path());
     assert_eq!((app.cells(), app.open_earlier(0).cells()), (cells, before));
+}
+
+#[test]
+fn soups_that_are_made_again_are_no_earlier_scenes_but_a_photograph_is() {
+    let mut app = Fixture::new();
+    for preset in &crate::life::presets()[..5] {
+        app.act(|session| session.set_preset(preset)).wait(1.0);
+    }
+    app.load(photograph()).act(|session| session.change_picture(PictureChange::Level(99)));
+    assert_eq!(app.load(SceneSource::Picture).wait(1.0).autosaver.earlier_scenes(), []);
+    assert_eq!(app.act(Session::new_soup).wait(1.0).open_earlier(0).document().picture.level, 99);
+}
+
+#[test]
+fn a_history_that_is_past_the_cap_is_left_for_a_later_start() {
+    let mut app = Fixture::blank();
+    for x in 0..20 {
+        app.draw(&[(x, 0)]);
+    }
+    let folder = app.quit();
+    let launch = Launch { history_bytes: 4000, ..launch_of(SceneOptions::default(), TEST_MEMORY) };
+    assert!(Fixture::launch(folder.path(), launch).has_notice("--history"));
+    let mut app = Fixture::restore(folder.path());
+    for _ in 0..19 {
+        app.undo();
+    }
+    assert_eq!(app.cells(), [(0, 0)]);
+}
+
+#[test]
+fn the_present_scene_is_saved_although_an_earlier_one_cannot_be() {
+    let mut app = Fixture::blank();
+    fs::write(app.folder.join("earlier"), "").unwrap();
+    app.draw(&GLIDER).act(Session::clear).draw(&BLOCK).wait(1.0);
+    let mut app = app.after_kill();
+    assert_eq!((app.cells(), app.undo().undo().cells()), (BLOCK.to_vec(), GLIDER.to_vec()));
 }

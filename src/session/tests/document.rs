@@ -202,3 +202,57 @@ fn a_scenes_look_is_never_saved_as_the_users_and_gives_way_to_their_choice() {
     app.session.choose_theme(*Theme::find("neon").unwrap(), &mut app.preferences);
     assert_eq!(look(app.settle().undo()), ("neon", 6.0));
 }
+
+#[test]
+fn an_edit_does_not_wait_behind_a_rule_that_waits_for_a_scene() {
+    let mut app = Fixture::blank();
+    let (scene, gate) = slow_scene();
+    app.session.load(scene);
+    app.update();
+    set_preset(&mut app.session);
+    app.session.edit(drawing(&BLOCK));
+    drop(gate);
+    assert!(!app.settle().document().edited);
+    assert_eq!(app.wait(1.0).open_earlier(0).cells(), BLOCK);
+}
+
+#[test]
+fn an_edit_ends_a_long_seek() {
+    let mut app = Fixture::blank();
+    // A glider on a torus never comes to rest.
+    app.draw(&GLIDER).session.go_to(1 << 100);
+    app.update();
+    app.session.run_queued();
+    assert!(app.draw(&BLOCK).session.status().changed_at < 1 << 100);
+}
+
+#[test]
+fn invert_says_what_the_cells_are_after_a_change_of_theme() {
+    for generation in [0, 3] {
+        let mut app = Fixture::new();
+        let light_parts = app.load(photograph()).cells();
+        app.go_to(generation);
+        app.session.choose_theme(*Theme::find("paper").unwrap(), &mut app.preferences);
+        assert_eq!(app.settle().document().picture.inverts(), generation == 0);
+        for invert in [true, false] {
+            app.act(|session| session.change_picture(PictureChange::Invert(invert)));
+            assert_eq!((app.document().picture.inverts(), app.cells() != light_parts), (invert, invert));
+        }
+    }
+}
+
+#[test]
+fn flags_change_only_their_own_part_of_a_restored_look() {
+    let mut app = Fixture::new();
+    app.session.choose_theme(*Theme::find("ember").unwrap(), &mut app.preferences);
+    let light_parts = app.load(photograph()).cells().len();
+    let folder = app.quit();
+    let restoring = || launch_of(SceneOptions::default(), TEST_MEMORY);
+    let square =
+        Fixture::launch(folder.path(), Launch { cell_shape: Some(CellShape::Square), ..restoring() });
+    assert_eq!(square.preferences.theme, Theme::find("ember").unwrap().with_shape(CellShape::Square));
+    drop(square);
+    let paper =
+        Fixture::launch(folder.path(), Launch { theme: Theme::find("paper").copied(), ..restoring() });
+    assert_eq!(paper.cells().len() + light_parts, 60 * 40);
+}

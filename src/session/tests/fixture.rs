@@ -35,6 +35,7 @@ pub fn launch_of(options: SceneOptions, memory: u64) -> Launch {
         fill_canvas: false,
         speed: None,
         theme: None,
+        cell_shape: None,
         picture_colours: false,
         paused: true,
         history_bytes: DEFAULT_HISTORY_BYTES,

@@ -9,8 +9,7 @@ use bevy_egui::EguiClipboard;
 use image::RgbaImage;
 
 use super::requirements::is_on_wayland;
-use crate::app::Stage;
-use crate::app::action::Action;
+use crate::app::action::{Action, ActionOrder};
 use crate::app::simulation::Simulation;
 use crate::disk::typed_path;
 use crate::job::Progress;
@@ -19,7 +18,7 @@ use crate::seed::{Picture, Source};
 use crate::session::{AnyError, SceneSource};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(PostUpdate, paste.in_set(Stage::Actions));
+    app.add_systems(PostUpdate, paste.in_set(ActionOrder::Scenes));
 }
 
 fn paste(

@@ -3,10 +3,10 @@
 mod clipboard;
 mod file_dialog;
 mod requirements;
+mod signals;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use bevy::app::TerminalCtrlCHandlerPlugin;
 use bevy::ecs::system::NonSendMarker;
@@ -22,8 +22,8 @@ use crate::app::appearance::Appearance;
 use crate::app::preferences::UserPreferences;
 use crate::app::simulation::Simulation;
 use crate::app::{Stage, add_model};
-use crate::job::on_signal;
-use crate::session::{Clock, Launch, Preferences, SceneWriter, StorageError};
+
+use crate::session::{Clock, Launch, Preferences, StorageError};
 
 /// The least and the most that the window opens with, in points.
 const MIN_SIZE: UVec2 = UVec2::new(360, 480);
@@ -86,20 +86,16 @@ pub fn run(launch: Launch) -> Result<(), WindowError> {
     .add_systems(Update, (set_icon.run_if(on_message::<WindowCreated>), remember_size))
     .add_systems(PostUpdate, (set_title, set_window_mode, quit).in_set(Stage::Paint));
     add_model(&mut app, launched);
-    save_on_signal(writer.clone()).map_err(WindowError::Signals)?;
-    match catch_unwind(AssertUnwindSafe(|| app.run())) {
+    let signal = signals::listen(&mut app, writer.clone()).map_err(WindowError::Signals)?;
+    let outcome = catch_unwind(AssertUnwindSafe(|| app.run()));
+    if let (Ok(_), Some(signal)) = (&outcome, signal.get()) {
+        std::process::exit(signal.exit_status().into());
+    }
+    match outcome {
         Ok(exit) if exit.is_success() => Ok(()),
         Ok(_) => Err(WindowError::Lost),
         Err(_) => Err(writer.rescue().map_or_else(WindowError::FaultAndUnsaved, WindowError::Fault)),
     }
-}
-
-/// Saves and ends the program when it is told to from outside, even while the window sleeps.
-fn save_on_signal(writer: Arc<SceneWriter>) -> std::io::Result<()> {
-    on_signal(move |signal| {
-        writer.finish();
-        std::process::exit(signal.exit_status().into());
-    })
 }
 
 /// Not every system shrinks a window that is larger than all of its screens.

@@ -75,6 +75,7 @@ pub fn run() {
         fill_canvas: true,
         speed: None,
         theme: None,
+        cell_shape: None,
         picture_colours: false,
         paused: false,
         history_bytes: HISTORY_BYTES,

@@ -3,7 +3,7 @@
 use bevy::ecs::system::SystemParam;
 use bevy::math::DVec2;
 use bevy::prelude::{InMut, MessageWriter, Res, ResMut};
-use bevy_egui::egui::{CursorIcon, Event, Key, MouseWheelUnit, PointerButton, Pos2, Sense, Ui};
+use bevy_egui::egui::{CursorIcon, Event, MouseWheelUnit, PointerButton, Pos2, Sense, Ui};
 
 use crate::app::action::Action;
 use crate::app::camera::{CameraGesture, PixelRect, ViewCamera};
@@ -48,9 +48,6 @@ pub fn handle_canvas_input(
         }
         pointer.gesture = Gesture::None;
         messages.strokes.write(Stroke::End);
-    } else if ui.input(|input| input.key_pressed(Key::Escape)) {
-        // Esc abandons the drag. A move in the same frame would begin another.
-        pointer.gesture = Gesture::None;
     } else {
         for event in ui.input(|input| input.events.clone()) {
             pointer.gesture = canvas.next_gesture(pointer.gesture, &event, &mut messages);
