@@ -26,7 +26,7 @@ function askAround(decided) {
     if (data.held) heldSlots.add(data.held);
     if (data.released) heldSlots.delete(data.released);
   };
-  addEventListener("pagehide", ({ persisted }) => persisted || channel.postMessage({ released: ownSlot }));
+  window.addEventListener("pagehide", ({ persisted }) => persisted || channel.postMessage({ released: ownSlot }));
   channel.postMessage("anyone?");
   setTimeout(() => {
     isDecided = true;

@@ -66,9 +66,13 @@ fn seen(universe: &Universe) -> State {
 
 /// With every slice as short as can be.
 fn finish_seek<D: Clone>(history: &mut History<D>) {
-    while history.seek_progress().is_some() {
+    for _ in 0..100_000 {
+        if history.seek_progress().is_none() {
+            return;
+        }
         history.continue_seek(Some(Instant::now())).unwrap();
     }
+    panic!("the seek never ended");
 }
 
 #[test]

@@ -1,11 +1,12 @@
 //! A document's picture as a history file holds it.
 
-use std::io::{self, Cursor};
+use std::io;
 use std::sync::Arc;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use image::codecs::jpeg::JpegEncoder;
-use image::{DynamicImage, ImageFormat, RgbaImage};
+use image::codecs::png::PngEncoder;
+use image::{ImageResult, RgbaImage};
 use serde::{Deserialize, Serialize};
 
 use super::error::RestoreError;
@@ -52,8 +53,9 @@ impl PictureJson {
                 let size = image.picture.size();
                 let base64 = match image.picture.file().filter(|file| file.len() <= MAX_FILE_BYTES) {
                     Some(file) => BASE64_STANDARD.encode(file),
-                    None => BASE64_STANDARD
-                        .encode(encode_copy(image.picture.colours()).map_err(io::Error::other)?),
+                    None => BASE64_STANDARD.encode(
+                        encode_copy(image.picture.colours(), MAX_FILE_BYTES).map_err(io::Error::other)?,
+                    ),
                 };
                 Content::File { base64, size: [size.width(), size.height()], is_text: image.is_text() }
             }
@@ -104,22 +106,40 @@ impl RestoredPicture {
 }
 
 /// A file for pixels that came without one, or with one that is too large.
-fn encode_copy(pixels: &RgbaImage) -> image::ImageResult<Vec<u8>> {
-    let mut file = Cursor::new(Vec::new());
+fn encode_copy(pixels: &RgbaImage, max_bytes: usize) -> ImageResult<Vec<u8>> {
     // No photograph packs to less than an eighth without loss.
-    if pixels.len() <= 8 * MAX_FILE_BYTES {
-        pixels.write_to(&mut file, ImageFormat::Png)?;
-        if file.get_ref().len() <= MAX_FILE_BYTES {
-            return Ok(file.into_inner());
+    if pixels.len() <= 8 * max_bytes {
+        let file = encode_png(pixels)?;
+        if file.len() <= max_bytes {
+            return Ok(file);
         }
-        file = Cursor::default();
     }
-    let is_opaque = pixels.pixels().all(|pixel| pixel[3] == u8::MAX);
-    if is_opaque {
-        let reduced = DynamicImage::from(thumbnail(pixels, REDUCED_JPEG)).into_rgb8();
-        reduced.write_with_encoder(JpegEncoder::new_with_quality(&mut file, 85))?;
-    } else {
-        thumbnail(pixels, REDUCED_PNG).write_to(&mut file, ImageFormat::Png)?;
+    if pixels.pixels().any(|pixel| pixel[3] < u8::MAX) {
+        return encode_png(&thumbnail(pixels, REDUCED_PNG));
     }
-    Ok(file.into_inner())
+    let mut file = Vec::new();
+    JpegEncoder::new_with_quality(&mut file, 85).encode_image(&thumbnail(pixels, REDUCED_JPEG))?;
+    Ok(file)
+}
+
+/// Asking for a format by its name would put every encoder into the page's download.
+fn encode_png(pixels: &RgbaImage) -> ImageResult<Vec<u8>> {
+    let mut file = Vec::new();
+    pixels.write_with_encoder(PngEncoder::new(&mut file))?;
+    Ok(file)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn pixels_that_take_too_much_room_are_stored_smaller_and_keep_their_transparency() {
+        for (alpha, width) in [(255, 1024), (100, 400)] {
+            let pixels = RgbaImage::from_pixel(2048, 32, [200, 100, 0, alpha].into());
+            let copy = image::load_from_memory(&encode_copy(&pixels, 100).unwrap()).unwrap().into_rgba8();
+            assert_eq!((copy.width(), copy.get_pixel(0, 0)[3]), (width, alpha));
+            assert!(copy.get_pixel(0, 0)[0].abs_diff(200) <= 3);
+        }
+    }
 }
