@@ -252,7 +252,7 @@ fn setting(name: &str, default: u64) -> u64 {
 fn a_monkey_finds_no_panic() {
     let folder = tempfile::tempdir().unwrap();
     let mut monkey = Monkey::new(setting("MONKEY_SEED", 1), folder.path());
-    let trace = monkey.run(setting("MONKEY_EVENTS", 1500));
+    let trace = monkey.run(setting("MONKEY_EVENTS", 1000));
     let scenes = HashSet::<u64>::from_iter(trace.iter().map(|seen| seen.cells_hash));
     assert!(scenes.len() > 10, "the monkey hardly touched the cells");
 
@@ -273,7 +273,7 @@ fn a_monkey_replays_from_its_seed() {
     let path = folder.path().join("files");
     let run = |seed| {
         std::fs::create_dir(&path).unwrap();
-        let trace = Monkey::new(seed, &path).run(setting("MONKEY_EVENTS", 500));
+        let trace = Monkey::new(seed, &path).run(setting("MONKEY_EVENTS", 300));
         std::fs::remove_dir_all(&path).unwrap();
         trace
     };

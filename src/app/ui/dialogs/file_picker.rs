@@ -67,7 +67,10 @@ pub fn show(
                 sender.send_value(purpose.action(path));
             }
         }
-        Answer::Typing(text) => files.prompt = Some(PathPrompt { purpose, text }),
+        Answer::Typing(text) => {
+            ui.memory_mut(|memory| memory.stop_text_input());
+            files.prompt = Some(PathPrompt { purpose, text });
+        }
         Answer::Cancelled => {}
     }
 }

@@ -132,10 +132,10 @@ fn search(query: &str) -> Vec<SearchResult> {
             _ if name_score.is_some() => Match::LettersInName,
             _ => return None,
         };
-        Some(((kind, Reverse(name_score)), result))
+        Some(((kind, Reverse(name_score), name.len()), result))
     }));
     ranked.sort_by(|(rank, _), (other, _)| rank.cmp(other));
-    let is_name = matches!(ranked.first(), Some(((Match::WholeName, _), _)));
+    let is_name = matches!(ranked.first(), Some(((Match::WholeName, ..), _)));
     let typed_rule = query.parse().ok().filter(|_| !is_name).map(SearchResult::TypedRule);
     typed_rule.into_iter().chain(ranked.into_iter().map(|(_, result)| result)).take(MAX_RESULTS).collect()
 }

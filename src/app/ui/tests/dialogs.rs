@@ -24,7 +24,7 @@ fn a_dialog_opens_however_its_action_was_sent() {
     let mut window = Window::new();
     window.send(Action::Help);
     assert!(window.refresh().shows("Keys and mouse") && window.shows("Play backwards"));
-    assert_eq!(window.press(Key::Space).generation(), 0, "a dialog keeps the keys to itself");
+    assert_eq!(window.press(Key::Space).wait(1).generation(), 0, "a dialog keeps the keys to itself");
     assert!(!window.click("Close").shows("Keys and mouse"));
 }
 

@@ -159,7 +159,12 @@ fn picture_settings_change_the_cells_only_once_it_is_seeded() {
 #[test]
 fn a_picture_is_cropped_by_dragging_or_typing() {
     let mut window = Window::new();
-    window.click("Picture").enter("Crop", "40x30+10+20").click("Seed");
+    window
+        .click("Picture")
+        .click("Fit to the grid")
+        .click("Own size")
+        .enter("Crop", "40x30+10+20")
+        .click("Seed");
     assert_eq!(window.status().topology.unwrap().size(), Size::clamped(40, 30));
     assert_eq!(window.click("Whole picture").document().picture.crop, None);
     let place = window.button("Drag to crop").rect();

@@ -8,10 +8,10 @@ use crate::app::simulation::Simulation;
 fn the_transport_steps_plays_and_goes_back() {
     let mut window = Window::new();
     let start = window.cells();
-    let second = window.click("Step").cells();
+    let second = window.click("Step").wait(1).cells();
     assert_ne!(second, start);
-    assert_eq!(window.click("Step").generation(), 2);
-    assert_eq!(window.click("Step back").cells(), second);
+    assert_eq!(window.click("Step").wait(1).generation(), 2);
+    assert_eq!(window.click("Step back").wait(1).cells(), second);
 
     window.click("Play or pause").wait(60);
     assert!(window.generation() > 20);
@@ -61,7 +61,7 @@ fn the_spray_has_a_density_of_its_own() {
     assert_eq!(window.cells(), cells);
 
     let dense = window.click("Clear everything").drag_over_cells(&[(-20, 0), (20, 0)]).cells().len();
-    window.slide("Spray density", 0.1).click("Clear everything").drag_over_cells(&[(-20, 0), (20, 0)]);
+    window.slide("Spray density", 0.25).click("Clear everything").drag_over_cells(&[(-20, 0), (20, 0)]);
     assert!((1..dense / 2).contains(&window.cells().len()));
 }
 

@@ -106,7 +106,9 @@ pub fn menu(opener: &Response, width: f32, content: impl FnOnce(&mut Ui)) {
         ui.set_width(width);
         ui.spacing_mut().button_padding = vec2(8.0, 4.0);
         ui.spacing_mut().item_spacing.y = 2.0;
-        ScrollArea::vertical().max_height(ui.ctx().viewport_rect().height() - 48.0).show(ui, content);
+        // A menu may gain lines while it is open, and must then grow past the size that it was measured at.
+        let height = (ui.ctx().viewport_rect().height() - 48.0).max(64.0);
+        ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, content);
     });
 }
 
