@@ -141,6 +141,10 @@ fn install(ctx: &Context, light: bool) {
         style.spacing.tooltip_width = 320.0;
         style.spacing.default_area_size.y = 640.0;
         style.spacing.scroll = ScrollStyle { dormant_handle_opacity: 0.35, ..ScrollStyle::floating() };
+        if light {
+            // Blended in linear light, the fade at a scrolled edge is a grey smudge.
+            style.spacing.scroll.fade.strength = 0.0;
+        }
 
         let Colours { inset, panel, popup, raised, hovered, text, muted, accent, accent_fill, .. } =
             *colours();

@@ -52,6 +52,7 @@ pub fn show(
     let Some(answer) = shown.show(ui.ctx(), purpose) else { return };
     *open = None;
     files.picker = None;
+    ui.memory_mut(|memory| memory.stop_text_input());
     // The Enter that closed the picker is not for the dialog that comes next.
     if !matches!(answer, Answer::Typing(_)) {
         ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Enter));
@@ -67,10 +68,7 @@ pub fn show(
                 sender.send_value(purpose.action(path));
             }
         }
-        Answer::Typing(text) => {
-            ui.memory_mut(|memory| memory.stop_text_input());
-            files.prompt = Some(PathPrompt { purpose, text });
-        }
+        Answer::Typing(text) => files.prompt = Some(PathPrompt { purpose, text }),
         Answer::Cancelled => {}
     }
 }
@@ -122,14 +120,17 @@ impl OpenPicker {
         config.min_size = size;
         config.max_size = Some(size);
         config.show_left_panel = size.x > 520.0;
-        // The picker writes the chosen file's name in the colour that it also fills the chosen row with.
-        let selection = ctx.global_style().visuals.selection;
+        let usual_style = ctx.global_style();
         ctx.global_style_mut(|style| {
+            // The parts of its path bar line up only at this height.
+            style.spacing.interact_size = Vec2::splat(24.0);
+            // It writes the chosen file's name in the colour that it also fills the chosen row with.
+
             style.visuals.selection.bg_fill = colours().accent;
             style.visuals.selection.stroke.color = colours().inset;
         });
         self.dialog.update(ctx);
-        ctx.global_style_mut(|style| style.visuals.selection = selection);
+        ctx.set_global_style(usual_style);
         if !purpose.is_opening() && self.name_field.is_none() {
             self.name_field = select_focused_text(ctx);
         }

@@ -105,7 +105,12 @@ fn modal(ctx: &Context, name: &str, width: f32, content: impl FnOnce(&mut Ui)) -
         ui.spacing_mut().item_spacing.y = 10.0;
         content(ui);
     });
-    if modal.should_close() { Dialog::Closed } else { Dialog::StaysOpen }
+    if !modal.should_close() {
+        return Dialog::StaysOpen;
+    }
+    // Its field would otherwise keep the shortcuts from working for two more frames.
+    ctx.memory_mut(|memory| memory.stop_text_input());
+    Dialog::Closed
 }
 
 /// The main button and Cancel, which closes the dialog. Returns whether the main one was clicked.

@@ -1,7 +1,9 @@
 //! Cropping the picture, by dragging on it or by typing.
 
 use bevy_egui::egui::emath::RectTransform;
-use bevy_egui::egui::{Color32, CursorIcon, Pos2, Rect, Sense, Stroke, StrokeKind, Ui, Vec2, pos2, vec2};
+use bevy_egui::egui::{
+    Color32, CursorIcon, Pos2, Rect, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, WidgetType, pos2, vec2,
+};
 
 use crate::app::action::{Action, ValueAction};
 use crate::app::ui::sender::Sender;
@@ -94,7 +96,8 @@ pub fn show_handles(ui: &mut Ui, place: Rect, crop: Option<Crop>, picture: Size,
         Some(Drag::Resizing { .. }) => ui.ctx().set_cursor_icon(CursorIcon::Crosshair),
         None => {}
     }
-    response.named("Drag to crop").tooltip("Drag to crop. A face needs it");
+    response.widget_info(|| WidgetInfo::labeled(WidgetType::Image, true, "Drag to crop"));
+    response.tooltip("Drag to crop. A face needs it");
     if let Some(cropped) = cropped {
         paint_crop(ui, place, to_screen.transform_rect(cropped));
     }

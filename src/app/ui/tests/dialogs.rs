@@ -1,4 +1,4 @@
-use bevy_egui::egui::Key;
+use bevy_egui::egui::{Key, Modifiers};
 
 use super::window::Window;
 use crate::app::action::{Action, ValueAction};
@@ -17,6 +17,14 @@ fn go_to_takes_a_generation_or_a_distance() {
     assert!(window.shows("Generation 108"));
     assert_eq!(window.click("Go").generation(), 108);
     assert!(!window.has_button("Go"));
+}
+
+#[test]
+fn shortcuts_work_in_the_very_next_frame_after_a_dialog() {
+    let mut window = Window::new();
+    window.press(Key::G).type_text("5").queue_key(Modifiers::NONE, Key::Enter).draw();
+    window.settle();
+    assert_ne!(window.press(Key::N).document().name, "Soup 1");
 }
 
 #[test]

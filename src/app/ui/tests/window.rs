@@ -175,10 +175,14 @@ impl Window {
     }
 
     pub fn press_with(&mut self, modifiers: Modifiers, key: Key) -> &mut Self {
+        self.queue_key(modifiers, key).refresh()
+    }
+
+    pub fn queue_key(&mut self, modifiers: Modifiers, key: Key) -> &mut Self {
         for pressed in [true, false] {
             self.queue(Event::Key { key, physical_key: None, pressed, repeat: false, modifiers });
         }
-        self.refresh()
+        self
     }
 
     /// Adds an event to the next pass.
