@@ -1,4 +1,4 @@
-use bevy_egui::egui::Key;
+use bevy_egui::egui::{Key, Modifiers};
 
 use super::window::Window;
 use crate::app::action::{Action, ValueAction};
@@ -20,11 +20,19 @@ fn go_to_takes_a_generation_or_a_distance() {
 }
 
 #[test]
+fn shortcuts_work_in_the_very_next_frame_after_a_dialog() {
+    let mut window = Window::new();
+    window.press(Key::G).type_text("5").queue_key(Modifiers::NONE, Key::Enter).draw();
+    window.settle();
+    assert_ne!(window.press(Key::N).document().name, "Soup 1");
+}
+
+#[test]
 fn a_dialog_opens_however_its_action_was_sent() {
     let mut window = Window::new();
     window.send(Action::Help);
     assert!(window.refresh().shows("Keys and mouse") && window.shows("Play backwards"));
-    assert_eq!(window.press(Key::Space).generation(), 0, "a dialog keeps the keys to itself");
+    assert_eq!(window.press(Key::Space).wait(1).generation(), 0, "a dialog keeps the keys to itself");
     assert!(!window.click("Close").shows("Keys and mouse"));
 }
 
