@@ -30,13 +30,17 @@ fn fill_canvas(
     camera: Res<ViewCamera>,
     mut simulation: ResMut<Simulation>,
 ) {
-    if camera.has_canvas() {
+    if !camera.has_canvas() || simulation.is_busy() {
+        return;
+    }
+    // A link that the page was opened with may have taken the first soup's place already.
+    if simulation.status().version == 0 {
         let group = simulation.undo_group();
         simulation.set_undo_group(wanted.0);
         simulation.load(SceneSource::ResizedSoup(camera.cells_that_fit(FIRST_CELL_POINTS)));
         simulation.set_undo_group(group);
-        commands.remove_resource::<FillCanvas>();
     }
+    commands.remove_resource::<FillCanvas>();
 }
 
 fn handle_actions(

@@ -57,3 +57,14 @@ fn a_link_to_a_far_generation_can_be_cancelled() {
     app.send(Action::Cancel).wait(1);
     assert!(!app.get::<Simulation>().playback().is_seeking() && app.status().rule == rule);
 }
+
+#[test]
+fn a_link_that_comes_before_the_canvas_is_not_replaced_by_the_first_soup() {
+    let mut app = Harness::new();
+    let link = app.send(ValueAction::Seed(9)).link();
+    let mut visitor = Harness::new();
+    let canvas = std::mem::take(&mut visitor.get_mut::<ViewCamera>().canvas);
+    visitor.app.insert_resource(crate::app::scenes::FillCanvas(None));
+    visitor.send(ValueAction::Paste(link)).get_mut::<ViewCamera>().canvas = canvas;
+    assert_eq!(visitor.settle().cells(), app.cells());
+}
