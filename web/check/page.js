@@ -89,6 +89,12 @@ visit("a soup moves, a picture becomes videos, and a reload brings it back", {},
   await page.reload();
   await started(page);
   assert.equal(cellsOf(await user.save()), cellsOf(PICTURE, "-g", "1"));
+  // Its first generation is back too, and so is the picture, to seed from again.
+  await user.press("r");
+  assert.equal(cellsOf(await user.save()), cellsOf(PICTURE));
+  await user.press("Delete", "i");
+  await user.seesTitle("cat");
+  assert.equal(cellsOf(await user.save()), cellsOf(PICTURE));
 });
 
 visit("links give the native cells, and lose nothing", { url: () => pausedLinkTo("gosper-glider-gun -g 45") }, async (user) => {
@@ -228,6 +234,16 @@ for (const before of [() => {}, withoutLocks]) {
     await second.goto(pausedLinkTo("pulsar"));
     await started(second);
     await second.waitForFunction(() => Object.keys(localStorage).some((key) => key.includes("earlier/")));
+    // "Forget earlier scenes" spares a scene whose slot is held.
+    const isHeld = () =>
+      user.page.evaluate(async () => {
+        const main = /** @type {HTMLScriptElement} */ (document.querySelector("script[type=module]"));
+        const storage = await import(new URL("storage.js", main.src).href);
+        return storage.isSlotHeld(storage.names().find((/** @type {string} */ name) => name.startsWith("earlier/")).replace(/\.rle$/, ""));
+      });
+    await user.page.bringToFront();
+    await user.click(24, 24);
+    assert.ok(await isHeld());
     await second.close();
     await user.page.reload();
     await started(user.page);

@@ -25,7 +25,7 @@ use crate::session::Moment;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Exporter>()
-        .add_systems(PostUpdate, (open_dialog, choose_path, start_export).chain().in_set(ActionOrder::Files))
+        .add_systems(PostUpdate, (choose_path, start_export, open_dialog).chain().in_set(ActionOrder::Files))
         .add_systems(PostUpdate, (refresh_preview, poll_exports).in_set(Stage::Follow));
 }
 
