@@ -85,14 +85,9 @@ impl CanvasPointer {
     }
 }
 
-pub fn handle_actions(
-    mut actions: MessageReader<Action>,
-    mut panels: ResMut<Panels>,
-    mut pointer: ResMut<CanvasPointer>,
-) {
+pub fn handle_actions(mut actions: MessageReader<Action>, mut panels: ResMut<Panels>) {
     for action in actions.read() {
         match action {
-            Action::Cancel => pointer.gesture = Gesture::None,
             Action::Tour => panels.offers_tour = false,
             Action::Pencil | Action::Mirror => panels.has_chosen_tool = true,
             _ => {}
