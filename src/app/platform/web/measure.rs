@@ -11,12 +11,14 @@ use crate::seed::{Scene, SceneOptions, Source};
 #[wasm_bindgen]
 pub fn measure(source: &str, engine: &str, generations: u32) -> Result<String, JsError> {
     let engine = Engine::ALL.into_iter().find(|known| known.name() == engine);
-    let (limits, progress) = (Limits { engine, ..Limits::default() }, &Progress::default());
+    let limits = Limits { engine, ..Limits::default() };
+    let progress = &Progress::default();
     let source = Source::from_pasted_text(source, limits, progress)?;
     let mut universe = Scene::new(source, &SceneOptions::default(), limits, progress)?.universe;
     let began = Instant::now();
     universe.run(generations.into(), progress)?;
-    let (seconds, population, kernel) =
-        (began.elapsed().as_secs_f64(), universe.population(), limits.kernel.name());
+    let seconds = began.elapsed().as_secs_f64();
+    let population = universe.population();
+    let kernel = limits.kernel.name();
     Ok(format!(r#"{{"population":{population},"kernel":"{kernel}","seconds":{seconds}}}"#))
 }
