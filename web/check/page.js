@@ -52,6 +52,8 @@ function visit(name, { url = () => host.url, device = {}, before = () => {} }, s
     await context.addInitScript(before);
     try {
       const page = await context.newPage();
+      // Playwright begins to intercept choosers some time after the first listener comes, and may miss a quick one.
+      page.on("filechooser", () => {});
       await page.goto(url());
       await steps(new Visit(page));
       assert.deepEqual(faults, []);
