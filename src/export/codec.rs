@@ -3,10 +3,10 @@
 use std::io::{self, BufWriter, Write};
 use std::sync::Arc;
 
+use super::snapshot::Snapshot;
 use crate::disk::File;
 
-/// The painted texels of one generation.
-pub type Snapshot = Arc<Vec<u8>>;
+
 /// One frame, encoded.
 pub type Packet = Vec<u8>;
 /// The file that a container writes to.
@@ -17,17 +17,17 @@ pub struct Segment {
     /// The number of the first frame.
     pub first_frame: u32,
     /// The snapshot before them, if there is one.
-    pub previous: Option<Snapshot>,
+    pub previous: Option<Arc<Snapshot>>,
     /// Each snapshot, with the number of frames that show it, which is not 0.
-    pub snapshots: Vec<(Snapshot, u32)>,
+    pub snapshots: Vec<(Arc<Snapshot>, u32)>,
 }
 
 impl Segment {
     /// The segment of those snapshots that any frame shows, if there are any.
     pub fn new<'a>(
         first_frame: u32,
-        previous: Option<Snapshot>,
-        snapshots: impl Iterator<Item = (&'a Snapshot, u32)>,
+        previous: Option<Arc<Snapshot>>,
+        snapshots: impl Iterator<Item = (&'a Arc<Snapshot>, u32)>,
     ) -> Option<Self> {
         let shown = snapshots.filter(|&(_, frames)| frames > 0);
         let snapshots = Vec::from_iter(shown.map(|(snapshot, frames)| (snapshot.clone(), frames)));

@@ -13,7 +13,7 @@ use crate::numbers::with_commas;
 #[derive(Debug, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages say it")]
 pub enum ExportError {
-    #[error("{}: the name must end in .mp4, .gif, .apng, .png, .npy or .raw, which chooses the format", .0.display())]
+    #[error("{}: the name must end in .mp4, .gif, .apng, .png, .svg, .npy or .raw, which chooses the format", .0.display())]
     Extension(PathBuf),
     #[error("{}: only .png, .npy and .raw make a numbered series; leave out the %d", .0.display())]
     NotASeries(PathBuf),
@@ -31,9 +31,11 @@ pub enum ExportError {
     },
     #[error("the video would have {} frames, and the limit is {}", with_commas(.0), with_commas(MAX_FRAMES))]
     TooLong(u128),
+    #[error("the video would be over before it leaves the first generation: hold and ease for less, or make it longer")]
+    HoldTooLong,
     #[error("the video would pass the last generation that can be counted, 2^128 - 1")]
     GenerationOverflow,
-    #[error("there is no loop: the pattern does not come back to itself within {} generations; bounce plays it there and back", with_commas(.0))]
+    #[error("there is no loop: the pattern does not come back to itself within {} generations; seamless fades its end into its start, and bounce plays it there and back", with_commas(.0))]
     NoLoop(u128),
     #[error("there is no loop yet: the pattern repeats, with period {}, only from --start {start} on", with_commas(period.generations))]
     LoopStartsLater { start: u128, period: Period },

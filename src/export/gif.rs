@@ -2,14 +2,15 @@
 
 use std::borrow::Cow;
 use std::io::{self, Write};
-use std::sync::Arc;
+
 
 use color_quant::NeuQuant;
 use gif::{DisposalMethod, Frame, Repeat};
 
 use super::changed_rect::ChangedRect;
 use super::codec::{Codec, ConcatSink, FileWriter, Packet, Segment, Sink};
-use crate::paint::{RasterImage, Rasteriser, Rgb};
+use super::snapshot::Snapshot;
+use crate::paint::{PixelFormat, RasterImage, Rgb, Rgba, opaque, without_alpha};
 
 /// The most frames a second. Delays are hundredths of a second, and players take a delay of one for a tenth.
 pub const MAX_FPS: f64 = 50.0;
@@ -17,42 +18,44 @@ pub const MAX_FPS: f64 = 50.0;
 const LOOKUP_BITS: u32 = 6;
 
 pub struct Encoder {
-    raster: Arc<Rasteriser>,
+    format: PixelFormat,
     fps: f64,
     /// The background first. The index after the last is transparent.
     palette: Vec<Rgb>,
-    /// The index for each colour, where the raster has no palette of its own.
+    /// The index for each colour, where the frames have no palette of its own.
     nearest: Vec<u8>,
 }
 
 impl Encoder {
-    pub fn new(raster: Arc<Rasteriser>, fps: f64) -> Self {
-        let (palette, nearest) =
-            raster.palette().map_or_else(|| quantise(&raster), |palette| (palette.to_vec(), Vec::new()));
-        Self { raster, fps, palette, nearest }
+    /// Frames without a palette get one that suits `sample_colours`.
+    pub fn new(format: PixelFormat, fps: f64, sample_colours: &[Rgb]) -> Self {
+        let (palette, nearest) = match &format.palette {
+            Some(palette) => (palette.clone(), Vec::new()),
+            None => quantise(without_alpha(format.background), sample_colours),
+        };
+        Self { format, fps, palette, nearest }
     }
 
-    fn to_indexed(&self, snapshot: &[u8]) -> RasterImage {
-        let image = self.raster.rasterise(snapshot);
-        let background = self.raster.background();
+    fn to_indexed(&self, snapshot: &Snapshot) -> RasterImage {
+        let image = snapshot.to_image();
         if self.nearest.is_empty() {
             return image;
         }
-        let index = |&colour: &Rgb| {
-            if colour == background {
+        let index = |&colour: &Rgba| {
+            if colour == self.format.background {
                 return 0;
             }
-            let key = colour
+            let key = without_alpha(colour)
                 .iter()
                 .fold(0, |key, channel| key << LOOKUP_BITS | usize::from(channel >> (8 - LOOKUP_BITS)));
             self.nearest[key]
         };
-        RasterImage { bytes: image.bytes.as_chunks::<3>().0.iter().map(index).collect(), ..image }
+        RasterImage { bytes: image.bytes.as_chunks().0.iter().map(index).collect(), ..image }
     }
 
     /// A file that holds no frame yet.
     fn empty_gif(&self) -> io::Result<gif::Encoder<Vec<u8>>> {
-        let [width, height] = self.raster.size();
+        let [width, height] = self.format.size;
         let palette = [&self.palette[..], &[self.palette[0]]].concat();
         gif::Encoder::new(Vec::new(), width as u16, height as u16, palette.as_flattened())
             .map_err(io::Error::other)
@@ -139,14 +142,13 @@ impl Codec for Encoder {
 }
 
 /// A palette for a picture's colours, and the index for each colour.
-fn quantise(raster: &Rasteriser) -> (Vec<Rgb>, Vec<u8>) {
-    let swatches =
-        Vec::from_iter(raster.sample_colours().into_iter().map(|[red, green, blue]| [red, green, blue, 255]));
+fn quantise(background: Rgb, sample_colours: &[Rgb]) -> (Vec<Rgb>, Vec<u8>) {
+    let swatches = Vec::from_iter(sample_colours.iter().copied().map(opaque));
     let net = NeuQuant::new(1, 254, swatches.as_flattened());
     let nearest = (0..1u32 << (3 * LOOKUP_BITS)).map(|key| {
         let channel =
             |at: u32| ((key >> (at * LOOKUP_BITS)) << (8 - LOOKUP_BITS) | 1 << (7 - LOOKUP_BITS)) as u8;
         1 + net.index_of(&[channel(2), channel(1), channel(0), 255]) as u8
     });
-    ([&[raster.background()], net.color_map_rgb().as_chunks::<3>().0].concat(), nearest.collect())
+    ([&[background], net.color_map_rgb().as_chunks::<3>().0].concat(), nearest.collect())
 }

@@ -6,6 +6,7 @@
 
 mod changed_rect;
 mod codec;
+mod encoding;
 mod error;
 mod gif;
 mod mp4;
@@ -13,20 +14,26 @@ mod pipeline;
 mod png;
 mod preview;
 mod renderer;
+mod presets;
+mod schedule;
 mod series;
 mod settings;
+mod snapshot;
 mod spool;
+mod svg;
 mod target;
 mod thumbnail;
 
 use std::io::{self, BufWriter, Seek};
 
-use codec::Codec;
+pub use encoding::estimate_bytes;
 pub use error::ExportError;
 use pipeline::Pipeline;
 pub use preview::PreviewFrame;
-pub use renderer::FrameRenderer;
-pub use settings::{ExportSettings, FrameSchedule, PlayOrder};
+pub use presets::{Preset, PresetError, PresetOptions, fill_frame, view_at_cell_size};
+pub use renderer::{FrameRenderer, Stall};
+pub use schedule::FrameSchedule;
+pub use settings::{CameraMove, Easing,  ExportSettings, PlayOrder};
 pub use target::{ExportFormat, ExportTarget};
 pub use thumbnail::thumbnail;
 
@@ -51,6 +58,8 @@ pub struct ExportSummary {
     pub bytes: u64,
     /// What the user should know.
     pub warnings: Vec<String>,
+    /// Whether the video is empty or frozen.
+    pub stall: Option<Stall>,
 }
 
 enum Destination {
@@ -80,10 +89,7 @@ pub fn export_until(
     progress: &Progress,
 ) -> Result<ExportSummary, ExportError> {
     let (settings, mut warnings) = target.adapt(settings);
-    let to_export_error = |cause: io::Error| match progress.check() {
-        Ok(()) => ExportError::Io { name: target.path().display().to_string(), cause },
-        Err(cancelled) => ExportError::Engine(cancelled.into()),
-    };
+    let to_export_error = |cause: io::Error| target.write_error(cause, progress);
     // The destination is tried before any work is done.
     let destination = match target.numbering() {
         Some(numbering) => series::Series::new(target, numbering).map(Box::new).map(Destination::Series),
@@ -91,32 +97,19 @@ pub fn export_until(
     }
     .map_err(to_export_error)?;
 
-    let mut renderer = FrameRenderer::new(universe, &settings, target.format(), stop)?;
+    let (mut renderer, mut codec) = encoding::prepare(universe, &settings, target.format(), stop)?;
     let frames = renderer.schedule().frame_count();
     let size = renderer.size();
-    let raster = renderer.raster();
-    let codec: Box<dyn Codec> = match (target.format(), raster) {
-        (ExportFormat::Mp4, Some(raster)) => Box::new(mp4::Encoder::new(raster, settings.fps)),
-        (ExportFormat::Gif, Some(raster)) => Box::new(gif::Encoder::new(raster, settings.fps)),
-        (ExportFormat::Apng, Some(raster)) => Box::new(png::ApngEncoder::new(raster, settings.fps)),
-        (_, Some(raster)) if target.is_still() => {
-            let scene_view = SceneView {
-                theme: Some(settings.theme.name.to_owned()),
-                paused: Some(true),
-                ..SceneView::default()
-            };
-            let pattern = renderer
-                .advance_to_first_snapshot(stop)?
-                .as_pattern(scene_view.add_to(settings.metadata.clone()));
-            let scene = scene_chunk(&pattern, progress).map_err(to_export_error)?;
-            if scene.is_none() {
-                warnings.push("the scene is too large to be kept in the picture".to_owned());
-            }
-            Box::new(png::StillEncoder { raster, scene })
+    if target.is_still() && target.format() == ExportFormat::Png {
+        let scene_view =
+            SceneView { theme: Some(settings.theme.name.to_owned()), paused: Some(true), ..SceneView::default() };
+        let pattern = renderer.advance_to_first_snapshot(stop)?.as_pattern(scene_view.add_to(settings.metadata.clone()));
+        let scene = scene_chunk(&pattern, progress).map_err(to_export_error)?;
+        if scene.is_none() {
+            warnings.push("the scene is too large to be kept in the picture".to_owned());
         }
-        (_, Some(raster)) => Box::new(png::StillEncoder { raster, scene: None }),
-        (format, None) => Box::new(series::StateEncoder::new(format, size)),
-    };
+        codec = Box::new(png::StillEncoder { format: renderer.pixel_format(), scene });
+    }
     if let Some(bytes) = codec.bytes_per_frame() {
         series::check_free_space(target.path(), u128::from(frames) * bytes as u128)
             .map_err(to_export_error)?;
@@ -132,19 +125,20 @@ pub fn export_until(
     let (frames, bytes) = match destination {
         Destination::Series(mut series) => {
             series.check_names(frames).map_err(to_export_error)?;
-            let written = pipeline.run(renderer, &mut *series)?;
+            let written = pipeline.run(&mut renderer, &mut *series)?;
             warnings.extend(series.leftover_warning(written));
             (written, series.bytes())
         }
         Destination::File(atomic_file) => {
             let out = BufWriter::with_capacity(1 << 16, atomic_file.file());
             let mut sink = codec.container(out, frames).map_err(to_export_error)?;
-            let written = pipeline.run(renderer, &mut *sink)?;
+            let written = pipeline.run(&mut renderer, &mut *sink)?;
             drop(sink);
             let bytes = atomic_file.file().stream_position().map_err(to_export_error)?;
             atomic_file.finish().map_err(to_export_error)?;
             (written, bytes)
         }
     };
-    Ok(ExportSummary { frames, size, fps: settings.fps, bytes, warnings })
+    let stall = renderer.stall().filter(|_| !target.is_still());
+    Ok(ExportSummary { frames, size, fps: settings.fps, bytes, warnings, stall })
 }

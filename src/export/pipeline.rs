@@ -5,13 +5,14 @@ use std::path::Path;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError, mpsc};
 
-use super::codec::{Codec, Packet, Segment, Sink, Snapshot};
-use super::settings::FrameCounts;
+use super::codec::{Codec, Packet, Segment, Sink};
+use super::schedule::FrameCounts;
+use super::snapshot::Snapshot;
 use super::spool::Spool;
 use super::{ExportError, FrameRenderer};
 
 use crate::job::Progress;
-use crate::life::{EngineError, Limits, OutOfMemory};
+use crate::life::{Limits, OutOfMemory};
 
 /// The most snapshots that wait or are being encoded, however long the video.
 const MAX_IN_FLIGHT: u64 = 240;
@@ -73,7 +74,7 @@ pub struct Pipeline<'a> {
 
 impl Pipeline<'_> {
     /// Renders the video into `sink`, finishes that, and returns the number of frames.
-    pub fn run(&self, mut renderer: FrameRenderer, sink: &mut dyn Sink) -> Result<u32, ExportError> {
+    pub fn run(&self, renderer: &mut FrameRenderer, sink: &mut dyn Sink) -> Result<u32, ExportError> {
         let &Self { codec, progress, .. } = self;
         let limits = renderer.limits();
         let half_of_memory = limits.available_memory() / 2;
@@ -102,7 +103,7 @@ impl Pipeline<'_> {
             encoded.map_err(fail).is_ok()
         };
         if crate::IN_BROWSER {
-            self.render_segments(&mut renderer, segment_length, try_encode)?;
+            self.render_segments(renderer, segment_length, try_encode)?;
         } else {
             let (sender, receiver) = mpsc::sync_channel(0);
             // When the last thread has failed the receiver is dropped, and that stops the rendering.
@@ -113,7 +114,7 @@ impl Pipeline<'_> {
                         std::iter::from_fn(|| receiver.lock().ok()?.recv().ok()).all(try_encode)
                     });
                 }
-                self.render_segments(&mut renderer, segment_length, move |segment| {
+                self.render_segments(renderer, segment_length, move |segment| {
                     sender.send(segment).is_ok()
                 })
                 .inspect_err(|_| fail(io::Error::other("the rendering has ended")))
@@ -133,13 +134,13 @@ impl Pipeline<'_> {
         &self,
         renderer: &mut FrameRenderer,
         index: u32,
-    ) -> Result<Option<Snapshot>, EngineError> {
+    ) -> Result<Option<Arc<Snapshot>>, ExportError> {
         if index == renderer.schedule().snapshots() {
             return Ok(None);
         }
         match renderer.next_snapshot(self.stop) {
-            Err(EngineError::Cancelled(_)) if self.keeps_partial && index > 0 => Ok(None),
-            texels => Ok(Some(Arc::new(texels?))),
+            Err(error) if error.is_cancelled() && self.keeps_partial && index > 0 => Ok(None),
+            snapshot => Ok(Some(Arc::new(snapshot?))),
         }
     }
 
@@ -149,13 +150,13 @@ impl Pipeline<'_> {
         renderer: &mut FrameRenderer,
         length: usize,
         send: impl Fn(Segment) -> bool,
-    ) -> Result<(), EngineError> {
+    ) -> Result<(), ExportError> {
         let schedule = renderer.schedule();
         // Forward frames are numbered up from the first frame, and backward frames down from the last.
         let mut forward_start = 0;
         let mut backward_start = schedule.frame_count();
         let mut previous = None;
-        let mut pending: Vec<(Snapshot, FrameCounts)> = Vec::new();
+        let mut pending: Vec<(Arc<Snapshot>, FrameCounts)> = Vec::new();
         for index in 0..=schedule.snapshots() {
             let next = self.next_snapshot(renderer, index)?;
             // A snapshot that equals the one before it is encoded once.

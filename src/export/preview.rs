@@ -1,20 +1,22 @@
 //! Small copies of a video's frames, to look at before it is made.
 
 use fast_image_resize::images::{TypedImage, TypedImageRef};
-use fast_image_resize::pixels::U8x3;
+use fast_image_resize::pixels::U8x4;
 use fast_image_resize::{FilterType, ResizeAlg, ResizeOptions, Resizer};
 
-use super::{ExportSettings, FrameRenderer};
+use super::snapshot::Snapshot;
+use super::{ExportError, FrameRenderer};
 use crate::job::Progress;
-use crate::life::{EngineError, Size};
-use crate::paint::Scale;
+use crate::life::Size;
+use crate::paint::{Rgba, without_alpha};
 
-/// A larger frame is drawn at this size before it is reduced.
-const MAX_DRAWN_SIZE: Size = Size::clamped(1280, 1280);
-/// So many of the first snapshots are all previewed, since a video holds and eases there.
+/// So many of the first snapshots of crisp frames are all previewed, since such a video holds and eases there.
 const KEPT_AT_START: u32 = 30;
 /// At most so many of the others are.
 const KEPT_LATER: u32 = 135;
+/// What is transparent is shown over squares of so many pixels, in two greys.
+const CHECKER_SIDE: usize = 8;
+const CHECKER_GREYS: [u8; 2] = [0x55, 0x6A];
 
 /// A small copy of a snapshot, in three bytes a pixel.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -27,49 +29,64 @@ pub struct PreviewFrame {
 
 impl FrameRenderer {
     /// Runs the universe, and delivers copies of the snapshots that fit into `frame`. A long video skips some.
-    pub fn render_preview(
-        mut self,
-        settings: &ExportSettings,
-        frame: Size,
-        progress: &Progress,
-        mut deliver: impl FnMut(PreviewFrame),
-    ) -> Result<(), EngineError> {
-        let [full_width, full_height] = self.size();
-        let full_size = Size::clamped(full_width as u32, full_height as u32);
-        let is_large = !MAX_DRAWN_SIZE.can_contain(full_size);
-        let raster = match self.raster() {
-            Some(raster) if !is_large => raster,
-            _ => self.rescale(
-                settings,
-                Scale::Frame(if is_large { self.layout().size_to_fit(MAX_DRAWN_SIZE) } else { full_size }),
-            ),
-        };
-        let [width, height] = raster.size().map(|side| side as u32);
-        let small = Some(Size::clamped(width, height))
-            .filter(|&size| frame.can_contain(size))
-            .unwrap_or(full_size.scaled_to_fit(frame));
-        let options = ResizeOptions::new().resize_alg(ResizeAlg::Convolution(FilterType::Hamming));
+    pub fn render_preview(&mut self, frame: Size, progress: &Progress, deliver: impl FnMut(PreviewFrame)) -> Result<(), ExportError> {
+        let kept_at_start = if self.is_smooth() { 0 } else { KEPT_AT_START };
+        let stride = self.schedule().snapshots().saturating_sub(kept_at_start).div_ceil(KEPT_LATER).max(1);
+        self.render_some(frame, |snapshot| snapshot < kept_at_start || snapshot.is_multiple_of(stride), progress, deliver)
+    }
+
+    /// A preview of at most `count` snapshots, evenly spaced.
+    pub fn render_short_preview(&mut self, frame: Size, count: u32, progress: &Progress, deliver: impl FnMut(PreviewFrame)) -> Result<(), ExportError> {
+        let stride = self.schedule().snapshots().div_ceil(count);
+        self.render_some(frame, |snapshot| snapshot.is_multiple_of(stride), progress, deliver)
+    }
+
+    /// A copy of the first snapshot that fits into `frame`.
+    pub(super) fn first_preview(&mut self, frame: Size, progress: &Progress) -> Result<PreviewFrame, ExportError> {
+        let size = self.begin_preview(frame);
+        let snapshot = self.next_snapshot(progress)?;
+        Ok(self.to_preview(0, &snapshot, size))
+    }
+
+    fn render_some(&mut self, frame: Size, is_kept: impl Fn(u32) -> bool, progress: &Progress, mut deliver: impl FnMut(PreviewFrame)) -> Result<(), ExportError> {
+        let size = self.begin_preview(frame);
         let snapshots = self.schedule().snapshots();
-        let mut resizer = Resizer::new();
-        let stride = snapshots.saturating_sub(KEPT_AT_START).div_ceil(KEPT_LATER).max(1);
-        for snapshot in 0..snapshots {
-            progress.report(snapshot.into(), snapshots.into())?;
-            let texels = self.next_snapshot(progress)?;
-            if snapshot < KEPT_AT_START || snapshot.is_multiple_of(stride) {
-                let colours = raster.to_rgb(raster.rasterise(&texels));
-                let mut pixels = vec![0; 3 * small.area() as usize];
-                let from = TypedImageRef::<U8x3>::from_buffer(width, height, &colours);
-                let to = TypedImage::from_buffer(small.width(), small.height(), &mut pixels);
-                let (from, mut to) =
-                    from.ok().zip(to.ok()).expect("both buffers have three bytes for each pixel");
-                resizer.resize_typed(&from, &mut to, &options).expect("nothing is cropped");
-                deliver(PreviewFrame {
-                    snapshot,
-                    size: [small.width() as usize, small.height() as usize],
-                    pixels,
-                });
+        for index in 0..snapshots {
+            progress.report(index.into(), snapshots.into())?;
+            let snapshot = self.next_snapshot(progress)?;
+            if is_kept(index) {
+                deliver(self.to_preview(index, &snapshot, size));
             }
         }
         Ok(())
+    }
+
+    /// Returns the size of the copies.
+    fn begin_preview(&mut self, frame: Size) -> Size {
+        let to_size = |[width, height]: [usize; 2]| Size::clamped(width as u32, height as u32);
+        let full_size = to_size(self.size());
+        self.reduce_for_preview(frame);
+        let drawn_size = to_size(self.size());
+        if frame.can_contain(drawn_size) { drawn_size } else { full_size.scaled_to_fit(frame) }
+    }
+
+    fn to_preview(&self, index: u32, snapshot: &Snapshot, size: Size) -> PreviewFrame {
+        let format = self.pixel_format();
+        let [width, height] = format.size.map(|side| side as u32);
+        let colours = format.to_rgba(snapshot.to_image());
+        let mut small: Vec<Rgba> = vec![[0; 4]; size.area() as usize];
+        let from = TypedImageRef::<U8x4>::from_buffer(width, height, colours.as_flattened());
+        let to = TypedImage::from_buffer(size.width(), size.height(), small.as_flattened_mut());
+        let (from, mut to) = from.ok().zip(to.ok()).expect("both buffers have four bytes for each pixel");
+        let options = ResizeOptions::new().resize_alg(ResizeAlg::Convolution(FilterType::Hamming)).use_alpha(false);
+        Resizer::new().resize_typed(&from, &mut to, &options).expect("nothing is cropped");
+
+        let size = [size.width() as usize, size.height() as usize];
+        let over_checker = |(at, colour): (usize, Rgba)| {
+            let grey = CHECKER_GREYS[(at % size[0] / CHECKER_SIDE + at / size[0] / CHECKER_SIDE) % 2];
+            let showing_through = (u16::from(grey) * u16::from(u8::MAX - colour[3]) / 255) as u8;
+            without_alpha(colour).map(|channel| channel.saturating_add(showing_through))
+        };
+        PreviewFrame { snapshot: index, size, pixels: small.into_iter().enumerate().flat_map(over_checker).collect() }
     }
 }

@@ -93,6 +93,6 @@ impl Codec for StateEncoder {
             .snapshots
             .iter()
             .flat_map(|(snapshot, frames)| std::iter::repeat_n(snapshot, *frames as usize));
-        frames.try_for_each(|snapshot| emit([&self.header[..], snapshot].concat()))
+        frames.try_for_each(|snapshot| emit([&self.header[..], &snapshot.to_image().bytes].concat()))
     }
 }

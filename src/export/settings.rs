@@ -1,11 +1,11 @@
-//! What a video shows, and for how long it shows each snapshot.
+//! What a video shows.
 
-use std::iter::repeat_n;
+
 use std::ops::RangeInclusive;
 
-use super::ExportError;
+
 use crate::life::{Metadata, Rect};
-use crate::paint::{Scale, THEMES, Theme};
+use crate::paint::{Glow, PictureFade, Scale, THEMES, Theme, TintStyle};
 use crate::seed::Tint;
 
 /// The order of the snapshots.
@@ -20,6 +20,56 @@ pub enum PlayOrder {
     Bounce,
     /// Exactly one period, following a spaceship
     Loop,
+    /// A loop of anything: whole periods where the frame comes to repeat, and otherwise a cross-fade
+    Seamless,
+}
+
+impl PlayOrder {
+    /// Whether the last frame leads into the first.
+    pub fn is_loop(self) -> bool {
+        matches!(self, Self::Loop | Self::Seamless)
+    }
+}
+
+/// How a video gathers speed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Easing {
+    /// From a standstill, by the same amount in each second.
+    #[default]
+    Even,
+    /// From a crawl, by the same factor in each second. That keeps pace with a camera that zooms out.
+    Exponential,
+}
+
+impl Easing {
+    /// The time that it would take at full speed to get as far as a run does in `time`, if that eases for `ease`.
+    pub fn covered(self, time: f64, ease: f64) -> f64 {
+        /// The full speed of an exponential easing, as a multiple of its first.
+        const GAIN: f64 = 32.0;
+        if ease == 0.0 {
+            return time;
+        }
+        let share = (time / ease).min(1.0);
+        let while_easing = match self {
+            Self::Even => share * share / 2.0,
+            Self::Exponential => (GAIN.powf(share) - 1.0) / (GAIN * GAIN.ln()),
+        };
+        ease * while_easing + (time - ease).max(0.0)
+    }
+}
+
+/// How the frame moves over the cells.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum CameraMove {
+    /// Stand still
+    #[default]
+    Fixed,
+    /// Keep up with a spaceship, or with the front of a puffer
+    Follow,
+    /// Zoom out as the pattern grows
+    Fit,
+    /// Close in on the first change, and zoom out as changes spread
+    Changes,
 }
 
 /// All the settings of an export. Snapshot `k` shows the universe after `start + k * step` generations.
@@ -27,10 +77,14 @@ pub enum PlayOrder {
 pub struct ExportSettings {
     /// The number of snapshots, from 1. A loop has as many as it needs.
     pub snapshots: u32,
+    /// The length in seconds, in place of a number of snapshots.
+    pub duration: Option<f64>,
     /// The generations before the first snapshot.
     pub start: u128,
     /// The generations from one snapshot to the next, from 1.
     pub step: u128,
+    /// Generations a second, in place of a step.
+    pub speed: Option<f64>,
     /// Frames a second.
     pub fps: f64,
     /// The order of the snapshots.
@@ -39,14 +93,32 @@ pub struct ExportSettings {
     pub hold: f64,
     /// The seconds in which the video gathers speed from the first snapshot.
     pub ease: f64,
+    /// How it does that.
+    pub easing: Easing,
     /// The cells in the frame. `None` for the grid, or on the plane all that the video will show.
     pub view: Option<Rect>,
+    /// The cells in the frame at the end, if a fixed camera is to ease there.
+    pub last_view: Option<Rect>,
+    /// How the frame moves.
+    pub camera: CameraMove,
     /// The size of the frame.
     pub scale: Scale,
     /// The colours and shape of the cells.
     pub theme: Theme,
     /// The picture whose colours the cells take.
     pub tint: Option<Tint>,
+    /// How they take them.
+    pub tint_style: TintStyle,
+    /// A picture that shows at first, and fades into the cells.
+    pub picture_fade: Option<PictureFade>,
+    /// Frames between two generations are mixed from both.
+    pub fade: bool,
+    /// The halo around the cells.
+    pub glow: Glow,
+    /// Each frame says which generation it shows.
+    pub caption: bool,
+    /// There is no background.
+    pub transparent: bool,
     /// The name, author and comments for the scene that a single PNG holds.
     pub metadata: Metadata,
 }
@@ -58,6 +130,37 @@ impl ExportSettings {
     /// Reads frames a second.
     pub fn parse_fps(text: &str) -> Result<f64, String> {
         parse_in_range(text, 0.1..=240.0)
+    }
+
+    /// Reads the length of a video.
+    pub fn parse_duration(text: &str) -> Result<f64, String> {
+        parse_in_range(text.trim().trim_end_matches('s'), 0.1..=86_400.0)
+    }
+
+    /// Reads generations a second.
+    pub fn parse_speed(text: &str) -> Result<f64, String> {
+        parse_in_range(text.trim().trim_end_matches("/s"), 0.01..=1e9)
+    }
+
+    /// The frames in some seconds.
+    pub fn frames_in(&self, seconds: f64) -> u64 {
+        (seconds * self.fps).round() as u64
+    }
+
+    /// Whether frames may be anything but whole generations in a view that moves by whole cells.
+    pub fn has_effects(&self) -> bool {
+        let moves = self.camera != CameraMove::Fixed || self.last_view.is_some();
+        let is_timed_freely = self.speed.is_some() || self.fade || self.easing != Easing::Even || self.play == PlayOrder::Seamless;
+        let has_layers = self.glow != Glow::OFF || self.caption || self.transparent || self.picture_fade.is_some();
+        moves || is_timed_freely || has_layers || self.tint_style != TintStyle::Plain
+    }
+
+    /// These settings with nothing that [`Self::has_effects`] counts.
+    pub fn without_effects(self) -> Self {
+        let Self { snapshots, duration, start, step, fps, play, hold, ease, view, scale, theme, tint, metadata, .. } = self;
+        let step = self.speed.map_or(step, |speed| ((speed / fps).round() as u128).max(1));
+        let play = if play == PlayOrder::Seamless { PlayOrder::Forward } else { play };
+        Self { snapshots, duration, start, step, fps, play, hold, ease, view, scale, theme, tint, metadata, ..Self::default() }
     }
 
     /// Reads a time to hold or to ease.
@@ -74,13 +177,13 @@ fn parse_in_range(text: &str, range: RangeInclusive<f64>) -> Result<f64, String>
 impl Default for ExportSettings {
     fn default() -> Self {
         Self {
-            snapshots: 300,
+            snapshots: 300, duration: None, speed: None, last_view: None, camera: CameraMove::Fixed, tint_style: TintStyle::Plain, picture_fade: None, fade: false, glow: Glow::OFF, caption: false, transparent: false,
             start: 0,
             step: 1,
             fps: 30.0,
             play: PlayOrder::Forward,
             hold: 0.0,
-            ease: 0.0,
+            ease: 0.0, easing: Easing::Even,
             view: None,
             scale: Scale::Auto,
             theme: THEMES[0],
@@ -90,123 +193,3 @@ impl Default for ExportSettings {
     }
 }
 
-/// Frames in the part of a video that plays forwards, and in the part after it that plays backwards.
-#[derive(Clone, Copy)]
-pub(super) struct FrameCounts {
-    pub forward: u32,
-    pub backward: u32,
-}
-
-/// How many frames show each snapshot, forwards and backwards.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct FrameSchedule {
-    snapshots: u32,
-    play: PlayOrder,
-    /// In frames.
-    hold: u64,
-    ease: u64,
-}
-
-impl FrameSchedule {
-    /// The schedule of a video with so many snapshots.
-    pub fn new(settings: &ExportSettings, snapshots: u128) -> Result<Self, ExportError> {
-        let [hold, ease] =
-            [settings.hold, settings.ease].map(|seconds| (seconds * settings.fps).round() as u64);
-        let snapshots = u32::try_from(snapshots).map_err(|_| ExportError::TooLong(snapshots))?;
-        let schedule = Self { snapshots, play: settings.play, hold, ease };
-        let frame_count = schedule.total_frames();
-        if frame_count <= ExportSettings::MAX_FRAMES.into() {
-            Ok(schedule)
-        } else {
-            Err(ExportError::TooLong(frame_count.into()))
-        }
-    }
-
-    /// The number of snapshots.
-    pub fn snapshots(self) -> u32 {
-        self.snapshots
-    }
-
-    /// The number of frames.
-    pub fn frame_count(self) -> u32 {
-        self.total_frames() as u32
-    }
-
-    /// The frames that show a snapshot. A bounce shows neither end twice.
-    pub(super) fn repeats(self, snapshot: u32) -> FrameCounts {
-        let frames = (self.frames_before(snapshot + 1) - self.frames_before(snapshot)) as u32;
-        let is_end = snapshot == 0 || snapshot == self.snapshots - 1;
-        match self.play {
-            PlayOrder::Forward | PlayOrder::Loop => FrameCounts { forward: frames, backward: 0 },
-            PlayOrder::Reverse => FrameCounts { forward: 0, backward: frames },
-            PlayOrder::Bounce => FrameCounts { forward: frames, backward: if is_end { 0 } else { frames } },
-        }
-    }
-
-    /// The snapshot of each frame.
-    pub fn order(self) -> impl Iterator<Item = u32> {
-        let forward = (0..self.snapshots)
-            .flat_map(move |snapshot| repeat_n(snapshot, self.repeats(snapshot).forward as usize));
-        let backward = (0..self.snapshots)
-            .flat_map(move |snapshot| repeat_n(snapshot, self.repeats(snapshot).backward as usize));
-        forward.chain(backward.rev())
-    }
-
-    fn total_frames(self) -> u64 {
-        let one_way = self.frames_before(self.snapshots);
-        match self.play {
-            PlayOrder::Bounce => {
-                one_way + self.frames_before(self.snapshots - 1).saturating_sub(self.frames_before(1))
-            }
-            _ => one_way,
-        }
-    }
-
-    /// The frames before a snapshot, going forwards. While the speed rises evenly from 0 to a snapshot a frame over
-    /// `ease` frames, `t` frames cover `t^2 / (2 ease)` snapshots.
-    fn frames_before(self, snapshot: u32) -> u64 {
-        let snapshot = u64::from(snapshot);
-        match 2 * self.ease * snapshot {
-            _ if snapshot == 0 => 0,
-            square if 2 * snapshot <= self.ease => self.hold + (square - 1).isqrt() + 1,
-            _ => self.hold + snapshot + self.ease.div_ceil(2),
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn order(snapshots: u128, play: PlayOrder, hold: f64, ease: f64) -> Vec<u32> {
-        let schedule = FrameSchedule::new(
-            &ExportSettings { play, hold, ease, fps: 1.0, ..ExportSettings::default() },
-            snapshots,
-        )
-        .unwrap();
-        assert_eq!(schedule.order().count(), schedule.frame_count() as usize);
-        schedule.order().collect()
-    }
-
-    #[test]
-    fn the_order_of_the_snapshots() {
-        assert_eq!(order(3, PlayOrder::Forward, 2.0, 0.0), [0, 0, 0, 1, 2]);
-        assert_eq!(order(3, PlayOrder::Reverse, 1.0, 0.0), [2, 1, 0, 0]);
-        assert_eq!(order(4, PlayOrder::Bounce, 1.0, 0.0), [0, 0, 1, 2, 3, 2, 1]);
-        assert_eq!(
-            [1, 2].map(|snapshots| order(snapshots, PlayOrder::Bounce, 0.0, 0.0)),
-            [vec![0], vec![0, 1]]
-        );
-    }
-
-    #[test]
-    fn easing_speeds_up_evenly_and_skips_no_snapshot() {
-        for ease in 1..70 {
-            let order = order(50, PlayOrder::Forward, 0.0, ease.into());
-            assert_eq!((order[0], order[order.len() - 1]), (0, 49));
-            assert!(order.windows(2).all(|pair| pair[1] - pair[0] <= 1));
-            assert!((0..ease).all(|frame| order[frame as usize] == frame * frame / (2 * ease)), "{ease}");
-            assert!(order[ease as usize + 1..].windows(2).all(|pair| pair[1] > pair[0]));
-        }
-    }
-}

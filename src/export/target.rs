@@ -1,8 +1,11 @@
 //! Where a video goes: the format and the numbering that a name asks for.
 
+use std::io;
 use std::path::{Path, PathBuf};
 
 use super::{ExportError, ExportSettings, PlayOrder, gif};
+use crate::job::Progress;
+use crate::paint::Glow;
 
 /// The kinds of file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,14 +17,15 @@ pub enum ExportFormat {
     Png,
     Npy,
     Raw,
+    Svg,
 }
 
 impl ExportFormat {
-    const ALL: [ExportFormat; 6] = [Self::Mp4, Self::Gif, Self::Apng, Self::Png, Self::Npy, Self::Raw];
+    const ALL: [ExportFormat; 7] = [Self::Mp4, Self::Gif, Self::Apng, Self::Png, Self::Npy, Self::Raw, Self::Svg];
 
     /// The extension, without its dot.
     pub fn extension(self) -> &'static str {
-        ["mp4", "gif", "apng", "png", "npy", "raw"][self as usize]
+        ["mp4", "gif", "apng", "png", "npy", "raw", "svg"][self as usize]
     }
 
     /// Whether one file holds a whole video.
@@ -32,6 +36,11 @@ impl ExportFormat {
     /// Whether it holds states rather than colours.
     pub fn is_numeric(self) -> bool {
         matches!(self, Self::Npy | Self::Raw)
+    }
+
+    /// Whether it can be without a background.
+    pub fn can_be_transparent(self) -> bool {
+        matches!(self, Self::Png | Self::Apng | Self::Svg)
     }
 
     /// Refuses a frame that the format cannot hold.
@@ -106,7 +115,7 @@ impl ExportTarget {
             .find(is_named)
             .ok_or_else(|| ExportError::Extension(path.to_owned()))?;
         match Numbering::find(&path.file_name().unwrap_or_default().to_string_lossy()) {
-            Some(_) if format.is_animated() => Err(ExportError::NotASeries(path.to_owned())),
+            Some(_) if format.is_animated() || format == ExportFormat::Svg => Err(ExportError::NotASeries(path.to_owned())),
             Some(numbering) if numbering.digits > 20 || Numbering::find(&numbering.suffix).is_some() => {
                 Err(ExportError::Numbering(path.to_owned()))
             }
@@ -117,6 +126,14 @@ impl ExportTarget {
     /// The name as it was given.
     pub fn path(&self) -> &Path {
         &self.path
+    }
+
+    /// The error for a failure to write it, which may only be that the work was cancelled.
+    pub(super) fn write_error(&self, cause: io::Error, progress: &Progress) -> ExportError {
+        match progress.check() {
+            Ok(()) => ExportError::Io { name: self.path.display().to_string(), cause },
+            Err(cancelled) => cancelled.into(),
+        }
     }
 
     /// The first file that would be written.
@@ -176,9 +193,19 @@ impl ExportTarget {
     pub fn adapt(&self, settings: &ExportSettings) -> (ExportSettings, Vec<String>) {
         let mut warnings = Vec::new();
         let mut settings = settings.clone();
+        if settings.transparent && !self.format.can_be_transparent() {
+            warnings.push("only PNG, APNG and SVG can be transparent, so the background stays".to_owned());
+            settings.transparent = false;
+        }
+        if self.format.is_numeric() && settings.has_effects() {
+            warnings.push("a .npy or .raw file holds whole generations of cells, so the camera and all effects are left out".to_owned());
+            settings = settings.without_effects();
+        }
+        if self.format == ExportFormat::Svg && (settings.glow != Glow::OFF || settings.caption) {
+            warnings.push("an SVG holds only the cells, without glow or a caption".to_owned());
+        }
         if self.is_still() {
-            settings =
-                ExportSettings { snapshots: 1, play: PlayOrder::Forward, hold: 0.0, ease: 0.0, ..settings };
+            settings = ExportSettings { snapshots: 1, duration: None, play: PlayOrder::Forward, hold: 0.0, ease: 0.0, ..settings };
         } else if self.format == ExportFormat::Gif && settings.fps > gif::MAX_FPS {
             warnings.push(format!(
                 "a GIF cannot show more than {0} frames a second, so this one shows {0}, not {1}",

@@ -46,9 +46,11 @@ pub fn thumbnail(
     }
     let mut renderer = FrameRenderer::new(universe, &settings, ExportFormat::Png, progress)?;
     let mut frames = Vec::new();
-    if !animated {
-        renderer.keep_only_first_snapshot()?;
+    
+    if animated {
+        renderer.render_preview(frame, progress, |preview| frames.push(preview))?;
+    } else {
+        frames.push(renderer.first_preview(frame, progress)?);
     }
-    renderer.render_preview(&settings, frame, progress, |preview| frames.push(preview))?;
     Ok(frames)
 }

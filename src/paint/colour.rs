@@ -62,13 +62,13 @@ pub fn mix(from: Rgb, to: Rgb, share: u8) -> Rgb {
 }
 
 /// The colour at `share` of the way through evenly spaced `stops`.
-pub(super) fn gradient(stops: &[Rgb], share: f32) -> Rgb {
+pub fn gradient(stops: &[Rgb], share: f32) -> Rgb {
     let at = share * (stops.len() - 1) as f32;
     mix(stops[at as usize], stops[(at as usize + 1).min(stops.len() - 1)], (at.fract() * 255.0).round() as u8)
 }
 
 /// Grey by ITU-R BT.601.
-pub(super) fn luma([red, green, blue]: Rgb) -> u8 {
+pub fn luma([red, green, blue]: Rgb) -> u8 {
     ((299 * u32::from(red) + 587 * u32::from(green) + 114 * u32::from(blue)) / 1000) as u8
 }
 

@@ -21,6 +21,49 @@ pub enum Scale {
     Cell(Size),
     /// A frame of this size, with the view in its middle.
     Frame(Size),
+    /// A frame of this size without margins. A grid loses two edges to it, and on the plane more is shown.
+    Fill(Size),
+}
+
+/// The shapes of frame that videos are posted in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Aspect {
+    /// Upright, for phones
+    #[value(name = "9:16")]
+    Portrait,
+    /// Square
+    #[value(name = "1:1")]
+    Square,
+    /// Wide
+    #[value(name = "16:9")]
+    Landscape,
+}
+
+impl Aspect {
+    /// The shorter side of a frame, in pixels, where no other is asked for.
+    pub const DEFAULT_SIDE: u32 = 1080;
+
+    /// The frame of this shape with a given shorter side.
+    pub fn frame(self, shorter: u32) -> Size {
+        let longer = (shorter * 16 / 9).next_multiple_of(2);
+        match self {
+            Self::Portrait => Size::clamped(shorter, longer),
+            Self::Square => Size::clamped(shorter, shorter),
+            Self::Landscape => Size::clamped(longer, shorter),
+        }
+    }
+
+    /// The shape that cuts the least off something of this size.
+    pub fn nearest(size: Size) -> Self {
+        let [width, height] = [size.width(), size.height()].map(u64::from);
+        if 3 * width >= 4 * height {
+            Self::Landscape
+        } else if 3 * height >= 4 * width {
+            Self::Portrait
+        } else {
+            Self::Square
+        }
+    }
 }
 
 impl Scale {
@@ -43,9 +86,10 @@ impl Scale {
 pub struct Layout {
     /// Pixels across and down.
     pub frame: [u128; 2],
-    /// The pixels that show cells, and those to their left and above them.
+    /// The pixels that show cells.
     pub(super) inner: [u128; 2],
-    pub(super) margin: [u128; 2],
+    /// The pixels to the left of the cells, and above them.
+    pub margin: [u128; 2],
     /// Cells across and down.
     cells: [u128; 2],
 }
@@ -53,6 +97,15 @@ pub struct Layout {
 impl Layout {
     /// Sets `view` in a frame.
     pub fn new(view: Rect, scale: Scale) -> Self {
+        Self::within(view, scale, DEFAULT_FRAME)
+    }
+
+    /// As [`Scale::Auto`], for frames that should be no larger than `limit`.
+    pub fn automatic(view: Rect, limit: Size) -> Self {
+        Self::within(view, Scale::Auto, limit)
+    }
+
+    fn within(view: Rect, scale: Scale, automatic_limit: Size) -> Self {
         let cells = [view.width(), view.height()];
         let sides = |size: Size| [size.width(), size.height()].map(u128::from);
         let fitting = |frame: Size| {
@@ -62,21 +115,37 @@ impl Layout {
         let inner = match scale {
             Scale::Cell(cell) => [0, 1].map(|axis| cells[axis] * sides(cell)[axis]),
             Scale::Auto => {
-                let zoom = fitting(DEFAULT_FRAME).min(DEFAULT_CELL_PIXELS.into());
+                let zoom = fitting(automatic_limit).min(DEFAULT_CELL_PIXELS.into());
                 scaled(if zoom >= 1.0 { zoom.floor() } else { zoom })
             }
-            Scale::Frame(frame) => {
+            Scale::Frame(frame) | Scale::Fill(frame) => {
                 let zoom = fitting(frame);
                 scaled(if zoom.floor() >= MIN_WHOLE_PIXEL_FILL * zoom { zoom.floor() } else { zoom })
             }
         };
-        let frame = if let Scale::Frame(frame) = scale { sides(frame) } else { inner };
+        let frame = if let Scale::Frame(frame) | Scale::Fill(frame) = scale { sides(frame) } else { inner };
         Self { frame, inner, margin: [0, 1].map(|axis| (frame[axis] - inner[axis]) / 2), cells }
     }
 
     /// This layout with one more column or row of background where the frame's width or height is odd.
     pub fn with_even_sides(self) -> Self {
         Self { frame: self.frame.map(|side| side.next_multiple_of(2)), ..self }
+    }
+
+    /// This layout with more background around it, where a side of the frame is shorter than `least`.
+    pub fn with_min_side(self, least: u128) -> Self {
+        let frame = self.frame.map(|side| side.max(least));
+        Self { frame, margin: [0, 1].map(|axis| (frame[axis] - self.inner[axis]) / 2), ..self }
+    }
+
+    /// Whether the cells cover the frame exactly, with the same number of whole pixels for each.
+    pub fn is_exact_fit(&self) -> bool {
+        self.inner == self.frame && (0..2).all(|axis| self.inner[axis].is_multiple_of(self.cells[axis]))
+    }
+
+    /// Pixels a cell, across and down.
+    pub fn zoom(&self) -> [f64; 2] {
+        [0, 1].map(|axis| self.inner[axis] as f64 / self.cells[axis] as f64)
     }
 
     /// A frame of this shape that fits into `limit`, with whole pixels a cell if it can have any.

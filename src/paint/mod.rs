@@ -1,15 +1,21 @@
 //! From a universe, a view and a theme to a frame, and from a frame to pixels.
 
 mod colour;
+mod compositor;
+mod glow;
 mod lattice;
 mod layout;
 mod painter;
+mod pixels;
 mod raster;
 mod theme;
 
-pub use colour::{ColourError, Rgb, mix, parse_colour, to_hex};
+pub use colour::{ColourError, Rgb, gradient, luma, mix, parse_colour, to_hex};
+pub use compositor::{Composition, Compositor, FrameView, Layer, Look, PictureFade, ShadePlane, TintStyle};
+pub use glow::{Glow, GlowError};
 pub use lattice::Lattice;
-pub use layout::{Layout, Scale};
+pub use layout::{Aspect, Layout, Scale};
 pub use painter::{Frame, Painter};
-pub use raster::{RasterImage, Rasteriser};
+pub use pixels::{PixelFormat, RasterImage, Rgba, opaque, unmultiplied, without_alpha};
+pub use raster::Rasteriser;
 pub use theme::{CellShape, Palette, THEMES, Theme};

@@ -9,26 +9,18 @@ use fast_image_resize::pixels::U8;
 use fast_image_resize::{FilterType, ResizeAlg, ResizeOptions, Resizer};
 
 use super::painter::reachable_shades;
-use super::theme::brightness;
-use super::{Lattice, Layout, Palette, Rgb, Theme, mix};
+use super::theme::{CELL_RADIUS, brightness};
+use super::{Lattice, Layout, Palette, PixelFormat, RasterImage, Rgb, Theme, mix, opaque};
 use crate::life::{Rule, Viewport};
 use crate::seed::Tint;
 
-/// The radius of a round cell, as a share of its side.
-const CELL_RADIUS: f32 = 0.43;
+
 /// The most steps in a cell's smoothed edge. With every shade that a cell can reach, they fit a palette.
 const MAX_COVERAGE_LEVELS: usize = 6;
 /// In the map of a row or a column: no cell.
 const NO_CELL: u32 = u32::MAX;
 
-/// Pixels, row by row: indices into the rasteriser's palette, or where it has none three bytes each.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[allow(missing_docs, reason = "described above")]
-pub struct RasterImage {
-    pub width: usize,
-    pub height: usize,
-    pub bytes: Vec<u8>,
-}
+
 
 /// Makes the images of one export.
 pub struct Rasteriser {
@@ -86,11 +78,11 @@ impl Rasteriser {
             [0, 1].map(|axis| axis_pixels(frame[axis], margin[axis], inner[axis], plane[axis]));
         let side = (inner[0] as f32 / plane[0] as f32).min(inner[1] as f32 / plane[1] as f32);
         let roundness = theme.roundness(side);
-        let glow = theme.glow(side);
+        let corner_fill = theme.corner_fill(side);
         let strength = |x: &AxisPixel, (y_offset, y_side): (u32, u32)| {
             let from_centre = |offset: u32, side: u32| (offset as f32 + 0.5) / side as f32 - 0.5;
             let distance = from_centre(x.offset, x.side).hypot(from_centre(y_offset, y_side));
-            let coverage = ((CELL_RADIUS - distance) * side + 0.5).clamp(glow, 1.0);
+            let coverage = ((CELL_RADIUS - distance) * side + 0.5).clamp(corner_fill, 1.0);
             (255.0 * (1.0 - roundness * (1.0 - coverage))).round() as u8
         };
         // Rows of pixels that are equally far from the middle of equally high cells share a stencil.
@@ -142,18 +134,23 @@ impl Rasteriser {
         }
     }
 
-    /// Pixels across and down.
-    pub fn size(&self) -> [usize; 2] {
+    /// What its images have in common.
+    pub fn pixel_format(&self) -> PixelFormat {
+        let palette = self.palette().map(<[Rgb]>::to_vec);
+        PixelFormat { size: self.size(), palette, background: opaque(self.background()) }
+    }
+
+    fn size(&self) -> [usize; 2] {
         [self.columns.len(), self.rows.len()]
     }
 
     /// The colours that pixels are indices of, the background first. `None` with a picture's colours.
-    pub fn palette(&self) -> Option<&[Rgb]> {
+    fn palette(&self) -> Option<&[Rgb]> {
         if let Colouring::Indexed { palette, .. } = &self.colouring { Some(palette) } else { None }
     }
 
     /// The colour where nothing has been.
-    pub fn background(&self) -> Rgb {
+    fn background(&self) -> Rgb {
         let (background, _) = self.shades[0];
         background
     }
@@ -178,11 +175,7 @@ impl Rasteriser {
         (0..SAMPLE_COUNT).map(sample).collect()
     }
 
-    /// An image's pixels in three bytes each.
-    pub fn to_rgb(&self, image: RasterImage) -> Vec<u8> {
-        let Some(palette) = self.palette() else { return image.bytes };
-        Vec::from_iter(image.bytes.iter().map(|&index| palette[usize::from(index)])).into_flattened()
-    }
+    
 
     #[inline]
     fn tinted_colour(&self, shade: u8, [red, green, blue, alpha]: [u8; 4]) -> Rgb {
@@ -197,7 +190,7 @@ impl Rasteriser {
             .as_deref()
             .map_or((texels, self.view.width), |plane| (plane, self.layout.inner[0] as usize));
         let [width, height] = self.size();
-        let depth = if self.palette().is_some() { 1 } else { 3 };
+        let depth = if self.palette().is_some() { 1 } else { 4 };
         let mut bytes = Vec::with_capacity(width * height * depth);
         let mut shades = vec![0; width];
         let mut colours = Vec::new();
@@ -236,11 +229,7 @@ impl Rasteriser {
                     for (&coverage, &x) in stencil.iter().zip(&self.columns) {
                         let colour = *colours.get(x as usize).unwrap_or(&background);
                         let coverage = self.coverages[usize::from(coverage)];
-                        bytes.extend(if coverage == 255 || colour == background {
-                            colour
-                        } else {
-                            mix(background, colour, coverage)
-                        });
+                        bytes.extend(opaque(if coverage == 255 || colour == background { colour } else { mix(background, colour, coverage) }));
                     }
                 }
             }
@@ -251,7 +240,7 @@ impl Rasteriser {
                 let start = y * width * depth;
                 let half = self.layout.inner[0] as usize / self.view.width / 2 * depth;
                 bytes[start..].rotate_right(half);
-                let background = if depth == 1 { &[0][..] } else { &self.background() };
+                let background = if depth == 1 { &[0][..] } else { &opaque(self.background()) };
                 for pixel in bytes[start..][..half].chunks_mut(depth) {
                     pixel.copy_from_slice(background);
                 }
@@ -346,7 +335,7 @@ mod tests {
         let rasteriser = rasteriser(Size::clamped(2, 1), Scale::Cell(Size::clamped(40, 40)), &mono);
         let image = rasteriser.rasterise(&[255, 0]);
         let light: f32 =
-            rasteriser.to_rgb(image).iter().step_by(3).map(|&grey| f32::from(grey) / 255.0).sum();
+            rasteriser.pixel_format().to_rgba(image).iter().map(|&[grey, ..]| f32::from(grey) / 255.0).sum();
         assert!(
             (light / (std::f32::consts::PI * (CELL_RADIUS * 40.0).powi(2)) - 1.0).abs() < 0.01,
             "{light}"
@@ -354,14 +343,13 @@ mod tests {
     }
 
     #[test]
-    fn only_small_cells_glow_in_their_corners() {
+    fn only_small_cells_colour_their_corners() {
         let aurora = Theme::find("aurora").unwrap();
-        for (side, glows) in [(8, true), (40, false)] {
+        for (side, is_filled) in [(8, true), (40, false)] {
             let rasteriser = rasteriser(Size::clamped(2, 1), Scale::Cell(Size::clamped(side, side)), aurora);
             assert_eq!(
-                rasteriser.to_rgb(rasteriser.rasterise(&[255, 0]))[..3] != aurora.dead,
-                glows,
-                "{side}"
+                rasteriser.pixel_format().to_rgba(rasteriser.rasterise(&[255, 0]))[0] != opaque(aurora.dead),
+                is_filled, "{side}"
             );
         }
     }

@@ -11,6 +11,8 @@ pub type Palette = [(Rgb, u8); 256];
 
 /// Shades from here up are live cells, from newborn to old. Those below are trails, which fade to 0.
 pub(super) const NEWBORN: u8 = 128;
+/// The radius of a round cell, as a share of its side.
+pub(super) const CELL_RADIUS: f32 = 0.43;
 /// How much of a picture's colour a fresh trail shows.
 const TRAIL_TINT: f32 = 0.5;
 
@@ -107,6 +109,13 @@ impl Theme {
         Self { shape, ..self }
     }
 
+    /// A dark or a light theme on this background.
+    pub fn suiting(background: Rgb) -> Self {
+        let wants_light = luma(background) >= 128;
+        let theme = THEMES.iter().find(|theme| theme.is_light() == wants_light).unwrap_or(&THEMES[0]);
+        Self { dead: background, ..*theme }
+    }
+
     /// The theme of this name.
     pub fn find(name: &str) -> Option<&'static Theme> {
         THEMES.iter().find(|theme| names::is_same(theme.name, name))
@@ -115,6 +124,11 @@ impl Theme {
     /// The colour of a cell that has lived long.
     pub fn live_colour(&self) -> Rgb {
         self.live[2]
+    }
+
+    /// The colour of a cell that has just died.
+    pub fn trail_colour(&self) -> Rgb {
+        self.trail
     }
 
     /// Whether cells are darker than the background, so that a picture's light parts would come out dark.
@@ -128,7 +142,7 @@ impl Theme {
     }
 
     /// How much of its colour a round cell with a side of `pixels` gives to its corners. A large one would show the square.
-    pub fn glow(&self, pixels: f32) -> f32 {
+    pub fn corner_fill(&self, pixels: f32) -> f32 {
         if self.is_flat() || self.is_light() { 0.0 } else { 0.12 * ((20.0 - pixels) / 10.0).clamp(0.0, 1.0) }
     }
 

@@ -40,6 +40,23 @@ struct GliderLaunch {
     heading: (i64, i64),
 }
 
+/// Where gliders may go.
+#[derive(Clone, Copy)]
+struct Aim {
+    grid: Rect,
+    targets: Rect,
+    /// The steps through empty space that a glider should have ahead of it.
+    run_up: i64,
+}
+
+impl Aim {
+    fn new(universe: &Universe, gliders: u32, run_up: i64) -> Self {
+        let grid = universe.topology().map_or(Rect::ALL.expanded(-2 * TRIAL_RADIUS), |grid| grid.rect());
+        let targets = universe.bounds().unwrap_or(Rect::cell(0, 0).expanded(8 * i64::from(gliders.isqrt())));
+        Self { grid, targets, run_up }
+    }
+}
+
 /// The cells around a launch's start, row by row.
 struct Surroundings {
     rect: Rect,
@@ -58,22 +75,16 @@ pub fn send_gliders(
     if count == 0 {
         return Ok((Edit::default(), None));
     }
-    let grid = universe.topology().map_or(Rect::ALL.expanded(-2 * TRIAL_RADIUS), |grid| grid.rect());
-    let targets = universe.bounds().unwrap_or(Rect::cell(0, 0).expanded(8 * i64::from(count.isqrt())));
+    let aim = Aim::new(universe, count, 0);
     let mut sent = Vec::<GliderLaunch>::new();
     let mut changed = Vec::new();
     for index in 0..count {
         progress.report(index.into(), count.into())?;
         let stream = &mut rng::stream(seed, StreamKind::Gliders, index.into());
-        let Some((launch, surroundings)) = choose_launch(universe, grid, targets, &sent, stream)? else {
+        let Some((launch, surroundings)) = choose_launch(universe, aim, &sent, stream)? else {
             break;
         };
-        let erased = surroundings.obstacles.into_iter().map(|(x, y)| (x, y, 0));
-        let added = launch.cells().map(|(x, y)| (x, y, 1));
-        for (x, y, state) in erased.chain(added) {
-            universe.set_cell(x, y, state)?;
-            changed.push((x, y, state));
-        }
+        changed.extend(place(universe, launch, surroundings)?);
         sent.push(launch);
     }
     let warning = if sent.len() < count as usize {
@@ -86,14 +97,33 @@ pub fn send_gliders(
     Ok((Edit::from_iter(changed), warning))
 }
 
+/// Adds one glider that flies `run_up` steps through empty space before it hits, if there is room for that.
+pub fn send_glider_from_afar(universe: &mut Universe, run_up: i64, seed: u64) -> Result<(), EngineError> {
+    let stream = &mut rng::stream(seed, StreamKind::Gliders, 0);
+    if let Some((launch, surroundings)) = choose_launch(universe, Aim::new(universe, 1, run_up), &[], stream)? {
+        place(universe, launch, surroundings)?;
+    }
+    Ok(())
+}
+
+/// Makes room for a glider and adds it. Returns each cell that was set, with its state.
+fn place(universe: &mut Universe, launch: GliderLaunch, surroundings: Surroundings) -> Result<Vec<(i64, i64, u8)>, EngineError> {
+    let erased = surroundings.obstacles.into_iter().map(|(x, y)| (x, y, 0));
+    let changed = Vec::from_iter(erased.chain(launch.cells().map(|(x, y)| (x, y, 1))));
+    for &(x, y, state) in &changed {
+        universe.set_cell(x, y, state)?;
+    }
+    Ok(changed)
+}
+
 /// The first launch whose collision spreads, or else the best that was tried. `None` if there is no room.
 fn choose_launch(
     universe: &Universe,
-    grid: Rect,
-    targets: Rect,
+    aim: Aim,
     sent: &[GliderLaunch],
     stream: &mut SeededRng,
 ) -> Result<Option<(GliderLaunch, Surroundings)>, EngineError> {
+    let Aim { grid, targets, run_up } = aim;
     let mut best = None::<(usize, GliderLaunch, Surroundings)>;
     let mut trials = 0;
     for candidate in 0..MAX_CANDIDATES {
@@ -117,7 +147,11 @@ fn choose_launch(
         let mut starts = APPROACH_STEPS.map(back).chain([target]).filter(is_allowed);
         // At first a glider must start in empty space and have something ahead. Later, any start will do.
         let start = if candidate < MAX_CANDIDATES - MAX_TRIALS {
-            starts.find(is_clear).filter(|_| !is_clear(&target))
+            let nearest = starts.find(is_clear).filter(|_| !is_clear(&target));
+            nearest.and_then(|(x, y)| {
+                let lane = Vec::from_iter((0..=run_up).map(|steps| (x - steps * dx, y - steps * dy)));
+                lane.last().copied().filter(|_| lane.iter().all(|place| is_allowed(place) && is_clear(place)))
+            })
         } else {
             starts.next()
         };

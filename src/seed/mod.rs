@@ -10,11 +10,11 @@ mod soup;
 mod source;
 mod symmetry;
 
-pub use gliders::{MAX_GLIDERS, send_gliders};
+pub use gliders::{MAX_GLIDERS, send_glider_from_afar, send_gliders};
 pub use library::{LIBRARY_KINDS, LibraryPattern, library};
 pub use link::{BaseUrl, Link, LinkError};
 pub use picture::{
-    Conversion, Crop, CropError, Fit, Framing, Greyscale, Method, Picture, PictureError, SAMPLE_PICTURES,
+    Conversion, Crop, CropError, FONT, Fit, Framing, Greyscale, Method, Picture, PictureError, SAMPLE_PICTURES,
     SamplePicture, TextError, Tint, mosaic_warning,
 };
 pub use scene::{Scene, SceneError, SceneOptions, dropped_states_warning};

@@ -18,9 +18,9 @@ struct CellUniforms {
     major: vec2<f32>,
     // The side of a texel: never less than a pixel.
     texel: f32,
-    // How round the cells are, from 0 to 1, how much their corners glow, and how strong the grid lines are.
+    // How round the cells are, from 0 to 1, how much their corners are filled, and how strong the grid lines are.
     roundness: f32,
-    glow: f32,
+    corner_fill: f32,
     lines: f32,
     // The width of a line.
     hairline: f32,
@@ -72,7 +72,7 @@ fn cells(pixel: vec2<f32>) -> vec3<f32> {
 
     // Each texel counts by the share of the pixel that it covers.
     let squares = blend(four, saturate((between - 0.5) * uniforms.texel + 0.5));
-    let cover = clamp((RADIUS - length(fract(at) - 0.5)) * uniforms.texel + 0.5, uniforms.glow, 1.0);
+    let cover = clamp((RADIUS - length(fract(at) - 0.5)) * uniforms.texel + 0.5, uniforms.corner_fill, 1.0);
     let disc = mix(uniforms.palette[0].rgb, blend(four, step(vec2(0.5), between)), cover);
     let on_line = step(fract(at) * uniforms.texel, vec2(uniforms.hairline));
     let strong = step((floor(at) + uniforms.major + 0.5) % MAJOR, vec2(1.0)) * (1.0 - 2.0 * uniforms.shear);

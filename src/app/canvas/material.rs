@@ -49,7 +49,7 @@ pub struct CellUniforms {
     major: Vec2,
     texel: f32,
     roundness: f32,
-    glow: f32,
+    corner_fill: f32,
     lines: f32,
     hairline: f32,
     shear: f32,
@@ -76,7 +76,7 @@ impl Default for CellUniforms {
             major: default(),
             texel: 1.0,
             roundness: 0.0,
-            glow: 0.0,
+            corner_fill: 0.0,
             lines: 0.0,
             hairline: 1.0,
             shear: 0.0,
@@ -126,7 +126,7 @@ impl CellUniforms {
         let theme = &appearance.theme;
         let cell_pixels = if viewport.level == 0 { camera.zoom() } else { 0.0 };
         self.roundness = theme.roundness(cell_pixels as f32);
-        self.glow = theme.glow(cell_pixels as f32);
+        self.corner_fill = theme.corner_fill(cell_pixels as f32);
 
         let fade = (cell_pixels / camera.scale - FAINTEST_LINES) / (FULL_LINES - FAINTEST_LINES);
         let strength = if theme.is_flat() { 2.0 } else { 1.0 };

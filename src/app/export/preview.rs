@@ -125,13 +125,13 @@ fn render(
     progress: &Progress,
 ) -> Result<(), ExportError> {
     let universe = runner.universe_at(subject.from, progress)?;
-    let renderer = FrameRenderer::new(universe, &subject.settings, subject.format, progress)?;
+    let mut renderer = FrameRenderer::new(universe, &subject.settings, subject.format, progress)?;
     let _ = updates.send(Update::Facts(ExportFacts {
         snapshots: renderer.schedule().snapshots(),
         size: renderer.size(),
     }));
     let started = Instant::now();
-    renderer.render_preview(&subject.settings, PREVIEW_SIZE, progress, |frame| {
+    renderer.render_preview( PREVIEW_SIZE, progress, |frame| {
         let _ = updates.send(Update::Frame(frame));
         if !runs_in_background() && started.elapsed() > MAX_BLOCKING_TIME {
             progress.cancel();

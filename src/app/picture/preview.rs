@@ -136,8 +136,8 @@ fn render_frames(
     let cells = greyscale.to_cells(conversion, seed, progress).ok()?;
     let pattern = Pattern { rule, topology: edges.grid_for(framing.cells), ..Pattern::from_cells(cells) };
     let (universe, _) = Universe::new(&pattern, limits, progress).ok()?;
-    let renderer = FrameRenderer::new(universe, &export, ExportFormat::Png, progress).ok()?;
+    let mut renderer = FrameRenderer::new(universe, &export, ExportFormat::Png, progress).ok()?;
     let mut frames = Vec::new();
-    renderer.render_preview(&export, FRAME_SIZE, progress, |frame| frames.push(frame)).ok()?;
+    renderer.render_preview( FRAME_SIZE, progress, |frame| frames.push(frame)).ok()?;
     Some(frames)
 }

@@ -18,7 +18,7 @@ pub use greyscale::Greyscale;
 pub use method::{Conversion, Method};
 pub use mosaic::mosaic_warning;
 pub use samples::{SAMPLE_PICTURES, SamplePicture};
-pub use text::TextError;
+pub use text::{FONT, TextError};
 pub use tint::Tint;
 
 #[cfg(test)]

@@ -7,7 +7,8 @@ use unicode_normalization::UnicodeNormalization;
 use super::Picture;
 use crate::life::Size;
 
-const FONT: &[u8] = include_bytes!("../../../assets/fonts/Inter-SemiBold.otf");
+/// Inter, in which words and captions are set.
+pub static FONT: &[u8] = include_bytes!("../../../assets/fonts/Inter-SemiBold.otf");
 const MAX_CHARACTERS: usize = 2000;
 /// The size that the words are drawn at, and then scaled from.
 const CANVAS_SIZE: Size = Size::clamped(2048, 2048);

@@ -28,9 +28,19 @@ impl PartialEq for Tint {
 
 impl Picture {
     /// The colours of a part of the picture.
-    pub fn tint(&self, Framing { cells, corner, extent }: Framing) -> Tint {
-        let colours = self.colours();
+    pub fn tint(&self, framing: Framing) -> Tint {
+        let cells = framing.cells;
         let size = if MAX_SIZE.can_contain(cells) { cells } else { cells.scaled_to_fit(MAX_SIZE) };
+        Tint::new(cells.centred(), self.scaled_colours(framing, size, FilterType::Bilinear))
+    }
+
+    /// A part of the picture, with a pixel for each of the framing's cells, and as sharp as it can be.
+    pub fn sharp_colours(&self, framing: Framing) -> RgbaImage {
+        self.scaled_colours(framing, framing.cells, FilterType::CatmullRom)
+    }
+
+    fn scaled_colours(&self, Framing { corner, extent, .. }: Framing, size: Size, filter: FilterType) -> RgbaImage {
+        let colours = self.colours();
         let [(left, across), (top, down)] = [0, 1].map(|axis| {
             let side = f64::from([colours.width(), colours.height()][axis]);
             let scale = side / f64::from([self.size().width(), self.size().height()][axis]);
@@ -39,18 +49,33 @@ impl Picture {
             (start, if start + extent <= side { extent } else { (side - start).next_down() })
         });
         let options = ResizeOptions::new()
-            .resize_alg(ResizeAlg::Convolution(FilterType::Bilinear))
+            .resize_alg(ResizeAlg::Convolution(filter))
             .crop(left, top, across, down);
         let mut pixels = RgbaImage::new(size.width(), size.height());
         let from = TypedImageRef::<U8x4>::from_buffer(colours.width(), colours.height(), colours);
         let to = TypedImage::from_buffer(size.width(), size.height(), &mut pixels);
         let (from, mut to) = from.ok().zip(to.ok()).expect("both buffers have four bytes for each pixel");
         Resizer::new().resize_typed(&from, &mut to, &options).expect("the part lies within the picture");
-        Tint { area: cells.centred(), pixels: Arc::new(pixels) }
+        pixels
     }
 }
 
 impl Tint {
+    /// Stretches pixels, of which there is at least one, over some cells.
+    pub fn new(area: Rect, pixels: RgbaImage) -> Self {
+        Self { area, pixels: Arc::new(pixels) }
+    }
+
+    /// The cells that it lies under.
+    pub fn area(&self) -> Rect {
+        self.area
+    }
+
+    /// The picture.
+    pub fn pixels(&self) -> &RgbaImage {
+        &self.pixels
+    }
+
     /// The memory that it takes.
     pub fn bytes(&self) -> u64 {
         self.pixels.len() as u64

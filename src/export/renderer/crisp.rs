@@ -1,20 +1,23 @@
-//! Runs a universe and paints its snapshots, from a view that holds them all.
+//! Snapshots of whole generations in whole pixels, from a view that holds them all. Their colours fit a palette.
 
 use std::sync::Arc;
 
-use super::{ExportError, ExportFormat, ExportSettings, FrameSchedule, PlayOrder};
-use crate::analysis::{self, Period, Recurrence};
+use super::framing::{lay_out, plane_view};
+use super::looping::exact_period;
+use crate::analysis::Period;
+use crate::export::snapshot::Snapshot;
+use crate::export::{ExportError, ExportFormat, ExportSettings, FrameSchedule, PlayOrder};
 use crate::job::Progress;
-use crate::life::{Cells, EngineError, Limits, Rect, Size, Topology, Universe, Viewport};
-use crate::paint::{Lattice, Layout, Painter, Rasteriser, Scale, Theme};
+use crate::life::{Cells, EngineError, Rect, Size, Topology, Universe, Viewport};
+use crate::paint::{Lattice, Layout, Painter, PixelFormat, RasterImage, Rasteriser, Rgb, Scale, Theme, opaque};
+use crate::seed::Tint;
 
-/// The longest period that is looked for.
-const MAX_LOOP_PERIOD: u128 = 20_000;
-/// The memory that encoding takes for each pixel of a frame, on each thread.
-const BYTES_PER_PIXEL: u128 = 12;
+/// A larger frame is drawn at this size for a preview, before it is reduced.
+const MAX_PREVIEW_SIZE: Size = Size::clamped(1280, 1280);
 
-/// Runs a universe, and paints the snapshots of one export in order.
-pub struct FrameRenderer {
+pub struct CrispRenderer {
+    theme: Theme,
+    tint: Option<Tint>,
     universe: Universe,
     schedule: FrameSchedule,
     step: u128,
@@ -23,7 +26,7 @@ pub struct FrameRenderer {
     /// `None` for numeric frames.
     raster: Option<Arc<Rasteriser>>,
     /// `None` where a snapshot holds states or densities, rather than ages and trails.
-    painter: Option<(Painter, Theme)>,
+    painter: Option<Painter>,
     /// The snapshots that are painted and not shown, so that the first one shown has trails.
     warm_up: u32,
     /// The present generation has been painted, so the next snapshot takes a step first.
@@ -58,7 +61,7 @@ impl ViewTrack {
     }
 }
 
-impl FrameRenderer {
+impl CrispRenderer {
     /// Finds the loop and the view, and refuses what the format or the memory cannot hold.
     pub fn new(
         mut universe: Universe,
@@ -77,18 +80,7 @@ impl FrameRenderer {
         };
         check_end(schedule.snapshots() - 1).ok_or(ExportError::GenerationOverflow)?;
         let limits = universe.limits();
-        let lay_out = |view: Rect| {
-            let layout = Layout::new(
-                view,
-                if format.is_numeric() { Scale::Cell(Size::clamped(1, 1)) } else { settings.scale },
-            );
-            let layout = if format == ExportFormat::Mp4 { layout.with_even_sides() } else { layout };
-            format.check_size(layout.frame)?;
-            let [width, height] = layout.frame;
-            let each = if format.is_numeric() { 3 } else { BYTES_PER_PIXEL };
-            limits.check_allocation(width * height * each, || format!("a frame of {width}x{height}"))?;
-            Ok::<_, ExportError>(layout)
-        };
+        let lay_out = |view: Rect| lay_out(view, settings, format, limits);
         let lattice = if format.is_numeric() { Lattice::Square } else { Lattice::for_rule(universe.rule()) };
         let fixed = settings
             .view
@@ -107,13 +99,7 @@ impl FrameRenderer {
         universe.run(settings.start - u128::from(warm_up) * settings.step, progress)?;
         let mut track = ViewTrack { view: Rect::cell(0, 0), lattice, origin, follows: None };
         if settings.play == PlayOrder::Loop {
-            let mut period = match analysis::find_recurrence(&universe, MAX_LOOP_PERIOD, progress)? {
-                Recurrence::Recurs(period) => period,
-                Recurrence::Settles(after, period) => {
-                    return Err(ExportError::LoopStartsLater { start: settings.start + after, period });
-                }
-                Recurrence::Unknown(generations) => return Err(ExportError::NoLoop(generations)),
-            };
+            let mut period = exact_period(&universe, settings.start, progress)?;
             if lattice.is_staggered(period.displacement[1]) {
                 period = Period {
                     generations: 2 * period.generations,
@@ -123,29 +109,25 @@ impl FrameRenderer {
             let phase = settings.step % period.generations;
             let snapshots =
                 (1..).find(|snapshots| (snapshots * phase).is_multiple_of(period.generations)).unwrap_or(1);
-            schedule = FrameSchedule::new(settings, snapshots)?;
+            let frames = settings.duration.map_or(0, |seconds| u128::from(settings.frames_in(seconds)));
+            let repeats = ((frames + snapshots / 2) / snapshots).max(1);
+            schedule = FrameSchedule::new(settings, repeats * snapshots)?;
             track.follows = Some(period);
             // Whole periods, so that the trails at the end lead into those at the start.
             warm_up =
-                if has_trails { Painter::TRAIL_FRAMES.next_multiple_of(schedule.snapshots()) } else { 0 };
+                if has_trails { Painter::TRAIL_FRAMES.next_multiple_of(snapshots as u32) } else { 0 };
             check_end(warm_up + schedule.snapshots()).ok_or(ExportError::GenerationOverflow)?;
         }
         track.view = match fixed {
             Some(view) => view,
             None => {
                 let seen = bounds_over_run(&universe, &track, settings.step, schedule.snapshots(), progress)?;
-                let margin = (seen.width().max(seen.height()) / 32).max(3) as i64;
-                let seen = if format.is_numeric() { seen } else { seen.expanded(margin) };
-                if lattice == Lattice::Square {
-                    Topology::rect_or_else(universe.topology(), || seen)
-                } else {
-                    seen
-                }
+                plane_view(seen, &universe, format)
             }
         };
 
         let layout = lay_out(track.view)?;
-        let mut renderer = Self {
+        let mut renderer = Self { theme: settings.theme, tint: settings.tint.clone(),
             universe,
             schedule,
             step: settings.step,
@@ -157,76 +139,61 @@ impl FrameRenderer {
             needs_step: false,
         };
         if !format.is_numeric() {
-            renderer.set_layout(layout, settings);
+            renderer.set_layout(layout);
         }
         Ok(renderer)
     }
 
-    /// Paints the snapshots at another scale from now on.
-    pub(super) fn rescale(&mut self, settings: &ExportSettings, scale: Scale) -> Arc<Rasteriser> {
-        self.set_layout(Layout::new(self.track.view, scale), settings)
+    /// Paints no larger from now on than a preview needs.
+    pub fn reduce_for_preview(&mut self) {
+        let [width, height] = self.layout.frame.map(|side| side as u32);
+        let size = Size::clamped(width, height);
+        if !MAX_PREVIEW_SIZE.can_contain(size) {
+            self.set_layout(Layout::new(self.track.view, Scale::Frame(self.layout.size_to_fit(MAX_PREVIEW_SIZE))));
+        } else if self.raster.is_none() {
+            self.set_layout(Layout::new(self.track.view, Scale::Frame(size)));
+        }
     }
 
-    fn set_layout(&mut self, layout: Layout, settings: &ExportSettings) -> Arc<Rasteriser> {
+    fn set_layout(&mut self, layout: Layout) {
         let view = layout.viewport(self.track.view.left, self.track.view.top);
+        let raster = Rasteriser::new(layout, view, self.universe.rule(), &self.theme, self.tint.as_ref());
         self.layout = layout;
-        self.painter = (!layout.is_downscaled()).then(|| (Painter::default(), settings.theme));
-        self.raster
-            .insert(Arc::new(Rasteriser::new(
-                layout,
-                view,
-                self.universe.rule(),
-                &settings.theme,
-                settings.tint.as_ref(),
-            )))
-            .clone()
+        self.painter = (!layout.is_downscaled()).then(Painter::default);
+        self.raster = Some(Arc::new(raster));
     }
 
-    /// Ends the video after one snapshot, in the view that holds them all.
-    pub(super) fn keep_only_first_snapshot(&mut self) -> Result<(), ExportError> {
-        self.schedule = FrameSchedule::new(&ExportSettings::default(), 1)?;
-        Ok(())
-    }
-
-    /// How many frames show each snapshot.
     pub fn schedule(&self) -> FrameSchedule {
         self.schedule
     }
 
-    /// Pixels across and down, or for numeric frames cells.
-    pub fn size(&self) -> [usize; 2] {
+    pub fn pixel_format(&self) -> PixelFormat {
+        match &self.raster {
+            Some(raster) => raster.pixel_format(),
+            None => PixelFormat { size: self.size(), palette: None, background: opaque(self.theme.dead) },
+        }
+    }
+
+    fn size(&self) -> [usize; 2] {
         self.layout.frame.map(|side| side as usize)
     }
 
-    /// What makes pictures of the snapshots; `None` for numeric frames.
-    pub fn raster(&self) -> Option<Arc<Rasteriser>> {
-        self.raster.clone()
+    /// Colours that stand for those of the whole video.
+    pub fn sample_colours(&self) -> Vec<Rgb> {
+        self.raster.as_ref().map(|raster| raster.sample_colours()).unwrap_or_default()
     }
 
-    pub(super) fn layout(&self) -> Layout {
-        self.layout
-    }
-
-    pub(super) fn limits(&self) -> Limits {
-        self.universe.limits()
+    pub fn universe(&self) -> &Universe {
+        &self.universe
     }
 
     /// The memory that a snapshot takes.
-    pub(super) fn snapshot_bytes(&self) -> u64 {
+    pub fn snapshot_bytes(&self) -> u64 {
         self.viewport().area() as u64
     }
 
-    /// The memory that a thread takes to encode a frame.
-    pub(super) fn encoder_bytes(&self) -> u64 {
-        let [width, height] = self.layout.frame;
-        (width * height * BYTES_PER_PIXEL) as u64
-    }
-
     /// The universe as the first snapshot will show it. No snapshot has been taken yet.
-    pub(super) fn advance_to_first_snapshot(
-        &mut self,
-        progress: &Progress,
-    ) -> Result<&Universe, EngineError> {
+    pub fn advance_to_first_snapshot(&mut self, progress: &Progress) -> Result<(), EngineError> {
         while self.warm_up > 0 {
             self.take_snapshot(progress)?;
             self.warm_up -= 1;
@@ -235,15 +202,19 @@ impl FrameRenderer {
             self.needs_step = false;
             self.universe.run(self.step, progress)?;
         }
-        Ok(&self.universe)
+        Ok(())
     }
 
-    /// The texels of the next snapshot.
-    pub fn next_snapshot(&mut self, progress: &Progress) -> Result<Vec<u8>, EngineError> {
+    pub fn next_snapshot(&mut self, progress: &Progress) -> Result<Snapshot, EngineError> {
         if !self.needs_step {
             self.advance_to_first_snapshot(progress)?;
         }
-        self.take_snapshot(progress)
+        let texels = self.take_snapshot(progress)?;
+        let [width, height] = self.size();
+        Ok(match &self.raster {
+            Some(raster) => Snapshot::Shades(raster.clone(), texels),
+            None => Snapshot::States(RasterImage { width, height, bytes: texels }),
+        })
     }
 
     fn take_snapshot(&mut self, progress: &Progress) -> Result<Vec<u8>, EngineError> {
@@ -254,19 +225,20 @@ impl FrameRenderer {
         let viewport = self.viewport();
         let mut texels = Vec::new();
         match &mut self.painter {
-            Some((painter, theme)) => {
+            Some(painter) => {
                 // Without trails, equal generations give equal snapshots, and those are encoded once.
-                if theme.is_flat() {
+                if self.theme.is_flat() {
                     painter.reset();
                 }
-                texels.extend(painter.paint(&self.universe, viewport, theme).shades);
+                texels.extend(painter.paint(&self.universe, viewport, &self.theme).shades);
             }
             None => self.track.lattice.draw(&self.universe, &viewport, &mut texels),
         }
         Ok(texels)
     }
 
-    fn viewport(&self) -> Viewport {
+    /// The texels of the present generation.
+    pub fn viewport(&self) -> Viewport {
         let view = self.track.view;
         let [dx, dy] = self.track.offset(self.universe.generation());
         self.layout.viewport(view.left.saturating_add(dx), view.top.saturating_add(dy))

@@ -1,0 +1,254 @@
+//! Whole videos from one word: each preset chooses the cells, the timing, the camera and the look to suit its source.
+
+mod artwork;
+
+mod fill;
+mod graphic;
+mod motion;
+mod shatter;
+mod subject;
+
+use std::sync::Arc;
+
+use artwork::{Artwork, GridArtwork, Kind};
+use motion::Planner;
+pub use fill::{fill_frame, view_at_cell_size};
+use fill::{grid_for, picture_of};
+use image::DynamicImage;
+
+use super::{ExportFormat, ExportSettings};
+use crate::job::Progress;
+use crate::life::{Edges, EngineError, Limits, Size};
+use crate::paint::{Aspect, CellShape, PictureFade, Scale, THEMES, Theme};
+use crate::seed::{Conversion, Crop, Density, Fit, Method, Picture, Scene, SceneError, SceneOptions, Soup, Source};
+
+/// A GIF or an APNG packs badly, so by default it is smaller, slower and shorter than a video.
+const SMALL_SIDE: u32 = 360;
+const SMALL_FPS: f64 = 20.0;
+const SMALL_LENGTH: f64 = 2.0 / 3.0;
+/// Soups stay lively for longest from about this density.
+const SOUP_DENSITY: f64 = 0.33;
+
+/// The kinds of video.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, clap::ValueEnum)]
+pub enum Preset {
+    /// The photograph melts into cells
+    Dissolve,
+    /// Chaos gathers into cells, then into the photograph
+    Reveal,
+    /// Gliders fly in and build the picture out of still lifes
+    Assemble,
+    /// A mosaic of oscillators that shimmers for ever
+    Living,
+    /// A glider hits a mosaic, and the camera follows the damage
+    Shatter,
+    /// Anything as a lively, seamless loop
+    Wallpaper,
+}
+
+/// What the user has chosen. A preset chooses all that is `None`.
+#[derive(Clone, Debug, PartialEq)]
+#[allow(missing_docs, reason = "the command line's options, by their names")]
+pub struct PresetOptions {
+    pub format: ExportFormat,
+    pub aspect: Option<Aspect>,
+    pub resolution: Option<Size>,
+    pub cell_size: Option<Size>,
+    pub duration: Option<f64>,
+    pub fps: Option<f64>,
+    pub hold: Option<f64>,
+    pub ease: Option<f64>,
+    /// Cells take this theme's colours instead of the picture's, unless `picture_colours` is set.
+    pub theme: Option<Theme>,
+    pub cell_shape: Option<CellShape>,
+    pub picture_colours: bool,
+    pub transparent: bool,
+    pub method: Option<Method>,
+    pub threshold: Option<u8>,
+    pub invert: Option<bool>,
+    pub fit: Option<Fit>,
+    pub density: Option<Density>,
+    /// Its conversion, fit and density are not read.
+    pub scene: SceneOptions,
+}
+
+/// Why a preset could not make a scene.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages say it")]
+pub enum PresetError {
+    #[error("the preset {} needs a picture or some words; dissolve, reveal and wallpaper also take a pattern or a soup", .0.name())]
+    NeedsPicture(Preset),
+    #[error(transparent)]
+    Scene(#[from] SceneError),
+}
+
+impl From<EngineError> for PresetError {
+    fn from(error: EngineError) -> Self {
+        Self::Scene(error.into())
+    }
+}
+
+impl PresetOptions {
+    /// Everything is left to the preset.
+    pub fn new(format: ExportFormat) -> Self {
+        Self {
+            format,
+            aspect: None,
+            resolution: None,
+            cell_size: None,
+            duration: None,
+            fps: None,
+            hold: None,
+            ease: None,
+            theme: None,
+            cell_shape: None,
+            picture_colours: false,
+            transparent: false,
+            method: None,
+            threshold: None,
+            invert: None,
+            fit: None,
+            density: None,
+            scene: SceneOptions::default(),
+        }
+    }
+
+    fn is_small(&self) -> bool {
+        matches!(self.format, ExportFormat::Gif | ExportFormat::Apng)
+    }
+
+    /// The frame for a source of this shape.
+    fn frame(&self, shape: Size) -> Size {
+        let side = if self.is_small() { SMALL_SIDE } else { Aspect::DEFAULT_SIDE };
+        self.resolution.unwrap_or_else(|| self.aspect.unwrap_or(Aspect::nearest(self.scene.size.unwrap_or(shape))).frame(side))
+    }
+}
+
+impl Preset {
+    /// Every preset.
+    pub const ALL: [Self; 6] = [Self::Dissolve, Self::Reveal, Self::Assemble, Self::Living, Self::Shatter, Self::Wallpaper];
+
+    /// The name on the command line.
+    pub fn name(self) -> &'static str {
+        ["dissolve", "reveal", "assemble", "living", "shatter", "wallpaper"][self as usize]
+    }
+
+    /// Whether it can only be made from a picture or from words.
+    pub fn needs_picture(self) -> bool {
+        matches!(self, Self::Assemble | Self::Living | Self::Shatter)
+    }
+
+    /// Its length in seconds, where no other is asked for.
+    pub fn default_duration(self, format: ExportFormat) -> f64 {
+        let seconds = match self {
+            Self::Living => 6.0,
+            Self::Dissolve | Self::Reveal | Self::Wallpaper => 12.0,
+            Self::Assemble | Self::Shatter => 15.0,
+        };
+        if PresetOptions::new(format).is_small() { seconds * SMALL_LENGTH } else { seconds }
+    }
+
+    fn method(self) -> Method {
+        match self {
+            Self::Dissolve | Self::Reveal | Self::Wallpaper => Method::Grain,
+            Self::Assemble => Method::Assemble,
+            Self::Living => Method::Living,
+            Self::Shatter => Method::Mosaic,
+        }
+    }
+
+    /// The grid for a frame. Cells get whole pixels, and at least as many as show what they are.
+    fn grid(self, frame: Size, method: Option<Method>, options: &PresetOptions) -> Size {
+        let (cells_in_square, least_pixels) = match method {
+            None => (90.0, 4),
+            Some(Method::Assemble) => (330.0, 1),
+            Some(method) if method.tile_side() > 1 => (520.0, 1),
+            Some(_) => (150.0, 4),
+        };
+        let side = (((frame.area() as f64).sqrt() / cells_in_square).round() as u32).max(least_pixels);
+        options.scene.size.unwrap_or(grid_for(frame, options.cell_size.unwrap_or(Size::clamped(side, side))))
+    }
+
+    /// The cells to start from, and the settings that make the video of them.
+    pub fn prepare(self, source: Source, options: &PresetOptions, limits: Limits, progress: &Progress) -> Result<(Scene, ExportSettings), PresetError> {
+        let seed = options.scene.seed.unwrap_or_else(Soup::random_seed);
+        let settings = ExportSettings {
+            duration: Some(options.duration.unwrap_or(self.default_duration(options.format))),
+            fps: options.fps.unwrap_or(if options.is_small() { SMALL_FPS } else { ExportSettings::default().fps }),
+            transparent: options.transparent,
+            ..ExportSettings::default()
+        };
+        let planner = Planner { preset: self, options, seed, progress };
+        if let Source::Text(text) = &source {
+            let frame = options.frame(Soup::DEFAULT_SIZE);
+            let (words, warning) = Picture::from_text(text, options.scene.size.unwrap_or(frame)).map_err(SceneError::from)?;
+            let (mut scene, settings) = self.prepare_picture(&words, Kind::Words, frame, settings, &planner, limits)?;
+            scene.warnings.splice(..0, warning);
+            Ok((scene, settings))
+        } else if let Some(picture) = picture_of(&source) {
+            let whole = Crop::whole(picture.size());
+            let part = options.scene.crop.unwrap_or(whole).check_inside(whole.size).map_err(SceneError::from)?;
+            let kind = Kind::detect(picture, part);
+            let frame = options.frame(if let Kind::Graphic(graphic) = kind { graphic.ink.size } else { part.size });
+            self.prepare_picture(picture, kind, frame, settings, &planner, limits)
+        } else if self.needs_picture() {
+            Err(PresetError::NeedsPicture(self))
+        } else {
+            self.prepare_cells(source, settings, &planner, limits)
+        }
+    }
+
+    fn prepare_picture(self, picture: &Picture, kind: Kind, frame: Size, settings: ExportSettings, planner: &Planner, limits: Limits) -> Result<(Scene, ExportSettings), PresetError> {
+        let options = planner.options;
+        let method = options.method.unwrap_or(self.method());
+        let has_tiles = method.tile_side() > 1;
+        let grid = self.grid(frame, Some(method), options);
+        let closeness = if has_tiles { 0.8 } else { 1.0 };
+        let artwork = Artwork::new(picture, kind, grid.scaled_to_fit(frame), closeness, options).map_err(SceneError::from)?;
+        let GridArtwork { tones, tint, dots } = artwork.on_grid(grid, if has_tiles { 0.8 } else { 0.5 });
+        let scene_options = SceneOptions {
+            size: Some(grid),
+            edges: options.scene.edges.or((self == Self::Shatter).then_some(Edges::Infinite)),
+            seed: Some(planner.seed),
+            conversion: Conversion { method, level: options.threshold.unwrap_or(Conversion::default().level), invert: false },
+            fit: Fit::Stretch,
+            crop: None,
+            ..options.scene
+        };
+        let tones = Source::Picture(Arc::new(Picture::from_image(DynamicImage::from(tones))));
+        let mut scene = Scene::new(tones, &scene_options, limits, planner.progress)?;
+        let picture_fade = matches!(self, Self::Dissolve | Self::Reveal).then(|| PictureFade {
+            picture: artwork.shown(grid, options.transparent),
+            dots,
+            subject: artwork.subject,
+            time: 0.0..1.0,
+        });
+        let view = Some(grid.centred());
+        let mut settings = ExportSettings { scale: Scale::Fill(frame), view, theme: artwork.theme, tint, picture_fade, ..settings };
+        planner.add_motion(&mut scene, &mut settings, Some(&artwork))?;
+        Ok((scene, settings))
+    }
+
+    /// For a soup or a pattern.
+    fn prepare_cells(self, source: Source, settings: ExportSettings, planner: &Planner, limits: Limits) -> Result<(Scene, ExportSettings), PresetError> {
+        let options = planner.options;
+        let frame = options.frame(Soup::DEFAULT_SIZE);
+        let is_soup = matches!(source, Source::Soup);
+        let scene_options = SceneOptions {
+            size: if is_soup { Some(self.grid(frame, None, options)) } else { options.scene.size },
+            seed: Some(planner.seed),
+            density: options.density.unwrap_or(Density::from_fraction(SOUP_DENSITY)),
+            ..options.scene
+        };
+        let mut scene = Scene::new(source, &scene_options, limits, planner.progress)?;
+        let theme = options.theme.unwrap_or(THEMES[0]);
+        let mut settings = ExportSettings {
+            scale: Scale::Fill(frame),
+            view: options.cell_size.filter(|_| !is_soup).map(|cell| view_at_cell_size(&scene.universe, frame, cell)),
+            theme: options.cell_shape.map_or(theme, |shape| theme.with_shape(shape)),
+            ..settings
+        };
+        planner.add_motion(&mut scene, &mut settings, None)?;
+        Ok((scene, settings))
+    }
+}

@@ -1,0 +1,68 @@
+//! Notices a video in which nothing is left to see.
+
+use crate::life::{Universe, Viewport};
+use crate::paint::Lattice;
+
+/// A view counts as empty with less than one live texel in so many, and a fiftieth of those that it began with.
+const EMPTY_TEXELS_PER_LIVE: usize = 500;
+const EMPTY_SHARE_OF_FIRST: usize = 50;
+
+/// What is wrong with all but the first quarter of a video.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages say it")]
+pub enum Stall {
+    #[error("most of the video is empty, because the cells die out or are not in view")]
+    Empty,
+    #[error("most of the video is frozen, because no cell changes from frame to frame")]
+    Frozen,
+}
+
+/// Looks at the first snapshot, and then at those after the first quarter until one shows life.
+pub struct StallDetector {
+    snapshots: u32,
+    observed: u32,
+    first_live: usize,
+    /// The first of the later snapshots.
+    reference: Option<(Viewport, Vec<u8>)>,
+    is_empty: bool,
+    is_frozen: bool,
+}
+
+impl StallDetector {
+    pub fn new(snapshots: u32) -> Self {
+        Self { snapshots, observed: 0, first_live: 0, reference: None, is_empty: true, is_frozen: true }
+    }
+
+    /// Takes note of the next snapshot.
+    pub fn observe(&mut self, universe: &Universe, viewport: Viewport) {
+        let index = self.observed;
+        self.observed += 1;
+        let is_late = index >= self.snapshots / 4;
+        if index > 0 && !(is_late && (self.is_empty || self.is_frozen)) {
+            return;
+        }
+        let viewport = self.reference.as_ref().map_or(viewport, |&(first_viewport, _)| first_viewport);
+        let mut texels = Vec::new();
+        Lattice::for_rule(universe.rule()).draw(universe, &viewport, &mut texels);
+        let live = texels.iter().filter(|&&texel| texel != 0).count();
+        if index == 0 {
+            self.first_live = live;
+        }
+        if is_late {
+            self.is_empty &= live * EMPTY_TEXELS_PER_LIVE < texels.len() && live * EMPTY_SHARE_OF_FIRST <= self.first_live;
+            match &self.reference {
+                Some((_, reference)) => self.is_frozen &= *reference == texels,
+                None => self.reference = Some((viewport, texels)),
+            }
+        }
+    }
+
+    /// The verdict, once all snapshots have been seen.
+    pub fn stall(&self) -> Option<Stall> {
+        match (self.observed == self.snapshots, self.is_empty, self.is_frozen) {
+            (true, true, _) => Some(Stall::Empty),
+            (true, _, true) => Some(Stall::Frozen),
+            _ => None,
+        }
+    }
+}
