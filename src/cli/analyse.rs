@@ -27,12 +27,13 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn analyse(arguments: Arguments) -> CommandResult {
-    let options = arguments.shared.options()?;
+    let options = arguments.shared.options(arguments.source.as_deref())?;
     let limits = arguments.shared.limits()?;
     let generations = source::parse_option("--max-generations", &arguments.max_generations, parse_count)?
         .unwrap_or(DEFAULT_GENERATIONS);
     let progress = Progress::default();
     let source = arguments.shared.source(arguments.source.as_deref(), limits, &progress)?;
+    arguments.shared.warn_of_unused_options(&source, source::ChosenElsewhere::default());
     let Scene { universe, seed, warnings, .. } = Scene::new(source, &options, limits, &progress)?;
     for warning in &warnings {
         warn(warning);

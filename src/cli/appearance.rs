@@ -4,7 +4,7 @@ use clap::Args;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use super::source::{BadValue, parse_option};
-use crate::paint::{CellShape, THEMES, Theme, parse_colour};
+use crate::paint::{CellShape, Glow,  THEMES, Theme, parse_colour};
 
 #[derive(Args)]
 #[group(skip)]
@@ -25,6 +25,9 @@ pub(super) struct Arguments {
     /// Cells take the colour of the picture under them
     #[arg(long, alias = "picture-colours")]
     pub picture_colors: bool,
+    /// The halo around the cells, from 0% to 300% [default: 0%]
+    #[arg(long, value_name = "PERCENT", allow_negative_numbers = true)]
+    glow: Option<String>,
 }
 
 fn theme_parser() -> impl TypedValueParser<Value = &'static Theme> {
@@ -36,9 +39,12 @@ fn theme_parser() -> impl TypedValueParser<Value = &'static Theme> {
 
 impl Arguments {
     /// Whether a theme or a colour was asked for.
-    #[cfg(feature = "app")]
     pub fn chooses_colours(&self) -> bool {
         self.theme.is_some() || self.live_color.is_some() || self.dead_color.is_some()
+    }
+
+    pub fn glow(&self) -> Result<Option<Glow>, BadValue> {
+        parse_option("--glow", &self.glow, str::parse)
     }
 
     pub fn theme(&self) -> Result<Theme, BadValue> {

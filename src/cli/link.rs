@@ -35,7 +35,7 @@ fn default_base() -> BaseUrl {
 }
 
 pub(super) fn link(arguments: Arguments) -> CommandResult {
-    let options = arguments.shared.options()?;
+    let options = arguments.shared.options(arguments.source.as_deref())?;
     let limits = arguments.shared.limits()?;
     let base =
         source::parse_option("--base", &arguments.base, str::parse::<BaseUrl>)?.unwrap_or_else(default_base);
@@ -43,6 +43,7 @@ pub(super) fn link(arguments: Arguments) -> CommandResult {
         source::parse_option("--generations", &arguments.generations, parse_count)?.unwrap_or(0);
     let progress = &Progress::default();
     let source = arguments.shared.source(arguments.source.as_deref(), limits, progress)?;
+    arguments.shared.warn_of_unused_options(&source, source::ChosenElsewhere::default());
     let Scene { mut universe, metadata, soup, scene_view, warnings, .. } =
         Scene::new(source, &options, limits, progress)?;
     warnings.iter().for_each(|warning| warn(warning));

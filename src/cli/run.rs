@@ -51,7 +51,7 @@ struct Report {
 }
 
 pub(super) fn run(arguments: Arguments) -> CommandResult {
-    let options = arguments.shared.options()?;
+    let options = arguments.shared.options(arguments.source.as_deref())?;
     let limits = arguments.shared.limits()?;
     let generations =
         source::parse_option("--generations", &arguments.generations, parse_count)?.unwrap_or(0);
@@ -64,6 +64,7 @@ pub(super) fn run(arguments: Arguments) -> CommandResult {
 
     let progress = Progress::default();
     let source = arguments.shared.source(arguments.source.as_deref(), limits, &progress)?;
+    arguments.shared.warn_of_unused_options(&source, source::ChosenElsewhere::default());
     let mut scene = Scene::new(source, &options, limits, &progress)?;
     scene.warnings.iter().for_each(|warning| warn(warning));
     if scene.universe.generation().checked_add(generations).is_none() {

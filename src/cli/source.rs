@@ -9,11 +9,12 @@ use std::str::FromStr;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
+use super::warn;
 use crate::job::Progress;
-use crate::life::{Edges, Engine, Kernel, Limits, RuleSpec, Size};
+use crate::life::{Edges, Engine, Kernel, Limits, RulePreset, RuleSpec, Size};
 use crate::numbers::parse_memory;
 use crate::seed::{
-    Conversion, Crop, Density, Fit, MAX_GLIDERS, Method, SceneOptions, Source, SourceError, Symmetry,
+    Conversion, Crop, Density, Fit, LibraryPattern, MAX_GLIDERS, Method, SceneOptions, Source, SourceError, Symmetry,
 };
 
 pub(super) const HELP: &str = "A pattern file, a picture, `soup`, a name from the library, an apgcode, a link, or `-` for standard input";
@@ -54,16 +55,19 @@ pub(super) struct Arguments {
     text: Option<String>,
     /// How a picture becomes cells [default: threshold]
     #[arg(long, value_name = "M", help_heading = "Picture", ignore_case = true)]
-    method: Option<Method>,
+    pub method: Option<Method>,
     /// Grey at or above this, from 0 to 255, is alive. With other methods too, a higher value leaves less [default: 128]
     #[arg(long, value_name = "N", help_heading = "Picture")]
-    threshold: Option<u8>,
+    pub threshold: Option<u8>,
     /// Dark is alive. Transparent is dead either way
-    #[arg(long, help_heading = "Picture")]
+    #[arg(long, help_heading = "Picture", overrides_with = "no_invert")]
     invert: bool,
+    /// Light is alive, even where a preset would choose otherwise
+    #[arg(long, help_heading = "Picture")]
+    no_invert: bool,
     /// How a picture meets a grid of another shape [default: contain]
     #[arg(long, value_name = "F", help_heading = "Picture")]
-    fit: Option<Fit>,
+    pub fit: Option<Fit>,
     /// Use this part of the upright picture, in its pixels [default: all of it]
     #[arg(long, value_name = "WxH+X+Y", help_heading = "Picture")]
     crop: Option<String>,
@@ -89,6 +93,13 @@ fn boundary_parser() -> impl TypedValueParser<Value = Edges> {
     })
 }
 
+/// What a command chooses for a picture where the options do not.
+#[derive(Clone, Copy, Default)]
+pub(super) struct ChosenElsewhere {
+    pub grid: bool,
+    pub method: bool,
+}
+
 /// An option's value was refused.
 #[derive(Debug, thiserror::Error)]
 #[error("{flag} {value}: {cause}")]
@@ -111,7 +122,38 @@ pub(super) fn parse_option<T, E: Display>(
 }
 
 impl Arguments {
-    pub fn options(&self) -> Result<SceneOptions, Box<dyn Error>> {
+    /// The options for a SOURCE. For one of the library's soups, its recipe fills in what they leave open.
+    pub fn options(&self, argument: Option<&Path>) -> Result<SceneOptions, Box<dyn Error>> {
+        let options = self.given_options()?;
+        let Some(preset) = self.varied_library_soup(argument) else { return Ok(options) };
+        let recipe = LibraryPattern::soup_of(preset);
+        Ok(SceneOptions {
+            rule: options.rule.or(Some(preset.rule)),
+            seed: options.seed.or(Some(recipe.seed)),
+            density: if self.density.is_some() { options.density } else { recipe.density },
+            patch: options.patch.or(preset.patch.map(|_| recipe.size)),
+            ..options
+        })
+    }
+
+    /// The rule whose soup in the library a SOURCE names, if options ask for another soup than that.
+    fn varied_library_soup(&self, argument: Option<&Path>) -> Option<&'static RulePreset> {
+        let is_varied = self.seed.is_some() || self.soup_flags().iter().any(|&(_, is_given)| is_given);
+        let word = argument.filter(|word| is_varied && !word.is_file())?.to_str()?;
+        LibraryPattern::find(word).filter(|_| !word.starts_with(['.', '/', '\\']))?.soup_rule()
+    }
+
+    /// Whether a soup's density is given, by an option or by the library.
+    pub fn chooses_density(&self, argument: Option<&Path>) -> bool {
+        self.density.is_some() || self.varied_library_soup(argument).is_some()
+    }
+
+    /// Whether dark is alive, if the user has said.
+    pub fn polarity(&self) -> Option<bool> {
+        (self.invert || self.no_invert).then_some(self.invert)
+    }
+
+    fn given_options(&self) -> Result<SceneOptions, Box<dyn Error>> {
         let spec = parse_option("--rule", &self.rule, RuleSpec::from_str)?;
         let mut boundary = self.boundary;
         let mut size = parse_option("--size", &self.size, Size::from_str)?;
@@ -163,9 +205,10 @@ impl Arguments {
     ) -> Result<Source, SourceError> {
         match (&self.text, argument) {
             (Some(text), _) => Ok(Source::Text(text.clone())),
+            _ if self.varied_library_soup(argument).is_some() => Ok(Source::Soup),
             (_, Some(argument)) => Ok(Source::from_argument(
                 argument,
-                self.options().ok().and_then(|options| options.rule),
+                self.given_options().ok().and_then(|options| options.rule),
                 limits,
                 progress,
             )?
@@ -175,11 +218,56 @@ impl Arguments {
     }
 
     fn has_picture_options(&self) -> bool {
-        self.method.is_some()
-            || self.threshold.is_some()
-            || self.invert
-            || self.fit.is_some()
-            || self.crop.is_some()
+        self.picture_flags().iter().any(|&(_, is_given)| is_given)
+    }
+
+    /// Each flag that only a soup takes, and whether it is given.
+    fn soup_flags(&self) -> [(&'static str, bool); 3] {
+        [("--density", self.density.is_some()), ("--patch", self.patch.is_some()), ("--symmetry", self.symmetry != Symmetry::default())]
+    }
+
+    /// Each flag that only a picture takes, and whether it is given.
+    fn picture_flags(&self) -> [(&'static str, bool); 6] {
+        [
+            ("--method", self.method.is_some()),
+            ("--threshold", self.threshold.is_some()),
+            ("--invert", self.invert),
+            ("--no-invert", self.no_invert),
+            ("--fit", self.fit.is_some()),
+            ("--crop", self.crop.is_some()),
+        ]
+    }
+
+    /// Warns of each option that was given and changes nothing about this source.
+    pub fn warn_of_unused_options(&self, source: &Source, chosen: ChosenElsewhere) {
+        let warn_of = |flags: &[(&str, bool)], reason: &str| {
+            for (flag, _) in flags.iter().filter(|&&(_, is_given)| is_given) {
+                warn(&format!("{flag} has no effect: {reason}"));
+            }
+        };
+        let is_soup = matches!(source, Source::Soup);
+        let is_text = matches!(source, Source::Text(_));
+        let is_picture = is_text || matches!(source, Source::Picture(_));
+        if !is_soup {
+            warn_of(&self.soup_flags(), "the source is not a new soup");
+        }
+        let is_random = is_soup || self.gliders > 0 || is_picture && (chosen.method || self.method == Some(Method::Grain));
+        if !is_random {
+            warn_of(&[("--seed", self.seed.is_some())], "nothing is left to chance, as it is in a soup, --method grain and --gliders");
+        }
+        if !is_picture {
+            return warn_of(&self.picture_flags(), "the source is not a picture");
+        }
+        if is_text {
+            warn_of(&[("--fit", self.fit.is_some()), ("--crop", self.crop.is_some())], "words are set to fit the grid");
+        } else if !chosen.grid && self.size.is_none() && self.boundary.is_none() && self.rule.is_none() {
+            warn_of(&[("--fit", self.fit.is_some())], "without --size the grid has the picture's shape");
+        }
+        match self.method {
+            Some(Method::Auto) => warn_of(&[("--threshold", self.threshold.is_some())], "--method auto chooses its own"),
+            Some(Method::Edges) => warn_of(&[("--invert", self.invert)], "a negative has the same edges"),
+            _ => {}
+        }
     }
 
     pub fn limits(&self) -> Result<Limits, Box<dyn Error>> {

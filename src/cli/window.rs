@@ -49,7 +49,7 @@ impl Arguments {
         use crate::seed::{SceneOptions, Source};
         use crate::session::{Launch, LoadedScene, Speed};
 
-        let mut options = self.shared.options()?;
+        let mut options = self.shared.options(self.source.as_deref())?;
         let limits = self.shared.limits()?;
         let theme = self.appearance.theme_based_on(saved_theme)?;
         let speed = source::parse_option("--speed", &self.speed, str::parse::<Speed>)?;

@@ -38,6 +38,11 @@ impl ExportFormat {
         matches!(self, Self::Npy | Self::Raw)
     }
 
+    /// Whether each frame can have a file of its own.
+    pub fn can_be_series(self) -> bool {
+        matches!(self, Self::Png | Self::Npy | Self::Raw)
+    }
+
     /// Whether it can be without a background.
     pub fn can_be_transparent(self) -> bool {
         matches!(self, Self::Png | Self::Apng | Self::Svg)
@@ -115,7 +120,7 @@ impl ExportTarget {
             .find(is_named)
             .ok_or_else(|| ExportError::Extension(path.to_owned()))?;
         match Numbering::find(&path.file_name().unwrap_or_default().to_string_lossy()) {
-            Some(_) if format.is_animated() || format == ExportFormat::Svg => Err(ExportError::NotASeries(path.to_owned())),
+            Some(_) if !format.can_be_series() => Err(ExportError::NotASeries(path.to_owned())),
             Some(numbering) if numbering.digits > 20 || Numbering::find(&numbering.suffix).is_some() => {
                 Err(ExportError::Numbering(path.to_owned()))
             }
@@ -189,6 +194,11 @@ impl ExportTarget {
         self.numbering.is_none() && !self.format.is_animated()
     }
 
+    /// The nearest frames a second that this target can show.
+    pub fn adapt_fps(&self, fps: f64) -> f64 {
+        if self.format == ExportFormat::Gif { fps.min(gif::MAX_FPS) } else { fps }
+    }
+
     /// The nearest settings that this target can meet, and what the user should know of the difference.
     pub fn adapt(&self, settings: &ExportSettings) -> (ExportSettings, Vec<String>) {
         let mut warnings = Vec::new();
@@ -206,7 +216,7 @@ impl ExportTarget {
         }
         if self.is_still() {
             settings = ExportSettings { snapshots: 1, duration: None, play: PlayOrder::Forward, hold: 0.0, ease: 0.0, ..settings };
-        } else if self.format == ExportFormat::Gif && settings.fps > gif::MAX_FPS {
+        } else if self.adapt_fps(settings.fps) != settings.fps {
             warnings.push(format!(
                 "a GIF cannot show more than {0} frames a second, so this one shows {0}, not {1}",
                 gif::MAX_FPS,

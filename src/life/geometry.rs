@@ -87,7 +87,12 @@ impl Size {
 
     /// This size around the origin, where Golly puts a bounded grid.
     pub fn centred(self) -> Rect {
-        Rect::centred(self.width.into(), self.height.into())
+        Rect::centred(self.width().into(), self.height().into())
+    }
+
+    /// So many cells around one, as far as the plane reaches.
+    pub fn around(self, middle: [i64; 2]) -> Rect {
+        self.centred().moved(middle)
     }
 }
 
@@ -118,6 +123,16 @@ pub struct Rect {
 }
 
 impl Rect {
+    /// This rectangle, moved right and down as far as the plane allows.
+    pub fn moved(self, [across, down]: [i64; 2]) -> Rect {
+        Rect {
+            left: self.left.saturating_add(across),
+            top: self.top.saturating_add(down),
+            right: self.right.saturating_add(across),
+            bottom: self.bottom.saturating_add(down),
+        }
+    }
+
     /// Every cell that has coordinates.
     pub const ALL: Rect = Rect { left: i64::MIN, top: i64::MIN, right: i64::MAX, bottom: i64::MAX };
 

@@ -45,7 +45,7 @@ impl Aspect {
 
     /// The frame of this shape with a given shorter side.
     pub fn frame(self, shorter: u32) -> Size {
-        let longer = (shorter * 16 / 9).next_multiple_of(2);
+        let longer = (shorter.saturating_mul(16) / 9).next_multiple_of(2);
         match self {
             Self::Portrait => Size::clamped(shorter, longer),
             Self::Square => Size::clamped(shorter, shorter),
@@ -67,6 +67,14 @@ impl Aspect {
 }
 
 impl Scale {
+    /// The size of the cell or of the frame.
+    pub fn size(self) -> Option<Size> {
+        match self {
+            Self::Auto => None,
+            Self::Cell(size) | Self::Frame(size) | Self::Fill(size) => Some(size),
+        }
+    }
+
     /// Reads pixels a cell: `4`, or `4x2`.
     pub fn parse_cell(text: &str) -> Result<Self, &'static str> {
         let size = text.parse().or_else(|_| format!("{text}x{text}").parse());

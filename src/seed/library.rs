@@ -165,6 +165,20 @@ impl LibraryPattern {
         Vec::from_iter(words.map(lookup_key)).join("-")
     }
 
+    /// The rule that it is the soup of, if it is one.
+    pub fn soup_rule(&self) -> Option<&'static RulePreset> {
+        match self.cells {
+            LibraryCells::Soup(preset) => Some(preset),
+            LibraryCells::Rle(_) => None,
+        }
+    }
+
+    /// The library's soup for a rule.
+    pub fn soup_of(preset: &RulePreset) -> Soup {
+        let size = preset.patch.map_or(Soup::DEFAULT_SIZE, |side| Size::clamped(side, side));
+        Soup { seed: SOUP_SEED, density: Density::from_preset(preset), size, symmetry: Symmetry::default() }
+    }
+
     /// The cells, with their rule and metadata.
     pub fn to_pattern(&self, limits: Limits) -> Pattern {
         let (cells, topology) = match self.cells {
@@ -175,13 +189,8 @@ impl LibraryPattern {
                 (parsed.expect("a test reads the whole library").pattern.cells, None)
             }
             LibraryCells::Soup(preset) => {
-                let size = preset.patch.map_or(Soup::DEFAULT_SIZE, |side| Size::clamped(side, side));
-                let soup = Soup {
-                    seed: SOUP_SEED,
-                    density: Density::from_preset(preset),
-                    size,
-                    symmetry: Symmetry::default(),
-                };
+                let soup = Self::soup_of(preset);
+
                 (
                     StoredCells::Rows(CellSet::from_cells(&soup)),
                     Some(Boundary::Torus.grid_for(Soup::DEFAULT_SIZE)),

@@ -1,7 +1,7 @@
 //! Makes a scene fill a frame.
 
 use super::subject;
-use crate::life::{Cells, Rect, Size, Universe};
+use crate::life::{Cells, Rect, Size, Topology, Universe};
 use crate::paint::Lattice;
 use crate::seed::{Crop, Fit, Method, Picture, SceneOptions, Soup, Source};
 
@@ -40,14 +40,10 @@ pub(super) fn picture_of(source: &Source) -> Option<&Picture> {
     }
 }
 
-/// The view around the middle of a universe's cells that fills a frame with cells of this size.
+/// The view around the middle of a universe's grid, or else of its cells, that fills a frame with cells of this size.
 pub fn view_at_cell_size(universe: &Universe, frame: Size, cell: Size) -> Rect {
-    let cells = Lattice::for_rule(universe.rule()).sheared_rect(universe.bounds().unwrap_or(Rect::cell(0, 0)));
-    around([cells.left.midpoint(cells.right), cells.top.midpoint(cells.bottom)], grid_for(frame, cell))
-}
-
-/// So many cells around one.
-pub(super) fn around([x, y]: [i64; 2], size: Size) -> Rect {
-    let Rect { left, top, right, bottom } = size.centred();
-    Rect { left: left.saturating_add(x), top: top.saturating_add(y), right: right.saturating_add(x), bottom: bottom.saturating_add(y) }
+    let cells = Topology::finite_rect(universe.topology()).or(universe.bounds()).unwrap_or(Rect::cell(0, 0));
+    let cells = Lattice::for_rule(universe.rule()).sheared_rect(cells);
+    let middle = |first: i64, count: u128| first.wrapping_add((count / 2) as i64);
+    grid_for(frame, cell).around([middle(cells.left, cells.width()), middle(cells.top, cells.height())])
 }

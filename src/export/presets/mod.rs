@@ -88,6 +88,10 @@ impl From<EngineError> for PresetError {
     }
 }
 
+fn is_small(format: ExportFormat) -> bool {
+    matches!(format, ExportFormat::Gif | ExportFormat::Apng)
+}
+
 impl PresetOptions {
     /// Everything is left to the preset.
     pub fn new(format: ExportFormat) -> Self {
@@ -113,13 +117,11 @@ impl PresetOptions {
         }
     }
 
-    fn is_small(&self) -> bool {
-        matches!(self.format, ExportFormat::Gif | ExportFormat::Apng)
-    }
+    
 
     /// The frame for a source of this shape.
     fn frame(&self, shape: Size) -> Size {
-        let side = if self.is_small() { SMALL_SIDE } else { Aspect::DEFAULT_SIDE };
+        let side = if is_small(self.format) { SMALL_SIDE } else { Aspect::DEFAULT_SIDE };
         self.resolution.unwrap_or_else(|| self.aspect.unwrap_or(Aspect::nearest(self.scene.size.unwrap_or(shape))).frame(side))
     }
 }
@@ -145,7 +147,12 @@ impl Preset {
             Self::Dissolve | Self::Reveal | Self::Wallpaper => 12.0,
             Self::Assemble | Self::Shatter => 15.0,
         };
-        if PresetOptions::new(format).is_small() { seconds * SMALL_LENGTH } else { seconds }
+        if is_small(format) { seconds * SMALL_LENGTH } else { seconds }
+    }
+
+    /// The frames a second of every preset, where no others are asked for.
+    pub fn default_fps(format: ExportFormat) -> f64 {
+        if is_small(format) { SMALL_FPS } else { ExportSettings::default().fps }
     }
 
     fn method(self) -> Method {
@@ -174,7 +181,7 @@ impl Preset {
         let seed = options.scene.seed.unwrap_or_else(Soup::random_seed);
         let settings = ExportSettings {
             duration: Some(options.duration.unwrap_or(self.default_duration(options.format))),
-            fps: options.fps.unwrap_or(if options.is_small() { SMALL_FPS } else { ExportSettings::default().fps }),
+            fps: options.fps.unwrap_or(Self::default_fps(options.format)),
             transparent: options.transparent,
             ..ExportSettings::default()
         };

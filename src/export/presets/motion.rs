@@ -1,7 +1,7 @@
 //! The timing, the camera and the glow of each preset.
 
 use super::artwork::{Artwork, Kind};
-use super::fill::around;
+
 use super::shatter::{self, Damage};
 use super::{Preset, PresetOptions};
 use crate::export::{CameraMove, Easing, ExportSettings, PlayOrder};
@@ -80,7 +80,7 @@ impl Planner<'_> {
         let sides = [picture.width(), picture.height()].map(|side| side as f32);
         let [x, y] = [0, 1].map(|axis| (sides[axis] * (artwork.subject[axis] - 0.5) * (1.0 - closeness)) as i64);
         let [width, height] = sides.map(|side| (side * closeness) as u32);
-        settings.last_view = Some(around([x, y], Size::clamped(width, height)));
+        settings.last_view = Some(Size::clamped(width, height).around([x, y]));
     }
 
     fn assemble(&self, scene: &Scene, settings: &mut ExportSettings, picture: Rect) {

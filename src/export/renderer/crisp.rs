@@ -258,14 +258,7 @@ fn bounds_over_run(
     for snapshot in 0..snapshots {
         copy.run(if snapshot == 0 { track.origin - universe.generation() } else { step }, progress)?;
         let [dx, dy] = track.offset(copy.generation());
-        let moved = copy.bounds().map(|cells| track.lattice.sheared_rect(cells)).map(
-            |Rect { left, top, right, bottom }| Rect {
-                left: left - dx,
-                top: top - dy,
-                right: right - dx,
-                bottom: bottom - dy,
-            },
-        );
+        let moved = copy.bounds().map(|cells| track.lattice.sheared_rect(cells).moved([-dx, -dy]));
         seen = moved.into_iter().chain(seen).reduce(Rect::union);
     }
     Ok(seen.unwrap_or(Rect::cell(0, 0)))

@@ -85,7 +85,7 @@ impl ShotPlanner<'_> {
             None => {
                 let seen = self.trace(|universe| {
                     let elapsed = (universe.generation() - self.pace.origin) as f64;
-                    Some(moved(drawn_bounds(universe)?, velocity.map(|speed| (-speed * elapsed).round() as i64)))
+                    Some(drawn_bounds(universe)?.moved(velocity.map(|speed| (-speed * elapsed).round() as i64)))
                 })?;
                 let seen = union(&seen).unwrap_or(Rect::cell(0, 0));
                 let has_own_frame = matches!(self.settings.scale, Scale::Fill(_));
@@ -236,13 +236,4 @@ fn drawn_bounds(universe: &Universe) -> Option<Rect> {
 
 fn union(rects: &[Option<Rect>]) -> Option<Rect> {
     rects.iter().flatten().copied().reduce(Rect::union)
-}
-
-fn moved(cells: Rect, [across, down]: [i64; 2]) -> Rect {
-    Rect {
-        left: cells.left.saturating_add(across),
-        top: cells.top.saturating_add(down),
-        right: cells.right.saturating_add(across),
-        bottom: cells.bottom.saturating_add(down),
-    }
 }
