@@ -63,14 +63,14 @@ pub trait Sink: Send {
         false
     }
 
-    /// Whether it keeps all packets in memory until the end.
-    fn buffers_all_packets(&self) -> bool {
-        false
-    }
-
     fn write(&mut self, frame: u32, packet: &[u8]) -> io::Result<()>;
 
     fn finish(&mut self) -> io::Result<()>;
+
+    /// What the user should know about the finished file.
+    fn warnings(&self) -> Vec<String> {
+        Vec::new()
+    }
 }
 
 /// A file that is its packets, one after another, and then a trailer.

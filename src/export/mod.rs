@@ -96,7 +96,9 @@ pub fn export_until(
     let size = renderer.size();
     let raster = renderer.raster();
     let codec: Box<dyn Codec> = match (target.format(), raster) {
-        (ExportFormat::Mp4, Some(raster)) => Box::new(mp4::Encoder::new(raster, settings.fps)),
+        (ExportFormat::Mp4, Some(raster)) => {
+            Box::new(mp4::Encoder::new(raster, settings.fps, mp4::Content::Crisp))
+        }
         (ExportFormat::Gif, Some(raster)) => Box::new(gif::Encoder::new(raster, settings.fps)),
         (ExportFormat::Apng, Some(raster)) => Box::new(png::ApngEncoder::new(raster, settings.fps)),
         (_, Some(raster)) if target.is_still() => {
@@ -121,9 +123,6 @@ pub fn export_until(
         series::check_free_space(target.path(), u128::from(frames) * bytes as u128)
             .map_err(to_export_error)?;
     }
-    if target.format() == ExportFormat::Mp4 {
-        warnings.extend(mp4::size_warning(size));
-    }
 
     let folder = ensure_parent_folder(target.path()).map_err(to_export_error)?;
     let keeps_partial = settings.play == PlayOrder::Forward && !target.would_replace(frames);
@@ -140,6 +139,7 @@ pub fn export_until(
             let out = BufWriter::with_capacity(1 << 16, atomic_file.file());
             let mut sink = codec.container(out, frames).map_err(to_export_error)?;
             let written = pipeline.run(renderer, &mut *sink)?;
+            warnings.extend(sink.warnings());
             drop(sink);
             let bytes = atomic_file.file().stream_position().map_err(to_export_error)?;
             atomic_file.finish().map_err(to_export_error)?;

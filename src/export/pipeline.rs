@@ -11,7 +11,7 @@ use super::spool::Spool;
 use super::{ExportError, FrameRenderer};
 
 use crate::job::Progress;
-use crate::life::{EngineError, Limits, OutOfMemory};
+use crate::life::EngineError;
 
 /// The most snapshots that wait or are being encoded, however long the video.
 const MAX_IN_FLIGHT: u64 = 240;
@@ -24,9 +24,6 @@ struct ReorderBuffer<'a> {
     sink: &'a mut dyn Sink,
     next: u32,
     waiting: Spool<'a>,
-    /// The bytes that the sink keeps until the end.
-    buffered_bytes: u64,
-    limits: Limits,
     failure: Option<io::Error>,
 }
 
@@ -36,13 +33,6 @@ impl ReorderBuffer<'_> {
             return Err(io::Error::other("another thread has failed"));
         } else if self.sink.accepts_any_order() {
             return self.sink.write(frame, &packet);
-        }
-        self.buffered_bytes += if self.sink.buffers_all_packets() { packet.len() as u64 } else { 0 };
-        if self.buffered_bytes > self.limits.available_memory() {
-            let what = "the video, which is held until its end,".to_owned();
-            return Err(io::Error::other::<OutOfMemory>(
-                self.limits.exceeds_cap_error(self.buffered_bytes.into(), what),
-            ));
         }
         if frame != self.next {
             return self.waiting.put(frame, packet);
@@ -84,8 +74,7 @@ impl Pipeline<'_> {
         let segment_length = (in_flight / (threads + 1)).clamp(1, codec.segment_length()) as usize;
 
         let waiting = Spool::new(self.folder);
-        let reorder_buffer =
-            Mutex::new(ReorderBuffer { sink, next: 0, waiting, buffered_bytes: 0, limits, failure: None });
+        let reorder_buffer = Mutex::new(ReorderBuffer { sink, next: 0, waiting, failure: None });
         let lock_buffer = || reorder_buffer.lock().unwrap_or_else(PoisonError::into_inner);
         let fail = |cause: io::Error| {
             lock_buffer().failure.get_or_insert(cause);

@@ -7,6 +7,7 @@ mod cases;
 mod layers;
 mod library;
 mod link;
+mod mp4;
 mod outputs;
 mod pictures;
 mod plane;

@@ -211,15 +211,7 @@ fn an_mp4_has_even_sides_its_index_in_front_and_the_cells() {
     let file = folder.read("a.mp4");
     let after = |name: &[u8]| file.windows(4).position(|four| four == name).unwrap() + 4;
     assert!(after(b"moov") < after(b"mdat"));
-    // From lengths to start codes. The key frames hold their own parameters.
-    let mut stream = Vec::new();
-    let mut rest = &file[after(b"mdat")..];
-    while let Some((length, units)) = rest.split_first_chunk::<4>() {
-        let unit;
-        (unit, rest) = units.split_at(u32::from_be_bytes(*length) as usize);
-        stream.extend([&[0, 0, 0, 1], unit].concat());
-    }
-    let frames = rusty_h264::Decoder::new().decode_stream(&stream).unwrap();
+    let frames = crate::mp4::decode(&file);
     assert_eq!(frames.len(), 60);
     for (frame, cells) in frames.iter().rev().zip(&truth) {
         assert!(
@@ -291,10 +283,6 @@ fn what_cannot_be_done_is_refused_and_leaves_what_was_there() {
         ("-o old.gif --fps nan", "--fps nan"),
         ("-o old.gif --hold -1", "--hold -1"),
         ("-o old.gif --live-color reddish", "--live-color reddish"),
-        (
-            "-o old.mp4 --cell-size 1 --frames 900 --play reverse --rule B2/S --memory 2M",
-            "held until its end",
-        ),
     ];
     for (words, cause) in refusals {
         folder.run(&format!("render soup --seed 1 {words}")).fails(1, cause);

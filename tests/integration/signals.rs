@@ -170,7 +170,6 @@ fn render_keeps_the_frames_so_far() {
     }
 }
 
-/// An MP4 reaches its file only at the end, so here the export's own progress shows that it has begun.
 #[test]
 fn a_stopped_mp4_is_the_same_as_a_shorter_one() {
     let folder = TestFolder::new();
