@@ -56,7 +56,20 @@ fn config([width, height]: [usize; 2], fps: f64, content: Content) -> EncoderCon
             num_ref_frames: 2,
             ..common
         },
-        Content::Smooth => common,
+        Content::Smooth => EncoderConfig {
+            // At this quantiser, frames are about as true as those of x264 at `-crf 23`.
+            qp: 26,
+            // A key frame that is much finer than the frames before it shows as a pulse.
+            i_qp_offset: -1,
+            num_ref_frames: 1,
+            // Motion by quarters of a pixel, found in one pass with the cheapest measure of difference.
+            tune_subpel: true,
+            tune_me_subpel_iter: false,
+            tune_satd_q: 0.0,
+            // More bits for the even parts of a photograph, where blocks would show.
+            aq_strength: 1.0,
+            ..common
+        },
     }
 }
 
@@ -84,5 +97,43 @@ impl Codec for Encoder {
         let size = self.raster.size();
         let reference_frames = config(size, self.fps, self.content).num_ref_frames;
         Ok(Box::new(Mp4Sink::new(out, VideoFormat { size, fps: self.fps, reference_frames })))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const SIDE: usize = 96;
+
+    /// Round, soft cells that drift by a fifth of a pixel in each frame.
+    fn drifting_cells(index: usize) -> YuvFrame {
+        let wave = |pixel: usize| ((pixel as f64 + 0.2 * index as f64) * 0.7).sin();
+        let mut frame = YuvFrame::black(SIDE, SIDE);
+        for (at, luma) in frame.y.iter_mut().enumerate() {
+            *luma = (128.0 + 90.0 * wave(at % SIDE) * wave(at / SIDE)) as u8;
+        }
+        frame
+    }
+
+    /// The bytes of the encoded frames, and the squared error of the decoded ones.
+    fn bytes_and_error(frames: &[YuvFrame], content: Content) -> (usize, u64) {
+        let mut encoder = rusty_h264::Encoder::new(config([SIDE; 2], 30.0, content)).unwrap();
+        let packets = Vec::from_iter(frames.iter().map(|frame| encoder.encode(frame)));
+        assert!(packets.iter().all(|packet| !packet.is_empty()), "a frame was held back");
+        let stream = packets.concat();
+        let decoded = rusty_h264::Decoder::new().decode_stream(&stream).unwrap();
+        assert_eq!(decoded.len(), frames.len());
+        let pixels = frames.iter().zip(&decoded).flat_map(|(frame, decoded)| frame.y.iter().zip(&decoded.y));
+        (stream.len(), pixels.map(|(a, b)| u64::from(a.abs_diff(*b)).pow(2)).sum())
+    }
+
+    #[test]
+    fn slow_motion_is_smaller_and_truer_as_smooth_content() {
+        let frames = Vec::from_iter((0..12).map(drifting_cells));
+        let (crisp_bytes, crisp_error) = bytes_and_error(&frames, Content::Crisp);
+        let (smooth_bytes, smooth_error) = bytes_and_error(&frames, Content::Smooth);
+        assert!(smooth_bytes < crisp_bytes, "{smooth_bytes} against {crisp_bytes}");
+        assert!(smooth_error < crisp_error, "{smooth_error} against {crisp_error}");
     }
 }
