@@ -6,7 +6,7 @@ use rusty_h264::YuvFrame;
 
 use crate::{Process, TestFolder};
 
-/// Noise that never settles, at 240 frames a second: a high bit rate from few pixels.
+/// Noise that lasts, unless the sides are powers of two, at 240 frames a second: a high bit rate from few pixels.
 const NOISE: &str = "soup --seed 1 --rule B1357/S1357 --density 50% --cell-size 1 --theme mono --fps 240";
 
 /// All that follows the first box header with this name.
@@ -104,7 +104,7 @@ fn a_side_past_4096_gets_a_warning() {
 #[test]
 fn a_video_may_be_larger_than_the_memory_limit() {
     let folder = TestFolder::new();
-    folder.run(&format!("render {NOISE} --size 128x128 --frames 170 --memory 1M -o a.mp4")).ok();
+    folder.run(&format!("render {NOISE} --size 130x130 --frames 170 --memory 1M -o a.mp4")).ok();
     let file = folder.read("a.mp4");
     assert!(file.len() > 1 << 20, "{}", file.len());
     assert_eq!(samples(&file).len(), 170);
