@@ -1,14 +1,13 @@
 //! The settings of the H.264 encoder, and the loop that feeds it.
 
 use std::io;
-use std::sync::Arc;
 
 use rusty_h264::{EncoderConfig, YuvFrame};
 
 use super::container::Mp4Sink;
 use super::level::VideoFormat;
 use crate::export::codec::{Codec, FileWriter, Packet, Segment, Sink};
-use crate::paint::Rasteriser;
+use crate::paint::PixelFormat;
 
 /// What the frames are like, which decides how they are best compressed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,19 +15,18 @@ pub enum Content {
     /// Square cells with hard edges, which stay in place and switch at once.
     Crisp,
     /// Cells that glow, fade or move by parts of a pixel, and photographs.
-    #[allow(dead_code, reason = "no look is smooth yet")]
     Smooth,
 }
 
 pub struct Encoder {
-    pub(super) raster: Arc<Rasteriser>,
+    pub(super) format: PixelFormat,
     fps: f64,
     content: Content,
 }
 
 impl Encoder {
-    pub fn new(raster: Arc<Rasteriser>, fps: f64, content: Content) -> Self {
-        Self { raster, fps, content }
+    pub fn new(format: PixelFormat, fps: f64, content: Content) -> Self {
+        Self { format, fps, content }
     }
 }
 
@@ -80,7 +78,7 @@ impl Codec for Encoder {
     }
 
     fn encode(&self, segment: &Segment, emit: &mut dyn FnMut(Packet) -> io::Result<()>) -> io::Result<()> {
-        let [width, height] = self.raster.size();
+        let [width, height] = self.format.size;
         let config = config([width, height], self.fps, self.content);
         let mut encoder = rusty_h264::Encoder::new(config).map_err(io::Error::other)?;
         let mut frame = YuvFrame::black(width, height);
@@ -94,7 +92,7 @@ impl Codec for Encoder {
     }
 
     fn container<'a>(&self, out: FileWriter<'a>, _: u32) -> io::Result<Box<dyn Sink + 'a>> {
-        let size = self.raster.size();
+        let size = self.format.size;
         let reference_frames = config(size, self.fps, self.content).num_ref_frames;
         Ok(Box::new(Mp4Sink::new(out, VideoFormat { size, fps: self.fps, reference_frames })))
     }

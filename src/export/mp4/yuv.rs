@@ -3,18 +3,19 @@
 use rusty_h264::YuvFrame;
 
 use super::encoder::Encoder;
-use crate::paint::Rgb;
+use crate::export::snapshot::Snapshot;
+use crate::paint::{Rgb, without_alpha};
 
 impl Encoder {
-    pub(super) fn convert(&self, snapshot: &[u8], frame: &mut YuvFrame) {
-        let image = self.raster.rasterise(snapshot);
-        match self.raster.palette() {
+    pub(super) fn convert(&self, snapshot: &Snapshot, frame: &mut YuvFrame) {
+        let image = snapshot.to_image();
+        match &self.format.palette {
             Some(palette) => {
                 let table: [_; 256] =
                     std::array::from_fn(|index| yuv(*palette.get(index).unwrap_or(&[0; 3])));
                 subsample(&image.bytes, frame, |&index| table[usize::from(index)]);
             }
-            None => subsample(image.bytes.as_chunks::<3>().0, frame, |&colour| yuv(colour)),
+            None => subsample(image.bytes.as_chunks().0, frame, |&colour| yuv(without_alpha(colour))),
         }
     }
 }
