@@ -24,7 +24,10 @@ pub fn prepare(universe: Universe, settings: &ExportSettings, format: ExportForm
     let renderer = FrameRenderer::new(universe, settings, format, progress)?;
     let pixel_format = renderer.pixel_format();
     let codec: Box<dyn Codec> = match format {
-        ExportFormat::Mp4 => Box::new(mp4::Encoder::new(pixel_format, settings.fps)),
+        ExportFormat::Mp4 => {
+            let content = if renderer.is_smooth() { mp4::Content::Smooth } else { mp4::Content::Crisp };
+            Box::new(mp4::Encoder::new(pixel_format, settings.fps, content))
+        }
         ExportFormat::Gif => {
             Box::new(gif::Encoder::new(pixel_format, settings.fps, &renderer.known_colours().unwrap_or(trial_colours)))
         }

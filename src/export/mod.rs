@@ -114,9 +114,6 @@ pub fn export_until(
         series::check_free_space(target.path(), u128::from(frames) * bytes as u128)
             .map_err(to_export_error)?;
     }
-    if target.format() == ExportFormat::Mp4 {
-        warnings.extend(mp4::size_warning(size));
-    }
 
     let folder = ensure_parent_folder(target.path()).map_err(to_export_error)?;
     let keeps_partial = settings.play == PlayOrder::Forward && !target.would_replace(frames);
@@ -133,6 +130,7 @@ pub fn export_until(
             let out = BufWriter::with_capacity(1 << 16, atomic_file.file());
             let mut sink = codec.container(out, frames).map_err(to_export_error)?;
             let written = pipeline.run(&mut renderer, &mut *sink)?;
+            warnings.extend(sink.warnings());
             drop(sink);
             let bytes = atomic_file.file().stream_position().map_err(to_export_error)?;
             atomic_file.finish().map_err(to_export_error)?;
