@@ -1,5 +1,6 @@
 //! Where a universe's first cells come from: a soup, a picture, some words, a pattern file or the library.
 
+mod footage;
 mod gliders;
 mod library;
 mod link;
@@ -10,6 +11,9 @@ mod soup;
 mod source;
 mod symmetry;
 
+#[cfg(test)]
+pub use footage::tests as footage_tests;
+pub use footage::{Feed, Feeder, Footage, FootageError, Overlay, VideoFormat};
 pub use gliders::{MAX_GLIDERS, send_gliders};
 pub use library::{LIBRARY_KINDS, LibraryPattern, library};
 pub use link::{BaseUrl, Link, LinkError};

@@ -133,6 +133,9 @@ impl Scene {
             Source::Link(link) => Self::from_link(*link, options, limits, progress)?,
             Source::ExportedImage(parsed, _) => Self::from_parsed(*parsed, options, limits, progress)?,
             Source::Picture(picture) => Self::from_picture(picture, options, seed, limits, progress)?,
+            Source::Footage(footage) => {
+                Self::from_picture(footage.first_picture().clone(), options, seed, limits, progress)?
+            }
             Source::Text(text) => {
                 let options = options.for_text();
                 let (picture, warning) =

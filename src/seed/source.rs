@@ -4,7 +4,9 @@ use std::io::{self, BufReader, Read};
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{Conversion, LibraryPattern, Link, LinkError, Picture, PictureError};
+use super::{
+    Conversion, Footage, FootageError, LibraryPattern, Link, LinkError, Picture, PictureError, VideoFormat,
+};
 use crate::disk;
 use crate::formats::{self, ParsedPattern, ReadError};
 use crate::job::Progress;
@@ -20,6 +22,8 @@ pub enum Source {
     Soup,
     /// A picture, which the window keeps for its preview.
     Picture(Arc<Picture>),
+    /// An animation, a video or a camera. A scene is made of its first frame.
+    Footage(Footage),
     /// Words.
     Text(String),
     /// A pattern file.
@@ -58,6 +62,8 @@ enum SourceErrorKind {
     #[error(transparent)]
     Picture(#[from] PictureError),
     #[error(transparent)]
+    Footage(#[from] FootageError),
+    #[error(transparent)]
     Link(#[from] LinkError),
 }
 
@@ -76,7 +82,7 @@ impl Source {
         progress: &Progress,
     ) -> Result<Self, SourceError> {
         if word == Path::new("-") {
-            let read = Self::from_reader(rule, io::stdin().lock(), limits, progress);
+            let read = Self::from_reader(rule, io::stdin().lock(), None, limits, progress);
             read.map_err(|cause| SourceError { name: "standard input".to_owned(), cause: Box::new(cause) })
         } else if let Some(text) = word
             .to_str()
@@ -104,7 +110,7 @@ impl Source {
         if word.eq_ignore_ascii_case("soup") {
             Some(Ok(Self::Soup))
         } else if is_catagolue_url || formats::is_apgcode(word) && !word.contains('.') {
-            Some(Self::from_reader(None, word.as_bytes(), limits, progress))
+            Some(Self::from_reader(None, word.as_bytes(), None, limits, progress))
         } else if !word.starts_with(['.', '/', '\\'])
             && let Some(entry) = LibraryPattern::find(word)
         {
@@ -134,7 +140,8 @@ impl Source {
                 return Err(SourceErrorKind::Folder);
             }
             let (file, length) = disk::open(path)?;
-            Self::from_reader(rule, ProgressReader { file, done: 0, length, progress }, limits, progress)
+            let input = ProgressReader { file, done: 0, length, progress };
+            Self::from_reader(rule, input, Some(path), limits, progress)
         };
         read().map_err(|cause| SourceError { name: path.display().to_string(), cause: Box::new(cause) })
     }
@@ -146,21 +153,26 @@ impl Source {
         }
         let word =
             || Self::from_word(Some(text.trim()).filter(|text| text.len() < 100)?, limits, progress)?.ok();
-        let read =
-            Self::from_reader(None, text.as_bytes(), limits, progress).or_else(|cause| word().ok_or(cause));
+        let read = Self::from_reader(None, text.as_bytes(), None, limits, progress)
+            .or_else(|cause| word().ok_or(cause));
         if read.is_err() && Link::looks_like_link(text) {
             return Self::from_link(text, limits, progress);
         }
         read.map_err(|cause| SourceError { name: "the clipboard".to_owned(), cause: Box::new(cause) })
     }
 
+    /// `path` is that of the file that `input` reads, which ffmpeg opens for itself.
     fn from_reader(
         rule: Option<Rule>,
         input: impl Read,
+        path: Option<&Path>,
         limits: Limits,
         progress: &Progress,
     ) -> Result<Self, SourceErrorKind> {
         let (head, input) = formats::peek(input, Picture::SIGNATURE_BYTES.max(MAX_LINK_PREFIX))?;
+        if let Some(format) = VideoFormat::detect(&head) {
+            return Ok(Self::Footage(Footage::from_video(path, format, limits)?));
+        }
         if !Picture::has_signature(&head) {
             if Link::is_link_text(&String::from_utf8_lossy(&head)) {
                 let (text, _) = formats::peek(input, 1 << 17)?;
@@ -183,12 +195,32 @@ impl Source {
             .and_then(|text| formats::read(text.as_bytes(), limits, progress).ok());
         Ok(match scene {
             Some(parsed) => Self::ExportedImage(Box::new(parsed), picture),
-            None => Self::Picture(picture),
+            None => Footage::from_animation(&file, &picture).map_or(Self::Picture(picture), Self::Footage),
         })
+    }
+
+    /// The moving picture, if this is one.
+    pub fn footage(&self) -> Option<Footage> {
+        match self {
+            Self::Footage(footage) => Some(footage.clone()),
+            _ => None,
+        }
+    }
+
+    /// The pixels of a picture, or of a moving picture's first frame.
+    pub fn first_picture(&self) -> Option<&Arc<Picture>> {
+        match self {
+            Self::Picture(picture) | Self::ExportedImage(_, picture) => Some(picture),
+            Self::Footage(footage) => Some(footage.first_picture()),
+            _ => None,
+        }
     }
 
     /// Whether this is a picture that would come out as a negative unless its dark parts are made alive.
     pub fn suits_inverting(&self, is_light_theme: bool) -> bool {
+        if let Self::Footage(footage) = self {
+            return footage.suitable_conversion(is_light_theme).invert;
+        }
         let is_text = matches!(self, Self::Text(_));
         let has_pixels = is_text || matches!(self, Self::Picture(_));
         has_pixels && Conversion::suits_inverting(is_light_theme, is_text)

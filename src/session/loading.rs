@@ -225,7 +225,9 @@ impl Builder {
         let Status { rule, topology, .. } = self.status;
         let options = match source {
             Source::Soup => self.document.soup_options(rule, topology),
-            Source::Picture(_) => self.document.new_picture_options(false, rule, topology),
+            Source::Picture(_) | Source::Footage(_) => {
+                self.document.new_picture_options(false, rule, topology)
+            }
             Source::Text(_) => self.document.new_picture_options(true, rule, topology),
             // A pattern brings its own rule and grid.
             Source::Pattern(_) | Source::ExportedImage(..) | Source::Link(_) => SceneOptions::default(),

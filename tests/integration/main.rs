@@ -4,6 +4,7 @@ mod analyse;
 mod api;
 mod bad_input;
 mod cases;
+mod footage;
 mod layers;
 mod library;
 mod link;

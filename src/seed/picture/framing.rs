@@ -100,4 +100,16 @@ impl Framing {
         ];
         Self { cells, corner, extent }
     }
+
+    /// All of a picture, at one cell for each pixel.
+    pub fn whole(picture: Size) -> Self {
+        Self::new(Crop::whole(picture), picture, Fit::Stretch)
+    }
+
+    /// The part's left, top, width and height, as fractions of the picture's sides.
+    pub fn fractions_of(self, picture: Size) -> [f64; 4] {
+        let Self { corner: [left, top], extent: [across, down], .. } = self;
+        let [width, height] = [picture.width(), picture.height()].map(f64::from);
+        [left / width, top / height, across / width, down / height]
+    }
 }
