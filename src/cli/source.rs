@@ -247,7 +247,7 @@ impl Arguments {
         };
         let is_soup = matches!(source, Source::Soup);
         let is_text = matches!(source, Source::Text(_));
-        let is_picture = is_text || matches!(source, Source::Picture(_));
+        let is_picture = is_text || matches!(source, Source::Picture(_) | Source::Footage(_));
         if !is_soup {
             warn_of(&self.soup_flags(), "the source is not a new soup");
         }

@@ -8,6 +8,7 @@ use crate::analysis::Period;
 use crate::job::Cancelled;
 use crate::life::{EngineError, OutOfMemory};
 use crate::numbers::with_commas;
+use crate::seed::FootageError;
 
 /// Why a video was not made.
 #[derive(Debug, thiserror::Error)]
@@ -41,6 +42,8 @@ pub enum ExportError {
     LoopStartsLater { start: u128, period: Period },
     #[error(transparent)]
     Engine(#[from] EngineError),
+    #[error(transparent)]
+    Footage(FootageError),
 }
 
 impl ExportError {
@@ -53,6 +56,15 @@ impl ExportError {
 impl From<Cancelled> for ExportError {
     fn from(cancelled: Cancelled) -> Self {
         Self::Engine(cancelled.into())
+    }
+}
+
+impl From<FootageError> for ExportError {
+    fn from(error: FootageError) -> Self {
+        match error {
+            FootageError::Engine(error) => Self::Engine(error),
+            other => Self::Footage(other),
+        }
     }
 }
 

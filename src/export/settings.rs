@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 
 use crate::life::{Metadata, Rect};
 use crate::paint::{Glow, PictureFade, Scale, THEMES, Theme, TintStyle};
-use crate::seed::Tint;
+use crate::seed::{Feed, Tint};
 
 /// The order of the snapshots.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -107,7 +107,9 @@ pub struct ExportSettings {
     pub theme: Theme,
     /// The picture whose colours the cells take.
     pub tint: Option<Tint>,
-    /// How they take them.
+    /// The moving picture that is put into the cells after each step. Its colours take the place of the tint's.
+    pub feed: Option<Feed>,
+    /// How cells take a picture's colours.
     pub tint_style: TintStyle,
     /// A picture that shows at first, and fades into the cells.
     pub picture_fade: Option<PictureFade>,
@@ -152,7 +154,7 @@ impl ExportSettings {
         let moves = self.camera != CameraMove::Fixed || self.last_view.is_some();
         let is_timed_freely = self.speed.is_some() || self.fade || self.easing != Easing::Even || self.play == PlayOrder::Seamless;
         let has_layers = self.glow != Glow::OFF || self.caption || self.transparent || self.picture_fade.is_some();
-        moves || is_timed_freely || has_layers || self.tint_style != TintStyle::Plain
+        moves || self.feed.is_some() || is_timed_freely || has_layers || self.tint_style != TintStyle::Plain
     }
 
     /// These settings with nothing that [`Self::has_effects`] counts.
@@ -187,7 +189,7 @@ impl Default for ExportSettings {
             view: None,
             scale: Scale::Auto,
             theme: THEMES[0],
-            tint: None,
+            tint: None, feed: None,
             metadata: Metadata::default(),
         }
     }

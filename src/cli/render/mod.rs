@@ -19,7 +19,7 @@ use crate::export::{ExportSettings, ExportSummary, ExportTarget, Preset, PresetO
 use crate::job::Progress;
 use crate::life::Limits;
 use crate::numbers::{format_memory, pluralise};
-use crate::seed::{Method, Scene, SceneOptions, Source};
+use crate::seed::{Conversion, Feed, Method, Scene, SceneOptions, Source};
 
 #[derive(Args)]
 #[group(skip)]
@@ -62,6 +62,11 @@ pub(super) fn render(arguments: Arguments) -> CommandResult {
         .into_picture_if(arguments.appearance.picture_colors || video.preset.is_some_and(Preset::needs_picture));
     let chosen_by_render = ChosenElsewhere { grid: video.preset.is_some() || video.aspect.is_some(), method: video.preset.is_some() };
     arguments.shared.warn_of_unused_options(&source, chosen_by_render);
+    if video.first_frame && source.footage().is_none() {
+        warn("--first-frame has no effect: the source does not move");
+    } else if !video.first_frame && video.preset.is_some() && source.footage().is_some() {
+        warn("a preset takes only the first frame of a moving picture; without --preset, all of them feed the cells");
+    }
     let is_soup = matches!(source, Source::Soup);
 
     let preparation = Preparation { arguments: &arguments, video: &video, target: &target, limits, progress: &progress };
@@ -146,7 +151,21 @@ impl Preparation<'_> {
     fn without_preset(&self, source: Source, mut options: SceneOptions) -> Result<(Scene, ExportSettings), Box<dyn Error>> {
         let Self { arguments: Arguments { appearance, shared, .. }, video, .. } = *self;
         let mut settings = ExportSettings { theme: appearance.theme()?, ..video.plain_settings() };
-        let would_be_negative = source.suits_inverting(settings.theme.is_light())
+        let is_fed = !video.first_frame && !self.target.is_still() && !self.target.format().is_numeric();
+        let footage = source.footage().filter(|_| is_fed);
+        if let Some(footage) = &footage {
+            let suitable = footage.suitable_conversion(settings.theme.is_light());
+            options.conversion = Conversion {
+                method: shared.method.unwrap_or(suitable.method),
+                level: shared.threshold.unwrap_or(suitable.level),
+                invert: shared.polarity().unwrap_or(suitable.invert),
+            };
+            let usual_length = f64::from(settings.snapshots) / settings.fps;
+            if video.frames.is_none() && video.duration.is_none() {
+                settings.duration = footage.duration().filter(|&seconds| seconds > usual_length);
+            }
+        }
+        let would_be_negative = source.footage().is_none() &&  source.suits_inverting(settings.theme.is_light())
             && options.conversion.method != Method::Edges
             && shared.polarity().is_none();
         if would_be_negative && !self.target.format().is_numeric() {
@@ -156,6 +175,10 @@ impl Preparation<'_> {
             fill_frame(&mut options, &source, frame, video.cell_size, shared.fit);
         }
         let scene = Scene::new(source, &options, self.limits, self.progress)?;
+        if let Some((footage, &(_, framing))) = footage.zip(scene.picture.as_ref()) {
+            settings.feed = Some(Feed::new(footage, framing, options.conversion, scene.seed.unwrap_or_default()));
+            settings.view = scene.universe.topology().is_none().then(|| framing.cells.centred());
+        }
         if let Some((frame, cell)) = video.filled_frame().zip(video.cell_size) {
             settings.view = Some(view_at_cell_size(&scene.universe, frame, cell));
         }

@@ -36,6 +36,7 @@ pub fn fill_frame(options: &mut SceneOptions, source: &Source, frame: Size, cell
 pub(super) fn picture_of(source: &Source) -> Option<&Picture> {
     match source {
         Source::Picture(picture) => Some(picture),
+        Source::Footage(footage) => Some(footage.first_picture()),
         _ => None,
     }
 }

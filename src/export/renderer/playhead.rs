@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use super::pace::Pace;
-use crate::export::ExportError;
+use crate::export::{ExportError, ExportSettings};
 use crate::job::Progress;
 use crate::life::{Universe, Viewport};
 use crate::paint::{Layer, Painter, ShadePlane, Theme};
-use crate::seed::Tint;
+use crate::seed::{Feeder, Tint};
 
 /// The texels that are painted around those that are needed, so that cells have trails when they come into view.
 const SPARE_TEXELS: usize = 16;
@@ -18,6 +18,10 @@ pub struct Playhead {
     painter: Painter,
     theme: Theme,
     tint: Option<Tint>,
+    feeder: Option<Feeder>,
+    /// The seconds that the run has played, and those of a frame.
+    seconds: f64,
+    frame_seconds: f64,
     /// The shades of the present generation, and of the one that was painted before it. `None` until the first frame.
     planes: Option<Planes>,
 }
@@ -32,8 +36,18 @@ pub type Needed<'a> = &'a dyn Fn(usize) -> Viewport;
 
 impl Playhead {
     /// The universe has not passed the pace's origin.
-    pub fn new(universe: Universe, pace: Pace, theme: Theme, tint: Option<Tint>) -> Self {
-        Self { universe, pace, painter: Painter::default(), theme, tint, planes: None }
+    pub fn new(universe: Universe, pace: Pace, settings: &ExportSettings) -> Result<Self, ExportError> {
+        Ok(Self {
+            feeder: settings.feed.as_ref().map(|feed| feed.start(universe.limits())).transpose()?,
+            universe,
+            pace,
+            painter: Painter::default(),
+            theme: settings.theme,
+            tint: settings.tint.clone(),
+            seconds: 0.0,
+            frame_seconds: 1.0 / settings.fps,
+            planes: None,
+        })
     }
 
     pub fn universe(&self) -> &Universe {
@@ -66,6 +80,7 @@ impl Playhead {
     /// What a frame shows. If it `fades` and lies between two positions, that is a part of each.
     pub fn layers(&mut self, frame: u32, fades: bool, needed: Needed, progress: &Progress) -> Result<Vec<Layer>, ExportError> {
         self.warm_up(needed, progress)?;
+        self.seconds = (f64::from(frame) - self.pace.hold).max(0.0) * self.frame_seconds;
         let position = self.pace.position(frame);
         let before = self.pace.generation(position)?;
         let after = self.pace.generation(position.ceil())?;
@@ -86,7 +101,12 @@ impl Playhead {
     }
 
     fn run_to(&mut self, generation: u128, needed: Needed, progress: &Progress) -> Result<(), ExportError> {
-        self.universe.run(generation - self.universe.generation(), progress)?;
+        let generations = generation - self.universe.generation();
+        self.universe.run(generations, progress)?;
+        if let Some(feeder) = self.feeder.as_mut().filter(|_| generations > 0) {
+            feeder.feed(self.seconds, &mut self.universe, progress)?;
+            self.tint = self.tint.is_some().then(|| feeder.tint());
+        }
         let present = self.paint(needed);
         let earlier = self.planes.take().map_or_else(|| present.clone(), |planes| planes.present);
         self.planes = Some(Planes { earlier, present });

@@ -11,7 +11,7 @@ use crate::export::snapshot::Snapshot;
 use crate::export::{ExportError, ExportFormat, ExportSettings, FrameSchedule, PlayOrder};
 use crate::job::Progress;
 use crate::life::{Rule, Size, Universe, Viewport};
-use crate::paint::{Composition, Compositor, FrameView, Layer, Look, PixelFormat};
+use crate::paint::{Composition, Compositor, FrameView, Glow, Layer, Look, PixelFormat};
 
 /// The seconds in which a loop without a period fades into its start, and the largest share of its length.
 const CROSS_FADE_SECONDS: f64 = 2.5;
@@ -77,13 +77,13 @@ impl SmoothRenderer {
             picture_fade: settings.picture_fade.clone().filter(|_| !settings.play.is_loop()),
         };
         let rule = universe.rule();
-        let playhead = |universe| Playhead::new(universe, pace, settings.theme, settings.tint.clone());
+        let playhead = |universe| Playhead::new(universe, pace, settings);
         let cross_fade = match cross_fade_frames {
             0 => None,
-            frames => Some(CrossFade { playhead: playhead(universe.duplicate(progress)?), frames }),
+            frames => Some(CrossFade { playhead: playhead(universe.duplicate(progress)?)?, frames }),
         };
         Ok(Self {
-            playhead: playhead(universe),
+            playhead: playhead(universe)?,
             cross_fade,
             schedule,
             pace,
@@ -197,6 +197,7 @@ fn plan_loop(universe: &Universe, settings: &ExportSettings, format: ExportForma
     let mut schedule = FrameSchedule::for_loop(frames.into())?;
 
     let whole_period = match settings.play {
+        _ if settings.feed.is_some() => None,
         PlayOrder::Loop => Some(looping::exact_period(universe, settings.start, progress)?),
         _ => looping::short_period(universe, progress)?,
     };
@@ -210,8 +211,11 @@ fn plan_loop(universe: &Universe, settings: &ExportSettings, format: ExportForma
                 None => plane_view(looping::early_bounds(universe, progress)?, universe, format),
             };
             let shot = fixed_shot.insert(planner.fixed(home)?);
-            let watched = shot.view(0.0).viewport(shot.size, crate::paint::Glow::REACH);
-            looping::lively_loop(universe, watched, frames as f64 * asked.generations_per_frame(), progress)?
+            let watched = shot.view(0.0).viewport(shot.size, Glow::REACH);
+            match settings.feed {
+                Some(_) => Loop { skip: 0, period: None },
+                None => looping::lively_loop(universe, watched, frames as f64 * asked.generations_per_frame(), progress)?,
+            }
         }
     };
     let later = |generations: u128| {
