@@ -4,7 +4,7 @@ use clap::Args;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use super::source::{BadValue, parse_option};
-use crate::paint::{CellShape, Glow,  THEMES, Theme, parse_colour};
+use crate::paint::{CellShape, Glow, THEMES, Theme, parse_colour};
 
 #[derive(Args)]
 #[group(skip)]

@@ -14,7 +14,8 @@ use crate::job::Progress;
 use crate::life::{Edges, Engine, Kernel, Limits, RulePreset, RuleSpec, Size};
 use crate::numbers::parse_memory;
 use crate::seed::{
-    Conversion, Crop, Density, Fit, LibraryPattern, MAX_GLIDERS, Method, SceneOptions, Source, SourceError, Symmetry,
+    Conversion, Crop, Density, Fit, LibraryPattern, MAX_GLIDERS, Method, SceneOptions, Source, SourceError,
+    Symmetry,
 };
 
 pub(super) const HELP: &str = "A pattern file, a picture, `soup`, a name from the library, an apgcode, a link, or `-` for standard input";
@@ -223,7 +224,11 @@ impl Arguments {
 
     /// Each flag that only a soup takes, and whether it is given.
     fn soup_flags(&self) -> [(&'static str, bool); 3] {
-        [("--density", self.density.is_some()), ("--patch", self.patch.is_some()), ("--symmetry", self.symmetry != Symmetry::default())]
+        [
+            ("--density", self.density.is_some()),
+            ("--patch", self.patch.is_some()),
+            ("--symmetry", self.symmetry != Symmetry::default()),
+        ]
     }
 
     /// Each flag that only a picture takes, and whether it is given.
@@ -251,20 +256,30 @@ impl Arguments {
         if !is_soup {
             warn_of(&self.soup_flags(), "the source is not a new soup");
         }
-        let is_random = is_soup || self.gliders > 0 || is_picture && (chosen.method || self.method == Some(Method::Grain));
+        let is_random = is_soup
+            || self.gliders > 0
+            || is_picture && (chosen.method || self.method == Some(Method::Grain));
         if !is_random {
-            warn_of(&[("--seed", self.seed.is_some())], "nothing is left to chance, as it is in a soup, --method grain and --gliders");
+            warn_of(
+                &[("--seed", self.seed.is_some())],
+                "nothing is left to chance, as it is in a soup, --method grain and --gliders",
+            );
         }
         if !is_picture {
             return warn_of(&self.picture_flags(), "the source is not a picture");
         }
         if is_text {
-            warn_of(&[("--fit", self.fit.is_some()), ("--crop", self.crop.is_some())], "words are set to fit the grid");
+            warn_of(
+                &[("--fit", self.fit.is_some()), ("--crop", self.crop.is_some())],
+                "words are set to fit the grid",
+            );
         } else if !chosen.grid && self.size.is_none() && self.boundary.is_none() && self.rule.is_none() {
             warn_of(&[("--fit", self.fit.is_some())], "without --size the grid has the picture's shape");
         }
         match self.method {
-            Some(Method::Auto) => warn_of(&[("--threshold", self.threshold.is_some())], "--method auto chooses its own"),
+            Some(Method::Auto) => {
+                warn_of(&[("--threshold", self.threshold.is_some())], "--method auto chooses its own")
+            }
             Some(Method::Edges) => warn_of(&[("--invert", self.invert)], "a negative has the same edges"),
             _ => {}
         }

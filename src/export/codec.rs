@@ -6,7 +6,6 @@ use std::sync::Arc;
 use super::snapshot::Snapshot;
 use crate::disk::File;
 
-
 /// One frame, encoded.
 pub type Packet = Vec<u8>;
 /// The file that a container writes to.

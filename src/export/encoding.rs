@@ -4,7 +4,9 @@ use std::io;
 use std::sync::Arc;
 
 use super::codec::{Codec, Segment};
-use super::{ExportError, ExportFormat, ExportSettings, ExportTarget, FrameRenderer, gif, mp4, png, series, svg};
+use super::{
+    ExportError, ExportFormat, ExportSettings, ExportTarget, FrameRenderer, gif, mp4, png, series, svg,
+};
 use crate::job::Progress;
 use crate::life::{Size, Universe};
 use crate::paint::{Rgb, without_alpha};
@@ -18,9 +20,19 @@ const SAMPLED_RUNS: u32 = 5;
 const SAMPLED_RUN_LENGTH: u32 = 4;
 
 /// The renderer for an export, and the codec for its snapshots.
-pub fn prepare(universe: Universe, settings: &ExportSettings, format: ExportFormat, progress: &Progress) -> Result<(FrameRenderer, Box<dyn Codec>), ExportError> {
-    let needs_trial = format == ExportFormat::Gif && FrameRenderer::would_be_smooth(&universe, settings, format);
-    let trial_colours = if needs_trial { sample_colours(universe.duplicate(progress)?, settings, progress)? } else { Vec::new() };
+pub fn prepare(
+    universe: Universe,
+    settings: &ExportSettings,
+    format: ExportFormat,
+    progress: &Progress,
+) -> Result<(FrameRenderer, Box<dyn Codec>), ExportError> {
+    let needs_trial =
+        format == ExportFormat::Gif && FrameRenderer::would_be_smooth(&universe, settings, format);
+    let trial_colours = if needs_trial {
+        sample_colours(universe.duplicate(progress)?, settings, progress)?
+    } else {
+        Vec::new()
+    };
     let renderer = FrameRenderer::new(universe, settings, format, progress)?;
     let pixel_format = renderer.pixel_format();
     let codec: Box<dyn Codec> = match format {
@@ -28,19 +40,27 @@ pub fn prepare(universe: Universe, settings: &ExportSettings, format: ExportForm
             let content = if renderer.is_smooth() { mp4::Content::Smooth } else { mp4::Content::Crisp };
             Box::new(mp4::Encoder::new(pixel_format, settings.fps, content))
         }
-        ExportFormat::Gif => {
-            Box::new(gif::Encoder::new(pixel_format, settings.fps, &renderer.known_colours().unwrap_or(trial_colours)))
-        }
+        ExportFormat::Gif => Box::new(gif::Encoder::new(
+            pixel_format,
+            settings.fps,
+            &renderer.known_colours().unwrap_or(trial_colours),
+        )),
         ExportFormat::Apng => Box::new(png::ApngEncoder::new(pixel_format, settings.fps)),
         ExportFormat::Png => Box::new(png::StillEncoder { format: pixel_format, scene: None }),
         ExportFormat::Svg => Box::new(svg::Encoder),
-        ExportFormat::Npy | ExportFormat::Raw => Box::new(series::StateEncoder::new(format, pixel_format.size)),
+        ExportFormat::Npy | ExportFormat::Raw => {
+            Box::new(series::StateEncoder::new(format, pixel_format.size))
+        }
     };
     Ok((renderer, codec))
 }
 
 /// Pixels from all through a video.
-fn sample_colours(universe: Universe, settings: &ExportSettings, progress: &Progress) -> Result<Vec<Rgb>, ExportError> {
+fn sample_colours(
+    universe: Universe,
+    settings: &ExportSettings,
+    progress: &Progress,
+) -> Result<Vec<Rgb>, ExportError> {
     let mut renderer = FrameRenderer::new(universe, settings, ExportFormat::Gif, progress)?;
     renderer.reduce_for_preview(PALETTE_FRAME_SIZE);
     let format = renderer.pixel_format();
@@ -54,14 +74,21 @@ fn sample_colours(universe: Universe, settings: &ExportSettings, progress: &Prog
             pixels.retain(|&pixel| pixel != format.background);
             pixels.push(format.background);
             // The stride is a prime, so that it does not keep step with the cells.
-            colours.extend((0..PALETTE_PIXELS).map(|sample| without_alpha(pixels[sample * 7919 % pixels.len()])));
+            colours.extend(
+                (0..PALETTE_PIXELS).map(|sample| without_alpha(pixels[sample * 7919 % pixels.len()])),
+            );
         }
     }
     Ok(colours)
 }
 
 /// About how many bytes an export would write. It runs the whole video, but encodes only a few of its frames.
-pub fn estimate_bytes(universe: Universe, settings: &ExportSettings, target: &ExportTarget, progress: &Progress) -> Result<u64, ExportError> {
+pub fn estimate_bytes(
+    universe: Universe,
+    settings: &ExportSettings,
+    target: &ExportTarget,
+    progress: &Progress,
+) -> Result<u64, ExportError> {
     let (settings, _) = target.adapt(settings);
     let (mut renderer, codec) = prepare(universe, &settings, target.format(), progress)?;
     let schedule = renderer.schedule();

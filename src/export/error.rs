@@ -32,7 +32,9 @@ pub enum ExportError {
     },
     #[error("the video would have {} frames, and the limit is {}", with_commas(.0), with_commas(MAX_FRAMES))]
     TooLong(u128),
-    #[error("the video would be over before it leaves the first generation: hold and ease for less, or make it longer")]
+    #[error(
+        "the video would be over before it leaves the first generation: hold and ease for less, or make it longer"
+    )]
     HoldTooLong,
     #[error("the video would pass the last generation that can be counted, 2^128 - 1")]
     GenerationOverflow,
@@ -63,6 +65,7 @@ impl From<FootageError> for ExportError {
     fn from(error: FootageError) -> Self {
         match error {
             FootageError::Engine(error) => Self::Engine(error),
+            FootageError::Cancelled(cancelled) => cancelled.into(),
             other => Self::Footage(other),
         }
     }

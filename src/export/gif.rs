@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
-
 use color_quant::NeuQuant;
 use gif::{DisposalMethod, Frame, Repeat};
 

@@ -12,9 +12,9 @@ mod gif;
 mod mp4;
 mod pipeline;
 mod png;
+mod presets;
 mod preview;
 mod renderer;
-mod presets;
 mod schedule;
 mod series;
 mod settings;
@@ -29,11 +29,11 @@ use std::io::{self, BufWriter, Seek};
 pub use encoding::estimate_bytes;
 pub use error::ExportError;
 use pipeline::Pipeline;
-pub use preview::PreviewFrame;
 pub use presets::{Preset, PresetError, PresetOptions, fill_frame, view_at_cell_size};
+pub use preview::PreviewFrame;
 pub use renderer::{FrameRenderer, Stall};
 pub use schedule::FrameSchedule;
-pub use settings::{CameraMove, Easing,  ExportSettings, PlayOrder};
+pub use settings::{CameraMove, Easing, ExportSettings, PlayOrder};
 pub use target::{ExportFormat, ExportTarget};
 pub use thumbnail::thumbnail;
 
@@ -101,9 +101,14 @@ pub fn export_until(
     let frames = renderer.schedule().frame_count();
     let size = renderer.size();
     if target.is_still() && target.format() == ExportFormat::Png {
-        let scene_view =
-            SceneView { theme: Some(settings.theme.name.to_owned()), paused: Some(true), ..SceneView::default() };
-        let pattern = renderer.advance_to_first_snapshot(stop)?.as_pattern(scene_view.add_to(settings.metadata.clone()));
+        let scene_view = SceneView {
+            theme: Some(settings.theme.name.to_owned()),
+            paused: Some(true),
+            ..SceneView::default()
+        };
+        let pattern = renderer
+            .advance_to_first_snapshot(stop)?
+            .as_pattern(scene_view.add_to(settings.metadata.clone()));
         let scene = scene_chunk(&pattern, progress).map_err(to_export_error)?;
         if scene.is_none() {
             warnings.push("the scene is too large to be kept in the picture".to_owned());

@@ -102,10 +102,8 @@ impl Pipeline<'_> {
                         std::iter::from_fn(|| receiver.lock().ok()?.recv().ok()).all(try_encode)
                     });
                 }
-                self.render_segments(renderer, segment_length, move |segment| {
-                    sender.send(segment).is_ok()
-                })
-                .inspect_err(|_| fail(io::Error::other("the rendering has ended")))
+                self.render_segments(renderer, segment_length, move |segment| sender.send(segment).is_ok())
+                    .inspect_err(|_| fail(io::Error::other("the rendering has ended")))
             })?;
         }
         let mut reorder_buffer = lock_buffer();

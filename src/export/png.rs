@@ -2,7 +2,6 @@
 
 use std::io::{self, Seek, SeekFrom, Write};
 
-
 use png::chunk::{IDAT, acTL, fcTL, fdAT};
 use png::text_metadata::ITXtChunk;
 use png::{BitDepth, ColorType, DeflateCompression, Filter};
@@ -60,7 +59,8 @@ fn encode_png(
             pixels.extend(whole.iter().map(packed));
             if !rest.is_empty() {
                 pixels.push(packed(&std::array::from_fn(|at| *rest.get(at).unwrap_or(&0))));
-            }} else if format.palette.is_some() {
+            }
+        } else if format.palette.is_some() {
             pixels.extend_from_slice(row);
         } else if format.is_transparent() {
             pixels.extend(row.as_chunks().0.iter().flat_map(|&colour| unmultiplied(colour)));

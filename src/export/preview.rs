@@ -29,26 +29,52 @@ pub struct PreviewFrame {
 
 impl FrameRenderer {
     /// Runs the universe, and delivers copies of the snapshots that fit into `frame`. A long video skips some.
-    pub fn render_preview(&mut self, frame: Size, progress: &Progress, deliver: impl FnMut(PreviewFrame)) -> Result<(), ExportError> {
+    pub fn render_preview(
+        &mut self,
+        frame: Size,
+        progress: &Progress,
+        deliver: impl FnMut(PreviewFrame),
+    ) -> Result<(), ExportError> {
         let kept_at_start = if self.is_smooth() { 0 } else { KEPT_AT_START };
         let stride = self.schedule().snapshots().saturating_sub(kept_at_start).div_ceil(KEPT_LATER).max(1);
-        self.render_some(frame, |snapshot| snapshot < kept_at_start || snapshot.is_multiple_of(stride), progress, deliver)
+        self.render_some(
+            frame,
+            |snapshot| snapshot < kept_at_start || snapshot.is_multiple_of(stride),
+            progress,
+            deliver,
+        )
     }
 
     /// A preview of at most `count` snapshots, evenly spaced.
-    pub fn render_short_preview(&mut self, frame: Size, count: u32, progress: &Progress, deliver: impl FnMut(PreviewFrame)) -> Result<(), ExportError> {
+    pub fn render_short_preview(
+        &mut self,
+        frame: Size,
+        count: u32,
+        progress: &Progress,
+        deliver: impl FnMut(PreviewFrame),
+    ) -> Result<(), ExportError> {
         let stride = self.schedule().snapshots().div_ceil(count);
         self.render_some(frame, |snapshot| snapshot.is_multiple_of(stride), progress, deliver)
     }
 
     /// A copy of the first snapshot that fits into `frame`.
-    pub(super) fn first_preview(&mut self, frame: Size, progress: &Progress) -> Result<PreviewFrame, ExportError> {
+    pub(super) fn first_preview(
+        &mut self,
+        frame: Size,
+        progress: &Progress,
+    ) -> Result<PreviewFrame, ExportError> {
         let size = self.begin_preview(frame);
         let snapshot = self.next_snapshot(progress)?;
         Ok(self.to_preview(0, &snapshot, size))
     }
 
-    fn render_some(&mut self, frame: Size, is_kept: impl Fn(u32) -> bool, progress: &Progress, mut deliver: impl FnMut(PreviewFrame)) -> Result<(), ExportError> {
+    fn render_some(
+        &mut self,
+        frame: Size,
+        is_kept: impl Fn(u32) -> bool,
+        progress: &Progress,
+        mut deliver: impl FnMut(PreviewFrame),
+    ) -> Result<(), ExportError> {
         let size = self.begin_preview(frame);
         let snapshots = self.schedule().snapshots();
         for index in 0..snapshots {
@@ -78,7 +104,8 @@ impl FrameRenderer {
         let from = TypedImageRef::<U8x4>::from_buffer(width, height, colours.as_flattened());
         let to = TypedImage::from_buffer(size.width(), size.height(), small.as_flattened_mut());
         let (from, mut to) = from.ok().zip(to.ok()).expect("both buffers have four bytes for each pixel");
-        let options = ResizeOptions::new().resize_alg(ResizeAlg::Convolution(FilterType::Hamming)).use_alpha(false);
+        let options =
+            ResizeOptions::new().resize_alg(ResizeAlg::Convolution(FilterType::Hamming)).use_alpha(false);
         Resizer::new().resize_typed(&from, &mut to, &options).expect("nothing is cropped");
 
         let size = [size.width() as usize, size.height() as usize];
@@ -87,6 +114,10 @@ impl FrameRenderer {
             let showing_through = (u16::from(grey) * u16::from(u8::MAX - colour[3]) / 255) as u8;
             without_alpha(colour).map(|channel| channel.saturating_add(showing_through))
         };
-        PreviewFrame { snapshot: index, size, pixels: small.into_iter().enumerate().flat_map(over_checker).collect() }
+        PreviewFrame {
+            snapshot: index,
+            size,
+            pixels: small.into_iter().enumerate().flat_map(over_checker).collect(),
+        }
     }
 }

@@ -40,7 +40,8 @@ impl FrameSchedule {
         let unheld = Self { hold: 0, ease: 0, ..repeating };
         match settings.duration {
             Some(_) => unheld.filling(repeating.total_frames()),
-            None => Self { snapshots: repeating.frames_before(repeating.snapshots) as u32, ..unheld }.within_limit(),
+            None => Self { snapshots: repeating.frames_before(repeating.snapshots) as u32, ..unheld }
+                .within_limit(),
         }
     }
 
@@ -62,7 +63,8 @@ impl FrameSchedule {
             return Err(ExportError::TooLong(frames.into()));
         }
         let mut candidates = (1..=frames as u32).rev().map(|snapshots| Self { snapshots, ..self });
-        let longest = candidates.find(|schedule| schedule.total_frames() <= frames).ok_or(ExportError::HoldTooLong)?;
+        let longest =
+            candidates.find(|schedule| schedule.total_frames() <= frames).ok_or(ExportError::HoldTooLong)?;
         Ok(Self { hold: longest.hold + frames - longest.total_frames(), ..longest })
     }
 
@@ -81,7 +83,9 @@ impl FrameSchedule {
         let frames = (self.frames_before(snapshot + 1) - self.frames_before(snapshot)) as u32;
         let is_end = snapshot == 0 || snapshot == self.snapshots - 1;
         match self.play {
-            PlayOrder::Forward | PlayOrder::Loop | PlayOrder::Seamless => FrameCounts { forward: frames, backward: 0 },
+            PlayOrder::Forward | PlayOrder::Loop | PlayOrder::Seamless => {
+                FrameCounts { forward: frames, backward: 0 }
+            }
             PlayOrder::Reverse => FrameCounts { forward: 0, backward: frames },
             PlayOrder::Bounce => FrameCounts { forward: frames, backward: if is_end { 0 } else { frames } },
         }
@@ -146,11 +150,17 @@ mod tests {
     #[test]
     fn a_duration_is_met_to_the_frame() {
         for play in [PlayOrder::Forward, PlayOrder::Reverse, PlayOrder::Bounce] {
-            for (frames, hold, ease) in [(1, 0.0, 0.0), (45, 0.0, 0.0), (46, 0.0, 0.0), (45, 7.0, 20.0), (30, 3.0, 90.0)] {
+            for (frames, hold, ease) in
+                [(1, 0.0, 0.0), (45, 0.0, 0.0), (46, 0.0, 0.0), (45, 7.0, 20.0), (30, 3.0, 90.0)]
+            {
                 let duration = Some(f64::from(frames));
-                let settings = ExportSettings { play, hold, ease, duration, fps: 1.0, ..ExportSettings::default() };
+                let settings =
+                    ExportSettings { play, hold, ease, duration, fps: 1.0, ..ExportSettings::default() };
                 assert_eq!(FrameSchedule::new(&settings, 300).unwrap().order().count(), frames as usize);
-                assert_eq!(FrameSchedule::without_repeats(&settings).unwrap().order().count(), frames as usize);
+                assert_eq!(
+                    FrameSchedule::without_repeats(&settings).unwrap().order().count(),
+                    frames as usize
+                );
             }
         }
         let settings = ExportSettings { hold: 2.0, duration: Some(1.0), ..ExportSettings::default() };

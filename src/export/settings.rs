@@ -1,8 +1,6 @@
 //! What a video shows.
 
-
 use std::ops::RangeInclusive;
-
 
 use crate::life::{Metadata, Rect};
 use crate::paint::{Glow, PictureFade, Scale, THEMES, Theme, TintStyle};
@@ -152,17 +150,51 @@ impl ExportSettings {
     /// Whether frames may be anything but whole generations in a view that moves by whole cells.
     pub fn has_effects(&self) -> bool {
         let moves = self.camera != CameraMove::Fixed || self.last_view.is_some();
-        let is_timed_freely = self.speed.is_some() || self.fade || self.easing != Easing::Even || self.play == PlayOrder::Seamless;
-        let has_layers = self.glow != Glow::OFF || self.caption || self.transparent || self.picture_fade.is_some();
+        let is_timed_freely = self.speed.is_some()
+            || self.fade
+            || self.easing != Easing::Even
+            || self.play == PlayOrder::Seamless;
+        let has_layers =
+            self.glow != Glow::OFF || self.caption || self.transparent || self.picture_fade.is_some();
         moves || self.feed.is_some() || is_timed_freely || has_layers || self.tint_style != TintStyle::Plain
     }
 
     /// These settings with nothing that [`Self::has_effects`] counts.
     pub fn without_effects(self) -> Self {
-        let Self { snapshots, duration, start, step, fps, play, hold, ease, view, scale, theme, tint, metadata, .. } = self;
+        let Self {
+            snapshots,
+            duration,
+            start,
+            step,
+            fps,
+            play,
+            hold,
+            ease,
+            view,
+            scale,
+            theme,
+            tint,
+            metadata,
+            ..
+        } = self;
         let step = self.speed.map_or(step, |speed| ((speed / fps).round() as u128).max(1));
         let play = if play == PlayOrder::Seamless { PlayOrder::Forward } else { play };
-        Self { snapshots, duration, start, step, fps, play, hold, ease, view, scale, theme, tint, metadata, ..Self::default() }
+        Self {
+            snapshots,
+            duration,
+            start,
+            step,
+            fps,
+            play,
+            hold,
+            ease,
+            view,
+            scale,
+            theme,
+            tint,
+            metadata,
+            ..Self::default()
+        }
     }
 
     /// Reads a time to hold or to ease.
@@ -179,19 +211,30 @@ fn parse_in_range(text: &str, range: RangeInclusive<f64>) -> Result<f64, String>
 impl Default for ExportSettings {
     fn default() -> Self {
         Self {
-            snapshots: 300, duration: None, speed: None, last_view: None, camera: CameraMove::Fixed, tint_style: TintStyle::Plain, picture_fade: None, fade: false, glow: Glow::OFF, caption: false, transparent: false,
+            snapshots: 300,
+            duration: None,
+            speed: None,
+            last_view: None,
+            camera: CameraMove::Fixed,
+            tint_style: TintStyle::Plain,
+            picture_fade: None,
+            fade: false,
+            glow: Glow::OFF,
+            caption: false,
+            transparent: false,
             start: 0,
             step: 1,
             fps: 30.0,
             play: PlayOrder::Forward,
             hold: 0.0,
-            ease: 0.0, easing: Easing::Even,
+            ease: 0.0,
+            easing: Easing::Even,
             view: None,
             scale: Scale::Auto,
             theme: THEMES[0],
-            tint: None, feed: None,
+            tint: None,
+            feed: None,
             metadata: Metadata::default(),
         }
     }
 }
-

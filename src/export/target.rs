@@ -21,7 +21,8 @@ pub enum ExportFormat {
 }
 
 impl ExportFormat {
-    const ALL: [ExportFormat; 7] = [Self::Mp4, Self::Gif, Self::Apng, Self::Png, Self::Npy, Self::Raw, Self::Svg];
+    const ALL: [ExportFormat; 7] =
+        [Self::Mp4, Self::Gif, Self::Apng, Self::Png, Self::Npy, Self::Raw, Self::Svg];
 
     /// The extension, without its dot.
     pub fn extension(self) -> &'static str {
@@ -215,7 +216,14 @@ impl ExportTarget {
             warnings.push("an SVG holds only the cells, without glow or a caption".to_owned());
         }
         if self.is_still() {
-            settings = ExportSettings { snapshots: 1, duration: None, play: PlayOrder::Forward, hold: 0.0, ease: 0.0, ..settings };
+            settings = ExportSettings {
+                snapshots: 1,
+                duration: None,
+                play: PlayOrder::Forward,
+                hold: 0.0,
+                ease: 0.0,
+                ..settings
+            };
         } else if self.adapt_fps(settings.fps) != settings.fps {
             warnings.push(format!(
                 "a GIF cannot show more than {0} frames a second, so this one shows {0}, not {1}",

@@ -46,7 +46,7 @@ pub fn thumbnail(
     }
     let mut renderer = FrameRenderer::new(universe, &settings, ExportFormat::Png, progress)?;
     let mut frames = Vec::new();
-    
+
     if animated {
         renderer.render_preview(frame, progress, |preview| frames.push(preview))?;
     } else {

@@ -58,7 +58,8 @@ impl Glow {
         let narrow = LightPlane { width, texels: colours.iter().map(light_of).collect() }.blurred();
         let wide = narrow.reduced().blurred();
         let strength = f32::from(self.0) / 100.0;
-        let wide_bytes = Vec::from_iter(wide.texels.iter().map(|&light| to_bytes(light, gain(WIDE_SHARE * strength))));
+        let wide_bytes =
+            Vec::from_iter(wide.texels.iter().map(|&light| to_bytes(light, gain(WIDE_SHARE * strength))));
         let narrow_gain = gain(NARROW_SHARE * strength);
 
         let mut halo = Vec::with_capacity(colours.len());
@@ -67,10 +68,18 @@ impl Glow {
         for (y, narrow_row) in narrow.texels.chunks(width).enumerate() {
             let (above, below, share) = blocks_around(y, wide.height());
             for (x, blended) in wide_row.iter_mut().enumerate() {
-                *blended = interpolate(wide_bytes[above * wide.width + x], wide_bytes[below * wide.width + x], share);
+                *blended = interpolate(
+                    wide_bytes[above * wide.width + x],
+                    wide_bytes[below * wide.width + x],
+                    share,
+                );
             }
             let start = halo.len();
-            halo.extend(columns.iter().map(|&(left, right, share)| interpolate(wide_row[left], wide_row[right], share)));
+            halo.extend(
+                columns
+                    .iter()
+                    .map(|&(left, right, share)| interpolate(wide_row[left], wide_row[right], share)),
+            );
             for (byte, &light) in halo[start..].as_flattened_mut().iter_mut().zip(narrow_row.as_flattened()) {
                 *byte = byte.saturating_add(to_byte(light, narrow_gain));
             }
@@ -153,7 +162,9 @@ impl LightPlane {
                 }
             }
             texels.extend(sums.as_chunks::<BLOCK>().0.iter().map(|block| -> Light {
-                from_fn(|channel| block.iter().map(|light| light[channel]).sum::<u16>() / (BLOCK * BLOCK) as u16)
+                from_fn(|channel| {
+                    block.iter().map(|light| light[channel]).sum::<u16>() / (BLOCK * BLOCK) as u16
+                })
             }));
         }
         Self { width, texels }

@@ -56,8 +56,8 @@ pub fn without_alpha([red, green, blue, _]: Rgba) -> Rgb {
 /// A colour that is no longer multiplied by its opacity, as files want it.
 pub fn unmultiplied(colour: Rgba) -> [u8; 4] {
     let alpha = u16::from(colour[3]);
-    let [red, green, blue] =
-        without_alpha(colour).map(|channel| ((u16::from(channel) * 255 + alpha / 2) / alpha.max(1)).min(255) as u8);
+    let [red, green, blue] = without_alpha(colour)
+        .map(|channel| ((u16::from(channel) * 255 + alpha / 2) / alpha.max(1)).min(255) as u8);
     [red, green, blue, colour[3]]
 }
 
@@ -83,7 +83,9 @@ pub(super) fn interpolate(from: Rgba, to: Rgba, share: u16) -> Rgba {
 
 /// Sets a row to lie `share` 256ths of the way from one row to another.
 pub(super) fn interpolate_rows(row: &mut [Rgba], from: &[Rgba], to: &[Rgba], share: u16) {
-    for ((byte, &from), &to) in row.as_flattened_mut().iter_mut().zip(from.as_flattened()).zip(to.as_flattened()) {
+    for ((byte, &from), &to) in
+        row.as_flattened_mut().iter_mut().zip(from.as_flattened()).zip(to.as_flattened())
+    {
         *byte = ((u16::from(from) * (256 - share) + u16::from(to) * share + 128) >> 8) as u8;
     }
 }
@@ -91,14 +93,18 @@ pub(super) fn interpolate_rows(row: &mut [Rgba], from: &[Rgba], to: &[Rgba], sha
 /// Sets each byte of a row to lie between those of two others, by its own share in 255ths.
 pub(super) fn mix_rows(row: &mut [Rgba], from: &[Rgba], to: &[Rgba], shares: &[Rgba]) {
     let ends = from.as_flattened().iter().zip(to.as_flattened());
-    for ((byte, (&from, &to)), &share) in row.as_flattened_mut().iter_mut().zip(ends).zip(shares.as_flattened()) {
+    for ((byte, (&from, &to)), &share) in
+        row.as_flattened_mut().iter_mut().zip(ends).zip(shares.as_flattened())
+    {
         *byte = mix_byte(from, to, share);
     }
 }
 
 /// Moves each byte of a row towards that of another, by its own share in 255ths.
 pub(super) fn blend_row(row: &mut [Rgba], to: &[Rgba], shares: &[Rgba]) {
-    for ((byte, &to), &share) in row.as_flattened_mut().iter_mut().zip(to.as_flattened()).zip(shares.as_flattened()) {
+    for ((byte, &to), &share) in
+        row.as_flattened_mut().iter_mut().zip(to.as_flattened()).zip(shares.as_flattened())
+    {
         *byte = mix_byte(*byte, to, share);
     }
 }

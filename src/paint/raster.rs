@@ -14,13 +14,10 @@ use super::{Lattice, Layout, Palette, PixelFormat, RasterImage, Rgb, Theme, mix,
 use crate::life::{Rule, Viewport};
 use crate::seed::Tint;
 
-
 /// The most steps in a cell's smoothed edge. With every shade that a cell can reach, they fit a palette.
 const MAX_COVERAGE_LEVELS: usize = 6;
 /// In the map of a row or a column: no cell.
 const NO_CELL: u32 = u32::MAX;
-
-
 
 /// Makes the images of one export.
 pub struct Rasteriser {
@@ -175,8 +172,6 @@ impl Rasteriser {
         (0..SAMPLE_COUNT).map(sample).collect()
     }
 
-    
-
     #[inline]
     fn tinted_colour(&self, shade: u8, [red, green, blue, alpha]: [u8; 4]) -> Rgb {
         let (own, weight) = self.shades[usize::from(shade)];
@@ -229,7 +224,11 @@ impl Rasteriser {
                     for (&coverage, &x) in stencil.iter().zip(&self.columns) {
                         let colour = *colours.get(x as usize).unwrap_or(&background);
                         let coverage = self.coverages[usize::from(coverage)];
-                        bytes.extend(opaque(if coverage == 255 || colour == background { colour } else { mix(background, colour, coverage) }));
+                        bytes.extend(opaque(if coverage == 255 || colour == background {
+                            colour
+                        } else {
+                            mix(background, colour, coverage)
+                        }));
                     }
                 }
             }
@@ -349,7 +348,8 @@ mod tests {
             let rasteriser = rasteriser(Size::clamped(2, 1), Scale::Cell(Size::clamped(side, side)), aurora);
             assert_eq!(
                 rasteriser.pixel_format().to_rgba(rasteriser.rasterise(&[255, 0]))[0] != opaque(aurora.dead),
-                is_filled, "{side}"
+                is_filled,
+                "{side}"
             );
         }
     }

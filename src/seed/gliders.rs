@@ -100,14 +100,19 @@ pub fn send_gliders(
 /// Adds one glider that flies `run_up` steps through empty space before it hits, if there is room for that.
 pub fn send_glider_from_afar(universe: &mut Universe, run_up: i64, seed: u64) -> Result<(), EngineError> {
     let stream = &mut rng::stream(seed, StreamKind::Gliders, 0);
-    if let Some((launch, surroundings)) = choose_launch(universe, Aim::new(universe, 1, run_up), &[], stream)? {
+    if let Some((launch, surroundings)) = choose_launch(universe, Aim::new(universe, 1, run_up), &[], stream)?
+    {
         place(universe, launch, surroundings)?;
     }
     Ok(())
 }
 
 /// Makes room for a glider and adds it. Returns each cell that was set, with its state.
-fn place(universe: &mut Universe, launch: GliderLaunch, surroundings: Surroundings) -> Result<Vec<(i64, i64, u8)>, EngineError> {
+fn place(
+    universe: &mut Universe,
+    launch: GliderLaunch,
+    surroundings: Surroundings,
+) -> Result<Vec<(i64, i64, u8)>, EngineError> {
     let erased = surroundings.obstacles.into_iter().map(|(x, y)| (x, y, 0));
     let changed = Vec::from_iter(erased.chain(launch.cells().map(|(x, y)| (x, y, 1))));
     for &(x, y, state) in &changed {

@@ -11,15 +11,15 @@ mod soup;
 mod source;
 mod symmetry;
 
-pub use gliders::{MAX_GLIDERS, send_glider_from_afar, send_gliders};
 #[cfg(test)]
 pub use footage::tests as footage_tests;
 pub use footage::{Feed, Feeder, Footage, FootageError, Overlay, VideoFormat};
+pub use gliders::{MAX_GLIDERS, send_glider_from_afar, send_gliders};
 pub use library::{LIBRARY_KINDS, LibraryPattern, library};
 pub use link::{BaseUrl, Link, LinkError};
 pub use picture::{
-    Conversion, Crop, CropError, FONT, Fit, Framing, Greyscale, Method, Picture, PictureError, SAMPLE_PICTURES,
-    SamplePicture, TextError, Tint, mosaic_warning,
+    Conversion, Crop, CropError, FONT, Fit, Framing, Greyscale, Method, Picture, PictureError,
+    SAMPLE_PICTURES, SamplePicture, TextError, Tint, mosaic_warning,
 };
 pub use scene::{Scene, SceneError, SceneOptions, dropped_states_warning};
 pub use soup::{Density, DensityError, Soup};

@@ -131,7 +131,7 @@ fn render(
         size: renderer.size(),
     }));
     let started = Instant::now();
-    renderer.render_preview( PREVIEW_SIZE, progress, |frame| {
+    renderer.render_preview(PREVIEW_SIZE, progress, |frame| {
         let _ = updates.send(Update::Frame(frame));
         if !runs_in_background() && started.elapsed() > MAX_BLOCKING_TIME {
             progress.cancel();

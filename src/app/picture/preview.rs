@@ -138,6 +138,6 @@ fn render_frames(
     let (universe, _) = Universe::new(&pattern, limits, progress).ok()?;
     let mut renderer = FrameRenderer::new(universe, &export, ExportFormat::Png, progress).ok()?;
     let mut frames = Vec::new();
-    renderer.render_preview( FRAME_SIZE, progress, |frame| frames.push(frame)).ok()?;
+    renderer.render_preview(FRAME_SIZE, progress, |frame| frames.push(frame)).ok()?;
     Some(frames)
 }

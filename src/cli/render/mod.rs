@@ -15,7 +15,10 @@ use super::interrupt::Interrupts;
 use super::progress::{self, Interrupted};
 use super::source::{self, ChosenElsewhere};
 use super::{CommandResult, appearance, print, print_stderr, warn};
-use crate::export::{ExportSettings, ExportSummary, ExportTarget, Preset, PresetOptions, export_until, fill_frame, view_at_cell_size};
+use crate::export::{
+    ExportSettings, ExportSummary, ExportTarget, Preset, PresetOptions, export_until, fill_frame,
+    view_at_cell_size,
+};
 use crate::job::Progress;
 use crate::life::Limits;
 use crate::numbers::{format_memory, pluralise};
@@ -56,20 +59,25 @@ pub(super) fn render(arguments: Arguments) -> CommandResult {
     let video = arguments.video.options(arguments.appearance.glow()?)?;
     let target = ExportTarget::new(&arguments.output)?;
     let progress = Progress::default();
-    let source = arguments
-        .shared
-        .source(arguments.source.as_deref(), limits, &progress)?
-        .into_picture_if(arguments.appearance.picture_colors || video.preset.is_some_and(Preset::needs_picture));
-    let chosen_by_render = ChosenElsewhere { grid: video.preset.is_some() || video.aspect.is_some(), method: video.preset.is_some() };
+    let source = arguments.shared.source(arguments.source.as_deref(), limits, &progress)?.into_picture_if(
+        arguments.appearance.picture_colors || video.preset.is_some_and(Preset::needs_picture),
+    );
+    let chosen_by_render = ChosenElsewhere {
+        grid: video.preset.is_some() || video.aspect.is_some(),
+        method: video.preset.is_some(),
+    };
     arguments.shared.warn_of_unused_options(&source, chosen_by_render);
     if video.first_frame && source.footage().is_none() {
         warn("--first-frame has no effect: the source does not move");
     } else if !video.first_frame && video.preset.is_some() && source.footage().is_some() {
-        warn("a preset takes only the first frame of a moving picture; without --preset, all of them feed the cells");
+        warn(
+            "a preset takes only the first frame of a moving picture; without --preset, all of them feed the cells",
+        );
     }
     let is_soup = matches!(source, Source::Soup);
 
-    let preparation = Preparation { arguments: &arguments, video: &video, target: &target, limits, progress: &progress };
+    let preparation =
+        Preparation { arguments: &arguments, video: &video, target: &target, limits, progress: &progress };
     let (scene, mut settings) = match video.preset {
         Some(preset) => preparation.with_preset(preset, source, options)?,
         None => preparation.without_preset(source, options)?,
@@ -120,7 +128,12 @@ struct Preparation<'a> {
 }
 
 impl Preparation<'_> {
-    fn with_preset(&self, preset: Preset, source: Source, scene: SceneOptions) -> Result<(Scene, ExportSettings), Box<dyn Error>> {
+    fn with_preset(
+        &self,
+        preset: Preset,
+        source: Source,
+        scene: SceneOptions,
+    ) -> Result<(Scene, ExportSettings), Box<dyn Error>> {
         let Self { arguments: Arguments { appearance, shared, .. }, video, .. } = *self;
         let format = self.target.format();
         let fps = self.target.adapt_fps(video.fps.unwrap_or(Preset::default_fps(format)));
@@ -148,7 +161,11 @@ impl Preparation<'_> {
         Ok((scene, ExportSettings { transparent: video.transparent, ..settings }))
     }
 
-    fn without_preset(&self, source: Source, mut options: SceneOptions) -> Result<(Scene, ExportSettings), Box<dyn Error>> {
+    fn without_preset(
+        &self,
+        source: Source,
+        mut options: SceneOptions,
+    ) -> Result<(Scene, ExportSettings), Box<dyn Error>> {
         let Self { arguments: Arguments { appearance, shared, .. }, video, .. } = *self;
         let mut settings = ExportSettings { theme: appearance.theme()?, ..video.plain_settings() };
         let is_fed = !video.first_frame && !self.target.is_still() && !self.target.format().is_numeric();
@@ -165,18 +182,22 @@ impl Preparation<'_> {
                 settings.duration = footage.duration().filter(|&seconds| seconds > usual_length);
             }
         }
-        let would_be_negative = source.footage().is_none() &&  source.suits_inverting(settings.theme.is_light())
+        let would_be_negative = source.footage().is_none()
+            && source.suits_inverting(settings.theme.is_light())
             && options.conversion.method != Method::Edges
             && shared.polarity().is_none();
         if would_be_negative && !self.target.format().is_numeric() {
-            print_stderr("hint: on a light theme the picture comes out as a negative; --invert makes its dark parts alive");
+            print_stderr(
+                "hint: on a light theme the picture comes out as a negative; --invert makes its dark parts alive",
+            );
         }
         if let Some(frame) = video.filled_frame() {
             fill_frame(&mut options, &source, frame, video.cell_size, shared.fit);
         }
         let scene = Scene::new(source, &options, self.limits, self.progress)?;
         if let Some((footage, &(_, framing))) = footage.zip(scene.picture.as_ref()) {
-            settings.feed = Some(Feed::new(footage, framing, options.conversion, scene.seed.unwrap_or_default()));
+            settings.feed =
+                Some(Feed::new(footage, framing, options.conversion, scene.seed.unwrap_or_default()));
             settings.view = scene.universe.topology().is_none().then(|| framing.cells.centred());
         }
         if let Some((frame, cell)) = video.filled_frame().zip(video.cell_size) {

@@ -18,7 +18,13 @@ pub struct Arguments {
     #[arg(long, value_name = "NAME", help_heading = "Video", ignore_case = true)]
     preset: Option<Preset>,
     /// The length, holding and easing included
-    #[arg(long, value_name = "SECONDS", help_heading = "Video", allow_negative_numbers = true, conflicts_with = "frames")]
+    #[arg(
+        long,
+        value_name = "SECONDS",
+        help_heading = "Video",
+        allow_negative_numbers = true,
+        conflicts_with = "frames"
+    )]
     duration: Option<String>,
     /// Frame k, from 0, shows generation start + k * step [default: 300]
     #[arg(long, value_name = "N", help_heading = "Video", allow_negative_numbers = true)]
@@ -30,7 +36,13 @@ pub struct Arguments {
     #[arg(long, value_name = "N", help_heading = "Video", allow_negative_numbers = true)]
     step: Option<String>,
     /// Generations a second, in place of a step: 8, or 0.5
-    #[arg(long, value_name = "N", help_heading = "Video", allow_negative_numbers = true, conflicts_with = "step")]
+    #[arg(
+        long,
+        value_name = "N",
+        help_heading = "Video",
+        allow_negative_numbers = true,
+        conflicts_with = "step"
+    )]
     speed: Option<String>,
     /// Frames a second [default: 30]
     #[arg(long, value_name = "N", help_heading = "Video", allow_negative_numbers = true)]
@@ -126,7 +138,9 @@ impl Arguments {
         Ok(VideoOptions {
             preset: self.preset,
             duration: parse_option("--duration", &self.duration, ExportSettings::parse_duration)?,
-            frames: frames.map(|frames| frames.try_into().map_err(|_| ExportError::TooLong(frames))).transpose()?,
+            frames: frames
+                .map(|frames| frames.try_into().map_err(|_| ExportError::TooLong(frames)))
+                .transpose()?,
             start: parse_option("--start", &self.start, parse_count)?,
             step: parse_option("--step", &self.step, parse_positive_count)?,
             speed: parse_option("--speed", &self.speed, ExportSettings::parse_speed)?,
@@ -158,7 +172,11 @@ impl VideoOptions {
     /// The size and the length of a video without a preset.
     pub fn plain_settings(&self) -> ExportSettings {
         let defaults = ExportSettings::default();
-        let scale = self.filled_frame().map(Scale::Fill).or(self.resolution.map(Scale::Frame)).or(self.cell_size.map(Scale::Cell));
+        let scale = self
+            .filled_frame()
+            .map(Scale::Fill)
+            .or(self.resolution.map(Scale::Frame))
+            .or(self.cell_size.map(Scale::Cell));
         ExportSettings {
             snapshots: self.frames.unwrap_or(defaults.snapshots),
             duration: self.duration,

@@ -15,45 +15,80 @@ pub enum Origin {
 }
 
 /// A warning for each option that was given and changes nothing.
-pub fn unused_options(options: &VideoOptions, settings: &ExportSettings, target: &ExportTarget) -> Vec<String> {
+pub fn unused_options(
+    options: &VideoOptions,
+    settings: &ExportSettings,
+    target: &ExportTarget,
+) -> Vec<String> {
     let mut warnings = Vec::new();
     let mut warn = |flags: &[(&str, bool)], reason: &str| {
         let given = flags.iter().filter(|&&(_, is_given)| is_given);
         warnings.extend(given.map(|(flag, _)| format!("{flag} has no effect: {reason}")));
     };
-    let pauses = [("--hold", options.hold.is_some_and(|hold| hold > 0.0)), ("--ease", options.ease.is_some_and(|ease| ease > 0.0))];
+    let pauses = [
+        ("--hold", options.hold.is_some_and(|hold| hold > 0.0)),
+        ("--ease", options.ease.is_some_and(|ease| ease > 0.0)),
+    ];
     if target.is_still() {
-        let moves = [("--step", options.step.is_some()), ("--speed", options.speed.is_some()), ("--fps", options.fps.is_some()), ("--view-to", options.view_to.is_some())];
+        let moves = [
+            ("--step", options.step.is_some()),
+            ("--speed", options.speed.is_some()),
+            ("--fps", options.fps.is_some()),
+            ("--view-to", options.view_to.is_some()),
+        ];
         warn(&[&pauses[..], &moves].concat(), "there is only one frame");
     } else if settings.play.is_loop() {
-        let has_camera = options.camera.is_some_and(|camera| matches!(camera, CameraMove::Fit | CameraMove::Changes));
-        warn(&[("--camera", has_camera), ("--view-to", options.view_to.is_some())], "a loop must end where it began");
+        let has_camera =
+            options.camera.is_some_and(|camera| matches!(camera, CameraMove::Fit | CameraMove::Changes));
+        warn(
+            &[("--camera", has_camera), ("--view-to", options.view_to.is_some())],
+            "a loop must end where it began",
+        );
         if settings.has_effects() {
             warn(&pauses, "a loop with effects keeps an even pace");
         }
         if settings.play == PlayOrder::Loop && options.preset.is_none() {
-            warn(&[("--frames", options.frames.is_some())], "a loop has as many frames as its period needs; --duration repeats it");
+            warn(
+                &[("--frames", options.frames.is_some())],
+                "a loop has as many frames as its period needs; --duration repeats it",
+            );
         }
     }
     let is_ever_slow = settings.ease > 0.0 || settings.speed.is_some_and(|speed| speed < settings.fps);
     if !is_ever_slow && !target.is_still() {
-        warn(&[("--fade", options.fade == Some(true))], "no frame lies between two generations; try a --speed below --fps");
+        warn(
+            &[("--fade", options.fade == Some(true))],
+            "no frame lies between two generations; try a --speed below --fps",
+        );
     }
     if target.format().is_numeric() {
-        warn(&[("--cell-size", options.cell_size.is_some() && options.aspect.is_none()), ("--resolution", options.resolution.is_some() && options.aspect.is_none())], "a .npy or .raw file has one byte a cell");
+        warn(
+            &[
+                ("--cell-size", options.cell_size.is_some() && options.aspect.is_none()),
+                ("--resolution", options.resolution.is_some() && options.aspect.is_none()),
+            ],
+            "a .npy or .raw file has one byte a cell",
+        );
     }
     if let (Some(aspect), Some(frame)) = (options.aspect, options.resolution)
         && !has_shape(frame, aspect)
     {
-        warnings.push(format!("--resolution {frame} is not in the shape of --aspect, and the frame follows --resolution"));
+        warnings.push(format!(
+            "--resolution {frame} is not in the shape of --aspect, and the frame follows --resolution"
+        ));
     }
-    let is_long = options.frames.is_some_and(|frames| frames > 1) || options.duration.is_some() || options.preset.is_some();
+    let is_long = options.frames.is_some_and(|frames| frames > 1)
+        || options.duration.is_some()
+        || options.preset.is_some();
     if target.is_still() && (is_long || settings.play != PlayOrder::Forward) {
         let others = match target.format().can_be_series() {
             true => format!("a series such as life-%05d.{}", target.format().extension()),
             false => "a video".to_owned(),
         };
-        warnings.push(format!("{} holds only the first frame; for all of them, name {others}", target.path().display()));
+        warnings.push(format!(
+            "{} holds only the first frame; for all of them, name {others}",
+            target.path().display()
+        ));
     }
     warnings
 }
@@ -73,10 +108,16 @@ pub fn stall(stall: Stall, origin: Origin, options: &VideoOptions, settings: &Ex
         _ if is_late => "try a lower --start",
         (Stall::Frozen, _) if skips => "try another --step",
         (Stall::Frozen, _) if settings.speed.is_some_and(|speed| speed < 1.0) => "try a higher --speed",
-        (Stall::Frozen, Origin::Picture(Conversion { method: Method::Mosaic, .. })) => "try --gliders 1, or --preset shatter",
-        (Stall::Frozen, Origin::Picture(Conversion { method: Method::Assemble, .. })) => "try fewer --frames, or --preset assemble",
+        (Stall::Frozen, Origin::Picture(Conversion { method: Method::Mosaic, .. })) => {
+            "try --gliders 1, or --preset shatter"
+        }
+        (Stall::Frozen, Origin::Picture(Conversion { method: Method::Assemble, .. })) => {
+            "try fewer --frames, or --preset assemble"
+        }
         (_, Origin::Picture(_)) if options.preset.is_some() => "try --invert, or a lower --threshold",
-        (_, Origin::Picture(Conversion { invert: false, .. })) => "try --invert or --method grain, or --preset dissolve",
+        (_, Origin::Picture(Conversion { invert: false, .. })) => {
+            "try --invert or --method grain, or --preset dissolve"
+        }
         (_, Origin::Picture(_)) => "try --method grain, or --preset dissolve",
         (_, Origin::Soup) => "try --density 35%, or another --rule",
         (Stall::Frozen, Origin::Pattern) => "try --gliders 1, or fewer --frames",

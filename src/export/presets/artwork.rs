@@ -13,7 +13,8 @@ const MAX_CANVAS: Size = Size::clamped(2560, 2560);
 /// The share of the frame's width or height that a graphic takes.
 const GRAPHIC_FILL: f64 = 0.8;
 /// The colours of words, from left to right.
-const WORD_COLOURS: [Rgb; 4] = [[0x2D, 0xF0, 0xC8], [0x38, 0xBD, 0xF8], [0xA7, 0x8B, 0xFA], [0xFB, 0x6F, 0xB8]];
+const WORD_COLOURS: [Rgb; 4] =
+    [[0x2D, 0xF0, 0xC8], [0x38, 0xBD, 0xF8], [0xA7, 0x8B, 0xFA], [0xFB, 0x6F, 0xB8]];
 /// The share of a photograph's pixels that count as its highlights.
 const HIGHLIGHT_SHARE: f64 = 0.03;
 
@@ -46,26 +47,42 @@ impl Kind {
 
 impl Artwork {
     /// `frame` has the shape of the grid. A photograph is cropped to `closeness` of the most that would fill it.
-    pub fn new(picture: &Picture, kind: Kind, frame: Size, closeness: f32, options: &PresetOptions) -> Result<Self, CropError> {
+    pub fn new(
+        picture: &Picture,
+        kind: Kind,
+        frame: Size,
+        closeness: f32,
+        options: &PresetOptions,
+    ) -> Result<Self, CropError> {
         let chosen_crop = options.scene.crop.filter(|_| kind != Kind::Words);
         let part = chosen_crop.unwrap_or(Crop::whole(picture.size())).check_inside(picture.size())?;
         let size = if MAX_CANVAS.can_contain(frame) { frame } else { frame.scaled_to_fit(MAX_CANVAS) };
         let mut subject = [0.5; 2];
         let framing = match (kind, options.fit) {
             (Kind::Graphic(Graphic { ink, .. }), None) => {
-                let [width, height] = [size.width(), size.height()].map(|side| (f64::from(side) * GRAPHIC_FILL) as u32);
+                let [width, height] =
+                    [size.width(), size.height()].map(|side| (f64::from(side) * GRAPHIC_FILL) as u32);
                 Framing::new(ink, Size::clamped(width, height), Fit::Contain)
             }
             (Kind::Photograph, None) => {
                 let found = subject::find(picture, part);
-                let crop = subject::crop_around(found, part, size, if chosen_crop.is_some() { 1.0 } else { closeness });
-                subject = [(found[0] - crop.left as f32) / crop.size.width() as f32, (found[1] - crop.top as f32) / crop.size.height() as f32];
+                let crop = subject::crop_around(
+                    found,
+                    part,
+                    size,
+                    if chosen_crop.is_some() { 1.0 } else { closeness },
+                );
+                subject = [
+                    (found[0] - crop.left as f32) / crop.size.width() as f32,
+                    (found[1] - crop.top as f32) / crop.size.height() as f32,
+                ];
                 Framing::new(crop, size, Fit::Cover)
             }
             (_, fit) => Framing::new(part, size, fit.unwrap_or(Fit::Cover)),
         };
         let mut canvas = RgbaImage::new(size.width(), size.height());
-        let [left, top] = [size.width() - framing.cells.width(), size.height() - framing.cells.height()].map(|room| i64::from(room / 2));
+        let [left, top] = [size.width() - framing.cells.width(), size.height() - framing.cells.height()]
+            .map(|room| i64::from(room / 2));
         imageops::replace(&mut canvas, &picture.sharp_colours(framing), left, top);
 
         let theme = options.theme.unwrap_or(match kind {
@@ -75,7 +92,8 @@ impl Artwork {
         let theme = options.cell_shape.map_or(theme, |shape| theme.with_shape(shape));
         let has_colours = options.theme.is_none() || options.picture_colours;
         if kind == Kind::Words {
-            colour_words(&mut canvas, if has_colours { &WORD_COLOURS } else { std::array::from_ref(&theme.live_colour()) });
+            let own_colour = [theme.live_colour()];
+            colour_words(&mut canvas, if has_colours { &WORD_COLOURS } else { &own_colour });
         }
         Ok(Self { canvas, subject, kind, theme, has_colours, invert: options.invert })
     }
@@ -132,25 +150,34 @@ impl Artwork {
         let grey_of = |pixel: &Rgba<u8>| {
             let colour = graphic::flattened(pixel.0, self.background());
             // A deep red or blue is dark as a grey, and yet worth showing.
-            let grey = if self.has_colours { luma(colour).midpoint(graphic::contrast(colour, [0; 3])) } else { luma(colour) };
+            let grey = if self.has_colours {
+                luma(colour).midpoint(graphic::contrast(colour, [0; 3]))
+            } else {
+                luma(colour)
+            };
             if invert { u8::MAX - grey } else { grey }
         };
         let highlight = highlight_level(pixels.pixels().map(grey_of));
-        let curve: [u8; 256] = std::array::from_fn(|grey| (255.0 * (grey as f32 / highlight).powf(gamma)) as u8);
-        GrayImage::from_fn(pixels.width(), pixels.height(), |x, y| Luma([curve[usize::from(grey_of(pixels.get_pixel(x, y)))]]))
+        let curve: [u8; 256] =
+            std::array::from_fn(|grey| (255.0 * (grey as f32 / highlight).powf(gamma)) as u8);
+        GrayImage::from_fn(pixels.width(), pixels.height(), |x, y| {
+            Luma([curve[usize::from(grey_of(pixels.get_pixel(x, y)))]])
+        })
     }
 
     /// The picture as it is shown over the cells of a grid.
     pub fn shown(&self, grid: Size, is_transparent: bool) -> Tint {
         let mut pixels = self.canvas.clone();
         let background = self.background();
-        let ink = matches!(self.kind, Kind::Graphic(_)).then(|| graphic::ink_amounts(&self.canvas, background));
+        let ink =
+            matches!(self.kind, Kind::Graphic(_)).then(|| graphic::ink_amounts(&self.canvas, background));
         for (x, y, Rgba(pixel)) in pixels.enumerate_pixels_mut() {
             // A graphic's own background gives way to the video's.
             if let Some(ink) = ink.as_ref().filter(|_| is_transparent || background != self.theme.dead) {
                 pixel[3] = pixel[3].min(ink.get_pixel(x, y)[0]);
             }
-            let [red, green, blue] = graphic::flattened(*pixel, if is_transparent { [0; 3] } else { self.theme.dead });
+            let [red, green, blue] =
+                graphic::flattened(*pixel, if is_transparent { [0; 3] } else { self.theme.dead });
             *pixel = [red, green, blue, if is_transparent { pixel[3] } else { u8::MAX }];
         }
         Tint::new(grid.centred(), pixels)
@@ -194,7 +221,8 @@ fn brighten(pixels: &mut RgbaImage) {
     for Rgba(pixel) in pixels.pixels_mut() {
         let value = f32::from(value_of(pixel)).max(1.0);
         let lifted = 255.0 * (value / highlight).min(1.0).powf(GAMMA);
-        let colour = without_alpha(*pixel).map(|channel| (lifted * (f32::from(channel) / value).powf(SATURATION)) as u8);
+        let colour = without_alpha(*pixel)
+            .map(|channel| (lifted * (f32::from(channel) / value).powf(SATURATION)) as u8);
         // What is nearly black has no colour of its own, only noise.
         let colour = mix(THEMES[0].trail_colour(), colour, (value * 8.0).min(255.0) as u8);
         *pixel = [colour[0], colour[1], colour[2], pixel[3]];

@@ -12,7 +12,13 @@ pub(super) fn grid_for(frame: Size, cell: Size) -> Size {
 
 /// Gives a soup, words or a picture a grid in the shape of a frame, and crops the picture around its subject.
 /// What the user has chosen stays: the options' size and crop, and a `fit`.
-pub fn fill_frame(options: &mut SceneOptions, source: &Source, frame: Size, cell: Option<Size>, fit: Option<Fit>) {
+pub fn fill_frame(
+    options: &mut SceneOptions,
+    source: &Source,
+    frame: Size,
+    cell: Option<Size>,
+    fit: Option<Fit>,
+) {
     let method = options.conversion.method;
     let usual_grid = match source {
         Source::Soup => Soup::DEFAULT_SIZE,
@@ -29,7 +35,9 @@ pub fn fill_frame(options: &mut SceneOptions, source: &Source, frame: Size, cell
     if let (Some(picture), None) = (picture_of(source), fit) {
         let whole = Crop::whole(picture.size());
         options.fit = Fit::Cover;
-        options.crop.get_or_insert_with(|| subject::crop_around(subject::find(picture, whole), whole, grid, 1.0));
+        options
+            .crop
+            .get_or_insert_with(|| subject::crop_around(subject::find(picture, whole), whole, grid, 1.0));
     }
 }
 

@@ -34,7 +34,8 @@ impl Graphic {
     pub fn detect(picture: &Picture, part: Crop, dark_background: Rgb) -> Option<Self> {
         let small = picture.sharp_colours(Framing::new(part, THUMBNAIL, Fit::Contain));
         let (width, height) = small.dimensions();
-        let on_border = |&(x, y, _): &(u32, u32, &Rgba<u8>)| x == 0 || y == 0 || x == width - 1 || y == height - 1;
+        let on_border =
+            |&(x, y, _): &(u32, u32, &Rgba<u8>)| x == 0 || y == 0 || x == width - 1 || y == height - 1;
         let border = Vec::from_iter(small.enumerate_pixels().filter(on_border).map(|(_, _, pixel)| pixel.0));
         let median = [0, 1, 2, 3].map(|channel| {
             let mut values = Vec::from_iter(border.iter().map(|pixel| pixel[channel]));
@@ -47,27 +48,33 @@ impl Graphic {
             false => contrast(flattened(*pixel, without_alpha(median)), without_alpha(median)) > TOLERANCE,
         };
         let ink = Vec::from_iter(small.enumerate_pixels().filter(|(_, _, pixel)| is_ink(&pixel.0)));
-        let border_share = 1.0 - border.iter().filter(|pixel| is_ink(pixel)).count() as f32 / border.len() as f32;
+        let border_share =
+            1.0 - border.iter().filter(|pixel| is_ink(pixel)).count() as f32 / border.len() as f32;
         let area_share = 1.0 - ink.len() as f32 / (width * height) as f32;
         if !is_transparent && (border_share < MIN_BORDER_SHARE || area_share < MIN_AREA_SHARE) {
             return None;
         }
 
         let span = |places: &mut dyn Iterator<Item = u32>, small: u32, full: u32| {
-            let (first, last) = places.map(|place| (place, place)).reduce(|(a, b), (c, d)| (a.min(c), b.max(d)))?;
+            let (first, last) =
+                places.map(|place| (place, place)).reduce(|(a, b), (c, d)| (a.min(c), b.max(d)))?;
             let scaled = |place: u32| (u64::from(place) * u64::from(full) / u64::from(small)) as u32;
             let start = scaled(first.saturating_sub(1));
             Some((start, scaled((last + 2).min(small)) - start))
         };
         let (left, across) = span(&mut ink.iter().map(|&(x, ..)| x), width, part.size.width())?;
         let (top, down) = span(&mut ink.iter().map(|&(_, y, _)| y), height, part.size.height())?;
-        let ink_luma = ink.iter().map(|(_, _, pixel)| f32::from(luma(without_alpha(pixel.0)))).sum::<f32>() / ink.len() as f32;
+        let ink_luma = ink.iter().map(|(_, _, pixel)| f32::from(luma(without_alpha(pixel.0)))).sum::<f32>()
+            / ink.len() as f32;
         let background = match is_transparent {
             true if ink_luma < DARK_INK => [u8::MAX; 3],
             true => dark_background,
             false => without_alpha(median),
         };
-        Some(Self { background, ink: Crop { left: part.left + left, top: part.top + top, size: Size::clamped(across, down) } })
+        Some(Self {
+            background,
+            ink: Crop { left: part.left + left, top: part.top + top, size: Size::clamped(across, down) },
+        })
     }
 }
 
@@ -83,7 +90,8 @@ pub fn contrast(colour: Rgb, other: Rgb) -> u8 {
 
 /// How much ink each pixel has.
 pub fn ink_amounts(pixels: &RgbaImage, background: Rgb) -> GrayImage {
-    let contrast_of = |pixel: &Rgba<u8>| contrast(flattened(pixel.0, background), background).saturating_sub(TOLERANCE);
+    let contrast_of =
+        |pixel: &Rgba<u8>| contrast(flattened(pixel.0, background), background).saturating_sub(TOLERANCE);
     let solid = u32::from(pixels.pixels().map(contrast_of).max().unwrap_or(0).clamp(1, SOLID_CONTRAST));
     GrayImage::from_fn(pixels.width(), pixels.height(), |x, y| {
         Luma([(u32::from(contrast_of(pixels.get_pixel(x, y))) * 255 / solid).min(255) as u8])
@@ -95,7 +103,9 @@ pub fn spread_ink(pixels: &mut RgbaImage, background: Rgb) {
     let (width, height) = pixels.dimensions();
     let amounts = ink_amounts(pixels, background);
     let neighbours = |(x, y): (u32, u32)| {
-        [(x.wrapping_sub(1), y), (x + 1, y), (x, y.wrapping_sub(1)), (x, y + 1)].into_iter().filter(|&(x, y)| x < width && y < height)
+        [(x.wrapping_sub(1), y), (x + 1, y), (x, y.wrapping_sub(1)), (x, y + 1)]
+            .into_iter()
+            .filter(|&(x, y)| x < width && y < height)
     };
     // A pixel at the ink's edge is mixed with the background, so it takes the colour of its strongest neighbour.
     let original = pixels.clone();
@@ -103,7 +113,10 @@ pub fn spread_ink(pixels: &mut RgbaImage, background: Rgb) {
     let mut is_coloured = vec![false; (width * height) as usize];
     let mut queue = VecDeque::new();
     for (x, y, _) in amounts.enumerate_pixels().filter(|(_, _, amount)| amount[0] >= 128) {
-        let strongest = neighbours((x, y)).chain([(x, y)]).map(colour_at).max_by_key(|&colour| contrast(colour, background));
+        let strongest = neighbours((x, y))
+            .chain([(x, y)])
+            .map(colour_at)
+            .max_by_key(|&colour| contrast(colour, background));
         pixels.put_pixel(x, y, Rgba(crate::paint::opaque(strongest.unwrap_or(background))));
         is_coloured[(y * width + x) as usize] = true;
         queue.push_back((x, y));

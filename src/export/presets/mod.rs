@@ -11,16 +11,18 @@ mod subject;
 use std::sync::Arc;
 
 use artwork::{Artwork, GridArtwork, Kind};
-use motion::Planner;
 pub use fill::{fill_frame, view_at_cell_size};
 use fill::{grid_for, picture_of};
 use image::DynamicImage;
+use motion::Planner;
 
 use super::{ExportFormat, ExportSettings};
 use crate::job::Progress;
 use crate::life::{Edges, EngineError, Limits, Size};
 use crate::paint::{Aspect, CellShape, PictureFade, Scale, THEMES, Theme};
-use crate::seed::{Conversion, Crop, Density, Fit, Method, Picture, Scene, SceneError, SceneOptions, Soup, Source};
+use crate::seed::{
+    Conversion, Crop, Density, Fit, Method, Picture, Scene, SceneError, SceneOptions, Soup, Source,
+};
 
 /// A GIF or an APNG packs badly, so by default it is smaller, slower and shorter than a video.
 const SMALL_SIDE: u32 = 360;
@@ -117,18 +119,19 @@ impl PresetOptions {
         }
     }
 
-    
-
     /// The frame for a source of this shape.
     fn frame(&self, shape: Size) -> Size {
         let side = if is_small(self.format) { SMALL_SIDE } else { Aspect::DEFAULT_SIDE };
-        self.resolution.unwrap_or_else(|| self.aspect.unwrap_or(Aspect::nearest(self.scene.size.unwrap_or(shape))).frame(side))
+        self.resolution.unwrap_or_else(|| {
+            self.aspect.unwrap_or(Aspect::nearest(self.scene.size.unwrap_or(shape))).frame(side)
+        })
     }
 }
 
 impl Preset {
     /// Every preset.
-    pub const ALL: [Self; 6] = [Self::Dissolve, Self::Reveal, Self::Assemble, Self::Living, Self::Shatter, Self::Wallpaper];
+    pub const ALL: [Self; 6] =
+        [Self::Dissolve, Self::Reveal, Self::Assemble, Self::Living, Self::Shatter, Self::Wallpaper];
 
     /// The name on the command line.
     pub fn name(self) -> &'static str {
@@ -177,7 +180,13 @@ impl Preset {
     }
 
     /// The cells to start from, and the settings that make the video of them.
-    pub fn prepare(self, source: Source, options: &PresetOptions, limits: Limits, progress: &Progress) -> Result<(Scene, ExportSettings), PresetError> {
+    pub fn prepare(
+        self,
+        source: Source,
+        options: &PresetOptions,
+        limits: Limits,
+        progress: &Progress,
+    ) -> Result<(Scene, ExportSettings), PresetError> {
         let seed = options.scene.seed.unwrap_or_else(Soup::random_seed);
         let settings = ExportSettings {
             duration: Some(options.duration.unwrap_or(self.default_duration(options.format))),
@@ -188,15 +197,19 @@ impl Preset {
         let planner = Planner { preset: self, options, seed, progress };
         if let Source::Text(text) = &source {
             let frame = options.frame(Soup::DEFAULT_SIZE);
-            let (words, warning) = Picture::from_text(text, options.scene.size.unwrap_or(frame)).map_err(SceneError::from)?;
-            let (mut scene, settings) = self.prepare_picture(&words, Kind::Words, frame, settings, &planner, limits)?;
+            let (words, warning) =
+                Picture::from_text(text, options.scene.size.unwrap_or(frame)).map_err(SceneError::from)?;
+            let (mut scene, settings) =
+                self.prepare_picture(&words, Kind::Words, frame, settings, &planner, limits)?;
             scene.warnings.splice(..0, warning);
             Ok((scene, settings))
         } else if let Some(picture) = picture_of(&source) {
             let whole = Crop::whole(picture.size());
-            let part = options.scene.crop.unwrap_or(whole).check_inside(whole.size).map_err(SceneError::from)?;
+            let part =
+                options.scene.crop.unwrap_or(whole).check_inside(whole.size).map_err(SceneError::from)?;
             let kind = Kind::detect(picture, part);
-            let frame = options.frame(if let Kind::Graphic(graphic) = kind { graphic.ink.size } else { part.size });
+            let frame =
+                options.frame(if let Kind::Graphic(graphic) = kind { graphic.ink.size } else { part.size });
             self.prepare_picture(picture, kind, frame, settings, &planner, limits)
         } else if self.needs_picture() {
             Err(PresetError::NeedsPicture(self))
@@ -205,19 +218,32 @@ impl Preset {
         }
     }
 
-    fn prepare_picture(self, picture: &Picture, kind: Kind, frame: Size, settings: ExportSettings, planner: &Planner, limits: Limits) -> Result<(Scene, ExportSettings), PresetError> {
+    fn prepare_picture(
+        self,
+        picture: &Picture,
+        kind: Kind,
+        frame: Size,
+        settings: ExportSettings,
+        planner: &Planner,
+        limits: Limits,
+    ) -> Result<(Scene, ExportSettings), PresetError> {
         let options = planner.options;
         let method = options.method.unwrap_or(self.method());
         let has_tiles = method.tile_side() > 1;
         let grid = self.grid(frame, Some(method), options);
         let closeness = if has_tiles { 0.8 } else { 1.0 };
-        let artwork = Artwork::new(picture, kind, grid.scaled_to_fit(frame), closeness, options).map_err(SceneError::from)?;
+        let artwork = Artwork::new(picture, kind, grid.scaled_to_fit(frame), closeness, options)
+            .map_err(SceneError::from)?;
         let GridArtwork { tones, tint, dots } = artwork.on_grid(grid, if has_tiles { 0.8 } else { 0.5 });
         let scene_options = SceneOptions {
             size: Some(grid),
             edges: options.scene.edges.or((self == Self::Shatter).then_some(Edges::Infinite)),
             seed: Some(planner.seed),
-            conversion: Conversion { method, level: options.threshold.unwrap_or(Conversion::default().level), invert: false },
+            conversion: Conversion {
+                method,
+                level: options.threshold.unwrap_or(Conversion::default().level),
+                invert: false,
+            },
             fit: Fit::Stretch,
             crop: None,
             ..options.scene
@@ -231,13 +257,26 @@ impl Preset {
             time: 0.0..1.0,
         });
         let view = Some(grid.centred());
-        let mut settings = ExportSettings { scale: Scale::Fill(frame), view, theme: artwork.theme, tint, picture_fade, ..settings };
+        let mut settings = ExportSettings {
+            scale: Scale::Fill(frame),
+            view,
+            theme: artwork.theme,
+            tint,
+            picture_fade,
+            ..settings
+        };
         planner.add_motion(&mut scene, &mut settings, Some(&artwork))?;
         Ok((scene, settings))
     }
 
     /// For a soup or a pattern.
-    fn prepare_cells(self, source: Source, settings: ExportSettings, planner: &Planner, limits: Limits) -> Result<(Scene, ExportSettings), PresetError> {
+    fn prepare_cells(
+        self,
+        source: Source,
+        settings: ExportSettings,
+        planner: &Planner,
+        limits: Limits,
+    ) -> Result<(Scene, ExportSettings), PresetError> {
         let options = planner.options;
         let frame = options.frame(Soup::DEFAULT_SIZE);
         let is_soup = matches!(source, Source::Soup);
@@ -251,7 +290,10 @@ impl Preset {
         let theme = options.theme.unwrap_or(THEMES[0]);
         let mut settings = ExportSettings {
             scale: Scale::Fill(frame),
-            view: options.cell_size.filter(|_| !is_soup).map(|cell| view_at_cell_size(&scene.universe, frame, cell)),
+            view: options
+                .cell_size
+                .filter(|_| !is_soup)
+                .map(|cell| view_at_cell_size(&scene.universe, frame, cell)),
             theme: options.cell_shape.map_or(theme, |shape| theme.with_shape(shape)),
             ..settings
         };

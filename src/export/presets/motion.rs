@@ -26,12 +26,19 @@ pub struct Planner<'a> {
 
 impl Planner<'_> {
     /// Completes settings that have their length, frame and colours. Those for a picture have its cells as their view.
-    pub fn add_motion(&self, scene: &mut Scene, settings: &mut ExportSettings, artwork: Option<&Artwork>) -> Result<(), EngineError> {
+    pub fn add_motion(
+        &self,
+        scene: &mut Scene,
+        settings: &mut ExportSettings,
+        artwork: Option<&Artwork>,
+    ) -> Result<(), EngineError> {
         settings.fade = true;
         settings.glow = Glow::from_percent(if settings.theme.is_light() { 45 } else { 100 });
         settings.tint_style = TintStyle::Bright;
         match (self.preset, artwork.zip(settings.view)) {
-            (Preset::Dissolve | Preset::Reveal, Some((artwork, picture))) => self.dissolve(settings, artwork, picture),
+            (Preset::Dissolve | Preset::Reveal, Some((artwork, picture))) => {
+                self.dissolve(settings, artwork, picture)
+            }
             (Preset::Assemble, Some((_, picture))) => self.assemble(scene, settings, picture),
             (Preset::Shatter, Some((_, picture))) => self.shatter(scene, settings, picture)?,
             (Preset::Living, _) => {
@@ -78,7 +85,8 @@ impl Planner<'_> {
             (false, _) => return,
         };
         let sides = [picture.width(), picture.height()].map(|side| side as f32);
-        let [x, y] = [0, 1].map(|axis| (sides[axis] * (artwork.subject[axis] - 0.5) * (1.0 - closeness)) as i64);
+        let [x, y] =
+            [0, 1].map(|axis| (sides[axis] * (artwork.subject[axis] - 0.5) * (1.0 - closeness)) as i64);
         let [width, height] = sides.map(|side| (side * closeness) as u32);
         settings.last_view = Some(Size::clamped(width, height).around([x, y]));
     }
@@ -91,7 +99,12 @@ impl Planner<'_> {
         settings.speed = Some(speed_to_cover(settings, scene.assembled_at.unwrap_or(longer), 0.85));
     }
 
-    fn shatter(&self, scene: &mut Scene, settings: &mut ExportSettings, picture: Rect) -> Result<(), EngineError> {
+    fn shatter(
+        &self,
+        scene: &mut Scene,
+        settings: &mut ExportSettings,
+        picture: Rect,
+    ) -> Result<(), EngineError> {
         let generations = if self.options.scene.gliders > 0 {
             Damage::measure(&scene.universe, picture, self.progress)?.generations
         } else {

@@ -16,7 +16,12 @@ const MAX_INTERVALS: usize = 120;
 const SHOWN_DAMAGE: f64 = 0.93;
 
 /// Adds the most destructive of a few gliders, and returns the generations that it needs.
-pub fn add_glider(universe: &mut Universe, mosaic: Rect, seed: u64, progress: &Progress) -> Result<u128, EngineError> {
+pub fn add_glider(
+    universe: &mut Universe,
+    mosaic: Rect,
+    seed: u64,
+    progress: &Progress,
+) -> Result<u128, EngineError> {
     let mut best = None::<(Universe, Damage)>;
     for attempt in 0..MAX_TRIES {
         let mut hit = universe.duplicate(progress)?;

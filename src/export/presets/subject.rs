@@ -25,7 +25,8 @@ pub fn find(picture: &Picture, part: Crop) -> [f32; 2] {
         (interest.get_pixel(x, y)[0] + 0.001) * (-3.0 * off_centre).exp()
     };
     let pixels = small.enumerate_pixels().map(|(x, y, _)| (place(x, y), score(x, y)));
-    let [across, down] = pixels.max_by(|(_, a), (_, b)| a.total_cmp(b)).map_or(BEST_PLACE, |(place, _)| place);
+    let [across, down] =
+        pixels.max_by(|(_, a), (_, b)| a.total_cmp(b)).map_or(BEST_PLACE, |(place, _)| place);
     [part.left as f32 + across * part.size.width() as f32, part.top as f32 + down * part.size.height() as f32]
 }
 
@@ -45,18 +46,24 @@ pub fn crop_around(subject: [f32; 2], part: Crop, frame: Size, share: f32) -> Cr
 /// How much each pixel draws the eye, from 0 to 1.
 fn interest_map(picture: &RgbaImage) -> ImageBuffer<Luma<f32>, Vec<f32>> {
     let count = picture.pixels().len() as f32;
-    let mean = [0, 1, 2].map(|channel| picture.pixels().map(|pixel| f32::from(pixel[channel])).sum::<f32>() / count);
+    let mean =
+        [0, 1, 2].map(|channel| picture.pixels().map(|pixel| f32::from(pixel[channel])).sum::<f32>() / count);
     let grey = |x: u32, y: u32| {
-        let &Rgba([red, green, blue, _]) = picture.get_pixel(x.min(picture.width() - 1), y.min(picture.height() - 1));
+        let &Rgba([red, green, blue, _]) =
+            picture.get_pixel(x.min(picture.width() - 1), y.min(picture.height() - 1));
         f32::from(luma([red, green, blue])) / 255.0
     };
     ImageBuffer::from_fn(picture.width(), picture.height(), |x, y| {
         let &Rgba([red, green, blue, alpha]) = picture.get_pixel(x, y);
         let colour = [red, green, blue].map(f32::from);
-        let slope = (grey(x + 1, y) - grey(x.saturating_sub(1), y)).abs() + (grey(x, y + 1) - grey(x, y.saturating_sub(1))).abs();
+        let slope = (grey(x + 1, y) - grey(x.saturating_sub(1), y)).abs()
+            + (grey(x, y + 1) - grey(x, y.saturating_sub(1))).abs();
         let detail = (4.0 * slope).min(1.0);
-        let rarity = (0..3).map(|channel| (colour[channel] - mean[channel]).abs()).sum::<f32>() / (3.0 * 255.0);
-        let interest = 0.3 * detail + 0.15 * rarity * grey(x, y).sqrt() + 0.55 * skin_likeness(colour) * (0.4 + 0.6 * detail);
+        let rarity =
+            (0..3).map(|channel| (colour[channel] - mean[channel]).abs()).sum::<f32>() / (3.0 * 255.0);
+        let interest = 0.3 * detail
+            + 0.15 * rarity * grey(x, y).sqrt()
+            + 0.55 * skin_likeness(colour) * (0.4 + 0.6 * detail);
         Luma([interest * f32::from(alpha) / 255.0])
     })
 }
@@ -87,7 +94,8 @@ mod tests {
         // The face lies from (175, 60) to (275, 180).
         assert!((175.0..275.0).contains(&x) && (60.0..180.0).contains(&y), "{x} {y}");
         for aspect in [Aspect::Portrait, Aspect::Square, Aspect::Landscape] {
-            let crop = crop_around([x, y], whole, aspect.frame(1080), 0.8).check_inside(picture.size()).unwrap();
+            let crop =
+                crop_around([x, y], whole, aspect.frame(1080), 0.8).check_inside(picture.size()).unwrap();
             assert!(crop.left <= 175 && crop.left + crop.size.width() >= 275, "{crop}");
             assert!(crop.top <= 60 && crop.top + crop.size.height() >= 180, "{crop}");
         }

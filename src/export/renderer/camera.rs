@@ -22,7 +22,10 @@ impl Pose {
     /// This pose, moved by `share` of the way to another. A share below 0 or above 1 goes beyond the two.
     fn towards(self, other: Self, share: f64) -> Self {
         let between = |from: f64, to: f64| from + (to - from) * share;
-        Self { centre: [0, 1].map(|axis| between(self.centre[axis], other.centre[axis])), width: between(self.width, other.width) }
+        Self {
+            centre: [0, 1].map(|axis| between(self.centre[axis], other.centre[axis])),
+            width: between(self.width, other.width),
+        }
     }
 
     pub fn moved(self, by: [f64; 2]) -> Self {
@@ -153,7 +156,8 @@ impl CameraPath {
         // Past an end the path is mirrored through that end, so that an even motion stays even.
         let extended = |index: isize| {
             let end = index.clamp(0, last);
-            poses[end as usize].towards(poses[(2 * end - index) as usize], if end == index { 0.0 } else { -1.0 })
+            poses[end as usize]
+                .towards(poses[(2 * end - index) as usize], if end == index { 0.0 } else { -1.0 })
         };
         let mean_at = |middle: isize| {
             let mut mean = extended(middle);
@@ -178,6 +182,9 @@ impl CameraPath {
 
     /// The pose that shows the most.
     pub fn widest(&self) -> Pose {
-        self.0.iter().copied().fold(self.0[0], |widest, pose| if pose.width > widest.width { pose } else { widest })
+        self.0
+            .iter()
+            .copied()
+            .fold(self.0[0], |widest, pose| if pose.width > widest.width { pose } else { widest })
     }
 }

@@ -9,7 +9,9 @@ use crate::export::snapshot::Snapshot;
 use crate::export::{ExportError, ExportFormat, ExportSettings, FrameSchedule, PlayOrder};
 use crate::job::Progress;
 use crate::life::{Cells, EngineError, Rect, Size, Topology, Universe, Viewport};
-use crate::paint::{Lattice, Layout, Painter, PixelFormat, RasterImage, Rasteriser, Rgb, Scale, Theme, opaque};
+use crate::paint::{
+    Lattice, Layout, Painter, PixelFormat, RasterImage, Rasteriser, Rgb, Scale, Theme, opaque,
+};
 use crate::seed::Tint;
 
 /// A larger frame is drawn at this size for a preview, before it is reduced.
@@ -114,8 +116,7 @@ impl CrispRenderer {
             schedule = FrameSchedule::new(settings, repeats * snapshots)?;
             track.follows = Some(period);
             // Whole periods, so that the trails at the end lead into those at the start.
-            warm_up =
-                if has_trails { Painter::TRAIL_FRAMES.next_multiple_of(snapshots as u32) } else { 0 };
+            warm_up = if has_trails { Painter::TRAIL_FRAMES.next_multiple_of(snapshots as u32) } else { 0 };
             check_end(warm_up + schedule.snapshots()).ok_or(ExportError::GenerationOverflow)?;
         }
         track.view = match fixed {
@@ -127,7 +128,9 @@ impl CrispRenderer {
         };
 
         let layout = lay_out(track.view)?;
-        let mut renderer = Self { theme: settings.theme, tint: settings.tint.clone(),
+        let mut renderer = Self {
+            theme: settings.theme,
+            tint: settings.tint.clone(),
             universe,
             schedule,
             step: settings.step,
@@ -149,7 +152,10 @@ impl CrispRenderer {
         let [width, height] = self.layout.frame.map(|side| side as u32);
         let size = Size::clamped(width, height);
         if !MAX_PREVIEW_SIZE.can_contain(size) {
-            self.set_layout(Layout::new(self.track.view, Scale::Frame(self.layout.size_to_fit(MAX_PREVIEW_SIZE))));
+            self.set_layout(Layout::new(
+                self.track.view,
+                Scale::Frame(self.layout.size_to_fit(MAX_PREVIEW_SIZE)),
+            ));
         } else if self.raster.is_none() {
             self.set_layout(Layout::new(self.track.view, Scale::Frame(size)));
         }

@@ -12,11 +12,18 @@ const MIN_MP4_SIDE: u128 = 48;
 const TINTED_GIF_FRAME: Size = Size::clamped(800, 800);
 
 /// Sets a view in a frame, and refuses what the format or the memory cannot hold.
-pub fn lay_out(view: Rect, settings: &ExportSettings, format: ExportFormat, limits: Limits) -> Result<Layout, ExportError> {
+pub fn lay_out(
+    view: Rect,
+    settings: &ExportSettings,
+    format: ExportFormat,
+    limits: Limits,
+) -> Result<Layout, ExportError> {
     let layout = match (format, settings.scale) {
         _ if format.is_numeric() => Layout::new(view, Scale::Cell(Size::clamped(1, 1))),
         (ExportFormat::Mp4, scale) => Layout::new(view, scale).with_min_side(MIN_MP4_SIDE).with_even_sides(),
-        (ExportFormat::Gif, Scale::Auto) if settings.tint.is_some() => Layout::automatic(view, TINTED_GIF_FRAME),
+        (ExportFormat::Gif, Scale::Auto) if settings.tint.is_some() => {
+            Layout::automatic(view, TINTED_GIF_FRAME)
+        }
         (_, scale) => Layout::new(view, scale),
     };
     format.check_size(layout.frame)?;
@@ -39,5 +46,6 @@ pub fn plane_view(seen: Rect, universe: &Universe, format: ExportFormat) -> Rect
 
 /// The universe's grid as it is drawn, if that is finite.
 pub fn grid_view(universe: &Universe) -> Option<Rect> {
-    Topology::finite_rect(universe.topology()).map(|grid| Lattice::for_rule(universe.rule()).sheared_rect(grid))
+    Topology::finite_rect(universe.topology())
+        .map(|grid| Lattice::for_rule(universe.rule()).sheared_rect(grid))
 }

@@ -34,7 +34,9 @@ pub struct Loop {
 pub fn exact_period(universe: &Universe, start: u128, progress: &Progress) -> Result<Period, ExportError> {
     match analysis::find_recurrence(universe, MAX_PERIOD, progress)? {
         Recurrence::Recurs(period) => Ok(period),
-        Recurrence::Settles(after, period) => Err(ExportError::LoopStartsLater { start: start + after, period }),
+        Recurrence::Settles(after, period) => {
+            Err(ExportError::LoopStartsLater { start: start + after, period })
+        }
         Recurrence::Unknown(generations) => Err(ExportError::NoLoop(generations)),
     }
 }
@@ -59,7 +61,12 @@ pub fn early_bounds(universe: &Universe, progress: &Progress) -> Result<Rect, En
 }
 
 /// The cycle that a view comes to, if that is lively. Otherwise the liveliest `span` generations.
-pub fn lively_loop(universe: &Universe, view: Viewport, span: f64, progress: &Progress) -> Result<Loop, EngineError> {
+pub fn lively_loop(
+    universe: &Universe,
+    view: Viewport,
+    span: f64,
+    progress: &Progress,
+) -> Result<Loop, EngineError> {
     let generations = (WATCHED_TEXELS / view.area()).clamp(LEAST_WATCHED, MOST_WATCHED);
     let lattice = Lattice::for_rule(universe.rule());
     let mut copy = universe.duplicate(progress)?;
@@ -85,7 +92,8 @@ pub fn lively_loop(universe: &Universe, view: Viewport, span: f64, progress: &Pr
         }
     }
     // The square root favours a span that is busy all through over one with a burst.
-    let liveliness = |start: usize| changes[start..].iter().take(span as usize + 1).map(|count| count.sqrt()).sum::<f64>();
+    let liveliness =
+        |start: usize| changes[start..].iter().take(span as usize + 1).map(|count| count.sqrt()).sum::<f64>();
     let liveliest = (SKIPPED_GENERATIONS..generations).rev().max_by_key(|&start| liveliness(start) as u64);
     Ok(Loop { skip: liveliest.unwrap_or_default() as u128, period: None })
 }

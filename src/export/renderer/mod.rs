@@ -35,15 +35,24 @@ enum AnyRenderer {
 
 impl FrameRenderer {
     /// Whether frames need more than whole generations in whole pixels.
-    pub(super) fn would_be_smooth(universe: &Universe, settings: &ExportSettings, format: ExportFormat) -> bool {
-    let fits_exactly = |view| Layout::new(view, settings.scale).is_exact_fit();
-    let fills = matches!(settings.scale, Scale::Fill(_));
-    let needs_scaling = fills && !settings.view.or(grid_view(universe)).is_some_and(fits_exactly);
-    !format.is_numeric() && (settings.has_effects() || needs_scaling || format == ExportFormat::Svg)
-}
+    pub(super) fn would_be_smooth(
+        universe: &Universe,
+        settings: &ExportSettings,
+        format: ExportFormat,
+    ) -> bool {
+        let fits_exactly = |view| Layout::new(view, settings.scale).is_exact_fit();
+        let fills = matches!(settings.scale, Scale::Fill(_));
+        let needs_scaling = fills && !settings.view.or(grid_view(universe)).is_some_and(fits_exactly);
+        !format.is_numeric() && (settings.has_effects() || needs_scaling || format == ExportFormat::Svg)
+    }
 
     /// Finds the loop and the view, and refuses what the format or the memory cannot hold.
-    pub fn new(universe: Universe, settings: &ExportSettings, format: ExportFormat, progress: &Progress) -> Result<Self, ExportError> {
+    pub fn new(
+        universe: Universe,
+        settings: &ExportSettings,
+        format: ExportFormat,
+        progress: &Progress,
+    ) -> Result<Self, ExportError> {
         let (snapshots, renderer) = if Self::would_be_smooth(&universe, settings, format) {
             let renderer = SmoothRenderer::new(universe, settings, format, progress)?;
             (renderer.schedule().snapshots(), AnyRenderer::Smooth(Box::new(renderer)))
@@ -126,7 +135,10 @@ impl FrameRenderer {
     }
 
     /// The universe as the first snapshot will show it. No snapshot has been taken yet.
-    pub(super) fn advance_to_first_snapshot(&mut self, progress: &Progress) -> Result<&Universe, ExportError> {
+    pub(super) fn advance_to_first_snapshot(
+        &mut self,
+        progress: &Progress,
+    ) -> Result<&Universe, ExportError> {
         match &mut self.renderer {
             AnyRenderer::Crisp(renderer) => renderer.advance_to_first_snapshot(progress)?,
             AnyRenderer::Smooth(renderer) => renderer.advance_to_first_snapshot(progress)?,
@@ -136,8 +148,12 @@ impl FrameRenderer {
 
     pub(super) fn next_snapshot(&mut self, progress: &Progress) -> Result<Snapshot, ExportError> {
         let (snapshot, universe, viewport) = match &mut self.renderer {
-            AnyRenderer::Crisp(renderer) => (renderer.next_snapshot(progress)?, renderer.universe(), renderer.viewport()),
-            AnyRenderer::Smooth(renderer) => (renderer.next_snapshot(progress)?, renderer.universe(), renderer.viewport()),
+            AnyRenderer::Crisp(renderer) => {
+                (renderer.next_snapshot(progress)?, renderer.universe(), renderer.viewport())
+            }
+            AnyRenderer::Smooth(renderer) => {
+                (renderer.next_snapshot(progress)?, renderer.universe(), renderer.viewport())
+            }
         };
         self.stall_detector.observe(universe, viewport);
         Ok(snapshot)

@@ -28,7 +28,6 @@ impl Pace {
         Self { origin, step, rate, hold, ease, easing: settings.easing }
     }
 
-
     pub fn generations_per_frame(&self) -> f64 {
         self.rate * self.step as f64
     }

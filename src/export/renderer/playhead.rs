@@ -78,7 +78,13 @@ impl Playhead {
     }
 
     /// What a frame shows. If it `fades` and lies between two positions, that is a part of each.
-    pub fn layers(&mut self, frame: u32, fades: bool, needed: Needed, progress: &Progress) -> Result<Vec<Layer>, ExportError> {
+    pub fn layers(
+        &mut self,
+        frame: u32,
+        fades: bool,
+        needed: Needed,
+        progress: &Progress,
+    ) -> Result<Vec<Layer>, ExportError> {
         self.warm_up(needed, progress)?;
         self.seconds = (f64::from(frame) - self.pace.hold).max(0.0) * self.frame_seconds;
         let position = self.pace.position(frame);
@@ -127,7 +133,8 @@ impl Playhead {
         let wanted = needed(0);
         let covers = |plane: &ShadePlane| {
             let cells = plane.viewport.cells().zip(wanted.cells());
-            plane.viewport.level == wanted.level && cells.is_some_and(|(own, wanted)| own.contains_rect(wanted))
+            plane.viewport.level == wanted.level
+                && cells.is_some_and(|(own, wanted)| own.contains_rect(wanted))
         };
         let kept = self.planes.take();
         let present = match &kept {

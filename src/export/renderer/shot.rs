@@ -59,7 +59,9 @@ impl ShotPlanner<'_> {
             (CameraMove::Fixed, None) => self.fixed(self.home()?),
             (CameraMove::Fixed, Some(last)) => {
                 let home = self.home()?;
-                self.moving(home, |camera| CameraPath::eased(camera.on_whole_pixels(camera.showing(home)), camera.showing(last)))
+                self.moving(home, |camera| {
+                    CameraPath::eased(camera.on_whole_pixels(camera.showing(home)), camera.showing(last))
+                })
             }
             (CameraMove::Follow, _) => self.follow(),
             (CameraMove::Fit, _) => self.widen_with(&self.trace(drawn_bounds)?, None),
@@ -85,11 +87,15 @@ impl ShotPlanner<'_> {
             None => {
                 let seen = self.trace(|universe| {
                     let elapsed = (universe.generation() - self.pace.origin) as f64;
-                    Some(drawn_bounds(universe)?.moved(velocity.map(|speed| (-speed * elapsed).round() as i64)))
+                    Some(
+                        drawn_bounds(universe)?
+                            .moved(velocity.map(|speed| (-speed * elapsed).round() as i64)),
+                    )
                 })?;
                 let seen = union(&seen).unwrap_or(Rect::cell(0, 0));
                 let has_own_frame = matches!(self.settings.scale, Scale::Fill(_));
-                let room = if has_own_frame { (seen.width().min(seen.height()) as i64 / 4).max(4) } else { 0 };
+                let room =
+                    if has_own_frame { (seen.width().min(seen.height()) as i64 / 4).max(4) } else { 0 };
                 plane_view(seen.expanded(room), self.universe, self.format)
             }
         };
@@ -115,7 +121,11 @@ impl ShotPlanner<'_> {
         let layout = lay_out(home, self.settings, self.format, self.universe.limits())?;
         let camera = self.camera(home, &layout);
         let fills = matches!(self.settings.scale, Scale::Fill(_));
-        let pose = if fills || layout.is_downscaled() { camera.on_whole_pixels(camera.showing(home)) } else { camera.as_laid_out(&layout) };
+        let pose = if fills || layout.is_downscaled() {
+            camera.on_whole_pixels(camera.showing(home))
+        } else {
+            camera.as_laid_out(&layout)
+        };
         let path = CameraPath::new(vec![pose, pose.moved(by)]);
         Ok(Shot { camera, path, size: layout.frame.map(|side| side as usize) })
     }
@@ -132,7 +142,11 @@ impl ShotPlanner<'_> {
 
     fn camera(&self, home: Rect, layout: &Layout) -> Camera {
         let scale = self.settings.scale;
-        let cell_shape = if let Scale::Cell(cell) = scale { f64::from(cell.height()) / f64::from(cell.width()) } else { 1.0 };
+        let cell_shape = if let Scale::Cell(cell) = scale {
+            f64::from(cell.height()) / f64::from(cell.width())
+        } else {
+            1.0
+        };
         let limit = grid_view(self.universe).filter(|_| !matches!(scale, Scale::Frame(_)));
         Camera::new(home, layout.frame, cell_shape, limit)
     }
@@ -145,9 +159,7 @@ impl ShotPlanner<'_> {
         self.moving(home, |camera| {
             let pose = |sample: usize| match (union(&seen[..seen.len().min(sample + reach + 1)]), before) {
                 (Some(cells), None) => camera.fitting(cells),
-                (Some(cells), Some(whole)) if sample > 0 => {
-                    camera.settling_on(whole, camera.fitting(cells))
-                }
+                (Some(cells), Some(whole)) if sample > 0 => camera.settling_on(whole, camera.fitting(cells)),
                 _ => camera.on_whole_pixels(camera.showing(before.unwrap_or(everything))),
             };
             CameraPath::new((0..seen.len()).map(pose).collect()).smoothed(reach)
@@ -161,14 +173,20 @@ impl ShotPlanner<'_> {
         let last = seen.iter().flatten().next_back().copied().unwrap_or(first);
         let edge_moves = |now: Rect| {
             let moved = |from: i64, to: i64| (i128::from(to) - i128::from(from)) as f64;
-            [[moved(first.left, now.left), moved(first.right, now.right)], [moved(first.top, now.top), moved(first.bottom, now.bottom)]]
+            [
+                [moved(first.left, now.left), moved(first.right, now.right)],
+                [moved(first.top, now.top), moved(first.bottom, now.bottom)],
+            ]
         };
         let far_edge_shares = edge_moves(last).map(|[near, far]| match (near.abs(), far.abs()) {
             (near, far) if far > LEADING_FACTOR * near => 1.0,
             (near, far) if near > LEADING_FACTOR * far => 0.0,
             _ => 0.5,
         });
-        let home = self.settings.view.unwrap_or_else(|| first.expanded((first.width().max(first.height()) as i64).max(8)));
+        let home = self
+            .settings
+            .view
+            .unwrap_or_else(|| first.expanded((first.width().max(first.height()) as i64).max(8)));
         self.moving(home, |camera| {
             let start = camera.showing(home);
             let mut latest = first;
@@ -190,11 +208,15 @@ impl ShotPlanner<'_> {
     }
 
     fn samples_in(&self, seconds: f64) -> usize {
-        (seconds * self.settings.fps * f64::from(self.sample_count()) / f64::from(self.frames)).ceil() as usize
+        (seconds * self.settings.fps * f64::from(self.sample_count()) / f64::from(self.frames)).ceil()
+            as usize
     }
 
     /// Some cells of the universe at each of the frames that a path has a pose for.
-    fn trace(&self, mut observe: impl FnMut(&Universe) -> Option<Rect>) -> Result<Vec<Option<Rect>>, ExportError> {
+    fn trace(
+        &self,
+        mut observe: impl FnMut(&Universe) -> Option<Rect>,
+    ) -> Result<Vec<Option<Rect>>, ExportError> {
         let mut copy = self.universe.duplicate(self.progress)?;
         let mut seen = Vec::new();
         let samples = u64::from(self.sample_count());
@@ -209,9 +231,13 @@ impl ShotPlanner<'_> {
 
     /// The cells of a view that differ from those of the first frame.
     fn trace_changes(&self, view: Rect) -> Result<Vec<Option<Rect>>, ExportError> {
-        let is_affordable = |level: &u32| (view.width() >> level).saturating_mul(view.height() >> level) <= MAX_COMPARED_TEXELS;
+        let is_affordable = |level: &u32| {
+            (view.width() >> level).saturating_mul(view.height() >> level) <= MAX_COMPARED_TEXELS
+        };
         let longer = view.width().max(view.height());
-        let level = (0..63).find(|level| is_affordable(level) && longer >> level <= MAX_COMPARED_TEXELS).unwrap_or(63);
+        let level = (0..63)
+            .find(|level| is_affordable(level) && longer >> level <= MAX_COMPARED_TEXELS)
+            .unwrap_or(63);
         let viewport = Viewport::covering(view, level);
         let lattice = Lattice::for_rule(self.universe.rule());
         let mut first = None;
@@ -220,11 +246,19 @@ impl ShotPlanner<'_> {
             lattice.draw(universe, &viewport, &mut texels);
             let first = first.get_or_insert_with(|| texels.clone());
             let rows = texels.chunks(viewport.width).zip(first.chunks(viewport.width)).zip(viewport.top..);
-            let changed_rows = rows.filter(|((now, then), _)| now != then).filter_map(|((now, then), top)| {
-                let left = (0..now.len()).find(|&x| now[x] != then[x])?;
-                let right = (0..now.len()).rfind(|&x| now[x] != then[x])?;
-                Viewport { left: viewport.left + left as i64, top, width: right - left + 1, height: 1, level }.cells()
-            });
+            let changed_rows =
+                rows.filter(|((now, then), _)| now != then).filter_map(|((now, then), top)| {
+                    let left = (0..now.len()).find(|&x| now[x] != then[x])?;
+                    let right = (0..now.len()).rfind(|&x| now[x] != then[x])?;
+                    Viewport {
+                        left: viewport.left + left as i64,
+                        top,
+                        width: right - left + 1,
+                        height: 1,
+                        level,
+                    }
+                    .cells()
+                });
             changed_rows.reduce(Rect::union)
         })
     }

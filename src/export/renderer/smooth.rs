@@ -49,8 +49,14 @@ struct Plan {
 }
 
 impl SmoothRenderer {
-    pub fn new(mut universe: Universe, settings: &ExportSettings, format: ExportFormat, progress: &Progress) -> Result<Self, ExportError> {
-        let origin = universe.generation().checked_add(settings.start).ok_or(ExportError::GenerationOverflow)?;
+    pub fn new(
+        mut universe: Universe,
+        settings: &ExportSettings,
+        format: ExportFormat,
+        progress: &Progress,
+    ) -> Result<Self, ExportError> {
+        let origin =
+            universe.generation().checked_add(settings.start).ok_or(ExportError::GenerationOverflow)?;
         let pace = Pace::new(settings, origin);
         // A view that is known already is checked before any long run.
         if let Some(view) = settings.view.or(grid_view(&universe)) {
@@ -64,7 +70,8 @@ impl SmoothRenderer {
             pace.generation(pace.position(schedule.snapshots() - 1).ceil())?;
             universe.run(settings.start.saturating_sub(Playhead::warm_up_generations(&pace)), progress)?;
             let frames = schedule.snapshots();
-            let shot = ShotPlanner { universe: &universe, settings, format, pace, frames, progress }.plan()?;
+            let shot =
+                ShotPlanner { universe: &universe, settings, format, pace, frames, progress }.plan()?;
             Plan { schedule, pace, shot, cross_fade_frames: 0 }
         };
 
@@ -103,7 +110,8 @@ impl SmoothRenderer {
         let fitting = f64::min(f64::from(preview.width()) / width, f64::from(preview.height()) / height);
         // Below a pixel a cell, cells would be drawn as densities, which look different.
         let least = 1.0 / self.shot.widest_view().cell_pixels();
-        self.reduction = (PREVIEW_OVERSAMPLING * fitting).max(if least <= 1.0 { least } else { 0.0 }).min(1.0);
+        self.reduction =
+            (PREVIEW_OVERSAMPLING * fitting).max(if least <= 1.0 { least } else { 0.0 }).min(1.0);
         let size = [width, height].map(|side| ((side * self.reduction).round() as usize).max(1));
         self.compositor = Arc::new(Compositor::new(size, self.reduction, self.look.clone(), self.rule));
     }
@@ -162,7 +170,11 @@ impl SmoothRenderer {
         let composition = Composition {
             view,
             layers,
-            fade_progress: self.look.picture_fade.as_ref().and_then(|fade| fade.progress(self.time(frame) as f32)),
+            fade_progress: self
+                .look
+                .picture_fade
+                .as_ref()
+                .and_then(|fade| fade.progress(self.time(frame) as f32)),
             caption: self.has_caption.then_some(generation),
         };
         Ok(Snapshot::Composition(self.compositor.clone(), composition))
@@ -189,11 +201,24 @@ fn weighted(layers: Vec<Layer>, factor: f32) -> impl Iterator<Item = Layer> {
 }
 
 /// Plans a loop that begins no earlier than the universe's present generation.
-fn plan_loop(universe: &Universe, settings: &ExportSettings, format: ExportFormat, asked: Pace, progress: &Progress) -> Result<Plan, ExportError> {
+fn plan_loop(
+    universe: &Universe,
+    settings: &ExportSettings,
+    format: ExportFormat,
+    asked: Pace,
+    progress: &Progress,
+) -> Result<Plan, ExportError> {
     let asked = Pace { hold: 0.0, ease: 0.0, ..asked };
     let asked_frames = settings.duration.map(|seconds| settings.frames_in(seconds).max(1));
     let frames = asked_frames.unwrap_or(settings.snapshots.into());
-    let planner = |pace: Pace, schedule: FrameSchedule| ShotPlanner { universe, settings, format, pace, frames: schedule.snapshots(), progress };
+    let planner = |pace: Pace, schedule: FrameSchedule| ShotPlanner {
+        universe,
+        settings,
+        format,
+        pace,
+        frames: schedule.snapshots(),
+        progress,
+    };
     let mut schedule = FrameSchedule::for_loop(frames.into())?;
 
     let whole_period = match settings.play {
@@ -214,7 +239,12 @@ fn plan_loop(universe: &Universe, settings: &ExportSettings, format: ExportForma
             let watched = shot.view(0.0).viewport(shot.size, Glow::REACH);
             match settings.feed {
                 Some(_) => Loop { skip: 0, period: None },
-                None => looping::lively_loop(universe, watched, frames as f64 * asked.generations_per_frame(), progress)?,
+                None => looping::lively_loop(
+                    universe,
+                    watched,
+                    frames as f64 * asked.generations_per_frame(),
+                    progress,
+                )?,
             }
         }
     };
@@ -224,7 +254,8 @@ fn plan_loop(universe: &Universe, settings: &ExportSettings, format: ExportForma
     };
 
     let Some(period) = period else {
-        let cross_fade_frames = (CROSS_FADE_SECONDS * settings.fps).min(MAX_CROSS_FADE * frames as f64) as u32;
+        let cross_fade_frames =
+            (CROSS_FADE_SECONDS * settings.fps).min(MAX_CROSS_FADE * frames as f64) as u32;
         let pace = Pace { origin: later(0)?, ..asked };
         let shot = fixed_shot.map_or_else(|| planner(pace, schedule).plan(), Ok)?;
         return Ok(Plan { schedule, pace, shot, cross_fade_frames });

@@ -49,7 +49,8 @@ impl StallDetector {
             self.first_live = live;
         }
         if is_late {
-            self.is_empty &= live * EMPTY_TEXELS_PER_LIVE < texels.len() && live * EMPTY_SHARE_OF_FIRST <= self.first_live;
+            self.is_empty &=
+                live * EMPTY_TEXELS_PER_LIVE < texels.len() && live * EMPTY_SHARE_OF_FIRST <= self.first_live;
             match &self.reference {
                 Some((_, reference)) => self.is_frozen &= *reference == texels,
                 None => self.reference = Some((viewport, texels)),

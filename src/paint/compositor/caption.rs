@@ -3,8 +3,8 @@
 use ab_glyph::{Font, FontRef, ScaleFont, point};
 
 use crate::numbers::with_commas;
-use crate::paint::pixels::{Rgba, interpolate, opaque};
 use crate::paint::Theme;
+use crate::paint::pixels::{Rgba, interpolate, opaque};
 use crate::seed::FONT;
 
 /// The height of the letters as a share of the frame's shorter side, and the least in pixels.
@@ -18,7 +18,9 @@ pub fn draw(pixels: &mut [Rgba], [width, height]: [usize; 2], generation: u128, 
     let font = font.as_scaled(text_height);
     let text = format!("Generation {}", with_commas(generation));
     // All digits get the same room, so that the number does not jitter.
-    let advance = |character: char| font.h_advance(font.glyph_id(if character.is_ascii_digit() { '0' } else { character }));
+    let advance = |character: char| {
+        font.h_advance(font.glyph_id(if character.is_ascii_digit() { '0' } else { character }))
+    };
     let mut blend = |x: f32, y: f32, colour: Rgba, opacity: f32| {
         if (0.0..width as f32).contains(&x) && (0.0..height as f32).contains(&y) {
             let pixel = &mut pixels[y as usize * width + x as usize];

@@ -4,9 +4,9 @@ use std::array::from_fn;
 
 use super::{Composition, Look, ShadePlane};
 use crate::life::{Rule, Viewport};
+use crate::paint::Lattice;
 use crate::paint::pixels::{Rgba, interpolate, opaque};
 use crate::paint::theme::NEWBORN;
-use crate::paint::Lattice;
 
 /// Where cells fade, the radius of one that has just died and of one that is gone, in 255ths of a live one's.
 const FRESH_TRAIL_SIZE: f32 = 225.0;
@@ -61,8 +61,13 @@ fn shade_styles(look: &Look, rule: Rule, level: u32) -> [ShadeStyle; 256] {
     let palette = if level == 0 { theme.palette_for_rule(rule) } else { theme.density_palette(level) };
     from_fn(|shade| {
         let (own, weight) = palette[shade];
-        let plain =
-            ShadeStyle { own: opaque(own), tint_strength: widened(weight), tint_share: 256, opacity: weight, size: 255 };
+        let plain = ShadeStyle {
+            own: opaque(own),
+            tint_strength: widened(weight),
+            tint_share: 256,
+            opacity: weight,
+            size: 255,
+        };
         if level > 0 {
             return plain;
         }
@@ -77,7 +82,8 @@ fn shade_styles(look: &Look, rule: Rule, level: u32) -> [ShadeStyle; 256] {
         }
         let freshness = if weight == 0 { 0.0 } else { shade as f32 / 127.0 };
         let smallest = f32::from(SMALLEST_SIZE);
-        let size = if look.fades { smallest + (FRESH_TRAIL_SIZE - smallest) * freshness.sqrt() } else { 255.0 };
+        let size =
+            if look.fades { smallest + (FRESH_TRAIL_SIZE - smallest) * freshness.sqrt() } else { 255.0 };
         let trail = ShadeStyle { opacity: weight.saturating_mul(2), size: size as u8, ..plain };
         match look.tint_style {
             TintStyle::Plain => trail,

@@ -64,7 +64,8 @@ impl<'a> DiscCoverage<'a> {
         let least = self.corner_fill;
         let square_part = 255.0 * (1.0 - self.roundness);
         let disc_part = 255.0 * self.roundness;
-        for ((coverage, radius), across) in self.coverage.iter_mut().zip(&self.radii).zip(&columns.distances) {
+        for ((coverage, radius), across) in self.coverage.iter_mut().zip(&self.radii).zip(&columns.distances)
+        {
             let inside = radius - (across + down).sqrt();
             let inside = if inside > least { inside } else { least };
             let inside = if inside < 1.0 { inside } else { 1.0 };

@@ -97,11 +97,13 @@ impl ShadePlane {
     /// Copies the shades that lie in a viewport into that viewport's texels.
     pub fn copy_into(&self, shades: &mut [u8], viewport: &Viewport) {
         let level = viewport.level;
-        let shared = self.viewport.cells().zip(viewport.cells()).and_then(|(own, other)| own.intersection(other));
+        let shared =
+            self.viewport.cells().zip(viewport.cells()).and_then(|(own, other)| own.intersection(other));
         let Some(shared) = shared.filter(|_| self.viewport.level == level) else { return };
         let shared = Viewport::covering(shared, level);
         let row_in = |whole: &Viewport, y: usize| {
-            let start = ((shared.top - whole.top) as usize + y) * whole.width + (shared.left - whole.left) as usize;
+            let start =
+                ((shared.top - whole.top) as usize + y) * whole.width + (shared.left - whole.left) as usize;
             start..start + shared.width
         };
         for y in 0..shared.height {
@@ -130,24 +132,27 @@ impl Compositor {
         let viewport = cells.viewport;
         let fade = look.picture_fade.as_ref().zip(composition.fade_progress);
         let picture_opacities = fade.and_then(|(fade, progress)| {
-            
             fade.apply(progress, &mut cells, background, Lattice::for_rule(self.rule))
         });
-        let halo = (look.glow != Glow::OFF).then(|| look.glow.halo(&cells.colours, viewport.width, background));
+        let halo =
+            (look.glow != Glow::OFF).then(|| look.glow.halo(&cells.colours, viewport.width, background));
 
         let (across, down) = self.axes(view, &viewport);
-        let cell_pixels = if viewport.level == 0 { (view.cell_pixels() / self.reduction) as f32 } else { 0.0 };
+        let cell_pixels =
+            if viewport.level == 0 { (view.cell_pixels() / self.reduction) as f32 } else { 0.0 };
         let roundness = look.theme.roundness(cell_pixels);
         let corner_fill = if look.is_transparent { 0.0 } else { look.theme.corner_fill(cell_pixels) };
         let mut colours = RowScaler::new(&cells.colours, across, down, Filter::Area);
-        let mut discs = (roundness > 0.0).then(|| DiscCoverage::new(&cells.sizes, across, down, roundness, corner_fill));
+        let mut discs =
+            (roundness > 0.0).then(|| DiscCoverage::new(&cells.sizes, across, down, roundness, corner_fill));
         let mut halo = halo.as_ref().map(|halo| RowScaler::new(halo, across, down, Filter::Linear));
         let mut picture = fade.zip(picture_opacities.as_ref()).map(|((fade, _), opacities)| {
             (fade.scaler(view, self.size), RowScaler::new(opacities, across, down, Filter::Area))
         });
 
         let background_row = vec![background; *width];
-        let glow_limit = vec![if look.is_transparent { [u8::MAX; 4] } else { Glow::limit(&look.theme) }; *width];
+        let glow_limit =
+            vec![if look.is_transparent { [u8::MAX; 4] } else { Glow::limit(&look.theme) }; *width];
         let mut pixels = vec![[0; 4]; width * height];
         for (y, row) in pixels.chunks_mut(*width).enumerate() {
             match &mut discs {
@@ -184,7 +189,11 @@ impl Compositor {
             texels: [viewport.width, viewport.height][axis],
         });
         let across_row = |row: usize| {
-            if row < viewport.height && self.is_staggered(viewport, row) { across.staggered() } else { across }
+            if row < viewport.height && self.is_staggered(viewport, row) {
+                across.staggered()
+            } else {
+                across
+            }
         };
         ([across_row(0), across_row(1)], down)
     }

@@ -40,7 +40,13 @@ impl PictureFade {
     }
 
     /// Adds the dots to the cells, and returns the picture's opacity over each, unless it shows nowhere.
-    pub(super) fn apply(&self, progress: f32, cells: &mut CellPlane,  background: Rgba, lattice: Lattice) -> Option<Vec<Rgba>> {
+    pub(super) fn apply(
+        &self,
+        progress: f32,
+        cells: &mut CellPlane,
+        background: Rgba,
+        lattice: Lattice,
+    ) -> Option<Vec<Rgba>> {
         let delays = lattice.draw_with(&cells.viewport, |view| self.delays(view));
         let remaining = |part: Range<f32>, per_cell: f32| -> [u8; 256] {
             std::array::from_fn(|delay| {
@@ -50,18 +56,18 @@ impl PictureFade {
             })
         };
         let strengths = remaining(DOTS_FADING, DOTS_FADING_PER_CELL);
-            let dots = lattice.draw_with(&cells.viewport, |view| self.dots.sample(view));
-            let texels = cells.colours.iter_mut().zip(&mut cells.sizes).zip(dots).zip(&delays);
-            for (((colour, size), [red, green, blue, alpha]), delay) in texels {
-                let Some(delay) = delay else { continue };
-                let strength = u16::from(strengths[usize::from(*delay)]) * u16::from(alpha) / 255;
-                let dot = interpolate(background, opaque([red, green, blue]), strength * 7 / 8);
-                *colour = std::array::from_fn(|channel| {
-                    let distance = |colour: Rgba| colour[channel].abs_diff(background[channel]);
-                    if distance(dot) > distance(*colour) { dot[channel] } else { colour[channel] }
-                });
-                *size = (*size).max(SMALLEST_SIZE + (u16::from(255 - SMALLEST_SIZE) * strength / 255) as u8);
-            }
+        let dots = lattice.draw_with(&cells.viewport, |view| self.dots.sample(view));
+        let texels = cells.colours.iter_mut().zip(&mut cells.sizes).zip(dots).zip(&delays);
+        for (((colour, size), [red, green, blue, alpha]), delay) in texels {
+            let Some(delay) = delay else { continue };
+            let strength = u16::from(strengths[usize::from(*delay)]) * u16::from(alpha) / 255;
+            let dot = interpolate(background, opaque([red, green, blue]), strength * 7 / 8);
+            *colour = std::array::from_fn(|channel| {
+                let distance = |colour: Rgba| colour[channel].abs_diff(background[channel]);
+                if distance(dot) > distance(*colour) { dot[channel] } else { colour[channel] }
+            });
+            *size = (*size).max(SMALLEST_SIZE + (u16::from(255 - SMALLEST_SIZE) * strength / 255) as u8);
+        }
         let opacities = remaining(BREAKING_UP, BREAKING_UP_PER_CELL);
         let opacity_of = |delay: &Option<u8>| [delay.map_or(0, |delay| opacities[usize::from(delay)]); 4];
         (progress < BREAKING_UP.end).then(|| delays.iter().map(opacity_of).collect())
@@ -99,14 +105,20 @@ impl PictureFade {
             area.contains(x, y).then(|| {
                 let [x, y] = [(x - area.left) as f32, (y - area.top) as f32];
                 let distance = ((x - subject[0]).powi(2) + (y - subject[1]).powi(2)).sqrt() / farthest;
-                let [coarse, fine] = NOISE_SCALES.map(|scale| smooth_noise(x / (scale * longer), y / (scale * longer)));
-                let delay = 0.66 * (1.0 - distance) + 0.17 * coarse + 0.08 * fine + 0.09 * noise(x as u32, y as u32);
+                let [coarse, fine] =
+                    NOISE_SCALES.map(|scale| smooth_noise(x / (scale * longer), y / (scale * longer)));
+                let delay =
+                    0.66 * (1.0 - distance) + 0.17 * coarse + 0.08 * fine + 0.09 * noise(x as u32, y as u32);
                 (255.0 * delay) as u8
             })
         };
         let last = |first: i64, count: usize| first + (count as i64 - 1);
-        let texels =
-            Rect { left: view.left, top: view.top, right: last(view.left, view.width), bottom: last(view.top, view.height) };
+        let texels = Rect {
+            left: view.left,
+            top: view.top,
+            right: last(view.left, view.width),
+            bottom: last(view.top, view.height),
+        };
         texels.cells().map(delay_at).collect()
     }
 }
@@ -125,6 +137,7 @@ fn noise(x: u32, y: u32) -> f32 {
 fn smooth_noise(x: f32, y: f32) -> f32 {
     let (column, row) = (x as u32, y as u32);
     let between = |from: f32, to: f32, share: f32| from + (to - from) * share * share * (3.0 - 2.0 * share);
-    let [upper, lower] = [row, row + 1].map(|row| between(noise(column, row), noise(column + 1, row), x - column as f32));
+    let [upper, lower] =
+        [row, row + 1].map(|row| between(noise(column, row), noise(column + 1, row), x - column as f32));
     between(upper, lower, y - row as f32)
 }

@@ -32,12 +32,17 @@ impl Compositor {
 
         let [width, height] = self.size;
         let [left, top] = composition.view.texels_from(&viewport);
-        let [across, down] = [0, 1].map(|axis| self.size[axis] as f64 / composition.view.texel_pixels()[axis]);
+        let [across, down] =
+            [0, 1].map(|axis| self.size[axis] as f64 / composition.view.texel_pixels()[axis]);
         let mut svg = format!(
             r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="{left} {top} {across} {down}" preserveAspectRatio="none">"#
         );
         if !self.look.is_transparent {
-            svg += &format!(r#"{}<rect x="{left}" y="{top}" width="{across}" height="{down}" {}/>"#, '\n', fill(background));
+            svg += &format!(
+                r#"{}<rect x="{left}" y="{top}" width="{across}" height="{down}" {}/>"#,
+                '\n',
+                fill(background)
+            );
         }
         for (colour, shapes) in shapes {
             svg.push('\n');

@@ -50,7 +50,8 @@ impl FrameView {
         let [(left, width), (top, height)] = [0, 1].map(|axis| {
             let lowest = i128::from(i64::MIN >> level);
             let highest = i128::from(i64::MAX >> level);
-            let count = (frame[axis] as f64 / self.texel_pixels()[axis]).ceil() as i128 + 1 + 2 * margin as i128;
+            let count =
+                (frame[axis] as f64 / self.texel_pixels()[axis]).ceil() as i128 + 1 + 2 * margin as i128;
             let first = (self.corner[axis] >> level).saturating_sub(margin as i128);
             let last = first.saturating_add(count - 1).clamp(lowest, highest);
             let first = first.clamp(lowest, highest);

@@ -39,7 +39,12 @@ impl Picture {
         self.scaled_colours(framing, framing.cells, FilterType::CatmullRom)
     }
 
-    fn scaled_colours(&self, Framing { corner, extent, .. }: Framing, size: Size, filter: FilterType) -> RgbaImage {
+    fn scaled_colours(
+        &self,
+        Framing { corner, extent, .. }: Framing,
+        size: Size,
+        filter: FilterType,
+    ) -> RgbaImage {
         let colours = self.colours();
         let [(left, across), (top, down)] = [0, 1].map(|axis| {
             let side = f64::from([colours.width(), colours.height()][axis]);
@@ -48,9 +53,8 @@ impl Picture {
             let extent = extent[axis] * scale;
             (start, if start + extent <= side { extent } else { (side - start).next_down() })
         });
-        let options = ResizeOptions::new()
-            .resize_alg(ResizeAlg::Convolution(filter))
-            .crop(left, top, across, down);
+        let options =
+            ResizeOptions::new().resize_alg(ResizeAlg::Convolution(filter)).crop(left, top, across, down);
         let mut pixels = RgbaImage::new(size.width(), size.height());
         let from = TypedImageRef::<U8x4>::from_buffer(colours.width(), colours.height(), colours);
         let to = TypedImage::from_buffer(size.width(), size.height(), &mut pixels);
