@@ -44,6 +44,9 @@ struct Report {
     size: Option<[u32; 2]>,
     bounds: Option<(i64, i64, u128, u128)>,
     seed: Option<u64>,
+    /// Only where gliders build a picture.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    assembled_at: Option<u128>,
     engine: &'static str,
     kernel: &'static str,
     /// Spent advancing.
@@ -111,7 +114,7 @@ fn save(scene: Scene, output: &SaveTarget, progress: &Progress) -> Result<(), Sa
 }
 
 impl Report {
-    fn from_scene(Scene { universe, seed, .. }: &Scene, seconds: f64) -> Self {
+    fn from_scene(Scene { universe, seed, assembled_at, .. }: &Scene, seconds: f64) -> Self {
         let topology = universe.topology();
         Self {
             generation: universe.generation(),
@@ -121,6 +124,7 @@ impl Report {
             size: topology.map(Topology::sides),
             bounds: universe.bounds().map(|rect| (rect.left, rect.top, rect.width(), rect.height())),
             seed: *seed,
+            assembled_at: *assembled_at,
             engine: universe.engine().name(),
             kernel: universe.limits().kernel.name(),
             seconds: (seconds * 1e6).round() / 1e6,
@@ -136,6 +140,7 @@ impl Report {
             ("size", self.size.map(|[width, height]| format!("{width}x{height}"))),
             ("bounds", self.bounds.map(|(x, y, width, height)| format!("{width}x{height} from ({x}, {y})"))),
             ("seed", self.seed.map(|seed| seed.to_string())),
+            ("assembled", self.assembled_at.map(|at| format!("at generation {}", with_commas(at)))),
             ("time", Some(format!("{:.3} s ({}, {})", self.seconds, self.engine, self.kernel))),
         ];
         lines

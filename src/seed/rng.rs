@@ -12,6 +12,7 @@ pub enum StreamKind {
     Soup,
     Grain,
     Gliders,
+    Living,
 }
 
 /// One of a seed's many streams.

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::{
-    Conversion, Crop, CropError, Density, Fit, Framing, Link, Method, Picture, Soup, Source, Symmetry,
-    TextError, Tint, mosaic_warning, send_gliders,
+    Assembly, AssemblyError, Conversion, Crop, CropError, Density, Fit, Framing, Link, Method, Picture, Soup,
+    Source, Symmetry, TextError, Tint, send_gliders,
 };
 use crate::formats::{ParsedPattern, SceneView};
 use crate::job::Progress;
@@ -48,6 +48,8 @@ pub struct Scene {
     pub soup: Option<Soup>,
     /// The picture that the cells were made from, and how it lies under them.
     pub picture: Option<(Arc<Picture>, Framing)>,
+    /// If gliders build the picture: the first generation in which only its still lifes remain.
+    pub assembled_at: Option<u128>,
     /// How it was shown, if it was saved as a scene.
     pub scene_view: Option<SceneView>,
     /// What the user should know.
@@ -68,6 +70,8 @@ pub enum SceneError {
     Crop(#[from] CropError),
     #[error(transparent)]
     Text(#[from] TextError),
+    #[error(transparent)]
+    Assembly(#[from] AssemblyError),
     #[error(transparent)]
     Engine(#[from] EngineError),
 }
@@ -92,14 +96,20 @@ impl SceneOptions {
     /// The grid for a picture of this size in pixels, and how the picture lies on it.
     pub fn frame_picture(&self, picture: Size) -> Result<(Option<Topology>, Framing), SceneError> {
         let crop = self.crop.unwrap_or(Crop::whole(picture)).check_inside(picture)?;
-        let (topology, extent) = self.resolve_grid(self.conversion.method.default_grid(crop.size))?;
+        let options = Self { edges: self.picture_edges(), ..*self };
+        let (topology, extent) = options.resolve_grid(self.conversion.method.default_grid(crop.size))?;
         Ok((topology, Framing::new(crop, extent, self.fit)))
+    }
+
+    /// The edges around a picture. Gliders that assemble one need the plane, whatever was asked for.
+    fn picture_edges(&self) -> Option<Edges> {
+        if self.conversion.method == Method::Assemble { Some(Edges::Infinite) } else { self.edges }
     }
 
     /// These options with the size for a picture of words, which has no size of its own.
     pub fn for_text(&self) -> Self {
         let size = self.conversion.method.default_grid(Soup::DEFAULT_SIZE);
-        let size = self.edges.and_then(|edges| edges.grid_for(size)).map_or(size, Topology::size);
+        let size = self.picture_edges().and_then(|edges| edges.grid_for(size)).map_or(size, Topology::size);
         Self { size: self.size.or(Some(size)), crop: None, ..*self }
     }
 
@@ -117,6 +127,24 @@ impl SceneOptions {
 pub fn dropped_states_warning(count: u128) -> Option<String> {
     (count > 0)
         .then(|| format!("the rule has no state for {}, so they are gone", pluralise(count, "dying cell")))
+}
+
+/// Why a picture gave no live cell.
+fn why_empty(picture: &Picture, framing: Framing, conversion: Conversion) -> String {
+    let opaque = picture.threshold_cells(framing, Conversion { level: 0, ..Conversion::default() });
+    let side = conversion.method.tile_side();
+    let holds_tile = framing.cells.can_contain(Size::clamped(side, side));
+    let cause = match (conversion.method, conversion.invert) {
+        _ if opaque.bounds().is_none() => "the picture is transparent",
+        (Method::Assemble, _) if !holds_tile => &format!("a block needs at least {side}x{side} cells"),
+        _ if !holds_tile => &format!("a mosaic needs at least {side}x{side} cells"),
+        (Method::Edges, _) => "the picture has no edges that are sharp enough; lower the threshold",
+        (_, false) => {
+            "the picture is all darker than the threshold; lower that, or use --invert to make dark alive"
+        }
+        (_, true) => "the picture is nowhere darker than the threshold; raise that, or leave out --invert",
+    };
+    cause.to_owned()
 }
 
 impl Scene {
@@ -146,6 +174,12 @@ impl Scene {
         if options.gliders > 0 {
             let (_, warning) = send_gliders(&mut scene.universe, options.gliders, seed, progress)?;
             scene.warnings.extend(warning);
+            if scene.assembled_at.is_some() {
+                let warning =
+                    "the picture will not be assembled exactly: --gliders adds gliders that disturb it";
+                scene.warnings.push(warning.to_owned());
+            }
+            scene.assembled_at = None;
             scene.soup = None;
             scene.seed = scene.seed.or(Some(seed));
         }
@@ -177,6 +211,7 @@ impl Scene {
             seed: None,
             soup: None,
             picture: None,
+            assembled_at: None,
             scene_view: None,
             warnings,
         })
@@ -238,47 +273,58 @@ impl Scene {
         let conversion = options.conversion;
         let method = conversion.method;
         let cells = framing.cells;
-        let mut scene = if method == Method::Threshold {
-            Self::from_pattern_in_place(
+        if method == Method::Assemble {
+            Assembly::check_size(cells)?;
+        }
+        let greyscale = || {
+            let needed = u128::from(cells.area()) * method.bytes_per_cell();
+            limits.check_allocation(needed, || format!("a picture of {cells} cells"))?;
+            Ok::<_, EngineError>(picture.to_greyscale(framing))
+        };
+        let mut scene = match method {
+            Method::Threshold => Self::from_pattern_in_place(
                 options.make_pattern(picture.threshold_cells(framing, conversion), topology),
                 limits,
                 progress,
-            )?
-        } else {
-            let needed = u128::from(cells.area()) * method.bytes_per_cell();
-            limits
-                .check_allocation(needed, || format!("a picture of {cells} cells"))
-                .map_err(EngineError::from)?;
-            let cells = picture
-                .to_greyscale(framing)
-                .to_cells(conversion, seed, progress)
-                .map_err(EngineError::from)?;
-            Self::from_pattern_in_place(options.make_pattern(cells, topology), limits, progress)?
+            )?,
+            Method::Assemble => Self::from_assembly(
+                greyscale()?.to_assembly(conversion, progress)?,
+                options,
+                limits,
+                progress,
+            )?,
+            _ => {
+                let cells = greyscale()?.to_cells(conversion, seed, progress).map_err(EngineError::from)?;
+                Self::from_pattern_in_place(options.make_pattern(cells, topology), limits, progress)?
+            }
         };
         if scene.universe.population() == 0 {
-            let opaque = picture.threshold_cells(framing, Conversion { level: 0, ..Conversion::default() });
-            let cause = match (method, conversion.invert) {
-                _ if opaque.bounds().is_none() => "the picture is transparent",
-                (Method::Mosaic, _) if cells.width().min(cells.height()) < 7 => {
-                    "a mosaic needs at least 7x7 cells"
-                }
-                (Method::Edges, _) => "the picture has no edges that are sharp enough; lower the threshold",
-                (_, false) => {
-                    "the picture is all darker than the threshold; lower that, or use --invert to make dark alive"
-                }
-                (_, true) => {
-                    "the picture is nowhere darker than the threshold; raise that, or leave out --invert"
-                }
-            };
-            scene.warnings.push(format!("no cell is alive: {cause}"));
-        } else if method == Method::Mosaic {
-            scene.warnings.extend(mosaic_warning(scene.universe.rule(), Edges::from_topology(topology)));
+            scene.warnings.push(format!("no cell is alive: {}", why_empty(&picture, framing, conversion)));
+        } else {
+            scene.warnings.extend(method.warning(scene.universe.rule(), Edges::from_topology(topology)));
         }
         Ok(Self {
             seed: (method == Method::Grain).then_some(seed),
             picture: Some((picture, framing)),
             ..scene
         })
+    }
+
+    fn from_assembly(
+        Assembly { gliders, assembled_at }: Assembly,
+        options: &SceneOptions,
+        limits: Limits,
+        progress: &Progress,
+    ) -> Result<Self, SceneError> {
+        let mut scene = Self::from_pattern_in_place(options.make_pattern(gliders, None), limits, progress)?;
+        if let Some(edges @ Edges::Bounded(_)) = options.edges {
+            scene.warnings.push(format!(
+                "the boundary is infinite, not {}: the gliders start far outside the picture",
+                edges.name()
+            ));
+        }
+        scene.assembled_at = (scene.universe.rule() == Rule::LIFE).then_some(assembled_at);
+        Ok(scene)
     }
 
     fn from_parsed(

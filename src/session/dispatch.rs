@@ -13,7 +13,6 @@ use super::request::{GridChange, Queued, Request};
 use super::{MAX_JOB_WAIT, Session};
 use crate::job::{Job, Progress};
 use crate::life::{Edges, Rule, UndoGroup};
-use crate::seed::{Method, mosaic_warning};
 
 /// A job that makes edits.
 pub(super) struct Editing {
@@ -153,7 +152,7 @@ impl Session {
     /// Whether the cells are a picture that can still be seen, and would be a negative in the present theme.
     fn picture_needs_inverting(&self, preferences: &Preferences) -> bool {
         let document = &self.history_document;
-        let is_visible = self.status.generation == 0 || document.picture.method == Method::Mosaic;
+        let is_visible = self.status.generation == 0 || document.picture.method.lasts();
         document.is_unedited_picture()
             && is_visible
             && !document.picture.image.is_text()
@@ -198,12 +197,12 @@ impl Session {
         Dispatch::Done
     }
 
-    /// Says so when a new rule or boundary is about to ruin a mosaic.
+    /// Says so when a new rule or boundary is about to ruin a picture that should last, such as a mosaic.
     pub(super) fn warn_of_unstable_mosaic(&mut self, rule: Rule, edges: Edges) {
         let document = &self.history_document;
         let has_changed = (rule, edges) != (self.status.rule, Edges::from_topology(self.status.topology));
-        if has_changed && document.is_unedited_picture() && document.picture.method == Method::Mosaic {
-            self.events.extend(mosaic_warning(rule, edges).map(SessionEvent::warning));
+        if has_changed && document.is_unedited_picture() {
+            self.events.extend(document.picture.method.warning(rule, edges).map(SessionEvent::warning));
         }
     }
 

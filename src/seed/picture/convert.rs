@@ -2,8 +2,9 @@
 
 use rand::Rng;
 
+use super::assembly::Blocks;
 use super::tones::{ErrorDiffusion, FULL_TONE, Histogram, ToneCurve};
-use super::{Conversion, Greyscale, Method, edges, mosaic};
+use super::{Assembly, AssemblyError, Conversion, Greyscale, Method, edges, living, mosaic};
 use crate::job::{Cancelled, Progress};
 use crate::life::CellSet;
 use crate::seed::rng::{self, StreamKind};
@@ -18,7 +19,7 @@ impl Greyscale {
         Histogram::new(self).otsu_threshold().unwrap_or(Conversion::default().level)
     }
 
-    /// The live cells. Only grain uses the seed.
+    /// The live cells. Only grain uses the seed. Of [`Method::Assemble`], these are the finished blocks.
     pub fn to_cells(
         &self,
         conversion: Conversion,
@@ -26,7 +27,7 @@ impl Greyscale {
         progress: &Progress,
     ) -> Result<CellSet, Cancelled> {
         let Conversion { method, level, invert } = conversion;
-        let stretched = || ToneCurve::new(Histogram::new(self).range(), conversion);
+        let stretched = || self.stretched_tones(conversion);
         match method {
             Method::Threshold | Method::Auto => {
                 let level = if method == Method::Auto { self.auto_level() } else { level };
@@ -36,7 +37,22 @@ impl Greyscale {
             Method::Grain => self.grain(&stretched(), seed, progress),
             Method::Edges => edges::convert(self, level, progress),
             Method::Mosaic => mosaic::convert(self, &stretched(), progress),
+            Method::Assemble => Ok(Blocks::new(self, &stretched(), progress)?.cells()),
+            Method::Living => living::convert(self, &stretched(), progress),
         }
+    }
+
+    /// The gliders that build the blocks of [`Method::Assemble`].
+    pub fn to_assembly(
+        &self,
+        conversion: Conversion,
+        progress: &Progress,
+    ) -> Result<Assembly, AssemblyError> {
+        Blocks::new(self, &self.stretched_tones(conversion), progress)?.assemble(progress)
+    }
+
+    fn stretched_tones(&self, conversion: Conversion) -> ToneCurve {
+        ToneCurve::new(Histogram::new(self).range(), conversion)
     }
 
     /// Dithers over the full range of densities: thinned out, its evenly spread cells would all die within ten generations.

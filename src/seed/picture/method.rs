@@ -1,9 +1,12 @@
 //! The methods by which a picture becomes cells, and their settings.
 
-use crate::life::Size;
+use super::{assembly, living, mosaic};
+use crate::life::{Edges, Rule, Size};
 
-/// The default grid of a mosaic, whose longer side is 144 tiles.
+/// The default grid of a mosaic, whose longer side is 144 still lifes or 126 oscillators.
 const MOSAIC_GRID: Size = Size::clamped(1008, 1008);
+/// The sites for blocks in an assembled picture of the default size.
+const ASSEMBLY_SITES: f64 = 3000.0;
 
 /// How a picture becomes cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -21,6 +24,10 @@ pub enum Method {
     Edges,
     /// Still lifes: the picture stands until something hits it
     Mosaic,
+    /// Gliders that fly in from outside and build the picture out of blocks
+    Assemble,
+    /// Oscillators: the picture shimmers for ever
+    Living,
 }
 
 impl Method {
@@ -28,9 +35,49 @@ impl Method {
     pub fn default_grid(self, picture: Size) -> Size {
         let frame = Size::clamped(500, 500);
         match self {
-            Self::Mosaic => picture.scaled_to_fit(MOSAIC_GRID),
+            Self::Mosaic | Self::Living => picture.scaled_to_fit(MOSAIC_GRID),
+            Self::Assemble => {
+                let sites_per_pixel = (ASSEMBLY_SITES / picture.area() as f64).sqrt();
+                let [width, height] = [picture.width(), picture.height()].map(|pixels| {
+                    let sites = (f64::from(pixels) * sites_per_pixel).round().max(1.0) as u32;
+                    sites.saturating_mul(self.tile_side())
+                });
+                let size = Size::clamped(width, height);
+                if assembly::MAX_SIZE.can_contain(size) {
+                    size
+                } else {
+                    size.scaled_to_fit(assembly::MAX_SIZE)
+                }
+            }
             _ if frame.can_contain(picture) => picture,
             _ => picture.scaled_to_fit(frame),
+        }
+    }
+
+    /// The side in cells of the square that each object has to itself, or 1 where a method has no tiles.
+    pub fn tile_side(self) -> u32 {
+        match self {
+            Self::Mosaic => mosaic::TILE_SIDE as u32,
+            Self::Assemble => assembly::PITCH as u32,
+            Self::Living => living::TILE_SIDE as u32,
+            Self::Threshold | Self::Auto | Self::Dither | Self::Grain | Self::Edges => 1,
+        }
+    }
+
+    /// Whether the picture can still be seen however long it runs.
+    pub fn lasts(self) -> bool {
+        matches!(self, Self::Mosaic | Self::Assemble | Self::Living)
+    }
+
+    /// Why a picture that should last would not, under this rule or within these edges.
+    pub fn warning(self, rule: Rule, edges: Edges) -> Option<String> {
+        match self {
+            Self::Mosaic => mosaic::warning(rule, edges),
+            Self::Living => living::warning(rule, edges),
+            Self::Assemble if rule != Rule::LIFE => Some(format!(
+                "the picture may not be assembled under the rule {rule}: its collisions are those of B3/S23"
+            )),
+            _ => None,
         }
     }
 

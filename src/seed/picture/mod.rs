@@ -1,22 +1,27 @@
-//! Pictures into cells: decoded and set upright, scaled to the grid, then converted by one of six methods.
+//! Pictures into cells: decoded and set upright, scaled to the grid, then converted by one of eight methods.
 
+mod assembly;
 mod convert;
 mod decode;
 mod edges;
 mod framing;
 mod greyscale;
+mod living;
 mod method;
 mod mosaic;
 mod samples;
+mod small_pattern;
 mod text;
+mod tile_grid;
 mod tint;
 mod tones;
 
+pub use assembly::{Assembly, AssemblyError, MAX_BLOCKS};
 pub use decode::{Picture, PictureError};
 pub use framing::{Crop, CropError, Fit, Framing};
 pub use greyscale::Greyscale;
+pub use living::LIVING_PERIOD;
 pub use method::{Conversion, Method};
-pub use mosaic::mosaic_warning;
 pub use samples::{SAMPLE_PICTURES, SamplePicture};
 pub use text::TextError;
 pub use tint::Tint;

@@ -7,7 +7,7 @@ use super::tones::{ErrorDiffusion, FULL_TONE, ToneCurve};
 use crate::job::{Cancelled, Progress};
 use crate::life::{Boundary, CellSet, Edges, Rule};
 
-const TILE_SIDE: usize = 7;
+pub(super) const TILE_SIDE: usize = 7;
 const INNER_SIDE: usize = TILE_SIDE - 2;
 /// An off-centre tile is chosen only if it gains this much tone for each unit of its imbalance. Otherwise noise
 /// would choose the tiles of an even area.
@@ -77,7 +77,7 @@ impl Tile {
 }
 
 /// Why a mosaic would not stand under this rule or within these edges.
-pub fn mosaic_warning(rule: Rule, edges: Edges) -> Option<String> {
+pub(super) fn warning(rule: Rule, edges: Edges) -> Option<String> {
     if !TILES_BY_POPULATION
         .iter()
         .flatten()

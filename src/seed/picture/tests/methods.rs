@@ -66,13 +66,13 @@ fn a_mosaic_stands_within_every_boundary_that_gives_no_warning() {
             assert!(!cells.is_empty());
             assert_eq!(
                 reference.positions() == cells,
-                mosaic_warning(Rule::LIFE, Edges::Bounded(boundary)).is_none(),
+                Method::Mosaic.warning(Rule::LIFE, Edges::Bounded(boundary)).is_none(),
                 "{grid}"
             );
         }
     }
     let warns = |rule: &str| {
-        mosaic_warning(rule.parse::<crate::life::RuleSpec>().unwrap().rule, Edges::Infinite).is_some()
+        Method::Mosaic.warning(rule.parse::<crate::life::RuleSpec>().unwrap().rule, Edges::Infinite).is_some()
     };
     assert_eq!(["B3/S238", "B2/S23", "B3/S2", "B34/S23"].map(warns), [false, true, true, true]);
 }
