@@ -2,6 +2,7 @@
 
 use super::rle::{self, Header};
 use super::text::{Lines, OwnedLine};
+use super::xml::{XmlRoot, xml_root};
 use super::{LineError, ParsedPattern, ReadError, apgcode, lif, macrocell, mcell, plaintext};
 use crate::life::Limits;
 
@@ -74,7 +75,8 @@ fn read_headerless(
         lines.push_back(prose.into_iter().filter(|line| line.number >= first));
         rle::read(lines, header, limits)
     } else if is_page {
-        Err(ReadError::WebPage)
+        let text = Vec::from_iter(non_blank.iter().map(|line| line.text.as_str())).join("\n");
+        Err(if xml_root(&text) == XmlRoot::Svg { ReadError::SvgAfterComments } else { ReadError::WebPage })
     } else if let Some(first) = plaintext::find(&prose)? {
         lines.push_back(prose.split_off(first));
         plaintext::read(lines, header, limits)

@@ -13,13 +13,15 @@ pub enum ReadError {
     #[error("the file is empty")]
     Empty,
     #[error(
-        "this is neither a pattern (RLE, macrocell, plaintext, Life 1.05 or 1.06, MCell or an apgcode) nor a picture (PNG, JPEG, GIF, WebP, BMP or TIFF)"
+        "this is neither a pattern (RLE, macrocell, plaintext, Life 1.05 or 1.06, MCell or an apgcode) nor a picture (PNG, JPEG, GIF, WebP, BMP, TIFF or SVG)"
     )]
     NotAPattern,
     #[error("{}. If it is UTF-16 text, it lacks its byte-order mark; save it as UTF-8", Self::NotAPattern)]
     Binary,
     #[error("this is a web page, not a pattern; the download may have failed")]
     WebPage,
+    #[error("this looks like an SVG picture; remove the comments before its <svg> tag to open it")]
+    SvgAfterComments,
     #[error("the file unpacks to more than the limit of {} of text with next to no cells in it", format_memory((*.0).into()))]
     DecompressionBomb(u64),
     #[error("the file is cut short: its compressed data ends too soon")]

@@ -17,6 +17,7 @@ mod scene_view;
 #[cfg(test)]
 mod tests;
 mod text;
+mod xml;
 
 use std::io::{self, BufRead, Write};
 
@@ -28,6 +29,7 @@ pub use rle::write as write_rle;
 pub use save::{SaveError, SaveTarget};
 pub use scene_view::{SavedCamera, SceneView, SoupSpec};
 pub use text::peek;
+pub use xml::{XmlRoot, xml_root};
 
 use crate::job::Progress;
 use crate::life::{Cells, Limits, Pattern, Rule};

@@ -226,6 +226,17 @@ for (const before of [blocked, full]) {
   });
 }
 
+visit("an SVG is drawn by the browser, and gives the native cells", {}, async (user) => {
+  const file = join(scratch, "logo.svg");
+  writeFileSync(file, '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 8 4"><path d="M1 1h3v2H1z" fill="#fff"/></svg>');
+  await started(user.page);
+  await user.press("Enter");
+  const [chooser] = await Promise.all([user.page.waitForEvent("filechooser"), user.press("Control+o")]);
+  await chooser.setFiles(file);
+  await user.seesTitle("logo");
+  assert.equal(cellsOf(await user.save()), cellsOf(file));
+});
+
 const withoutLocks = () => void Object.defineProperty(navigator, "locks", { value: undefined });
 for (const before of [() => {}, withoutLocks]) {
   visit(`a second tab leaves the autosave alone ${before.name}`, { url: () => pausedLinkTo("acorn"), before, device: SMALL }, async (user) => {

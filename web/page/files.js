@@ -1,11 +1,12 @@
 // Files and text in and out: the picker, drops, the clipboard and downloads.
 
 import { isTyping } from "./keyboard.js";
+import { drawSvg, isSvg } from "./svg.js";
 
 /** A larger file would not fit into memory beside what it holds. */
 const LARGEST = 256 << 20;
 /** Asked for these, an iPhone turns its photographs into JPEG. */
-const PICTURES = "image/png,image/jpeg,image/gif,image/webp,image/bmp,image/tiff";
+const PICTURES = "image/png,image/jpeg,image/gif,image/webp,image/bmp,image/tiff,image/svg+xml,.svgz";
 const chooser = /** @type {HTMLInputElement} */ (document.getElementById("chooser"));
 /** @type {import("./screen.js").App} */
 let app;
@@ -13,9 +14,10 @@ let app;
 /** @param {File} file @param {boolean} asPicture @returns {void} */
 function open(file, asPicture) {
   if (file.size > LARGEST) return app.report(`${file.name} is past the limit of 256M in a browser; the desktop app opens it`);
-  file.arrayBuffer().then(
+  const cause = isSvg(file) ? "the SVG is damaged, or past the limit of 64M of text" : "it is a folder, or it is gone";
+  (isSvg(file) ? drawSvg(file) : file.arrayBuffer()).then(
     (bytes) => app.open_file(file.name, new Uint8Array(bytes), asPicture),
-    () => app.report(`${file.name} cannot be read: it is a folder, or it is gone`),
+    () => app.report(`${file.name} cannot be read: ${cause}`),
   );
 }
 

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use crate::app::action::{TableKind, ValueAction};
 
-const PICTURES: &[&str] = &["png", "jpg", "jpeg", "gif", "webp", "bmp", "tif", "tiff"];
+const PICTURES: &[&str] = &["png", "jpg", "jpeg", "gif", "webp", "bmp", "tif", "tiff", "svg", "svgz"];
 const PATTERNS_AND_PICTURES: &[&str] = &[
     "rle", "mc", "gz", "cells", "lif", "life", "mcl", "txt", "png", "jpg", "jpeg", "gif", "webp", "bmp",
-    "tif", "tiff",
+    "tif", "tiff", "svg", "svgz",
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
