@@ -7,6 +7,8 @@ use moxcms::{ColorProfile, DataColorSpace, Layout, Transform8BitExecutor, Transf
 
 /// Pixels are converted in place, through a buffer of this many.
 const BATCH_PIXELS: usize = 4096;
+/// That of middle grey. No print's black is taken to be lighter.
+const MAX_BLACK_LUMINANCE: f32 = 0.18;
 
 /// Converts a grey or RGB image from the profile `icc`.
 pub fn to_srgb(image: DynamicImage, icc: Option<&[u8]>) -> DynamicImage {
@@ -27,21 +29,44 @@ pub fn to_srgb(image: DynamicImage, icc: Option<&[u8]>) -> DynamicImage {
 }
 
 /// A printing process: what colour each mixture of inks gives.
-pub struct CmykProfile(Arc<Transform8BitExecutor>);
+pub struct CmykProfile {
+    transform: Arc<Transform8BitExecutor>,
+    /// What each sRGB level becomes, so that the darkest print is black. moxcms leaves it dark grey.
+    black_point_compensation: [u8; 256],
+}
 
 impl CmykProfile {
     pub fn parse(icc: &[u8]) -> Option<Self> {
         // To moxcms, any four channels are laid out as RGBA.
-        transform_to_srgb(icc, DataColorSpace::Cmyk, Layout::Rgba, Layout::Rgb).map(Self)
+        let transform = transform_to_srgb(icc, DataColorSpace::Cmyk, Layout::Rgba, Layout::Rgb)?;
+        let mut darkest = [0; 3];
+        transform.transform(&[u8::MAX; 4], &mut darkest).ok()?;
+        let [red, green, blue] = darkest.map(to_linear);
+        let black = (0.2126 * red + 0.7152 * green + 0.0722 * blue).min(MAX_BLACK_LUMINANCE);
+        let compensate = |level: usize| from_linear((to_linear(level as u8) - black) / (1.0 - black));
+        Some(Self { transform, black_point_compensation: std::array::from_fn(compensate) })
     }
 
     /// Three bytes for each four inks, of which 0 is none.
     pub fn to_srgb(&self, inks: &[u8]) -> Vec<u8> {
         let mut rgb = vec![0; inks.len() / 4 * 3];
         // It fails only if the lengths do not match.
-        let _ = self.0.transform(inks, &mut rgb);
+        let _ = self.transform.transform(inks, &mut rgb);
+        for level in &mut rgb {
+            *level = self.black_point_compensation[usize::from(*level)];
+        }
         rgb
     }
+}
+
+fn to_linear(level: u8) -> f32 {
+    let level = f32::from(level) / 255.0;
+    if level <= 0.04045 { level / 12.92 } else { ((level + 0.055) / 1.055).powf(2.4) }
+}
+
+fn from_linear(light: f32) -> u8 {
+    let level = if light <= 0.003_130_8 { light * 12.92 } else { 1.055 * light.powf(1.0 / 2.4) - 0.055 };
+    (level * 255.0).round() as u8
 }
 
 fn transform_to_srgb(

@@ -24,6 +24,8 @@ const MEMORY_PER_TEXT_BYTE: u128 = 16;
 const MAX_DEPTH: u32 = 128;
 /// resvg clips a layer to five times the picture's width and height.
 const MAX_LAYER_SIDE: f32 = 5.0 * SIDE;
+/// An estimate: usvg does not show a filter's steps.
+const LAYERS_PER_FILTER: usize = 3;
 
 const FALLBACK_FAMILY: &str = "Inter";
 const FALLBACK_FONTS: [&[u8]; 2] = [
@@ -147,9 +149,9 @@ fn layer_pixels(group: &Group, parent_transform: Transform) -> f32 {
     });
     let mask = group.mask().map(|mask| layer_pixels(mask.root(), transform));
     let contents = children.chain(mask).fold(0.0, f32::max);
-    match group.layer_bounding_box().transform(transform) {
+    match group.layer_bounding_box().and_then(|bounds| bounds.transform(transform)) {
         Some(bounds) if group.should_isolate() => {
-            let filter_results: usize = group.filters().iter().map(|filter| filter.primitives().len()).sum();
+            let filter_results = LAYERS_PER_FILTER * group.filters().len();
             let layers =
                 1 + filter_results + usize::from(group.mask().is_some() || group.clip_path().is_some());
             contents

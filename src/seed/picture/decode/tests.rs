@@ -70,21 +70,16 @@ fn an_srgb_profile_changes_nothing() {
 #[test]
 fn a_damaged_file_is_refused_or_opens_and_a_cut_one_is_never_half_shown() {
     let rng = &mut seeded_rng(1);
-    let rounds = std::env::var("ROUNDS").map_or(20, |r| r.parse().unwrap());
     for name in case_names() {
         let file = case(&name);
-        for _ in 0..rounds {
+        for _ in 0..10 {
             let mut damaged = file.clone();
             for _ in 0..rng.random_range(1..4) {
                 damaged[rng.random_range(0..file.len())] = rng.random::<u8>() >> rng.random_range(0..8);
             }
-            if std::panic::catch_unwind(|| {
-                Picture::decode(&damaged, Limits { memory: 4 << 20, ..Limits::default() }).is_ok()
-            })
-            .is_err()
-            {
-                println!("PANIC {name}");
-            } //FUZZ
+            if let Err(error) = Picture::decode(&damaged, Limits { memory: 4 << 20, ..Limits::default() }) {
+                assert!(!error.to_string().is_empty());
+            }
         }
         let whole = decode(&file).unwrap();
         for length in [3, 9, 30, file.len() / 4, file.len() / 2] {

@@ -92,7 +92,7 @@ impl<'a> Header<'a> {
         if !(self.model.channels()..=u16::MAX.into()).contains(&self.samples_per_pixel) {
             return Err(damaged("its pixels have the wrong number of samples"));
         }
-        if self.tags.numbers(Tag::BitsPerSample).any(|other| other != bits.into()) {
+        if self.tags.numbers(Tag::BitsPerSample).any(|other| other != u64::from(bits)) {
             return Err(unsupported("channels of different depths"));
         }
         if ![1, 2, 4, 8, 16, 32, 64].contains(&bits) {
