@@ -18,6 +18,8 @@ use crate::life::{Metadata, RevisionId};
 const EDIT_DELAY: Duration = Duration::from_millis(250);
 /// Any other change waits this long, so that a run is not saved all the time.
 const RUN_DELAY: Duration = Duration::from_secs(4);
+/// The cells of a moving picture change all the time, and each save has to write the picture too.
+const FEEDING_DELAY: Duration = Duration::from_secs(30);
 /// A save that failed is tried again after so long.
 const RETRY_DELAY: Duration = Duration::from_secs(20);
 /// A save that seems to have taken longer was held up, by a hidden tab or a sleeping machine.
@@ -114,7 +116,8 @@ impl SceneWriter {
     ) -> Result<Saved, StorageError> {
         let key = (wanted.change_count, wanted.view.clone());
         let present = self.runner.read_history(|history| {
-            let is_history_new = written.history.is_none_or(|written| written.version != history.version());
+            let is_history_new = written.history.is_none_or(|written| written.version != history.version())
+                || written.scene_id != Some(history.scene());
             if written.scene.as_ref() == Some(&key) && !is_history_new {
                 return None;
             }
@@ -276,7 +279,8 @@ impl Autosaver {
             self.save_by(now + EDIT_DELAY.max(2 * self.last_duration));
         } else if before.is_none_or(|before| before != wanted) {
             let rest = if session.playback.playing { 9 * self.last_duration } else { Duration::ZERO };
-            self.save_by(now + RUN_DELAY.max(rest));
+            let delay = if session.is_being_fed() { FEEDING_DELAY } else { RUN_DELAY };
+            self.save_by(now + delay.max(rest));
         }
         self.version = session.status.version;
     }

@@ -8,7 +8,7 @@ use super::speed::Speed;
 use crate::formats::{SceneView, SoupSpec};
 use crate::life::{Edges, Metadata, Rect, Rule, Size, Topology};
 use crate::paint::{CellShape, Theme};
-use crate::seed::{Density, SceneOptions, Soup, Symmetry, Tint};
+use crate::seed::{Density, Feed, SceneOptions, Soup, Symmetry, Tint};
 
 /// The cells as of each edit, with the document that went with them.
 pub type History = crate::life::History<Document>;
@@ -28,6 +28,8 @@ pub struct Document {
     /// On the plane, the extent of a soup or a fitted picture, and the size of the next grid.
     pub(super) size: Size,
     pub(super) look: LookOverride,
+    /// The colours of the last frame that a moving picture has fed to the cells.
+    pub(super) frame_tint: Option<Tint>,
 }
 
 /// What the cells came from.
@@ -150,7 +152,14 @@ impl Document {
 
     /// The picture's colours under the cells, if they began as one.
     pub fn tint(&self) -> Option<&Tint> {
-        Some(self.placement()?.tint(&self.picture.image.picture))
+        self.frame_tint.as_ref().or_else(|| Some(self.placement()?.tint(&self.picture.image.picture)))
+    }
+
+    /// The moving picture that feeds the cells as they run. An edit ends that, or it would be wiped out at once.
+    pub fn feed(&self) -> Option<Feed> {
+        let footage = self.picture.image.footage.clone().filter(|footage| !footage.has_ended())?;
+        let placement = self.placement().filter(|_| !self.edited)?;
+        Some(Feed::new(footage, placement.framing(), self.picture.conversion(false), self.soup.seed))
     }
 
     pub fn theme(&self, preferences: &Preferences) -> Theme {

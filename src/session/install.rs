@@ -201,7 +201,7 @@ impl Session {
     ) {
         let document = history.document();
         let generation = history.universe().generation();
-        if document.placement().is_some() && generation == 0 {
+        if document.placement().is_some() && generation == 0 && document.feed().is_none() {
             self.playback.delay = PICTURE_DELAY;
         }
         if let Some(paused) = view.paused {

@@ -141,6 +141,7 @@ impl Launch {
                 .or(options.size)
                 .unwrap_or(Soup::DEFAULT_SIZE),
             look: LookOverride::default(),
+            frame_tint: None,
         }
     }
 }

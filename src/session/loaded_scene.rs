@@ -11,7 +11,7 @@ use crate::formats::SceneView;
 use crate::job::Progress;
 use crate::life::{Checkpoint, HistoryRecord, Limits, Universe};
 use crate::paint::Theme;
-use crate::seed::{Crop, Fit, Scene, SceneError, SceneOptions, Soup, Source};
+use crate::seed::{Crop, Fit, Footage, Scene, SceneError, SceneOptions, Soup, Source};
 
 const UNTITLED: &str = "Untitled";
 
@@ -66,14 +66,16 @@ impl LoadedScene {
         }
         let (name, kind) = match &source {
             Source::Text(words) => (words.trim().to_owned(), ImageKind::Text),
+            Source::Footage(footage) if footage.is_live() => ("Camera".to_owned(), ImageKind::Camera),
             _ => (name_from_file(file), ImageKind::User),
         };
+        let footage = source.footage();
         let scene = Scene::new(source, options, limits, progress)?;
         let mut loaded = Self::from_scene(scene, Origin::Pattern);
         loaded.link_generation = link_generation;
         loaded.file = file.filter(|file| file.is_file()).map(Path::to_owned);
         if let Some((picture, _)) = &loaded.scene.picture {
-            let image = SourceImage { picture: picture.clone(), name, kind };
+            let image = SourceImage { picture: picture.clone(), name, kind, footage };
             let crop = options.crop.filter(|_| kind != ImageKind::Text);
             loaded.set_picture_origin(image, &SceneOptions { crop, ..*options });
         } else if let Some(seed) = loaded.scene.seed.filter(|_| is_soup) {
@@ -123,6 +125,7 @@ impl LoadedScene {
             origin: self.origin,
             edited: view.edited,
             selection: None,
+            frame_tint: None,
             ..previous
         };
         if let Origin::Soup(soup) = document.origin {
@@ -131,7 +134,7 @@ impl LoadedScene {
         let mut document_bytes = 0;
         if let Some((image, crop)) = self.image {
             if !Arc::ptr_eq(&image.picture, &document.picture.image.picture) {
-                document_bytes = image.picture.bytes();
+                document_bytes = image.picture.bytes() + image.footage.as_ref().map_or(0, Footage::bytes);
             }
             document.picture.image = image;
             document.picture.crop = crop;

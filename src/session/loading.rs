@@ -121,6 +121,7 @@ impl Builder {
             }
             SceneSource::Picture => self.picture(progress),
             SceneSource::Sample(sample) => {
+                self.document.picture.prepare_for(None);
                 let options =
                     self.document.new_picture_options(false, self.status.rule, self.status.topology);
                 let loaded =
@@ -128,6 +129,7 @@ impl Builder {
                 Ok(self.finish(loaded))
             }
             SceneSource::Text(words) => self.open(Source::Text(words), None, progress),
+            SceneSource::Camera(footage) => self.open(Source::Footage(footage), None, progress),
             SceneSource::File { path, as_picture } => {
                 let source = Source::from_file(&path, None, limits, progress)?.into_picture_if(as_picture);
                 self.open(source, Some(&path), progress)
@@ -221,8 +223,11 @@ impl Builder {
         }
     }
 
-    fn open(self, source: Source, file: Option<&Path>, progress: &Progress) -> Result<Built, AnyError> {
+    fn open(mut self, source: Source, file: Option<&Path>, progress: &Progress) -> Result<Built, AnyError> {
         let Status { rule, topology, .. } = self.status;
+        if matches!(source, Source::Picture(_) | Source::Footage(_) | Source::Text(_)) {
+            self.document.picture.prepare_for(source.footage().as_ref());
+        }
         let options = match source {
             Source::Soup => self.document.soup_options(rule, topology),
             Source::Picture(_) | Source::Footage(_) => {

@@ -9,10 +9,12 @@ mod dispatch;
 mod document;
 mod editing;
 mod event;
+mod feeding;
 mod install;
 mod launch;
 mod loaded_scene;
 mod loading;
+mod overlay;
 mod picture;
 mod playback;
 mod preferences;
@@ -37,6 +39,7 @@ pub use document::{Document, SoupChange, unchanged_soup};
 use document::{History, LookChange};
 pub use editing::{EditTask, SelectionEdit};
 pub use event::{Activity, AnyError, LoadInfo, SessionEvent, Severity};
+use feeding::Feeding;
 use install::Loading;
 pub use launch::{Launch, Launched};
 pub use loaded_scene::LoadedScene;
@@ -57,7 +60,7 @@ pub use storage::StorageError;
 use crate::formats::{SavedCamera, SceneView};
 use crate::life::{Limits, Position, Rect, Rule, RulePreset, Size, Timeline, Topology, UndoGroup};
 use crate::paint::{CellShape, Theme};
-use crate::seed::{Density, SceneOptions, Soup};
+use crate::seed::{Density, Footage, SceneOptions, Soup};
 
 /// A frame waits this long for a new job, so that a quick one, such as a stroke's, shows at once.
 const MAX_JOB_WAIT: Duration = Duration::from_millis(8);
@@ -70,6 +73,9 @@ pub struct Session {
     clock: Clock,
     rng: SmallRng,
     playback: Playback,
+    feeding: Option<Feeding>,
+    /// The camera that takes pictures, while it is on.
+    webcam: Option<Footage>,
 
     // Copies of what the history holds, as the frame last saw it.
     status: Status,
@@ -101,6 +107,8 @@ impl Session {
             clock,
             rng: SmallRng::seed_from_u64(seed),
             playback: Playback::default(),
+            feeding: None,
+            webcam: None,
             status: Status::from_history(&history),
             timeline: Timeline::default(),
             history_document: history.document().clone(),
@@ -328,6 +336,7 @@ impl Session {
     pub fn update(&mut self, preferences: &Preferences) {
         self.follow_seek();
         self.dispatch(preferences);
+        self.update_feeding();
         self.document = self.history_document.clone();
         let being_made = self.loading.as_ref().and_then(|loading| loading.settings.as_ref());
         for request in being_made.into_iter().chain(self.queue.requests()) {
@@ -351,7 +360,11 @@ impl Session {
             let status = Status::from_history(history);
             (status, history.timeline(status.population), history.document().clone())
         });
-        let Some((status, timeline, document)) = copies else { return false };
+        let Some((mut status, timeline, document)) = copies else { return false };
+        // Each frame of a moving picture gives the scene a new start, which makes it no other scene.
+        if Arc::ptr_eq(&document.metadata, &self.history_document.metadata) {
+            status.scene = self.status.scene;
+        }
         let before = std::mem::replace(&mut self.status, status);
         self.timeline = timeline;
         self.history_document = document;

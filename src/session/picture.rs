@@ -5,7 +5,9 @@ use std::sync::{Arc, OnceLock};
 use image::RgbaImage;
 
 use crate::life::{Limits, Size};
-use crate::seed::{Conversion, Crop, Fit, Framing, Method, Picture, SamplePicture, SceneOptions, Tint};
+use crate::seed::{
+    Conversion, Crop, Fit, Footage, Framing, Method, Picture, SamplePicture, SceneOptions, Tint,
+};
 
 /// A picture with its name.
 #[derive(Clone, Debug)]
@@ -13,6 +15,8 @@ pub struct SourceImage {
     pub picture: Arc<Picture>,
     pub name: String,
     pub kind: ImageKind,
+    /// The moving picture that `picture` is the first frame of.
+    pub footage: Option<Footage>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,13 +26,20 @@ pub enum ImageKind {
     Sample(&'static SamplePicture),
     /// It shows the words of its name.
     Text,
+    /// From a camera, and therefore never stored.
+    Camera,
 }
 
 impl SourceImage {
     pub fn from_sample(sample: &'static SamplePicture) -> Self {
         let unlimited = Limits { memory: u64::MAX, ..Limits::default() };
         let picture = Picture::decode(sample.bytes, unlimited).expect("the samples are valid pictures");
-        Self { picture: Arc::new(picture), name: sample.name.to_owned(), kind: ImageKind::Sample(sample) }
+        Self {
+            picture: Arc::new(picture),
+            name: sample.name.to_owned(),
+            kind: ImageKind::Sample(sample),
+            footage: None,
+        }
     }
 
     pub fn is_text(&self) -> bool {
@@ -39,7 +50,7 @@ impl SourceImage {
     pub fn credit(&self) -> Option<&'static str> {
         match self.kind {
             ImageKind::Sample(sample) => Some(sample.credit),
-            ImageKind::User | ImageKind::Text => None,
+            ImageKind::User | ImageKind::Text | ImageKind::Camera => None,
         }
     }
 }
@@ -74,7 +85,9 @@ impl PictureSettings {
     pub(super) fn new(image: SourceImage, options: &SceneOptions, on_light_theme: bool) -> Self {
         let Conversion { method, level, invert } = options.conversion;
         let fit = options.size.map(|_| options.fit);
-        let flipped = invert && !Conversion::suits_inverting(on_light_theme, image.is_text());
+        let suits_inverting = Conversion::suits_inverting(on_light_theme, image.is_text());
+        let flipped =
+            if image.footage.is_some() { invert != suits_inverting } else { invert && !suits_inverting };
         Self { image, method, level, fit, crop: None, flipped, on_light_theme }
     }
 
@@ -87,6 +100,22 @@ impl PictureSettings {
     pub(super) fn conversion(&self, is_text: bool) -> Conversion {
         let invert = self.flipped != Conversion::suits_inverting(self.on_light_theme, is_text);
         Conversion { method: self.method, level: self.level, invert }
+    }
+
+    /// Chooses the settings for another picture. Those of a still one carry over to the next. A moving one gets those
+    /// that suit it, and they end with it.
+    pub(super) fn prepare_for(&mut self, footage: Option<&Footage>) {
+        let suits_inverting = Conversion::suits_inverting(self.on_light_theme, false);
+        let conversion = match footage {
+            Some(footage) => footage.suitable_conversion(self.on_light_theme),
+            None if self.image.footage.is_some() => {
+                Conversion { invert: suits_inverting, ..Conversion::default() }
+            }
+            None => return,
+        };
+        self.method = conversion.method;
+        self.level = conversion.level;
+        self.flipped = conversion.invert != suits_inverting;
     }
 
     pub(super) fn apply(&mut self, change: PictureChange) {
@@ -129,8 +158,11 @@ impl PicturePlacement {
 
     /// The colours under the cells, which the first call works out.
     pub(super) fn tint(&self, picture: &Picture) -> &Tint {
-        let fit = if self.covers { Fit::Cover } else { Fit::Stretch };
-        self.tint.get_or_init(|| picture.tint(Framing::new(self.crop, self.cells, fit)))
+        self.tint.get_or_init(|| picture.tint(self.framing()))
+    }
+
+    pub(super) fn framing(&self) -> Framing {
+        Framing::new(self.crop, self.cells, if self.covers { Fit::Cover } else { Fit::Stretch })
     }
 }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::Session;
 use super::event::{Activity, SessionEvent};
-use super::request::Request;
+use super::request::{Request, SceneSource};
 use super::runner::HistoryRequest;
 use super::speed::{Speed, TICKS_PER_SECOND};
 use crate::job::{Job, Progress, runs_in_background};
@@ -156,9 +156,14 @@ impl Session {
         self.move_in_time(HistoryRequest::Back(1));
     }
 
-    /// Goes back to the scene's first generation.
+    /// Goes back to the scene's first generation. A moving picture keeps no past, so it is seeded again.
     pub fn restart(&mut self) {
-        self.move_in_time(HistoryRequest::Seek(0));
+        if self.feeding.is_some() {
+            self.stop();
+            self.load(SceneSource::Picture);
+        } else {
+            self.move_in_time(HistoryRequest::Seek(0));
+        }
     }
 
     /// Pauses at a generation, earlier or later.
@@ -191,7 +196,7 @@ impl Session {
 
     /// Whether the cells are about to change in another way than by running.
     pub fn is_changing(&self) -> bool {
-        self.playback.is_held || self.is_busy()
+        self.playback.is_held || self.is_busy() || self.is_being_fed()
     }
 
     /// Whether the thread has more generations to do than it can finish between two ticks.
@@ -257,7 +262,7 @@ impl Session {
             self.pause();
             self.events.push(SessionEvent::error(format!("Stopped: {error}")));
         }
-        if !self.is_busy() {
+        if !self.is_busy() && !self.awaits_first_frame() {
             self.queue_due_generations(speed);
         }
         let has_work = self.runner.queued_generations() > 0 || self.runner.seek_progress().is_some();
@@ -270,6 +275,9 @@ impl Session {
         let playback = &mut self.playback;
         if playback.steps > 0 {
             self.runner.queue_generations(playback.steps, u128::MAX);
+            if let Some(feeding) = &mut self.feeding {
+                feeding.step();
+            }
             playback.steps = 0;
         }
         let is_waiting =
@@ -280,6 +288,9 @@ impl Session {
         let due = playback.carry + speed.per_second() / TICKS_PER_SECOND;
         playback.carry = due.fract();
         if !playback.backwards {
+            if let Some(feeding) = &mut self.feeding {
+                feeding.tick();
+            }
             let max = (speed.per_second() * MAX_BACKLOG.as_secs_f64()).ceil();
             self.runner.queue_generations(due as u128, max as u128);
         } else if self.status.generation <= self.status.first_generation {
@@ -294,6 +305,7 @@ impl Session {
         let is_quick = self.status.is_small
             && self.runner.is_on_time()
             && self.playback.seek.is_none()
+            && self.feeding.is_none()
             && !self.is_busy();
         let is_done = if is_quick { !self.runner.work(INLINE_WORK) } else { false };
         if is_done {

@@ -12,7 +12,7 @@ use super::picture::PictureChange;
 use super::runner::HistoryRequest;
 use crate::job::Progress;
 use crate::life::{Edges, Limits, Pattern, Rect, Rule, Size, Topology, UndoGroup};
-use crate::seed::{LibraryPattern, SamplePicture, Source};
+use crate::seed::{Footage, LibraryPattern, SamplePicture, Source};
 
 /// Reads what only the platform can, such as its clipboard. It also gives the file, if the source came from one.
 pub type SourceReader =
@@ -30,6 +30,7 @@ pub enum SceneSource {
     Picture,
     Sample(&'static SamplePicture),
     Text(String),
+    Camera(Footage),
     File {
         path: PathBuf,
         as_picture: bool,

@@ -11,6 +11,7 @@ use std::time::Duration;
 use web_time::Instant;
 
 use super::document::{Document, History};
+use super::overlay::NextOverlay;
 use crate::formats::SceneView;
 use crate::job::{Cancelled, Progress, without_yielding};
 use crate::life::{EngineError, HistoryRecord, RevisionId, Universe};
@@ -49,6 +50,8 @@ pub struct Runner {
     history: Mutex<History>,
     /// Changed only while the history is held, so that a save sees either all of a replacement or none of it.
     pub(super) replaced: Mutex<VecDeque<ReplacedScene>>,
+    /// What a moving picture does to the cells after they have run.
+    pub(super) overlay: Mutex<Option<NextOverlay>>,
     pending: Mutex<Pending>,
     changed: AtomicBool,
     /// The last slice ended about when it should have.
@@ -83,6 +86,7 @@ impl Runner {
             next_in_line: Mutex::default(),
             history: Mutex::new(history),
             replaced: Mutex::default(),
+            overlay: Mutex::default(),
             pending: Mutex::default(),
             changed: AtomicBool::new(true),
             on_time: AtomicBool::new(false),
@@ -202,7 +206,7 @@ impl Runner {
         let outcome = if is_seeking {
             seek(&mut history, request, deadline).map(|()| 0)
         } else {
-            history.advance(generations, Some(deadline))
+            self.advance(&mut history, generations, deadline)
         };
         self.on_time.store(Instant::now() < deadline + MAX_FRAME_WAIT, Relaxed);
         let generation = history.universe().generation();
@@ -224,6 +228,21 @@ impl Runner {
             }
         }
         pending.generations > 0 || pending.seek_progress.is_some() || !pending.requests.is_empty()
+    }
+
+    fn advance(
+        &self,
+        history: &mut History,
+        generations: u128,
+        deadline: Instant,
+    ) -> Result<u128, EngineError> {
+        let done = history.advance(generations, Some(deadline))?;
+        if done > 0
+            && let Some(overlay) = &mut *lock(&self.overlay)
+        {
+            overlay.apply(history)?;
+        }
+        Ok(done)
     }
 
     pub(super) fn queued_generations(&self) -> u128 {

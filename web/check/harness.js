@@ -34,7 +34,8 @@ export async function serve(folder) {
  * @returns {Promise<import("playwright-core").Browser>} */
 export function launch() {
   const executablePath = process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
-  return chromium.launch({ executablePath, args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic"] });
+  const camera = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"];
+  return chromium.launch({ executablePath, args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic", ...camera] });
 }
 
 /** Waits for the first frame. @param {import("playwright-core").Page} page @returns {Promise<void>} */

@@ -176,6 +176,56 @@ visit("on a phone one finger draws, two zoom, and a field has the keyboard", { u
   await user.seesTitle("cat");
 });
 
+// The second request is refused.
+const watchCamera = () => {
+  const ask = navigator.mediaDevices.getUserMedia.bind(navigator.mediaDevices);
+  /** @type {Promise<MediaStream>[]} */
+  const requests = [];
+  Reflect.set(window, "cameraRequests", requests);
+  navigator.mediaDevices.getUserMedia = (wanted) => {
+    requests.push(requests.length === 1 ? Promise.reject(new DOMException("", "NotAllowedError")) : ask(wanted));
+    return requests[requests.length - 1];
+  };
+};
+visit("the camera is asked for only by its command, feeds the cells, and goes off", { url: EMPTY, before: watchCamera }, async (user) => {
+  const { page } = user;
+  const tracks = () =>
+    page.evaluate(() => {
+      /** @type {Promise<MediaStream>[]} */
+      const requests = Reflect.get(window, "cameraRequests");
+      return Promise.all(requests.map((request) => request.then((stream) => stream.getTracks().map((track) => track.readyState).join(), () => "refused")));
+    });
+  const chooseCamera = async () => {
+    await user.press("/");
+    await page.keyboard.type("Camera");
+    await frames(page, 4);
+    await user.press("Enter");
+  };
+  const stopButton = page.getByText("Turn the camera off");
+  await started(page);
+  assert.deepEqual(await tracks(), []);
+
+  await chooseCamera();
+  await user.seesTitle("Camera");
+  assert.deepEqual(await tracks(), ["live"]);
+  await frames(page, 30);
+  assert.ok(await user.seesMotion());
+  const { population, generation } = facts(await user.save());
+  // Left to the rule, a dithered picture would not keep a fifth of its 400 x 300 cells.
+  assert.ok(generation > 10 && population > 24_000, `${population} cells at generation ${generation}`);
+  await stopButton.click();
+  assert.deepEqual(await tracks(), ["ended"]);
+
+  await chooseCamera();
+  await user.isTold("camera was refused");
+  await chooseCamera();
+  await stopButton.waitFor();
+  await frames(page, 30);
+  await user.press("n");
+  await stopButton.waitFor({ state: "hidden" });
+  assert.deepEqual(await tracks(), ["ended", "refused", "ended"]);
+});
+
 visit("it opens offline, and picks up a new release", { device: SMALL }, async ({ page }) => {
   const release = () => page.evaluate(() => document.querySelector("script")?.getAttribute("src") ?? "");
   await started(page);

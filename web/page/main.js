@@ -1,5 +1,6 @@
 // Checks the browser, loads the app and ties it to the page.
 
+import * as camera from "./camera.js";
 import * as files from "./files.js";
 import * as jobs from "./jobs.js";
 import * as keyboard from "./keyboard.js";
@@ -40,6 +41,7 @@ async function start() {
   const [code] = await Promise.all([download(), storage.claim(), screen.checkPixels()]);
   jobs.attach(await init({ module_or_path: code }));
   screen.attach(app);
+  camera.attach(app);
   files.attach(app);
   keyboard.attach(app);
   openLink();

@@ -92,6 +92,7 @@ actions! {
     Clear: "Clear everything", TRASH, [key(Key::Delete)], "Kill every cell and pause, ready to draw";
     SeedPicture: "Seed", IMAGE, [key(Key::I)], "Start from this picture";
     Invert: "Invert", CIRCLE_HALF, [], "Let the dark parts live instead of the light ones";
+    Camera: "Camera", CAMERA, [], "Turn the camera on or off. What it sees feeds the cells, and stays on this device";
     Uncrop: "Whole picture", X, [], "Use all of the picture again";
     SendGliders: "Send gliders", PAPER_PLANE_TILT, [key(Key::J)], "Send gliders in, aimed so that their crashes spread";
     Pencil: "Pencil", PENCIL_SIMPLE, [key(Key::D)], "Pencil: bring cells to life";
@@ -175,8 +176,11 @@ impl Action {
         Self::ALL.iter().copied().find(|action| action.shortcuts().iter().any(matches))
     }
 
-    /// A page has no paths, and cannot close itself.
+    /// A page has no paths, and cannot close itself. Only a page has a camera.
     pub fn is_available(self) -> bool {
+        if self == Self::Camera {
+            return crate::IN_BROWSER;
+        }
         !(crate::IN_BROWSER
             && matches!(
                 self,

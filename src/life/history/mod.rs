@@ -7,6 +7,7 @@
 mod edit;
 mod keyframes;
 mod log;
+mod overwrite;
 mod record;
 mod replayer;
 mod seek;

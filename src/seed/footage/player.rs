@@ -1,5 +1,7 @@
 //! Finds the frame that is shown at a time. A recording repeats when it ends.
 
+use std::sync::Arc;
+
 use image::RgbaImage;
 
 use super::animation::AnimationFrames;
@@ -40,11 +42,13 @@ pub struct Player {
     pass_start: f64,
     /// When the last frame that was read gives way to the next.
     next_due: f64,
+    /// The camera's frame that was returned last.
+    last_live: Option<Arc<RgbaImage>>,
 }
 
 impl Player {
     pub fn new(footage: Footage, framing: Framing, limits: Limits) -> Self {
-        Self { footage, framing, limits, frames: None, pass_start: 0.0, next_due: 0.0 }
+        Self { footage, framing, limits, frames: None, pass_start: 0.0, next_due: 0.0, last_live: None }
     }
 
     /// How the frames lie on the grid. Those of a video come cropped and scaled.
@@ -58,8 +62,10 @@ impl Player {
 
     /// The frame at a time, unless that is the one that was returned last. Time never goes back.
     pub fn frame_at(&mut self, seconds: f64, progress: &Progress) -> Result<Option<RgbaImage>, FootageError> {
-        if let Some(mut newest) = self.footage.newest_frame() {
-            return Ok(newest.take());
+        if let Some(newest) = self.footage.newest_frame() {
+            let is_new = newest.as_ref().map(Arc::as_ptr) != self.last_live.as_ref().map(Arc::as_ptr);
+            self.last_live.clone_from(&newest);
+            return Ok(newest.as_deref().filter(|_| is_new).cloned());
         }
         let mut shown = None;
         while self.next_due <= seconds + TOLERANCE {

@@ -11,7 +11,7 @@ use super::animation::Animation;
 use super::ffmpeg::Video;
 use super::{FootageError, backdrop};
 use crate::life::Limits;
-use crate::seed::{Conversion, Picture};
+use crate::seed::{Conversion, Method, Picture};
 
 /// The containers that are handed to ffmpeg.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,8 +51,8 @@ pub(super) enum Kind {
     Animation(Animation),
     #[cfg(not(target_family = "wasm"))]
     Video(Video),
-    /// The newest frame of a camera, until it is taken.
-    Live(Mutex<Option<RgbaImage>>),
+    /// The newest frame of a camera, until that has been turned off.
+    Live(Mutex<Option<Arc<RgbaImage>>>),
 }
 
 impl Footage {
@@ -85,24 +85,36 @@ impl Footage {
 
     /// A camera, whose later frames come through [`Footage::push_frame`]. The first has at least one pixel.
     pub fn live(first_frame: RgbaImage) -> Self {
-        Self::new(Arc::new(Picture::from_image(first_frame.into())), Kind::Live(Mutex::default()))
+        let first_picture = Arc::new(Picture::from_image(first_frame.clone().into()));
+        Self::new(first_picture, Kind::Live(Mutex::new(Some(Arc::new(first_frame)))))
     }
 
     fn new(first_picture: Arc<Picture>, kind: Kind) -> Self {
         Self { first_picture, kind: Arc::new(kind) }
     }
 
-    /// Gives a camera its newest frame, in place of any that has not been used. One of another size is dropped.
+    /// Gives a camera its newest frame. One of another size is dropped.
     pub fn push_frame(&self, frame: RgbaImage) {
-        let size = self.first_picture.size();
-        if let Some(mut newest) = self.newest_frame()
-            && frame.dimensions() == (size.width(), size.height())
+        if let Some(Some(newest)) = self.newest_frame().as_deref_mut()
+            && frame.dimensions() == newest.dimensions()
         {
-            *newest = Some(frame);
+            *newest = Arc::new(frame);
         }
     }
 
-    pub(super) fn newest_frame(&self) -> Option<MutexGuard<'_, Option<RgbaImage>>> {
+    /// Turns a camera off for good.
+    pub fn end(&self) {
+        if let Some(mut newest) = self.newest_frame() {
+            *newest = None;
+        }
+    }
+
+    /// Whether it is a camera that has been turned off.
+    pub fn has_ended(&self) -> bool {
+        self.newest_frame().is_some_and(|newest| newest.is_none())
+    }
+
+    pub(super) fn newest_frame(&self) -> Option<MutexGuard<'_, Option<Arc<RgbaImage>>>> {
         match &*self.kind {
             Kind::Live(newest) => Some(newest.lock().unwrap_or_else(PoisonError::into_inner)),
             _ => None,
@@ -140,6 +152,11 @@ impl Footage {
     /// The method and polarity that show the subject best: a plain background is dead, a subject of one tone is
     /// solid, and all else is dithered.
     pub fn suitable_conversion(&self, is_light_theme: bool) -> Conversion {
+        // A camera's first frame tells little, and a face before a white wall must not be a negative.
+        if self.is_live() {
+            let invert = Conversion::suits_inverting(is_light_theme, false);
+            return Conversion { method: Method::Dither, invert, ..Conversion::default() };
+        }
         backdrop::suitable_conversion(self.first_picture.colours(), is_light_theme)
     }
 }

@@ -13,7 +13,7 @@ use crate::life::{Metadata, Rect, Size};
 use crate::paint::{CellShape, Theme};
 use crate::seed::{Crop, Density, Soup, Symmetry};
 use crate::session::document::{Document, LookOverride, Origin, SoupSettings};
-use crate::session::picture::{PicturePlacement, PictureSettings};
+use crate::session::picture::{ImageKind, PicturePlacement, PictureSettings};
 use crate::session::speed::Speed;
 
 /// What all documents of one scene have in common.
@@ -90,6 +90,8 @@ impl SceneJson {
                 size: soup.size.to_string(),
                 symmetry: name_of(soup.symmetry),
             },
+            // A camera's picture is not stored, so its cells come back as a pattern.
+            Origin::Picture(_) if document.picture.image.kind == ImageKind::Camera => OriginJson::Pattern,
             Origin::Picture(placement) => OriginJson::Picture {
                 method: name_of(placement.method),
                 crop: placement.crop.to_string(),
@@ -143,7 +145,10 @@ impl DocumentJson {
             method: name_of(picture.method),
             level: picture.level,
             fit: picture.fit.map(name_of),
-            crop: picture.crop.map(|crop| crop.to_string()),
+            crop: picture
+                .crop
+                .filter(|_| picture.image.kind != ImageKind::Camera)
+                .map(|crop| crop.to_string()),
             flipped: picture.flipped,
             on_light_theme: picture.on_light_theme,
             theme: look.theme.map(|theme| theme.name.to_owned()),
@@ -186,6 +191,7 @@ impl DocumentJson {
             picture,
             size: parse(&self.size)?,
             look,
+            frame_tint: None,
         })
     }
 }

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::error::RestoreError;
 use crate::life::{Limits, Size};
-use crate::seed::{Crop, Picture, SAMPLE_PICTURES};
+use crate::seed::{Crop, Footage, Picture, SAMPLE_PICTURES};
 use crate::session::picture::{ImageKind, SourceImage, thumbnail};
 
 /// The largest picture file that is stored as it is. A browser's storage holds about 3 MB in all.
@@ -49,6 +49,9 @@ impl PictureJson {
     pub fn encode(image: &SourceImage) -> io::Result<Self> {
         let content = match image.kind {
             ImageKind::Sample(_) => Content::Sample,
+            ImageKind::Camera => {
+                return Ok(Self { name: SAMPLE_PICTURES[0].name.to_owned(), content: Content::Sample });
+            }
             ImageKind::User | ImageKind::Text => {
                 let size = image.picture.size();
                 let base64 = match image.picture.file().filter(|file| file.len() <= MAX_FILE_BYTES) {
@@ -76,9 +79,10 @@ impl PictureJson {
             Content::File { base64, size, is_text } => {
                 let file = BASE64_STANDARD.decode(base64).map_err(RestoreError::damaged)?;
                 let picture = Arc::new(Picture::decode(&file, limits)?);
+                let footage = Footage::from_animation(&file, &picture);
                 let kind = if *is_text { ImageKind::Text } else { ImageKind::User };
                 Ok(RestoredPicture {
-                    image: SourceImage { picture, name: self.name.clone(), kind },
+                    image: SourceImage { picture, name: self.name.clone(), kind, footage },
                     original_size: *size,
                 })
             }

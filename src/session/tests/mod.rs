@@ -2,6 +2,7 @@
 
 mod autosave;
 mod document;
+mod feeding;
 pub mod fixture;
 mod restoring;
 mod running;

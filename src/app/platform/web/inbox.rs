@@ -37,7 +37,7 @@ fn deliver(world: &mut World) {
     }
 }
 
-fn post(change: impl FnOnce(&mut World) + 'static) {
+pub(super) fn post(change: impl FnOnce(&mut World) + 'static) {
     INBOX.with_borrow_mut(|inbox| inbox.push(Box::new(change)));
     // Before the app runs there is nobody to wake.
     if let Some(waker) = WAKER.with_borrow(Clone::clone) {

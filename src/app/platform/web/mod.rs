@@ -3,6 +3,7 @@
 mod inbox;
 mod keyboard;
 mod measure;
+mod webcam;
 
 use std::sync::{Arc, OnceLock};
 
@@ -95,7 +96,7 @@ pub fn run() {
     app.add_plugins((window::bevy_plugins(window), window::plugin));
     add_model(&mut app, launched);
     app.world_mut().resource_mut::<ShareLink>().page_address = Some(address());
-    app.add_plugins((inbox::plugin, keyboard::plugin))
+    app.add_plugins((inbox::plugin, keyboard::plugin, webcam::plugin))
         .add_systems(PostUpdate, ask_browser.in_set(Stage::Follow))
         .add_systems(Last, (show_title, announce_notices, report_exit.run_if(on_message::<AppExit>)))
         .add_systems(PostUpdate, copy_to_clipboard.after(EguiPostUpdateSet::ProcessOutput))

@@ -152,6 +152,11 @@ pub fn show_source(InMut(ui): InMut<Ui>, mut controls: PictureControls) {
         let field = Field::new("Words", words, ui.available_width(), "Start from a picture of some words");
         let typed = field.prefix(format!("{}  ", icon::TEXT_T)).hint("Or type some words").show(ui);
         sender.send_value(typed.filter(|words| !words.trim().is_empty()).map(ValueAction::Text));
+        if Action::Camera.is_available() {
+            let button = widgets::action_button(Action::Camera).selected(controls.simulation.is_webcam_on());
+            let response = ui.add_sized([ui.available_width(), widgets::control_height(ui)], button);
+            sender.send_on_click(response.named(Action::Camera.info().label), Action::Camera);
+        }
     });
 }
 
