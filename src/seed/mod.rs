@@ -18,8 +18,8 @@ pub use gliders::{MAX_GLIDERS, send_glider_from_afar, send_gliders};
 pub use library::{LIBRARY_KINDS, LibraryPattern, library};
 pub use link::{BaseUrl, Link, LinkError};
 pub use picture::{
-    Assembly, AssemblyError, LIVING_PERIOD, MAX_BLOCKS, Conversion, Crop, CropError, FONT, Fit, Framing, Greyscale, Method, Picture, PictureError,
-    SAMPLE_PICTURES, SamplePicture, TextError, Tint,
+    Assembly, AssemblyError, Conversion, Crop, CropError, FONT, Fit, Framing, Greyscale, LIVING_PERIOD,
+    MAX_BLOCKS, Method, Picture, PictureError, SAMPLE_PICTURES, SamplePicture, TextError, Tint,
 };
 pub use scene::{Scene, SceneError, SceneOptions, dropped_states_warning};
 pub use soup::{Density, DensityError, Soup};
