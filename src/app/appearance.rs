@@ -6,7 +6,7 @@ use super::Stage;
 use super::action::{Action, ActionOrder, AddEscapeHandler, EscapeLayer, ValueAction};
 use super::preferences::UserPreferences;
 use super::simulation::Simulation;
-use crate::paint::{CellShape, Theme};
+use crate::paint::{CellShape, Glow, Theme};
 use crate::session::INTERFACE_SCALES;
 
 pub(super) fn plugin(app: &mut App) {
@@ -22,6 +22,7 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Resource, Clone, Copy, PartialEq)]
 pub struct Appearance {
     pub theme: Theme,
+    pub glow: Glow,
     /// Cells take the colours of the picture that they came from.
     pub picture_colours: bool,
     pub grid_lines: bool,
@@ -37,6 +38,7 @@ impl Appearance {
     fn new(simulation: &Simulation, preferences: &UserPreferences, full_screen: bool) -> Self {
         Self {
             theme: simulation.document().theme(preferences),
+            glow: preferences.glow,
             picture_colours: preferences.picture_colours,
             grid_lines: preferences.grid_lines,
             reduce_motion: preferences.reduce_motion,
@@ -87,8 +89,10 @@ fn handle_actions(
         }
     }
     for value in values.read() {
-        if let ValueAction::Theme(theme) = *value {
-            simulation.choose_theme(theme, &mut preferences);
+        match *value {
+            ValueAction::Theme(theme) => simulation.choose_theme(theme, &mut preferences),
+            ValueAction::Glow(glow) => preferences.glow = glow,
+            _ => {}
         }
     }
 }

@@ -70,6 +70,7 @@ impl Arguments {
             speed,
             theme: self.appearance.chooses_colours().then_some(theme),
             cell_shape: self.appearance.cell_shape,
+            glow: self.appearance.glow()?,
             picture_colours: self.appearance.picture_colors,
             paused: self.paused,
             history_bytes: history_bytes.unwrap_or(DEFAULT_HISTORY_BYTES),
@@ -87,7 +88,7 @@ mod tests {
     use clap::Parser;
 
     use super::*;
-    use crate::paint::{CellShape, Theme};
+    use crate::paint::{CellShape, Glow, Theme};
     use crate::session::Launch;
 
     #[derive(Parser)]
@@ -115,6 +116,8 @@ mod tests {
             Some(Theme::flat([255, 0, 0], theme("paper").dead))
         );
         assert_eq!(launch("ember", &["--theme", "neon"]).theme, Some(theme("neon")));
+        assert_eq!(launch("ember", &[]).glow, None);
+        assert_eq!(launch("ember", &["--glow", "80%"]).glow, Some(Glow::from_percent(80)));
     }
 
     #[test]

@@ -15,7 +15,7 @@ use super::request::Request;
 use super::speed::Speed;
 use super::storage::DataFolder;
 use crate::life::{Topology, UndoGroup};
-use crate::paint::{CellShape, Theme};
+use crate::paint::{CellShape, Glow, Theme};
 use crate::seed::{SAMPLE_PICTURES, SceneOptions, Soup};
 
 /// What the command line asks of the window.
@@ -31,6 +31,7 @@ pub struct Launch {
     pub speed: Option<Speed>,
     pub theme: Option<Theme>,
     pub cell_shape: Option<CellShape>,
+    pub glow: Option<Glow>,
     pub picture_colours: bool,
     pub paused: bool,
     /// The cap on history.
@@ -58,6 +59,7 @@ impl Launch {
         let mut preferences = saved.unwrap_or_default();
         preferences.theme = self.theme.unwrap_or(preferences.theme);
         preferences.theme.shape = self.cell_shape.unwrap_or(preferences.theme.shape);
+        preferences.glow = self.glow.unwrap_or(preferences.glow);
         preferences.picture_colours |= self.picture_colours;
 
         let limits = self.scene.scene.universe.limits();

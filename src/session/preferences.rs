@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::speed::Speed;
-use crate::paint::{CellShape, THEMES, Theme, parse_colour, to_hex};
+use crate::paint::{CellShape, Glow, THEMES, Theme, parse_colour, to_hex};
 use crate::seed::Density;
 
 const VERSION: u64 = 1;
@@ -16,6 +16,7 @@ pub const INTERFACE_SCALES: [f32; 6] = [0.8, 1.0, 1.25, 1.5, 1.75, 2.0];
 #[derive(Clone, Debug, PartialEq)]
 pub struct Preferences {
     pub theme: Theme,
+    pub glow: Glow,
     pub speed: Speed,
     /// Cells take the colours of the picture that they came from.
     pub picture_colours: bool,
@@ -59,6 +60,8 @@ struct SettingsFile {
     theme: String,
     colours: [String; 2],
     round_cells: bool,
+    /// In percent.
+    glow: u16,
     speed: f64,
     picture_colours: bool,
     grid_lines: bool,
@@ -78,6 +81,7 @@ impl Default for Preferences {
     fn default() -> Self {
         Self {
             theme: THEMES[0],
+            glow: Glow::OFF,
             speed: Speed::default(),
             picture_colours: false,
             grid_lines: true,
@@ -150,6 +154,7 @@ impl From<Preferences> for SettingsFile {
             theme: theme.name.to_owned(),
             colours: [theme.live_colour(), theme.dead].map(to_hex),
             round_cells: theme.shape == CellShape::Round,
+            glow: preferences.glow.percent(),
             speed: preferences.speed.per_second(),
             picture_colours: preferences.picture_colours,
             grid_lines: preferences.grid_lines,
@@ -174,6 +179,7 @@ impl From<SettingsFile> for Preferences {
         let nearest_scale = INTERFACE_SCALES.into_iter().min_by(|a, b| distance(a).total_cmp(&distance(b)));
         Self {
             theme: theme.with_shape(if file.round_cells { CellShape::Round } else { CellShape::Square }),
+            glow: Glow::from_percent(file.glow),
             speed: Speed::nearest(file.speed),
             picture_colours: file.picture_colours,
             grid_lines: file.grid_lines,

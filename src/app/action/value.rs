@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use bevy::prelude::*;
 
 use crate::life::{Edges, RulePreset, RuleSpec, Size};
-use crate::paint::Theme;
+use crate::paint::{Glow, Theme};
 use crate::seed::{Crop, Density, Fit, LibraryPattern, Method, SamplePicture, Symmetry};
 use crate::session::Speed;
 
@@ -34,6 +34,7 @@ pub enum ValueAction {
     Fit(Option<Fit>),
     Sample(&'static SamplePicture),
     Theme(Theme),
+    Glow(Glow),
     /// An index into the brush sizes.
     Brush(usize),
     SprayDensity(Density),

@@ -10,6 +10,8 @@ struct CellUniforms {
     surround: vec4<f32>,
     edge: vec4<f32>,
     line_colour: vec4<f32>,
+    // The colour that glow leads towards.
+    glow_limit: vec4<f32>,
     // The left, top, right and bottom of the canvas, and of the grid.
     canvas: vec4<f32>,
     grid: vec4<f32>,
@@ -34,6 +36,8 @@ struct CellUniforms {
 @group(#{MATERIAL_BIND_GROUP}) @binding(1) var shades: texture_2d<u32>;
 // The picture under each texel, or one transparent pixel.
 @group(#{MATERIAL_BIND_GROUP}) @binding(2) var tint: texture_2d<f32>;
+// How far glow moves each channel of each texel towards its limit. See `paint/glow.rs`.
+@group(#{MATERIAL_BIND_GROUP}) @binding(3) var halo: texture_2d<f32>;
 
 const RADIUS: f32 = 0.43;
 const MAJOR: f32 = 10.0;
@@ -58,6 +62,22 @@ fn blend(four: Four, weight: vec2<f32>) -> vec3<f32> {
     return mix(mix(four.nw, four.ne, weight.x), mix(four.sw, four.se, weight.x), weight.y);
 }
 
+// The halo in one row of texels, at a distance in texels from the first column.
+fn halo_in_row(row: f32, x: f32) -> vec3<f32> {
+    let across = x - 0.5 - uniforms.shear * 2.0 * fract((row + uniforms.first_row) / 2.0);
+    let first = vec2<i32>(vec2(floor(across), row));
+    let last = vec2<i32>(textureDimensions(halo)) - 1;
+    let left = textureLoad(halo, clamp(first, vec2(0), last), 0).rgb;
+    let right = textureLoad(halo, clamp(first + vec2(1, 0), vec2(0), last), 0).rgb;
+    return mix(left, right, fract(across));
+}
+
+fn halo_at(pixel: vec2<f32>) -> vec3<f32> {
+    let at = (pixel - uniforms.origin) / uniforms.texel;
+    let above = floor(at.y - 0.5);
+    return mix(halo_in_row(above, at.x), halo_in_row(above + 1.0, at.x), fract(at.y - 0.5));
+}
+
 fn cells(pixel: vec2<f32>) -> vec3<f32> {
     var at = (pixel - uniforms.origin) / uniforms.texel;
     at.x -= uniforms.shear * 2.0 * fract((floor(at.y) + uniforms.first_row) / 2.0);
@@ -79,7 +99,10 @@ fn cells(pixel: vec2<f32>) -> vec3<f32> {
     let strength = on_line * (0.1 + 0.12 * strong);
     // No `if` may hang on the uniforms alone: Mesa 22's software driver then builds the shader anew for each frame, and
     // never frees it. `benches/window.py` would show that.
-    let colour = mix(squares, disc, uniforms.roundness);
+    var colour = mix(squares, disc, uniforms.roundness);
+#ifdef GLOW
+    colour = mix(colour, uniforms.glow_limit.rgb, halo_at(pixel));
+#endif
     return mix(colour, uniforms.line_colour.rgb, max(strength.x, strength.y) * uniforms.lines);
 }
 

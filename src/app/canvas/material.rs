@@ -2,15 +2,16 @@
 
 use bevy::asset::uuid_handle;
 use bevy::math::DVec2;
+use bevy::mesh::MeshVertexBufferLayoutRef;
 use bevy::prelude::*;
-use bevy::render::render_resource::{AsBindGroup, ShaderType};
+use bevy::render::render_resource::{AsBindGroup, RenderPipelineDescriptor, ShaderType, SpecializedMeshPipelineError};
 use bevy::shader::ShaderRef;
-use bevy::sprite_render::Material2d;
+use bevy::sprite_render::{Material2d, Material2dKey};
 
 use crate::app::appearance::Appearance;
 use crate::app::camera::ViewCamera;
 use crate::life::{Boundary, Rect, Topology, Viewport};
-use crate::paint::{Lattice, Palette, Rgb};
+use crate::paint::{Glow, Lattice, Palette, Rgb, without_alpha};
 
 pub const SHADER: Handle<Shader> = uuid_handle!("6f1c0a52-93b4-4f0e-8d27-5b1de4c7a903");
 /// What lies around the grid, and its outline.
@@ -27,6 +28,7 @@ const FULL_LINES: f64 = 12.0;
 const OFF_SCREEN: DVec2 = DVec2::splat(1e6);
 
 #[derive(Asset, TypePath, AsBindGroup, Clone)]
+#[bind_group_data(ShaderVariant)]
 pub struct CellMaterial {
     #[uniform(0)]
     pub uniforms: CellUniforms,
@@ -34,6 +36,23 @@ pub struct CellMaterial {
     pub shades: Handle<Image>,
     #[texture(2)]
     pub tint: Handle<Image>,
+    #[texture(3)]
+    pub halo: Handle<Image>,
+    pub variant: ShaderVariant,
+}
+
+/// Glow has a shader of its own, so that it costs nothing while it is off.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub enum ShaderVariant {
+    #[default]
+    Plain,
+    Glowing,
+}
+
+impl From<&CellMaterial> for ShaderVariant {
+    fn from(material: &CellMaterial) -> Self {
+        material.variant
+    }
 }
 
 /// `cells.wgsl` says what each field is.
@@ -43,6 +62,7 @@ pub struct CellUniforms {
     surround: Vec4,
     edge: Vec4,
     line_colour: Vec4,
+    glow_limit: Vec4,
     canvas: Vec4,
     grid: Vec4,
     origin: Vec2,
@@ -60,6 +80,17 @@ impl Material2d for CellMaterial {
     fn fragment_shader() -> ShaderRef {
         SHADER.into()
     }
+
+    fn specialize(
+        descriptor: &mut RenderPipelineDescriptor,
+        _: &MeshVertexBufferLayoutRef,
+        key: Material2dKey<Self>,
+    ) -> Result<(), SpecializedMeshPipelineError> {
+        if let (ShaderVariant::Glowing, Some(fragment)) = (key.bind_group_data, &mut descriptor.fragment) {
+            fragment.shader_defs.push("GLOW".into());
+        }
+        Ok(())
+    }
 }
 
 impl Default for CellUniforms {
@@ -70,6 +101,7 @@ impl Default for CellUniforms {
             surround: shader_colour(DARK_SURROUND),
             edge: default(),
             line_colour: default(),
+            glow_limit: default(),
             canvas: Vec4::splat(-10.0),
             grid: default(),
             origin: default(),
@@ -127,6 +159,7 @@ impl CellUniforms {
         let cell_pixels = if viewport.level == 0 { camera.zoom() } else { 0.0 };
         self.roundness = theme.roundness(cell_pixels as f32);
         self.corner_fill = theme.corner_fill(cell_pixels as f32);
+        self.glow_limit = shader_colour(without_alpha(Glow::limit(theme)));
 
         let fade = (cell_pixels / camera.scale - FAINTEST_LINES) / (FULL_LINES - FAINTEST_LINES);
         let strength = if theme.is_flat() { 2.0 } else { 1.0 };

@@ -1,5 +1,6 @@
 //! Draws the grid: one texture of shades for the cells in view, and one shader that shapes them.
 
+mod halo;
 mod material;
 
 use bevy::asset::{RenderAssetUsages, load_internal_asset};
@@ -7,14 +8,14 @@ use bevy::core_pipeline::tonemapping::{DebandDither, Tonemapping};
 use bevy::prelude::*;
 use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat};
 use bevy::sprite_render::Material2dPlugin;
-use material::{CellMaterial, SHADER};
+use material::{CellMaterial, SHADER, ShaderVariant};
 
 use super::Stage;
 use super::appearance::Appearance;
 use super::camera::{PixelRect, ViewCamera};
 use super::simulation::Simulation;
 use crate::life::{Rect, RevisionId, Topology, Viewport};
-use crate::paint::{Lattice, Painter};
+use crate::paint::{Glow, Lattice, Painter};
 use crate::seed::Tint;
 
 const SHADES: TextureFormat = TextureFormat::R8Uint;
@@ -34,6 +35,8 @@ struct Canvas {
     painter: Painter,
     shades: Option<ShadesKey>,
     tint: Option<TintKey>,
+    /// The picture's colour under each texel, or nothing.
+    tint_colours: Vec<[u8; 4]>,
     /// Where the viewport was on the screen.
     placement: Option<PixelRect>,
 }
@@ -61,15 +64,15 @@ fn spawn(
     mut materials: ResMut<Assets<CellMaterial>>,
     mut images: ResMut<Assets<Image>>,
 ) {
-    let [shades, tint] =
-        [SHADES, COLOURS].map(|format| images.add(texture(&Viewport::default(), &[], format)));
-    let material = materials.add(CellMaterial { uniforms: default(), shades, tint });
+    let [shades, tint, halo] =
+        [SHADES, COLOURS, COLOURS].map(|format| images.add(texture(&Viewport::default(), &[], format)));
+    let material = materials.add(CellMaterial { uniforms: default(), shades, tint, halo, variant: default() });
     commands.spawn((Camera2d, Msaa::Off, Tonemapping::None, DebandDither::Disabled));
     commands.spawn((
         // Larger than any window. The shader goes by the pixel's own position.
         Mesh2d(meshes.add(Rectangle::new(32768.0, 32768.0))),
         MeshMaterial2d(material.clone()),
-        Canvas { material, painter: default(), shades: None, tint: None, placement: None },
+        Canvas { material, painter: default(), shades: None, tint: None, tint_colours: Vec::new(), placement: None },
     ));
 }
 
@@ -83,7 +86,7 @@ fn paint(
 ) -> Result {
     let status = simulation.status();
     let grid = status.topology.map_or(Rect::ALL, Topology::rect);
-    let viewport = camera.viewport(grid);
+    let viewport = halo::with_margin(camera.viewport(grid), appearance.glow);
     let wanted = ShadesKey {
         scene: status.scene,
         change_count: simulation.change_count(),
@@ -132,11 +135,15 @@ impl Canvas {
         let tint = tint.map(|tint| TintKey { tint: tint.clone(), viewport, lattice });
         if self.tint != tint {
             let colours = tint.as_ref().map(|key| lattice.draw_with(&viewport, |view| key.tint.sample(view)));
-            images.insert(
-                &material.tint,
-                texture(&viewport, colours.unwrap_or_default().as_flattened(), COLOURS),
-            )?;
+            self.tint_colours = colours.unwrap_or_default();
+            images.insert(&material.tint, texture(&viewport, self.tint_colours.as_flattened(), COLOURS))?;
             self.tint = tint;
+        }
+
+        material.variant = if appearance.glow == Glow::OFF { ShaderVariant::Plain } else { ShaderVariant::Glowing };
+        if material.variant == ShaderVariant::Glowing {
+            let halo = halo::of_frame(&frame, &self.tint_colours, appearance.glow);
+            images.insert(&material.halo, texture(&viewport, halo.as_flattened(), COLOURS))?;
         }
         Ok(())
     }

@@ -2,20 +2,11 @@
 
 use std::path::PathBuf;
 
-use bevy::prelude::default;
-
-use crate::app::appearance::Appearance;
-use crate::app::camera::ViewCamera;
-use crate::app::simulation::Simulation;
+use super::choices::ExportChoices;
 use crate::disk::typed_path;
-use crate::export::{ExportError, ExportFormat, ExportSettings, ExportTarget, PlayOrder};
-use crate::life::{Rect, Topology};
-use crate::seed::Method;
-use crate::session::Moment;
+use crate::export::{ExportError, ExportFormat, ExportTarget, PlayOrder, Preset};
+use crate::session::{Document, Moment};
 
-/// For a picture, in seconds: at full speed it would be gone in three frames.
-const PICTURE_HOLD: f64 = 1.5;
-const PICTURE_EASE: f64 = 3.0;
 /// What stands for a frame's number in the name of a series.
 const FRAME_NUMBER: &str = "-%05d";
 
@@ -33,12 +24,14 @@ pub struct ExportForm {
     pub path: String,
     pub from: Moment,
     pub view: ExportArea,
-    pub settings: ExportSettings,
+    /// `None` for the plain export.
+    pub preset: Option<Preset>,
+    pub choices: ExportChoices,
 }
 
 impl Default for ExportForm {
     fn default() -> Self {
-        Self { path: String::new(), from: Moment::Start, view: ExportArea::Everything, settings: default() }
+        Self { path: String::new(), from: Moment::Start, view: ExportArea::Everything, preset: None, choices: ExportChoices::default() }
     }
 }
 
@@ -76,54 +69,23 @@ impl ExportForm {
         self.path = path.display().to_string();
     }
 
-    /// Gives the form the name and the pace that suit another scene. The folder and the format stay.
-    pub(super) fn adapt_to_scene(&mut self, simulation: &Simulation) {
-        let document = simulation.document();
-        let is_picture = document.placement().is_some();
-        let is_mosaic = document.placement().is_some_and(|placement| placement.method == Method::Mosaic);
-        // A crash eats through a mosaic in about as many generations as its longer side has cells.
-        let span = simulation
-            .status()
-            .extent
-            .filter(|_| is_mosaic)
-            .map_or(1, |rect| rect.width().max(rect.height()));
-        let settings = &mut self.settings;
-        settings.hold = if is_picture { PICTURE_HOLD } else { 0.0 };
-        settings.ease = if is_picture { PICTURE_EASE } else { 0.0 };
-        settings.start = 0;
-        settings.step = span.div_ceil(settings.snapshots.into());
-        if settings.play == PlayOrder::Loop {
-            settings.play = default();
-        }
+    /// Whether the video is made of the window's cells. Otherwise a preset makes its own, of the document's picture.
+    pub fn uses_cells(&self, document: &Document) -> bool {
+        self.preset.is_none_or(|preset| !preset.needs_picture() && document.placement().is_none())
+    }
 
+    /// Drops the pace that was chosen for another scene.
+    pub(super) fn reset_pace(&mut self) {
+        let play = self.choices.play.filter(|&play| play != PlayOrder::Loop);
+        self.choices = ExportChoices { hold: None, ease: None, start: None, pace: None, play, ..self.choices };
+    }
+
+    /// Gives the file a document's name. The folder and the format stay.
+    pub(super) fn name_after(&mut self, document: &Document) {
         let last = self.target().ok().filter(|target| !target.is_series());
         let format = last.as_ref().map_or(ExportFormat::Mp4, ExportTarget::format);
         let name = format!("{}.{}", document.file_stem(), format.extension());
         let path = last.map_or(PathBuf::from(&name), |last| last.path().with_file_name(&name));
         self.path = std::path::absolute(&path).unwrap_or(path).display().to_string();
-    }
-
-    /// The form's settings, in the window's look.
-    pub(super) fn to_settings(
-        &self,
-        simulation: &Simulation,
-        appearance: &Appearance,
-        camera: &ViewCamera,
-    ) -> ExportSettings {
-        let document = simulation.document();
-        let grid =
-            camera.lattice.sheared_rect(simulation.status().topology.map_or(Rect::ALL, Topology::rect));
-        let view = match self.view {
-            ExportArea::Everything => None,
-            ExportArea::Visible => camera.visible_rect().intersection(grid),
-            ExportArea::Selection => document.selection.map(|cells| camera.lattice.sheared_rect(cells)),
-        };
-        ExportSettings {
-            view,
-            metadata: (*document.metadata).clone(),
-            theme: appearance.theme,
-            tint: if appearance.picture_colours { document.tint().cloned() } else { None },
-            ..self.settings.clone()
-        }
     }
 }

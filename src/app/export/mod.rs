@@ -1,23 +1,34 @@
 //! The Export dialog's state, and the exports under way.
 
+mod advice;
+mod cards;
+mod choices;
+mod estimate;
 mod form;
+mod plain;
+mod plan;
 mod preview;
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use bevy::prelude::*;
+pub use advice::remedy;
+pub use cards::ExportCards;
+pub use choices::{CameraChoice, ExportChoices, Length, Pace};
+use estimate::SizeEstimate;
+use plan::{PlanError, Planner, PreparedExport};
+use preview::PreviewKind;
 pub use form::{ExportArea, ExportForm};
 pub use preview::{ExportFacts, ExportPreview};
 
 use super::Stage;
 use super::action::{Action, ActionOrder, ValueAction};
-use super::appearance::Appearance;
-use super::camera::ViewCamera;
 use super::notices::{Notices, Severity};
 use super::simulation::Simulation;
 use super::tasks::{Task, TaskKind, Tasks};
 use crate::disk::typed_path;
-use crate::export::{ExportError, ExportSummary, export};
+use crate::export::{ExportSummary, Stall, export};
 use crate::job::Progress;
 use crate::life::RevisionId;
 use crate::numbers::format_memory;
@@ -25,24 +36,34 @@ use crate::session::Moment;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Exporter>()
+        .init_resource::<ExportCards>()
         .add_systems(PostUpdate, (choose_path, start_export, open_dialog).chain().in_set(ActionOrder::Files))
-        .add_systems(PostUpdate, (refresh_preview, poll_exports).in_set(Stage::Follow));
+        .add_systems(PostUpdate, (follow_scene, refresh_previews, poll_exports).chain().in_set(Stage::Follow));
 }
 
 #[derive(Resource, Default)]
 pub struct Exporter {
     pub is_open: bool,
+    /// The crop editor has the place of the preview.
+    pub is_cropping: bool,
     /// It outlives the dialog.
     pub form: Option<ExportForm>,
     /// The scene that the form was last opened for.
     scene: RevisionId,
+    scene_name: String,
     pub preview: ExportPreview,
+    /// Those of the last preview, which the controls go on showing while the next is prepared.
+    pub last_facts: Option<Arc<ExportFacts>>,
+    pub estimate: SizeEstimate,
     running: Vec<RunningExport>,
 }
 
 struct RunningExport {
     path: PathBuf,
-    task: Task<Result<ExportSummary, ExportError>>,
+    /// What to try if the video turns out empty, and if it turns out frozen.
+    if_empty: &'static str,
+    if_frozen: &'static str,
+    task: Task<Result<ExportSummary, PlanError>>,
 }
 
 fn open_dialog(
@@ -62,12 +83,16 @@ fn open_dialog(
         let status = simulation.status();
         let is_new_scene = exporter.form.is_none() || exporter.scene != status.scene;
         exporter.scene = status.scene;
+        exporter.scene_name = simulation.document().name.clone();
         exporter.is_open = true;
+        exporter.is_cropping = false;
         let form = exporter.form.get_or_insert_default();
         if is_new_scene {
-            form.adapt_to_scene(&simulation);
+            form.reset_pace();
+            form.name_after(simulation.document());
         }
         if is_of_selection {
+            form.preset = None;
             form.from = Moment::Now;
             form.view = ExportArea::Selection;
         } else {
@@ -99,9 +124,7 @@ fn choose_path(
 
 fn start_export(
     mut actions: MessageReader<Action>,
-    simulation: Res<Simulation>,
-    appearance: Res<Appearance>,
-    camera: Res<ViewCamera>,
+    planner: Planner,
     mut exporter: ResMut<Exporter>,
     mut tasks: ResMut<Tasks>,
     mut notices: ResMut<Notices>,
@@ -115,43 +138,76 @@ fn start_export(
                 continue;
             }
         };
-        let settings = form.to_settings(&simulation, &appearance, &camera);
-        let from = form.from;
+        let plan = planner.plan(form, &target);
         let path = target.output_name();
-        let runner = simulation.runner().clone();
+        let [if_empty, if_frozen] =
+            [Stall::Empty, Stall::Frozen].map(|stall| remedy(stall, form, planner.simulation.document()));
+        let runner = planner.simulation.runner().clone();
         let work = move |progress: &Progress| {
-            export(runner.universe_at(from, progress)?, &settings, &target, progress)
+            let PreparedExport { universe, settings, warnings } = plan.prepare(&runner, progress)?;
+            let mut summary = export(universe, &settings, &target, progress)?;
+            summary.warnings.splice(..0, warnings);
+            Ok(summary)
         };
-        exporter
-            .running
-            .push(RunningExport { path, task: tasks.spawn(TaskKind::Background, "Exporting", work) });
+        let task = tasks.spawn(TaskKind::Background, "Exporting", work);
+        exporter.running.push(RunningExport { path, if_empty, if_frozen, task });
         exporter.is_open = false;
     }
 }
 
-fn refresh_preview(
+/// A picture can be chosen or cropped while the dialog is open.
+fn follow_scene(mut exporter: ResMut<Exporter>, mut simulation: ResMut<Simulation>) {
+    let Exporter { is_open: true, form: Some(form), scene, scene_name, .. } = &mut *exporter else { return };
+    if *scene == simulation.status().scene {
+        return;
+    }
+    *scene = simulation.status().scene;
+    simulation.pause();
+    let document = simulation.document();
+    if *scene_name != document.name {
+        scene_name.clone_from(&document.name);
+        form.name_after(document);
+    }
+}
+
+/// The large preview comes first, and then the estimate and the cards.
+fn refresh_previews(
     mut exporter: ResMut<Exporter>,
-    simulation: Res<Simulation>,
-    appearance: Res<Appearance>,
-    camera: Res<ViewCamera>,
+    cards: Option<ResMut<ExportCards>>,
+    planner: Planner,
     mut tasks: ResMut<Tasks>,
 ) {
-    let Exporter { is_open: true, form: Some(form), preview, .. } = &mut *exporter else {
-        exporter.preview = default();
-        return;
-    };
-    if let Ok(target) = form.target() {
-        let settings = form.to_settings(&simulation, &appearance, &camera);
-        preview.show(&settings, &target, form.from, &simulation, &mut tasks);
+    let Exporter { is_open, is_cropping, form, preview, last_facts, estimate, .. } = &mut *exporter;
+    let form = form.as_ref().filter(|_| *is_open);
+    let target = form.filter(|_| !*is_cropping).and_then(|form| form.target().ok());
+    if let Some((form, target)) = form.zip(target) {
+        let plan = planner.plan(form, &target);
+        preview.set_plan(plan.clone());
+        preview.begin(PreviewKind::Large, planner.simulation.runner(), &mut tasks);
+        preview.poll();
+        if let Some(Ok(facts)) = &preview.facts {
+            *last_facts = Some(facts.clone());
+        }
+        estimate.update(plan, preview.is_complete(), &planner.simulation, &mut tasks);
+    } else {
+        *preview = default();
+        *estimate = default();
     }
-    preview.poll();
+    if !*is_open {
+        *last_facts = None;
+    }
+    match (cards, form.filter(|_| !*is_cropping)) {
+        (Some(mut cards), Some(form)) => cards.update(form, preview.is_complete(), &planner, &mut tasks),
+        (Some(mut cards), None) => cards.stop(),
+        (None, _) => {}
+    }
 }
 
 fn poll_exports(mut exporter: ResMut<Exporter>, mut notices: ResMut<Notices>) {
-    exporter.running.retain_mut(|RunningExport { path, task }| {
+    exporter.running.retain_mut(|RunningExport { path, if_empty, if_frozen, task }| {
         match task.poll() {
             None => return true,
-            Some(Ok(ExportSummary { bytes, warnings, .. })) => {
+            Some(Ok(ExportSummary { bytes, warnings, stall, .. })) => {
                 notices.post(
                     Severity::Info,
                     format!("Exported {} ({})", path.display(), format_memory(bytes.into())),
@@ -159,11 +215,15 @@ fn poll_exports(mut exporter: ResMut<Exporter>, mut notices: ResMut<Notices>) {
                 for warning in warnings {
                     notices.post(Severity::Warning, warning);
                 }
+                if let Some(stall) = stall {
+                    let remedy = if stall == Stall::Empty { if_empty } else { if_frozen };
+                    notices.post(Severity::Warning, format!("{stall}; {remedy}"));
+                }
             }
             Some(Err(error)) if error.is_cancelled() => {
                 notices.post(Severity::Info, "Cancelled: nothing was written")
             }
-            Some(Err(error)) => notices.post(Severity::Error, error),
+            Some(Err(error)) => notices.post(Severity::Error, advice::explain(&error)),
         }
         false
     });

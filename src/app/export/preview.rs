@@ -1,4 +1,4 @@
-//! The frames of the planned export, made beside the window's own while the dialog is open.
+//! The frames of a planned export, made beside the window's own while the dialog is open.
 
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex};
@@ -6,55 +6,58 @@ use std::time::Duration;
 
 use web_time::Instant;
 
-use crate::app::simulation::Simulation;
+use super::advice;
+use super::plan::{ExportPlan, PlanError, PreparedExport};
 use crate::app::tasks::{Task, TaskKind, Tasks};
-use crate::export::{
-    ExportError, ExportFormat, ExportSettings, ExportTarget, FrameRenderer, PlayOrder, PreviewFrame,
-};
+use crate::export::{ExportSettings, FrameRenderer, FrameSchedule, PreviewFrame, Stall};
 use crate::job::{Progress, runs_in_background};
 use crate::life::Size;
 use crate::paint::Theme;
-use crate::session::{Moment, Runner};
+use crate::session::Runner;
 
-/// The most pixels of the preview.
-const PREVIEW_SIZE: Size = Size::clamped(400, 320);
+/// The most pixels of the large preview, and of a card's.
+const LARGE_SIZE: Size = Size::clamped(560, 360);
+const CARD_SIZE: Size = Size::clamped(160, 160);
+const CARD_FRAMES: u32 = 90;
 /// Where the window's frames stand still meanwhile, as much of the beginning as takes this long will do.
 const MAX_BLOCKING_TIME: Duration = Duration::from_millis(300);
 
-/// What is known of the planned export so far.
+#[derive(Clone, Copy)]
+pub enum PreviewKind {
+    Large,
+    Card,
+}
+
+/// What is known of a planned export so far.
 #[derive(Default)]
 pub struct ExportPreview {
     /// Or why there can be no such export.
-    pub facts: Option<Result<ExportFacts, ExportError>>,
+    pub facts: Option<Result<Arc<ExportFacts>, String>>,
     pub frames: Vec<Arc<PreviewFrame>>,
+    pub stall: Option<Stall>,
     /// What they were made for.
-    subject: Option<Subject>,
+    plan: Option<ExportPlan>,
     rendering: Option<Rendering>,
+    is_complete: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Debug)]
 pub struct ExportFacts {
-    pub snapshots: u32,
+    /// With all that the preset and the format have decided.
+    pub settings: ExportSettings,
+    pub schedule: FrameSchedule,
     /// A frame's, in pixels.
     pub size: [usize; 2],
-}
-
-/// The part of a form that the frames depend on.
-#[derive(Clone, PartialEq)]
-struct Subject {
-    settings: ExportSettings,
-    format: ExportFormat,
-    from: Moment,
-    change_count: u64,
+    pub warnings: Vec<String>,
 }
 
 struct Rendering {
-    task: Task<Result<(), ExportError>>,
+    task: Task<Result<Option<Stall>, PlanError>>,
     updates: Mutex<Receiver<Update>>,
 }
 
 enum Update {
-    Facts(ExportFacts),
+    Facts(Arc<ExportFacts>),
     Frame(PreviewFrame),
 }
 
@@ -63,35 +66,26 @@ impl ExportPreview {
         self.rendering.is_some()
     }
 
-    /// Begins again, unless the frames are those of these settings already.
-    pub(super) fn show(
-        &mut self,
-        settings: &ExportSettings,
-        target: &ExportTarget,
-        from: Moment,
-        simulation: &Simulation,
-        tasks: &mut Tasks,
-    ) {
-        let (mut settings, _) = target.adapt(settings);
-        // The order and the pace of the snapshots do not change them.
-        if settings.play != PlayOrder::Loop {
-            settings.play = PlayOrder::Forward;
+    /// Whether nothing more will be known.
+    pub fn is_complete(&self) -> bool {
+        self.is_complete
+    }
+
+    /// Forgets all that is known, unless it is of this plan already.
+    pub(super) fn set_plan(&mut self, plan: ExportPlan) {
+        if self.plan.as_ref() != Some(&plan) {
+            *self = Self { plan: Some(plan), ..Self::default() };
         }
-        settings = ExportSettings { hold: 0.0, ease: 0.0, fps: 1.0, ..settings };
-        if target.format().is_numeric() {
-            settings.theme = Theme::flat([255; 3], [0; 3]);
-            settings.tint = None;
-        }
-        let subject =
-            Subject { settings, format: target.format(), from, change_count: simulation.change_count() };
-        if self.subject.as_ref() == Some(&subject) {
-            return;
-        }
-        *self = Self { subject: Some(subject.clone()), ..Self::default() };
+    }
+
+    /// Begins to make the frames, unless that has been done.
+    pub(super) fn begin(&mut self, kind: PreviewKind, runner: &Runner, tasks: &mut Tasks) {
+        let Self { plan: Some(plan), rendering: None, is_complete: false, .. } = self else { return };
         let (sender, updates) = mpsc::channel();
-        let runner = simulation.runner().clone();
+        let plan = plan.clone();
+        let runner = runner.clone();
         let task = tasks.spawn(TaskKind::Hidden, "Previewing", move |progress| {
-            render(&runner, &subject, &sender, progress)
+            render(&plan, kind, &runner, &sender, progress)
         });
         self.rendering = Some(Rendering { task, updates: Mutex::new(updates) });
     }
@@ -109,33 +103,44 @@ impl ExportPreview {
         }
         let Some(outcome) = outcome else { return };
         self.rendering = None;
-        if let Err(error) = outcome
-            && !error.is_cancelled()
-        {
-            self.facts = Some(Err(error));
+        self.is_complete = true;
+        match outcome {
+            Ok(stall) => self.stall = stall,
+            Err(error) if error.is_cancelled() => {}
+            Err(error) => self.facts = Some(Err(advice::explain(&error))),
         }
     }
 }
 
 /// Sending fails only when nobody wants the frames any more, and then the task has been cancelled too.
 fn render(
+    plan: &ExportPlan,
+    kind: PreviewKind,
     runner: &Runner,
-    subject: &Subject,
     updates: &Sender<Update>,
     progress: &Progress,
-) -> Result<(), ExportError> {
-    let universe = runner.universe_at(subject.from, progress)?;
-    let mut renderer = FrameRenderer::new(universe, &subject.settings, subject.format, progress)?;
-    let _ = updates.send(Update::Facts(ExportFacts {
-        snapshots: renderer.schedule().snapshots(),
-        size: renderer.size(),
-    }));
+) -> Result<Option<Stall>, PlanError> {
+    let PreparedExport { universe, settings, mut warnings } = plan.prepare(runner, progress)?;
+    let (mut settings, differences) = plan.target.adapt(&settings);
+    warnings.extend(differences);
+    let format = plan.target.format();
+    if format.is_numeric() {
+        settings.theme = Theme::flat([255; 3], [0; 3]);
+        settings.tint = None;
+    }
+    let mut renderer = FrameRenderer::new(universe, &settings, format, progress)?;
+    let facts = ExportFacts { settings, schedule: renderer.schedule(), size: renderer.size(), warnings };
+    let _ = updates.send(Update::Facts(Arc::new(facts)));
     let started = Instant::now();
-    renderer.render_preview(PREVIEW_SIZE, progress, |frame| {
+    let deliver = |frame| {
         let _ = updates.send(Update::Frame(frame));
         if !runs_in_background() && started.elapsed() > MAX_BLOCKING_TIME {
             progress.cancel();
         }
-    })?;
-    Ok(())
+    };
+    match kind {
+        PreviewKind::Large => renderer.render_preview(LARGE_SIZE, progress, deliver)?,
+        PreviewKind::Card => renderer.render_short_preview(CARD_SIZE, CARD_FRAMES, progress, deliver)?,
+    }
+    Ok(renderer.stall().filter(|_| !plan.target.is_still()))
 }

@@ -13,6 +13,7 @@ use crate::app::add_model;
 use crate::app::autosave::Autosave;
 use crate::app::camera::{PixelRect, ViewCamera};
 use crate::app::editor::Stroke;
+use crate::app::export::ExportCards;
 use crate::app::inspector::AutomaticAnalysis;
 use crate::app::notices::{Notices, Severity};
 use crate::app::simulation::Simulation;
@@ -59,6 +60,8 @@ impl Harness {
         add_model(&mut app, launch.start(Some(folder.to_owned()), clock.clock(), 1));
         // How far it gets depends on the machine.
         app.world_mut().remove_resource::<AutomaticAnalysis>();
+        // Seven videos would be made whenever the Export dialog opens.
+        app.world_mut().remove_resource::<ExportCards>();
         let mut harness = Self { app, clock, _folder: None };
         harness.get_mut::<ViewCamera>().canvas =
             PixelRect { min: DVec2::ZERO, max: DVec2::new(616.0, 416.0) };

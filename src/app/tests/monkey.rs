@@ -12,7 +12,7 @@ use rand::seq::IndexedRandom;
 
 use super::harness::Harness;
 use crate::app::action::{Action, OnSettling, ValueAction};
-use crate::app::export::Exporter;
+use crate::app::export::{Exporter, Length, Pace};
 use crate::app::files::Files;
 use crate::app::preferences::UserPreferences;
 use crate::app::simulation::Simulation;
@@ -83,13 +83,16 @@ fn limit_dialogs(folder: Res<Folder>, mut files: ResMut<Files>, mut exporter: Re
     }
     if let Some(form) = &mut exporter.form {
         form.path = folder.confine(form.path.as_ref()).display().to_string();
-        let settings = &mut form.settings;
-        settings.snapshots = settings.snapshots.min(MAX_FRAMES);
-        settings.start %= MAX_GENERATION;
-        settings.step = settings.step.min(MAX_GENERATION / 10);
-        settings.hold = 0.0;
-        settings.ease = 0.0;
-        settings.scale = Scale::Frame(Size::clamped(64, 48));
+        let choices = &mut form.choices;
+        choices.length = Some(Length::Frames(MAX_FRAMES));
+        choices.start = choices.start.map(|start| start % MAX_GENERATION);
+        choices.pace = choices.pace.map(|pace| match pace {
+            Pace::GenerationsPerFrame(step) => Pace::GenerationsPerFrame(step.min(MAX_GENERATION / 10)),
+            Pace::GenerationsPerSecond(speed) => Pace::GenerationsPerSecond(speed.min(MAX_GENERATIONS_PER_SECOND)),
+        });
+        choices.hold = Some(0.0);
+        choices.ease = Some(0.0);
+        choices.scale = Scale::Frame(Size::clamped(64, 48));
     }
 }
 

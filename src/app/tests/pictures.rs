@@ -1,9 +1,9 @@
 //! Pictures, gliders and export.
 
 use super::*;
-use crate::app::export::{ExportFacts, ExportForm, Exporter};
+use crate::app::export::{ExportChoices, ExportFacts, ExportForm, Exporter, Length};
 use crate::app::picture::PicturePreview;
-use crate::export::{ExportFormat, ExportSettings};
+use crate::export::ExportFormat;
 use crate::paint::Theme;
 use crate::seed::SAMPLE_PICTURES;
 use crate::seed::{Crop, Fit, Method};
@@ -12,6 +12,10 @@ use crate::session::Moment;
 impl Harness {
     fn form(&mut self) -> Mut<'_, ExportForm> {
         self.get_mut::<Exporter>().map_unchanged(|exporter| exporter.form.as_mut().unwrap())
+    }
+
+    fn facts(&self) -> &ExportFacts {
+        self.get::<Exporter>().preview.facts.as_ref().expect("a preview").as_ref().unwrap()
     }
 
     fn size(&self) -> Size {
@@ -66,8 +70,8 @@ fn a_video_of_a_mosaic_is_long_enough_for_a_crash_to_cross_it() {
     app.send(ValueAction::Method(Method::Mosaic))
         .send(ValueAction::Fit(Some(Fit::Stretch)))
         .send(Action::SeedPicture);
-    assert_eq!(app.send(Action::Export).form().settings.step, 3);
-    assert_eq!(app.send(Action::NewSoup).send(Action::Export).form().settings.step, 1);
+    assert_eq!(app.send(Action::Export).facts().settings.step, 3);
+    assert_eq!(app.send(Action::NewSoup).send(Action::Export).facts().settings.step, 1);
 }
 
 #[test]
@@ -80,19 +84,17 @@ fn a_video_begins_where_the_gliders_were_sent_in() {
 
     app.send(Action::Export);
     assert_eq!(
-        (app.form().from, app.form().settings.hold > 0.0, app.form().settings.ease > 0.0),
+        (app.form().from, app.facts().settings.hold > 0.0, app.facts().settings.ease > 0.0),
         (Moment::LastChange, true, true)
     );
     app.form().path = folder.path().join("video.mp4").display().to_string();
     app.form().set_format(ExportFormat::Raw, true);
     for (from, cells) in [(Moment::LastChange, shot), (Moment::Start, mosaic), (Moment::Now, now)] {
         app.send(Action::Export);
-        (app.form().from, app.form().settings) = (from, ExportSettings { snapshots: 2, ..default() });
+        app.form().from = from;
+        app.form().choices.length = Some(Length::Frames(2));
         app.settle();
-        assert!(matches!(
-            app.get::<Exporter>().preview.facts,
-            Some(Ok(ExportFacts { snapshots: 2, size: [60, 40] }))
-        ));
+        assert_eq!((app.facts().schedule.frame_count(), app.facts().size), (2, [60, 40]));
         assert_eq!(app.send(Action::StartExport).notice().0, Severity::Info);
         let states = std::fs::read(folder.path().join("video/video-00000.raw")).unwrap();
         assert_eq!(
@@ -110,19 +112,40 @@ fn a_video_begins_where_the_gliders_were_sent_in() {
 fn a_cancelled_export_leaves_nothing_and_a_hopeless_one_says_so_beforehand() {
     let (mut app, folder) = (Harness::new(), tempfile::tempdir().unwrap());
     app.send(Action::Export);
-    app.form().settings.scale = crate::paint::Scale::Cell(Size::clamped(500, 500));
+    app.form().choices.scale = crate::paint::Scale::Cell(Size::clamped(500, 500));
     app.settle();
     assert!(
-        matches!(&app.get::<Exporter>().preview.facts, Some(Err(error)) if error.to_string().contains("too large for MP4"))
+        matches!(&app.get::<Exporter>().preview.facts, Some(Err(error)) if error.contains("too large for MP4") && !error.contains("--"))
     );
 
-    (app.form().path, app.form().settings) = (
-        folder.path().join("long.gif").display().to_string(),
-        ExportSettings { snapshots: 1_000_000, ..default() },
-    );
+    app.form().path = folder.path().join("long.gif").display().to_string();
+    app.form().choices = ExportChoices { length: Some(Length::Frames(1_000_000)), ..default() };
     app.write(Action::StartExport);
     app.update();
     let export = app.get::<Tasks>().listed().find(|task| task.label == "Exporting").unwrap().id;
     assert!(app.send(ValueAction::CancelTask(export)).notice().1.contains("nothing was written"));
     assert_eq!(folder.path().read_dir().unwrap().count(), 0);
+}
+
+#[test]
+fn an_opened_animation_feeds_the_plain_export() {
+    let (mut app, folder) = (Harness::new(), tempfile::tempdir().unwrap());
+    let animation = folder.path().join("bar.gif");
+    let mut encoder = gif::Encoder::new(std::fs::File::create(&animation).unwrap(), 60, 40, &[]).unwrap();
+    for left in [5, 45] {
+        let grey = |at: usize| if (left..left + 10).contains(&(at % 60)) { 255 } else { 0 };
+        let pixels = Vec::from_iter((0..60 * 40).flat_map(|at| [grey(at); 3]));
+        encoder.write_frame(&gif::Frame { delay: 10, ..gif::Frame::from_rgb(60, 40, &pixels) }).unwrap();
+    }
+    drop(encoder);
+    app.send(ValueAction::Open(animation)).send(ValueAction::Theme(*Theme::find("mono").unwrap()));
+    app.send(Action::Export);
+    app.form().path = folder.path().join("fed-%d.png").display().to_string();
+    app.form().choices.length = Some(Length::Frames(5));
+    app.send(Action::StartExport);
+    let is_lit_at_right = |frame: u32| {
+        let picture = image::open(folder.path().join(format!("fed-{frame}.png"))).unwrap().into_luma8();
+        picture.get_pixel(picture.width() * 5 / 6, picture.height() / 2)[0] > 128
+    };
+    assert!(!is_lit_at_right(0) && is_lit_at_right(4));
 }

@@ -7,7 +7,7 @@ use super::*;
 use crate::app::appearance::Appearance;
 use crate::app::autosave::EarlierScenes;
 use crate::app::files::Files;
-use crate::paint::Theme;
+use crate::paint::{Glow, Theme};
 
 impl Harness {
     pub(super) fn earlier(&mut self) -> Vec<PathBuf> {
@@ -123,4 +123,12 @@ fn a_links_look_lasts_only_as_long_as_its_scene() {
     assert_eq!(look(app.send(Action::Undo)), (own.name, 30.0));
     assert_eq!(look(app.send(Action::Redo)), ("ember", 45.0));
     assert_eq!(look(app.send(Action::NewSoup)), (own.name, 30.0));
+}
+
+#[test]
+fn glow_is_kept_among_the_preferences() {
+    let folder = tempfile::tempdir().unwrap();
+    let glow = Glow::from_percent(80);
+    Harness::restore(folder.path()).send(ValueAction::Glow(glow)).write(AppExit::Success).update();
+    assert_eq!(Harness::restore(folder.path()).get::<Appearance>().glow, glow);
 }

@@ -8,7 +8,7 @@ use super::player::Player;
 use super::trails::Trails;
 use super::{Footage, FootageError, Overlay};
 use crate::job::Progress;
-use crate::life::{Cells, Limits, Span, Universe, Viewport, live_runs};
+use crate::life::{Cells, Limits, Rect, Span, Universe, Viewport, live_runs};
 use crate::seed::{Conversion, Framing, Picture, Tint};
 
 /// A decoder's canvas, the frame, the one that it replaces, and the picture that is made of it.
@@ -49,6 +49,11 @@ impl Feed {
     /// What is played.
     pub fn footage(&self) -> &Footage {
         &self.footage
+    }
+
+    /// The cells that it feeds.
+    pub fn cells(&self) -> Rect {
+        self.framing.cells.centred()
     }
 
     /// Begins at the first frame.

@@ -36,6 +36,7 @@ pub fn launch_of(options: SceneOptions, memory: u64) -> Launch {
         speed: None,
         theme: None,
         cell_shape: None,
+        glow: None,
         picture_colours: false,
         paused: true,
         history_bytes: DEFAULT_HISTORY_BYTES,

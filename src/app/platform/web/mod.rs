@@ -77,6 +77,7 @@ pub fn run() {
         speed: None,
         theme: None,
         cell_shape: None,
+        glow: None,
         picture_colours: false,
         paused: false,
         history_bytes: HISTORY_BYTES,

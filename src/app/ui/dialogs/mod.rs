@@ -1,7 +1,6 @@
 //! The dialogs. Each is a system that shows nothing while its dialog is closed.
 
 mod export;
-mod export_preview;
 mod file_picker;
 mod forget;
 mod go_to;

@@ -1,4 +1,4 @@
-//! The Look tab: themes, colours of one's own, the shape of cells, grid lines, motion and the interface.
+//! The Look tab: themes, colours of one's own, the shape of cells, glow, grid lines, motion and the interface.
 
 use bevy::prelude::{InMut, Res};
 use bevy_egui::egui::{Align2, Color32, Rect, Response, Sense, Stroke, StrokeKind, Ui, Vec2, vec2};
@@ -18,6 +18,7 @@ pub fn show(InMut(ui): InMut<Ui>, appearance: Res<Appearance>, mut sender: Sende
     widgets::section(ui, |ui| own_colours(ui, &appearance.theme, &mut sender));
     widgets::section(ui, |ui| {
         widgets::heading(ui, "Display");
+        sender.send_value(widgets::glow_slider(ui, appearance.glow).map(ValueAction::Glow));
         ui.spacing_mut().item_spacing.y = 2.0;
         sender.switch(ui, Action::RoundCells, appearance.theme.shape == CellShape::Round);
         sender.switch(ui, Action::PictureColours, appearance.picture_colours);

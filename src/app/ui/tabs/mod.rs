@@ -1,7 +1,6 @@
 //! The panel at the right, which in a narrow window is a sheet at the bottom.
 
 mod analyse;
-mod crop;
 mod library;
 mod look;
 mod picture;

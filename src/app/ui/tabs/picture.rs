@@ -11,7 +11,6 @@ use bevy_egui::egui::{
 use egui_phosphor::regular as icon;
 use image::RgbaImage;
 
-use super::crop;
 use crate::app::action::{Action, ValueAction};
 use crate::app::appearance::Appearance;
 use crate::app::picture::{GliderCount, PREVIEW_GENERATIONS, PicturePreview, RenderedPreview};
@@ -21,7 +20,7 @@ use crate::app::ui::state::{Panels, Tab};
 use crate::app::ui::style::{self, ROUNDING, colours};
 use crate::app::ui::widgets::{self, Choice, Dropdown, Field, ResponseExt, ToggleColours, choice};
 use crate::life::Size;
-use crate::seed::{Fit, Method, SAMPLE_PICTURES, SamplePicture};
+use crate::seed::{Crop, Fit, Method, SAMPLE_PICTURES, SamplePicture};
 use crate::session::{SourceImage, thumbnail};
 
 const FITS: [Choice<Option<Fit>>; 4] = [
@@ -142,12 +141,12 @@ pub fn show_source(InMut(ui): InMut<Ui>, mut controls: PictureControls) {
     let words = if settings.image.is_text() { settings.image.name.clone() } else { String::new() };
     let sender = &mut controls.sender;
     widgets::section(ui, |ui| {
-        widgets::heading_with(ui, "Picture", |ui| crop::show_field(ui, crop, size, sender));
+        widgets::heading_with(ui, "Picture", |ui| crop_field(ui, crop, size, sender));
         let (frame, _) = ui.allocate_exact_size(vec2(ui.available_width(), 164.0), Sense::hover());
         ui.painter().rect_filled(frame, ROUNDING, colours().inset);
         if let Some(texture) = &controls.textures.source {
             let place = widgets::paint_fitted(ui, texture, frame.shrink(4.0));
-            crop::show_handles(ui, place, crop, size, sender);
+            sender.send_value(widgets::crop_handles(ui, place, crop, size, None).map(ValueAction::Crop));
         }
         let field = Field::new("Words", words, ui.available_width(), "Start from a picture of some words");
         let typed = field.prefix(format!("{}  ", icon::TEXT_T)).hint("Or type some words").show(ui);
@@ -158,6 +157,23 @@ pub fn show_source(InMut(ui): InMut<Ui>, mut controls: PictureControls) {
             sender.send_on_click(response.named(Action::Camera.info().label), Action::Camera);
         }
     });
+}
+
+/// The crop as text, and a button to drop it.
+fn crop_field(ui: &mut Ui, crop: Option<Crop>, picture: Size, sender: &mut Sender) {
+    if crop.is_some() {
+        sender.heading_button(ui, Action::Uncrop, Action::Uncrop.info().icon);
+    }
+    let text = crop.map(|crop| crop.to_string()).unwrap_or_default();
+    let field =
+        Field::new("Crop", text, 156.0, "The part that is used, as WxH+X+Y").hint("Drag below to crop");
+    let Some(text) = field.show(ui) else { return };
+    if text.trim().is_empty() {
+        sender.send(Action::Uncrop);
+    } else {
+        let crop = text.parse::<Crop>().and_then(|crop| crop.check_inside(picture));
+        sender.send_typed("Crop", Some(crop.map(ValueAction::Crop)));
+    }
 }
 
 /// The Picture tab's second section: how the picture becomes cells.

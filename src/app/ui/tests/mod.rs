@@ -2,6 +2,7 @@
 
 mod dialogs;
 mod escape;
+mod export;
 mod files;
 mod tabs;
 mod tools;

@@ -2,6 +2,7 @@
 
 mod buttons;
 mod choices;
+mod crop;
 mod fields;
 mod images;
 mod slider;
@@ -12,6 +13,7 @@ use bevy_egui::egui::{
 };
 pub use buttons::*;
 pub use choices::*;
+pub use crop::*;
 pub use fields::*;
 pub use images::*;
 pub use slider::*;

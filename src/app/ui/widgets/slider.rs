@@ -7,6 +7,17 @@ use bevy_egui::egui::{InnerResponse, RichText, Slider, Stroke, Ui};
 
 use super::{ResponseExt, control_height, row_of_height, show_focus};
 use crate::app::ui::style::{self, colours};
+use crate::paint::Glow;
+
+/// Returns the strength that it was moved to.
+pub fn glow_slider(ui: &mut Ui, glow: Glow) -> Option<Glow> {
+    const PERCENT_STEP: u16 = 5;
+    let text = if glow == Glow::OFF { "Off".to_owned() } else { format!("{} %", glow.percent()) };
+    let steps = |glow: Glow| u32::from(glow.percent() / PERCENT_STEP);
+    let slider = labelled_slider(ui, "Glow", text, steps(glow), 0..=steps(Glow::MAX));
+    slider.response.tooltip("A halo around the cells");
+    slider.inner.map(|steps| Glow::from_percent(steps as u16 * PERCENT_STEP))
+}
 
 /// A slider over whole numbers, under its label and its value as text. Returns the value that it was moved to.
 pub fn labelled_slider(

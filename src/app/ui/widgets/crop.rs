@@ -1,14 +1,12 @@
-//! Cropping the picture, by dragging on it or by typing.
+//! Cropping a picture by dragging on it.
 
 use bevy_egui::egui::emath::RectTransform;
 use bevy_egui::egui::{
     Color32, CursorIcon, Pos2, Rect, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, WidgetType, pos2, vec2,
 };
 
-use crate::app::action::{Action, ValueAction};
-use crate::app::ui::sender::Sender;
+use super::ResponseExt;
 use crate::app::ui::style::colours;
-use crate::app::ui::widgets::{Field, ResponseExt};
 use crate::life::Size;
 use crate::seed::Crop;
 
@@ -36,25 +34,21 @@ fn corners(rect: Rect) -> [Pos2; 4] {
     [rect.left_top(), rect.right_top(), rect.right_bottom(), rect.left_bottom()]
 }
 
-/// The crop as text, and a button to drop it.
-pub fn show_field(ui: &mut Ui, crop: Option<Crop>, picture: Size, sender: &mut Sender) {
-    if crop.is_some() {
-        sender.heading_button(ui, Action::Uncrop, Action::Uncrop.info().icon);
+/// The largest crop of a shape that lies in the middle of another.
+pub fn crop_to_shape(crop: Crop, shape: Size) -> Crop {
+    let size = shape.scaled_to_fit(crop.size);
+    let spare_width = crop.size.width() - size.width();
+    let spare_height = crop.size.height() - size.height();
+    // Rounding alone is no reason to move it.
+    if spare_width.max(spare_height) <= 2 {
+        return crop;
     }
-    let text = crop.map(|crop| crop.to_string()).unwrap_or_default();
-    let field =
-        Field::new("Crop", text, 156.0, "The part that is used, as WxH+X+Y").hint("Drag below to crop");
-    let Some(text) = field.show(ui) else { return };
-    if text.trim().is_empty() {
-        sender.send(Action::Uncrop);
-    } else {
-        let crop = text.parse::<Crop>().and_then(|crop| crop.check_inside(picture));
-        sender.send_typed("Crop", Some(crop.map(ValueAction::Crop)));
-    }
+    Crop { left: crop.left + spare_width / 2, top: crop.top + spare_height / 2, size }
 }
 
 /// Shows the crop over the picture at `place`. A drag makes one, moves it, or takes it by a corner.
-pub fn show_handles(ui: &mut Ui, place: Rect, crop: Option<Crop>, picture: Size, sender: &mut Sender) {
+/// Returns the crop that it was dragged to, which has the `shape` if there is one.
+pub fn crop_handles(ui: &mut Ui, place: Rect, crop: Option<Crop>, picture: Size, shape: Option<Size>) -> Option<Crop> {
     let whole = Rect::from_min_size(Pos2::ZERO, to_vec2(picture));
     let to_screen = RectTransform::from_to(whole, place);
     let to_picture = to_screen.inverse();
@@ -82,13 +76,14 @@ pub fn show_handles(ui: &mut Ui, place: Rect, crop: Option<Crop>, picture: Size,
     }
     let drag =
         ui.data(|data| data.get_temp::<Drag>(id)).filter(|_| response.dragged() || response.drag_stopped());
+    let mut dragged_to = None;
     if let Some((drag, pointer)) = drag.zip(response.interact_pointer_pos()) {
-        let wanted = drag.crop_at(to_picture * pointer, whole);
+        let wanted = drag.crop_at(to_picture * pointer, whole, shape);
         let side_on_screen = (to_vec2(wanted.size) * to_screen.scale()).min_elem();
         let is_slip = matches!(drag, Drag::Resizing { .. })
             && side_on_screen < GRAB_DISTANCE.min(place.size().min_elem() / 2.0);
         if !is_slip && Some(wanted) != crop {
-            sender.send_value(ValueAction::Crop(wanted));
+            dragged_to = Some(wanted);
         }
     }
     match drag.or(response.hover_pos().map(drag_from)) {
@@ -101,12 +96,16 @@ pub fn show_handles(ui: &mut Ui, place: Rect, crop: Option<Crop>, picture: Size,
     if let Some(cropped) = cropped {
         paint_crop(ui, place, to_screen.transform_rect(cropped));
     }
+    dragged_to
 }
 
 impl Drag {
-    fn crop_at(self, pointer: Pos2, whole: Rect) -> Crop {
+    fn crop_at(self, pointer: Pos2, whole: Rect, shape: Option<Size>) -> Crop {
         let rect = match self {
-            Self::Resizing { fixed_corner } => Rect::from_two_pos(fixed_corner, whole.clamp(pointer)),
+            Self::Resizing { fixed_corner } => match shape {
+                Some(shape) => rect_in_shape(fixed_corner, pointer, to_vec2(shape), whole),
+                None => Rect::from_two_pos(fixed_corner, whole.clamp(pointer)),
+            },
             Self::Moving { size, offset } => {
                 Rect::from_min_size((pointer + offset).clamp(Pos2::ZERO, whole.max - size), size)
             }
@@ -115,6 +114,14 @@ impl Drag {
         let size = rect.size().round().min(whole.max - min);
         Crop { left: min.x as u32, top: min.y as u32, size: Size::clamped(size.x as u32, size.y as u32) }
     }
+}
+
+/// The rectangle of a shape that reaches from a corner to the pointer, as far as there is room in `whole`.
+fn rect_in_shape(corner: Pos2, pointer: Pos2, shape: Vec2, whole: Rect) -> Rect {
+    let direction = vec2((pointer.x - corner.x).signum(), (pointer.y - corner.y).signum());
+    let room = (whole.clamp(corner + direction * whole.size()) - corner).abs();
+    let scale = ((pointer - corner).abs() / shape).max_elem().min((room / shape).min_elem());
+    Rect::from_two_pos(corner, corner + direction * shape * scale)
 }
 
 /// Dims what is cut off, and marks the corners.
