@@ -2,7 +2,7 @@
 
 use image::RgbaImage;
 
-use super::backdrop::{Colour, flatten};
+use super::backdrop::{Colour, differ, flatten, plain_colour};
 use super::overlay::Mark;
 use super::player::Player;
 use super::trails::Trails;
@@ -15,6 +15,9 @@ use crate::seed::{Conversion, Framing, Picture, Tint};
 const BYTES_PER_PIXEL: u128 = 22;
 /// A frame's colours and marks, and their copies on the way to the universe and the screen.
 const BYTES_PER_CELL: u128 = Trails::BYTES_PER_CELL as u128 + 24;
+
+/// A background with more live cells than one in so many is meant to be seen.
+const MIN_CELLS_PER_STRAY_DOT: usize = 8;
 
 /// A moving picture, and how its frames become cells.
 #[derive(Clone, Debug, PartialEq)]
@@ -38,6 +41,30 @@ pub struct Feeder {
 struct Frame {
     marks: Vec<Mark>,
     colours: Vec<Colour>,
+    /// The colour of the background, if it has only one.
+    plain: Option<Colour>,
+}
+
+impl Frame {
+    /// A plain background that is not quite black, or not quite white, would be dithered to stray dots.
+    fn clear_stray_dots(&mut self) {
+        let Some(plain) = self.plain else { return };
+        let background =
+            self.marks.iter_mut().zip(&self.colours).filter(|(_, colour)| !differ(**colour, plain));
+        let mut background_cells = 0;
+        let mut dots = Vec::new();
+        for (mark, _) in background {
+            background_cells += 1;
+            if *mark == Mark::Alive {
+                dots.push(mark);
+            }
+        }
+        if dots.len() * MIN_CELLS_PER_STRAY_DOT <= background_cells {
+            for dot in dots {
+                *dot = Mark::Dead;
+            }
+        }
+    }
 }
 
 impl Feed {
@@ -67,7 +94,8 @@ impl Feed {
             Some(pixels) => self.convert(&Picture::from_image(pixels.into()), player.framing(), progress)?,
             None => self.convert(first_picture, self.framing, progress)?,
         };
-        let trails = Trails::new(&frame.colours, cells.width() as usize, self.seed);
+        let mut trails = Trails::new(&frame.colours, cells.width() as usize, self.seed);
+        trails.follow(&frame.colours, frame.plain, 0.0);
         Ok(Feeder { feed: self.clone(), player, trails, frame, seconds: 0.0 })
     }
 
@@ -89,7 +117,10 @@ impl Feed {
             }
         });
         let colours = picture.tint(framing).sample(&Viewport::covering(area, 0));
-        Ok(Frame { marks, colours: colours.into_iter().map(flatten).collect() })
+        let colours = Vec::from_iter(colours.into_iter().map(flatten));
+        let mut frame = Frame { marks, plain: plain_colour(&colours, width), colours };
+        frame.clear_stray_dots();
+        Ok(frame)
     }
 }
 
@@ -113,7 +144,7 @@ impl Feeder {
         if let Some(pixels) = self.player.frame_at(self.seconds, progress)? {
             let picture = Picture::from_image(pixels.into());
             self.frame = self.feed.convert(&picture, self.player.framing(), progress)?;
-            self.trails.follow(&self.frame.colours, self.seconds);
+            self.trails.follow(&self.frame.colours, self.frame.plain, self.seconds);
         }
         let marks = self.trails.mark(&self.frame.marks, self.seconds);
         Ok(Overlay { area: self.feed.framing.cells.centred(), marks })

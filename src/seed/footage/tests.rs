@@ -249,6 +249,17 @@ fn on_any_plain_background_the_subject_is_solid_and_its_trail_ends() {
 }
 
 #[test]
+fn a_background_that_is_nearly_black_gets_no_dots() {
+    let dither = Conversion { method: Method::Dither, ..Conversion::default() };
+    let cells_ahead = |grey| {
+        let mut run = Run::new(moving_square(WHITE, |_, _| [grey, grey, grey, 255]), dither);
+        run.until(1).cells_in(square_cells(60)).len()
+    };
+    assert_eq!(cells_ahead(16), 0);
+    assert!(cells_ahead(128).abs_diff(128) < 10);
+}
+
+#[test]
 fn a_trail_follows_the_rule() {
     let mut run = Run::new(moving_square(WHITE, |_, _| BLACK), Conversion::default());
     let before = run.until(14).cells_in(Rect::ALL);

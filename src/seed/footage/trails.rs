@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use rand::SeedableRng;
 
-use super::backdrop::{Colour, differ, distance, plain_colour};
+use super::backdrop::{Colour, differ, distance};
 use super::overlay::Mark;
 use crate::seed::rng::{SeededRng, next_below};
 
@@ -17,7 +17,7 @@ const SETTLING_TIME: f64 = 1.0;
 /// The subject is kept clear of trails by up to so many cells on every side.
 const MARGIN: usize = 3;
 /// In front of a background that is not plain, fewer differing cells within the margin are only noise.
-const MIN_SUBJECT_CELLS: u8 = 8;
+const MIN_SUBJECT_CELLS: u8 = 14;
 /// The milliseconds that a trail lasts. Each square of [`SQUARE_SIDE`] cells has a time of its own.
 const TRAIL_TIME: Range<u128> = 1000..3500;
 const SQUARE_SIDE: usize = 4;
@@ -50,7 +50,7 @@ pub struct Trails {
 impl Trails {
     pub const BYTES_PER_CELL: usize = size_of::<Cell>();
 
-    /// `first_frame` has a flattened colour for each cell, in rows of `width`.
+    /// `first_frame` has a flattened colour for each cell, in rows of `width`. Its subject is found by [`Trails::follow`].
     pub fn new(first_frame: &[Colour], width: usize, seed: u64) -> Self {
         let cell = |&colour: &Colour| Cell {
             background: colour,
@@ -65,14 +65,11 @@ impl Trails {
         let squares = width.div_ceil(SQUARE_SIDE) * (first_frame.len() / width).div_ceil(SQUARE_SIDE);
         let milliseconds = |_| TRAIL_TIME.start + next_below(&mut rng, TRAIL_TIME.end - TRAIL_TIME.start);
         let square_times = (0..squares).map(milliseconds).map(|time| time as f32 / 1000.0).collect();
-        let mut trails = Self { width, cells: first_frame.iter().map(cell).collect(), square_times, rng };
-        trails.follow(first_frame, 0.0);
-        trails
+        Self { width, cells: first_frame.iter().map(cell).collect(), square_times, rng }
     }
 
-    /// Takes in the next frame.
-    pub fn follow(&mut self, frame: &[Colour], seconds: f64) {
-        let plain = plain_colour(frame, self.width);
+    /// Takes in the next frame, with the colour of its background if that is `plain`.
+    pub fn follow(&mut self, frame: &[Colour], plain: Option<Colour>, seconds: f64) {
         let differing = self.cells.iter_mut().zip(frame).map(|(cell, &colour)| {
             cell.update_background(colour, plain, seconds);
             u8::from(differ(colour, cell.background))
