@@ -8,6 +8,7 @@ mod footage;
 mod layers;
 mod library;
 mod link;
+mod mp4;
 mod outputs;
 mod pictures;
 mod plane;
