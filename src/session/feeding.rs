@@ -3,7 +3,7 @@
 //! A job decodes and converts one frame at a time, without holding the universe. The runner then puts that frame over
 //! the cells after each slice, until the next is ready.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use image::RgbaImage;
 
@@ -35,28 +35,32 @@ pub(super) struct Feeding {
 enum State {
     Starting(FrameJob),
     Decoding(FrameJob),
-    Idle(Box<Feeder>),
+    Idle(SharedFeeder),
     Failed,
 }
 
-type FrameJob = Job<Result<(Box<Feeder>, NextOverlay), FootageError>>;
+/// Only one job uses it at a time. The lock is there because a session is `Sync`, and a decoder is not.
+type SharedFeeder = Arc<Mutex<Feeder>>;
+type FrameJob = Job<Result<(SharedFeeder, NextOverlay), FootageError>>;
 
 fn make_frame(
-    mut feeder: Box<Feeder>,
+    shared: SharedFeeder,
     ticks: u64,
     scene: Arc<Metadata>,
     progress: &Progress,
-) -> Result<(Box<Feeder>, NextOverlay), FootageError> {
+) -> Result<(SharedFeeder, NextOverlay), FootageError> {
+    let mut feeder = lock(&shared);
     let overlay = feeder.overlay_at(ticks as f64 / TICKS_PER_SECOND, progress)?;
     let tint = feeder.tint();
-    Ok((feeder, NextOverlay { scene, overlay, tint, is_applied: false }))
+    Ok((shared.clone(), NextOverlay { scene, overlay, tint, is_applied: false }))
 }
 
 impl Feeding {
     fn start(feed: Feed, scene: Arc<Metadata>, limits: Limits) -> Self {
         let job_scene = scene.clone();
-        let job =
-            Job::spawn(move |progress| make_frame(Box::new(feed.start(limits)?), 0, job_scene, progress));
+        let job = Job::spawn(move |progress| {
+            make_frame(Arc::new(Mutex::new(feed.start(limits)?)), 0, job_scene, progress)
+        });
         Self { scene, state: State::Starting(job), ticks: 0, frame_ticks: 0 }
     }
 

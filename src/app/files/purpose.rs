@@ -4,10 +4,13 @@ use std::path::{Path, PathBuf};
 
 use crate::app::action::{TableKind, ValueAction};
 
-const PICTURES: &[&str] = &["png", "jpg", "jpeg", "gif", "webp", "bmp", "tif", "tiff", "svg", "svgz"];
+const PICTURES: &[&str] = &[
+    "png", "jpg", "jpeg", "gif", "webp", "bmp", "tif", "tiff", "svg", "svgz", "apng", "mp4", "mov", "webm",
+    "mkv", "avi",
+];
 const PATTERNS_AND_PICTURES: &[&str] = &[
     "rle", "mc", "gz", "cells", "lif", "life", "mcl", "txt", "png", "jpg", "jpeg", "gif", "webp", "bmp",
-    "tif", "tiff", "svg", "svgz",
+    "tif", "tiff", "svg", "svgz", "apng", "mp4", "mov", "webm", "mkv", "avi",
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -150,7 +150,7 @@ fn webp_delays(file: &[u8]) -> Vec<f64> {
     delays
 }
 
-trait Decoder: Send + Sync {
+trait Decoder: Send {
     fn next_whole_frame(&mut self) -> Result<RgbaImage, FootageError>;
 }
 
