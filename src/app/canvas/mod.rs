@@ -66,13 +66,21 @@ fn spawn(
 ) {
     let [shades, tint, halo] =
         [SHADES, COLOURS, COLOURS].map(|format| images.add(texture(&Viewport::default(), &[], format)));
-    let material = materials.add(CellMaterial { uniforms: default(), shades, tint, halo, variant: default() });
+    let material =
+        materials.add(CellMaterial { uniforms: default(), shades, tint, halo, variant: default() });
     commands.spawn((Camera2d, Msaa::Off, Tonemapping::None, DebandDither::Disabled));
     commands.spawn((
         // Larger than any window. The shader goes by the pixel's own position.
         Mesh2d(meshes.add(Rectangle::new(32768.0, 32768.0))),
         MeshMaterial2d(material.clone()),
-        Canvas { material, painter: default(), shades: None, tint: None, tint_colours: Vec::new(), placement: None },
+        Canvas {
+            material,
+            painter: default(),
+            shades: None,
+            tint: None,
+            tint_colours: Vec::new(),
+            placement: None,
+        },
     ));
 }
 
@@ -140,7 +148,8 @@ impl Canvas {
             self.tint = tint;
         }
 
-        material.variant = if appearance.glow == Glow::OFF { ShaderVariant::Plain } else { ShaderVariant::Glowing };
+        material.variant =
+            if appearance.glow == Glow::OFF { ShaderVariant::Plain } else { ShaderVariant::Glowing };
         if material.variant == ShaderVariant::Glowing {
             let halo = halo::of_frame(&frame, &self.tint_colours, appearance.glow);
             images.insert(&material.halo, texture(&viewport, halo.as_flattened(), COLOURS))?;

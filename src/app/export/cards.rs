@@ -39,7 +39,13 @@ impl ExportCards {
     }
 
     /// Drops the previews that are out of date, and begins the next that is missing if it `may_begin`.
-    pub(super) fn update(&mut self, form: &ExportForm, may_begin: bool, planner: &Planner, tasks: &mut Tasks) {
+    pub(super) fn update(
+        &mut self,
+        form: &ExportForm,
+        may_begin: bool,
+        planner: &Planner,
+        tasks: &mut Tasks,
+    ) {
         let target = ExportTarget::new(Path::new("card.mp4")).expect("the name has a known extension");
         for card in &mut self.0 {
             let choices = ExportChoices {
@@ -52,7 +58,8 @@ impl ExportCards {
             card.preview.set_plan(planner.plan(&card_form, &target));
             card.preview.poll();
         }
-        let may_begin = may_begin && runs_in_background() && self.0.iter().all(|card| !card.preview.is_busy());
+        let may_begin =
+            may_begin && runs_in_background() && self.0.iter().all(|card| !card.preview.is_busy());
         if let Some(next) = self.0.iter_mut().find(|card| may_begin && !card.preview.is_complete()) {
             next.preview.begin(PreviewKind::Card, planner.simulation.runner(), tasks);
         }

@@ -31,7 +31,13 @@ pub struct ExportForm {
 
 impl Default for ExportForm {
     fn default() -> Self {
-        Self { path: String::new(), from: Moment::Start, view: ExportArea::Everything, preset: None, choices: ExportChoices::default() }
+        Self {
+            path: String::new(),
+            from: Moment::Start,
+            view: ExportArea::Everything,
+            preset: None,
+            choices: ExportChoices::default(),
+        }
     }
 }
 
@@ -77,7 +83,8 @@ impl ExportForm {
     /// Drops the pace that was chosen for another scene.
     pub(super) fn reset_pace(&mut self) {
         let play = self.choices.play.filter(|&play| play != PlayOrder::Loop);
-        self.choices = ExportChoices { hold: None, ease: None, start: None, pace: None, play, ..self.choices };
+        self.choices =
+            ExportChoices { hold: None, ease: None, start: None, pace: None, play, ..self.choices };
     }
 
     /// Gives the file a document's name. The folder and the format stay.

@@ -12,14 +12,14 @@ mod preview;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use bevy::prelude::*;
 pub use advice::remedy;
+use bevy::prelude::*;
 pub use cards::ExportCards;
 pub use choices::{CameraChoice, ExportChoices, Length, Pace};
 use estimate::SizeEstimate;
+pub use form::{ExportArea, ExportForm};
 use plan::{PlanError, Planner, PreparedExport};
 use preview::PreviewKind;
-pub use form::{ExportArea, ExportForm};
 pub use preview::{ExportFacts, ExportPreview};
 
 use super::Stage;
@@ -38,7 +38,10 @@ pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Exporter>()
         .init_resource::<ExportCards>()
         .add_systems(PostUpdate, (choose_path, start_export, open_dialog).chain().in_set(ActionOrder::Files))
-        .add_systems(PostUpdate, (follow_scene, refresh_previews, poll_exports).chain().in_set(Stage::Follow));
+        .add_systems(
+            PostUpdate,
+            (follow_scene, refresh_previews, poll_exports).chain().in_set(Stage::Follow),
+        );
 }
 
 #[derive(Resource, Default)]

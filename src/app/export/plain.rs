@@ -70,7 +70,8 @@ pub fn settings(
     settings.fade = matches!(choices.pace, Some(Pace::GenerationsPerSecond(speed)) if speed < settings.fps);
     if let (Some(Method::Mosaic), Some(cells)) = (method, status.extent) {
         // A crash eats through a mosaic in about as many generations as its longer side has cells.
-        let frames = settings.duration.map_or(settings.snapshots.into(), |seconds| settings.frames_in(seconds));
+        let frames =
+            settings.duration.map_or(settings.snapshots.into(), |seconds| settings.frames_in(seconds));
         settings.step = cells.width().max(cells.height()).div_ceil(frames.max(1).into());
     }
     settings

@@ -17,7 +17,7 @@ use crate::export::{
     view_at_cell_size,
 };
 use crate::job::Progress;
-use crate::life::{EngineError, Limits, Metadata, Rect, Topology, Universe};
+use crate::life::{EngineError, Metadata, Rect, Topology, Universe};
 use crate::paint::Scale;
 use crate::seed::{Picture, SceneError, SceneOptions, Source};
 use crate::session::{Moment, Runner};
@@ -30,7 +30,6 @@ pub struct ExportPlan {
     recipe: Recipe,
     /// What the window shows, if the camera is to ease there.
     current_view: Option<Rect>,
-    limits: Limits,
 }
 
 #[derive(Clone, PartialEq)]
@@ -143,7 +142,6 @@ impl Planner<'_> {
             choices: form.choices,
             recipe,
             current_view: visible.filter(|_| eases_to_view),
-            limits: self.simulation.limits(),
         }
     }
 
@@ -197,8 +195,12 @@ impl ExportPlan {
                 PreparedExport { universe, settings, warnings: Vec::new() }
             }
             Recipe::Preset { preset, source, options, metadata } => {
-                let (scene, mut settings) =
-                    preset.prepare(source.load(runner, progress)?, options, self.limits, progress)?;
+                let (scene, mut settings) = preset.prepare(
+                    source.load(runner, progress)?,
+                    options,
+                    runner.read(Universe::limits),
+                    progress,
+                )?;
                 settings.metadata = Metadata::clone(metadata);
                 if let PresetSource::Cells { view: Some(view), .. } = *source {
                     settings.view = Some(view);
@@ -219,7 +221,8 @@ impl PresetSource {
             Self::Words(words) => Source::Text(words.clone()),
             Self::Cells { cells, .. } => {
                 let universe = runner.universe_at(cells.from, progress)?;
-                let pattern = universe.as_pattern(Metadata::default()).with_cells(universe.copy_rect(Rect::ALL));
+                let pattern =
+                    universe.as_pattern(Metadata::default()).with_cells(universe.copy_rect(Rect::ALL));
                 Source::Pattern(Box::new(pattern.into()))
             }
         })

@@ -79,7 +79,7 @@ impl ExportPreview {
     }
 
     /// Begins to make the frames, unless that has been done.
-    pub(super) fn begin(&mut self, kind: PreviewKind, runner: &Runner, tasks: &mut Tasks) {
+    pub(super) fn begin(&mut self, kind: PreviewKind, runner: &Arc<Runner>, tasks: &mut Tasks) {
         let Self { plan: Some(plan), rendering: None, is_complete: false, .. } = self else { return };
         let (sender, updates) = mpsc::channel();
         let plan = plan.clone();

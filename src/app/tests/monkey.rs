@@ -88,7 +88,9 @@ fn limit_dialogs(folder: Res<Folder>, mut files: ResMut<Files>, mut exporter: Re
         choices.start = choices.start.map(|start| start % MAX_GENERATION);
         choices.pace = choices.pace.map(|pace| match pace {
             Pace::GenerationsPerFrame(step) => Pace::GenerationsPerFrame(step.min(MAX_GENERATION / 10)),
-            Pace::GenerationsPerSecond(speed) => Pace::GenerationsPerSecond(speed.min(MAX_GENERATIONS_PER_SECOND)),
+            Pace::GenerationsPerSecond(speed) => {
+                Pace::GenerationsPerSecond(speed.min(MAX_GENERATIONS_PER_SECOND))
+            }
         });
         choices.hold = Some(0.0);
         choices.ease = Some(0.0);

@@ -199,11 +199,14 @@ fn cards_are_previewed_once_for_each_look() {
 
 #[test]
 fn the_export_button_is_in_view_on_every_screen() {
-    for [width, height] in [[1280.0, 720.0], [1024.0, 768.0], [390.0, 800.0], [360.0, 640.0], [800.0, 400.0]] {
+    for [width, height] in [[1280.0, 720.0], [1024.0, 768.0], [390.0, 800.0], [360.0, 640.0], [800.0, 400.0]]
+    {
         let mut window = Window::with_size(width, height);
         window.send(Action::Clear).send(Action::Export);
         let button = window.refresh().button("Export").rect();
         assert!(button.right() < width && button.bottom() < height, "{button} in {width} x {height}");
-        assert!(window.button("Plain").rect().top() > 0.0 && window.button("Wallpaper").rect().right() < width);
+        assert!(
+            window.button("Plain").rect().top() > 0.0 && window.button("Wallpaper").rect().right() < width
+        );
     }
 }

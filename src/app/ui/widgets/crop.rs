@@ -48,7 +48,13 @@ pub fn crop_to_shape(crop: Crop, shape: Size) -> Crop {
 
 /// Shows the crop over the picture at `place`. A drag makes one, moves it, or takes it by a corner.
 /// Returns the crop that it was dragged to, which has the `shape` if there is one.
-pub fn crop_handles(ui: &mut Ui, place: Rect, crop: Option<Crop>, picture: Size, shape: Option<Size>) -> Option<Crop> {
+pub fn crop_handles(
+    ui: &mut Ui,
+    place: Rect,
+    crop: Option<Crop>,
+    picture: Size,
+    shape: Option<Size>,
+) -> Option<Crop> {
     let whole = Rect::from_min_size(Pos2::ZERO, to_vec2(picture));
     let to_screen = RectTransform::from_to(whole, place);
     let to_picture = to_screen.inverse();

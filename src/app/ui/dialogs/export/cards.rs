@@ -91,7 +91,13 @@ fn present_frame<'a>(
 }
 
 /// Returns whether it was clicked.
-fn card(ui: &mut Ui, size: Vec2, preset: Option<Preset>, texture: Option<&TextureHandle>, is_chosen: bool) -> bool {
+fn card(
+    ui: &mut Ui,
+    size: Vec2,
+    preset: Option<Preset>,
+    texture: Option<&TextureHandle>,
+    is_chosen: bool,
+) -> bool {
     let name = widgets::capitalised(preset.map_or("plain", Preset::name));
     let (rect, response) = widgets::custom_control(ui, size, Sense::click(), &name);
     widgets::report_toggled(&response, is_chosen);

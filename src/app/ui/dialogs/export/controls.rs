@@ -64,7 +64,6 @@ const AREAS: [Choice<ExportArea>; 3] = [
     choice(ExportArea::Selection, "Selection", "The selected rectangle"),
 ];
 
-
 const SHAPES: [Choice<Option<Aspect>>; 4] = [
     choice(None, "Auto", "The shape that suits the scene"),
     choice(Some(Aspect::Portrait), "9:16", "Fill an upright frame, for phones"),
@@ -158,7 +157,8 @@ impl Controls<'_, '_> {
     fn seconds(&mut self, ui: &mut Ui) {
         let length = &mut self.form.choices.length;
         let chosen = if let Some(Length::Seconds(seconds)) = *length { Some(seconds) } else { None };
-        let usual = self.facts.map(|facts| rounded(f64::from(facts.schedule.frame_count()) / facts.settings.fps));
+        let usual =
+            self.facts.map(|facts| rounded(f64::from(facts.schedule.frame_count()) / facts.settings.fps));
         let row = NumberRow::new("Length, in seconds", "Holding and easing included", usual);
         if let Some(seconds) = row.show(ui, chosen, ExportSettings::parse_duration, self.sender) {
             *length = seconds.map(Length::Seconds);
@@ -179,7 +179,8 @@ impl Controls<'_, '_> {
             *self.is_cropping = false;
             return;
         }
-        let text = picture.crop.map_or("Choose a part".to_owned(), |crop| scale_label(Scale::Frame(crop.size)));
+        let text =
+            picture.crop.map_or("Choose a part".to_owned(), |crop| scale_label(Scale::Frame(crop.size)));
         widgets::row(ui, "Crop", |ui| {
             let button = ui.add(Button::new((icon::CROP, text)).selected(*self.is_cropping)).named("Crop");
             if button.tooltip("Choose the part of the picture that is used").clicked() {
@@ -206,7 +207,11 @@ impl Controls<'_, '_> {
             let chosen = if let Some(Length::Frames(frames)) = choices.length { Some(frames) } else { None };
             let usual = self.facts.map(|facts| facts.schedule.snapshots());
             let parse = |text: &str| Ok(parse_in_range(text, 1..=ExportSettings::MAX_FRAMES.into())? as u32);
-            let row = NumberRow::new("Frames", "In place of a length, before any are added to hold and ease", usual);
+            let row = NumberRow::new(
+                "Frames",
+                "In place of a length, before any are added to hold and ease",
+                usual,
+            );
             if let Some(frames) = row.show(ui, chosen, parse, self.sender) {
                 choices.length = frames.map(Length::Frames);
             }
@@ -266,7 +271,8 @@ impl Controls<'_, '_> {
             choices.fade = Some(!fades);
         }
 
-        let fps = NumberRow::new("Frames a second", "A GIF can show 50 at most", usual.map(|usual| usual.fps));
+        let fps =
+            NumberRow::new("Frames a second", "A GIF can show 50 at most", usual.map(|usual| usual.fps));
         fps.edit(ui, &mut choices.fps, ExportSettings::parse_fps, self.sender);
         let usual_hold = usual.map(|usual| rounded(usual.hold));
         let hold = NumberRow::new("Hold, in seconds", "Linger on the first generation", usual_hold);
@@ -283,7 +289,8 @@ impl Controls<'_, '_> {
         let glow = choices.glow.or(usual.map(|usual| usual.glow)).unwrap_or_default();
         choices.glow = widgets::glow_slider(ui, glow).or(choices.glow);
         if has_picture {
-            let is_tinted = choices.picture_colours.unwrap_or(usual.is_some_and(|usual| usual.tint.is_some()));
+            let is_tinted =
+                choices.picture_colours.unwrap_or(usual.is_some_and(|usual| usual.tint.is_some()));
             let info = Action::PictureColours.info();
             if is_switched(ui, info.label, info.tooltip, is_tinted) {
                 choices.picture_colours = Some(!is_tinted);
@@ -378,7 +385,6 @@ fn scale_label(scale: Scale) -> String {
         Scale::Frame(size) | Scale::Fill(size) => format!("{} × {}", size.width(), size.height()),
     }
 }
-
 
 fn scale_menu(ui: &mut Ui, choices: &mut ExportChoices, sender: &mut Sender) {
     let frames = match choices.aspect {

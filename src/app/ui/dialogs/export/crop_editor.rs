@@ -10,7 +10,7 @@ use crate::app::ui::style::{ROUNDING, colours};
 use crate::app::ui::widgets::{self, muted};
 use crate::life::Size;
 use crate::seed::{Crop, Picture};
-use crate::session::{PictureSettings, thumbnail};
+use crate::session::{Document, thumbnail};
 
 const TEXTURE_SIZE: Size = Size::clamped(1200, 800);
 
@@ -26,17 +26,18 @@ impl CropEditor {
         &mut self,
         ui: &mut Ui,
         height: f32,
-        settings: &PictureSettings,
+        document: &Document,
         shape: Option<Size>,
         is_open: &mut bool,
         sender: &mut Sender,
     ) {
-        let picture = &settings.image.picture;
+        let picture = &document.picture.image.picture;
         let row_height = widgets::control_height(ui) + ui.spacing().item_spacing.y;
-        let (frame, _) = ui.allocate_exact_size(vec2(ui.available_width(), height - row_height), Sense::hover());
+        let (frame, _) =
+            ui.allocate_exact_size(vec2(ui.available_width(), height - row_height), Sense::hover());
         ui.painter().rect_filled(frame, ROUNDING, colours().inset);
         let place = widgets::paint_fitted(ui, self.texture(ui, picture), frame.shrink(8.0));
-        let crop = settings.crop.unwrap_or(Crop::whole(picture.size()));
+        let crop = document.picture.crop.unwrap_or(Crop::whole(picture.size()));
         let shown = shape.map_or(crop, |shape| widgets::crop_to_shape(crop, shape));
         let dragged = widgets::crop_handles(ui, place, Some(shown), picture.size(), shape);
         sender.send_value(dragged.map(ValueAction::Crop));

@@ -55,7 +55,8 @@ pub fn show(
     if !exporter.is_open {
         return;
     }
-    let Exporter { form: Some(form), preview, last_facts, estimate, is_open, is_cropping, .. } = &mut *exporter
+    let Exporter { form: Some(form), preview, last_facts, estimate, is_open, is_cropping, .. } =
+        &mut *exporter
     else {
         return;
     };
@@ -71,7 +72,7 @@ pub fn show(
     };
     let mut show_picture = |ui: &mut Ui, height: f32, is_cropping: &mut bool, sender: &mut Sender| {
         if *is_cropping {
-            crop_editor.show(ui, height, &document.picture, shape, is_cropping, sender);
+            crop_editor.show(ui, height, document, shape, is_cropping, sender);
         } else {
             player.show(ui, height, &forecast, preview, estimate.bytes);
         }
@@ -111,7 +112,8 @@ pub fn show(
             });
         }
         path_row(ui, &mut form.path, &mut sender);
-        let footer = Footer { form, forecast: &forecast, preview, document, is_cropping: *is_cropping, is_wide };
+        let footer =
+            Footer { form, forecast: &forecast, preview, document, is_cropping: *is_cropping, is_wide };
         is_cancelled = footer.show(ui, &mut sender);
     });
     if is_cancelled || (dialog == Dialog::Closed && !*is_cropping) {
@@ -160,7 +162,6 @@ fn path_row(ui: &mut Ui, path: &mut String, sender: &mut Sender) {
         }
     });
 }
-
 
 struct Footer<'a> {
     form: &'a ExportForm,

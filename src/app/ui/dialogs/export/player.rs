@@ -92,7 +92,8 @@ impl PreviewPlayer {
 
     fn play(&mut self, ui: &Ui, rect: Rect, facts: &ExportFacts, preview: &ExportPreview, now: f64) {
         let frame_count = facts.schedule.frame_count() as usize;
-        let position = self.start_time.map(|start| ((now - start) * facts.settings.fps) as usize % frame_count);
+        let position =
+            self.start_time.map(|start| ((now - start) * facts.settings.fps) as usize % frame_count);
         if let Some(texture) = self.texture.at(ui, preview, facts, position.unwrap_or(0)) {
             widgets::paint_fitted(ui, texture, rect.shrink(8.0));
         }
