@@ -142,8 +142,8 @@ export class Visit {
   async export(name) {
     const path = await this.download(async () => {
       await this.press("Control+e");
-      await this.fill(330, 535, name);
-      await this.click(958, 574);
+      await this.fill(600, 616, name);
+      await this.click(1050, 654);
     });
     if (!path.endsWith(name.includes("%") ? ".zip" : name)) throw new Error(`asked for ${name}, and got ${path}`);
     return path;

@@ -76,16 +76,22 @@ visit("a soup moves, a picture becomes videos, and a reload brings it back", {},
   assert.equal(cellsOf(await user.save()), cellsOf(PICTURE));
 
   await user.press("Control+e");
-  for (const [y, text] of /** @type {const} */ ([[372, "3"], [466, "0"], [498, "0"]])) await user.fill(965, y, `${text}\n`);
+  await user.fill(1045, 293, "0.4\n");
   await user.press("Escape");
   const probe = ["-v", "error", "-count_frames", "-show_entries", "stream=codec_name,nb_read_frames", "-of", "csv=p=0"];
-  assert.equal(run("ffprobe", ...probe, await user.export("cat.mp4")).trim(), "h264,3");
+  assert.equal(run("ffprobe", ...probe, await user.export("cat.mp4")).trim(), "h264,12");
   /** @param {string} file */
   const pixels = (file) => run("ffmpeg", "-v", "error", "-i", file, "-pix_fmt", "rgb24", "-f", "md5", "-");
-  run(VIVARIUM, "render", PICTURE, "--frames", "3", "-o", join(scratch, "cat.gif"));
+  const asGifOfPicture = ["--duration", "0.4", "--fps", "12.5", "--hold", "0.08", "--ease", "0.16", "--cell-size", "1"];
+  run(VIVARIUM, "render", PICTURE, ...asGifOfPicture, "-o", join(scratch, "cat.gif"));
   assert.equal(pixels(await user.export("cat.gif")), pixels(join(scratch, "cat.gif")));
   const zip = await user.export("cat-%d.png");
-  assert.match(run("unzip", "-t", zip), /cat-0.png +OK\s.*cat-1.png +OK\s.*cat-2.png +OK\sNo errors/);
+  assert.match(run("unzip", "-t", zip), /cat-0.png +OK\s.*cat-1.png +OK\s[^]*cat-11.png +OK\sNo errors/);
+  // The card Dissolve.
+  await user.press("Control+e");
+  await user.click(374, 140);
+  await user.press("Escape");
+  assert.equal(run("ffprobe", ...probe, await user.export("dissolve.gif")).trim(), "gif,8");
 
   await user.press("Space");
   await page.reload();

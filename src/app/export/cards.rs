@@ -11,13 +11,18 @@ use super::preview::{ExportPreview, PreviewKind};
 use crate::app::tasks::Tasks;
 use crate::export::{ExportTarget, Preset};
 use crate::job::runs_in_background;
+use crate::paint::Scale;
 
 /// A card needs few of a preset's frames.
 const PRESET_FPS: f64 = 6.0;
 
 /// Without this resource, the cards have no previews.
 #[derive(Resource)]
-pub struct ExportCards(Vec<Card>);
+pub struct ExportCards {
+    cards: Vec<Card>,
+    /// The size of the videos that they show.
+    pub scale: Scale,
+}
 
 struct Card {
     preset: Option<Preset>,
@@ -27,14 +32,14 @@ struct Card {
 impl Default for ExportCards {
     fn default() -> Self {
         let presets = [None].into_iter().chain(Preset::ALL.map(Some));
-        Self(presets.map(|preset| Card { preset, preview: default() }).collect())
+        Self { cards: presets.map(|preset| Card { preset, preview: default() }).collect(), scale: Scale::Auto }
     }
 }
 
 impl ExportCards {
     /// A card's preview, once all of it is there.
     pub fn preview(&self, preset: Option<Preset>) -> Option<&ExportPreview> {
-        let card = self.0.iter().find(|card| card.preset == preset)?;
+        let card = self.cards.iter().find(|card| card.preset == preset)?;
         card.preview.is_complete().then_some(&card.preview)
     }
 
@@ -47,9 +52,10 @@ impl ExportCards {
         tasks: &mut Tasks,
     ) {
         let target = ExportTarget::new(Path::new("card.mp4")).expect("the name has a known extension");
-        for card in &mut self.0 {
+        for card in &mut self.cards {
             let choices = ExportChoices {
                 aspect: form.choices.aspect,
+                scale: self.scale,
                 theme: form.choices.theme,
                 fps: card.preset.map(|_| PRESET_FPS),
                 ..default()
@@ -59,15 +65,15 @@ impl ExportCards {
             card.preview.poll();
         }
         let may_begin =
-            may_begin && runs_in_background() && self.0.iter().all(|card| !card.preview.is_busy());
-        if let Some(next) = self.0.iter_mut().find(|card| may_begin && !card.preview.is_complete()) {
+            may_begin && runs_in_background() && self.cards.iter().all(|card| !card.preview.is_busy());
+        if let Some(next) = self.cards.iter_mut().find(|card| may_begin && !card.preview.is_complete()) {
             next.preview.begin(PreviewKind::Card, planner.simulation.runner(), tasks);
         }
     }
 
     /// Keeps only the previews that are complete.
     pub(super) fn stop(&mut self) {
-        for card in self.0.iter_mut().filter(|card| card.preview.is_busy()) {
+        for card in self.cards.iter_mut().filter(|card| card.preview.is_busy()) {
             card.preview = default();
         }
     }

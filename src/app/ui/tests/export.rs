@@ -180,9 +180,9 @@ fn the_crop_is_large_and_keeps_the_chosen_shape() {
 
 #[test]
 fn cards_are_previewed_once_for_each_look() {
-    let mut window = Window::with_size(1280.0, 720.0);
-    window.send(ValueAction::Fit(Some(Fit::Cover))).send(ValueAction::Text("I".to_owned()));
+    let mut window = Window::with_picture();
     window.click("Export…").choose_tiny_video().app.init_resource::<ExportCards>();
+    window.get_mut::<ExportCards>().scale = Scale::Frame(Size::clamped(64, 64));
     let first_frame = |window: &Window, preset| {
         let frames = &window.get::<ExportCards>().preview(preset).expect("a complete preview").frames;
         assert!(frames.iter().any(|frame| frame.pixels != frames[0].pixels), "{preset:?} moves");

@@ -59,7 +59,7 @@ impl CardRow {
     ) {
         let room = ui.available_width() + GAP;
         let columns = if room / COUNT as f32 >= MIN_WIDTH + GAP { COUNT } else { COUNT.div_ceil(2) };
-        let width = (room / columns as f32 - GAP).floor().max(1.0);
+        let width = (room / columns as f32 - GAP).max(1.0);
         let size = vec2(width, (0.8 * width).min(MAX_PICTURE_HEIGHT).round() + LABEL_HEIGHT);
         let presets = Vec::from_iter([None].into_iter().chain(Preset::ALL.map(Some)));
         for (presets, textures) in presets.chunks(columns).zip(self.textures.chunks_mut(columns)) {

@@ -221,7 +221,7 @@ impl Controls<'_, '_> {
     fn more_row(&mut self, ui: &mut Ui) {
         ui.horizontal(|ui| {
             let caret = if *self.shows_more { icon::CARET_DOWN } else { icon::CARET_RIGHT };
-            ui.spacing_mut().button_padding.x = 2.0;
+            ui.spacing_mut().button_padding.x = 6.0;
             let more = ui.add(Button::new((muted(caret), muted("More"))).frame_when_inactive(false));
             widgets::report_toggled(&more, *self.shows_more);
             if more.named("More").tooltip("Pace, camera, glow and the rest").clicked() {

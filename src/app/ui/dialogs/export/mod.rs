@@ -143,10 +143,18 @@ fn column(ui: &mut Ui, width: f32, content: impl FnOnce(&mut Ui)) {
     ui.allocate_ui_with_layout(vec2(width, 0.0), Layout::top_down(Align::Min), content);
 }
 
-/// Always takes this height, and keeps the content clear of the scroll bar.
+/// Always takes this height, keeps the content clear of the scroll bar, and follows the keyboard's focus.
 fn scrolled(ui: &mut Ui, height: f32, content: impl FnOnce(&mut Ui)) {
     let area = ScrollArea::vertical().max_height(height).min_scrolled_height(height).auto_shrink(false);
-    area.show(ui, |ui| Frame::new().inner_margin(Margin { right: 10, ..Margin::same(1) }).show(ui, content));
+    area.show(ui, |ui| {
+        Frame::new().inner_margin(Margin { right: 10, ..Margin::same(1) }).show(ui, content);
+        let focused = ui.memory(|memory| memory.focused()).and_then(|id| ui.ctx().read_response(id));
+        if let Some(control) = focused.filter(|control| control.gained_focus())
+            && ui.min_rect().contains_rect(control.rect)
+        {
+            ui.scroll_to_rect(control.rect, None);
+        }
+    });
 }
 
 fn path_row(ui: &mut Ui, path: &mut String, sender: &mut Sender) {
