@@ -1,6 +1,6 @@
 //! What a video shows.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use crate::life::{Metadata, Rect};
 use crate::paint::{Glow, PictureFade, Scale, THEMES, Theme, TintStyle};
@@ -97,6 +97,8 @@ pub struct ExportSettings {
     pub view: Option<Rect>,
     /// The cells in the frame at the end, if a fixed camera is to ease there.
     pub last_view: Option<Rect>,
+    /// When it does that, as shares of the video's length.
+    pub camera_time: Range<f64>,
     /// How the frame moves.
     pub camera: CameraMove,
     /// The size of the frame.
@@ -215,6 +217,7 @@ impl Default for ExportSettings {
             duration: None,
             speed: None,
             last_view: None,
+            camera_time: 0.0..1.0,
             camera: CameraMove::Fixed,
             tint_style: TintStyle::Plain,
             picture_fade: None,

@@ -11,7 +11,9 @@ mod raster;
 mod theme;
 
 pub use colour::{ColourError, Rgb, gradient, luma, mix, parse_colour, to_hex};
-pub use compositor::{Composition, Compositor, FrameView, Layer, Look, PictureFade, ShadePlane, TintStyle};
+pub use compositor::{
+    Composition, Compositor, CrossFade, FrameView, Layer, Look, PictureFade, ShadePlane, TintStyle,
+};
 pub use glow::{Glow, GlowError};
 pub use lattice::Lattice;
 pub use layout::{Aspect, Layout, Scale};

@@ -197,7 +197,10 @@ impl VideoOptions {
         }
         if self.camera.is_some() || self.view.is_some() || self.view_to.is_some() {
             settings.camera = self.camera.unwrap_or_default();
-            settings.last_view = self.view_to;
+            settings.camera_time = ExportSettings::default().camera_time;
+            // A preset's camera may begin or end close up, and its widest view is the whole picture.
+            let last_view = std::mem::replace(&mut settings.last_view, self.view_to);
+            settings.view = settings.view.into_iter().chain(last_view).max_by_key(|view| view.width());
         }
         settings.start = self.start.unwrap_or(settings.start);
         settings.speed = self.speed.or(settings.speed);

@@ -26,6 +26,15 @@ pub enum Kind {
     Words,
 }
 
+/// The exponents for a photograph's tones. Below 1 they lift the shadows.
+#[derive(Clone, Copy)]
+pub struct ToneCurves {
+    /// For how many cells there are.
+    pub cells: f32,
+    /// For how bright those are.
+    pub colours: f32,
+}
+
 pub struct Artwork {
     /// The picture as it is shown, in the shape of the grid.
     canvas: RgbaImage,
@@ -112,10 +121,10 @@ impl Artwork {
         picture.sharp_colours(Framing::new(Crop::whole(picture.size()), size, Fit::Stretch))
     }
 
-    /// What becomes of the picture on a grid. `gamma` below 1 gives a photograph's shadows more cells.
-    pub fn on_grid(&self, grid: Size, gamma: f32) -> GridArtwork {
+    /// What becomes of the picture on a grid.
+    pub fn on_grid(&self, grid: Size, curves: ToneCurves) -> GridArtwork {
         let pixels = self.scaled(grid);
-        let tones = self.tones(&pixels, gamma);
+        let tones = self.tones(&pixels, curves.cells);
         let with_alpha = |colour_of: &dyn Fn(u32, u32) -> Rgb, alpha_of: &dyn Fn(u32, u32) -> u8| {
             let pixel = |x, y| {
                 let [red, green, blue] = colour_of(x, y);
@@ -131,7 +140,7 @@ impl Artwork {
         let mut colours = pixels.clone();
         let dots = if self.kind == Kind::Photograph {
             if !self.theme.is_light() {
-                brighten(&mut colours);
+                brighten(&mut colours, curves.colours);
             }
             Tint::new(grid.centred(), pixels.clone())
         } else {
@@ -213,14 +222,13 @@ fn highlight_level(levels: impl Iterator<Item = u8>) -> f32 {
 }
 
 /// Lifts a photograph's colours. Cells cover only a part of it, and its shadows already have fewer of them.
-fn brighten(pixels: &mut RgbaImage) {
-    const GAMMA: f32 = 0.6;
+fn brighten(pixels: &mut RgbaImage, gamma: f32) {
     const SATURATION: f32 = 1.25;
     let value_of = |pixel: &[u8; 4]| graphic::contrast(without_alpha(*pixel), [0; 3]);
     let highlight = highlight_level(pixels.pixels().map(|pixel| value_of(&pixel.0)));
     for Rgba(pixel) in pixels.pixels_mut() {
         let value = f32::from(value_of(pixel)).max(1.0);
-        let lifted = 255.0 * (value / highlight).min(1.0).powf(GAMMA);
+        let lifted = 255.0 * (value / highlight).min(1.0).powf(gamma);
         let colour = without_alpha(*pixel)
             .map(|channel| (lifted * (f32::from(channel) / value).powf(SATURATION)) as u8);
         // What is nearly black has no colour of its own, only noise.

@@ -1,6 +1,7 @@
 //! Whole videos from one word: each preset chooses the cells, the timing, the camera and the look to suit its source.
 
 mod artwork;
+mod assembly;
 
 mod fill;
 mod graphic;
@@ -10,11 +11,11 @@ mod subject;
 
 use std::sync::Arc;
 
-use artwork::{Artwork, GridArtwork, Kind};
+use artwork::{Artwork, GridArtwork, Kind, ToneCurves};
 pub use fill::{fill_frame, view_at_cell_size};
 use fill::{grid_for, picture_of};
 use image::DynamicImage;
-use motion::Planner;
+use motion::{PlacedArtwork, Planner};
 
 use super::{ExportFormat, ExportSettings};
 use crate::job::Progress;
@@ -167,11 +168,21 @@ impl Preset {
         }
     }
 
+    /// The exponents that bend a photograph's tones. A tone shows both in how many cells there are and in their colour.
+    fn tone_curves(self, method: Method) -> ToneCurves {
+        match method {
+            Method::Assemble => ToneCurves { cells: 0.3, colours: 0.85 },
+            _ if method.tile_side() > 1 => ToneCurves { cells: 0.6, colours: 0.7 },
+            _ if self == Self::Reveal => ToneCurves { cells: 0.25, colours: 0.5 },
+            _ => ToneCurves { cells: 0.4, colours: 0.6 },
+        }
+    }
+
     /// The grid for a frame. Cells get whole pixels, and at least as many as show what they are.
     fn grid(self, frame: Size, method: Option<Method>, options: &PresetOptions) -> Size {
         let (cells_in_square, least_pixels) = match method {
             None => (90.0, 4),
-            Some(Method::Assemble) => (330.0, 1),
+            Some(Method::Assemble) => (360.0, 1),
             Some(method) if method.tile_side() > 1 => (520.0, 1),
             Some(_) => (150.0, 4),
         };
@@ -231,10 +242,10 @@ impl Preset {
         let method = options.method.unwrap_or(self.method());
         let has_tiles = method.tile_side() > 1;
         let grid = self.grid(frame, Some(method), options);
-        let closeness = if has_tiles { 0.8 } else { 1.0 };
+        let closeness = if has_tiles { 0.72 } else { 1.0 };
         let artwork = Artwork::new(picture, kind, grid.scaled_to_fit(frame), closeness, options)
             .map_err(SceneError::from)?;
-        let GridArtwork { tones, tint, dots } = artwork.on_grid(grid, if has_tiles { 0.8 } else { 0.5 });
+        let GridArtwork { tones, tint, dots } = artwork.on_grid(grid, self.tone_curves(method));
         let scene_options = SceneOptions {
             size: Some(grid),
             edges: options.scene.edges.or((self == Self::Shatter).then_some(Edges::Infinite)),
@@ -250,22 +261,27 @@ impl Preset {
         };
         let tones = Source::Picture(Arc::new(Picture::from_image(DynamicImage::from(tones))));
         let mut scene = Scene::new(tones, &scene_options, limits, planner.progress)?;
-        let picture_fade = matches!(self, Self::Dissolve | Self::Reveal).then(|| PictureFade {
+        let fade = PictureFade {
             picture: artwork.shown(grid, options.transparent),
             dots,
             subject: artwork.subject,
             time: 0.0..1.0,
-        });
-        let view = Some(grid.centred());
+            front_time: 0.0,
+            lasting_dots: 0.0,
+        };
+        let cells = grid.centred();
         let mut settings = ExportSettings {
             scale: Scale::Fill(frame),
-            view,
+            view: Some(cells),
             theme: artwork.theme,
             tint,
-            picture_fade,
             ..settings
         };
-        planner.add_motion(&mut scene, &mut settings, Some(&artwork))?;
+        planner.add_motion(
+            &mut scene,
+            &mut settings,
+            Some(PlacedArtwork { artwork: &artwork, cells, fade: &fade }),
+        )?;
         Ok((scene, settings))
     }
 

@@ -1,20 +1,25 @@
 //! The timing, the camera and the glow of each preset.
 
 use super::artwork::{Artwork, Kind};
-
+use super::assembly::FirstBlock;
 use super::shatter::{self, Damage};
 use super::{Preset, PresetOptions};
 use crate::export::{CameraMove, Easing, ExportSettings, PlayOrder};
 use crate::job::Progress;
 use crate::life::{EngineError, Rect, Size, Topology};
-use crate::paint::{Glow, TintStyle};
+use crate::paint::{Glow, PictureFade, TintStyle};
 use crate::seed::Scene;
 
 /// Generations a second at which the eye can follow cells, and at which it can follow a pattern's workings.
 const SLOW_SPEED: f64 = 7.0;
 const PATTERN_SPEED: f64 = 20.0;
 /// Generations a second at which oscillators shimmer rather than flicker.
-const SHIMMER_SPEED: f64 = 5.0;
+const SHIMMER_SPEED: f64 = 4.0;
+/// The generations in which a soup loses its first crowding.
+const SOUP_START: u128 = 24;
+/// An assembly begins so many generations before its first block, in a view of so many cells a side.
+const BEFORE_FIRST_BLOCK: u128 = 44;
+const FIRST_BLOCK_VIEW: Size = Size::clamped(44, 44);
 
 /// A preset that is being prepared.
 pub struct Planner<'a> {
@@ -24,32 +29,37 @@ pub struct Planner<'a> {
     pub progress: &'a Progress,
 }
 
+/// A picture that has become a scene's cells.
+#[derive(Clone, Copy)]
+pub struct PlacedArtwork<'a> {
+    pub artwork: &'a Artwork,
+    pub cells: Rect,
+    /// Its timing is yet to be chosen.
+    pub fade: &'a PictureFade,
+}
+
 impl Planner<'_> {
-    /// Completes settings that have their length, frame and colours. Those for a picture have its cells as their view.
+    /// Completes settings that have their length, frame and colours.
     pub fn add_motion(
         &self,
         scene: &mut Scene,
         settings: &mut ExportSettings,
-        artwork: Option<&Artwork>,
+        picture: Option<PlacedArtwork>,
     ) -> Result<(), EngineError> {
         settings.fade = true;
-        settings.glow = Glow::from_percent(if settings.theme.is_light() { 45 } else { 100 });
+        settings.glow = glow(settings, 100, 50);
         settings.tint_style = TintStyle::Bright;
-        match (self.preset, artwork.zip(settings.view)) {
-            (Preset::Dissolve | Preset::Reveal, Some((artwork, picture))) => {
-                self.dissolve(settings, artwork, picture)
-            }
-            (Preset::Assemble, Some((_, picture))) => self.assemble(scene, settings, picture),
-            (Preset::Shatter, Some((_, picture))) => self.shatter(scene, settings, picture)?,
+        match (self.preset, picture) {
+            (Preset::Dissolve, Some(picture)) => self.dissolve(settings, picture),
+            (Preset::Reveal, Some(picture)) => self.reveal(settings, picture),
+            (Preset::Assemble, Some(picture)) => self.assemble(scene, settings, picture.cells)?,
+            (Preset::Shatter, Some(picture)) => self.shatter(scene, settings, picture.cells)?,
             (Preset::Living, _) => {
                 settings.play = PlayOrder::Seamless;
                 settings.speed = Some(SHIMMER_SPEED);
+                settings.glow = glow(settings, 150, 150);
             }
-            (Preset::Wallpaper, _) => {
-                let is_on_grid = Topology::finite_rect(scene.universe.topology()).is_some();
-                settings.play = PlayOrder::Seamless;
-                settings.speed = Some(if is_on_grid { SLOW_SPEED } else { PATTERN_SPEED / 2.0 });
-            }
+            (Preset::Wallpaper, _) => wallpaper(scene, settings, picture),
             (_, None) => {
                 self.set_pace(settings, 0.05, 0.25);
                 settings.speed = Some(PATTERN_SPEED);
@@ -69,34 +79,51 @@ impl Planner<'_> {
         settings.ease = self.options.ease.unwrap_or(ease * duration);
     }
 
-    /// A reveal is a dissolve that plays backwards, and whose camera goes closer.
-    fn dissolve(&self, settings: &mut ExportSettings, artwork: &Artwork, picture: Rect) {
-        let is_reveal = self.preset == Preset::Reveal;
-        let duration = settings.duration.unwrap_or_default();
-        self.set_pace(settings, if is_reveal { 0.2 } else { 0.14 }, 0.3);
-        // A short video does not hurry, and a long one does not run into ash.
-        settings.speed = Some((SLOW_SPEED * 12.0 / duration).clamp(1.0, 10.0));
-        if let Some(fade) = &mut settings.picture_fade {
-            fade.time = if is_reveal { 0.1..0.9 } else { 0.05..0.95 };
-        }
-        let closeness = match (is_reveal, artwork.kind) {
-            (true, _) => 0.4,
-            (false, Kind::Photograph) => 0.8,
-            (false, _) => return,
-        };
-        let sides = [picture.width(), picture.height()].map(|side| side as f32);
-        let [x, y] =
-            [0, 1].map(|axis| (sides[axis] * (artwork.subject[axis] - 0.5) * (1.0 - closeness)) as i64);
-        let [width, height] = sides.map(|side| (side * closeness) as u32);
-        settings.last_view = Some(Size::clamped(width, height).around([x, y]));
+    fn dissolve(&self, settings: &mut ExportSettings, picture: PlacedArtwork) {
+        self.set_pace(settings, 0.06, 0.2);
+        settings.speed = Some(speed_to_cover(settings, 66, 1.0).min(1.5 * SLOW_SPEED));
+        let is_photograph = picture.artwork.kind == Kind::Photograph;
+        let lasting_dots = if is_photograph { 0.0 } else { 0.14 };
+        settings.picture_fade =
+            Some(PictureFade { time: 0.03..0.97, front_time: 0.5, lasting_dots, ..picture.fade.clone() });
+        settings.last_view = is_photograph.then(|| picture.close_up(0.82));
     }
 
-    fn assemble(&self, scene: &Scene, settings: &mut ExportSettings, picture: Rect) {
-        self.set_pace(settings, 0.0, 0.2);
+    /// A dissolve that plays backwards from a close-up, and takes its stages one after the other.
+    fn reveal(&self, settings: &mut ExportSettings, picture: PlacedArtwork) {
+        self.set_pace(settings, 0.16, 0.3);
+        settings.speed = Some(speed_to_cover(settings, 40, 1.0).min(1.5 * SLOW_SPEED));
+        settings.glow = glow(settings, 135, 60);
+        settings.picture_fade = Some(PictureFade {
+            time: 0.1..0.85,
+            front_time: 0.28,
+            lasting_dots: 0.2,
+            ..picture.fade.clone()
+        });
+        settings.last_view = Some(picture.close_up(0.36));
+        settings.camera_time = 0.1..1.0;
+    }
+
+    /// The first collisions are seen slowly and from near by.
+    fn assemble(
+        &self,
+        scene: &Scene,
+        settings: &mut ExportSettings,
+        picture: Rect,
+    ) -> Result<(), EngineError> {
+        let assembled_at = scene.assembled_at.unwrap_or(picture.width().max(picture.height()));
+        self.set_pace(settings, 0.0, 0.42);
+        settings.easing = Easing::Exponential;
         settings.tint_style = TintStyle::Settled;
-        settings.glow = strong_glow(settings);
-        let longer = picture.width().max(picture.height());
-        settings.speed = Some(speed_to_cover(settings, scene.assembled_at.unwrap_or(longer), 0.85));
+        settings.glow = glow(settings, 250, 230);
+        if let Some(first_block) = FirstBlock::find(&scene.universe, picture, assembled_at, self.progress)? {
+            settings.start = first_block.generation.saturating_sub(BEFORE_FIRST_BLOCK);
+            settings.view = Some(FIRST_BLOCK_VIEW.around(first_block.cell));
+            settings.last_view = Some(picture);
+            settings.camera_time = 0.04..0.58;
+        }
+        settings.speed = Some(speed_to_cover(settings, assembled_at.saturating_sub(settings.start), 0.84));
+        Ok(())
     }
 
     fn shatter(
@@ -111,19 +138,46 @@ impl Planner<'_> {
             scene.seed = Some(self.seed);
             shatter::add_glider(&mut scene.universe, picture, self.seed, self.progress)?
         };
-        self.set_pace(settings, 0.17, 0.45);
+        self.set_pace(settings, 0.15, 0.33);
         settings.easing = Easing::Exponential;
         settings.camera = CameraMove::Changes;
         settings.tint_style = TintStyle::Settled;
-        settings.glow = strong_glow(settings);
-        settings.speed = Some(speed_to_cover(settings, generations, 0.97));
+        settings.glow = glow(settings, 170, 150);
+        settings.speed = Some(speed_to_cover(settings, generations, 1.0));
         Ok(())
     }
 }
 
-/// The glow that fills the gaps between a mosaic's tiles.
-fn strong_glow(settings: &ExportSettings) -> Glow {
-    Glow::from_percent(if settings.theme.is_light() { 110 } else { 170 })
+fn wallpaper(scene: &Scene, settings: &mut ExportSettings, picture: Option<PlacedArtwork>) {
+    let is_on_grid = Topology::finite_rect(scene.universe.topology()).is_some();
+    settings.play = PlayOrder::Seamless;
+    settings.speed = Some(if is_on_grid { SLOW_SPEED } else { PATTERN_SPEED / 2.0 });
+    if scene.soup.is_some() {
+        settings.start = SOUP_START;
+    }
+    if let Some(picture) = picture {
+        settings.speed = Some(speed_to_cover(settings, 44, 1.0).min(SLOW_SPEED));
+        // The fade is over before the loop begins, and leaves the picture in faint dots.
+        settings.picture_fade =
+            Some(PictureFade { time: -1.0..0.0, lasting_dots: 0.5, ..picture.fade.clone() });
+    }
+}
+
+impl PlacedArtwork<'_> {
+    /// The part with this share of the width and height that has the subject nearest to its middle.
+    fn close_up(&self, share: f32) -> Rect {
+        let sides = [self.cells.width(), self.cells.height()].map(|side| side as f32);
+        let play = (1.0 - share) / 2.0;
+        let middle =
+            [0, 1].map(|axis| (sides[axis] * (self.artwork.subject[axis] - 0.5).clamp(-play, play)) as i64);
+        let [width, height] = sides.map(|side| (side * share) as u32);
+        Size::clamped(width, height).around(middle)
+    }
+}
+
+/// A glow of so many percent, on a dark or on a light background.
+fn glow(settings: &ExportSettings, on_dark: u16, on_light: u16) -> Glow {
+    Glow::from_percent(if settings.theme.is_light() { on_light } else { on_dark })
 }
 
 /// The speed at which so many generations have gone by after some share of the video's length.

@@ -5,7 +5,7 @@ use crate::life::{EngineError, Rect, Universe, Viewport};
 use crate::seed::send_glider_from_afar;
 
 /// The steps along its diagonal that the glider is seen to fly.
-const RUN_UP: i64 = 7;
+const RUN_UP: i64 = 5;
 /// So many gliders are tried, unless one does this share of the damage that can be done.
 const MAX_TRIES: u64 = 6;
 const ENOUGH_DAMAGE: f64 = 0.75;
@@ -13,7 +13,7 @@ const ENOUGH_DAMAGE: f64 = 0.75;
 const INTERVAL: u128 = 64;
 const MAX_INTERVALS: usize = 120;
 /// The video ends when this share of the final damage is done.
-const SHOWN_DAMAGE: f64 = 0.93;
+const SHOWN_DAMAGE: f64 = 0.85;
 
 /// Adds the most destructive of a few gliders, and returns the generations that it needs.
 pub fn add_glider(

@@ -1,10 +1,12 @@
 //! The camera's way through a video. It is planned beforehand, so that it can begin to move before the cells do.
 
+use std::ops::Range;
+
 use crate::life::Rect;
 use crate::paint::{FrameView, Layout};
 
 /// The fewest cells along the shorter side of a frame that fits itself to the cells.
-const MIN_FITTED_CELLS: f64 = 32.0;
+const MIN_FITTED_CELLS: f64 = 44.0;
 /// The room around those cells, as a share of their extent.
 const FITTED_MARGIN: f64 = 0.12;
 
@@ -137,10 +139,11 @@ impl CameraPath {
     }
 
     /// A move that starts and stops gently. It zooms by an even factor, about the one point that both poses share.
-    pub fn eased(from: Pose, to: Pose) -> Self {
+    pub fn eased(from: Pose, to: Pose, during: &Range<f64>) -> Self {
         let factor = to.width / from.width;
         let pose = |index: u32| {
             let time = f64::from(index) / f64::from(Self::MAX_POSES - 1);
+            let time = ((time - during.start) / (during.end - during.start)).clamp(0.0, 1.0);
             let eased = time * time * (3.0 - 2.0 * time);
             let is_pan = (factor - 1.0).abs() < 1e-6;
             from.towards(to, if is_pan { eased } else { (factor.powf(eased) - 1.0) / (factor - 1.0) })

@@ -60,7 +60,8 @@ impl ShotPlanner<'_> {
             (CameraMove::Fixed, Some(last)) => {
                 let home = self.home()?;
                 self.moving(home, |camera| {
-                    CameraPath::eased(camera.on_whole_pixels(camera.showing(home)), camera.showing(last))
+                    let [first, last] = [home, last].map(|view| camera.on_whole_pixels(camera.showing(view)));
+                    CameraPath::eased(first, last, &settings.camera_time)
                 })
             }
             (CameraMove::Follow, _) => self.follow(),

@@ -11,17 +11,17 @@ use crate::export::snapshot::Snapshot;
 use crate::export::{ExportError, ExportFormat, ExportSettings, FrameSchedule, PlayOrder};
 use crate::job::Progress;
 use crate::life::{Rule, Size, Universe, Viewport};
-use crate::paint::{Composition, Compositor, FrameView, Glow, Layer, Look, PixelFormat};
+use crate::paint::{Composition, Compositor, CrossFade, FrameView, Glow, Look, PixelFormat};
 
 /// The seconds in which a loop without a period fades into its start, and the largest share of its length.
-const CROSS_FADE_SECONDS: f64 = 2.5;
-const MAX_CROSS_FADE: f64 = 1.0 / 3.0;
+const CROSS_FADE_SECONDS: f64 = 4.0;
+const MAX_CROSS_FADE: f64 = 0.4;
 /// A preview is drawn this many times as large as it is shown.
 const PREVIEW_OVERSAMPLING: f64 = 1.5;
 
 pub struct SmoothRenderer {
     playhead: Playhead,
-    cross_fade: Option<CrossFade>,
+    left_out: Option<LeftOutStart>,
     schedule: FrameSchedule,
     pace: Pace,
     shot: Shot,
@@ -35,7 +35,7 @@ pub struct SmoothRenderer {
 }
 
 /// The video begins so many frames into the run, and over its last ones fades to those that it left out.
-struct CrossFade {
+struct LeftOutStart {
     playhead: Playhead,
     frames: u32,
 }
@@ -81,17 +81,20 @@ impl SmoothRenderer {
             fades: settings.fade,
             glow: settings.glow,
             is_transparent: settings.transparent,
-            picture_fade: settings.picture_fade.clone().filter(|_| !settings.play.is_loop()),
+            picture_fade: settings
+                .picture_fade
+                .clone()
+                .filter(|fade| !settings.play.is_loop() || fade.time.end <= 0.0),
         };
         let rule = universe.rule();
         let playhead = |universe| Playhead::new(universe, pace, settings);
-        let cross_fade = match cross_fade_frames {
+        let left_out = match cross_fade_frames {
             0 => None,
-            frames => Some(CrossFade { playhead: playhead(universe.duplicate(progress)?)?, frames }),
+            frames => Some(LeftOutStart { playhead: playhead(universe.duplicate(progress)?)?, frames }),
         };
         Ok(Self {
             playhead: playhead(universe)?,
-            cross_fade,
+            left_out,
             schedule,
             pace,
             compositor: Arc::new(Compositor::new(shot.size, 1.0, look.clone(), rule)),
@@ -130,7 +133,7 @@ impl SmoothRenderer {
 
     /// The memory that a snapshot takes at most.
     pub fn snapshot_bytes(&self) -> u64 {
-        let planes = if self.cross_fade.is_some() { 2 } else { 1 };
+        let planes = if self.left_out.is_some() { 2 } else { 1 };
         planes * self.shot.widest_view().viewport(self.shot.size, 2 * self.look.margin()).area() as u64
     }
 
@@ -150,26 +153,27 @@ impl SmoothRenderer {
         let view = self.view(frame);
         let needed = self.needed_texels(view);
         let fades = self.look.fades;
-        let left_out = self.cross_fade.as_ref().map_or(0, |cross_fade| cross_fade.frames);
+        let left_out = self.left_out.as_ref().map_or(0, |start| start.frames);
         if frame == 0 {
             for skipped in 0..left_out {
                 self.playhead.layers(skipped, fades, &needed, progress)?;
             }
         }
-        let mut layers = self.playhead.layers(frame + left_out, fades, &needed, progress)?;
-        if let Some(cross_fade) = &mut self.cross_fade
-            && let Some(early_frame) = (frame + left_out).checked_sub(self.schedule.snapshots())
-        {
-            let time = (early_frame + 1) as f32 / (left_out + 1) as f32;
-            let share = time * time * (3.0 - 2.0 * time);
-            let early = cross_fade.playhead.layers(early_frame, fades, &needed, progress)?;
-            layers = weighted(layers, 1.0 - share).chain(weighted(early, share)).collect();
-        }
+        let layers = self.playhead.layers(frame + left_out, fades, &needed, progress)?;
+        let early_frame = (frame + left_out).checked_sub(self.schedule.snapshots());
+        let cross_fade = match self.left_out.as_mut().zip(early_frame) {
+            Some((start, early_frame)) => Some(CrossFade {
+                layers: start.playhead.layers(early_frame, fades, &needed, progress)?,
+                progress: (early_frame + 1) as f32 / (left_out + 1) as f32,
+            }),
+            None => None,
+        };
         self.next_frame += 1;
         let generation = self.pace.generation(self.pace.position(frame + left_out))?;
         let composition = Composition {
             view,
             layers,
+            cross_fade,
             fade_progress: self
                 .look
                 .picture_fade
@@ -194,10 +198,6 @@ impl SmoothRenderer {
         let margin = self.look.margin();
         move |spare| view.viewport(size, margin + spare)
     }
-}
-
-fn weighted(layers: Vec<Layer>, factor: f32) -> impl Iterator<Item = Layer> {
-    layers.into_iter().map(move |layer| Layer { weight: layer.weight * factor, ..layer })
 }
 
 /// Plans a loop that begins no earlier than the universe's present generation.

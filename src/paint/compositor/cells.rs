@@ -2,7 +2,8 @@
 
 use std::array::from_fn;
 
-use super::{Composition, Look, ShadePlane};
+use super::noise::{ragged, smoothstep};
+use super::{Composition, Layer, Look, ShadePlane};
 use crate::life::{Rule, Viewport};
 use crate::paint::Lattice;
 use crate::paint::pixels::{Rgba, interpolate, opaque};
@@ -11,6 +12,10 @@ use crate::paint::theme::NEWBORN;
 /// Where cells fade, the radius of one that has just died and of one that is gone, in 255ths of a live one's.
 const FRESH_TRAIL_SIZE: f32 = 225.0;
 pub(super) const SMALLEST_SIZE: u8 = 130;
+
+/// The side of a cross-fade's patches as a share of the frame's, and the share of its time that one cell takes.
+const CROSS_FADE_PATCH: f32 = 0.1;
+const CROSS_FADE_PER_CELL: f32 = 0.22;
 
 /// How cells take the colours of a picture.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -98,12 +103,24 @@ fn shade_styles(look: &Look, rule: Rule, level: u32) -> [ShadeStyle; 256] {
 }
 
 impl CellPlane {
-    /// The layers of a composition, mixed by their weights.
+    /// The cells of a composition.
     pub fn new(composition: &Composition, viewport: Viewport, look: &Look, rule: Rule) -> Self {
+        let mut cells = Self::from_layers(&composition.layers, viewport, look, rule);
+        if let Some(cross_fade) = &composition.cross_fade {
+            cells.cross_fade(
+                &Self::from_layers(&cross_fade.layers, viewport, look, rule),
+                cross_fade.progress,
+            );
+        }
+        cells
+    }
+
+    /// Some layers, mixed by their weights.
+    fn from_layers(layers: &[Layer], viewport: Viewport, look: &Look, rule: Rule) -> Self {
         let styles = shade_styles(look, rule, viewport.level);
         let mut mixed = Self { viewport, colours: Vec::new(), sizes: Vec::new() };
         let mut total_weight = 0.0;
-        for layer in composition.layers.iter().filter(|layer| layer.weight > 0.0) {
+        for layer in layers.iter().filter(|layer| layer.weight > 0.0) {
             total_weight += layer.weight;
             let plane = Self::from_shades(&layer.plane, viewport, &styles, look, Lattice::for_rule(rule));
             if mixed.colours.is_empty() {
@@ -142,6 +159,19 @@ impl CellPlane {
             }
         }
         Self { viewport, colours, sizes: shades.iter().map(|shade| style_of(shade).size).collect() }
+    }
+
+    fn cross_fade(&mut self, other: &Self, progress: f32) {
+        let Viewport { width, height, .. } = self.viewport;
+        let patch = CROSS_FADE_PATCH * width.max(height) as f32;
+        for (at, (colour, size)) in self.colours.iter_mut().zip(&mut self.sizes).enumerate() {
+            // The noise is stretched, since it is seldom near 0 or 1.
+            let delay = (2.0 * ragged((at % width) as f32, (at / width) as f32, patch) - 0.5).clamp(0.0, 1.0);
+            let share =
+                in_256ths(smoothstep((progress - delay * (1.0 - CROSS_FADE_PER_CELL)) / CROSS_FADE_PER_CELL));
+            *colour = interpolate(*colour, other.colours[at], share);
+            *size = interpolate([*size; 4], [other.sizes[at]; 4], share)[0];
+        }
     }
 
     fn blend(&mut self, other: &Self, share: u16) {

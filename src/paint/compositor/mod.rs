@@ -5,6 +5,7 @@
 mod caption;
 mod cells;
 mod discs;
+mod noise;
 mod picture_fade;
 mod scaler;
 mod svg;
@@ -60,6 +61,15 @@ pub struct Layer {
     pub weight: f32,
 }
 
+/// A run that takes over patch by patch, since an even mix of two runs would be a dull haze.
+#[derive(Clone, Debug, PartialEq)]
+pub struct CrossFade {
+    /// At least one has some weight.
+    pub layers: Vec<Layer>,
+    /// From 0 to 1.
+    pub progress: f32,
+}
+
 /// What one frame shows.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Composition {
@@ -67,6 +77,8 @@ pub struct Composition {
     pub view: FrameView,
     /// At least one has some weight.
     pub layers: Vec<Layer>,
+    /// Another run that takes over from those layers.
+    pub cross_fade: Option<CrossFade>,
     /// How far the look's picture has faded, while it shows.
     pub fade_progress: Option<f32>,
     /// The generation to write on the frame.
@@ -130,12 +142,12 @@ impl Compositor {
         let background = look.background();
         let mut cells = self.cell_plane(composition, look.margin());
         let viewport = cells.viewport;
+        let halo =
+            (look.glow != Glow::OFF).then(|| look.glow.halo(&cells.colours, viewport.width, background));
         let fade = look.picture_fade.as_ref().zip(composition.fade_progress);
         let picture_opacities = fade.and_then(|(fade, progress)| {
             fade.apply(progress, &mut cells, background, Lattice::for_rule(self.rule))
         });
-        let halo =
-            (look.glow != Glow::OFF).then(|| look.glow.halo(&cells.colours, viewport.width, background));
 
         let (across, down) = self.axes(view, &viewport);
         let cell_pixels =
