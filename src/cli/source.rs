@@ -29,7 +29,7 @@ pub(super) struct Arguments {
     /// What lies beyond the edges [default: the file's; else torus for a soup, a picture or a given --size; else infinite]
     #[arg(long, value_name = "MODE", help_heading = "Universe", ignore_case = true, value_parser = boundary_parser())]
     boundary: Option<Edges>,
-    /// The grid; on the infinite plane, the extent of the soup or picture [default: 320x180 for a soup or text; a picture's own size, within 500x500; 1008 on a mosaic's longer side]
+    /// The grid; on the infinite plane, the extent of the soup or picture [default: 320x180 for a soup or text; a picture's own size, within 500x500; 1008 on a mosaic's longer side; 3,000 places for blocks to assemble]
     #[arg(long, value_name = "WxH", help_heading = "Universe")]
     size: Option<String>,
     /// Send N gliders into the scene, placed by --seed

@@ -8,7 +8,7 @@ use super::speed::Speed;
 use crate::formats::{SceneView, SoupSpec};
 use crate::life::{Edges, Metadata, Rect, Rule, Size, Topology};
 use crate::paint::{CellShape, Theme};
-use crate::seed::{Density, SceneOptions, Soup, Symmetry, Tint};
+use crate::seed::{Density, Method, SceneOptions, Soup, Symmetry, Tint};
 
 /// The cells as of each edit, with the document that went with them.
 pub type History = crate::life::History<Document>;
@@ -207,9 +207,12 @@ impl Document {
         rule: Rule,
         topology: Option<Topology>,
     ) -> SceneOptions {
+        // Assembling needs the plane. The picture that follows it gets the default grid back.
+        let is_assembly = self.placement().is_some_and(|placement| placement.method == Method::Assemble);
+        let keeps_edges = self.picture.method != Method::Assemble && !(is_assembly && topology.is_none());
         let options = SceneOptions {
             rule: Some(rule),
-            edges: Some(Edges::from_topology(topology)),
+            edges: keeps_edges.then_some(Edges::from_topology(topology)),
             size: self.picture.fit.map(|_| self.size_on(topology)),
             seed: Some(self.soup.seed),
             conversion: self.picture.conversion(is_text),

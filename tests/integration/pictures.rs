@@ -105,3 +105,20 @@ fn a_negative_and_a_mosaic_that_will_not_stand_are_told_of() {
         says("--method mosaic --boundary alive", "alive boundary") && !says("--method mosaic", "warning")
     );
 }
+
+#[test]
+fn run_reports_when_gliders_have_assembled_a_picture() {
+    let folder = with_samples();
+    let words = "run --text Hi --method assemble --size 80x50";
+    let start = folder.json(&format!("{words} -o gliders.rle"));
+    let assembled_at = start["assembled_at"].as_u64().unwrap();
+    assert_eq!(start["boundary"], "infinite");
+    assert!(folder.run(words).ok().stdout.contains(&format!("assembled   at generation {assembled_at}")));
+    let after = |generations: u64| folder.json(&format!("run gliders.rle -g {generations}"));
+    let [before, done, later] = [assembled_at - 1, assembled_at, assembled_at + 1000].map(after);
+    // Ten cells of gliders become four of a block.
+    assert_eq!(done["population"].as_u64().unwrap() * 10, start["population"].as_u64().unwrap() * 4);
+    assert_eq!((&later["population"], &later["bounds"]), (&done["population"], &done["bounds"]));
+    assert_ne!(before["population"], done["population"]);
+    assert!(done.get("assembled_at").is_none());
+}

@@ -40,14 +40,9 @@ impl Method {
                 let sites_per_pixel = (ASSEMBLY_SITES / picture.area() as f64).sqrt();
                 let [width, height] = [picture.width(), picture.height()].map(|pixels| {
                     let sites = (f64::from(pixels) * sites_per_pixel).round().max(1.0) as u32;
-                    sites.saturating_mul(self.tile_side())
+                    sites.saturating_mul(self.tile_side()).min(assembly::MAX_SIDE)
                 });
-                let size = Size::clamped(width, height);
-                if assembly::MAX_SIZE.can_contain(size) {
-                    size
-                } else {
-                    size.scaled_to_fit(assembly::MAX_SIZE)
-                }
+                Size::clamped(width, height)
             }
             _ if frame.can_contain(picture) => picture,
             _ => picture.scaled_to_fit(frame),

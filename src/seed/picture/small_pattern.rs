@@ -60,6 +60,14 @@ pub struct Orientation {
 }
 
 impl Orientation {
+    /// Those that do not mirror.
+    pub const ROTATIONS: [Self; 4] = [
+        Self { swaps_axes: false, mirrors: [false, false] },
+        Self { swaps_axes: false, mirrors: [true, true] },
+        Self { swaps_axes: true, mirrors: [true, false] },
+        Self { swaps_axes: true, mirrors: [false, true] },
+    ];
+
     pub fn all() -> impl Iterator<Item = Self> {
         (0..8).map(|bits| Self { swaps_axes: bits & 4 != 0, mirrors: [bits & 1 != 0, bits & 2 != 0] })
     }

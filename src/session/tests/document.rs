@@ -256,3 +256,18 @@ fn flags_change_only_their_own_part_of_a_restored_look() {
         Fixture::launch(folder.path(), Launch { theme: Theme::find("paper").copied(), ..restoring() });
     assert_eq!(paper.cells().len() + light_parts, 60 * 40);
 }
+
+#[test]
+fn assembling_moves_to_the_plane_and_the_next_method_moves_back_to_a_grid() {
+    let mut app = Fixture::new();
+    let choose = |app: &mut Fixture, method| {
+        app.act(|session| session.change_picture(PictureChange::Method(method))).cells()
+    };
+    let plain = app.load(SceneSource::Text("Life".to_owned())).cells();
+    let grid = app.session.status().topology;
+    let gliders = choose(&mut app, Method::Assemble);
+    assert!(grid.is_some() && app.session.status().topology.is_none() && !app.has_notice("boundary"));
+    assert_eq!(app.go_to(20_000).cells().len() * 10, gliders.len() * 4);
+    assert_eq!(choose(&mut app, Method::Threshold), plain);
+    assert_eq!(app.session.status().topology, grid);
+}

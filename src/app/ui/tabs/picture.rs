@@ -28,14 +28,14 @@ const FITS: [Choice<Option<Fit>>; 4] = [
     choice(
         None,
         "Own size",
-        "The grid takes the picture's size: at most 500 × 500, or 1008 × 1008 for a mosaic",
+        "The grid takes the picture's size: at most 500 × 500, or 1008 × 1008 for a mosaic, or room for 3,000 blocks to assemble",
     ),
     choice(Some(Fit::Contain), "Contain", "All of the picture on this grid, with dead margins"),
     choice(Some(Fit::Cover), "Cover", "Fill this grid, and cut off what is over"),
     choice(Some(Fit::Stretch), "Stretch", "Fill this grid, out of proportion"),
 ];
 
-const METHODS: [Choice<Method>; 6] = [
+const METHODS: [Choice<Method>; 8] = [
     choice(
         Method::Threshold,
         "Threshold",
@@ -49,6 +49,12 @@ const METHODS: [Choice<Method>; 6] = [
         Method::Mosaic,
         "Mosaic",
         "Still lifes: the picture stands until you draw on it or send gliders in",
+    ),
+    choice(Method::Living, "Living", "Oscillators: the picture shimmers for ever"),
+    choice(
+        Method::Assemble,
+        "Assemble",
+        "Gliders fly in over the infinite plane and build the picture out of blocks",
     ),
 ];
 
@@ -164,8 +170,11 @@ pub fn show_conversion(InMut(ui): InMut<Ui>, mut controls: PictureControls, glid
         let fit =
             widgets::heading_with(ui, title, |ui| fits.show(ui, controls.simulation.document().picture.fit));
         controls.sender.send_value(fit.map(ValueAction::Fit));
-        let method = widgets::segmented(ui, controls.simulation.document().picture.method, METHODS);
-        controls.sender.send_value(method.map(ValueAction::Method));
+        let method = controls.simulation.document().picture.method;
+        let [dissolving @ .., mosaic, living, assemble] = METHODS;
+        let first_row = widgets::segmented(ui, method, dissolving);
+        let second_row = widgets::segmented(ui, method, [mosaic, living, assemble]);
+        controls.sender.send_value(first_row.or(second_row).map(ValueAction::Method));
         controls.previews(ui, false);
         controls.level_slider(ui);
         controls.sender.switch(ui, Action::PictureColours, controls.appearance.picture_colours);

@@ -1,4 +1,4 @@
-//! The collisions of two gliders that leave a block, and the other blocks that each would disturb.
+//! The collision of two gliders that leaves a block, and the other blocks that it would disturb.
 
 use std::sync::LazyLock;
 
@@ -9,42 +9,32 @@ use crate::seed::picture::small_pattern::{Orientation, Point, are_near, shifted,
 
 pub const BLOCK: [Point; 4] = [[0, 0], [0, 1], [1, 0], [1, 1]];
 
-/// Pairs of gliders that become [`BLOCK`], in the last generation before they affect each other.
+/// Two gliders from above that become [`BLOCK`], in the last generation before they affect each other.
 ///
-/// The first disturbs no block in the rows below its own, nor on its right in that row. So it can always make
-/// the last block of the top row, and every picture can be built. At a pitch of 4, no collision of two gliders
-/// can make the last of four blocks in a square.
-const GLIDER_PAIRS: [[[Point; 5]; 2]; 5] = [
-    [[[-1, 0], [0, -2], [0, 0], [1, -1], [1, 0]], [[2, -4], [2, -3], [3, -5], [3, -3], [4, -3]]],
-    [[[-1, 0], [0, -2], [0, 0], [1, -1], [1, 0]], [[3, -4], [3, -3], [3, -2], [4, -2], [5, -3]]],
-    [[[-2, -1], [-1, 0], [-1, 1], [0, -1], [0, 0]], [[1, 1], [1, 2], [2, 0], [2, 1], [3, 2]]],
-    [[[-5, 3], [-4, 4], [-3, 2], [-3, 3], [-3, 4]], [[-1, 2], [0, 1], [0, 2], [1, 1], [1, 3]]],
-    [[[1, -4], [2, -6], [2, -4], [3, -5], [3, -4]], [[-1, -1], [-1, 0], [0, -2], [0, -1], [1, 0]]],
-];
+/// They disturb no block in the rows below their own, nor on their right in that row, so every picture can be
+/// built. At a pitch of 4, no collision of two gliders can make the last of four blocks in a square.
+const GLIDERS: [[Point; 5]; 2] =
+    [[[-1, 0], [0, -2], [0, 0], [1, -1], [1, 0]], [[2, -4], [2, -3], [3, -5], [3, -3], [4, -3]]];
 
 /// The generations in which a glider passes from one site to the next.
-const SITE_GENERATIONS: i32 = PITCH * GLIDER_PERIOD;
+pub const SITE_GENERATIONS: i32 = PITCH * GLIDER_PERIOD;
 /// This long before the block is done, the gliders are far from it and from each other.
 const APART_TIME: i32 = 4 * SITE_GENERATIONS;
 
-/// Every collision in every orientation.
-pub static COLLISIONS: LazyLock<Vec<Collision>> = LazyLock::new(|| {
-    let mut collisions = Vec::new();
-    for pair in GLIDER_PAIRS {
-        let obstacles = find_obstacles(&courses(pair));
-        for orientation in Orientation::all() {
-            let turn =
-                |obstacle: &Obstacle| Obstacle { site: orientation.apply(obstacle.site, 0), ..*obstacle };
-            let (near, far) = obstacles.iter().map(turn).partition(|obstacle| obstacle.time < APART_TIME);
-            let pair = pair.map(|glider| glider.map(|cell| orientation.apply(cell, 1)));
-            collisions.push(Collision { courses: courses(pair), near, far });
-        }
-    }
-    collisions
+/// The collision as it comes from each of the four sides.
+pub static COLLISIONS: LazyLock<[Collision; 4]> = LazyLock::new(|| {
+    let obstacles = find_obstacles(&courses(GLIDERS));
+    Orientation::ROTATIONS.map(|orientation| {
+        let turn = |obstacle: &Obstacle| Obstacle { site: orientation.apply(obstacle.site, 0), ..*obstacle };
+        let (near, far) = obstacles.iter().map(turn).partition(|obstacle| obstacle.time < APART_TIME);
+        let gliders = GLIDERS.map(|glider| glider.map(|cell| orientation.apply(cell, 1)));
+        Collision { orientation, courses: courses(gliders), near, far }
+    })
 });
 
 /// A way to make a block. Its times count back from the first generation in which the block is done.
 pub struct Collision {
+    pub orientation: Orientation,
     /// The reaction and the two gliders.
     courses: [Course; 3],
     near: Vec<Obstacle>,
@@ -62,25 +52,20 @@ pub struct Obstacle {
 }
 
 impl Collision {
-    /// The tracks that make the block at `origin`, which is done at `time`.
-    pub fn tracks(&self, origin: Point, time: i32) -> [Track<'_>; 3] {
-        self.courses.each_ref().map(|course| Track::new(course, origin, time))
+    /// The tracks that make the block at `site`, which is done at `time`.
+    pub fn tracks(&self, site: Point, time: i32) -> [Track<'_>; 3] {
+        self.courses.each_ref().map(|course| Track::new(course, site.map(|part| part * PITCH), time))
     }
 
-    /// One of the endless row of obstacles, which is in the order of their times.
-    pub fn obstacle(&self, index: usize) -> Obstacle {
-        let Some(index) = index.checked_sub(self.near.len()) else { return self.near[index] };
-        let Obstacle { site, time } = self.far[index % self.far.len()];
-        let steps = (index / self.far.len()) as i32;
-        Obstacle {
-            site: site.map(|part| part + steps * part.signum()),
-            time: time + steps * SITE_GENERATIONS,
-        }
-    }
-
-    /// How many obstacles there are before all are more than `sites` away along both axes.
-    pub fn obstacle_count_within(&self, sites: usize) -> usize {
-        self.near.len() + self.far.len() * sites
+    /// The obstacles, at least until they are more than `reach` sites away along both axes.
+    pub fn obstacles(&self, reach: i32) -> impl Iterator<Item = Obstacle> {
+        let far = (0..reach).flat_map(|steps| {
+            self.far.iter().map(move |&Obstacle { site, time }| Obstacle {
+                site: site.map(|part| part + steps * part.signum()),
+                time: time + steps * SITE_GENERATIONS,
+            })
+        });
+        self.near.iter().copied().chain(far)
     }
 }
 

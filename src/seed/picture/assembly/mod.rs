@@ -19,8 +19,9 @@ pub(super) const PITCH: i32 = 5;
 const INSET: Point = [1, 1];
 /// The most blocks that gliders build.
 pub const MAX_BLOCKS: usize = 20_000;
-/// The largest picture that gliders build.
-pub(super) const MAX_SIZE: Size = Size::clamped(4000, 4000);
+/// The longest side of a picture that gliders build.
+pub(super) const MAX_SIDE: u32 = 4000;
+const MAX_SIZE: Size = Size::clamped(MAX_SIDE, MAX_SIDE);
 /// A tile whose tones differ by this much lies on an edge.
 const EDGE_CONTRAST: i32 = FULL_TONE * 3 / 4;
 /// A tone this near to black or white is taken for it, so that noise leaves no stray blocks or holes.

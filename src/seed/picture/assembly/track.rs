@@ -95,7 +95,7 @@ impl<'a> Track<'a> {
     }
 
     /// Whether a cell of each ever has a neighbour in common.
-    pub fn meets(&self, other: &Self) -> bool {
+    fn meets(&self, other: &Self) -> bool {
         let mut first = self.first_time.max(other.first_time);
         let mut last = self.last_time.min(other.last_time);
         let [low, high] = self.extent;
@@ -182,11 +182,10 @@ impl<'a> TrackIndex<'a> {
         }
     }
 
-    /// Some track that this one meets.
-    pub fn find_meeting(&self, track: &Track<'a>) -> Option<Track<'a>> {
+    /// Whether any of them meets this one.
+    pub fn any_meets(&self, track: &Track<'a>) -> bool {
         let bands = track.bands(NEAR);
-        let mut nearby =
-            bands.iter().filter_map(|band| self.0.get(band)).flat_map(|tracks| tracks.iter().rev());
-        nearby.find(|other| track.meets(other)).copied()
+        let nearby = bands.iter().filter_map(|band| self.0.get(band));
+        nearby.flat_map(|tracks| tracks.iter().rev()).any(|other| track.meets(other))
     }
 }

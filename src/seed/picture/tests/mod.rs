@@ -1,5 +1,7 @@
 //! Pictures that are made on the spot, with answers that can be worked out by hand.
 
+mod assembly;
+mod living;
 mod methods;
 
 use std::io::Cursor;
