@@ -113,7 +113,7 @@ fn run_reports_when_gliders_have_assembled_a_picture() {
     let start = folder.json(&format!("{words} -o gliders.rle"));
     let assembled_at = start["assembled_at"].as_u64().unwrap();
     assert_eq!(start["boundary"], "infinite");
-    assert!(folder.run(words).ok().stdout.contains(&format!("assembled   at generation {assembled_at}")));
+    assert!(folder.run(words).ok().out.contains(&format!("assembled   at generation {assembled_at}")));
     let after = |generations: u64| folder.json(&format!("run gliders.rle -g {generations}"));
     let [before, done, later] = [assembled_at - 1, assembled_at, assembled_at + 1000].map(after);
     // Ten cells of gliders become four of a block.
