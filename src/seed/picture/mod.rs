@@ -23,7 +23,7 @@ pub use greyscale::Greyscale;
 pub use living::LIVING_PERIOD;
 pub use method::{Conversion, Method};
 pub use samples::{SAMPLE_PICTURES, SamplePicture};
-pub use text::TextError;
+pub use text::{FONT, TextError};
 pub use tint::Tint;
 
 #[cfg(test)]
