@@ -2,15 +2,15 @@
 
 use std::sync::LazyLock;
 
-use super::Greyscale;
 use super::small_pattern::{Orientation, Point, corners, parse, shifted, sorted, step};
 use super::tile_grid::{TileGrid, tile_bits};
 use super::tones::{ErrorDiffusion, FULL_TONE, ToneCurve};
+use super::{Greyscale, Method};
 use crate::job::{Cancelled, Progress};
 use crate::life::{Boundary, CellSet, Edges, Rule};
 use crate::seed::rng::{self, SeededRng, StreamKind};
 
-pub(super) const TILE_SIDE: usize = 8;
+const TILE_SIDE: usize = Method::Living.tile_side() as usize;
 /// Every living mosaic is as it began after this many generations.
 pub const LIVING_PERIOD: u32 = 12;
 

@@ -1,12 +1,13 @@
 //! The methods by which a picture becomes cells, and their settings.
 
-use super::{assembly, living, mosaic};
-use crate::life::{Edges, Rule, Size};
+use crate::life::Size;
 
 /// The default grid of a mosaic, whose longer side is 144 still lifes or 126 oscillators.
 const MOSAIC_GRID: Size = Size::clamped(1008, 1008);
 /// The sites for blocks in an assembled picture of the default size.
 const ASSEMBLY_SITES: f64 = 3000.0;
+/// The longest side of a picture that gliders build.
+pub(super) const MAX_ASSEMBLY_SIDE: u32 = 4000;
 
 /// How a picture becomes cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -40,7 +41,7 @@ impl Method {
                 let sites_per_pixel = (ASSEMBLY_SITES / picture.area() as f64).sqrt();
                 let [width, height] = [picture.width(), picture.height()].map(|pixels| {
                     let sites = (f64::from(pixels) * sites_per_pixel).round().max(1.0) as u32;
-                    sites.saturating_mul(self.tile_side()).min(assembly::MAX_SIDE)
+                    sites.saturating_mul(self.tile_side()).min(MAX_ASSEMBLY_SIDE)
                 });
                 Size::clamped(width, height)
             }
@@ -50,11 +51,11 @@ impl Method {
     }
 
     /// The side in cells of the square that each object has to itself, or 1 where a method has no tiles.
-    pub fn tile_side(self) -> u32 {
+    pub const fn tile_side(self) -> u32 {
         match self {
-            Self::Mosaic => mosaic::TILE_SIDE as u32,
-            Self::Assemble => assembly::PITCH as u32,
-            Self::Living => living::TILE_SIDE as u32,
+            Self::Mosaic => 7,
+            Self::Assemble => 5,
+            Self::Living => 8,
             Self::Threshold | Self::Auto | Self::Dither | Self::Grain | Self::Edges => 1,
         }
     }
@@ -62,18 +63,6 @@ impl Method {
     /// Whether the picture can still be seen however long it runs.
     pub fn lasts(self) -> bool {
         matches!(self, Self::Mosaic | Self::Assemble | Self::Living)
-    }
-
-    /// Why a picture that should last would not, under this rule or within these edges.
-    pub fn warning(self, rule: Rule, edges: Edges) -> Option<String> {
-        match self {
-            Self::Mosaic => mosaic::warning(rule, edges),
-            Self::Living => living::warning(rule, edges),
-            Self::Assemble if rule != Rule::LIFE => Some(format!(
-                "the picture may not be assembled under the rule {rule}: its collisions are those of B3/S23"
-            )),
-            _ => None,
-        }
     }
 
     /// The most bytes that converting takes for each cell.

@@ -2,12 +2,12 @@
 
 use std::sync::LazyLock;
 
-use super::Greyscale;
 use super::tones::{ErrorDiffusion, FULL_TONE, ToneCurve};
+use super::{Greyscale, Method};
 use crate::job::{Cancelled, Progress};
 use crate::life::{Boundary, CellSet, Edges, Rule};
 
-pub(super) const TILE_SIDE: usize = 7;
+const TILE_SIDE: usize = Method::Mosaic.tile_side() as usize;
 const INNER_SIDE: usize = TILE_SIDE - 2;
 /// An off-centre tile is chosen only if it gains this much tone for each unit of its imbalance. Otherwise noise
 /// would choose the tiles of an even area.

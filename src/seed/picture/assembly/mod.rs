@@ -4,24 +4,23 @@ mod collision;
 mod schedule;
 mod track;
 
-use super::Greyscale;
+use super::method::MAX_ASSEMBLY_SIDE;
 use super::small_pattern::{Point, shifted};
 use super::tile_grid::{TileGrid, tile_bits};
 use super::tones::{ErrorDiffusion, FULL_TONE, ToneCurve};
+use super::{Greyscale, Method};
 use crate::job::{Cancelled, Progress};
 use crate::life::{CellSet, Rect, Size};
 use crate::numbers::with_commas;
 use collision::BLOCK;
 
 /// The distance from one block to the next. The places where a block can lie are called sites.
-pub(super) const PITCH: i32 = 5;
+const PITCH: i32 = Method::Assemble.tile_side() as i32;
 /// Where a block lies in its tile.
 const INSET: Point = [1, 1];
 /// The most blocks that gliders build.
 pub const MAX_BLOCKS: usize = 20_000;
-/// The longest side of a picture that gliders build.
-pub(super) const MAX_SIDE: u32 = 4000;
-const MAX_SIZE: Size = Size::clamped(MAX_SIDE, MAX_SIDE);
+const MAX_SIZE: Size = Size::clamped(MAX_ASSEMBLY_SIDE, MAX_ASSEMBLY_SIDE);
 /// A tile whose tones differ by this much lies on an edge.
 const EDGE_CONTRAST: i32 = FULL_TONE * 3 / 4;
 /// A tone this near to black or white is taken for it, so that noise leaves no stray blocks or holes.
