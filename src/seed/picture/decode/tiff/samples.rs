@@ -18,16 +18,16 @@ const BLACK_IS_ZERO: u32 = 1;
 
 /// About the most memory that unpacking and colouring take at once.
 pub fn memory_needed(header: &Header) -> u64 {
-    let pixels = header.pixel_count() as u64;
-    let samples = pixels * header.samples_per_pixel as u64;
-    let unpacked = samples * u64::from(header.bits_per_sample) / 8;
+    let pixels = u64::from(header.width) * u64::from(unpacked_height(header));
+    let samples = pixels.saturating_mul(header.samples_per_pixel as u64);
+    let unpacked = samples.saturating_mul(header.bits_per_sample.into()) / 8;
     let is_plain =
         matches!(header.model, ColourModel::Rgb | ColourModel::BlackIsZero | ColourModel::WhiteIsZero)
             && header.samples_per_pixel == header.model.channels();
     let is_ready = is_plain && header.bits_per_sample == 8 && !header.is_planar;
     let converted = if is_ready { 0 } else { samples };
-    let coloured = if is_plain { 0 } else { 4 * pixels };
-    header.tags.file.len() as u64 + unpacked + converted + coloured
+    let coloured = if is_plain { 0 } else { 4 * header.pixel_count() as u64 };
+    (header.tags.file.len() as u64 + unpacked + coloured).saturating_add(converted)
 }
 
 /// Samples run from 0 to 255, but for a palette's indices.
@@ -49,20 +49,29 @@ pub fn read(header: &Header) -> Result<Vec<u8>, PictureError> {
 }
 
 fn read_whole(header: &Header) -> Result<Vec<u8>, PictureError> {
-    let mut samples = unpack(header, &[])?;
+    let height = unpacked_height(header);
+    let mut samples = unpack(header, &[(Tag::ImageLength, height)])?;
     if header.bits_per_sample < 8 {
         let row_samples = header.width as usize * if header.is_planar { 1 } else { header.samples_per_pixel };
         samples = split_bytes(&samples, header.bits_per_sample as usize, row_samples);
     }
-    if samples.len() != header.pixel_count() * header.samples_per_pixel {
+    let plane_samples = header.width as usize * height as usize;
+    if samples.len() != plane_samples * header.samples_per_pixel {
         return Err(damaged("its samples do not fill it"));
     }
     if header.is_planar {
-        let planes = Vec::from_iter(samples.chunks(header.pixel_count()));
+        let planes = Vec::from_iter(samples.chunks(plane_samples));
         let pixels = 0..header.pixel_count();
         return Ok(pixels.flat_map(|pixel| planes.iter().map(move |plane| plane[pixel])).collect());
     }
     Ok(samples)
+}
+
+/// Tiled planes are unpacked with the padding below them: the `tiff` crate panics if it has to cut that off.
+fn unpacked_height(header: &Header) -> u32 {
+    let (_, chunk_height) = header.chunk_size;
+    let has_tiled_planes = header.is_planar && header.tags.contains(Tag::TileOffsets);
+    if has_tiled_planes { header.height.next_multiple_of(chunk_height) } else { header.height }
 }
 
 /// Decompresses the picture as grey, with further tags `changed`. Samples of under 8 bits stay packed.
