@@ -44,6 +44,9 @@ struct Report {
     size: Option<[u32; 2]>,
     bounds: Option<(i64, i64, u128, u128)>,
     seed: Option<u64>,
+    /// Only where gliders build a picture.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    assembled_at: Option<u128>,
     engine: &'static str,
     kernel: &'static str,
     /// Spent advancing.
@@ -51,7 +54,7 @@ struct Report {
 }
 
 pub(super) fn run(arguments: Arguments) -> CommandResult {
-    let options = arguments.shared.options()?;
+    let options = arguments.shared.options(arguments.source.as_deref())?;
     let limits = arguments.shared.limits()?;
     let generations =
         source::parse_option("--generations", &arguments.generations, parse_count)?.unwrap_or(0);
@@ -64,6 +67,7 @@ pub(super) fn run(arguments: Arguments) -> CommandResult {
 
     let progress = Progress::default();
     let source = arguments.shared.source(arguments.source.as_deref(), limits, &progress)?;
+    arguments.shared.warn_of_unused_options(&source, source::ChosenElsewhere::default());
     let mut scene = Scene::new(source, &options, limits, &progress)?;
     scene.warnings.iter().for_each(|warning| warn(warning));
     if scene.universe.generation().checked_add(generations).is_none() {
@@ -111,7 +115,7 @@ fn save(scene: Scene, output: &SaveTarget, progress: &Progress) -> Result<(), Sa
 }
 
 impl Report {
-    fn from_scene(Scene { universe, seed, .. }: &Scene, seconds: f64) -> Self {
+    fn from_scene(Scene { universe, seed, assembled_at, .. }: &Scene, seconds: f64) -> Self {
         let topology = universe.topology();
         Self {
             generation: universe.generation(),
@@ -121,6 +125,7 @@ impl Report {
             size: topology.map(Topology::sides),
             bounds: universe.bounds().map(|rect| (rect.left, rect.top, rect.width(), rect.height())),
             seed: *seed,
+            assembled_at: *assembled_at,
             engine: universe.engine().name(),
             kernel: universe.limits().kernel.name(),
             seconds: (seconds * 1e6).round() / 1e6,
@@ -136,6 +141,7 @@ impl Report {
             ("size", self.size.map(|[width, height]| format!("{width}x{height}"))),
             ("bounds", self.bounds.map(|(x, y, width, height)| format!("{width}x{height} from ({x}, {y})"))),
             ("seed", self.seed.map(|seed| seed.to_string())),
+            ("assembled", self.assembled_at.map(|at| format!("at generation {}", with_commas(at)))),
             ("time", Some(format!("{:.3} s ({}, {})", self.seconds, self.engine, self.kernel))),
         ];
         lines
