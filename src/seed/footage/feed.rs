@@ -155,7 +155,6 @@ impl Feeder {
         let cells = self.feed.framing.cells;
         let colours = self.trails.colour(&self.frame.colours, self.seconds).into_flattened();
         let pixels = RgbaImage::from_raw(cells.width(), cells.height(), colours);
-        let picture = Picture::from_image(pixels.expect("a colour for each cell").into());
-        picture.tint(Framing::whole(cells))
+        Tint::new(cells.centred(), pixels.expect("a colour for each cell"))
     }
 }
