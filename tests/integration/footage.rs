@@ -97,6 +97,21 @@ fn any_name_rotation_and_pixel_shape_is_read_through_ffmpeg() {
 
 #[test]
 #[ignore = "needs ffmpeg"]
+fn a_video_of_one_short_frame_stands_still_through_ffmpeg() {
+    let folder = TestFolder::new();
+    ffmpeg(&folder, &["-filter_complex", MOVING_SQUARE, "-r", "120", "-frames:v", "1"], "short.mp4");
+    let (limits, progress) = (Limits::default(), &Progress::default());
+    let source = Source::from_file(&folder.path("short.mp4"), None, limits, progress).unwrap();
+    let footage = source.footage().unwrap();
+    let mut scene = Scene::new(source, &SceneOptions::default(), limits, progress).unwrap();
+    let feed = Feed::new(footage, scene.picture.unwrap().1, Conversion::default(), 1);
+    scene.universe.advance(1, None).unwrap();
+    feed.start(limits).unwrap().feed(5.0, &mut scene.universe, progress).unwrap();
+    assert!(is_solid(&scene.universe, -40, -24));
+}
+
+#[test]
+#[ignore = "needs ffmpeg"]
 fn sound_alone_and_damage_are_named_through_ffmpeg() {
     let folder = TestFolder::new();
     ffmpeg(&folder, &["-f", "lavfi", "-i", "sine=d=0.2"], "sound.mp4");

@@ -51,7 +51,7 @@ impl Video {
     pub fn frames(&self, part: [f64; 4], size: Size) -> Result<VideoFrames, FootageError> {
         let [left, top, width, height] = part;
         let filters = format!(
-            "fps={FRAMES_PER_SECOND},crop='max(2,iw*{width})':'max(2,ih*{height})':iw*{left}:ih*{top}:exact=1,scale={}:{}",
+            "fps={FRAMES_PER_SECOND}:eof_action=pass,crop='max(2,iw*{width})':'max(2,ih*{height})':iw*{left}:ih*{top}:exact=1,scale={}:{}",
             size.width(),
             size.height()
         );
