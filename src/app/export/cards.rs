@@ -32,7 +32,10 @@ struct Card {
 impl Default for ExportCards {
     fn default() -> Self {
         let presets = [None].into_iter().chain(Preset::ALL.map(Some));
-        Self { cards: presets.map(|preset| Card { preset, preview: default() }).collect(), scale: Scale::Auto }
+        Self {
+            cards: presets.map(|preset| Card { preset, preview: default() }).collect(),
+            scale: Scale::Auto,
+        }
     }
 }
 

@@ -62,7 +62,8 @@ pub fn settings(
     };
     set_length(&mut settings, choices, is_small);
 
-    let lingers = method.is_some() && format.is_animated() && settings.feed.is_none();
+    let begins_as_picture = method.is_some_and(|method| !matches!(method, Method::Assemble | Method::Living));
+    let lingers = begins_as_picture && format.is_animated() && settings.feed.is_none();
     let seconds = settings.duration.unwrap_or(f64::INFINITY);
     let lingering = |usual: f64, share: f64| if lingers { usual.min(share * seconds) } else { 0.0 };
     settings.hold = choices.hold.unwrap_or(lingering(PICTURE_HOLD, MAX_HOLD_SHARE));

@@ -95,7 +95,8 @@ fn a_video_begins_where_the_gliders_were_sent_in() {
         app.form().choices.length = Some(Length::Frames(2));
         app.settle();
         assert_eq!((app.facts().schedule.frame_count(), app.facts().size), (2, [60, 40]));
-        assert_eq!(app.send(Action::StartExport).notice().0, Severity::Info);
+        let is_frozen = app.send(Action::StartExport).notice().1.contains("frozen");
+        assert_eq!(is_frozen, from == Moment::Start, "only the mosaic without gliders stands still");
         let states = std::fs::read(folder.path().join("video/video-00000.raw")).unwrap();
         assert_eq!(
             Vec::from_iter(

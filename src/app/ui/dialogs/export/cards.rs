@@ -129,6 +129,6 @@ fn card(
 fn paint_covering(ui: &Ui, texture: &TextureHandle, frame: Rect) {
     let scale = frame.size() / texture.size_vec2();
     let shown = scale / scale.max_elem();
-    let part = Rect::from_min_size(pos2(0.5 * (1.0 - shown.x), 0.4 * (1.0 - shown.y)), shown);
+    let part = Rect::from_min_size(pos2(0.5 * (1.0 - shown.x), 0.2 * (1.0 - shown.y)), shown);
     Image::new(texture).uv(part).corner_radius(ROUNDING).paint_at(ui, frame);
 }
