@@ -25,7 +25,7 @@ pub(super) struct Arguments {
     /// Cells take the colour of the picture under them
     #[arg(long, alias = "picture-colours")]
     pub picture_colors: bool,
-    /// The halo around the cells, from 0% to 300% [default: 0%]
+    /// The halo around the cells, from 0% to 400% [default: 0%]
     #[arg(long, value_name = "PERCENT", allow_negative_numbers = true)]
     glow: Option<String>,
 }

@@ -14,8 +14,8 @@ use crate::job::Progress;
 use crate::life::{Edges, Engine, Kernel, Limits, RulePreset, RuleSpec, Size};
 use crate::numbers::parse_memory;
 use crate::seed::{
-    Conversion, Crop, Density, Fit, LibraryPattern, MAX_GLIDERS, Method, SceneOptions, Source, SourceError,
-    Symmetry,
+    Conversion, Crop, Density, Fit, Footage, LibraryPattern, MAX_GLIDERS, Method, SceneOptions, Source,
+    SourceError, Symmetry,
 };
 
 pub(super) const HELP: &str = "A pattern file, a picture, `soup`, a name from the library, an apgcode, a link, or `-` for standard input";
@@ -147,6 +147,16 @@ impl Arguments {
     /// Whether a soup's density is given, by an option or by the library.
     pub fn chooses_density(&self, argument: Option<&Path>) -> bool {
         self.density.is_some() || self.varied_library_soup(argument).is_some()
+    }
+
+    /// How a moving picture becomes cells: as it suits the picture, but for what the options say.
+    pub fn conversion_for(&self, footage: &Footage, is_light_theme: bool) -> Conversion {
+        let suitable = footage.suitable_conversion(is_light_theme);
+        Conversion {
+            method: self.method.unwrap_or(suitable.method),
+            level: self.threshold.unwrap_or(suitable.level),
+            invert: self.polarity().unwrap_or(suitable.invert),
+        }
     }
 
     /// Whether dark is alive, if the user has said.

@@ -30,27 +30,28 @@ impl PlayOrder {
 }
 
 /// How a video gathers speed.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Easing {
     /// From a standstill, by the same amount in each second.
     #[default]
     Even,
     /// From a crawl, by the same factor in each second. That keeps pace with a camera that zooms out.
-    Exponential,
+    Exponential {
+        /// The full speed as a multiple of the first. It is more than 1.
+        gain: f64,
+    },
 }
 
 impl Easing {
     /// The time that it would take at full speed to get as far as a run does in `time`, if that eases for `ease`.
     pub fn covered(self, time: f64, ease: f64) -> f64 {
-        /// The full speed of an exponential easing, as a multiple of its first.
-        const GAIN: f64 = 32.0;
         if ease == 0.0 {
             return time;
         }
         let share = (time / ease).min(1.0);
         let while_easing = match self {
             Self::Even => share * share / 2.0,
-            Self::Exponential => (GAIN.powf(share) - 1.0) / (GAIN * GAIN.ln()),
+            Self::Exponential { gain } => (gain.powf(share) - 1.0) / (gain * gain.ln()),
         };
         ease * while_easing + (time - ease).max(0.0)
     }

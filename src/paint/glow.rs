@@ -28,7 +28,7 @@ impl Glow {
     /// No glow.
     pub const OFF: Self = Self(0);
     /// The strongest glow.
-    pub const MAX: Self = Self(300);
+    pub const MAX: Self = Self(400);
     /// No cell glows on a texel that is farther away than this.
     pub const REACH: usize = 4 * BLOCK;
 

@@ -22,7 +22,7 @@ use crate::export::{
 use crate::job::Progress;
 use crate::life::Limits;
 use crate::numbers::{format_memory, pluralise};
-use crate::seed::{Conversion, Feed, Method, Scene, SceneOptions, Source};
+use crate::seed::{Feed, Method, Scene, SceneOptions, Source};
 
 #[derive(Args)]
 #[group(skip)]
@@ -171,12 +171,7 @@ impl Preparation<'_> {
         let is_fed = !video.first_frame && !self.target.is_still() && !self.target.format().is_numeric();
         let footage = source.footage().filter(|_| is_fed);
         if let Some(footage) = &footage {
-            let suitable = footage.suitable_conversion(settings.theme.is_light());
-            options.conversion = Conversion {
-                method: shared.method.unwrap_or(suitable.method),
-                level: shared.threshold.unwrap_or(suitable.level),
-                invert: shared.polarity().unwrap_or(suitable.invert),
-            };
+            options.conversion = shared.conversion_for(footage, settings.theme.is_light());
             let usual_length = f64::from(settings.snapshots) / settings.fps;
             if video.frames.is_none() && video.duration.is_none() {
                 settings.duration = footage.duration().filter(|&seconds| seconds > usual_length);

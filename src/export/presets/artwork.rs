@@ -107,6 +107,13 @@ impl Artwork {
         Ok(Self { canvas, subject, kind, theme, has_colours, invert: options.invert })
     }
 
+    /// Whether it has more blue than red.
+    pub fn is_bluish(&self) -> bool {
+        let excess =
+            |&Rgba([red, _, blue, alpha]): &Rgba<u8>| (i64::from(blue) - i64::from(red)) * i64::from(alpha);
+        self.canvas.pixels().map(excess).sum::<i64>() > 0
+    }
+
     /// The colour behind the canvas's transparent parts, from which a graphic's ink stands out.
     fn background(&self) -> Rgb {
         match self.kind {

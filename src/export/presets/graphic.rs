@@ -15,6 +15,8 @@ const TOLERANCE: u8 = 14;
 /// The least shares of the border and of the whole picture that a background covers.
 const MIN_BORDER_SHARE: f32 = 0.85;
 const MIN_AREA_SHARE: f32 = 0.2;
+/// A night sky is dark all round too, but has stars at its border.
+const MIN_DARK_BORDER_SHARE: f32 = 0.99;
 /// Ink that is this far from the background is solid.
 const SOLID_CONTRAST: u8 = 90;
 /// Transparent pictures go on white if their ink is darker than this.
@@ -51,7 +53,9 @@ impl Graphic {
         let border_share =
             1.0 - border.iter().filter(|pixel| is_ink(pixel)).count() as f32 / border.len() as f32;
         let area_share = 1.0 - ink.len() as f32 / (width * height) as f32;
-        if !is_transparent && (border_share < MIN_BORDER_SHARE || area_share < MIN_AREA_SHARE) {
+        let least_border_share =
+            if luma(without_alpha(median)) < 128 { MIN_DARK_BORDER_SHARE } else { MIN_BORDER_SHARE };
+        if !is_transparent && (border_share < least_border_share || area_share < MIN_AREA_SHARE) {
             return None;
         }
 

@@ -7,18 +7,20 @@ use super::{Preset, PresetOptions};
 use crate::export::{CameraMove, Easing, ExportSettings, PlayOrder};
 use crate::job::Progress;
 use crate::life::{EngineError, Rect, Size, Topology};
-use crate::paint::{Glow, PictureFade, TintStyle};
+use crate::paint::{Glow, PictureFade, Theme, TintStyle};
 use crate::seed::Scene;
 
 /// Generations a second at which the eye can follow cells, and at which it can follow a pattern's workings.
 const SLOW_SPEED: f64 = 7.0;
 const PATTERN_SPEED: f64 = 20.0;
+/// Generations a second at which a single glider is first seen to fly.
+const GLIDER_SPEED: f64 = 14.0;
 /// Generations a second at which oscillators shimmer rather than flicker.
 const SHIMMER_SPEED: f64 = 4.0;
 /// The generations in which a soup loses its first crowding.
 const SOUP_START: u128 = 24;
 /// An assembly begins so many generations before its first block, in a view of so many cells a side.
-const BEFORE_FIRST_BLOCK: u128 = 44;
+const BEFORE_FIRST_BLOCK: u128 = 28;
 const FIRST_BLOCK_VIEW: Size = Size::clamped(44, 44);
 
 /// A preset that is being prepared.
@@ -53,7 +55,7 @@ impl Planner<'_> {
             (Preset::Dissolve, Some(picture)) => self.dissolve(settings, picture),
             (Preset::Reveal, Some(picture)) => self.reveal(settings, picture),
             (Preset::Assemble, Some(picture)) => self.assemble(scene, settings, picture.cells)?,
-            (Preset::Shatter, Some(picture)) => self.shatter(scene, settings, picture.cells)?,
+            (Preset::Shatter, Some(picture)) => self.shatter(scene, settings, picture)?,
             (Preset::Living, _) => {
                 settings.play = PlayOrder::Seamless;
                 settings.speed = Some(SHIMMER_SPEED);
@@ -83,9 +85,13 @@ impl Planner<'_> {
         self.set_pace(settings, 0.06, 0.2);
         settings.speed = Some(speed_to_cover(settings, 66, 1.0).min(1.5 * SLOW_SPEED));
         let is_photograph = picture.artwork.kind == Kind::Photograph;
-        let lasting_dots = if is_photograph { 0.0 } else { 0.14 };
-        settings.picture_fade =
-            Some(PictureFade { time: 0.03..0.97, front_time: 0.5, lasting_dots, ..picture.fade.clone() });
+
+        settings.picture_fade = Some(PictureFade {
+            time: 0.02..0.97,
+            front_time: 0.5,
+            lasting_dots: 0.14,
+            ..picture.fade.clone()
+        });
         settings.last_view = is_photograph.then(|| picture.close_up(0.82));
     }
 
@@ -93,9 +99,9 @@ impl Planner<'_> {
     fn reveal(&self, settings: &mut ExportSettings, picture: PlacedArtwork) {
         self.set_pace(settings, 0.16, 0.3);
         settings.speed = Some(speed_to_cover(settings, 40, 1.0).min(1.5 * SLOW_SPEED));
-        settings.glow = glow(settings, 135, 60);
+        settings.glow = glow(settings, 110, 55);
         settings.picture_fade = Some(PictureFade {
-            time: 0.1..0.85,
+            time: 0.07..0.85,
             front_time: 0.28,
             lasting_dots: 0.2,
             ..picture.fade.clone()
@@ -113,16 +119,17 @@ impl Planner<'_> {
     ) -> Result<(), EngineError> {
         let assembled_at = scene.assembled_at.unwrap_or(picture.width().max(picture.height()));
         self.set_pace(settings, 0.0, 0.42);
-        settings.easing = Easing::Exponential;
+
         settings.tint_style = TintStyle::Settled;
-        settings.glow = glow(settings, 250, 230);
+        settings.glow = glow(settings, 340, 260);
         if let Some(first_block) = FirstBlock::find(&scene.universe, picture, assembled_at, self.progress)? {
             settings.start = first_block.generation.saturating_sub(BEFORE_FIRST_BLOCK);
             settings.view = Some(FIRST_BLOCK_VIEW.around(first_block.cell));
             settings.last_view = Some(picture);
-            settings.camera_time = 0.04..0.58;
+            settings.camera_time = 0.1..0.62;
         }
-        settings.speed = Some(speed_to_cover(settings, assembled_at.saturating_sub(settings.start), 0.84));
+        let remaining = assembled_at.saturating_sub(settings.start);
+        accelerate(settings, remaining, 0.85);
         Ok(())
     }
 
@@ -130,20 +137,25 @@ impl Planner<'_> {
         &self,
         scene: &mut Scene,
         settings: &mut ExportSettings,
-        picture: Rect,
+        picture: PlacedArtwork,
     ) -> Result<(), EngineError> {
         let generations = if self.options.scene.gliders > 0 {
-            Damage::measure(&scene.universe, picture, self.progress)?.generations
+            Damage::measure(&scene.universe, picture.cells, self.progress)?.generations
         } else {
             scene.seed = Some(self.seed);
-            shatter::add_glider(&mut scene.universe, picture, self.seed, self.progress)?
+            shatter::add_glider(&mut scene.universe, picture.cells, self.seed, self.progress)?
         };
         self.set_pace(settings, 0.15, 0.33);
-        settings.easing = Easing::Exponential;
+
         settings.camera = CameraMove::Changes;
+        // The damage is blue, unless the picture is.
+        if self.options.theme.is_none() && !settings.theme.is_light() && picture.artwork.is_bluish() {
+            let ember = Theme::find("ember").unwrap_or(&settings.theme);
+            settings.theme = ember.with_shape(settings.theme.shape);
+        }
         settings.tint_style = TintStyle::Settled;
         settings.glow = glow(settings, 170, 150);
-        settings.speed = Some(speed_to_cover(settings, generations, 1.0));
+        accelerate(settings, generations, 1.0);
         Ok(())
     }
 }
@@ -159,7 +171,7 @@ fn wallpaper(scene: &Scene, settings: &mut ExportSettings, picture: Option<Place
         settings.speed = Some(speed_to_cover(settings, 44, 1.0).min(SLOW_SPEED));
         // The fade is over before the loop begins, and leaves the picture in faint dots.
         settings.picture_fade =
-            Some(PictureFade { time: -1.0..0.0, lasting_dots: 0.5, ..picture.fade.clone() });
+            Some(PictureFade { time: -1.0..0.0, lasting_dots: 0.62, ..picture.fade.clone() });
     }
 }
 
@@ -178,6 +190,19 @@ impl PlacedArtwork<'_> {
 /// A glow of so many percent, on a dark or on a light background.
 fn glow(settings: &ExportSettings, on_dark: u16, on_light: u16) -> Glow {
     Glow::from_percent(if settings.theme.is_light() { on_light } else { on_dark })
+}
+
+/// Sets a pace that begins slowly enough for a glider to be followed, and grows as [`speed_to_cover`] needs it to.
+fn accelerate(settings: &mut ExportSettings, generations: u128, share: f64) {
+    const LEAST_GAIN: f64 = 2.0;
+    let mut gain = LEAST_GAIN;
+    // The full speed hardly depends on the gain, so a few rounds settle both.
+    for _ in 0..4 {
+        settings.easing = Easing::Exponential { gain };
+        let speed = speed_to_cover(settings, generations, share);
+        settings.speed = Some(speed);
+        gain = (speed / GLIDER_SPEED).max(LEAST_GAIN);
+    }
 }
 
 /// The speed at which so many generations have gone by after some share of the video's length.

@@ -59,8 +59,9 @@ impl Playhead {
         Self::warm_up_stride(pace).saturating_mul(u128::from(Painter::TRAIL_FRAMES) + 2)
     }
 
+    /// The generations of the first frame that moves.
     fn warm_up_stride(pace: &Pace) -> u128 {
-        (pace.rate as u128).max(1).saturating_mul(pace.step)
+        (pace.position(pace.hold as u32 + 1) as u128).max(1).saturating_mul(pace.step)
     }
 
     /// Runs to the origin, unless that is done already.
@@ -107,9 +108,8 @@ impl Playhead {
     }
 
     fn run_to(&mut self, generation: u128, needed: Needed, progress: &Progress) -> Result<(), ExportError> {
-        let generations = generation - self.universe.generation();
-        self.universe.run(generations, progress)?;
-        if let Some(feeder) = self.feeder.as_mut().filter(|_| generations > 0) {
+        self.universe.run(generation - self.universe.generation(), progress)?;
+        if let Some(feeder) = &mut self.feeder {
             feeder.feed(self.seconds, &mut self.universe, progress)?;
             self.tint = self.tint.is_some().then(|| feeder.tint());
         }

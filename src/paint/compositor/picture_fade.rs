@@ -121,7 +121,7 @@ impl PictureFade {
                 let [across, down] = [0, 1].map(|axis| place[axis] - subject[axis]);
                 let distance =
                     ((across / radius(0, across)).powi(2) + (down / radius(1, down)).powi(2)).sqrt();
-                (255.0 * (1.0 - 0.78 * distance + 0.7 * (ragged(place[0], place[1], patch) - 0.5))) as u8
+                (255.0 * (1.0 - 0.9 * distance + 0.7 * (ragged(place[0], place[1], patch) - 0.5))) as u8
             })
         };
         let cell = |first: i64, texel: usize| (first + texel as i64) << view.level;

@@ -99,6 +99,11 @@ impl Tint {
         let columns =
             Vec::from_iter(along(viewport.left, viewport.width, area.left, area.width(), pixels.width()));
         let rows = along(viewport.top, viewport.height, area.top, area.height(), pixels.height());
-        rows.flat_map(|y| columns.iter().map(move |&x| pixels.get_pixel(x, y).0)).collect()
+        let mut colours = Vec::with_capacity(viewport.area());
+        for y in rows {
+            let row = &pixels.as_chunks().0[y as usize * pixels.width() as usize..];
+            colours.extend(columns.iter().map(|&x| row[x as usize]));
+        }
+        colours
     }
 }
