@@ -37,7 +37,11 @@ pub fn prepare(
     let pixel_format = renderer.pixel_format();
     let codec: Box<dyn Codec> = match format {
         ExportFormat::Mp4 => {
-            let content = if renderer.is_smooth() { mp4::Content::Smooth } else { mp4::Content::Crisp };
+            let content = match (renderer.is_smooth(), renderer.has_moving_camera()) {
+                (false, _) => mp4::Content::Crisp,
+                (true, false) => mp4::Content::Fading,
+                (true, true) => mp4::Content::Drifting,
+            };
             Box::new(mp4::Encoder::new(pixel_format, settings.fps, content))
         }
         ExportFormat::Gif => Box::new(gif::Encoder::new(

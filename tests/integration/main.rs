@@ -4,6 +4,7 @@ mod analyse;
 mod api;
 mod bad_input;
 mod cases;
+mod effects;
 mod footage;
 mod layers;
 mod library;
@@ -12,10 +13,12 @@ mod mp4;
 mod outputs;
 mod pictures;
 mod plane;
+mod presets;
 mod render;
 mod run;
 #[cfg(target_os = "linux")]
 mod signals;
+mod warnings;
 
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};

@@ -9,12 +9,12 @@ use image::{AnimationDecoder, Frame, Rgba, RgbaImage};
 
 use crate::{Process, TestFolder};
 
-const SOUP: &str = "soup --seed 5 --size 37x22 --density 35%";
+pub const SOUP: &str = "soup --seed 5 --size 37x22 --density 35%";
 const WIDTH: usize = 37;
 const HEIGHT: usize = 22;
 
 /// The states of the first generations of the soup, on its torus.
-fn generations(folder: &TestFolder, count: usize) -> Vec<Vec<u8>> {
+pub fn generations(folder: &TestFolder, count: usize) -> Vec<Vec<u8>> {
     folder.run(&format!("run {SOUP} -o start.npy")).ok();
     let step = |cells: &Vec<u8>| {
         let next = |at: usize| {
@@ -30,7 +30,7 @@ fn generations(folder: &TestFolder, count: usize) -> Vec<Vec<u8>> {
 }
 
 /// In the paper theme, with cells of 3 x 2.
-fn drawn(cells: &[u8]) -> RgbaImage {
+pub fn drawn(cells: &[u8]) -> RgbaImage {
     RgbaImage::from_fn(3 * WIDTH as u32, 2 * HEIGHT as u32, |x, y| {
         match cells[y as usize / 2 * WIDTH + x as usize / 3] {
             0 => Rgba([0xCF, 0xDF, 0xFF, 255]),
@@ -56,7 +56,7 @@ pub fn animation(folder: &TestFolder, name: &str) -> Vec<Frame> {
 }
 
 /// Renders, and decodes what was written.
-fn render_frames(folder: &TestFolder, words: &str, name: &str) -> Vec<RgbaImage> {
+pub fn render_frames(folder: &TestFolder, words: &str, name: &str) -> Vec<RgbaImage> {
     let _ = std::fs::remove_dir_all(folder.path("f"));
     folder.run(&format!("render {words} -o {name}")).ok();
     if name.contains('%') {

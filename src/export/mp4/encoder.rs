@@ -6,6 +6,7 @@ use rusty_h264::{EncoderConfig, YuvFrame};
 
 use super::container::Mp4Sink;
 use super::level::VideoFormat;
+use super::yuv;
 use crate::export::codec::{Codec, FileWriter, Packet, Segment, Sink};
 use crate::paint::PixelFormat;
 
@@ -14,12 +15,14 @@ use crate::paint::PixelFormat;
 pub enum Content {
     /// Square cells with hard edges, which stay in place and switch at once.
     Crisp,
-    /// Cells that glow, fade or move by parts of a pixel, and photographs.
-    Smooth,
+    /// Cells that glow or fade, or a photograph, under a camera that stands still.
+    Fading,
+    /// The same under a camera that moves by parts of a pixel.
+    Drifting,
 }
 
 pub struct Encoder {
-    pub(super) format: PixelFormat,
+    format: PixelFormat,
     fps: f64,
     content: Content,
 }
@@ -54,18 +57,20 @@ fn config([width, height]: [usize; 2], fps: f64, content: Content) -> EncoderCon
             num_ref_frames: 2,
             ..common
         },
-        Content::Smooth => EncoderConfig {
+        Content::Fading | Content::Drifting => EncoderConfig {
             // At this quantiser, frames are about as true as those of x264 at `-crf 23`.
             qp: 26,
             // A key frame that is much finer than the frames before it shows as a pulse.
             i_qp_offset: -1,
             num_ref_frames: 1,
             // Motion by quarters of a pixel, found in one pass with the cheapest measure of difference.
-            tune_subpel: true,
+            tune_subpel: content == Content::Drifting,
             tune_me_subpel_iter: false,
             tune_satd_q: 0.0,
             // More bits for the even parts of a photograph, where blocks would show.
             aq_strength: 1.0,
+            // This would cost a search for the whole frame's motion.
+            tune_lme_hi: None,
             ..common
         },
     }
@@ -83,7 +88,7 @@ impl Codec for Encoder {
         let mut encoder = rusty_h264::Encoder::new(config).map_err(io::Error::other)?;
         let mut frame = YuvFrame::black(width, height);
         for (snapshot, frames) in &segment.snapshots {
-            self.convert(snapshot, &mut frame);
+            yuv::convert(&snapshot.to_image(), self.format.palette.as_deref(), &mut frame);
             for _ in 0..*frames {
                 emit(encoder.try_encode(&frame).map_err(io::Error::other)?)?;
             }
@@ -127,10 +132,10 @@ mod tests {
     }
 
     #[test]
-    fn slow_motion_is_smaller_and_truer_as_smooth_content() {
+    fn slow_motion_is_smaller_and_truer_as_drifting_content() {
         let frames = Vec::from_iter((0..12).map(drifting_cells));
         let (crisp_bytes, crisp_error) = bytes_and_error(&frames, Content::Crisp);
-        let (smooth_bytes, smooth_error) = bytes_and_error(&frames, Content::Smooth);
+        let (smooth_bytes, smooth_error) = bytes_and_error(&frames, Content::Drifting);
         assert!(smooth_bytes < crisp_bytes, "{smooth_bytes} against {crisp_bytes}");
         assert!(smooth_error < crisp_error, "{smooth_error} against {crisp_error}");
     }

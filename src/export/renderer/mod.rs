@@ -68,6 +68,11 @@ impl FrameRenderer {
         matches!(self.renderer, AnyRenderer::Smooth(_))
     }
 
+    /// Whether the camera moves by parts of a pixel.
+    pub(super) fn has_moving_camera(&self) -> bool {
+        matches!(&self.renderer, AnyRenderer::Smooth(renderer) if renderer.has_moving_camera())
+    }
+
     /// How many frames show each snapshot.
     pub fn schedule(&self) -> FrameSchedule {
         match &self.renderer {

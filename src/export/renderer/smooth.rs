@@ -119,6 +119,10 @@ impl SmoothRenderer {
         self.compositor = Arc::new(Compositor::new(size, self.reduction, self.look.clone(), self.rule));
     }
 
+    pub fn has_moving_camera(&self) -> bool {
+        [0.5, 1.0].into_iter().any(|time| self.shot.view(time) != self.shot.view(0.0))
+    }
+
     pub fn schedule(&self) -> FrameSchedule {
         self.schedule
     }
