@@ -30,7 +30,8 @@ const CONTROLS_WIDTH: f32 = 290.0;
 const BODY_HEIGHT: f32 = 380.0;
 /// The height of all else, with the cards and without them.
 const WIDE_SURROUND: f32 = 320.0;
-const NARROW_SURROUND: f32 = 250.0;
+const NARROW_SURROUND: f32 = 270.0;
+const NARROW_PREVIEW_HEIGHT: f32 = 220.0;
 /// With less room than this, all is in one column that scrolls.
 const MIN_WIDE_WIDTH: f32 = 640.0;
 const MIN_BODY_HEIGHT: f32 = 200.0;
@@ -80,6 +81,7 @@ pub fn show(
     let dialog = modal(ui.ctx(), "export", WIDTH, |ui| {
         let screen_height = ui.ctx().viewport_rect().height();
         let height = BODY_HEIGHT.min(screen_height - WIDE_SURROUND);
+        let narrow_height = (screen_height - NARROW_SURROUND).max(60.0);
         let is_wide = ui.available_width() >= MIN_WIDE_WIDTH && height >= MIN_BODY_HEIGHT;
         ui.horizontal(|ui| {
             ui.heading("Export");
@@ -101,13 +103,13 @@ pub fn show(
                     scrolled(ui, height, |ui| controls.show(ui));
                 });
             });
+        } else if *is_cropping {
+            show_picture(ui, narrow_height.max(MIN_BODY_HEIGHT), is_cropping, &mut sender);
         } else {
-            scrolled(ui, (screen_height - NARROW_SURROUND).max(60.0), |ui| {
-                if !*is_cropping {
-                    show_cards(ui, form);
-                    ui.label(muted(describe(form, document)).size(12.0));
-                }
-                show_picture(ui, if *is_cropping { 360.0 } else { 220.0 }, is_cropping, &mut sender);
+            scrolled(ui, narrow_height, |ui| {
+                show_cards(ui, form);
+                ui.label(muted(describe(form, document)).size(12.0));
+                show_picture(ui, NARROW_PREVIEW_HEIGHT, is_cropping, &mut sender);
                 Controls { form, facts, document, is_cropping, shows_more, sender: &mut sender }.show(ui);
             });
         }
