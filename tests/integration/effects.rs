@@ -218,7 +218,9 @@ fn resvg_draws_an_svg_as_we_draw_the_png() {
         let words = format!("{SOUP} --cell-size 20 {words}");
         folder.run(&format!("render {words} -o a.svg")).ok();
         let png = still(&folder, &words);
-        let tree = resvg::usvg::Tree::from_data(&folder.read("a.svg"), &Default::default()).unwrap();
+        let tree =
+            resvg::usvg::Tree::from_data(&folder.read("a.svg"), &Default::default(), &Default::default())
+                .unwrap();
         let mut pixels =
             resvg::tiny_skia::Pixmap::new(tree.size().width() as u32, tree.size().height() as u32).unwrap();
         resvg::render(&tree, Default::default(), &mut pixels.as_mut());

@@ -107,6 +107,15 @@ impl Artwork {
         Ok(Self { canvas, subject, kind, theme, has_colours, invert: options.invert })
     }
 
+    /// The share of the canvas that is not background.
+    pub fn ink_share(&self) -> f64 {
+        if self.kind == Kind::Photograph {
+            return 1.0;
+        }
+        let amounts = graphic::ink_amounts(&self.canvas, self.background());
+        amounts.iter().map(|&amount| f64::from(amount)).sum::<f64>() / (255.0 * amounts.len() as f64)
+    }
+
     /// Whether it has more blue than red.
     pub fn is_bluish(&self) -> bool {
         let excess =

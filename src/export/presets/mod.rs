@@ -29,6 +29,18 @@ use crate::seed::{
 const SMALL_SIDE: u32 = 360;
 const SMALL_FPS: f64 = 20.0;
 const SMALL_LENGTH: f64 = 2.0 / 3.0;
+/// The cells along a square frame.
+const SOUP_CELLS: f64 = 90.0;
+const PICTURE_CELLS: f64 = 150.0;
+const ASSEMBLY_CELLS: f64 = 360.0;
+const MOSAIC_CELLS: f64 = 520.0;
+const FINEST_CELLS: f64 = 720.0;
+/// The fewest pixels of a cell that should be seen as one.
+const LEAST_ROUND_CELL: u32 = 4;
+/// The fewest tiles that words or a logo should be made of.
+const LEAST_INK_TILES: f64 = 1100.0;
+/// A photograph that is made of tiles has little detail, so it is cropped to this share of what would fill the frame.
+const TILED_CLOSENESS: f32 = 0.72;
 /// Soups stay lively for longest from about this density.
 const SOUP_DENSITY: f64 = 0.33;
 
@@ -120,6 +132,23 @@ impl PresetOptions {
         }
     }
 
+    /// The grid for a frame, with about so many cells along a square of the same area. Cells get whole pixels.
+    fn grid(&self, frame: Size, cells_in_square: f64, least_pixels: u32) -> Size {
+        let side = (((frame.area() as f64).sqrt() / cells_in_square).round() as u32).max(least_pixels);
+        self.scene.size.unwrap_or(grid_for(frame, self.cell_size.unwrap_or(Size::clamped(side, side))))
+    }
+
+    /// The grid for a picture. Where it is made of tiles, thin ink gets finer ones, so that it can still be read.
+    fn picture_grid(&self, frame: Size, method: Method, artwork: &Artwork) -> Size {
+        let usual = match method {
+            Method::Assemble => ASSEMBLY_CELLS,
+            _ if method.tile_side() > 1 => MOSAIC_CELLS,
+            _ => return self.grid(frame, PICTURE_CELLS, LEAST_ROUND_CELL),
+        };
+        let needed = (LEAST_INK_TILES / artwork.ink_share()).sqrt() * f64::from(method.tile_side());
+        self.grid(frame, needed.clamp(usual, FINEST_CELLS), 1)
+    }
+
     /// The frame for a source of this shape.
     fn frame(&self, shape: Size) -> Size {
         let side = if is_small(self.format) { SMALL_SIDE } else { Aspect::DEFAULT_SIDE };
@@ -178,18 +207,6 @@ impl Preset {
         }
     }
 
-    /// The grid for a frame. Cells get whole pixels, and at least as many as show what they are.
-    fn grid(self, frame: Size, method: Option<Method>, options: &PresetOptions) -> Size {
-        let (cells_in_square, least_pixels) = match method {
-            None => (90.0, 4),
-            Some(Method::Assemble) => (360.0, 1),
-            Some(method) if method.tile_side() > 1 => (520.0, 1),
-            Some(_) => (150.0, 4),
-        };
-        let side = (((frame.area() as f64).sqrt() / cells_in_square).round() as u32).max(least_pixels);
-        options.scene.size.unwrap_or(grid_for(frame, options.cell_size.unwrap_or(Size::clamped(side, side))))
-    }
-
     /// The cells to start from, and the settings that make the video of them.
     pub fn prepare(
         self,
@@ -240,11 +257,10 @@ impl Preset {
     ) -> Result<(Scene, ExportSettings), PresetError> {
         let options = planner.options;
         let method = options.method.unwrap_or(self.method());
-        let has_tiles = method.tile_side() > 1;
-        let grid = self.grid(frame, Some(method), options);
-        let closeness = if has_tiles { 0.72 } else { 1.0 };
-        let artwork = Artwork::new(picture, kind, grid.scaled_to_fit(frame), closeness, options)
-            .map_err(SceneError::from)?;
+        let closeness = if method.tile_side() > 1 { TILED_CLOSENESS } else { 1.0 };
+        let shape = options.scene.size.map_or(frame, |grid| grid.scaled_to_fit(frame));
+        let artwork = Artwork::new(picture, kind, shape, closeness, options).map_err(SceneError::from)?;
+        let grid = options.picture_grid(frame, method, &artwork);
         let GridArtwork { tones, tint, dots } = artwork.on_grid(grid, self.tone_curves(method));
         let scene_options = SceneOptions {
             size: Some(grid),
@@ -297,7 +313,11 @@ impl Preset {
         let frame = options.frame(Soup::DEFAULT_SIZE);
         let is_soup = matches!(source, Source::Soup);
         let scene_options = SceneOptions {
-            size: if is_soup { Some(self.grid(frame, None, options)) } else { options.scene.size },
+            size: if is_soup {
+                Some(options.grid(frame, SOUP_CELLS, LEAST_ROUND_CELL))
+            } else {
+                options.scene.size
+            },
             seed: Some(planner.seed),
             density: options.density.unwrap_or(Density::from_fraction(SOUP_DENSITY)),
             ..options.scene
