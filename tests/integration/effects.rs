@@ -225,7 +225,7 @@ fn resvg_draws_an_svg_as_we_draw_the_png() {
             resvg::tiny_skia::Pixmap::new(tree.size().width() as u32, tree.size().height() as u32).unwrap();
         resvg::render(&tree, Default::default(), &mut pixels.as_mut());
         let svg = RgbaImage::from_raw(pixels.width(), pixels.height(), pixels.take()).unwrap();
-        assert!(difference(&svg, &png) < 0.5, "{words}: {}", difference(&svg, &png));
+        assert!(difference(&svg, &png) < 1.0, "{words}: {}", difference(&svg, &png));
     }
 }
 

@@ -61,7 +61,8 @@ fn a_dissolve_begins_as_the_photograph_and_can_be_recognised_after_a_third() {
 
 #[test]
 fn a_reveal_is_bright_throughout_and_ends_as_the_photograph_without_a_jump() {
-    let frames = video(&folder_with_pictures(), "photo.png --preset reveal --duration 6 --fps 30");
+    let frames =
+        video(&folder_with_pictures(), "photo.png --preset reveal --size 128x128 --duration 6 --fps 30");
     let levels = Vec::from_iter(frames.iter().map(brightness));
     assert!(difference(&frames[179], &photo()) < 0.5 && likeness(&frames[0], &photo()) < 0.5);
     assert!(levels.iter().all(|level| *level > 0.5 * levels[179]), "{levels:?}");

@@ -25,7 +25,7 @@ fn an_option_without_effect_is_named() {
     let unused = [
         ("run glider", "--density 5%"),
         ("run glider", "--seed 3"),
-        ("analyse glider", "--symmetry d4"),
+        ("analyse glider", "--symmetry quad"),
         ("link glider", "--patch 3x3"),
         ("run soup", "--method dither"),
         ("run soup", "--invert"),
@@ -65,11 +65,11 @@ fn an_option_without_effect_is_named() {
 fn an_empty_or_frozen_video_names_a_flag_that_helps() {
     let folder = TestFolder::new();
     let pixel = |x: u32, y: u32| {
-        if (20..40).contains(&x) && (20..40).contains(&y) { Rgba([0, 0, 0, 255]) } else { Rgba([255; 4]) }
+        if (60..100).contains(&x) && (60..100).contains(&y) { Rgba([0, 0, 0, 255]) } else { Rgba([255; 4]) }
     };
-    RgbaImage::from_fn(60, 60, pixel).save(folder.path("logo.png")).unwrap();
+    RgbaImage::from_fn(160, 160, pixel).save(folder.path("logo.png")).unwrap();
     let cases = [
-        ("logo.png", "is empty", "--invert", "logo.png --invert"),
+        ("logo.png", "is nearly empty", "--invert", "logo.png --invert --method grain --seed 1"),
         (
             "logo.png --method mosaic --size 70x70",
             "is frozen",

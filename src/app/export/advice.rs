@@ -41,6 +41,7 @@ pub fn remedy(stall: Stall, form: &ExportForm, document: &Document) -> &'static 
         (_, _, Some(_)) => "try Dissolve, or Invert in the Picture tab",
         _ if document.is_unedited_soup() => "try a Density near 35 % in the World tab, or another Rule",
         (Stall::Frozen, ..) => "try a shorter Length, or Send gliders in the Picture tab",
+        (Stall::Overcrowded, ..) => "try another Rule",
         (Stall::Empty, ..) => "try a shorter Length, or fewer Generations a second",
     }
 }

@@ -116,11 +116,12 @@ pub fn stall(stall: Stall, origin: Origin, options: &VideoOptions, settings: &Ex
         }
         (_, Origin::Picture(_)) if options.preset.is_some() => "try --invert, or a lower --threshold",
         (_, Origin::Picture(Conversion { invert: false, .. })) => {
-            "try --invert or --method grain, or --preset dissolve"
+            "try --preset dissolve, or --invert with --method grain"
         }
         (_, Origin::Picture(_)) => "try --method grain, or --preset dissolve",
         (_, Origin::Soup) => "try --density 35%, or another --rule",
         (Stall::Frozen, Origin::Pattern) => "try --gliders 1, or fewer --frames",
+        (Stall::Overcrowded, Origin::Pattern) => "try another --rule",
         (Stall::Empty, Origin::Pattern) => "try fewer --frames, or a lower --speed",
     };
     format!("{stall}; {remedy}")

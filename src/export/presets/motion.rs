@@ -23,6 +23,9 @@ const SOUP_START: u128 = 24;
 const BEFORE_FIRST_BLOCK: u128 = 28;
 const FIRST_BLOCK_VIEW: Size = Size::clamped(44, 44);
 
+/// The fewest cells along the shorter side of a close-up, which must not be all gap.
+const LEAST_CLOSE_UP: f32 = 36.0;
+
 /// A preset that is being prepared.
 pub struct Planner<'a> {
     pub preset: Preset,
@@ -98,12 +101,12 @@ impl Planner<'_> {
     /// A dissolve that plays backwards from a close-up, and takes its stages one after the other.
     fn reveal(&self, settings: &mut ExportSettings, picture: PlacedArtwork) {
         self.set_pace(settings, 0.16, 0.3);
-        settings.speed = Some(speed_to_cover(settings, 40, 1.0).min(1.5 * SLOW_SPEED));
+        settings.speed = Some(speed_to_cover(settings, 32, 1.0).min(1.5 * SLOW_SPEED));
         settings.glow = glow(settings, 110, 55);
         settings.picture_fade = Some(PictureFade {
             time: 0.07..0.85,
             front_time: 0.28,
-            lasting_dots: 0.2,
+            lasting_dots: 0.5,
             ..picture.fade.clone()
         });
         settings.last_view = Some(picture.close_up(0.36));
@@ -179,6 +182,7 @@ impl PlacedArtwork<'_> {
     /// The part with this share of the width and height that has the subject nearest to its middle.
     fn close_up(&self, share: f32) -> Rect {
         let sides = [self.cells.width(), self.cells.height()].map(|side| side as f32);
+        let share = share.max(LEAST_CLOSE_UP / sides[0].min(sides[1])).min(1.0);
         let play = (1.0 - share) / 2.0;
         let middle =
             [0, 1].map(|axis| (sides[axis] * (self.artwork.subject[axis] - 0.5).clamp(-play, play)) as i64);

@@ -7,7 +7,11 @@ use crate::paint::Lattice;
 const EMPTY_TEXELS_PER_LIVE: usize = 500;
 const EMPTY_SHARE_OF_FIRST: usize = 50;
 
-/// What is wrong with all but the first quarter of a video.
+/// Cells are overcrowded if they fill this share of the view, and less than a tenth are left within so many generations.
+const CROWDED_SHARE: f64 = 0.6;
+const SUDDEN_GENERATIONS: u128 = 4;
+
+/// Why there is little to see in a video.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages say it")]
 pub enum Stall {
@@ -15,13 +19,18 @@ pub enum Stall {
     Empty,
     #[error("most of the video is frozen, because no cell changes from frame to frame")]
     Frozen,
+    #[error("the video is nearly empty after its first frame, because solid areas of cells die at once")]
+    Overcrowded,
 }
 
-/// Looks at the first snapshot, and then at those after the first quarter until one shows life.
+/// Looks at the first two generations that are shown, and then at the snapshots after the first quarter until one shows life.
 pub struct StallDetector {
     snapshots: u32,
     observed: u32,
     first_live: usize,
+    /// The generation and the population of a first snapshot that is crowded, until another generation is seen.
+    crowded_start: Option<(u128, u128)>,
+    is_overcrowded: bool,
     /// The first of the later snapshots.
     reference: Option<(Viewport, Vec<u8>)>,
     is_empty: bool,
@@ -30,13 +39,28 @@ pub struct StallDetector {
 
 impl StallDetector {
     pub fn new(snapshots: u32) -> Self {
-        Self { snapshots, observed: 0, first_live: 0, reference: None, is_empty: true, is_frozen: true }
+        Self {
+            snapshots,
+            observed: 0,
+            first_live: 0,
+            crowded_start: None,
+            is_overcrowded: false,
+            reference: None,
+            is_empty: true,
+            is_frozen: true,
+        }
     }
 
     /// Takes note of the next snapshot.
     pub fn observe(&mut self, universe: &Universe, viewport: Viewport) {
         let index = self.observed;
         self.observed += 1;
+        if let Some((generation, population)) =
+            self.crowded_start.take_if(|(first, _)| *first != universe.generation())
+        {
+            let is_sudden = universe.generation() - generation <= SUDDEN_GENERATIONS;
+            self.is_overcrowded = is_sudden && universe.population() < population / 10;
+        }
         let is_late = index >= self.snapshots / 4;
         if index > 0 && !(is_late && (self.is_empty || self.is_frozen)) {
             return;
@@ -47,6 +71,8 @@ impl StallDetector {
         let live = texels.iter().filter(|&&texel| texel != 0).count();
         if index == 0 {
             self.first_live = live;
+            let is_crowded = viewport.level == 0 && live as f64 >= CROWDED_SHARE * texels.len() as f64;
+            self.crowded_start = is_crowded.then(|| (universe.generation(), universe.population()));
         }
         if is_late {
             self.is_empty &=
@@ -63,6 +89,7 @@ impl StallDetector {
         match (self.observed == self.snapshots, self.is_empty, self.is_frozen) {
             (true, true, _) => Some(Stall::Empty),
             (true, _, true) => Some(Stall::Frozen),
+            (true, ..) if self.is_overcrowded => Some(Stall::Overcrowded),
             _ => None,
         }
     }
