@@ -61,7 +61,13 @@ impl Arguments {
         let has_own_shape = options.size.is_some() || options.patch.is_some() || options.gliders > 0;
         let fill_canvas = argument.is_none() && matches!(source, Source::Soup) && !has_own_shape;
         let restore = fill_canvas && options == SceneOptions::default();
-        options.conversion.invert |= source.suits_inverting(theme.is_light());
+        match source.footage() {
+            Some(footage) => options.conversion = self.shared.conversion_for(&footage, theme.is_light()),
+            None => {
+                options.conversion.invert =
+                    self.shared.polarity().unwrap_or(source.suits_inverting(theme.is_light()))
+            }
+        }
         Ok(Launch {
             scene: LoadedScene::new(source, argument, &options, limits, progress)?,
             options,
