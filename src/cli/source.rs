@@ -98,7 +98,8 @@ fn boundary_parser() -> impl TypedValueParser<Value = Edges> {
 #[derive(Clone, Copy, Default)]
 pub(super) struct ChosenElsewhere {
     pub grid: bool,
-    pub method: bool,
+    pub method: Option<Method>,
+    pub gliders: bool,
 }
 
 /// An option's value was refused.
@@ -268,7 +269,8 @@ impl Arguments {
         }
         let is_random = is_soup
             || self.gliders > 0
-            || is_picture && (chosen.method || self.method == Some(Method::Grain));
+            || chosen.gliders
+            || is_picture && self.method.or(chosen.method) == Some(Method::Grain);
         if !is_random {
             warn_of(
                 &[("--seed", self.seed.is_some())],
@@ -290,7 +292,9 @@ impl Arguments {
             Some(Method::Auto) => {
                 warn_of(&[("--threshold", self.threshold.is_some())], "--method auto chooses its own")
             }
-            Some(Method::Edges) => warn_of(&[("--invert", self.invert)], "a negative has the same edges"),
+            Some(Method::Edges) if chosen.method.is_none() => {
+                warn_of(&[("--invert", self.invert)], "a negative has the same edges")
+            }
             _ => {}
         }
     }

@@ -162,41 +162,29 @@ impl ExportSettings {
         moves || self.feed.is_some() || is_timed_freely || has_layers || self.tint_style != TintStyle::Plain
     }
 
+    /// The first view or the last, whichever shows more.
+    pub fn widest_view(&self) -> Option<Rect> {
+        self.view.into_iter().chain(self.last_view).max_by_key(|view| view.width())
+    }
+
     /// These settings with nothing that [`Self::has_effects`] counts.
     pub fn without_effects(self) -> Self {
-        let Self {
-            snapshots,
-            duration,
-            start,
-            step,
-            fps,
-            play,
-            hold,
-            ease,
-            view,
-            scale,
-            theme,
-            tint,
-            metadata,
-            ..
-        } = self;
-        let step = self.speed.map_or(step, |speed| ((speed / fps).round() as u128).max(1));
-        let play = if play == PlayOrder::Seamless { PlayOrder::Forward } else { play };
         Self {
-            snapshots,
-            duration,
-            start,
-            step,
-            fps,
-            play,
-            hold,
-            ease,
-            view,
-            scale,
-            theme,
-            tint,
-            metadata,
-            ..Self::default()
+            step: self.speed.map_or(self.step, |speed| ((speed / self.fps).round() as u128).max(1)),
+            speed: None,
+            play: if self.play == PlayOrder::Seamless { PlayOrder::Forward } else { self.play },
+            easing: Easing::Even,
+            view: self.view.and(self.widest_view()),
+            last_view: None,
+            camera: CameraMove::Fixed,
+            feed: None,
+            tint_style: TintStyle::Plain,
+            picture_fade: None,
+            fade: false,
+            glow: Glow::OFF,
+            caption: false,
+            transparent: false,
+            ..self
         }
     }
 

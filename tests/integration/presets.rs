@@ -76,6 +76,8 @@ fn an_assembly_ends_as_the_picture_and_stands_still() {
     let picture = &video(&folder, "logo.png --preset dissolve --frames 2")[0];
     assert!(likeness(&frames[119], picture) > 0.9 && likeness(&frames[0], picture) < 0.5);
     assert!(frames[118] == frames[119] && frames[60] != frames[61]);
+    let bounce = video(&folder, "logo.png --preset assemble --duration 8 --fps 10 --play bounce");
+    assert!(likeness(&bounce[40], picture) > 0.9);
 }
 
 #[test]
@@ -115,10 +117,9 @@ fn any_source_gives_a_lively_wallpaper_without_a_seam() {
 fn a_logo_on_white_keeps_its_background_and_its_colours_and_lives() {
     let folder = folder_with_pictures();
     for preset in ["dissolve", "reveal", "assemble", "living", "shatter", "wallpaper"] {
+        let seed = if matches!(preset, "assemble" | "living") { "" } else { "--seed 1" };
         let output = folder
-            .run(&format!(
-                "render logo.png --preset {preset} --seed 1 --resolution 128x128 --fps 2 -o a.apng"
-            ))
+            .run(&format!("render logo.png --preset {preset} {seed} --resolution 128x128 --fps 2 -o a.apng"))
             .ok();
         assert_eq!(output.err, "", "{preset}");
         let frames = crate::render::animation(&folder, "a.apng");

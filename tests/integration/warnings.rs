@@ -38,6 +38,11 @@ fn an_option_without_effect_is_named() {
         ("render glider -o a.png", "--fps 9"),
         ("render glider --play loop -o a.gif", "--frames 9"),
         ("render glider --play loop -o a.gif", "--camera fit"),
+        ("render glider --play seamless --frames 8 -o a.gif", "--camera follow"),
+        ("render glider --play loop --aspect 1:1 --resolution 50x50 -o a.gif", "--hold 1"),
+        ("render glider --camera fit --resolution 50x50 --frames 3 -o a.gif", "--view 9x9"),
+        ("render --text A --preset living --resolution 50x50 --frames 3 -o a.gif", "--seed 1"),
+        ("render soup --preset wallpaper --size 9x9 --frames 1 -o a.gif", "--cell-size 3"),
         ("render glider --frames 3 -o %d.npy", "--cell-size 2"),
     ];
     for (command, option) in unused {
@@ -47,6 +52,8 @@ fn an_option_without_effect_is_named() {
     }
     for command in [
         "run glider --gliders 1 --seed 3",
+        "render r-pentomino --start 100 --step 5 -o a.png",
+        "render pentadecathlon --play loop --duration 0.7 --fade -o a.gif",
         "run @grey16.png --method grain --seed 3",
         "run @grey16.png --size 9x9 --fit cover",
     ] {
@@ -92,5 +99,14 @@ fn an_empty_or_frozen_video_names_a_flag_that_helps() {
         let warning = stderr(words);
         assert!(warning.contains(problem) && warning.contains(flag), "{words}: {warning}");
         assert_eq!(stderr(better), "", "{better}");
+    }
+    for healthy in
+        ["--view 20x20@200,0 --view-to 20x20 --frames 24", "--speed 1 --fade --frames 25", "--frames 1"]
+    {
+        assert_eq!(
+            folder.run(&format!("render pulsar {healthy} --cell-size 2 -o a.gif")).ok().err,
+            "",
+            "{healthy}"
+        );
     }
 }

@@ -166,6 +166,7 @@ impl Planner<'_> {
                 Length::Frames(frames) => f64::from(frames) / fps,
             }),
             fps: choices.fps,
+            play: choices.play,
             hold: choices.hold,
             ease: choices.ease,
             theme: choices.theme.or(has_window_colours.then_some(self.appearance.theme)),

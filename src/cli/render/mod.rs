@@ -64,7 +64,8 @@ pub(super) fn render(arguments: Arguments) -> CommandResult {
     );
     let chosen_by_render = ChosenElsewhere {
         grid: video.preset.is_some() || video.aspect.is_some(),
-        method: video.preset.is_some(),
+        method: video.preset.map(Preset::method),
+        gliders: video.preset == Some(Preset::Shatter),
     };
     arguments.shared.warn_of_unused_options(&source, chosen_by_render);
     if video.first_frame && source.footage().is_none() {
@@ -86,7 +87,9 @@ pub(super) fn render(arguments: Arguments) -> CommandResult {
     if arguments.appearance.picture_colors && settings.tint.is_none() {
         warn("--picture-colors needs a picture, so the theme's colours are used");
     }
-    for warning in scene.warnings.iter().chain(&warnings::unused_options(&video, &settings, &target)) {
+    let has_chosen_size = options.size.is_some() && (is_soup || scene.picture.is_some());
+    let unused = warnings::unused_options(&video, &settings, &target, &scene.universe, has_chosen_size);
+    for warning in scene.warnings.iter().chain(&unused) {
         warn(warning);
     }
     let origin = match scene.picture {
@@ -144,6 +147,7 @@ impl Preparation<'_> {
             cell_size: video.cell_size,
             duration: video.duration.or(video.frames.map(|frames| f64::from(frames) / fps)),
             fps: video.fps,
+            play: video.play,
             hold: video.hold,
             ease: video.ease,
             theme: appearance.chooses_colours().then(|| appearance.theme()).transpose()?,

@@ -135,6 +135,12 @@ impl Arguments {
     pub fn options(&self, glow: Option<Glow>) -> Result<VideoOptions, Box<dyn Error>> {
         let frames = parse_option("--frames", &self.frames, parse_positive_count)?;
         let size_of = |scale: Option<Scale>| scale.and_then(Scale::size);
+        let cell_size = size_of(parse_option("--cell-size", &self.cell_size, Scale::parse_cell)?);
+        if let Some(cell) = cell_size.filter(|cell| cell.width() != cell.height())
+            && (self.preset.is_some() || self.aspect.is_some())
+        {
+            return Err(format!("--cell-size {cell}: with --preset or --aspect, cells must be square").into());
+        }
         Ok(VideoOptions {
             preset: self.preset,
             duration: parse_option("--duration", &self.duration, ExportSettings::parse_duration)?,
@@ -150,7 +156,7 @@ impl Arguments {
             ease: parse_option("--ease", &self.ease, ExportSettings::parse_seconds)?,
             first_frame: self.first_frame,
             aspect: self.aspect,
-            cell_size: size_of(parse_option("--cell-size", &self.cell_size, Scale::parse_cell)?),
+            cell_size,
             resolution: size_of(parse_option("--resolution", &self.resolution, Scale::parse_frame)?),
             view: parse_option("--view", &self.view, parse_view)?,
             view_to: parse_option("--view-to", &self.view_to, parse_view)?,
@@ -199,8 +205,8 @@ impl VideoOptions {
             settings.camera = self.camera.unwrap_or_default();
             settings.camera_time = ExportSettings::default().camera_time;
             // A preset's camera may begin or end close up, and its widest view is the whole picture.
-            let last_view = std::mem::replace(&mut settings.last_view, self.view_to);
-            settings.view = settings.view.into_iter().chain(last_view).max_by_key(|view| view.width());
+            settings.view = settings.widest_view();
+            settings.last_view = self.view_to;
         }
         settings.start = self.start.unwrap_or(settings.start);
         settings.speed = self.speed.or(settings.speed);

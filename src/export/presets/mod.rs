@@ -17,7 +17,7 @@ use fill::{grid_for, picture_of};
 use image::DynamicImage;
 use motion::{PlacedArtwork, Planner};
 
-use super::{ExportFormat, ExportSettings};
+use super::{ExportFormat, ExportSettings, PlayOrder};
 use crate::job::Progress;
 use crate::life::{Edges, EngineError, Limits, Size};
 use crate::paint::{Aspect, CellShape, PictureFade, Scale, THEMES, Theme};
@@ -71,6 +71,7 @@ pub struct PresetOptions {
     pub cell_size: Option<Size>,
     pub duration: Option<f64>,
     pub fps: Option<f64>,
+    pub play: Option<PlayOrder>,
     pub hold: Option<f64>,
     pub ease: Option<f64>,
     /// Cells take this theme's colours instead of the picture's, unless `picture_colours` is set.
@@ -117,6 +118,7 @@ impl PresetOptions {
             cell_size: None,
             duration: None,
             fps: None,
+            play: None,
             hold: None,
             ease: None,
             theme: None,
@@ -188,7 +190,8 @@ impl Preset {
         if is_small(format) { SMALL_FPS } else { ExportSettings::default().fps }
     }
 
-    fn method(self) -> Method {
+    /// The method by which it makes cells of a picture, where no other is asked for.
+    pub fn method(self) -> Method {
         match self {
             Self::Dissolve | Self::Reveal | Self::Wallpaper => Method::Grain,
             Self::Assemble => Method::Assemble,

@@ -51,6 +51,12 @@ impl Planner<'_> {
         settings: &mut ExportSettings,
         picture: Option<PlacedArtwork>,
     ) -> Result<(), EngineError> {
+        // A bounce has only half of its length to get there.
+        let whole_duration = settings.duration;
+        if self.options.play == Some(PlayOrder::Bounce) {
+            settings.duration = whole_duration.map(|seconds| seconds / 2.0);
+        }
+        self.set_pace(settings, 0.0, 0.0);
         settings.fade = true;
         settings.glow = glow(settings, 100, 50);
         settings.tint_style = TintStyle::Bright;
@@ -71,6 +77,7 @@ impl Planner<'_> {
                 settings.camera = if settings.view.is_some() { CameraMove::Fixed } else { CameraMove::Fit };
             }
         }
+        settings.duration = whole_duration;
         if self.preset == Preset::Reveal {
             settings.play = PlayOrder::Reverse;
         }

@@ -72,6 +72,13 @@ impl Camera {
         self.limited(Pose { centre, width: width.max(height / self.view_shape()) })
     }
 
+    /// About the cells that [`Camera::fitting`] shows, in a frame that is free to take their shape.
+    pub fn with_room(cells: Rect) -> Rect {
+        let [longer, shorter] =
+            [u128::max, u128::min].map(|choose| choose(cells.width(), cells.height()) as f64);
+        cells.expanded((FITTED_MARGIN * longer).max((MIN_FITTED_CELLS - shorter) / 2.0).ceil() as i64)
+    }
+
     /// A pose that shows these cells with some room around them.
     pub fn fitting(&self, cells: Rect) -> Pose {
         let (centre, [width, height]) = self.place(cells);

@@ -35,11 +35,7 @@ enum AnyRenderer {
 
 impl FrameRenderer {
     /// Whether frames need more than whole generations in whole pixels.
-    pub(super) fn would_be_smooth(
-        universe: &Universe,
-        settings: &ExportSettings,
-        format: ExportFormat,
-    ) -> bool {
+    pub fn would_be_smooth(universe: &Universe, settings: &ExportSettings, format: ExportFormat) -> bool {
         let fits_exactly = |view| Layout::new(view, settings.scale).is_exact_fit();
         let fills = matches!(settings.scale, Scale::Fill(_));
         let needs_scaling = fills && !settings.view.or(grid_view(universe)).is_some_and(fits_exactly);

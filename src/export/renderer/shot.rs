@@ -156,7 +156,7 @@ impl ShotPlanner<'_> {
     fn widen_with(&self, seen: &[Option<Rect>], before: Option<Rect>) -> Result<Shot, ExportError> {
         let everything = union(seen).or(before).unwrap_or(Rect::cell(0, 0));
         let reach = self.samples_in(LOOK_AHEAD);
-        let home = grid_view(self.universe).or(before).unwrap_or(everything);
+        let home = grid_view(self.universe).or(before).unwrap_or(Camera::with_room(everything));
         self.moving(home, |camera| {
             let pose = |sample: usize| match (union(&seen[..seen.len().min(sample + reach + 1)]), before) {
                 (Some(cells), None) => camera.fitting(cells),

@@ -32,9 +32,17 @@ pub struct StallDetector {
     crowded_start: Option<(u128, u128)>,
     is_overcrowded: bool,
     /// The first of the later snapshots.
-    reference: Option<(Viewport, Vec<u8>)>,
+    reference: Option<Reference>,
+    /// A later generation than that has been seen.
+    has_run_on: bool,
     is_empty: bool,
     is_frozen: bool,
+}
+
+struct Reference {
+    generation: u128,
+    viewport: Viewport,
+    texels: Vec<u8>,
 }
 
 impl StallDetector {
@@ -46,6 +54,7 @@ impl StallDetector {
             crowded_start: None,
             is_overcrowded: false,
             reference: None,
+            has_run_on: false,
             is_empty: true,
             is_frozen: true,
         }
@@ -65,7 +74,7 @@ impl StallDetector {
         if index > 0 && !(is_late && (self.is_empty || self.is_frozen)) {
             return;
         }
-        let viewport = self.reference.as_ref().map_or(viewport, |&(first_viewport, _)| first_viewport);
+
         let mut texels = Vec::new();
         Lattice::for_rule(universe.rule()).draw(universe, &viewport, &mut texels);
         let live = texels.iter().filter(|&&texel| texel != 0).count();
@@ -78,8 +87,13 @@ impl StallDetector {
             self.is_empty &=
                 live * EMPTY_TEXELS_PER_LIVE < texels.len() && live * EMPTY_SHARE_OF_FIRST <= self.first_live;
             match &self.reference {
-                Some((_, reference)) => self.is_frozen &= *reference == texels,
-                None => self.reference = Some((viewport, texels)),
+                Some(reference) => {
+                    self.is_frozen &= reference.viewport == viewport && reference.texels == texels;
+                    self.has_run_on |= reference.generation != universe.generation();
+                }
+                None => {
+                    self.reference = Some(Reference { generation: universe.generation(), viewport, texels })
+                }
             }
         }
     }
@@ -88,7 +102,7 @@ impl StallDetector {
     pub fn stall(&self) -> Option<Stall> {
         match (self.observed == self.snapshots, self.is_empty, self.is_frozen) {
             (true, true, _) => Some(Stall::Empty),
-            (true, _, true) => Some(Stall::Frozen),
+            (true, _, true) if self.has_run_on => Some(Stall::Frozen),
             (true, ..) if self.is_overcrowded => Some(Stall::Overcrowded),
             _ => None,
         }
