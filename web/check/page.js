@@ -184,6 +184,8 @@ visit("on a phone one finger draws, two zoom, and a field has the keyboard", { u
 
 // The second request is refused.
 const watchCamera = () => {
+  // The blank page that comes first has no camera.
+  if (!navigator.mediaDevices) return;
   const ask = navigator.mediaDevices.getUserMedia.bind(navigator.mediaDevices);
   /** @type {Promise<MediaStream>[]} */
   const requests = [];
@@ -214,9 +216,16 @@ visit("the camera is asked for only by its command, feeds the cells, and goes of
   await chooseCamera();
   await user.seesTitle("Camera");
   assert.deepEqual(await tracks(), ["live"]);
-  await frames(page, 30);
-  assert.ok(await user.seesMotion());
-  const { population, generation } = facts(await user.save());
+  // Where frames are drawn in software, the feed gets few turns.
+  let saved = facts(await user.save());
+  for (let tries = 0; tries < 30 && saved.generation <= 10; tries++) {
+    await frames(page, 30);
+    saved = facts(await user.save());
+  }
+  const { population, generation } = saved;
+  let hasMoved = false;
+  for (let tries = 0; tries < 30 && !hasMoved; tries++) hasMoved = await user.seesMotion();
+  assert.ok(hasMoved);
   // Left to the rule, a dithered picture would not keep a fifth of its 400 x 300 cells.
   assert.ok(generation > 10 && population > 24_000, `${population} cells at generation ${generation}`);
   await stopButton.click();
