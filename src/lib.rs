@@ -29,6 +29,7 @@ mod life;
 mod names;
 mod numbers;
 mod paint;
+mod remedies;
 mod seed;
 #[cfg(any(feature = "app", test))]
 #[cfg_attr(not(feature = "app"), allow(dead_code, unused_imports, reason = "only the window uses all of it"))]

@@ -4,6 +4,7 @@ use bevy::prelude::*;
 
 use super::Stage;
 use super::action::{Action, ActionOrder, AddEscapeHandler, EscapeLayer, ValueAction};
+use super::notices::{Notices, Severity};
 use super::preferences::UserPreferences;
 use super::simulation::Simulation;
 use crate::paint::{CellShape, Glow, Theme};
@@ -61,12 +62,18 @@ fn handle_actions(
     mut simulation: ResMut<Simulation>,
     mut preferences: ResMut<UserPreferences>,
     mut appearance: ResMut<Appearance>,
+    mut notices: ResMut<Notices>,
 ) {
     for action in actions.read() {
         let scale = preferences.interface_scale;
         match action {
             Action::GridLines => preferences.grid_lines ^= true,
-            Action::PictureColours => preferences.picture_colours ^= true,
+            Action::PictureColours => {
+                preferences.picture_colours ^= true;
+                if preferences.picture_colours && simulation.document().tint().is_none() {
+                    notices.post(Severity::Info, "Picture colours show once the cells come from a picture");
+                }
+            }
             Action::ReduceMotion => preferences.reduce_motion ^= true,
             Action::LightInterface => preferences.light_interface ^= true,
             Action::RoundCells => {
@@ -86,6 +93,10 @@ fn handle_actions(
             }
             Action::FullScreen => appearance.full_screen ^= true,
             _ => {}
+        }
+        let is_scaling = matches!(action, Action::LargerInterface | Action::SmallerInterface);
+        if is_scaling && preferences.interface_scale == scale {
+            notices.post(Severity::Info, "The interface goes no further that way");
         }
     }
     for value in values.read() {

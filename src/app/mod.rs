@@ -5,6 +5,7 @@ mod appearance;
 mod autosave;
 mod camera;
 mod canvas;
+mod clipboard;
 mod editor;
 mod export;
 mod files;
@@ -50,7 +51,7 @@ fn add_model(app: &mut App, launched: Launched) {
         .insert_resource(simulation::Simulation(session))
         .insert_resource(preferences::UserPreferences(preferences))
         .insert_resource(autosave::Autosave(autosaver))
-        .add_plugins((action::plugin, notices::plugin, tasks::plugin))
+        .add_plugins((action::plugin, notices::plugin, tasks::plugin, clipboard::plugin))
         .add_plugins((simulation::plugin, appearance::plugin, camera::plugin))
         .add_plugins((
             autosave::plugin,

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 
+use crate::remedies;
 pub use crate::session::Severity;
 
 const MAX_SHOWN: usize = 4;
@@ -29,7 +30,7 @@ pub struct Notices {
 
 impl Notices {
     pub fn post(&mut self, severity: Severity, text: impl Display) {
-        let mut text = text.to_string();
+        let mut text = remedies::for_window(&text.to_string());
         // Messages begin in lower case for the terminal. One that begins with a file's name stays as it is.
         let first_word = text.split(' ').next().unwrap_or_default();
         if !first_word.is_empty() && first_word.bytes().all(|byte| byte.is_ascii_lowercase()) {

@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 
 use super::action::{Action, ActionOrder, AddEscapeHandler, EscapeLayer, ValueAction};
+use super::notices::{Notices, Severity};
 use super::preferences::UserPreferences;
 use super::simulation::Simulation;
 use crate::session::{MAX_BACKLOG, TICKS_PER_SECOND};
@@ -25,6 +26,7 @@ fn handle_actions(
     mut values: MessageReader<ValueAction>,
     mut simulation: ResMut<Simulation>,
     mut preferences: ResMut<UserPreferences>,
+    mut notices: ResMut<Notices>,
 ) {
     for action in actions.read() {
         let speed = simulation.speed(&preferences);
@@ -36,6 +38,12 @@ fn handle_actions(
             Action::Restart => simulation.restart(),
             Action::Undo => simulation.undo(),
             Action::Redo => simulation.redo(),
+            Action::Faster if speed.faster() == speed => {
+                notices.post(Severity::Info, "This is the highest speed")
+            }
+            Action::Slower if speed.slower() == speed => {
+                notices.post(Severity::Info, "This is the lowest speed")
+            }
             Action::Faster => simulation.choose_speed(speed.faster(), &mut preferences),
             Action::Slower => simulation.choose_speed(speed.slower(), &mut preferences),
             _ => {}

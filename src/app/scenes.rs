@@ -77,6 +77,7 @@ fn handle_values(
             ValueAction::Rule(spec) => simulation.set_rule(spec.rule, spec.topology),
             ValueAction::NamedRule(preset) => simulation.set_preset(preset),
             ValueAction::LibraryPattern(entry) => simulation.load(SceneSource::Library(entry)),
+            ValueAction::OpenText(ref text) => simulation.load(SceneSource::OpenedText(text.clone())),
             ValueAction::Paste(ref text) => simulation.load(SceneSource::PastedText(text.clone())),
             _ => {}
         }

@@ -5,10 +5,12 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 use super::Stage;
+use super::clipboard::Clipboard;
 use super::notices::Notices;
 use super::preferences::UserPreferences;
 use super::tasks::{TaskKind, Tasks};
 use crate::life::{Clip, Pattern};
+use crate::numbers::pluralise;
 use crate::session::{LoadInfo, Session, SessionEvent};
 
 pub(super) fn plugin(app: &mut App) {
@@ -31,10 +33,6 @@ pub struct GridResized;
 #[derive(Event)]
 pub struct PatternPasted(pub Arc<Pattern>);
 
-/// Text for the clipboard.
-#[derive(Event)]
-pub struct TextCopied(pub String);
-
 /// The selection's cells, to show while they are dragged.
 #[derive(Event)]
 pub struct SelectionLifted(pub Clip);
@@ -45,6 +43,7 @@ fn update_session(
     preferences: Res<UserPreferences>,
     mut tasks: ResMut<Tasks>,
     mut notices: ResMut<Notices>,
+    mut clipboard: ResMut<Clipboard>,
 ) {
     simulation.update(&preferences);
     for activity in simulation.activities() {
@@ -56,7 +55,9 @@ fn update_session(
             SessionEvent::SceneLoaded(info) => commands.trigger(SceneLoaded(info)),
             SessionEvent::GridResized => commands.trigger(GridResized),
             SessionEvent::Pasted(pattern) => commands.trigger(PatternPasted(pattern)),
-            SessionEvent::Copied(text) => commands.trigger(TextCopied(text)),
+            SessionEvent::Copied { rle, population } => {
+                clipboard.copy(rle, Some(format!("Copied {}", pluralise(population, "live cell"))));
+            }
             SessionEvent::SelectionLifted(clip) => commands.trigger(SelectionLifted(clip)),
         }
     }

@@ -62,7 +62,7 @@ fn storage_error(reason: JsValue) -> io::Error {
     match reason.as_string().as_deref() {
         Some("full") => io::Error::new(
             io::ErrorKind::StorageFull,
-            "the browser's storage is full. Save the scene as a file, or forget the earlier scenes under File",
+            "the browser's storage is full. Save the scene as a file, or delete some under File, Earlier scenes",
         ),
         _ => io::Error::other("the browser's storage is blocked. Save the scene as a file"),
     }

@@ -12,9 +12,14 @@ mod typed_path;
 
 #[cfg(target_family = "wasm")]
 pub use browser::*;
-pub use typed_path::typed_path;
+pub use typed_path::{names_a_format, typed_path, with_default_extension};
 #[cfg(not(target_family = "wasm"))]
 pub use {atomic::*, slot_lock::*, system::*};
 
 /// How the names of unfinished files and folders begin.
 pub const TEMP_PREFIX: &str = ".vivarium-";
+
+/// Finds out whether a file can be made, and leaves nothing but its folder behind.
+pub fn check_writable(path: &std::path::Path) -> std::io::Result<()> {
+    AtomicFile::new(path).map(drop)
+}

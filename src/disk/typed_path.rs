@@ -1,6 +1,6 @@
 //! Paths as people type and paste them.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// A path, freed of what file managers and shells put around one. `None` if nothing is left.
 pub fn typed_path(text: &str) -> Option<PathBuf> {
@@ -17,6 +17,25 @@ pub fn typed_path(text: &str) -> Option<PathBuf> {
     match text.strip_prefix("~/").zip(std::env::home_dir()) {
         Some((rest, home)) => Some(home.join(rest)),
         None => Some(text.into()),
+    }
+}
+
+/// Whether a name ends in what is meant as a format. `take 1.5` and `notes.revised` do not.
+pub fn names_a_format(path: &Path) -> bool {
+    path.extension().and_then(|extension| extension.to_str()).is_some_and(|extension| {
+        extension.len() <= 5
+            && extension.starts_with(|first: char| first.is_ascii_alphabetic())
+            && extension.bytes().all(|byte| byte.is_ascii_alphanumeric())
+    })
+}
+
+/// The path with an extension added, unless its name ends in a format already.
+pub fn with_default_extension(path: &Path, extension: &str) -> PathBuf {
+    match path.file_name().filter(|_| !names_a_format(path)) {
+        Some(name) => {
+            path.with_file_name(format!("{}.{extension}", name.to_string_lossy().trim_end_matches('.')))
+        }
+        None => path.to_owned(),
     }
 }
 
@@ -37,5 +56,20 @@ mod tests {
             assert_eq!(typed_path(text), Some("/a b/é.png".into()), "{text}");
         }
         assert_eq!(typed_path("  "), None);
+    }
+
+    #[test]
+    fn a_name_gets_an_extension_unless_it_names_a_format() {
+        let names = [
+            ("take", "take.rle"),
+            ("take 1.5", "take 1.5.rle"),
+            ("a.b/take.", "a.b/take.rle"),
+            ("notes.revised", "notes.revised.rle"),
+            ("take.MC", "take.MC"),
+            ("take.jpg", "take.jpg"),
+        ];
+        for (typed, whole) in names {
+            assert_eq!(with_default_extension(Path::new(typed), "rle"), Path::new(whole));
+        }
     }
 }

@@ -8,6 +8,7 @@ use crate::analysis::Period;
 use crate::job::Cancelled;
 use crate::life::{EngineError, OutOfMemory};
 use crate::numbers::with_commas;
+use crate::remedies::LATER_START;
 use crate::seed::FootageError;
 
 /// Why a video was not made.
@@ -28,7 +29,7 @@ pub enum ExportError {
         unit: &'static str,
         format: &'static str,
         limit: &'static str,
-        remedy: &'static str,
+        remedy: String,
     },
     #[error("the video would have {} frames, and the limit is {}", with_commas(.0), with_commas(MAX_FRAMES))]
     TooLong(u128),
@@ -40,7 +41,7 @@ pub enum ExportError {
     GenerationOverflow,
     #[error("there is no loop: the pattern does not come back to itself within {} generations; seamless fades its end into its start, and bounce plays it there and back", with_commas(.0))]
     NoLoop(u128),
-    #[error("there is no loop yet: the pattern repeats, with period {}, only from --start {start} on", with_commas(period.generations))]
+    #[error("there is no loop yet: the pattern repeats, with period {}, {} {start} on", with_commas(period.generations), LATER_START.command_line)]
     LoopStartsLater { start: u128, period: Period },
     #[error(transparent)]
     Engine(#[from] EngineError),

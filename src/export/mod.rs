@@ -35,7 +35,7 @@ pub use renderer::{FrameRenderer, Stall};
 pub use schedule::FrameSchedule;
 pub use settings::{CameraMove, Easing, ExportSettings, PlayOrder};
 pub use target::{ExportFormat, ExportTarget};
-pub use thumbnail::thumbnail;
+pub use thumbnail::{scene_thumbnail, thumbnail};
 
 use crate::disk::{AtomicFile, ensure_parent_folder};
 use crate::formats::{SceneView, scene_chunk};

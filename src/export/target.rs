@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use super::{ExportError, ExportSettings, PlayOrder, gif};
 use crate::job::Progress;
 use crate::paint::Glow;
+use crate::remedies::SMALLER_FRAME;
 
 /// The kinds of file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,9 +68,9 @@ impl ExportFormat {
             _ => return Ok(()),
         };
         let (unit, remedy) = if self.is_numeric() {
-            ("cells", "save one generation as .rle or .mc instead")
+            ("cells", "save one generation as .rle or .mc instead".to_owned())
         } else {
-            ("pixels", "choose a smaller --cell-size or --resolution")
+            ("pixels", format!("choose {}", SMALLER_FRAME.command_line))
         };
         Err(ExportError::TooLarge { size, unit, format, limit, remedy })
     }

@@ -1,4 +1,4 @@
-//! Small animations of the library's patterns.
+//! Small pictures of scenes, and small animations of the library's patterns.
 
 use super::{ExportError, ExportFormat, ExportSettings, FrameRenderer, PlayOrder, PreviewFrame};
 use crate::job::Progress;
@@ -12,6 +12,21 @@ const SNAPSHOTS: u32 = 150;
 const SOUP_SIDE: u128 = 72;
 /// A soup is shown from this generation on.
 const SOUP_START: u128 = 30;
+
+/// All the live cells of a universe, in a square of `side` pixels.
+pub fn scene_thumbnail(
+    universe: Universe,
+    theme: Theme,
+    side: u32,
+    progress: &Progress,
+) -> Result<PreviewFrame, ExportError> {
+    let frame = Size::clamped(side, side);
+    let cells = universe.bounds().unwrap_or(Rect::cell(0, 0));
+    let view = Some(Lattice::for_rule(universe.rule()).sheared_rect(cells).expanded(2));
+    let settings =
+        ExportSettings { snapshots: 1, view, scale: Scale::Frame(frame), theme, ..ExportSettings::default() };
+    FrameRenderer::new(universe, &settings, ExportFormat::Png, progress)?.first_preview(frame, progress)
+}
 
 /// The frames of a library pattern in a square of `side` pixels: all of them if `animated`, and otherwise the first.
 pub fn thumbnail(

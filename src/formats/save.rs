@@ -7,7 +7,7 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 
 use super::{lif, macrocell, plaintext, raster, rle};
-use crate::disk::AtomicFile;
+use crate::disk::{AtomicFile, check_writable};
 use crate::job::Progress;
 use crate::life::{Cells, Metadata, Pattern, Rect, Rule, Topology};
 use crate::numbers::with_commas;
@@ -79,6 +79,11 @@ impl SaveTarget {
         matches!(self.format, SaveFormat::Rle | SaveFormat::Macrocell)
     }
 
+    /// Whether the file holds a pattern, as against a picture or an array.
+    pub fn holds_patterns(&self) -> bool {
+        !matches!(self.format, SaveFormat::Png | SaveFormat::Npy)
+    }
+
     /// Whether this is standard output.
     pub fn is_stdout(&self) -> bool {
         self.path.is_none()
@@ -89,10 +94,7 @@ impl SaveTarget {
         if let (SaveFormat::Png | SaveFormat::Npy, Some(grid)) = (self.format, Topology::finite_rect(grid)) {
             check_raster(grid).map_err(|cause| self.io_error(cause))?;
         }
-        self.path
-            .as_deref()
-            .map_or(Ok(()), |path| AtomicFile::new(path).map(drop))
-            .map_err(|cause| self.io_error(cause))
+        self.path.as_deref().map_or(Ok(()), check_writable).map_err(|cause| self.io_error(cause))
     }
 
     /// Writes the pattern, and returns what the user should know about the file.

@@ -2,9 +2,10 @@
 
 use super::{Engine, Kernel};
 use crate::numbers::format_memory;
+use crate::remedies::MORE_MEMORY;
 
 const REMEDY: &str =
-    if crate::IN_BROWSER { "use the desktop app, which has more" } else { "raise the cap with --memory" };
+    if crate::IN_BROWSER { "use the desktop app, which has more" } else { MORE_MEMORY.command_line };
 
 /// Caps on threads and memory, the engine and the vector kernel. None of them changes a result.
 #[derive(Clone, Copy, Debug)]

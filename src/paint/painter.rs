@@ -2,7 +2,7 @@
 
 use super::theme::NEWBORN;
 use super::{Lattice, Palette, Theme};
-use crate::life::{Universe, Viewport};
+use crate::life::{Rule, Universe, Viewport};
 
 /// The shade of a cell whose birth was not seen.
 const OLDEST: u8 = u8::MAX;
@@ -18,6 +18,16 @@ pub struct Frame<'a> {
     pub viewport: Viewport,
     pub shades: &'a [u8],
     pub palette: Palette,
+}
+
+impl Frame<'_> {
+    /// Shows cells that have died as dead. A rule's dying states are no trails, and stay.
+    pub fn hide_trails(&mut self, rule: Rule) {
+        if self.viewport.level == 0 && rule.states() == 2 {
+            let dead = self.palette[0];
+            self.palette[..usize::from(NEWBORN)].fill(dead);
+        }
+    }
 }
 
 /// Paints frame after frame of one universe.
@@ -164,6 +174,24 @@ mod tests {
         assert_eq!(row(&mut painter, &universe, 0), [OLDEST, NEWBORN, 0]);
         universe.set_cell(1, 0, 0).unwrap();
         assert_eq!(row(&mut painter, &universe, 0), [OLDEST, 0, 0]);
+    }
+
+    #[test]
+    fn without_trails_only_live_cells_differ_from_the_background() {
+        let mut universe = blinker("T9");
+        let mut painter = Painter::default();
+        row(&mut painter, &universe, -1);
+        universe.advance(1, None).unwrap();
+        let view = Viewport { left: -1, top: 0, width: 3, height: 1, level: 0 };
+        let mut frame = painter.paint(&universe, view, &THEMES[0]);
+        let visible = |frame: &Frame| {
+            Vec::from_iter(
+                frame.shades.iter().map(|&shade| frame.palette[usize::from(shade)].0 != THEMES[0].dead),
+            )
+        };
+        assert_eq!(visible(&frame), [true; 3]);
+        frame.hide_trails(universe.rule());
+        assert_eq!(visible(&frame), [false, true, false]);
     }
 
     #[test]

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::{
-    Assembly, AssemblyError, Conversion, Crop, CropError, Density, Fit, Framing, Link, Method, Picture, Soup,
-    Source, Symmetry, TextError, Tint, send_gliders,
+    Assembly, AssemblyError, Conversion, Crop, CropError, Density, Fit, Framing, LibraryPattern, Link,
+    Method, Picture, Soup, Source, Symmetry, TextError, Tint, send_gliders,
 };
 use crate::formats::{ParsedPattern, SceneView};
 use crate::job::Progress;
@@ -13,6 +13,7 @@ use crate::life::{
     TopologyError, Universe,
 };
 use crate::numbers::pluralise;
+use crate::remedies::{DO_NOT_INVERT, INVERT, NO_GLIDERS};
 
 /// The cells that are left on each side of a pattern when a grid is made for it.
 const MARGIN: u128 = 64;
@@ -139,10 +140,14 @@ fn why_empty(picture: &Picture, framing: Framing, conversion: Conversion) -> Str
         (Method::Assemble, _) if !holds_tile => &format!("a block needs at least {side}x{side} cells"),
         _ if !holds_tile => &format!("a mosaic needs at least {side}x{side} cells"),
         (Method::Edges, _) => "the picture has no edges that are sharp enough; lower the threshold",
-        (_, false) => {
-            "the picture is all darker than the threshold; lower that, or use --invert to make dark alive"
-        }
-        (_, true) => "the picture is nowhere darker than the threshold; raise that, or leave out --invert",
+        (_, false) => &format!(
+            "the picture is all darker than the threshold; lower that, or {} to make dark alive",
+            INVERT.command_line
+        ),
+        (_, true) => &format!(
+            "the picture is nowhere darker than the threshold; raise that, or {}",
+            DO_NOT_INVERT.command_line
+        ),
     };
     cause.to_owned()
 }
@@ -173,14 +178,16 @@ impl Scene {
                 scene
             }
             Source::Pattern(parsed) => Self::from_parsed(*parsed, options, limits, progress)?,
+            Source::LibrarySoup(entry) => Self::from_library_soup(entry, options, limits, progress)?,
         };
         if options.gliders > 0 {
             let (_, warning) = send_gliders(&mut scene.universe, options.gliders, seed, progress)?;
             scene.warnings.extend(warning);
             if scene.assembled_at.is_some() {
-                let warning =
-                    "the picture will not be assembled exactly: --gliders adds gliders that disturb it";
-                scene.warnings.push(warning.to_owned());
+                let cause = NO_GLIDERS.command_line;
+                scene
+                    .warnings
+                    .push(format!("the picture will not be assembled exactly: {cause} that disturb it"));
             }
             scene.assembled_at = None;
             scene.soup = None;
@@ -247,6 +254,18 @@ impl Scene {
         let mut scene = Self::from_pattern_in_place(Pattern { generation: 0, ..pattern }, limits, progress)?;
         scene.universe.run(generation, progress)?;
         Ok(Self { seed: Some(soup.seed), soup: Some(soup), ..scene })
+    }
+
+    fn from_library_soup(
+        entry: &LibraryPattern,
+        options: &SceneOptions,
+        limits: Limits,
+        progress: &Progress,
+    ) -> Result<Self, SceneError> {
+        let scene = Self::from_parsed(entry.to_pattern(limits).into(), options, limits, progress)?;
+        // On a grid of another size the cells are centred by their bounds, which the recipe would not do.
+        let soup = entry.soup_rule().filter(|_| options.size.is_none()).map(LibraryPattern::soup_of);
+        Ok(Self { soup, ..scene })
     }
 
     fn from_link(

@@ -30,6 +30,8 @@ pub enum Source {
     Pattern(Box<ParsedPattern>),
     /// An exported picture, which stands for the scene that it holds.
     ExportedImage(Box<ParsedPattern>, Arc<Picture>),
+    /// One of the library's soups, which has a recipe as well as cells.
+    LibrarySoup(&'static LibraryPattern),
     /// A shared scene.
     Link(Box<Link>),
 }
@@ -124,8 +126,11 @@ impl Source {
     }
 
     /// A built-in pattern.
-    pub fn from_library(entry: &LibraryPattern, limits: Limits) -> Self {
-        Self::Pattern(Box::new(entry.to_pattern(limits).into()))
+    pub fn from_library(entry: &'static LibraryPattern, limits: Limits) -> Self {
+        match entry.soup_rule() {
+            Some(_) => Self::LibrarySoup(entry),
+            None => Self::Pattern(Box::new(entry.to_pattern(limits).into())),
+        }
     }
 
     /// Reads a picture or a pattern file. `rule` stands in if that names none that can be run.

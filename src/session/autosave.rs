@@ -61,6 +61,14 @@ enum Saved {
     WithoutPast,
 }
 
+/// Whether the last change of the cells or the document is on the disk. Running is no change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SaveState {
+    Saved,
+    Pending,
+    Failing,
+}
+
 /// Writes what is wanted, from any thread. It can outlive the window, for the last save.
 pub struct SceneWriter {
     folder: Option<DataFolder>,
@@ -80,6 +88,8 @@ pub struct Autosaver {
     last_duration: Duration,
     /// The history's version when it was last looked at.
     version: u64,
+    /// The history's version when the last save that worked began.
+    saved_version: Option<u64>,
     /// A failure is told once, and again only after a success.
     is_failing: bool,
     last_saved: Saved,
@@ -88,6 +98,7 @@ pub struct Autosaver {
 struct SaveReport {
     outcome: Result<Saved, StorageError>,
     duration: Duration,
+    version: u64,
 }
 
 impl SceneWriter {
@@ -237,6 +248,7 @@ impl Autosaver {
             saving: None,
             last_duration: Duration::ZERO,
             version: session.status.version,
+            saved_version: is_restored.then_some(session.status.version),
             is_failing: false,
             last_saved: Saved::Whole,
         }
@@ -251,7 +263,10 @@ impl Autosaver {
         let now = session.now();
         self.schedule(session, preferences, now);
         let finished = self.saving.as_mut().and_then(Job::poll);
-        if let Some(SaveReport { outcome, duration }) = finished {
+        if let Some(SaveReport { outcome, duration, version }) = finished {
+            if outcome.is_ok() {
+                self.saved_version = Some(version);
+            }
             self.last_duration = duration.min(MAX_COUNTED_DURATION);
             self.saving = None;
             self.report(outcome, session);
@@ -260,9 +275,10 @@ impl Autosaver {
             self.due = None;
             let writer = self.writer.clone();
             let clock = session.clock.clone();
+            let version = session.status.version;
             self.saving = Some(Job::spawn(move |_| {
                 let outcome = writer.write();
-                SaveReport { outcome, duration: clock.now() - now }
+                SaveReport { outcome, duration: clock.now() - now, version }
             }));
         }
     }
@@ -324,21 +340,35 @@ impl Autosaver {
         self.saving.is_some()
     }
 
+    pub fn state(&self, session: &Session) -> SaveState {
+        if self.is_failing {
+            SaveState::Failing
+        } else if self.saved_version == Some(session.status.version) {
+            SaveState::Saved
+        } else {
+            SaveState::Pending
+        }
+    }
+
     pub fn data_folder(&self) -> Option<PathBuf> {
         self.writer.folder.as_ref().map(|folder| folder.path().to_owned())
     }
 
-    /// Every saved scene but this window's own, the newest first.
+    /// The saved scenes that are worth offering, the newest first.
     pub fn earlier_scenes(&self) -> Vec<EarlierScene> {
-        self.writer.folder.as_ref().map(DataFolder::earlier_scenes).unwrap_or_default()
+        self.writer.folder.as_ref().map(DataFolder::listed_scenes).unwrap_or_default()
     }
 
     /// Deletes those of some earlier scenes that no window has open.
     pub fn forget(&self, scenes: &[EarlierScene], session: &mut Session) {
         if let Some(folder) = &self.writer.folder {
-            folder.forget(scenes);
+            folder.forget_with_copies(scenes);
         }
-        session.kept_positions.clear();
+        session.kept_timelines.clear();
+    }
+
+    pub fn rename(&self, scene: &EarlierScene, name: &str) -> Result<(), StorageError> {
+        self.writer.folder()?.rename(scene, name)
     }
 }
 

@@ -85,10 +85,10 @@ impl Session {
                 self.start_remaking("Making a soup", request, group, |progress| builder.soup(progress));
             }
             Request::Picture(_) if builder.document.is_unedited_picture() => {
-                self.start_remaking("Seeding", request, group, |progress| builder.picture(progress));
+                self.start_remaking("Making cells", request, group, |progress| builder.picture(progress));
             }
             Request::FollowTheme if self.picture_needs_inverting(preferences) => {
-                self.start_remaking("Seeding", request, group, |progress| builder.picture(progress));
+                self.start_remaking("Making cells", request, group, |progress| builder.picture(progress));
             }
             // The settings of a picture that has run or been edited stay those that made it.
             Request::FollowTheme if builder.document.placement().is_some() => {}
@@ -101,6 +101,15 @@ impl Session {
                 };
                 return self.try_write(request, update);
             }
+            Request::NoteSaved { scene, ref path } if scene == self.status.scene => {
+                let path = path.clone();
+                let update = |history: &mut History| {
+                    history.update_scene_documents(|document| document.note_saved(&path))
+                };
+                return self.try_write(request, update);
+            }
+            Request::NoteSaved { .. } => {}
+            Request::KeepChoices => self.start_keeping_choices(builder, group),
             Request::Grid(change) => return self.start_grid_change(change, builder, group),
             Request::Rule(rule) => return self.start_rule_change(rule, builder, group),
             Request::History(request) => self.start_seek(request),
@@ -142,7 +151,9 @@ impl Session {
                 self.events.push(SessionEvent::info("The cells stay as they are. New soup uses this setting"))
             }
             Request::Picture(_) if document.placement().is_some() => {
-                self.events.push(SessionEvent::info("Your edits stay as they are. Seed uses this setting"));
+                self.events.push(SessionEvent::info(
+                    "Your edits stay as they are. Start makes the picture again with this setting",
+                ));
             }
             _ => {}
         }
@@ -168,8 +179,13 @@ impl Session {
             GridPlan::Nothing => {}
             GridPlan::Extent => {
                 let size = builder.document.size;
-                return self
-                    .try_write(Request::Grid(change), |history| history.document_mut().choose_size(size));
+                let dispatch =
+                    self.try_write(Request::Grid(change), |history| history.document_mut().choose_size(size));
+                if let Dispatch::Done = dispatch {
+                    self.events
+                        .push(SessionEvent::info("The cells stay as they are. New soup uses this size"));
+                }
+                return dispatch;
             }
             GridPlan::Move(grid) => {
                 self.runner.stop();
@@ -178,6 +194,19 @@ impl Session {
             }
         }
         Dispatch::Done
+    }
+
+    fn start_keeping_choices(&mut self, builder: Builder, group: UndoGroup) {
+        let status = &self.status;
+        // The way back may have been cancelled, and another scene may be on its way.
+        if status.generation == status.first_generation
+            && status.has_later_choices()
+            && self.loading.is_none()
+        {
+            self.start_loading("Going back", group, move |progress| builder.apply_last_choices(progress));
+            self.events
+                .push(SessionEvent::info("The same start, under the rule and boundary that you chose"));
+        }
     }
 
     fn start_rule_change(&mut self, rule: Rule, builder: Builder, group: UndoGroup) -> Dispatch {

@@ -1,14 +1,17 @@
 //! All that belongs to a scene beside its cells. Undo, the autosave and earlier scenes move it whole.
 
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::picture::{PicturePlacement, PictureSettings};
 use super::preferences::Preferences;
 use super::speed::Speed;
-use crate::formats::{SceneView, SoupSpec};
+use crate::formats::{SaveTarget, SceneView, SoupSpec};
 use crate::life::{Edges, Metadata, Rect, Rule, Size, Topology};
 use crate::paint::{CellShape, Theme};
-use crate::seed::{Density, Feed, Method, SceneOptions, Soup, Symmetry, Tint};
+use crate::seed::{Density, Feed, Fit, Footage, Method, SceneOptions, Soup, Symmetry, Tint};
+
+pub(super) const UNTITLED: &str = "Untitled";
 
 /// The cells as of each edit, with the document that went with them.
 pub type History = crate::life::History<Document>;
@@ -16,6 +19,8 @@ pub type History = crate::life::History<Document>;
 #[derive(Clone, Debug)]
 pub struct Document {
     pub name: String,
+    /// The pattern file that the scene was last saved as, or else opened from.
+    pub file: Option<PathBuf>,
     pub metadata: Arc<Metadata>,
     pub origin: Origin,
     /// Cells have been drawn, moved or erased since they were made.
@@ -23,7 +28,7 @@ pub struct Document {
     pub selection: Option<Rect>,
     /// The recipe of the cells while they are an unedited soup, and otherwise that of the next soup.
     pub soup: SoupSettings,
-    /// What made the cells while they are an unedited picture, and otherwise what Seed would use.
+    /// What made the cells while they are an unedited picture, and otherwise what Start would use.
     pub picture: PictureSettings,
     /// On the plane, the extent of a soup or a fitted picture, and the size of the next grid.
     pub(super) size: Size,
@@ -124,6 +129,17 @@ impl Document {
         if words.is_empty() { "pattern".to_owned() } else { words.join("-").to_lowercase() }
     }
 
+    /// Takes note of a save. The scene takes the file's name, if that was the user's choice.
+    pub(super) fn note_saved(&mut self, path: &Path) {
+        let name = name_from_file(Some(path));
+        if name != self.file_stem() && self.file.as_deref() != Some(path) {
+            self.name = name;
+        }
+        if is_pattern_file(path) {
+            self.file = Some(path.to_owned());
+        }
+    }
+
     /// Whether a change of [`Document::soup`] makes the cells again.
     pub fn is_unedited_soup(&self) -> bool {
         !self.edited && matches!(self.origin, Origin::Soup(_))
@@ -150,9 +166,10 @@ impl Document {
         }
     }
 
-    /// The picture's colours under the cells, if they began as one.
+    /// The picture's colours under the cells, if they began as one. Words have no colours.
     pub fn tint(&self) -> Option<&Tint> {
-        self.frame_tint.as_ref().or_else(|| Some(self.placement()?.tint(&self.picture.image.picture)))
+        let placement = self.placement().filter(|_| !self.picture.image.is_text());
+        self.frame_tint.as_ref().or_else(|| Some(placement?.tint(&self.picture.image.picture)))
     }
 
     /// The moving picture that feeds the cells as they run. An edit ends that, or it would be wiped out at once.
@@ -209,6 +226,12 @@ impl Document {
         }
     }
 
+    /// Gives another picture, or other words, fresh settings. A grid whose size was chosen stays.
+    pub(super) fn reset_picture_settings(&mut self, footage: Option<&Footage>) {
+        self.picture.reset_conversion(footage);
+        self.picture.fit = self.picture.fit.map(|_| Fit::default());
+    }
+
     /// The options for a new picture, or for new words.
     pub(super) fn new_picture_options(
         &self,
@@ -238,14 +261,34 @@ impl Document {
     }
 }
 
+/// Whether a pattern can be saved under a name. A picture that was opened is not to be written over.
+pub(super) fn is_pattern_file(path: &Path) -> bool {
+    SaveTarget::new(path).is_ok_and(|target| target.holds_patterns())
+}
+
+/// What a scene is called that has no name but its file's.
+pub(super) fn name_from_file(file: Option<&Path>) -> String {
+    match file.and_then(Path::file_stem).filter(|stem| *stem != "-") {
+        Some(stem) => stem.to_string_lossy().trim_end_matches(".rle").trim_end_matches(".mc").to_owned(),
+        None => UNTITLED.to_owned(),
+    }
+}
+
 /// Whether a scene holds work that could not simply be made again.
 pub(super) fn holds_work(history: &History) -> bool {
-    history.document().edited || history.has_changes()
+    let is_recipe = || history.position().tip == history.revision() && unchanged_soup(history).is_some();
+    history.document().edited || history.has_changes() && !is_recipe()
 }
 
 /// The soup that the present cells come from, if they have only run since.
 pub fn unchanged_soup(history: &History) -> Option<Soup> {
-    history.document().original_soup().filter(|_| history.revision() == history.scene())
+    let document = history.document();
+    let fits = |soup: &Soup| {
+        history.universe().topology().is_none_or(|grid| grid.rect().contains_rect(soup.size.centred()))
+    };
+    // Cropping to a selection is the one edit that replaces all the cells.
+    let is_uncropped = !document.edited || history.revision() == history.scene();
+    document.original_soup().filter(|soup| is_uncropped && fits(soup) && history.has_only_run())
 }
 
 /// A scene's view, with what only the data folder is trusted to say of the present cells.

@@ -1,5 +1,7 @@
 //! Edits of the cells. Each finds the selection as the edits before it have left it.
 
+use std::sync::{Arc, OnceLock};
+
 use super::document::History;
 use super::event::SessionEvent;
 use crate::formats::write_rle;
@@ -16,9 +18,10 @@ const MAX_FILL_AREA: u128 = 1 << 22;
 
 #[derive(Clone, Debug)]
 pub enum EditTask {
-    /// Sets each `(x, y)` to a state. Tasks of one group, such as the parts of a stroke, are one step to undo.
+    /// Sets or kills cells. Tasks of one group, such as the parts of a stroke, are one step to undo.
     Draw {
-        cells: Vec<(i64, i64, u8)>,
+        cells: Vec<(i64, i64)>,
+        ink: Ink,
         group: UndoGroup,
     },
     /// Puts a clip down in a rectangle, which may then be selected.
@@ -34,6 +37,30 @@ pub enum EditTask {
         count: u32,
         seed: u64,
     },
+}
+
+/// What a stroke does to the cells that it touches.
+#[derive(Clone, Debug)]
+pub enum Ink {
+    Alive,
+    Dead,
+    /// The opposite of the cell where the stroke began. Its first part finds that out for all the others.
+    Toggle {
+        start: (i64, i64),
+        state: Arc<OnceLock<u8>>,
+    },
+}
+
+impl Ink {
+    fn state(&self, universe: &Universe) -> u8 {
+        match self {
+            Self::Alive => 1,
+            Self::Dead => 0,
+            Self::Toggle { start: (x, y), state } => {
+                *state.get_or_init(|| u8::from(universe.cell(*x, *y) != 1))
+            }
+        }
+    }
 }
 
 /// What can be done with a selection.
@@ -78,8 +105,9 @@ impl EditTask {
         progress.check()?;
         let topology = history.universe().topology();
         match self {
-            Self::Draw { cells, group } => {
-                apply(history, &Edit::from_iter(cells), group)?;
+            Self::Draw { cells, ink, group } => {
+                let state = ink.state(history.universe());
+                apply(history, &Edit::from_iter(cells.into_iter().map(|(x, y)| (x, y, state))), group)?;
                 Ok(None)
             }
             Self::Stamp { clip, rect, select } => {
@@ -93,7 +121,14 @@ impl EditTask {
             }
             Self::Copy => copy(history.universe(), history.document().selection, progress),
             Self::Selection(edit) => match history.document().selection {
-                Some(rect) => edit.run(rect, history, progress),
+                Some(rect) => {
+                    let version = history.version();
+                    let event = edit.run(rect, history, progress)?;
+                    let is_unchanged = history.version() == version;
+                    Ok(event
+                        .or(is_unchanged
+                            .then(|| SessionEvent::info("That changes none of the selected cells"))))
+                }
                 None => Ok(Some(SessionEvent::warning("Select some cells first"))),
             },
             Self::SendGliders { count, seed } => {
@@ -194,7 +229,12 @@ fn move_cells(history: &mut History, from: Rect, to: Rect, transform: Option<Tra
 /// A rectangle, or else everything, as RLE with its rule.
 fn copy(universe: &Universe, rect: Option<Rect>, progress: &Progress) -> EditResult {
     let rect = rect.or_else(|| universe.bounds()).unwrap_or(Rect::cell(0, 0));
-    let cells = clip_of(universe, rect)?.to_cell_set();
+    let clip = clip_of(universe, rect)?;
+    let population = clip.population() as u128;
+    if population == 0 {
+        return Ok(Some(SessionEvent::info("There are no live cells to copy")));
+    }
+    let cells = clip.to_cell_set();
     let rule = universe.rule();
     let generation = if rule.is_strobing() { universe.generation() % 2 } else { 0 };
     let mut rle = Vec::new();
@@ -205,7 +245,7 @@ fn copy(universe: &Universe, rect: Option<Rect>, progress: &Progress) -> EditRes
         Some((_, rest)) if generation == 0 => rest,
         _ => &rle,
     };
-    Ok(Some(SessionEvent::Copied(text.to_owned())))
+    Ok(Some(SessionEvent::Copied { rle: text.to_owned(), population }))
 }
 
 fn live_and_dead_cells(universe: &Universe, rect: Rect) -> Result<(CellSet, CellSet), EditError> {

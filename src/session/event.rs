@@ -21,8 +21,11 @@ pub enum SessionEvent {
     GridResized,
     /// A pattern from the clipboard, to be put down by hand.
     Pasted(Arc<Pattern>),
-    /// Text for the clipboard.
-    Copied(String),
+    /// Cells for the clipboard.
+    Copied {
+        rle: String,
+        population: u128,
+    },
     /// The selection's cells, to show while they are dragged.
     SelectionLifted(Clip),
 }
@@ -43,6 +46,10 @@ pub struct LoadInfo {
     pub camera: Option<SavedCamera>,
     /// Without a view of its own, it should be fitted to the canvas.
     pub needs_fit: bool,
+    /// It has no cells, and is there to be drawn on.
+    pub is_empty: bool,
+    /// It is made of a picture or of words that were not the document's before.
+    pub is_new_picture: bool,
 }
 
 /// Long work, as it is shown to someone who may cancel it.

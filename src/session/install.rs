@@ -1,12 +1,11 @@
 //! The job that builds other cells, and how those are put in place.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use web_time::Instant;
 
-use super::document::{Document, History, Origin, holds_work, view_for_autosave};
+use super::document::{Document, History, holds_work, unchanged_soup, view_for_autosave};
 use super::event::{Activity, AnyError, LoadInfo, SessionEvent};
 use super::loaded_scene::{ReadyScene, SceneStart};
 use super::loading::Built;
@@ -151,9 +150,10 @@ impl Session {
             && image.kind == ImageKind::User
             && !(next_document.placement().is_some()
                 && Arc::ptr_eq(&image.picture, &next_document.picture.image.picture));
-        // Whoever follows a link has not asked for their scene to go.
-        let is_wanted = holds_work(history) || is_last_use_of_picture || next.link_generation.is_some();
-        if !is_wanted || self.kept_positions.contains(&history.position()) {
+        // Whoever follows a link has not asked for their scene to go, but a soup is no loss.
+        let is_displaced = next.link_generation.is_some() && unchanged_soup(history).is_none();
+        let is_wanted = holds_work(history) || is_last_use_of_picture || is_displaced;
+        if !is_wanted || self.kept_timelines.contains(&history.position().tip) {
             return None;
         }
         let mut record = history.record();
@@ -176,26 +176,26 @@ impl Session {
             SceneStart::Recorded(universe, record) => history.begin_recorded_scene(record, universe, group),
         };
         if scene.is_kept_already {
-            self.kept_positions.insert(history.position());
+            self.kept_timelines.insert(history.position().tip);
         }
         if let Some(KeptScene { record, view }) = kept {
             lock(&self.runner.replaced).push_back(ReplacedScene { id, universe, record, view });
-            self.kept_positions.insert(position);
+            self.kept_timelines.insert(position.tip);
             if was_edited {
                 self.events.push(SessionEvent::info(
-                    "Your edited scene is kept: Undo brings it back, and File lists it",
+                    "Your edited scene is kept: Undo brings it back, and Earlier scenes has it",
                 ));
             }
         }
         self.events.extend(scene.warnings.into_iter().map(SessionEvent::warning));
-        self.set_up_scene(history, scene.file, &scene.view, scene.link_generation);
+        self.set_up_scene(history, scene.info, &scene.view, scene.link_generation);
     }
 
     /// Sets playback and the view up for a scene that has just been put in place.
     pub(super) fn set_up_scene(
         &mut self,
         history: &History,
-        file: Option<PathBuf>,
+        info: LoadInfo,
         view: &SceneView,
         link_generation: Option<u128>,
     ) {
@@ -211,7 +211,6 @@ impl Session {
         if let Some(target) = link_generation.filter(|&target| target > generation) {
             self.start_seek(HistoryRequest::Seek(target));
         }
-        let needs_fit = link_generation.is_some() || matches!(document.origin, Origin::Pattern);
-        self.load_info = Some(LoadInfo { file, camera: view.camera, needs_fit });
+        self.load_info = Some(info);
     }
 }

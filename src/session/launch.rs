@@ -7,7 +7,7 @@ use super::Session;
 use super::autosave::Autosaver;
 use super::clock::Clock;
 use super::document::{Document, History, LookChange, LookOverride, Origin, SoupSettings};
-use super::event::SessionEvent;
+use super::event::{LoadInfo, SessionEvent};
 use super::loaded_scene::{LoadedScene, ReadyScene, SceneStart};
 use super::picture::{PictureSettings, SourceImage};
 use super::preferences::Preferences;
@@ -103,7 +103,7 @@ impl Launch {
         if let Some(folder) = folder.as_mut().filter(|_| is_trimmed) {
             folder.save_among_earlier_scenes();
             session.events.push(SessionEvent::warning(
-                "the last scene's history is past the cap of --history, so its autosave is left alone. This copy is kept under File",
+                "the last scene's history is past the cap that --history gave at the start, so its autosave is left alone. This copy goes to Earlier scenes",
             ));
         }
         if self.theme.is_some() {
@@ -130,6 +130,7 @@ impl Launch {
         };
         Document {
             name: String::new(),
+            file: None,
             metadata: Arc::default(),
             origin: Origin::Blank,
             edited: false,
@@ -160,7 +161,12 @@ impl Session {
         session.events.extend(scene.warnings.into_iter().map(SessionEvent::warning));
         let runner = session.runner.clone();
         runner.read_history(|history| {
-            session.set_up_scene(history, scene.file, &scene.view, scene.link_generation)
+            session.set_up_scene(
+                history,
+                LoadInfo { is_new_picture: false, ..scene.info },
+                &scene.view,
+                scene.link_generation,
+            )
         });
         session
     }

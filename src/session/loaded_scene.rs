@@ -3,7 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::document::{Document, LookOverride, Origin, SoupSettings};
+use super::document::{
+    Document, LookOverride, Origin, SoupSettings, UNTITLED, is_pattern_file, name_from_file,
+};
+use super::event::LoadInfo;
 use super::picture::{ImageKind, PicturePlacement, SourceImage};
 use super::preferences::Preferences;
 use super::speed::Speed;
@@ -12,8 +15,6 @@ use crate::job::Progress;
 use crate::life::{Checkpoint, HistoryRecord, Limits, Universe};
 use crate::paint::Theme;
 use crate::seed::{Crop, Fit, Footage, Scene, SceneError, SceneOptions, Soup, Source};
-
-const UNTITLED: &str = "Untitled";
 
 /// Cells from a source, with what is known about them.
 pub struct LoadedScene {
@@ -25,12 +26,16 @@ pub struct LoadedScene {
     file: Option<PathBuf>,
     /// For a link, the generation that it shows. A soup has yet to get there.
     link_generation: Option<u128>,
+    /// It came with a recipe of its own, and was not made with the document's settings.
+    has_own_recipe: bool,
+    /// The file, if the scene can be saved to it again.
+    own_file: Option<PathBuf>,
 }
 
 /// A scene with its document, which can take the present one's place without further work.
 pub(super) struct ReadyScene {
     pub start: SceneStart,
-    pub file: Option<PathBuf>,
+    pub info: LoadInfo,
     pub link_generation: Option<u128>,
     pub view: SceneView,
     /// It is one of the earlier scenes, and no window will write over that.
@@ -54,7 +59,8 @@ impl LoadedScene {
         progress: &Progress,
     ) -> Result<Self, SceneError> {
         let mut link_generation = None;
-        let mut is_soup = matches!(source, Source::Soup);
+        let is_new_soup = matches!(source, Source::Soup);
+        let mut is_soup = is_new_soup || matches!(source, Source::LibrarySoup(_));
         if let Source::Link(link) = &mut source {
             file = None;
             link_generation = Some(link.parsed.pattern.generation);
@@ -73,13 +79,18 @@ impl LoadedScene {
         let scene = Scene::new(source, options, limits, progress)?;
         let mut loaded = Self::from_scene(scene, Origin::Pattern);
         loaded.link_generation = link_generation;
+        loaded.has_own_recipe = is_soup && !is_new_soup;
         loaded.file = file.filter(|file| file.is_file()).map(Path::to_owned);
+        loaded.own_file = file
+            .filter(|file| is_pattern_file(file))
+            .map(|file| std::path::absolute(file).unwrap_or_else(|_| file.to_owned()));
         if let Some((picture, _)) = &loaded.scene.picture {
             let image = SourceImage { picture: picture.clone(), name, kind, footage };
             let crop = options.crop.filter(|_| kind != ImageKind::Text);
             loaded.set_picture_origin(image, &SceneOptions { crop, ..*options });
-        } else if let Some(seed) = loaded.scene.seed.filter(|_| is_soup) {
-            loaded.name = soup_name(seed);
+        } else if is_soup {
+            let own_name = loaded.scene.metadata.name.clone();
+            loaded.name = own_name.or(loaded.scene.seed.map(soup_name)).unwrap_or(name);
             // A soup that gliders were added to has no recipe.
             loaded.origin = loaded.scene.soup.map_or(Origin::Pattern, Origin::Soup);
         } else {
@@ -101,7 +112,16 @@ impl LoadedScene {
     }
 
     pub(super) fn from_scene(scene: Scene, origin: Origin) -> Self {
-        Self { scene, name: UNTITLED.to_owned(), origin, image: None, file: None, link_generation: None }
+        Self {
+            scene,
+            name: UNTITLED.to_owned(),
+            origin,
+            image: None,
+            file: None,
+            link_generation: None,
+            has_own_recipe: false,
+            own_file: None,
+        }
     }
 
     fn set_picture_origin(&mut self, image: SourceImage, options: &SceneOptions) {
@@ -121,6 +141,7 @@ impl LoadedScene {
         let view = scene_view.unwrap_or_default();
         let mut document = Document {
             name: self.name,
+            file: self.own_file,
             metadata: Arc::new(metadata),
             origin: self.origin,
             edited: view.edited,
@@ -129,11 +150,13 @@ impl LoadedScene {
             ..previous
         };
         if let Origin::Soup(soup) = document.origin {
-            document.adopt_soup(soup, &universe, self.link_generation.is_some());
+            document.adopt_soup(soup, &universe, self.has_own_recipe);
         }
         let mut document_bytes = 0;
+        let mut is_new_picture = false;
         if let Some((image, crop)) = self.image {
-            if !Arc::ptr_eq(&image.picture, &document.picture.image.picture) {
+            is_new_picture = !Arc::ptr_eq(&image.picture, &document.picture.image.picture);
+            if is_new_picture {
                 document_bytes = image.picture.bytes() + image.footage.as_ref().map_or(0, Footage::bytes);
             }
             document.picture.image = image;
@@ -141,9 +164,18 @@ impl LoadedScene {
         }
         // Asking for the colours here spares the frames that work.
         document_bytes += document.tint().map_or(0, |tint| tint.bytes());
+        let needs_fit = self.link_generation.is_some()
+            || self.has_own_recipe
+            || matches!(document.origin, Origin::Pattern);
         ReadyScene {
             start: SceneStart::New(Checkpoint::new(universe).with_document_bytes(document_bytes), document),
-            file: self.file,
+            info: LoadInfo {
+                file: self.file,
+                camera: view.camera,
+                needs_fit,
+                is_new_picture,
+                is_empty: false,
+            },
             link_generation: self.link_generation,
             view,
             is_kept_already: false,
@@ -195,11 +227,4 @@ impl LookOverride {
 
 pub(super) fn soup_name(seed: u64) -> String {
     format!("Soup {seed}")
-}
-
-fn name_from_file(file: Option<&Path>) -> String {
-    match file.and_then(Path::file_stem).filter(|stem| *stem != "-") {
-        Some(stem) => stem.to_string_lossy().trim_end_matches(".rle").trim_end_matches(".mc").to_owned(),
-        None => UNTITLED.to_owned(),
-    }
 }

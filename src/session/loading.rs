@@ -11,10 +11,10 @@ use super::preferences::Preferences;
 use super::request::{GridChange, SceneSource};
 use super::runner::Runner;
 use super::status::Status;
-use super::storage::{is_in_use, read_scene};
+use super::storage::{given_name, is_in_use, read_scene};
 use crate::job::Progress;
-use crate::life::{CellSet, Checkpoint, Edges, Limits, Metadata, Pattern, Rule, Size, Topology};
-use crate::seed::{Scene, SceneOptions, Source, dropped_states_warning};
+use crate::life::{CellSet, Checkpoint, Edges, Limits, Metadata, Pattern, Rect, Rule, Size, Topology};
+use crate::seed::{Scene, SceneError, SceneOptions, Source, dropped_states_warning};
 
 /// What a job has built.
 pub(super) enum Built {
@@ -62,7 +62,7 @@ impl SceneSource {
     pub(super) fn label(&self) -> &'static str {
         match self {
             Self::Soup { .. } | Self::ResizedSoup(_) => "Making a soup",
-            Self::Picture | Self::Sample(_) | Self::Text(_) => "Seeding",
+            Self::Picture | Self::Sample(_) | Self::Text(_) => "Making cells",
             _ => "Opening",
         }
     }
@@ -121,7 +121,7 @@ impl Builder {
             }
             SceneSource::Picture => self.picture(progress),
             SceneSource::Sample(sample) => {
-                self.document.picture.prepare_for(None);
+                self.document.reset_picture_settings(None);
                 let options =
                     self.document.new_picture_options(false, self.status.rule, self.status.topology);
                 let loaded =
@@ -137,11 +137,18 @@ impl Builder {
             SceneSource::EarlierScene { path, data_folder } => {
                 let mut scene = read_scene(&path, &data_folder, self.document, limits, progress)?;
                 scene.is_kept_already = !is_in_use(&data_folder, &path);
-                scene.start.document_mut().look.override_with(&scene.view, &self.preferences);
+                let document = scene.start.document_mut();
+                if let Some(name) = given_name(&path) {
+                    document.name = name;
+                }
+                document.look.override_with(&scene.view, &self.preferences);
                 Ok(Built::Scene(Box::new(scene)))
             }
             SceneSource::PastedText(text) => {
                 self.paste(Source::from_pasted_text(&text, limits, progress)?, None, progress)
+            }
+            SceneSource::OpenedText(text) => {
+                self.open(Source::from_pasted_text(&text, limits, progress)?, None, progress)
             }
             SceneSource::Clipboard(read) => {
                 let (source, file) = read(limits, progress)?;
@@ -186,14 +193,7 @@ impl Builder {
         progress: &Progress,
     ) -> Result<Built, AnyError> {
         let pattern = Pattern { topology, ..self.present_pattern() };
-        let scene = if centres {
-            let edges = Some(Edges::from_topology(topology));
-            let options =
-                SceneOptions { edges, size: topology.map(Topology::size), ..SceneOptions::default() };
-            Scene::from_pattern_centred(pattern, &options, self.limits, progress)?
-        } else {
-            Scene::from_pattern_in_place(pattern, self.limits, progress)?
-        };
+        let scene = self.place(pattern, centres, progress)?;
         Ok(self.finish_cells(scene))
     }
 
@@ -204,6 +204,33 @@ impl Builder {
         let mut scene = Scene::from_pattern_in_place(pattern, self.limits, progress)?;
         scene.warnings.extend(dropped_states_warning(dropped));
         Ok(self.finish_cells(scene))
+    }
+
+    /// The present cells under the rule, and on the grid, of the timeline's end.
+    pub fn apply_last_choices(self, progress: &Progress) -> Result<Built, AnyError> {
+        let (rule, topology) = self.status.last_choices;
+        let mut pattern = Pattern { topology, ..self.present_pattern() };
+        let dropped = pattern.set_rule(rule, self.limits)?;
+        let is_off_grid = |(grid, cells): (Rect, Rect)| {
+            !grid.contains_rect(cells) && cells.width() <= grid.width() && cells.height() <= grid.height()
+        };
+        // As when a grid is chosen, cells from the plane go to its middle.
+        let centres = Topology::finite_rect(self.status.topology).is_none()
+            && Topology::finite_rect(topology).zip(self.status.extent).is_some_and(is_off_grid);
+        let mut scene = self.place(pattern, centres, progress)?;
+        scene.warnings.extend(dropped_states_warning(dropped));
+        Ok(self.finish_cells(scene))
+    }
+
+    /// Puts cells on their pattern's grid: in its middle, or else where they are.
+    fn place(&self, pattern: Pattern, centres: bool, progress: &Progress) -> Result<Scene, SceneError> {
+        if !centres {
+            return Scene::from_pattern_in_place(pattern, self.limits, progress);
+        }
+        let edges = Some(Edges::from_topology(pattern.topology));
+        let options =
+            SceneOptions { edges, size: pattern.topology.map(Topology::size), ..SceneOptions::default() };
+        Scene::from_pattern_centred(pattern, &options, self.limits, progress)
     }
 
     fn follow_theme(&mut self) {
@@ -226,7 +253,7 @@ impl Builder {
     fn open(mut self, source: Source, file: Option<&Path>, progress: &Progress) -> Result<Built, AnyError> {
         let Status { rule, topology, .. } = self.status;
         if matches!(source, Source::Picture(_) | Source::Footage(_) | Source::Text(_)) {
-            self.document.picture.prepare_for(source.footage().as_ref());
+            self.document.reset_picture_settings(source.footage().as_ref());
         }
         let options = match source {
             Source::Soup => self.document.soup_options(rule, topology),
@@ -235,7 +262,9 @@ impl Builder {
             }
             Source::Text(_) => self.document.new_picture_options(true, rule, topology),
             // A pattern brings its own rule and grid.
-            Source::Pattern(_) | Source::ExportedImage(..) | Source::Link(_) => SceneOptions::default(),
+            Source::Pattern(_) | Source::ExportedImage(..) | Source::Link(_) | Source::LibrarySoup(_) => {
+                SceneOptions::default()
+            }
         };
         let loaded = LoadedScene::new(source, file, &options, self.limits, progress)?;
         Ok(self.finish(loaded))

@@ -27,17 +27,18 @@ mod storage;
 pub mod tests;
 
 use std::collections::HashSet;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-pub use autosave::{Autosaver, SceneWriter};
+pub use autosave::{Autosaver, SaveState, SceneWriter};
 pub use clock::Clock;
 #[cfg(test)]
 pub use clock::ManualClock;
 use dispatch::Editing;
 pub use document::{Document, SoupChange, unchanged_soup};
-use document::{History, LookChange};
-pub use editing::{EditTask, SelectionEdit};
+use document::{History, LookChange, Origin};
+pub use editing::{EditTask, Ink, SelectionEdit};
 pub use event::{Activity, AnyError, LoadInfo, SessionEvent, Severity};
 use feeding::Feeding;
 use install::Loading;
@@ -58,7 +59,7 @@ pub use storage::EarlierScene;
 pub use storage::StorageError;
 
 use crate::formats::{SavedCamera, SceneView};
-use crate::life::{Limits, Position, Rect, Rule, RulePreset, Size, Timeline, Topology, UndoGroup};
+use crate::life::{Limits, Rect, RevisionId, Rule, RulePreset, Size, Timeline, Topology, UndoGroup};
 use crate::paint::{CellShape, Theme};
 use crate::seed::{Density, Footage, SceneOptions, Soup};
 
@@ -91,8 +92,8 @@ pub struct Session {
     editing: Option<Editing>,
     undo_group: UndoGroup,
     last_undo_group: u64,
-    /// The moments that are among the earlier scenes already.
-    kept_positions: HashSet<Position>,
+    /// The tips of the timelines that are among the earlier scenes already.
+    kept_timelines: HashSet<RevisionId>,
     /// What came with a scene that the frame has yet to see.
     load_info: Option<LoadInfo>,
     events: Vec<SessionEvent>,
@@ -119,7 +120,7 @@ impl Session {
             editing: None,
             undo_group: None,
             last_undo_group: 0,
-            kept_positions: HashSet::new(),
+            kept_timelines: HashSet::new(),
             load_info: None,
             events: Vec::new(),
             runner: Arc::new(Runner::new(history)),
@@ -275,6 +276,11 @@ impl Session {
         self.request(Request::Edit(edit));
     }
 
+    /// Takes note that a scene has been saved as a file, if it is still the present one.
+    pub fn note_saved(&mut self, scene: RevisionId, path: PathBuf) {
+        self.request(Request::NoteSaved { scene, path });
+    }
+
     /// Makes a theme the user's own, in place of any that came with the scene.
     pub fn choose_theme(&mut self, theme: Theme, preferences: &mut Preferences) {
         preferences.theme = theme;
@@ -367,6 +373,7 @@ impl Session {
         }
         let before = std::mem::replace(&mut self.status, status);
         self.timeline = timeline;
+        let was_blank = matches!(self.history_document.origin, Origin::Blank);
         self.history_document = document;
         self.change_count += 1;
 
@@ -375,10 +382,17 @@ impl Session {
         if status.scene != before.scene || self.load_info.is_some() {
             let mut info = self.load_info.take().unwrap_or_default();
             let has_cells_on_plane = size.is_none() && status.population > 0;
-            info.needs_fit |= is_resized || has_cells_on_plane;
+            // The view of a blank scene is close, for drawing.
+            info.needs_fit |= is_resized || has_cells_on_plane || was_blank;
+            info.is_empty = status.population == 0
+                && status.generation == 0
+                && matches!(self.history_document.origin, Origin::Blank | Origin::Pattern);
             self.events.push(SessionEvent::SceneLoaded(info));
-        } else if is_resized {
-            self.events.push(SessionEvent::GridResized);
+        } else {
+            if is_resized {
+                self.events.push(SessionEvent::GridResized);
+            }
+            self.report_going_back_past_choices(&before);
         }
         true
     }

@@ -102,16 +102,12 @@ impl PictureSettings {
         Conversion { method: self.method, level: self.level, invert }
     }
 
-    /// Chooses the settings for another picture. Those of a still one carry over to the next. A moving one gets those
-    /// that suit it, and they end with it.
-    pub(super) fn prepare_for(&mut self, footage: Option<&Footage>) {
+    /// Goes back to the usual conversion, or for a moving picture to the one that suits it.
+    pub(super) fn reset_conversion(&mut self, footage: Option<&Footage>) {
         let suits_inverting = Conversion::suits_inverting(self.on_light_theme, false);
         let conversion = match footage {
             Some(footage) => footage.suitable_conversion(self.on_light_theme),
-            None if self.image.footage.is_some() => {
-                Conversion { invert: suits_inverting, ..Conversion::default() }
-            }
-            None => return,
+            None => Conversion { invert: suits_inverting, ..Conversion::default() },
         };
         self.method = conversion.method;
         self.level = conversion.level;

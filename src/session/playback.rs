@@ -8,6 +8,7 @@ use super::event::{Activity, SessionEvent};
 use super::request::{Request, SceneSource};
 use super::runner::HistoryRequest;
 use super::speed::{Speed, TICKS_PER_SECOND};
+use super::status::Status;
 use crate::job::{Job, Progress, runs_in_background};
 use crate::life::RevisionId;
 use crate::numbers::with_commas;
@@ -139,6 +140,8 @@ impl Session {
     pub fn toggle_playing_backwards(&mut self) {
         if self.playback.playing && self.playback.backwards {
             self.pause();
+        } else if self.is_at_start() {
+            self.report_start();
         } else {
             self.runner.stop();
             self.play();
@@ -153,16 +156,49 @@ impl Session {
     }
 
     pub fn step_back(&mut self) {
+        if self.is_at_start() {
+            self.report_start();
+        }
         self.move_in_time(HistoryRequest::Back(1));
     }
 
-    /// Goes back to the scene's first generation. A moving picture keeps no past, so it is seeded again.
+    /// Goes back to the scene's first cells, under the rule and on the grid that were last chosen. A moving picture
+    /// keeps no past, so its cells are made again.
     pub fn restart(&mut self) {
         if self.feeding.is_some() {
             self.stop();
-            self.load(SceneSource::Picture);
-        } else {
-            self.move_in_time(HistoryRequest::Seek(0));
+            return self.load(SceneSource::Picture);
+        }
+        if self.is_at_start() && !self.status.has_later_choices() {
+            self.report_start();
+        }
+        self.move_in_time(HistoryRequest::Seek(0));
+        self.request(Request::KeepChoices);
+    }
+
+    /// Whether the cells are at their first generation, and nothing is under way that could change that.
+    fn is_at_start(&self) -> bool {
+        self.status.generation == self.status.first_generation && self.is_at_rest()
+    }
+
+    fn is_at_rest(&self) -> bool {
+        !self.playback.is_active() && !self.is_busy() && !self.runner.has_changed()
+    }
+
+    fn report_start(&mut self) {
+        self.events.push(SessionEvent::info("This is the start already"));
+    }
+
+    /// The timeline shows the past as it was, so the panel's rule or boundary may change by itself.
+    pub(super) fn report_going_back_past_choices(&mut self, before: &Status) {
+        let status = &self.status;
+        let has_gone_back = status.version == before.version && status.generation < before.generation;
+        let has_changed = (status.rule, status.topology) != (before.rule, before.topology);
+        let is_restarting = self.queue.requests().any(|request| matches!(request, Request::KeepChoices));
+        if has_gone_back && has_changed && !is_restarting {
+            self.events.push(SessionEvent::info(
+                "This is before you changed the rule or the grid. Back to the start keeps your choice",
+            ));
         }
     }
 
@@ -180,12 +216,19 @@ impl Session {
     /// Undoes the last step, which may be a scene that is still on its way.
     pub fn undo(&mut self) {
         let was_loading = self.cancel_loading();
-        if !was_loading {
-            self.move_in_time(HistoryRequest::Undo);
+        if was_loading {
+            return;
         }
+        if self.is_at_rest() && !self.status.can_undo {
+            self.events.push(SessionEvent::info("There is nothing to undo"));
+        }
+        self.move_in_time(HistoryRequest::Undo);
     }
 
     pub fn redo(&mut self) {
+        if self.is_at_rest() && !self.status.can_redo {
+            self.events.push(SessionEvent::info("There is nothing to redo"));
+        }
         self.move_in_time(HistoryRequest::Redo);
     }
 

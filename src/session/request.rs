@@ -11,7 +11,7 @@ use super::event::AnyError;
 use super::picture::PictureChange;
 use super::runner::HistoryRequest;
 use crate::job::Progress;
-use crate::life::{Edges, Limits, Pattern, Rect, Rule, Size, Topology, UndoGroup};
+use crate::life::{Edges, Limits, Pattern, Rect, RevisionId, Rule, Size, Topology, UndoGroup};
 use crate::seed::{Footage, LibraryPattern, SamplePicture, Source};
 
 /// Reads what only the platform can, such as its clipboard. It also gives the file, if the source came from one.
@@ -42,6 +42,8 @@ pub enum SceneSource {
     },
     /// What was on the clipboard. A pattern is not opened, but handed over to be put down.
     PastedText(String),
+    /// The same, to be opened whatever it is.
+    OpenedText(String),
     #[cfg_attr(
         target_family = "wasm",
         expect(dead_code, reason = "a browser hands its clipboard over as text")
@@ -69,6 +71,12 @@ pub(super) enum Request {
     /// The user has chosen a theme, which may have turned from dark to light.
     FollowTheme,
     Look(LookChange),
+    NoteSaved {
+        scene: RevisionId,
+        path: PathBuf,
+    },
+    /// Puts the scene's start under the rule, and on the grid, that were chosen later.
+    KeepChoices,
     Select(Option<Rect>),
     Edit(EditTask),
     History(HistoryRequest),
@@ -79,7 +87,12 @@ impl Request {
     fn is_for_scene_on_screen(&self) -> bool {
         match self {
             Self::Edit(EditTask::SendGliders { .. }) => false,
-            Self::Edit(_) | Self::Select(_) | Self::History(_) | Self::Look(_) => true,
+            Self::Edit(_)
+            | Self::Select(_)
+            | Self::History(_)
+            | Self::Look(_)
+            | Self::NoteSaved { .. }
+            | Self::KeepChoices => true,
             _ => false,
         }
     }

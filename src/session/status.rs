@@ -22,6 +22,8 @@ pub struct Status {
     pub rule: Rule,
     /// `None` on the infinite plane.
     pub topology: Option<Topology>,
+    /// The rule and the grid at the end of the timeline.
+    pub last_choices: (Rule, Option<Topology>),
     /// The grid, or on the plane the live cells.
     pub extent: Option<Rect>,
     pub engine: Engine,
@@ -34,6 +36,11 @@ pub struct Status {
 }
 
 impl Status {
+    /// Whether the rule or the grid is changed later on the timeline.
+    pub(super) fn has_later_choices(&self) -> bool {
+        self.last_choices != (self.rule, self.topology)
+    }
+
     pub(super) fn from_history(history: &History) -> Self {
         let universe = history.universe();
         let topology = universe.topology();
@@ -49,6 +56,7 @@ impl Status {
             rule: universe.rule(),
             topology,
             extent: Topology::finite_rect(topology).or_else(around_cells),
+            last_choices: history.last_rule_and_grid(),
             engine: universe.engine(),
             is_small: universe.bytes() < SMALL_BYTES,
             holds_work: holds_work(history),

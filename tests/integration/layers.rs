@@ -18,7 +18,7 @@ const CRATE_LAYERS: &[&[&str]] = &[
     &["formats"],
     &["life"],
     &["disk"],
-    &["job", "names", "numbers"],
+    &["job", "names", "numbers", "remedies"],
 ];
 const APP_LAYERS: &[&[&str]] = &[
     &["platform"],
@@ -27,6 +27,7 @@ const APP_LAYERS: &[&[&str]] = &[
     &["camera"],
     &["appearance"],
     &["simulation"],
+    &["clipboard"],
     &["notices", "preferences", "tasks"],
     &["action"],
 ];
@@ -219,4 +220,21 @@ fn the_checks_see_through_groups_re_exports_and_paths_in_code() {
     let source = Source(files.into_iter().map(|(name, text)| (key(name), Module::parse(text))).collect());
     assert_eq!(source.imports_against(&[], CRATE_LAYERS), ["life imports app"]);
     assert_eq!(source.cycles().len(), 2);
+}
+
+#[test]
+fn messages_that_may_reach_the_window_take_their_flags_from_the_remedies() {
+    let is_flag =
+        |word: &str| word.strip_prefix("--").is_some_and(|name| name.starts_with(char::is_alphabetic));
+    for (path, module) in &Source::read().0 {
+        if ["cli", "remedies"].contains(&path.first().map_or("", String::as_str)) {
+            continue;
+        }
+        let code = module.text.split("#[cfg(test)]\nmod tests {").next().unwrap();
+        for line in code.lines().filter(|line| !line.trim_start().starts_with("//")) {
+            // The window has no control for the cap that its own command line gave.
+            let names_a_flag = line.split([' ', '"']).any(|word| is_flag(word) && word != "--history");
+            assert!(!names_a_flag, "{}: {line}", path.join("::"));
+        }
+    }
 }

@@ -28,6 +28,8 @@ fn a_link_gives_the_cells_of_its_source() {
         "soup --seed 3 --size 40x40 --boundary infinite --rule B013568/S01 -g 7",
         "soup --seed 3 --size 100x100 --patch 10x10 --gliders 2",
         "@phone.jpg --method dither --size 80x80 --boundary mirror",
+        "fireworks -g 5",
+        "fireworks --boundary sphere --rule B36/S23 -g 2",
         "@far-apart.rle",
     ] {
         let link = folder.link(words);
@@ -39,7 +41,7 @@ fn a_link_gives_the_cells_of_its_source() {
 #[test]
 fn soups_and_guns_are_short_and_a_vast_gun_travels_as_a_quadtree() {
     let folder = TestFolder::new();
-    for words in ["soup --size 2000x2000 -g 1e30", "gosper-glider-gun"] {
+    for words in ["fireworks -g 5", "soup --size 2000x2000 -g 1e30", "gosper-glider-gun"] {
         assert!(folder.link(words).len() < 400, "{words}");
     }
     let words = "gosper-glider-gun -g 2^30";

@@ -82,13 +82,16 @@ function copyByCommand(text) {
   window.addEventListener("copy", fill);
   const isCopied = document.execCommand("copy");
   removeEventListener("copy", fill);
-  if (!isCopied) prompt("The browser keeps this page from the clipboard. Copy it from here:", text);
+  if (isCopied) app.copied(text);
+  else prompt("The browser keeps this page from the clipboard. Copy it from here:", text);
 }
 
 /** @param {string} text @returns {void} */
 export function copy(text) {
   // Later, since the app is in the middle of a frame.
-  Promise.resolve().then(() => navigator.clipboard.writeText(text)).catch(() => inGesture("Copy", () => copyByCommand(text)));
+  Promise.resolve()
+    .then(() => navigator.clipboard.writeText(text))
+    .then(() => app.copied(text), () => inGesture("Copy", () => copyByCommand(text)));
 }
 
 /** @returns {void} */

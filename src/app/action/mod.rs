@@ -84,18 +84,18 @@ actions! {
     Step: "Step", SKIP_FORWARD, [key(Key::Space)], "Pause, and go on by one generation";
     StepBack: "Step back", SKIP_BACK, [key(Key::Backspace), key(Key::B)], "Pause, and go back by one generation";
     PlayBackwards: "Play backwards", REWIND, [shift(Key::B)], "Play backwards, or pause";
-    Restart: "Back to the start", CARET_LINE_LEFT, [key(Key::R)], "Back to the first generation";
+    Restart: "Back to the start", CARET_LINE_LEFT, [key(Key::R)], "Back to the first generation, under the rule and boundary that you chose";
     GoTo: "Go to generation…", SKIP_FORWARD_CIRCLE, [key(Key::G)], "Go to any generation";
     Faster: "Faster", CARET_DOUBLE_UP, [key(Key::Plus), key(Key::Equals)], "More generations a second";
     Slower: "Slower", CARET_DOUBLE_DOWN, [key(Key::Minus)], "Fewer generations a second";
     NewSoup: "New soup", DICE_FIVE, [key(Key::N)], "Make a random soup with a new seed";
     Clear: "Clear everything", TRASH, [key(Key::Delete)], "Kill every cell and pause, ready to draw";
-    SeedPicture: "Seed", IMAGE, [key(Key::I)], "Start from this picture";
+    StartFromPicture: "Start from the picture", IMAGE, [key(Key::I)], "Replace the scene with the cells of this picture";
     Invert: "Invert", CIRCLE_HALF, [], "Let the dark parts live instead of the light ones";
     Camera: "Camera", CAMERA, [], "Turn the camera on or off. What it sees feeds the cells, and stays on this device";
     Uncrop: "Whole picture", X, [], "Use all of the picture again";
     SendGliders: "Send gliders", PAPER_PLANE_TILT, [key(Key::J)], "Send gliders in, aimed so that their crashes spread";
-    Pencil: "Pencil", PENCIL_SIMPLE, [key(Key::D)], "Pencil: bring cells to life";
+    Pencil: "Pencil", PENCIL_SIMPLE, [key(Key::D)], "Pencil: draw cells. A stroke that starts on a live cell erases";
     Eraser: "Eraser", ERASER, [key(Key::E)], "Eraser: kill cells";
     Line: "Line", LINE_SEGMENT, [key(Key::K)], "Line: drag from one end to the other";
     Rectangle: "Rectangle", RECTANGLE, [key(Key::U)], "Rectangle: drag from corner to corner";
@@ -126,6 +126,7 @@ actions! {
     FlipHorizontal: "Flip left to right", FLIP_HORIZONTAL, [key(Key::X)], "Flip the selection or the stamp left to right";
     FlipVertical: "Flip top to bottom", FLIP_VERTICAL, [key(Key::Y)], "Flip the selection or the stamp top to bottom";
     StepStamp: "Step the stamp", SKIP_FORWARD, [], "Run the stamp on by one generation before it lands, as Space does";
+    PlaceStamp: "Place the stamp", STAMP, [], "Put it down in the middle of the view. A click on the grid puts it there";
     OpenStamp: "Open the stamp on its own", ARROW_SQUARE_OUT, [], "Open this pattern as a new scene instead";
     PanTool: "Pan", HAND, [key(Key::P)], "Pan: move the view, as the right button always does";
     ZoomIn: "Zoom in", PLUS, [key(Key::CloseBracket)], "Zoom in, as the wheel does";
@@ -157,7 +158,7 @@ actions! {
     Save: "Save…", FLOPPY_DISK, [ctrl(Key::S)], "Save this generation as a pattern file or a PNG";
     SaveTyped: "Save to a typed path…", KEYBOARD, [], "Type or paste the path to save to";
     SystemFileDialogs: "Use the system's file dialogs", FOLDERS, [], "Choose files in the desktop's own dialog, which needs a portal or zenity";
-    ForgetEarlier: "Forget earlier scenes…", TRASH, [], "Delete the scenes that others have replaced, to make room";
+    EarlierScenes: "Earlier scenes…", CLOCK_COUNTER_CLOCKWISE, [], "Open, name or delete the work that other scenes have replaced";
     Share: "Share…", LINK, [shift(Key::S)], "Copy a link that holds this scene";
     Cancel: "Cancel", X, [key(Key::Escape)], "Stop what is under way";
     Help: "Keys and mouse", QUESTION, [key(Key::H), key(Key::Questionmark)], "List the keys";
@@ -219,7 +220,15 @@ impl Action {
         self.is_available()
             && !matches!(
                 self,
-                ChooseExportPath | StartExport | Cancel | SystemFileDialogs | Search | Follow | ForgetEarlier
+                ChooseExportPath
+                    | StartExport
+                    | Cancel
+                    | SystemFileDialogs
+                    | Search
+                    | Follow
+                    | PlaceStamp
+                    | OpenStamp
+                    | StepStamp
             )
     }
 

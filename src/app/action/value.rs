@@ -43,6 +43,8 @@ pub enum ValueAction {
     PasteChoice(PasteChoice),
     /// Text to take as if it were on the clipboard.
     Paste(String),
+    /// The same, but a pattern opens as a new scene.
+    OpenText(String),
     OnSettling(OnSettling),
     /// To an object of the analysis, by its index in the list.
     FlyTo(usize),
@@ -50,6 +52,7 @@ pub enum ValueAction {
     OpenPicture(PathBuf),
     /// A scene of the data folder, with its document and timeline.
     OpenEarlier(PathBuf),
+    RenameEarlier(PathBuf, String),
     /// Deletes these scenes of the data folder.
     ForgetEarlier(Vec<PathBuf>),
     Save(PathBuf),

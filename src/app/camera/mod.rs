@@ -4,11 +4,12 @@ mod view;
 
 use bevy::math::DVec2;
 use bevy::prelude::*;
-pub use view::{PixelRect, ViewCamera};
+pub use view::{GRID_LINE_ZOOM, PixelRect, ViewCamera};
 
 use super::Stage;
 use super::action::Action;
 use super::appearance::Appearance;
+use super::notices::{Notices, Severity};
 use super::simulation::{GridResized, SceneLoaded, Simulation};
 use crate::life::{Rect, Topology};
 use crate::paint::Lattice;
@@ -32,6 +33,8 @@ pub enum CameraGesture {
 fn show_loaded_scene(loaded: On<SceneLoaded>, simulation: Res<Simulation>, mut camera: ResMut<ViewCamera>) {
     if let Some(saved) = loaded.camera {
         camera.restore(saved, Lattice::for_rule(simulation.status().rule));
+    } else if loaded.is_empty {
+        camera.fit_for_drawing();
     } else if loaded.needs_fit {
         camera.fit_immediately();
     }
@@ -53,6 +56,8 @@ fn follow_lattice(simulation: Res<Simulation>, mut camera: ResMut<ViewCamera>) {
 fn handle_actions(
     mut actions: MessageReader<Action>,
     simulation: Res<Simulation>,
+    appearance: Res<Appearance>,
+    mut notices: ResMut<Notices>,
     mut camera: ResMut<ViewCamera>,
 ) {
     let grid = finite_grid(&simulation, &camera);
@@ -65,6 +70,9 @@ fn handle_actions(
             Action::PanRight => camera.pan_towards(DVec2::X),
             Action::PanUp => camera.pan_towards(DVec2::NEG_Y),
             Action::PanDown => camera.pan_towards(DVec2::Y),
+            Action::GridLines if appearance.grid_lines && camera.zoom() < GRID_LINE_ZOOM * camera.scale => {
+                notices.post(Severity::Info, "Grid lines show once you zoom in");
+            }
             Action::Fit => camera.fit(),
             Action::KeepFitting => camera.keeps_fitting ^= true,
             _ => {}
@@ -95,6 +103,7 @@ fn move_camera(
     let grid = finite_grid(&simulation, &camera);
     let cells = simulation.status().extent.map(|cells| camera.lattice.sheared_rect(cells));
     camera.follow_fit(grid, cells);
+    camera.zoom_in_to_draw(grid);
     camera.keep_near(grid.unwrap_or(Rect::ALL));
     camera.ease(time.delta_secs_f64(), appearance.reduce_motion);
     simulation.camera = camera.to_saved();

@@ -13,6 +13,10 @@ const MAX_ZOOM: f64 = 64.0;
 const MIN_ZOOM: f64 = 1.0 / (1u64 << 50) as f64;
 /// On the plane, a fit comes no closer than this, in points a cell, so that there is room to watch.
 const MAX_FIT_ZOOM: f64 = 16.0;
+/// An empty scene whose cells are too small for grid lines is shown at so many points a cell.
+const DRAWING_ZOOM: f64 = 16.0;
+/// From so many points a cell on, grid lines are at their full strength.
+pub const GRID_LINE_ZOOM: f64 = 12.0;
 /// The room left around a fitted grid, in points.
 const MARGIN: f64 = 8.0;
 /// The time in which an eased move covers two thirds of its way, in seconds.
@@ -67,6 +71,8 @@ pub struct ViewCamera {
     fitted: bool,
     /// On the plane, where a fit is otherwise done once, it follows the cells too.
     pub keeps_fitting: bool,
+    /// After the next fit, the view comes close enough to draw.
+    zooms_to_draw: bool,
     /// The next move is not eased.
     jump: bool,
 }
@@ -82,6 +88,7 @@ impl Default for ViewCamera {
             target: view,
             fitted: true,
             keeps_fitting: false,
+            zooms_to_draw: false,
             jump: true,
         }
     }
@@ -104,6 +111,24 @@ impl ViewCamera {
     pub fn fit_immediately(&mut self) {
         self.fitted = true;
         self.jump = true;
+    }
+
+    /// Shows all of a small grid, and otherwise its middle, with cells that are large enough to draw.
+    pub(super) fn fit_for_drawing(&mut self) {
+        self.fit_immediately();
+        self.zooms_to_draw = true;
+    }
+
+    /// Follows up [`Self::fit_for_drawing`], once the fit is known.
+    pub(super) fn zoom_in_to_draw(&mut self, grid: Option<Rect>) {
+        if !self.zooms_to_draw || !self.has_canvas() {
+            return;
+        }
+        self.zooms_to_draw = false;
+        if grid.is_none() || self.target.zoom < GRID_LINE_ZOOM * self.scale {
+            self.target.zoom = (DRAWING_ZOOM * self.scale).round();
+            self.stop_fitting();
+        }
     }
 
     /// The view as a scene keeps it; `None` while it fits a grid.

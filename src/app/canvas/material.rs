@@ -11,7 +11,7 @@ use bevy::shader::ShaderRef;
 use bevy::sprite_render::{Material2d, Material2dKey};
 
 use crate::app::appearance::Appearance;
-use crate::app::camera::ViewCamera;
+use crate::app::camera::{GRID_LINE_ZOOM, ViewCamera};
 use crate::life::{Boundary, Rect, Topology, Viewport};
 use crate::paint::{Glow, Lattice, Palette, Rgb, without_alpha};
 
@@ -25,7 +25,7 @@ const LIGHT_EDGE: Rgb = [0xB4, 0xBE, 0xCE];
 const MAJOR_LINE_SPACING: i64 = 10;
 /// Grid lines fade in as cells grow from the one size to the other, in points.
 const FAINTEST_LINES: f64 = 8.0;
-const FULL_LINES: f64 = 12.0;
+const FULL_LINES: f64 = GRID_LINE_ZOOM;
 /// Well outside any window, in pixels.
 const OFF_SCREEN: DVec2 = DVec2::splat(1e6);
 

@@ -48,6 +48,8 @@ struct ShadesKey {
     change_count: u64,
     viewport: Viewport,
     appearance: Appearance,
+    /// Standing still, they could be taken for cells.
+    shows_trails: bool,
 }
 
 /// All that the texture of a picture's colours depends on.
@@ -100,6 +102,7 @@ fn paint(
         change_count: simulation.change_count(),
         viewport,
         appearance: *appearance,
+        shows_trails: simulation.playback().is_playing(),
     };
     let placement = viewport.cells().map(|cells| camera.pixels_of(cells));
     if !camera.has_canvas() || canvas.shades == Some(wanted) && canvas.placement == placement {
@@ -126,14 +129,18 @@ impl Canvas {
         material: &mut CellMaterial,
         images: &mut Assets<Image>,
     ) -> Result {
-        let ShadesKey { scene, viewport, appearance, .. } = wanted;
+        let ShadesKey { scene, viewport, appearance, shows_trails, .. } = wanted;
         if appearance.reduce_motion || self.shades.is_none_or(|painted| painted.scene != scene) {
             self.painter.reset();
         }
         let painter = &mut self.painter;
-        let frame = simulation
-            .runner()
-            .try_read(move |universe| painter.paint(universe, viewport, &appearance.theme));
+        let frame = simulation.runner().try_read(move |universe| {
+            let mut frame = painter.paint(universe, viewport, &appearance.theme);
+            if !shows_trails {
+                frame.hide_trails(universe.rule());
+            }
+            frame
+        });
         let Some(frame) = frame else { return Ok(()) };
         images.insert(&material.shades, texture(&frame.viewport, frame.shades, SHADES))?;
         material.uniforms.set_palette(&frame.palette);

@@ -12,7 +12,7 @@ use crate::app::preferences::UserPreferences;
 use crate::app::simulation::{SceneLoaded, SelectionLifted, Simulation};
 use crate::life::{Clip, Rect, Topology, UndoGroup};
 use crate::seed::Density;
-use crate::session::{Document, EditTask, SelectionEdit};
+use crate::session::{Document, EditTask, Ink, SelectionEdit};
 
 /// The spray is so many times as wide as the brush.
 const SPRAY_FACTOR: i64 = 6;
@@ -41,6 +41,7 @@ pub(super) struct Drag {
     group: UndoGroup,
     /// Which cells the spray brings to life, so that going over them again adds no more.
     spray_seed: u64,
+    ink: Ink,
     /// The selection that is being moved.
     moving: Option<Rect>,
     /// Its cells, once they have been picked up.
@@ -59,11 +60,17 @@ impl Drag {
         if moving.is_some() {
             simulation.edit(EditTask::Selection(SelectionEdit::Lift));
         }
+        let ink = match tool {
+            Tool::Pencil => Ink::Toggle { start: (x, y), state: default() },
+            Tool::Eraser => Ink::Dead,
+            _ => Ink::Alive,
+        };
         Self {
             from: at,
             reached: at,
             group: simulation.new_undo_group(),
             spray_seed: simulation.random_seed(),
+            ink,
             moving,
             lifted: None,
             bounds: simulation.status().topology.map_or(Rect::ALL, Topology::rect),
@@ -99,6 +106,7 @@ pub(super) fn handle_strokes(
     mut simulation: ResMut<Simulation>,
     mut editor: ResMut<Editor>,
     mut notices: ResMut<Notices>,
+    mut is_outside: Local<bool>,
 ) {
     let canvas = camera.canvas;
     let margin = canvas.max - canvas.min;
@@ -112,9 +120,17 @@ pub(super) fn handle_strokes(
                 let [x, y] = camera.cell_at(pixel.clamp(canvas.min - margin, canvas.max + margin));
                 // Past a torus's edge a stroke goes on at the other, but it does not begin there.
                 let is_on_grid = simulation.status().topology.is_none_or(|grid| grid.rect().contains(x, y));
-                if editor.drag.is_some() || !draws || is_on_grid {
+                *is_outside = editor.drag.is_none() && draws && !is_on_grid;
+                if !*is_outside {
                     editor.drag_to([x, y], preferences.spray_density, &mut simulation);
                 }
+            }
+            Stroke::End if *is_outside => {
+                *is_outside = false;
+                notices.post(
+                    Severity::Info,
+                    "That is outside the grid. Size, in the World tab, makes it larger",
+                );
             }
             Stroke::End => editor.end_drag(&mut simulation),
         }
@@ -153,6 +169,7 @@ impl Editor {
         let from = if is_near(drag.reached, to) { drag.reached } else { to };
         drag.reached = to;
         let Drag { group, spray_seed, .. } = *drag;
+        let ink = drag.ink.clone();
         let line = shapes::line(from, to);
         let size = BRUSH_SIZES[self.brush];
         let grid = simulation.status().topology;
@@ -167,14 +184,14 @@ impl Editor {
             }
             _ => return,
         };
-        simulation.edit(EditTask::Draw { cells, group });
+        simulation.edit(EditTask::Draw { cells, ink, group });
     }
 
     fn end_drag(&mut self, simulation: &mut Simulation) {
         let outline = self.shape_cells(simulation.status().topology, usize::MAX);
         let Some(drag) = self.drag.take().filter(|drag| !drag.is_abandoned) else { return };
         match self.tool {
-            Tool::Shape => simulation.edit(EditTask::Draw { cells: outline, group: None }),
+            Tool::Shape => simulation.edit(EditTask::Draw { cells: outline, ink: drag.ink, group: None }),
             Tool::Stamp => self.put_stamp_down(drag.reached, simulation),
             Tool::Select => match drag.selection() {
                 Some(target) if drag.moving.is_some() => {
@@ -186,22 +203,16 @@ impl Editor {
         }
     }
 
-    /// The cells with their mirror images, on the grid, in the state that the tool gives them.
-    fn cells_to_draw(
-        &self,
-        cells: impl Iterator<Item = Cell>,
-        grid: Option<Topology>,
-    ) -> Vec<(i64, i64, u8)> {
-        let state = u8::from(self.tool != Tool::Eraser);
+    /// The cells with their mirror images, on the grid.
+    fn cells_to_draw(&self, cells: impl Iterator<Item = Cell>, grid: Option<Topology>) -> Vec<(i64, i64)> {
         cells
             .flat_map(|cell| shapes::mirror_images(cell, self.mirror, self.mirror_sums))
             .filter_map(|[x, y]| Topology::wrap(grid, x, y))
-            .map(|(x, y)| (x, y, state))
             .collect()
     }
 
     /// The shape that is being dragged out; only one cell wide if the brush would make more than `max` cells.
-    fn shape_cells(&self, grid: Option<Topology>, max: usize) -> Vec<(i64, i64, u8)> {
+    fn shape_cells(&self, grid: Option<Topology>, max: usize) -> Vec<(i64, i64)> {
         let Some(drag) =
             self.active_drag().filter(|drag| self.tool == Tool::Shape && is_near(drag.from, drag.reached))
         else {
@@ -229,15 +240,16 @@ impl Editor {
         max: usize,
     ) -> Vec<(i64, i64, u8)> {
         let size = BRUSH_SIZES[self.brush];
+        let alive = |cells: Vec<(i64, i64)>| cells.into_iter().map(|(x, y)| (x, y, 1)).collect();
         match (self.tool, self.active_drag(), hovered) {
-            (Tool::Shape, Some(_), _) => self.shape_cells(grid, max),
+            (Tool::Shape, Some(_), _) => alive(self.shape_cells(grid, max)),
             (Tool::Pencil | Tool::Eraser | Tool::Shape, _, Some(at)) => {
-                self.cells_to_draw(shapes::brush_cells(at, size), grid)
+                alive(self.cells_to_draw(shapes::brush_cells(at, size), grid))
             }
             (Tool::Spray, _, Some(at)) => {
                 let radius = SPRAY_FACTOR * size / 2;
                 let [from, to] = [-radius, radius - 1].map(|by| at.map(|middle| middle.saturating_add(by)));
-                self.cells_to_draw(ShapeKind::Ellipse.cells(from, to).into_iter(), grid)
+                alive(self.cells_to_draw(ShapeKind::Ellipse.cells(from, to).into_iter(), grid))
             }
             (Tool::Select, Some(drag @ Drag { lifted: Some(clip), .. }), _) => match drag.selection() {
                 Some(rect) if drag.moving.is_some() => clip.cells_at(rect, grid).take(max).collect(),

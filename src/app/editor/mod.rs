@@ -14,7 +14,7 @@ use stamp::{PasteConflict, Stamp};
 use super::action::{Action, ActionOrder, Mirror, ValueAction};
 use super::camera::ViewCamera;
 use super::preferences::UserPreferences;
-use super::simulation::{Simulation, TextCopied};
+use super::simulation::Simulation;
 use crate::life::{Rect, Topology};
 
 /// The widths of the brush, in cells. The spray is wider.
@@ -25,9 +25,6 @@ pub(super) fn plugin(app: &mut App) {
         (choose_tool, stamp::handle_actions, selection::handle_actions, drag::handle_strokes).chain();
     app.init_resource::<Editor>()
         .add_plugins((drag::plugin, selection::plugin, stamp::plugin))
-        .add_observer(|copied: On<TextCopied>, mut editor: ResMut<Editor>| {
-            editor.copied = Some(copied.0.clone())
-        })
         .add_systems(PostUpdate, handlers.in_set(ActionOrder::Edits));
 }
 
@@ -57,8 +54,7 @@ pub struct Editor {
     pub stamp: Option<Stamp>,
     /// Cells that wait for an answer before they become the stamp.
     pub paste_conflict: Option<PasteConflict>,
-    /// Text for the clipboard, which the interface takes there.
-    pub copied: Option<String>,
+
     drag: Option<Drag>,
 }
 

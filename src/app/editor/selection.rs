@@ -4,6 +4,7 @@ use bevy::prelude::*;
 
 use super::{Editor, Tool};
 use crate::app::action::{Action, AddEscapeHandler, EscapeLayer};
+use crate::app::notices::{Notices, Severity};
 use crate::app::simulation::Simulation;
 use crate::session::{EditTask, SelectionEdit};
 
@@ -15,11 +16,15 @@ pub(super) fn handle_actions(
     mut actions: MessageReader<Action>,
     editor: Res<Editor>,
     mut simulation: ResMut<Simulation>,
+    mut notices: ResMut<Notices>,
 ) {
     for &action in actions.read() {
         let edit = match action {
             Action::SelectAll => {
                 let everything = simulation.status().extent;
+                if everything.is_none() {
+                    notices.post(Severity::Info, "There are no live cells to select");
+                }
                 simulation.select(everything);
                 continue;
             }

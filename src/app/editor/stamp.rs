@@ -7,6 +7,7 @@ use bevy::prelude::*;
 use super::shapes::Cell;
 use super::{Editor, Tool};
 use crate::app::action::{Action, AddEscapeHandler, EscapeLayer, PasteChoice, ValueAction};
+use crate::app::camera::ViewCamera;
 use crate::app::notices::{Notices, Severity};
 use crate::app::simulation::{PatternPasted, Simulation};
 use crate::life::{Clip, Limits, Pattern, Topology};
@@ -64,6 +65,7 @@ fn pick_up_pasted(
 pub(super) fn handle_actions(
     mut actions: MessageReader<Action>,
     mut values: MessageReader<ValueAction>,
+    camera: Res<ViewCamera>,
     mut editor: ResMut<Editor>,
     mut simulation: ResMut<Simulation>,
     mut notices: ResMut<Notices>,
@@ -93,6 +95,9 @@ pub(super) fn handle_actions(
                 Ok(clip) => stamp.clip = clip,
                 Err(error) => notices.post(Severity::Error, error),
             },
+            Action::PlaceStamp => {
+                editor.put_stamp_down(camera.cell_at(camera.canvas.center()), &mut simulation)
+            }
             Action::OpenStamp => {
                 simulation.load(SceneSource::Pattern(stamp.pattern.clone()));
                 editor.put_stamp_away();

@@ -5,24 +5,18 @@ use super::form::{ExportArea, ExportForm};
 use super::plan::PlanError;
 use crate::export::{ExportError, Stall};
 use crate::numbers::with_commas;
+use crate::remedies;
 use crate::seed::Method;
 use crate::session::{Document, Moment};
 
 /// The error's own words, but for those that name a flag.
 pub fn explain(error: &PlanError) -> String {
     match error {
-        PlanError::Export(ExportError::TooLarge { size: [width, height], unit, format, limit, .. }) => {
-            format!(
-                "a frame of {} x {} {unit} is too large for {format}, {limit}; choose a smaller Size or Area",
-                with_commas(width),
-                with_commas(height)
-            )
-        }
         PlanError::Export(ExportError::LoopStartsLater { start, period }) => format!(
             "there is no loop yet: the pattern repeats, with period {}, only once Skip generations is {start}",
             with_commas(period.generations)
         ),
-        other => other.to_string(),
+        other => remedies::for_window(&other.to_string()),
     }
 }
 

@@ -1,9 +1,9 @@
 //! What the Export dialog's controls say.
 
-use std::path::PathBuf;
+use std::path::{PathBuf, is_separator};
 
 use super::choices::ExportChoices;
-use crate::disk::typed_path;
+use crate::disk::{names_a_format, typed_path, with_default_extension};
 use crate::export::{ExportError, ExportFormat, ExportTarget, PlayOrder, Preset};
 use crate::session::{Document, Moment};
 
@@ -18,10 +18,19 @@ pub enum ExportArea {
     Selection,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct FileKind {
+    pub format: ExportFormat,
+    /// A numbered file for each frame.
+    pub is_series: bool,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct ExportForm {
-    /// As it is typed. Its extension chooses the format.
+    /// As it is typed.
     pub path: String,
+    /// What was last chosen, in the menu or by the path's extension. A path without one gets this.
+    pub kind: FileKind,
     pub from: Moment,
     pub view: ExportArea,
     /// `None` for the plain export.
@@ -33,6 +42,7 @@ impl Default for ExportForm {
     fn default() -> Self {
         Self {
             path: String::new(),
+            kind: FileKind { format: ExportFormat::Mp4, is_series: false },
             from: Moment::Start,
             view: ExportArea::Everything,
             preset: None,
@@ -43,11 +53,39 @@ impl Default for ExportForm {
 
 impl ExportForm {
     pub fn target(&self) -> Result<ExportTarget, ExportError> {
-        ExportTarget::new(&typed_path(&self.path).unwrap_or_default())
+        let typed = typed_path(&self.path).unwrap_or_default();
+        let extension = self.kind.format.extension();
+        let target = ExportTarget::new(&with_default_extension(&typed, extension))?;
+        if self.kind.is_series && !target.is_series() && !names_a_format(&typed) {
+            let name = format!("{}{FRAME_NUMBER}.{extension}", target.stem());
+            return ExportTarget::new(&typed.with_file_name(name));
+        }
+        Ok(target)
+    }
+
+    /// What is wrong with the path, if anything.
+    pub fn path_error(&self) -> Option<String> {
+        let typed = typed_path(&self.path).filter(|path| path.file_name().is_some());
+        match (typed, self.target()) {
+            (None, _) => Some("type a name for the file".to_owned()),
+            _ if self.path.trim_end().ends_with(is_separator) => {
+                Some("this is a folder; add a name for the file".to_owned())
+            }
+            (_, Err(error)) => Some(error.to_string()),
+            (_, Ok(_)) => None,
+        }
+    }
+
+    /// Lets the path's extension choose the format.
+    pub fn follow_path(&mut self) {
+        if let Ok(target) = self.target() {
+            self.kind = FileKind { format: target.format(), is_series: target.is_series() };
+        }
     }
 
     /// Changes the end of the name to suit a format.
-    pub fn set_format(&mut self, format: ExportFormat, is_series: bool) {
+    pub fn set_kind(&mut self, kind: FileKind) {
+        let FileKind { format, is_series } = kind;
         let mut path = PathBuf::from(self.path.trim());
         let target = self.target().ok();
         let stem = match &target {
@@ -73,6 +111,7 @@ impl ExportForm {
             format!("{stem}/{stem}{FRAME_NUMBER}.{extension}")
         });
         self.path = path.display().to_string();
+        self.kind = kind;
     }
 
     /// Whether the video is made of the window's cells. Otherwise a preset makes its own, of the document's picture.
@@ -94,5 +133,6 @@ impl ExportForm {
         let name = format!("{}.{}", document.file_stem(), format.extension());
         let path = last.map_or(PathBuf::from(&name), |last| last.path().with_file_name(&name));
         self.path = std::path::absolute(&path).unwrap_or(path).display().to_string();
+        self.follow_path();
     }
 }

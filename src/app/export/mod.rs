@@ -17,7 +17,7 @@ use bevy::prelude::*;
 pub use cards::ExportCards;
 pub use choices::{CameraChoice, ExportChoices, Length, Pace};
 use estimate::SizeEstimate;
-pub use form::{ExportArea, ExportForm};
+pub use form::{ExportArea, ExportForm, FileKind};
 use plan::{PlanError, Planner, PreparedExport};
 use preview::PreviewKind;
 pub use preview::{ExportFacts, ExportPreview};
@@ -27,7 +27,7 @@ use super::action::{Action, ActionOrder, ValueAction};
 use super::notices::{Notices, Severity};
 use super::simulation::Simulation;
 use super::tasks::{Task, TaskKind, Tasks};
-use crate::disk::typed_path;
+use crate::disk::{check_writable, typed_path};
 use crate::export::{ExportSummary, Stall, export};
 use crate::job::Progress;
 use crate::life::RevisionId;
@@ -37,10 +37,13 @@ use crate::session::Moment;
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Exporter>()
         .init_resource::<ExportCards>()
-        .add_systems(PostUpdate, (choose_path, start_export, open_dialog).chain().in_set(ActionOrder::Files))
         .add_systems(
             PostUpdate,
-            (follow_scene, refresh_previews, poll_exports).chain().in_set(Stage::Follow),
+            (choose_path, request_export, open_dialog).chain().in_set(ActionOrder::Files),
+        )
+        .add_systems(
+            PostUpdate,
+            (follow_scene, refresh_previews, start_export, poll_exports).chain().in_set(Stage::Follow),
         );
 }
 
@@ -49,6 +52,10 @@ pub struct Exporter {
     pub is_open: bool,
     /// The crop editor has the place of the preview.
     pub is_cropping: bool,
+    /// Export has been pressed, and waits until the preview has shown that it can work.
+    pub is_starting: bool,
+    /// The path that could not be written when Export was last pressed, and why.
+    pub unwritable: Option<UnwritablePath>,
     /// It outlives the dialog.
     pub form: Option<ExportForm>,
     /// The scene that the form was last opened for.
@@ -59,6 +66,11 @@ pub struct Exporter {
     pub last_facts: Option<Arc<ExportFacts>>,
     pub estimate: SizeEstimate,
     running: Vec<RunningExport>,
+}
+
+pub struct UnwritablePath {
+    pub path: String,
+    pub reason: String,
 }
 
 struct RunningExport {
@@ -116,6 +128,7 @@ fn choose_path(
     for value in values.p0().read() {
         if let (ValueAction::ExportTo(path), Some(form)) = (value, &mut exporter.form) {
             form.path = path.display().to_string();
+            form.follow_path();
         }
     }
     for action in actions.read() {
@@ -125,37 +138,47 @@ fn choose_path(
     }
 }
 
-fn start_export(
-    mut actions: MessageReader<Action>,
-    planner: Planner,
-    mut exporter: ResMut<Exporter>,
-    mut tasks: ResMut<Tasks>,
-    mut notices: ResMut<Notices>,
-) {
-    for _ in actions.read().filter(|&&action| action == Action::StartExport) {
-        let Some(form) = &exporter.form else { continue };
-        let target = match form.target() {
-            Ok(target) => target,
-            Err(error) => {
-                notices.post(Severity::Error, error);
-                continue;
-            }
-        };
-        let plan = planner.plan(form, &target);
-        let path = target.output_name();
-        let [if_empty, if_frozen] =
-            [Stall::Empty, Stall::Frozen].map(|stall| remedy(stall, form, planner.simulation.document()));
-        let runner = planner.simulation.runner().clone();
-        let work = move |progress: &Progress| {
-            let PreparedExport { universe, settings, warnings } = plan.prepare(&runner, progress)?;
-            let mut summary = export(universe, &settings, &target, progress)?;
-            summary.warnings.splice(..0, warnings);
-            Ok(summary)
-        };
-        let task = tasks.spawn(TaskKind::Background, "Exporting", work);
-        exporter.running.push(RunningExport { path, if_empty, if_frozen, task });
-        exporter.is_open = false;
+fn request_export(mut actions: MessageReader<Action>, mut exporter: ResMut<Exporter>) {
+    exporter.is_starting |= actions.read().filter(|&&action| action == Action::StartExport).count() > 0;
+}
+
+/// The dialog closes only once the export is known to be possible.
+fn start_export(planner: Planner, mut exporter: ResMut<Exporter>, mut tasks: ResMut<Tasks>) {
+    let exporter = &mut *exporter;
+    let form =
+        exporter.form.as_ref().filter(|_| exporter.is_starting && exporter.is_open && !exporter.is_cropping);
+    let Some((form, Ok(target))) = form.map(|form| (form, form.target())) else {
+        exporter.is_starting = false;
+        return;
+    };
+    let is_possible = match &exporter.preview.facts {
+        None if !exporter.preview.is_complete() => return,
+        facts => !matches!(facts, Some(Err(_))),
+    };
+    exporter.is_starting = false;
+    if !is_possible {
+        return;
     }
+    if let Err(cause) = check_writable(&target.first_file()) {
+        let reason = format!("this cannot be written: {cause}");
+        exporter.unwritable = Some(UnwritablePath { path: form.path.clone(), reason });
+        return;
+    }
+    exporter.unwritable = None;
+    let plan = planner.plan(form, &target);
+    let path = target.output_name();
+    let [if_empty, if_frozen] =
+        [Stall::Empty, Stall::Frozen].map(|stall| remedy(stall, form, planner.simulation.document()));
+    let runner = planner.simulation.runner().clone();
+    let work = move |progress: &Progress| {
+        let PreparedExport { universe, settings, warnings } = plan.prepare(&runner, progress)?;
+        let mut summary = export(universe, &settings, &target, progress)?;
+        summary.warnings.splice(..0, warnings);
+        Ok(summary)
+    };
+    let task = tasks.spawn(TaskKind::Background, "Exporting", work);
+    exporter.running.push(RunningExport { path, if_empty, if_frozen, task });
+    exporter.is_open = false;
 }
 
 /// A picture can be chosen or cropped while the dialog is open.

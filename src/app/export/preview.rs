@@ -13,6 +13,7 @@ use crate::export::{ExportSettings, FrameRenderer, FrameSchedule, PreviewFrame, 
 use crate::job::{Progress, runs_in_background};
 use crate::life::Size;
 use crate::paint::Theme;
+use crate::remedies;
 use crate::session::Runner;
 
 /// The most pixels of the large preview, and of a card's.
@@ -129,6 +130,7 @@ fn render(
         settings.tint = None;
     }
     let mut renderer = FrameRenderer::new(universe, &settings, format, progress)?;
+    let warnings = warnings.iter().map(|warning| remedies::for_window(warning)).collect();
     let facts = ExportFacts { settings, schedule: renderer.schedule(), size: renderer.size(), warnings };
     let _ = updates.send(Update::Facts(Arc::new(facts)));
     let started = Instant::now();

@@ -3,7 +3,7 @@
 mod purpose;
 mod save;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf, is_separator};
 
 use bevy::prelude::*;
 use bevy::window::FileDragAndDrop;
@@ -14,7 +14,7 @@ use super::action::{Action, ActionOrder, TableKind, ValueAction};
 use super::notices::{Notices, Severity};
 use super::preferences::UserPreferences;
 use super::simulation::{SceneLoaded, Simulation};
-use crate::disk::typed_path;
+use crate::disk::{names_a_format, typed_path};
 use crate::session::SceneSource;
 
 pub(super) fn plugin(app: &mut App) {
@@ -42,6 +42,10 @@ pub struct FileRequest {
 pub struct PathPrompt {
     pub purpose: FilePurpose,
     pub text: String,
+    /// The extension for a name that has none.
+    pub format: &'static str,
+    /// Why the text was refused, until it is changed.
+    pub error: Option<String>,
 }
 
 /// The three ways of asking for a path. Each answers by sending [`FilePurpose::action`].
@@ -76,14 +80,50 @@ impl Files {
     }
 
     pub fn ask_for_typed_path(&mut self, request: FileRequest) {
+        self.prompt = Some(PathPrompt::new(
+            request.purpose,
+            request.suggested.display().to_string(),
+            request.purpose.format_of(&request.suggested),
+        ));
+    }
+
+    /// The action for a path that a dialog has given, in which `format` was chosen. If the path cannot be used, or
+    /// would replace a file that the dialog has not asked about, it is offered to be mended instead.
+    pub fn accept(&mut self, purpose: FilePurpose, path: &Path, format: &'static str) -> Option<ValueAction> {
+        let whole = purpose.with_extension(path, format);
+        let error = purpose.check(&whole).err();
+        if error.is_none() && (whole == path || !whole.exists()) {
+            return Some(purpose.action(whole));
+        }
         self.prompt =
-            Some(PathPrompt { purpose: request.purpose, text: request.suggested.display().to_string() });
+            Some(PathPrompt { error, ..PathPrompt::new(purpose, whole.display().to_string(), format) });
+        None
     }
 }
 
 impl PathPrompt {
+    pub fn new(purpose: FilePurpose, text: String, format: &'static str) -> Self {
+        Self { purpose, text, format, error: None }
+    }
+
+    /// `None` until the text names a file.
     pub fn path(&self) -> Option<PathBuf> {
-        typed_path(&self.text).map(|path| self.purpose.with_extension(&path))
+        let path = typed_path(&self.text).filter(|_| !self.text.trim_end().ends_with(is_separator))?;
+        Some(self.purpose.with_extension(&path, self.format))
+    }
+
+    /// The format that the name asks for, or else the chosen one.
+    pub fn shown_format(&self) -> &'static str {
+        self.path().map_or(self.format, |path| self.purpose.format_of(&path))
+    }
+
+    /// An extension that has been typed gives way to the new one.
+    pub fn set_format(&mut self, format: &'static str) {
+        if let Some(path) = typed_path(&self.text).filter(|path| names_a_format(path)) {
+            self.text = path.with_extension(format).display().to_string();
+        }
+        self.format = format;
+        self.error = None;
     }
 }
 
@@ -112,22 +152,23 @@ fn ask_for_path(
             notices.post(Severity::Warning, "A file dialog is open already");
             continue;
         }
-        let stem = simulation.document().file_stem();
+        let document = simulation.document();
+        let stem = document.file_stem();
         let suggested = match purpose {
             FilePurpose::Save | FilePurpose::SaveSelection => {
                 match Capture::new(purpose, &simulation, &preferences) {
-                    Ok(capture) => format!("{stem}.{}", files.capture.insert(capture).usual_extension()),
+                    Ok(capture) => files.capture.insert(capture).suggested_path(document),
                     Err(error) => {
                         notices.post(Severity::Warning, error);
                         continue;
                     }
                 }
             }
-            FilePurpose::Table(TableKind::Census) => format!("{stem}-census.csv"),
-            FilePurpose::Table(TableKind::Plots) => format!("{stem}-plots.csv"),
-            FilePurpose::Open | FilePurpose::Picture | FilePurpose::Export => String::new(),
+            FilePurpose::Table(TableKind::Census) => format!("{stem}-census.csv").into(),
+            FilePurpose::Table(TableKind::Plots) => format!("{stem}-plots.csv").into(),
+            FilePurpose::Open | FilePurpose::Picture | FilePurpose::Export => PathBuf::new(),
         };
-        let request = FileRequest { purpose, suggested: suggested.into() };
+        let request = FileRequest { purpose, suggested };
         if matches!(action, Action::OpenTyped | Action::SaveTyped) {
             files.ask_for_typed_path(request);
         } else {

@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use crate::app::action::{TableKind, ValueAction};
+use crate::disk::{check_writable, with_default_extension};
+use crate::formats::SaveTarget;
 
 const PICTURES: &[&str] = &[
     "png", "jpg", "jpeg", "gif", "webp", "bmp", "tif", "tiff", "svg", "svgz", "apng", "mp4", "mov", "webm",
@@ -62,19 +64,53 @@ impl FilePurpose {
         }
     }
 
-    /// A path to save to gets the usual extension if it has none.
-    pub fn with_extension(self, path: &Path) -> PathBuf {
-        match self.filters().first() {
-            Some(usual) if self.is_saving() && path.extension().is_none() => {
-                path.with_extension(usual.extensions[0])
+    /// The extension of a suggested name if that is one of the formats, and otherwise the usual one.
+    pub fn format_of(self, suggested: &Path) -> &'static str {
+        let formats = || self.filters().iter().map(|filter| filter.extensions[0]);
+        let is_suggested =
+            |format: &&str| suggested.extension().is_some_and(|own| own.eq_ignore_ascii_case(format));
+        formats().find(is_suggested).or(formats().next()).unwrap_or_default()
+    }
+
+    /// A path to save to gets the format's extension if it has none.
+    pub fn with_extension(self, path: &Path, format: &str) -> PathBuf {
+        if self.is_saving() { with_default_extension(path, format) } else { path.to_owned() }
+    }
+
+    /// What can be told to be wrong with a path without touching the disk.
+    pub fn check_name(self, path: &Path) -> Result<(), String> {
+        let is_known = match self {
+            Self::Save | Self::SaveSelection => SaveTarget::new(path).is_ok(),
+            Self::Table(_) => {
+                path.extension().is_some_and(|own| own.eq_ignore_ascii_case(self.format_of(path)))
             }
-            _ => path.to_owned(),
+            Self::Open | Self::Picture | Self::Export => true,
+        };
+        if is_known {
+            return Ok(());
+        }
+        let formats =
+            Vec::from_iter(self.filters().iter().map(|filter| format!(".{}", filter.extensions[0])));
+        let extension = path.extension().unwrap_or_default().display();
+        Err(format!("there is no format .{extension} here; leave it out, or use {}", formats.join(", ")))
+    }
+
+    /// Why a path cannot be used, so that whoever asked for it can ask again.
+    pub fn check(self, path: &Path) -> Result<(), String> {
+        self.check_name(path)?;
+        if path.is_dir() {
+            Err("this is a folder, not a file".to_owned())
+        } else if self.is_opening() && !path.exists() {
+            Err("there is no such file".to_owned())
+        } else if self.is_saving() {
+            check_writable(path).map_err(|cause| format!("this cannot be written: {cause}"))
+        } else {
+            Ok(())
         }
     }
 
     /// What to do with the path that was chosen.
     pub fn action(self, path: PathBuf) -> ValueAction {
-        let path = self.with_extension(&path);
         match self {
             Self::Open => ValueAction::Open(path),
             Self::Picture => ValueAction::OpenPicture(path),

@@ -14,8 +14,8 @@ use crate::app::simulation::Simulation;
 use crate::app::tasks::{Task, TaskKind, Tasks};
 use crate::formats::{self, SaveError, SaveTarget, SceneView};
 use crate::job::Progress;
-use crate::life::Pattern;
-use crate::session::AnyError;
+use crate::life::{Pattern, RevisionId};
+use crate::session::{AnyError, Document};
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Saves>()
@@ -28,6 +28,7 @@ pub(super) struct Capture {
     pattern: Pattern,
     /// `None` for a selection, which is no scene.
     view: Option<SceneView>,
+    scene: Option<RevisionId>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -40,6 +41,8 @@ pub(super) struct Saves(Vec<Saving>);
 
 struct Saving {
     path: PathBuf,
+    /// `None` for a selection.
+    scene: Option<RevisionId>,
     /// It gives what the user should know about the file.
     task: Task<Result<Option<String>, SaveError>>,
 }
@@ -54,7 +57,8 @@ impl Capture {
         if purpose != FilePurpose::SaveSelection {
             let pattern =
                 simulation.runner().read(|universe| universe.snapshot((*document.metadata).clone()));
-            return Ok(Self { purpose, pattern, view: Some(simulation.scene_view(preferences)) });
+            let scene = Some(simulation.status().scene);
+            return Ok(Self { purpose, pattern, view: Some(simulation.scene_view(preferences)), scene });
         }
         // An edit that is under way may be moving the selection with its cells.
         let pattern = simulation.runner().read_history(|history| {
@@ -62,11 +66,18 @@ impl Capture {
             let universe = history.universe();
             Ok(universe.as_pattern(default()).with_cells(universe.copy_rect(rect)))
         })?;
-        Ok(Self { purpose, pattern: Pattern { topology: None, ..pattern }, view: None })
+        Ok(Self { purpose, pattern: Pattern { topology: None, ..pattern }, view: None, scene: None })
     }
 
-    pub fn usual_extension(&self) -> &'static str {
-        if formats::is_vast(&self.pattern.cells) { "mc" } else { "rle" }
+    /// A scene is offered the file that it had last. A selection is not, since it would replace the whole.
+    pub fn suggested_path(&self, document: &Document) -> PathBuf {
+        let extension = if formats::is_vast(&self.pattern.cells) { "mc" } else { "rle" };
+        let stem = document.file_stem();
+        match &document.file {
+            _ if self.scene.is_none() => format!("{stem}-selection.{extension}").into(),
+            Some(file) => file.clone(),
+            None => format!("{stem}.{extension}").into(),
+        }
     }
 
     fn save_to(mut self, path: &Path, tasks: &mut Tasks) -> Result<Saving, SaveError> {
@@ -74,8 +85,9 @@ impl Capture {
         if let Some(view) = self.view.filter(|_| target.holds_scenes()) {
             self.pattern.metadata = view.add_to(self.pattern.metadata);
         }
+        let scene = self.scene;
         let work = move |progress: &Progress| target.save(&self.pattern, progress);
-        Ok(Saving { path: path.to_owned(), task: tasks.spawn(TaskKind::Background, "Saving", work) })
+        Ok(Saving { path: path.to_owned(), scene, task: tasks.spawn(TaskKind::Background, "Saving", work) })
     }
 }
 
@@ -112,11 +124,12 @@ pub(super) fn start_saves(
 }
 
 fn poll_saves(
+    mut simulation: ResMut<Simulation>,
     mut saves: ResMut<Saves>,
     mut preferences: ResMut<UserPreferences>,
     mut notices: ResMut<Notices>,
 ) {
-    saves.0.retain_mut(|Saving { path, task }| {
+    saves.0.retain_mut(|Saving { path, scene, task }| {
         let Some(outcome) = task.poll() else { return true };
         match outcome {
             Ok(warning) => {
@@ -124,6 +137,10 @@ fn poll_saves(
                     preferences.add_recent(path);
                 }
                 notices.post_saved(path);
+                if let Some(scene) = *scene {
+                    let absolute = std::path::absolute(&*path).ok().filter(|_| !crate::IN_BROWSER);
+                    simulation.note_saved(scene, absolute.unwrap_or_else(|| path.clone()));
+                }
                 if let Some(warning) = warning {
                     notices.post(Severity::Warning, warning);
                 }

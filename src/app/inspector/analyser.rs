@@ -16,7 +16,7 @@ use crate::app::notices::{Notices, Severity};
 use crate::app::simulation::Simulation;
 use crate::app::tasks::{Task, TaskKind, Tasks};
 use crate::job::{Progress, runs_in_background};
-use crate::life::{EngineError, Limits, RevisionId, Universe};
+use crate::life::{Boundary, EngineError, Limits, RevisionId, Universe};
 use crate::numbers::with_commas;
 use crate::session::Runner;
 
@@ -26,13 +26,16 @@ const REQUESTED_GENERATIONS: u128 = 100 * DEFAULT_GENERATIONS;
 pub(super) fn plugin(app: &mut App) {
     let systems = (forget_other_cells, poll_search, start_search, act_on_settling).chain();
     app.init_resource::<Analyser>()
-        .insert_resource(AutomaticAnalysis)
+        .insert_resource(AutomaticAnalysis { first_time_limit: BACKGROUND_SEARCH_TIME })
         .add_systems(PostUpdate, systems.in_set(Stage::Follow));
 }
 
 /// While this is there, the cells are analysed without anyone asking, for a limited time.
 #[derive(Resource)]
-pub struct AutomaticAnalysis;
+pub struct AutomaticAnalysis {
+    /// While the Analyse tab is open, each search that finds no end has twice as long as the last.
+    pub first_time_limit: Duration,
+}
 
 pub struct AnalysisResult {
     pub analysis: Analysis,
@@ -44,7 +47,18 @@ struct Search {
     task: Task<Result<AnalysisResult, EngineError>>,
     /// By the session's clock.
     started: Duration,
-    is_requested: bool,
+    /// The generation that it began at.
+    from: u128,
+    kind: SearchKind,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum SearchKind {
+    /// It keeps a little ahead of the run, for the status bar.
+    Background,
+    /// The Analyse tab is open.
+    Watched,
+    Requested,
 }
 
 /// What the next search that nobody asked for waits for.
@@ -57,12 +71,18 @@ struct Pause {
 #[derive(Resource, Default)]
 pub struct Analyser {
     pub on_settling: OnSettling,
+    /// The interface sets it in each frame in which the answer is in view.
+    pub is_watched: bool,
     /// All of the following belongs to these cells.
     revision: RevisionId,
     search: Option<Search>,
     result: Option<Arc<AnalysisResult>>,
     pause: Option<Pause>,
     has_acted_on_settling: bool,
+    /// The searches that have ended without an answer while someone watched.
+    watched_searches: u32,
+    /// Another such search would get no further.
+    has_given_up: bool,
 }
 
 impl Analyser {
@@ -81,6 +101,17 @@ impl Analyser {
         self.search.is_some()
     }
 
+    /// Whether the answer is still open, and will be looked for as long as it is watched.
+    pub fn is_undecided(&self, simulation: &Simulation) -> bool {
+        !self.has_given_up
+            && self.result(simulation).is_none_or(|result| result.analysis.kind == PatternKind::Unknown)
+    }
+
+    /// Whether a search is under way that someone is waiting for.
+    pub fn is_looking_further(&self) -> bool {
+        self.search.as_ref().is_some_and(|search| search.kind != SearchKind::Background)
+    }
+
     /// For the status bar.
     pub fn summary(&self, simulation: &Simulation) -> String {
         let status = simulation.status();
@@ -90,16 +121,21 @@ impl Analyser {
             return "Empty".to_owned();
         }
         let (Some(analysis), Some(at)) = (settled, settled_at) else {
-            let grows =
-                self.result(simulation).is_some_and(|result| result.analysis.kind == PatternKind::Grows);
-            return if grows { "Growing" } else { "Still evolving" }.to_owned();
+            return match self.result(simulation).map(|result| result.analysis.kind) {
+                Some(PatternKind::Grows) => "Growing",
+                None if !simulation.playback().is_playing() && self.is_searching() => "Analysing…",
+                _ => "Still evolving",
+            }
+            .to_owned();
         };
+        let edges =
+            status.topology.map(|grid| format!(", {}", describe_edges(grid.boundary()))).unwrap_or_default();
         match (&analysis.whole, analysis.period) {
             (Some(whole), _) if whole.name().is_some() || whole.period.is_moving() => whole.describe(),
             (_, Some(period)) => {
-                format!("Settled at {}, period {}", with_commas(at), with_commas(period.generations))
+                format!("Settled at {}, period {}{edges}", with_commas(at), with_commas(period.generations))
             }
-            (_, None) => format!("Died out at {}", with_commas(at)),
+            (_, None) => format!("Died out at {}{edges}", with_commas(at)),
         }
     }
 
@@ -111,10 +147,28 @@ impl Analyser {
     }
 }
 
+/// The edges change a pattern's fate, so every answer on a grid names them.
+pub fn describe_edges(boundary: Boundary) -> &'static str {
+    match boundary {
+        Boundary::Dead => "with a dead edge",
+        Boundary::Alive => "with a live edge",
+        Boundary::Torus => "with edges that wrap",
+        Boundary::Mirror => "with mirrored edges",
+        Boundary::Klein | Boundary::KleinSideways => "joined as a Klein bottle",
+        Boundary::Cross => "joined as a cross-surface",
+        Boundary::Sphere => "joined as a sphere",
+    }
+}
+
 fn forget_other_cells(simulation: Res<Simulation>, mut analyser: ResMut<Analyser>) {
     let revision = simulation.status().revision;
     if analyser.revision != revision {
-        *analyser = Analyser { revision, on_settling: analyser.on_settling, ..default() };
+        *analyser = Analyser {
+            revision,
+            on_settling: analyser.on_settling,
+            is_watched: analyser.is_watched,
+            ..default()
+        };
     }
 }
 
@@ -122,6 +176,7 @@ fn poll_search(simulation: Res<Simulation>, mut analyser: ResMut<Analyser>, mut 
     let now = simulation.now();
     let generation = simulation.status().generation;
     let Some(search) = &mut analyser.search else { return };
+    let kind = search.kind;
     if search.task.is_cancelled() {
         analyser.search = None;
         analyser.pause = Some(Pause { until: now, past_generation: generation });
@@ -132,15 +187,25 @@ fn poll_search(simulation: Res<Simulation>, mut analyser: ResMut<Analyser>, mut 
         Ok(result) => result.analysis.error.as_ref(),
         Err(error) => Some(error),
     };
-    if let Some(error) = error.filter(|_| search.is_requested) {
+    if let Some(error) = error.filter(|_| kind == SearchKind::Requested) {
         notices.post(Severity::Warning, format!("The analysis stopped: {error}"));
     }
     // What was found ahead need not be looked for again, but a search that fell behind goes on from the present.
     let reached = outcome.as_ref().map_or(generation, |result| result.analysis.last_generation);
     let until = now + BACKGROUND_PAUSE_FACTOR * (now - search.started);
+    let has_reached_limit = reached >= search.from.saturating_add(REQUESTED_GENERATIONS);
     analyser.pause = Some(Pause { until, past_generation: reached.max(generation) });
     analyser.search = None;
-    if let Ok(result) = outcome {
+    if kind != SearchKind::Background {
+        analyser.watched_searches += 1;
+        analyser.has_given_up = has_reached_limit || error.is_some() || !runs_in_background();
+    }
+    // A short search says nothing that a longer one has not.
+    let is_news = |result: &AnalysisResult| {
+        result.analysis.kind != PatternKind::Unknown
+            || analyser.result.as_ref().is_none_or(|known| known.analysis.last_generation < reached)
+    };
+    if let Some(result) = outcome.ok().filter(is_news) {
         analyser.result = Some(Arc::new(result));
     }
 }
@@ -154,47 +219,58 @@ fn start_search(
 ) {
     let now = simulation.now();
     let is_requested = actions.read().filter(|&&action| action == Action::Analyse).count() > 0;
-    let is_time = automatic.is_some()
-        && !analyser.is_searching()
-        && analyser.is_due(&simulation)
-        && analyser.pause.is_none_or(|pause| pause.until <= now)
-        && !simulation.is_changing();
-    if is_requested || is_time {
-        let runner = simulation.runner().clone();
-        let revision = analyser.revision;
-        let kind = if is_requested { TaskKind::Foreground } else { TaskKind::Hidden };
-        let task =
-            tasks.spawn(kind, "Analysing", move |progress| search(&runner, revision, is_requested, progress));
-        analyser.search = Some(Search { task, started: now, is_requested });
-    }
+    let is_watched = std::mem::take(&mut analyser.is_watched);
+    analyser.search.take_if(|search| search.kind == SearchKind::Watched && !is_watched);
+    let is_free = automatic.is_some() && !analyser.is_searching() && !simulation.is_changing();
+    let kind = if is_requested {
+        SearchKind::Requested
+    } else if is_free && is_watched && analyser.is_undecided(&simulation) {
+        SearchKind::Watched
+    } else if is_free && analyser.is_due(&simulation) && analyser.pause.is_none_or(|pause| pause.until <= now)
+    {
+        SearchKind::Background
+    } else {
+        return;
+    };
+    let first_limit = automatic.map_or(BACKGROUND_SEARCH_TIME, |automatic| automatic.first_time_limit);
+    let time_limit = time_limit(kind, first_limit, analyser.watched_searches);
+    let runner = simulation.runner().clone();
+    let revision = analyser.revision;
+    let task_kind = if is_requested { TaskKind::Foreground } else { TaskKind::Hidden };
+    let task = tasks
+        .spawn(task_kind, "Analysing", move |progress| search(&runner, revision, kind, time_limit, progress));
+    analyser.search = Some(Search { task, started: now, from: simulation.status().generation, kind });
 }
 
 /// How long a search may take. `None` if it goes on until it is cancelled.
-fn time_limit(is_requested: bool) -> Option<Duration> {
-    match (runs_in_background(), is_requested) {
-        (true, true) => None,
-        (true, false) => Some(BACKGROUND_SEARCH_TIME),
+fn time_limit(kind: SearchKind, first: Duration, watched_searches: u32) -> Option<Duration> {
+    match (runs_in_background(), kind) {
+        (true, SearchKind::Requested) => None,
+        (true, SearchKind::Watched) => Some(first * (1 << watched_searches.min(30))),
+        (true, SearchKind::Background) => Some(first),
         // The frames stand still meanwhile.
-        (false, true) => Some(BACKGROUND_SEARCH_TIME * 10),
-        (false, false) => Some(BACKGROUND_SEARCH_TIME / 10),
+        (false, SearchKind::Requested) => Some(first * 10),
+        (false, SearchKind::Watched) => Some(first),
+        (false, SearchKind::Background) => Some(first / 10),
     }
 }
 
 fn search(
     runner: &Runner,
     revision: RevisionId,
-    is_requested: bool,
+    kind: SearchKind,
+    time_limit: Option<Duration>,
     progress: &Progress,
 ) -> Result<AnalysisResult, EngineError> {
     let (pattern, limits, changed_at) = runner.read_revision(revision, |history| {
         let universe = history.universe();
         (universe.snapshot(default()), universe.limits(), history.last_change_generation())
     })?;
-    let threads = if is_requested { limits.threads } else { 1 };
+    let threads = if kind == SearchKind::Requested { limits.threads } else { 1 };
     let (present, _) = Universe::new(&pattern, Limits { threads, ..limits }, progress)?;
     let search_limits = SearchLimits {
-        generations: if is_requested { REQUESTED_GENERATIONS } else { DEFAULT_GENERATIONS },
-        deadline: time_limit(is_requested).map(|time| Instant::now() + time),
+        generations: if kind == SearchKind::Background { DEFAULT_GENERATIONS } else { REQUESTED_GENERATIONS },
+        deadline: time_limit.map(|time| Instant::now() + time),
     };
     let universe_at =
         |generation| runner.read_revision(revision, |history| history.replay_to(generation))?(progress);

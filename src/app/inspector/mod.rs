@@ -5,9 +5,9 @@ mod objects;
 mod plot;
 mod tables;
 
-pub use analyser::Analyser;
 #[cfg(test)]
 pub use analyser::AutomaticAnalysis;
+pub use analyser::{Analyser, describe_edges};
 use bevy::prelude::*;
 pub use objects::Inspector;
 pub use plot::PopulationPlot;

@@ -72,8 +72,10 @@ fn plots_encoder(simulation: &Simulation) -> TableEncoder {
         simulation.runner().read_revision(status.revision, |history| history.replay_to(status.changed_at));
     Box::new(move |format, progress| {
         let universe = replay.map_err(EngineError::from)?(progress)?;
-        let samples =
-            take_samples(universe, status.changed_at..=status.generation, stride(&status), progress)?;
+        let mut samples = Vec::new();
+        take_samples(universe, status.changed_at..=status.generation, stride(&status), progress, |sample| {
+            samples.push(sample)
+        })?;
         Ok(match format {
             TableFormat::Csv => population_csv(&name, &samples),
             TableFormat::Json => serde_json::to_vec(&samples)?,

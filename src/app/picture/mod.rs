@@ -1,4 +1,4 @@
-//! Seeding from a picture or from words, and sending gliders at the result.
+//! Starting from a picture or from words, and sending gliders at the result.
 
 mod preview;
 
@@ -6,18 +6,27 @@ use bevy::prelude::*;
 pub use preview::{PREVIEW_GENERATIONS, PicturePreview, RenderedPreview};
 
 use super::action::{Action, ActionOrder, ValueAction};
-use super::simulation::Simulation;
+use super::preferences::UserPreferences;
+use super::simulation::{SceneLoaded, Simulation};
 use crate::session::{EditTask, PictureChange, SceneSource};
 
 pub(super) fn plugin(app: &mut App) {
     app.insert_resource(GliderCount(3))
         .add_plugins(preview::plugin)
+        .add_observer(reset_picture_colours)
         .add_systems(PostUpdate, (handle_values, handle_actions).chain().in_set(ActionOrder::Picture));
 }
 
 /// How many gliders are sent at a time.
 #[derive(Resource)]
 pub struct GliderCount(pub u32);
+
+/// The colours that suited the last picture may hide this one: a black logo's would be black on black.
+fn reset_picture_colours(loaded: On<SceneLoaded>, mut preferences: ResMut<UserPreferences>) {
+    if loaded.is_new_picture {
+        preferences.picture_colours = false;
+    }
+}
 
 fn handle_actions(
     mut actions: MessageReader<Action>,
@@ -26,7 +35,7 @@ fn handle_actions(
 ) {
     for action in actions.read() {
         match action {
-            Action::SeedPicture => simulation.load(SceneSource::Picture),
+            Action::StartFromPicture => simulation.load(SceneSource::Picture),
             Action::Invert => {
                 let inverts = simulation.document().picture.inverts();
                 simulation.change_picture(PictureChange::Invert(!inverts));

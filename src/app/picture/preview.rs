@@ -34,6 +34,13 @@ pub struct PicturePreview {
     task: Option<Task<RenderedPreview>>,
 }
 
+impl PicturePreview {
+    /// Whether a newer preview is on its way.
+    pub fn is_pending(&self) -> bool {
+        self.task.is_some()
+    }
+}
+
 pub struct RenderedPreview {
     pub picture: Arc<Picture>,
     pub thumbnail: Arc<RgbaImage>,
@@ -81,9 +88,10 @@ fn refresh(
         conversion: options.conversion,
         seed: document.soup.seed,
         theme: appearance.theme,
-        picture_colours: appearance.picture_colours,
+        picture_colours: appearance.picture_colours && !document.picture.image.is_text(),
     };
-    let last = state.preview.clone().filter(|last| Arc::ptr_eq(&last.picture, &picture));
+    state.preview.take_if(|last| !Arc::ptr_eq(&last.picture, &picture));
+    let last = state.preview.clone();
     if state.task.is_none() && last.as_ref().is_none_or(|last| last.settings != settings) {
         let limits = Limits { engine: None, ..simulation.limits() };
         let work = move |progress: &Progress| {

@@ -87,7 +87,7 @@ fn tables_keep_a_files_words_as_text() {
 #[test]
 fn cells_are_analysed_without_anyone_asking() {
     let mut app = Harness::showing("block");
-    app.app.insert_resource(AutomaticAnalysis);
+    app.app.insert_resource(AutomaticAnalysis { first_time_limit: std::time::Duration::from_secs(1) });
     until_done(|| app.send(Action::Step).wait(1).summary() != "Still evolving");
     assert!(app.summary().starts_with("Block"));
 }

@@ -165,7 +165,7 @@ fn a_selection_is_inverted_cleared_filled_cropped_and_saved() {
 #[test]
 fn what_is_cut_is_pasted_as_a_stamp_that_turns_before_it_lands() {
     let mut app = Harness::with_selected_hook();
-    let text = app.send(Action::Cut).get::<Editor>().copied.clone().unwrap();
+    let text = app.send(Action::Cut).take_copied().unwrap();
     assert_eq!((text.as_str(), app.cells()), ("x = 3, y = 2, rule = B3/S23\n3o$o!\n", vec![]));
     app.send(ValueAction::Paste(text)).send(Action::FlipHorizontal);
     assert_eq!((app.get::<Editor>().tool, app.cells()), (Tool::Stamp, vec![]));

@@ -12,6 +12,7 @@ use crate::app::action::ValueAction;
 use crate::app::add_model;
 use crate::app::autosave::Autosave;
 use crate::app::camera::{PixelRect, ViewCamera};
+use crate::app::clipboard::{Clipboard, TextCopied};
 use crate::app::editor::Stroke;
 use crate::app::export::ExportCards;
 use crate::app::inspector::AutomaticAnalysis;
@@ -153,6 +154,13 @@ impl Harness {
     pub fn notice(&self) -> (Severity, &str) {
         let notice = self.get::<Notices>().shown.last().expect("a notice");
         (notice.severity, &notice.text)
+    }
+
+    /// Plays the platform's part: takes the text that is to be copied, and says that it has arrived.
+    pub fn take_copied(&mut self) -> Option<String> {
+        let text = self.get_mut::<Clipboard>().take_request()?;
+        self.app.world_mut().trigger(TextCopied(text.clone()));
+        Some(text)
     }
 
     pub fn glider(&mut self) -> &mut Self {

@@ -1,6 +1,7 @@
 //! Pictures, gliders and export.
 
 use super::*;
+use crate::app::export::FileKind;
 use crate::app::export::{ExportChoices, ExportFacts, ExportForm, Exporter, Length};
 use crate::app::picture::PicturePreview;
 use crate::export::ExportFormat;
@@ -38,7 +39,7 @@ fn a_picture_follows_its_settings_until_it_is_drawn_on() {
 
     let drawn = app.stroke(&[(0, 0)]).cells();
     assert_eq!(app.send(ValueAction::Threshold(0)).cells(), drawn);
-    assert_eq!(app.send(Action::SeedPicture).cells(), []);
+    assert_eq!(app.send(Action::StartFromPicture).cells(), []);
     assert_eq!(app.send(ValueAction::Fit(None)).size(), Size::clamped(451, 300));
     assert_eq!(
         app.send(ValueAction::Crop("90x50+300+7".parse::<Crop>().unwrap())).size(),
@@ -59,7 +60,7 @@ fn on_a_light_theme_cells_are_a_pictures_dark_parts_but_still_its_words() {
 #[test]
 fn a_rule_that_would_ruin_a_mosaic_is_warned_of() {
     let mut app = Harness::new();
-    app.send(ValueAction::Method(Method::Mosaic)).send(Action::SeedPicture);
+    app.send(ValueAction::Method(Method::Mosaic)).send(Action::StartFromPicture);
     assert!(app.get::<Notices>().shown.is_empty());
     assert!(app.send(ValueAction::Rule("B2/S".parse().unwrap())).notice().1.contains("will not stand still"));
 }
@@ -69,7 +70,7 @@ fn a_video_of_a_mosaic_is_long_enough_for_a_crash_to_cross_it() {
     let mut app = Harness::launch(SceneOptions { size: Some(Size::clamped(700, 70)), ..default() }, false);
     app.send(ValueAction::Method(Method::Mosaic))
         .send(ValueAction::Fit(Some(Fit::Stretch)))
-        .send(Action::SeedPicture);
+        .send(Action::StartFromPicture);
     assert_eq!(app.send(Action::Export).facts().settings.step, 3);
     assert_eq!(app.send(Action::NewSoup).send(Action::Export).facts().settings.step, 1);
 }
@@ -77,7 +78,8 @@ fn a_video_of_a_mosaic_is_long_enough_for_a_crash_to_cross_it() {
 #[test]
 fn a_video_begins_where_the_gliders_were_sent_in() {
     let (mut app, folder) = (Harness::new(), tempfile::tempdir().unwrap());
-    let mosaic = app.send(ValueAction::Method(Method::Mosaic)).send(Action::SeedPicture).go_to(50).cells();
+    let mosaic =
+        app.send(ValueAction::Method(Method::Mosaic)).send(Action::StartFromPicture).go_to(50).cells();
     let shot = app.send(Action::SendGliders).send(Action::PlayPause).cells();
     assert_ne!(shot, mosaic);
     let now = app.go_to(90).cells();
@@ -88,7 +90,7 @@ fn a_video_begins_where_the_gliders_were_sent_in() {
         (Moment::LastChange, true, true)
     );
     app.form().path = folder.path().join("video.mp4").display().to_string();
-    app.form().set_format(ExportFormat::Raw, true);
+    app.form().set_kind(FileKind { format: ExportFormat::Raw, is_series: true });
     for (from, cells) in [(Moment::LastChange, shot), (Moment::Start, mosaic), (Moment::Now, now)] {
         app.send(Action::Export);
         app.form().from = from;
@@ -105,7 +107,7 @@ fn a_video_begins_where_the_gliders_were_sent_in() {
             cells
         );
     }
-    app.form().set_format(ExportFormat::Gif, false);
+    app.form().set_kind(FileKind { format: ExportFormat::Gif, is_series: false });
     assert_eq!(Path::new(&app.form().path), folder.path().join("video.gif"));
 }
 
@@ -122,8 +124,9 @@ fn a_cancelled_export_leaves_nothing_and_a_hopeless_one_says_so_beforehand() {
     app.form().path = folder.path().join("long.gif").display().to_string();
     app.form().choices = ExportChoices { length: Some(Length::Frames(1_000_000)), ..default() };
     app.write(Action::StartExport);
-    app.update();
-    let export = app.get::<Tasks>().listed().find(|task| task.label == "Exporting").unwrap().id;
+    let running = |app: &Harness| app.get::<Tasks>().listed().find(|task| task.label == "Exporting");
+    until_done(|| running(app.update()).is_some());
+    let export = running(&app).unwrap().id;
     assert!(app.send(ValueAction::CancelTask(export)).notice().1.contains("nothing was written"));
     assert_eq!(folder.path().read_dir().unwrap().count(), 0);
 }

@@ -11,15 +11,20 @@ use crate::paint::{Glow, Theme};
 
 impl Harness {
     pub(super) fn earlier(&mut self) -> Vec<PathBuf> {
-        self.get_mut::<EarlierScenes>().needs_refresh = true;
-        self.update().get::<EarlierScenes>().scenes.iter().map(|scene| scene.path.clone()).collect()
+        self.send(Action::EarlierScenes)
+            .get::<EarlierScenes>()
+            .scenes
+            .iter()
+            .map(|scene| scene.path.clone())
+            .collect()
     }
 
     /// Answers the dialog that is open, as the interface would.
     fn choose_path(&mut self, path: &Path) -> &mut Self {
         let mut files = self.get_mut::<Files>();
         let request = files.picker.take().or(files.system_dialog.take()).expect("a dialog");
-        self.send(request.purpose.action(path.to_owned()))
+        let action = files.accept(request.purpose, path, request.purpose.format_of(&request.suggested));
+        self.send(action.expect("a path that can be used"))
     }
 }
 
@@ -77,8 +82,8 @@ fn work_is_saved_when_the_window_ends_with_or_without_a_message() {
 
 #[test]
 fn what_is_saved_is_what_was_there_when_saving_was_asked_for() {
-    let folder = tempfile::tempdir().unwrap();
     for (action, size) in [(Action::SaveSelection, "x = 3, y = 2,"), (Action::Save, "x = 10, y = 10,")] {
+        let folder = tempfile::tempdir().unwrap();
         let mut app = Harness::with_selected_hook();
         app.send(Action::Pencil).stroke(&[(9, 9)]).send(Action::Select).stroke(&[(0, 0), (2, 1)]);
         app.send(action).send(Action::Cancel).send(Action::NewSoup).choose_path(&folder.path().join("saved"));

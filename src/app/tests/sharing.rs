@@ -26,14 +26,14 @@ fn a_soup_travels_as_its_recipe_until_it_is_edited() {
 }
 
 #[test]
-fn the_scene_that_a_link_replaces_is_kept_and_a_restored_soup_has_its_recipe() {
+fn a_restored_soup_has_its_recipe_and_a_pattern_that_a_link_replaces_is_kept() {
     let folder = tempfile::tempdir().unwrap();
     let mut app = Harness::restore(folder.path());
     let link = app.go_to(3).link();
-    let cells = app.cells();
     drop(app);
     let mut app = Harness::restore(folder.path());
     assert_eq!(app.link(), link);
+    let cells = app.send(ValueAction::OpenText("acorn".to_owned())).wait(30).cells();
     let earlier = app.send(ValueAction::Paste(Harness::new().link())).wait(30).earlier();
     assert_eq!(app.send(ValueAction::OpenEarlier(earlier[0].clone())).cells(), cells);
     app.send(ValueAction::ForgetEarlier(earlier));

@@ -6,7 +6,7 @@ use bevy_egui::egui::{self, Context, Frame, LayerId, Margin, Panel, Popup, Scrol
 use super::state::Panels;
 use super::{bars, dialogs, input, overlays, run, style, tabs};
 use crate::app::appearance::Appearance;
-use crate::app::editor::Editor;
+
 use crate::app::preferences::UserPreferences;
 
 /// In a narrower window, in points, the tabs are in a sheet at the bottom.
@@ -30,7 +30,7 @@ pub fn draw(world: &mut World, ctx: &Context) {
     }
     let ui = &mut Ui::new(ctx.clone(), "window".into(), builder);
     run(world, ui, input::group_undo_steps);
-    run(world, ui, copy_to_clipboard);
+
     input::keys::release_all_keys_together(ctx);
     if (window.size() / MIN_SIZE).min_elem() < 1.0 {
         return;
@@ -71,12 +71,6 @@ fn apply_style(ctx: &Context, appearance: &Appearance, is_narrow: bool) {
 fn offer_tour_once(mut panels: ResMut<Panels>, mut preferences: ResMut<UserPreferences>) {
     panels.offers_tour = !preferences.tour_offered;
     preferences.tour_offered = true;
-}
-
-fn copy_to_clipboard(InMut(ui): InMut<Ui>, mut editor: ResMut<Editor>) {
-    if let Some(text) = editor.copied.take() {
-        ui.ctx().copy_text(text);
-    }
 }
 
 fn show_panels(world: &mut World, ui: &mut Ui) {

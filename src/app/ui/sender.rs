@@ -28,15 +28,8 @@ impl Sender<'_> {
         self.values.write_batch(action.into());
     }
 
-    /// What was typed into a field, or else a notice of what is wrong with it.
-    pub fn ok_or_notify<T>(&mut self, field: &str, typed: Option<Result<T, impl Display>>) -> Option<T> {
-        typed?.inspect_err(|error| self.notices.post(Severity::Error, format!("{field}: {error}"))).ok()
-    }
-
-    /// Sends the action that was typed into a field, or else posts a notice of what is wrong with it.
-    pub fn send_typed(&mut self, field: &str, typed: Option<Result<ValueAction, impl Display>>) {
-        let action = self.ok_or_notify(field, typed);
-        self.send_value(action);
+    pub fn report_error(&mut self, error: impl Display) {
+        self.notices.post(Severity::Error, error);
     }
 
     /// Gives a widget its action's tooltip, and sends the action when it is clicked.
@@ -79,7 +72,7 @@ impl Sender<'_> {
 
 /// What choosing a pattern of the library does. A soup is a whole scene, so it is never a stamp.
 pub fn pattern_action(pattern: &'static LibraryPattern, is_stamping: bool) -> ValueAction {
-    if is_stamping && pattern.kind != "soup" {
+    if is_stamping && pattern.soup_rule().is_none() {
         ValueAction::Stamp(pattern)
     } else {
         ValueAction::LibraryPattern(pattern)

@@ -193,6 +193,7 @@ impl Preparation<'_> {
         if let Some(frame) = video.filled_frame() {
             fill_frame(&mut options, &source, frame, video.cell_size, shared.fit);
         }
+        let has_colours = !matches!(source, Source::Text(_));
         let scene = Scene::new(source, &options, self.limits, self.progress)?;
         if let Some((footage, &(_, framing))) = footage.zip(scene.picture.as_ref()) {
             settings.feed =
@@ -202,7 +203,7 @@ impl Preparation<'_> {
         if let Some((frame, cell)) = video.filled_frame().zip(video.cell_size) {
             settings.view = Some(view_at_cell_size(&scene.universe, frame, cell));
         }
-        settings.tint = scene.tint().filter(|_| appearance.picture_colors);
+        settings.tint = scene.tint().filter(|_| appearance.picture_colors && has_colours);
         Ok((scene, settings))
     }
 }

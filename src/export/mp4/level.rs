@@ -1,5 +1,6 @@
 //! H.264's levels, which tell a player whether it is strong enough for a video.
 
+use crate::remedies::LOWER_FPS;
 use std::fmt;
 
 /// The High profile allows so many bits for each unit of a level's bit rate and buffer (table A-2).
@@ -117,15 +118,14 @@ impl VideoFormat {
             ));
         } else if format_level.idc > BEST_PHONE_LEVEL {
             warnings.push(format!(
-                "many phones and browsers cannot play {width}x{height} at {} frames a second; choose a lower --fps",
-                self.fps
+                "many phones and browsers cannot play {width}x{height} at {} frames a second; choose {}",
+                self.fps, LOWER_FPS.command_line
             ));
         }
         if level.idc > format_level.idc.max(FULL_HD_PHONE_LEVEL) {
             warnings.push(format!(
                 "many phones cannot play this video, whose bit rate ({:.0} Mbit/s on average) raises it to H.264 \
-                 level {level}; choose fewer and larger cells, or a lower --fps",
-                mean_bit_rate(frame_bytes, self.fps) / 1e6
+                 level {level}; choose fewer and larger cells, or {}", mean_bit_rate(frame_bytes, self.fps) / 1e6, LOWER_FPS.command_line
             ));
         }
         warnings

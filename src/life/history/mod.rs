@@ -24,7 +24,7 @@ pub use record::{HistoryRecord, InvalidRecord};
 use replayer::Replayer;
 use web_time::Instant;
 
-use super::{EngineError, Metadata, Pattern, Rule, Universe};
+use super::{Cells, EngineError, Metadata, Pattern, Rule, Topology, Universe};
 
 /// The memory for history, unless another cap is asked for.
 pub const DEFAULT_HISTORY_BYTES: u64 = 256 << 20;
@@ -181,6 +181,32 @@ impl<D: Clone> History<D> {
     /// The generation of the last change before the present, or else the first.
     pub fn last_change_generation(&self) -> u128 {
         self.log[self.revision()].generation
+    }
+
+    /// The rule and the grid at the end of the timeline: the last that were chosen.
+    pub fn last_rule_and_grid(&self) -> (Rule, Option<Topology>) {
+        let mut later_rule = None;
+        for &id in self.now.path[self.now.index + 1..].iter().rev() {
+            match &self.log[id].change {
+                Change::Whole(pattern) => return (later_rule.unwrap_or(pattern.rule), pattern.topology),
+                Change::Rule(rule) => later_rule = later_rule.or(Some(*rule)),
+                Change::Patch(_) => {}
+            }
+        }
+        (later_rule.unwrap_or(self.universe().rule()), self.universe().topology())
+    }
+
+    /// Whether the present comes of running the scene's first cells, all the way under one rule and on one grid.
+    pub fn has_only_run(&self) -> bool {
+        let Change::Whole(first) = &self.log[self.scene()].change else { return false };
+        // A change of grid only cuts cells off or moves them, and either would show in their bounds.
+        let keeps_cells = |revision: &Revision| match &revision.change {
+            Change::Whole(pattern) => pattern.cells.bounds() == first.cells.bounds(),
+            Change::Rule(_) => true,
+            Change::Patch(_) => false,
+        };
+        let mut changes = self.now.path[1..=self.now.index].iter().map(|&id| &self.log[id]);
+        changes.all(|revision| revision.generation == 0 && keeps_cells(revision))
     }
 
     /// Notes the present population for the graph, and returns the whole timeline.

@@ -1,6 +1,7 @@
 //! A document as a history file holds it. Values are written as they are on the command line.
 
 use std::fmt::Display;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::Arc;
 
@@ -20,6 +21,8 @@ use crate::session::speed::Speed;
 #[derive(Serialize, Deserialize)]
 pub struct SceneJson {
     name: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    file: Option<String>,
     pattern_name: Option<String>,
     author: Option<String>,
     comments: Vec<String>,
@@ -64,6 +67,7 @@ pub struct DocumentJson {
 /// A scene that has been brought back.
 pub struct RestoredScene<'a> {
     name: String,
+    file: Option<PathBuf>,
     metadata: Arc<Metadata>,
     origin: Origin,
     picture: &'a RestoredPicture,
@@ -102,7 +106,8 @@ impl SceneJson {
             Origin::Blank => OriginJson::Blank,
         };
         let Metadata { name: pattern_name, author, comments } = (*document.metadata).clone();
-        Self { name: document.name.clone(), pattern_name, author, comments, origin, picture }
+        let file = document.file.as_deref().and_then(Path::to_str).map(str::to_owned);
+        Self { name: document.name.clone(), file, pattern_name, author, comments, origin, picture }
     }
 
     pub fn decode(self, picture: &RestoredPicture) -> Result<RestoredScene<'_>, RestoreError> {
@@ -126,7 +131,7 @@ impl SceneJson {
         };
         let metadata =
             Arc::new(Metadata { name: self.pattern_name, author: self.author, comments: self.comments });
-        Ok(RestoredScene { name: self.name, metadata, origin, picture })
+        Ok(RestoredScene { name: self.name, file: self.file.map(PathBuf::from), metadata, origin, picture })
     }
 }
 
@@ -181,6 +186,7 @@ impl DocumentJson {
         };
         Ok(Document {
             name: scene.name.clone(),
+            file: scene.file.clone(),
             metadata: scene.metadata.clone(),
             origin: scene.origin.clone(),
             edited: self.edited,

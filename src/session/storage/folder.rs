@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! autosave.rle or .mc   the present cells of the first window that is open
-//! earlier/              scenes that were replaced, and those of other windows
+//! earlier/              scenes that were replaced, and those of other windows; beside one, its name if it was given one
 //! history/              for each of those, the document, timeline and undo steps
 //! damaged/              files that could not be read
 //! settings.json
@@ -16,8 +16,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use web_time::SystemTime;
-
+use super::earlier_scene::{EarlierScene, name_path};
 use super::error::{RestoreError, StorageError};
 use super::scene_file::{
     DAMAGED_FOLDER, HISTORY_FOLDER, fresh_path, history_path, is_in_use, move_into, read_file, read_head,
@@ -52,31 +51,12 @@ pub struct DataFolder {
     slot_lock: Option<SlotLock>,
 }
 
-/// A saved scene that is not this window's.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct EarlierScene {
-    pub path: PathBuf,
-    pub name: String,
-    pub saved: SystemTime,
-    /// Another window is working on it, or it is to come back at the next start.
-    pub is_in_use: bool,
-    is_edited: bool,
-    is_from_later_version: bool,
-    history: Option<u64>,
-}
-
 /// The history file that goes with a save.
 #[derive(Clone, Copy)]
 pub enum HistoryUpdate<'a> {
     Unchanged,
     New(&'a [u8]),
     None,
-}
-
-impl EarlierScene {
-    pub fn can_be_forgotten(&self) -> bool {
-        !self.is_in_use && !self.is_from_later_version
-    }
 }
 
 /// The files that there are for a path without an extension, the newest first. There are two if a window was
@@ -208,7 +188,7 @@ impl DataFolder {
                 }
                 Err(error) => {
                     warnings.push(format!(
-                        "the last scene is left alone, since {error}. This one is kept under File"
+                        "the last scene is left alone, since {error}. This one goes to Earlier scenes"
                     ));
                     self.save_among_earlier_scenes();
                     break;
@@ -228,6 +208,9 @@ impl DataFolder {
         let mut scenes = self.earlier_scenes();
         scenes.retain(EarlierScene::can_be_forgotten);
         let (edited, unedited): (Vec<_>, Vec<_>) = scenes.into_iter().partition(|scene| scene.is_edited);
+        let (soups, unedited): (Vec<_>, Vec<_>) =
+            unedited.into_iter().partition(|scene| scene.is_untouched_soup);
+        self.forget(soups.get(MAX_UNEDITED_SCENES..).unwrap_or_default());
         self.forget(edited.get(MAX_EDITED_SCENES..).unwrap_or_default());
         self.forget(unedited.get(MAX_UNEDITED_SCENES..).unwrap_or_default());
     }
@@ -254,34 +237,55 @@ impl DataFolder {
     }
 
     fn describe(&self, path: PathBuf) -> Option<EarlierScene> {
-        let head = read_head(&path);
-        let view = SceneView::from_head(&head).unwrap_or_default();
-        let text = String::from_utf8_lossy(&head);
-        Some(EarlierScene {
-            name: text.lines().find_map(|line| line.strip_prefix("#N ")).unwrap_or("Untitled").to_owned(),
-            saved: modified(&path)?,
-            is_in_use: path.with_extension("") == self.slot || is_in_use(&self.path, &path),
-            is_edited: view.edited,
-            is_from_later_version: SceneView::is_from_later_version(&head),
-            history: view.history,
-            path,
-        })
+        let is_in_use = path.with_extension("") == self.slot || is_in_use(&self.path, &path);
+        EarlierScene::from_file(path, is_in_use)
     }
 
     /// Every saved scene but this window's own, the newest first.
-    pub fn earlier_scenes(&self) -> Vec<EarlierScene> {
+    fn earlier_scenes(&self) -> Vec<EarlierScene> {
         let mut scenes = self.saved_scenes();
         scenes.retain(|scene| scene.path.with_extension("") != self.slot);
         scenes.sort_by_key(|scene| Reverse(scene.saved));
         scenes
     }
 
+    /// The earlier scenes that are worth offering: no untouched soups, and of copies only the newest.
+    pub fn listed_scenes(&self) -> Vec<EarlierScene> {
+        let mut listed: Vec<EarlierScene> = Vec::new();
+        for scene in self.earlier_scenes() {
+            if !scene.is_untouched_soup && !listed.iter().any(|newer| scene.is_copy_of(newer)) {
+                listed.push(scene);
+            }
+        }
+        listed
+    }
+
+    /// The earlier scenes that one of the list stands for, itself too.
+    fn copies_of(&self, scenes: &[EarlierScene]) -> Vec<EarlierScene> {
+        let mut copies = self.earlier_scenes();
+        copies.retain(|copy| scenes.iter().any(|scene| copy.path == scene.path || copy.is_copy_of(scene)));
+        copies
+    }
+
+    pub fn forget_with_copies(&self, scenes: &[EarlierScene]) {
+        self.forget(&self.copies_of(scenes));
+    }
+
+    pub fn rename(&self, scene: &EarlierScene, name: &str) -> Result<(), StorageError> {
+        for copy in self.copies_of(std::slice::from_ref(scene)).iter().filter(|copy| copy.can_be_forgotten())
+        {
+            write_file(&name_path(&copy.path), name.as_bytes())?;
+        }
+        Ok(())
+    }
+
     /// Deletes those of some scenes that can be forgotten, as things stand now.
-    pub fn forget(&self, scenes: &[EarlierScene]) {
+    fn forget(&self, scenes: &[EarlierScene]) {
         let scenes = scenes.iter().filter_map(|scene| self.describe(scene.path.clone()));
         for scene in scenes.filter(EarlierScene::can_be_forgotten) {
-            let removal = disk::remove(&scene.path);
-            if let (Ok(()), Some(id)) = (removal, scene.history) {
+            let Ok(()) = disk::remove(&scene.path) else { continue };
+            discard(&name_path(&scene.path));
+            if let Some(id) = scene.history {
                 discard(&history_path(&self.path, id));
             }
         }

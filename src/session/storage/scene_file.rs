@@ -14,6 +14,7 @@ use crate::job::Progress;
 use crate::life::{Cells, Checkpoint, Limits};
 use crate::seed::{SceneOptions, Soup, Source};
 use crate::session::document::{Document, Origin};
+use crate::session::event::LoadInfo;
 use crate::session::loaded_scene::{LoadedScene, ReadyScene, SceneStart};
 
 pub const HISTORY_FOLDER: &str = "history";
@@ -104,9 +105,10 @@ pub fn read_scene(
         }
         None => return Ok(without_history(loaded, soup, previous)),
     };
+    let needs_fit = matches!(start.document().origin, Origin::Pattern);
     Ok(ReadyScene {
         start,
-        file: None,
+        info: LoadInfo { camera: view.camera, needs_fit, ..LoadInfo::default() },
         link_generation: None,
         view,
         is_kept_already: false,
@@ -115,7 +117,7 @@ pub fn read_scene(
 }
 
 /// A pattern file may lack much, but a saved scene that does is damaged.
-fn read_present_cells(
+pub fn read_present_cells(
     path: &Path,
     limits: Limits,
     progress: &Progress,

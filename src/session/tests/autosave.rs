@@ -66,8 +66,12 @@ fn work_outlasts_any_number_of_soups() {
         Fixture::launch(folder.path(), soup_with_seed(seed));
     }
     let mut app = Fixture::restore(folder.path());
-    assert_eq!((app.autosaver.earlier_scenes().len(), app.files_in("history").len()), (11, 12));
-    assert_eq!(app.open_earlier(10).cells(), GLIDER);
+    assert_eq!(
+        (app.autosaver.earlier_scenes().len(), app.files_in("history").len()),
+        (1, 12),
+        "soups are not listed, and ten of them are kept"
+    );
+    assert_eq!(app.open_earlier(0).cells(), GLIDER);
 }
 
 #[test]
@@ -162,7 +166,7 @@ fn a_failure_is_told_once_and_what_was_replaced_meanwhile_is_saved_when_that_is_
 fn after_a_panic_the_scene_is_saved_and_so_is_the_one_before() {
     let folder = folder_with(&[]);
     let mut app = Fixture::restore(folder.path());
-    let before = app.wait(5.0).cells();
+    let before = app.draw(&GLIDER).wait(5.0).cells();
     let cells = app.go_to(2).cells();
     let writer = app.autosaver.writer().clone();
     let fault = std::panic::AssertUnwindSafe(move || {

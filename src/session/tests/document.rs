@@ -86,7 +86,7 @@ fn a_setting_that_does_not_reach_the_cells_is_told_of() {
         app.draw(&GLIDER).act(|session| session.change_soup(density(0.6))).has_notice("New soup uses this")
     );
     app.load(photograph()).draw(&BLOCK).act(|session| session.change_picture(PictureChange::Level(9)));
-    assert!(app.has_notice("Seed uses this"));
+    assert!(app.has_notice("Start makes the picture again"));
 }
 
 #[test]

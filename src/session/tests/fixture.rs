@@ -197,7 +197,7 @@ impl Fixture {
 }
 
 pub fn drawing(cells: &[(i64, i64)]) -> EditTask {
-    EditTask::Draw { cells: cells.iter().map(|&(x, y)| (x, y, 1)).collect(), group: None }
+    EditTask::Draw { cells: cells.to_vec(), ink: Ink::Alive, group: None }
 }
 
 fn copy_folder(from: &Path, to: &Path) {

@@ -1,15 +1,19 @@
-//! Pasting from the system's clipboard.
+//! The system's clipboard.
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use arboard::Clipboard;
 use bevy::prelude::*;
+use bevy::window::RequestRedraw;
 use bevy_egui::EguiClipboard;
 use image::RgbaImage;
 
 use super::requirements::is_on_wayland;
+use crate::app::Stage;
 use crate::app::action::{Action, ActionOrder};
+use crate::app::clipboard::{self, TextCopied};
+use crate::app::notices::{Notices, Severity};
 use crate::app::simulation::Simulation;
 use crate::disk::typed_path;
 use crate::job::Progress;
@@ -17,8 +21,40 @@ use crate::life::Limits;
 use crate::seed::{Picture, Source};
 use crate::session::{AnyError, SceneSource};
 
+/// Wayland takes a moment to hand the clipboard over, so it is read back in up to so many frames.
+const COPY_CHECKS: u32 = 4;
+
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(PostUpdate, paste.in_set(ActionOrder::Scenes));
+    app.add_systems(PostUpdate, (paste.in_set(ActionOrder::Scenes), copy.in_set(Stage::Follow)));
+}
+
+struct Unconfirmed {
+    text: String,
+    checks_left: u32,
+}
+
+/// Writing gives no result, so the text is read back.
+fn copy(
+    mut commands: Commands,
+    mut wanted: ResMut<clipboard::Clipboard>,
+    mut system: ResMut<EguiClipboard>,
+    mut notices: ResMut<Notices>,
+    mut redraw: MessageWriter<RequestRedraw>,
+    mut unconfirmed: Local<Option<Unconfirmed>>,
+) {
+    if let Some(text) = wanted.take_request() {
+        system.set_text(&text);
+        *unconfirmed = Some(Unconfirmed { text, checks_left: COPY_CHECKS });
+    }
+    let Some(Unconfirmed { text, checks_left }) = unconfirmed.take() else { return };
+    if system.get_text().as_ref() == Some(&text) {
+        commands.trigger(TextCopied(text));
+    } else if checks_left > 1 {
+        *unconfirmed = Some(Unconfirmed { text, checks_left: checks_left - 1 });
+    } else {
+        notices.post(Severity::Error, "Nothing was copied: the clipboard did not take it");
+    }
+    redraw.write(RequestRedraw);
 }
 
 fn paste(

@@ -42,6 +42,7 @@ fn show_dialog(
 ) {
     let Some(request) = &files.system_dialog else { return };
     let purpose = request.purpose;
+    let format = purpose.format_of(&request.suggested);
     if shown.is_none() {
         let dialog = dialog_for(request);
         *shown = Some(tasks.spawn(TaskKind::Hidden, "Choosing a file", move |_| {
@@ -55,12 +56,5 @@ fn show_dialog(
     }
     let Some(answer) = take_result(&mut shown) else { return };
     files.system_dialog = None;
-    let Some(path) = answer else { return };
-    let completed = purpose.with_extension(&path);
-    if completed != path && completed.exists() {
-        // The dialog has not asked about replacing a file of this name.
-        files.ask_for_typed_path(FileRequest { purpose, suggested: completed });
-    } else {
-        values.write(purpose.action(path));
-    }
+    values.write_batch(answer.and_then(|path| files.accept(purpose, &path, format)));
 }

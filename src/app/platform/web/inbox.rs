@@ -11,6 +11,7 @@ use wasm_bindgen::prelude::*;
 
 use crate::app::action::ValueAction;
 use crate::app::appearance::Appearance;
+use crate::app::clipboard::TextCopied;
 use crate::app::files::Files;
 use crate::app::notices::{Notices, Severity};
 use crate::disk;
@@ -72,6 +73,12 @@ pub fn open_file(name: &str, bytes: Vec<u8>, as_picture: bool) {
 #[wasm_bindgen]
 pub fn open_text(text: String) {
     send(ValueAction::Paste(text));
+}
+
+/// The clipboard has taken a text.
+#[wasm_bindgen]
+pub fn copied(text: String) {
+    post(|world| world.trigger(TextCopied(text)));
 }
 
 /// A file is being dragged over the page, or is no longer.

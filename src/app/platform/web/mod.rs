@@ -15,6 +15,7 @@ use wasm_bindgen::prelude::*;
 use super::window;
 use crate::app::action::Action;
 use crate::app::appearance::Appearance;
+use crate::app::clipboard::Clipboard;
 use crate::app::files::{FilePurpose, Files};
 use crate::app::notices::Notices;
 use crate::app::share::ShareLink;
@@ -100,7 +101,10 @@ pub fn run() {
     app.add_plugins((inbox::plugin, keyboard::plugin, webcam::plugin))
         .add_systems(PostUpdate, ask_browser.in_set(Stage::Follow))
         .add_systems(Last, (show_title, announce_notices, report_exit.run_if(on_message::<AppExit>)))
-        .add_systems(PostUpdate, copy_to_clipboard.after(EguiPostUpdateSet::ProcessOutput))
+        .add_systems(
+            PostUpdate,
+            copy_to_clipboard.after(EguiPostUpdateSet::ProcessOutput).after(Stage::Session),
+        )
         .run();
 }
 
@@ -119,7 +123,10 @@ fn ask_browser(mut actions: MessageReader<Action>, mut files: ResMut<Files>) {
     }
 }
 
-fn copy_to_clipboard(output: Single<&EguiOutput>) {
+fn copy_to_clipboard(output: Single<&EguiOutput>, mut clipboard: ResMut<Clipboard>) {
+    if let Some(text) = clipboard.take_request() {
+        copy(&text);
+    }
     for command in &output.platform_output.commands {
         if let OutputCommand::CopyText(text) = command {
             copy(text);

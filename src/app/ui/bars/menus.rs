@@ -3,15 +3,14 @@
 use std::path::PathBuf;
 
 use bevy::ecs::system::SystemParam;
-use bevy::prelude::{InMut, Res, ResMut};
+use bevy::prelude::{InMut, Res};
 use bevy_egui::egui::{Align, Align2, Button, Label, Layout, Response, RichText, Sense, Ui, vec2};
 use egui_phosphor::regular as icon;
-use web_time::SystemTime;
 
 use crate::app::action::Action::{self, *};
 use crate::app::action::{self, ValueAction};
 use crate::app::appearance::Appearance;
-use crate::app::autosave::EarlierScenes;
+
 use crate::app::camera::ViewCamera;
 use crate::app::editor::{Editor, Tool};
 use crate::app::inspector::Inspector;
@@ -21,9 +20,8 @@ use crate::app::ui::sender::Sender;
 use crate::app::ui::state::Panels;
 use crate::app::ui::style::{self, ROUNDING, colours};
 use crate::app::ui::widgets::{self, ResponseExt, muted};
-use crate::numbers::pluralise;
+
 use crate::paint::CellShape;
-use crate::session::EarlierScene;
 
 struct Menu {
     title: &'static str,
@@ -33,7 +31,12 @@ struct Menu {
 
 const FILE_MENU: Menu = Menu {
     title: "File",
-    groups: &[&[Open, OpenTyped], &[Save, SaveTyped, Export, Share], &[SystemFileDialogs], &[Quit]],
+    groups: &[
+        &[Open, OpenTyped, EarlierScenes],
+        &[Save, SaveTyped, Export, Share],
+        &[SystemFileDialogs],
+        &[Quit],
+    ],
 };
 
 const OTHER_MENUS: [Menu; 4] = [
@@ -104,27 +107,16 @@ impl ActionStates<'_> {
     }
 }
 
-pub fn show(
-    InMut(ui): InMut<Ui>,
-    panels: Res<Panels>,
-    states: ActionStates,
-    mut earlier: ResMut<EarlierScenes>,
-    mut sender: Sender,
-) {
+pub fn show(InMut(ui): InMut<Ui>, panels: Res<Panels>, states: ActionStates, mut sender: Sender) {
     ui.horizontal_centered(|ui| {
         if !panels.is_narrow {
             ui.add_space(8.0);
             ui.label(RichText::new("Vivarium").font(style::strong(14.0)));
         }
         ui.spacing_mut().item_spacing.x = 0.0;
-        let opener = FILE_MENU.opener(ui);
-        if opener.clicked() {
-            earlier.needs_refresh = true;
-        }
-        widgets::menu(&opener, MENU_WIDTH, |ui| {
+        widgets::menu(&FILE_MENU.opener(ui), MENU_WIDTH, |ui| {
             FILE_MENU.items(ui, &states, &mut sender);
             recent_files(ui, &states.preferences.recent, &mut sender);
-            earlier_scenes(ui, &earlier.scenes, &mut sender);
         });
         for menu in OTHER_MENUS {
             widgets::menu(&menu.opener(ui), MENU_WIDTH, |ui| menu.items(ui, &states, &mut sender));
@@ -222,23 +214,6 @@ fn recent_files(ui: &mut Ui, paths: &[PathBuf], sender: &mut Sender) {
     }
 }
 
-fn earlier_scenes(ui: &mut Ui, scenes: &[EarlierScene], sender: &mut Sender) {
-    if scenes.is_empty() {
-        return;
-    }
-    ui.separator();
-    ui.label(muted("Earlier scenes").size(11.0));
-    for scene in scenes {
-        let entry = widgets::menu_entry(ui, &shortened(&scene.name, 22), &age_text(scene.saved), false);
-        if entry.tooltip(&scene.path.to_string_lossy()).clicked() {
-            sender.send_value(ValueAction::OpenEarlier(scene.path.clone()));
-        }
-    }
-    if scenes.iter().any(EarlierScene::can_be_forgotten) {
-        sender.menu_item(ui, ForgetEarlier, false);
-    }
-}
-
 /// Only Linux may lack a file dialog of its own, so only there is one a choice.
 fn is_listed(action: &Action) -> bool {
     action.is_available() && (*action != SystemFileDialogs || cfg!(target_os = "linux"))
@@ -248,15 +223,5 @@ fn shortened(name: &str, max_chars: usize) -> String {
     match name.char_indices().nth(max_chars) {
         Some((end, _)) => format!("{}…", &name[..end]),
         None => name.to_owned(),
-    }
-}
-
-fn age_text(time: SystemTime) -> String {
-    let minutes = u128::from(time.elapsed().unwrap_or_default().as_secs() / 60);
-    match minutes {
-        0 => "just now".to_owned(),
-        1..60 => format!("{minutes} min ago"),
-        60..1440 => format!("{} ago", pluralise(minutes / 60, "hour")),
-        _ => format!("{} ago", pluralise(minutes / 1440, "day")),
     }
 }

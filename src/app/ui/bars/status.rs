@@ -3,6 +3,7 @@
 use bevy::prelude::{InMut, Res, ResMut};
 use bevy_egui::egui::{Align, Label, Layout, RichText, Sense, Ui};
 
+use crate::app::autosave::Autosave;
 use crate::app::camera::ViewCamera;
 use crate::app::inspector::Analyser;
 use crate::app::simulation::Simulation;
@@ -12,7 +13,7 @@ use crate::app::ui::style;
 use crate::app::ui::widgets::{ResponseExt, muted};
 use crate::life::Engine;
 use crate::numbers::{abbreviate, with_commas};
-use crate::session::{Playback, format_rate};
+use crate::session::{Playback, SaveState, format_rate};
 
 pub fn show(
     InMut(ui): InMut<Ui>,
@@ -22,6 +23,7 @@ pub fn show(
 
     analyser: Res<Analyser>,
     camera: Res<ViewCamera>,
+    autosave: Res<Autosave>,
 ) {
     let status = simulation.status();
     ui.spacing_mut().interact_size.y = 0.0;
@@ -40,12 +42,17 @@ pub fn show(
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             ui.spacing_mut().item_spacing.x = 24.0;
             show_speed(ui, simulation.playback());
-            show_engine(ui, status.engine);
+            if !panels.is_narrow || !status.holds_work {
+                show_engine(ui, status.engine);
+            }
             if !panels.is_narrow {
                 show_zoom(ui, camera.zoom());
-                if let Some(cell) = pointer.cell_on_grid() {
-                    show_coordinates(ui, cell);
-                }
+            }
+            if status.holds_work {
+                show_save_state(ui, autosave.state(&simulation));
+            }
+            if let Some(cell) = pointer.cell_on_grid().filter(|_| !panels.is_narrow) {
+                show_coordinates(ui, cell);
             }
         });
     });
@@ -73,6 +80,19 @@ fn show_engine(ui: &mut Ui, engine: Engine) {
         Engine::HashLife => ("HashLife", "The engine at work: it remembers whatever repeats"),
     };
     ui.label(small(name)).tooltip(tooltip);
+}
+
+fn show_save_state(ui: &mut Ui, state: SaveState) {
+    let (text, tooltip) = match state {
+        SaveState::Saved => {
+            (small("Saved"), "Your work comes back at the next start. Save… makes a file of it")
+        }
+        SaveState::Pending => (small("Saving…"), "Your work is saved by itself"),
+        SaveState::Failing => {
+            (small("Not saved").color(style::colours().error), "Use Save… to keep your work as a file")
+        }
+    };
+    ui.label(text).tooltip(tooltip);
 }
 
 fn show_zoom(ui: &mut Ui, zoom: f64) {

@@ -8,12 +8,14 @@ use bevy_egui::egui::{
 use crate::app::action::{Action, ValueAction};
 use crate::app::simulation::Simulation;
 use crate::app::ui::sender::Sender;
-use crate::app::ui::style::colours;
+use crate::app::ui::style::{self, colours};
 use crate::app::ui::widgets::{self, ResponseExt};
 use crate::life::Timeline;
+use crate::numbers::{abbreviate, with_commas};
 
-/// A short run does not fill the timeline: it is drawn as part of this many generations.
-const MIN_AXIS_LENGTH: u128 = 200;
+/// The room for the numbers under the graph, and the least from one to the next, in points.
+const NUMBER_HEIGHT: f32 = 14.0;
+const NUMBER_SPACING: f32 = 90.0;
 /// A drag that comes this near to a mark, in points, lands on it.
 const SNAP_DISTANCE: f32 = 3.0;
 
@@ -44,13 +46,15 @@ pub fn show(
     mut sender: Sender,
     mut last_target: Local<Option<u128>>,
 ) {
-    let size = vec2((ui.available_width() - 8.0).max(16.0), ui.available_height().min(44.0));
+    let size = vec2((ui.available_width() - 8.0).max(16.0), ui.available_height().min(52.0));
     let (rect, response) = widgets::custom_control(ui, size, Sense::click_and_drag(), "Timeline");
     let timeline = simulation.timeline();
     let now = simulation.status().generation;
     let [first, last] = timeline.span;
-    let axis =
-        Axis { rect: rect.shrink2(vec2(4.0, 0.0)), first, length: (last - first).max(MIN_AXIS_LENGTH) };
+    let graph = rect.shrink2(vec2(4.0, 0.0)).with_max_y(rect.bottom() - NUMBER_HEIGHT);
+    let axis = Axis { rect: graph, first, length: (last - first).max(1) };
+    let span = format!("{} to {}", with_commas(first), with_commas(last));
+    ui.ctx().accesskit_node_builder(response.id, |node| node.set_value(span));
     let generation_at = |x: f32| {
         let can_miss = axis.length > axis.rect.width() as u128;
         let mark = timeline.marks.iter().find(|&&mark| can_miss && (axis.x(mark) - x).abs() < SNAP_DISTANCE);
@@ -61,7 +65,7 @@ pub fn show(
         let filter = EventFilter { horizontal_arrows: true, ..Default::default() };
         ui.memory_mut(|memory| memory.set_focus_lock_filter(response.id, filter));
         let [back, forward] = [Key::ArrowLeft, Key::ArrowRight]
-            .map(|key| ui.input(|input| input.num_presses(key)) as u128 * (axis.length / 100));
+            .map(|key| ui.input(|input| input.num_presses(key)) as u128 * (axis.length / 100).max(1));
         if target.is_none() && back != forward {
             target = Some(now.saturating_add(forward).saturating_sub(back).clamp(first, last));
         }
@@ -69,12 +73,12 @@ pub fn show(
 
     paint_graph(ui, axis, timeline, now);
     paint_marks(ui, axis, timeline);
-    if target.is_none()
-        && let Some(at) = response.hover_pos()
-    {
-        ui.painter().vline(axis.x(generation_at(at.x)), rect.y_range(), Stroke::new(1.0, colours().muted));
+    let pointed = target.or(response.hover_pos().map(|at| generation_at(at.x)));
+    paint_numbers(ui, axis, last, pointed);
+    if let Some(pointed) = pointed {
+        ui.painter().vline(axis.x(pointed), graph.y_range(), Stroke::new(1.0, colours().muted));
     }
-    ui.painter().vline(axis.x(target.unwrap_or(now)), rect.y_range(), Stroke::new(2.0, colours().text));
+    ui.painter().vline(axis.x(target.unwrap_or(now)), graph.y_range(), Stroke::new(2.0, colours().text));
 
     if target != *last_target {
         sender.send_value(target.map(ValueAction::GoTo));
@@ -84,6 +88,36 @@ pub fn show(
         "The population over time, with a mark at each change. Drag to go back and forth",
         &[Action::StepBack, Action::Step],
     );
+}
+
+/// The generation under the pointer, the first, the last, and round ones between. One that has no room is left out.
+fn paint_numbers(ui: &Ui, axis: Axis, last: u128, pointed: Option<u128>) {
+    let step = round_step(axis.length, (axis.rect.width() / NUMBER_SPACING) as u128);
+    let round = std::iter::successors(axis.first.checked_next_multiple_of(step), |at| at.checked_add(step));
+    let others = [last, axis.first].into_iter().chain(round.take_while(|&at| at < last));
+    let pointed = pointed.map(|at| (at, colours().text));
+    let mut taken: Vec<Rect> = Vec::new();
+    for (generation, colour) in pointed.into_iter().chain(others.map(|at| (at, colours().muted))) {
+        let galley = ui.painter().layout_no_wrap(abbreviate(generation, 7), style::text(10.0), colour);
+        let left = (axis.x(generation) - galley.size().x / 2.0).min(axis.rect.right() - galley.size().x);
+        let place =
+            Rect::from_min_size(pos2(left.max(axis.rect.left()), axis.rect.bottom() + 2.0), galley.size());
+        if taken.iter().all(|other| !other.expand(8.0).intersects(place)) {
+            ui.painter().galley(place.min, galley, colour);
+            taken.push(place);
+        }
+    }
+}
+
+/// The least of 1, 2, 5, 10, 20 and so on that divides a length into at most so many parts.
+fn round_step(length: u128, parts: u128) -> u128 {
+    let least = length.div_ceil(parts.max(1)).max(1);
+    let power = 10u128.pow(least.ilog10());
+    [1, 2, 5, 10]
+        .into_iter()
+        .map(|factor| power.saturating_mul(factor))
+        .find(|&step| step >= least)
+        .unwrap_or(least)
 }
 
 fn paint_marks(ui: &Ui, axis: Axis, timeline: &Timeline) {
@@ -132,4 +166,17 @@ fn paint_area(ui: &Ui, line: &[Pos2], rect: Rect, colour: Color32) {
     }
     ui.painter().add(area);
     ui.painter().line(line.to_vec(), Stroke::new(1.25, colour));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_are_round_and_few() {
+        let steps = [(1, 6), (13, 6), (131, 6), (1_000_000, 6), (7, 0)]
+            .map(|(length, parts)| round_step(length, parts));
+        assert_eq!(steps, [1, 5, 50, 200_000, 10]);
+        assert_eq!(round_step(u128::MAX, 1), u128::MAX);
+    }
 }

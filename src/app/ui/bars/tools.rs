@@ -1,7 +1,9 @@
 //! The tool bar, and the strip over the canvas with the options of the tool in hand.
 
 use bevy::prelude::{InMut, Res, ResMut};
-use bevy_egui::egui::{Align, Align2, Area, Color32, Frame, Id, Label, Layout, Order, ScrollArea, Ui, vec2};
+use bevy_egui::egui::{
+    Align, Align2, Area, Button, Color32, Frame, Id, Label, Layout, Order, ScrollArea, Ui, vec2,
+};
 
 use crate::app::action::{Action, Mirror, ValueAction};
 use crate::app::camera::ViewCamera;
@@ -118,9 +120,9 @@ pub fn show_options(
     match editor.tool {
         Tool::Pan | Tool::Inspect => {}
         Tool::Select => {
-            if let Some(selection) = editor.shown_selection(simulation.document()) {
-                strip(&mut |ui| selection_options(ui, selection, &mut sender));
-            }
+            strip(&mut |ui| {
+                selection_options(ui, editor.shown_selection(simulation.document()), &mut sender)
+            });
         }
         Tool::Stamp => strip(&mut |ui| stamp_options(ui, &editor, &mut panels, &mut sender)),
         Tool::Pencil if !panels.has_chosen_tool => {}
@@ -179,23 +181,35 @@ fn spray_density_slider(ui: &mut Ui, density: Density, sender: &mut Sender) {
     ui.add_sized(vec2(48.0, widgets::control_height(ui)), Label::new(format!("{percent} %")).extend());
 }
 
-fn selection_options(ui: &mut Ui, selection: Rect, sender: &mut Sender) {
+fn selection_options(ui: &mut Ui, selection: Option<Rect>, sender: &mut Sender) {
     use Action::*;
+    let Some(selection) = selection else {
+        caption(ui, "Drag over cells to select them");
+        return button_group(ui, &[Paste], sender);
+    };
     let size = format!("{} × {}", abbreviate(selection.width(), 6), abbreviate(selection.height(), 6));
     // Of one width, or the buttons would shiver during a drag.
     ui.add_sized(vec2(88.0, widgets::control_height(ui)), Label::new(muted(size)).extend());
     button_group(ui, &TRANSFORMS, sender);
     button_group(ui, &[InvertSelection, FillSelection, ClearSelection, CropToSelection], sender);
-    button_group(ui, &[Cut, Copy, SaveSelection, ExportSelection], sender);
+    button_group(ui, &[Cut, Copy, Paste, SaveSelection, ExportSelection], sender);
 }
 
 fn stamp_options(ui: &mut Ui, editor: &Editor, panels: &mut Panels, sender: &mut Sender) {
     let name = String::from_iter(editor.stamp.iter().flat_map(|stamp| stamp.name.chars().take(28)));
+    // These come first, where a narrow window shows them too.
+    let place = widgets::primary_button(ui, "Place", 64.0);
+    sender.send_on_click(place, Action::PlaceStamp);
+    ui.add_space(2.0);
+    sender.send_on_click(
+        ui.add_sized(vec2(64.0, widgets::control_height(ui)), Button::new("Open")),
+        Action::OpenStamp,
+    );
     let button = widgets::dropdown_button(ui, "Stamp pattern", name, Color32::TRANSPARENT);
     if button.tooltip("Choose another from the library").clicked() {
         panels.open_tab(Tab::Patterns);
     }
     button_group(ui, &TRANSFORMS, sender);
     button_group(ui, &[Action::StepStamp], sender);
-    button_group(ui, &[Action::OpenStamp, Action::Cancel], sender);
+    button_group(ui, &[Action::Cancel], sender);
 }

@@ -28,8 +28,10 @@ pub fn show(
     sender.icon_button(ui, Action::StepBack, false);
     sender.send_on_click(play_button(ui, playback.is_playing()), Action::PlayPause);
     sender.icon_button(ui, Action::Step, false);
-    let generation = abbreviate(simulation.status().generation, if panels.is_narrow { 8 } else { 18 });
-    sender.send_on_click(generation_button(ui, generation), Action::GoTo);
+    let digits = if panels.is_narrow { 8 } else { 18 };
+    let [_, last] = simulation.timeline().span;
+    let [generation, last] = [simulation.status().generation, last].map(|number| abbreviate(number, digits));
+    sender.send_on_click(generation_button(ui, generation, &last), Action::GoTo);
     if panels.is_narrow {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let button = widgets::icon_button(ui, icon::SLIDERS_HORIZONTAL, "Settings", panels.is_sheet_open);
@@ -58,9 +60,12 @@ fn play_button(ui: &mut Ui, is_playing: bool) -> Response {
     response
 }
 
-fn generation_button(ui: &mut Ui, generation: String) -> Response {
+/// It has room for the timeline's `last` generation, or the timeline would move as it is dragged.
+fn generation_button(ui: &mut Ui, generation: String, last: &str) -> Response {
+    let widest = last.replace(|digit: char| digit.is_ascii_digit(), "0");
+    let widest = ui.painter().layout_no_wrap(widest, style::strong(17.0), colours().text);
     let number = ui.painter().layout_no_wrap(generation, style::strong(17.0), colours().text);
-    let size = vec2(number.size().x.max(96.0) + 16.0, 44.0);
+    let size = vec2(number.size().x.max(widest.size().x).max(96.0) + 16.0, 44.0);
     let (rect, response) = widgets::custom_control(ui, size, Sense::click(), Action::GoTo.info().label);
     let painter = ui.painter();
     if response.hovered() {

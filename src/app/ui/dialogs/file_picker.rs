@@ -11,7 +11,7 @@ use egui_phosphor::regular as icon;
 use crate::app::files::{FilePurpose, FileRequest, Files, PathPrompt};
 use crate::app::ui::sender::Sender;
 use crate::app::ui::style::colours;
-use crate::app::ui::widgets;
+use crate::app::ui::widgets::{self, ResponseExt};
 
 const SIZE: Vec2 = vec2(720.0, 420.0);
 
@@ -27,6 +27,8 @@ struct OpenPicker {
     /// The field with the name to save as, once it has the focus.
     name_field: Option<Id>,
     has_typed: bool,
+    /// The extension for a name that has none.
+    format: &'static str,
 }
 
 enum Answer {
@@ -50,6 +52,7 @@ pub fn show(
     let purpose = request.purpose;
     let shown = open.get_or_insert_with(|| OpenPicker::new(request, last_folder.as_deref()));
     let Some(answer) = shown.show(ui.ctx(), purpose) else { return };
+    let format = shown.format;
     *open = None;
     files.picker = None;
     ui.memory_mut(|memory| memory.stop_text_input());
@@ -60,15 +63,9 @@ pub fn show(
     match answer {
         Answer::Picked(path) => {
             *last_folder = path.parent().map(Path::to_owned);
-            let whole = purpose.with_extension(&path);
-            if whole != path && whole.exists() {
-                // The picker has asked about replacing the name as typed, but not with its extension added.
-                files.ask_for_typed_path(FileRequest { purpose, suggested: whole });
-            } else {
-                sender.send_value(purpose.action(path));
-            }
+            sender.send_value(files.accept(purpose, &path, format));
         }
-        Answer::Typing(text) => files.prompt = Some(PathPrompt { purpose, text }),
+        Answer::Typing(text) => files.prompt = Some(PathPrompt::new(purpose, text, format)),
         Answer::Cancelled => {}
     }
 }
@@ -80,14 +77,15 @@ impl OpenPicker {
         if let Some(folder) = suggested_folder.or(last_folder) {
             config.initial_directory = folder.to_owned();
         }
-        config.default_file_name = request.suggested.file_name().unwrap_or_default().display().to_string();
-        for filter in request.purpose.filters() {
-            if request.purpose.is_opening() {
-                config.default_file_filter.get_or_insert_with(|| filter.name.to_owned());
-                config = config.add_file_filter(filter.name, has_extension(filter.extensions));
-            } else {
-                config = config.add_save_extension(filter.name, filter.extensions[0]);
-            }
+        let format = request.purpose.format_of(&request.suggested);
+        let name = Path::new(request.suggested.file_name().unwrap_or_default());
+        // The picker's own menu of formats does not tell what was chosen, so ours stands for the extension.
+        let stem = name.with_extension("");
+        let is_implied = request.purpose.with_extension(&stem, format) == name;
+        config.default_file_name = if is_implied { stem.display() } else { name.display() }.to_string();
+        for filter in request.purpose.filters().iter().filter(|_| request.purpose.is_opening()) {
+            config.default_file_filter.get_or_insert_with(|| filter.name.to_owned());
+            config = config.add_file_filter(filter.name, has_extension(filter.extensions));
         }
         let mut dialog = FileDialog::with_config(config);
         if request.purpose.is_opening() {
@@ -95,7 +93,7 @@ impl OpenPicker {
         } else {
             dialog.save_file();
         }
-        Self { dialog, name_field: None, has_typed: false }
+        Self { dialog, name_field: None, has_typed: false, format }
     }
 
     fn show(&mut self, ctx: &Context, purpose: FilePurpose) -> Option<Answer> {
@@ -129,7 +127,12 @@ impl OpenPicker {
             style.visuals.selection.bg_fill = colours().accent;
             style.visuals.selection.stroke.color = colours().inset;
         });
-        self.dialog.update(ctx);
+        if purpose.is_saving() {
+            let format = &mut self.format;
+            self.dialog.update_with_right_panel_ui(ctx, &mut |ui, _| format_choice(ui, purpose, format));
+        } else {
+            self.dialog.update(ctx);
+        }
         ctx.set_global_style(usual_style);
         if !purpose.is_opening() && self.name_field.is_none() {
             self.name_field = select_focused_text(ctx);
@@ -140,6 +143,13 @@ impl OpenPicker {
             DialogState::Picked(path) => Some(Answer::Picked(path.clone())),
             _ => Some(Answer::Cancelled),
         }
+    }
+}
+
+fn format_choice(ui: &mut Ui, purpose: FilePurpose, format: &mut &'static str) {
+    widgets::heading(ui, "Format");
+    for filter in purpose.filters() {
+        ui.radio_value(format, filter.extensions[0], filter.name).tooltip("For a name without an extension");
     }
 }
 
@@ -180,7 +190,7 @@ fn styled_config() -> FileDialogConfig {
         selected_file: "Choose a file, or type a path".into(),
         file_name: "Name".into(),
         file_filter_all_files: "All files".into(),
-        save_extension_any: "Format".into(),
+
         open_button: "Open".into(),
         save_button: "Save".into(),
         cancel_button: "Cancel".into(),
@@ -192,6 +202,7 @@ fn styled_config() -> FileDialogConfig {
         opening_mode: OpeningMode::AlwaysInitialDir,
         anchor: Some((Align2::CENTER_CENTER, Vec2::ZERO)),
         default_size: SIZE,
+        right_panel_width: Some(150.0),
         resizable: false,
         movable: false,
         directory_separator: icon::CARET_RIGHT.into(),

@@ -8,7 +8,7 @@ use crate::app::action::ValueAction;
 use crate::app::simulation::Simulation;
 use crate::app::ui::sender::Sender;
 use crate::app::ui::style::colours;
-use crate::app::ui::widgets::muted;
+use crate::app::ui::widgets::{capitalised, muted};
 use crate::numbers::{parse_count, with_commas};
 
 pub fn show(
@@ -21,15 +21,23 @@ pub fn show(
     let dialog = modal(ui.ctx(), "go to", 360.0, |ui| {
         ui.heading("Go to generation");
         let field = MainField { name: "Generation", hint: "1000, 1e9, 2^40 or +500", is_suggested: false };
-        let is_entered = field.show(ui, text);
+        let (_, is_entered) = field.show(ui, text);
         let target = match text.trim().strip_prefix('+') {
             Some(more) => parse_count(more).map(|more| more.saturating_add(simulation.status().generation)),
             None => parse_count(text),
         };
+        let first = simulation.status().first_generation;
+        let target = target.map_err(|error| error.to_string()).and_then(|target| {
+            if target < first {
+                Err(format!("This scene begins at generation {}", with_commas(first)))
+            } else {
+                Ok(target)
+            }
+        });
         let note = match &target {
             _ if text.trim().is_empty() => muted("Earlier or later. Changes made on the way are made again."),
             Ok(target) => muted(format!("Generation {}", with_commas(*target))),
-            Err(error) => RichText::new(error.to_string()).color(colours().error),
+            Err(error) => RichText::new(capitalised(error)).color(colours().error),
         };
         ui.label(note.size(12.0));
         let is_confirmed = confirm_buttons(ui, "Go", target.is_ok()) || is_entered;

@@ -1,8 +1,9 @@
 //! The dialogs. Each is a system that shows nothing while its dialog is closed.
 
+mod earlier_scenes;
 mod export;
 mod file_picker;
-mod forget;
+
 mod go_to;
 mod help;
 mod paste_conflict;
@@ -12,7 +13,7 @@ pub mod tour;
 mod typed_path;
 
 use bevy::prelude::{MessageReader, ResMut, Resource, World};
-use bevy_egui::egui::{Context, Frame, Id, Key, Modal, Ui};
+use bevy_egui::egui::{Align2, Area, Context, Frame, Id, Key, Modal, Rect, Response, Ui};
 
 use super::run;
 use super::widgets::{self, ResponseExt};
@@ -27,25 +28,18 @@ use crate::app::share::ShareLink;
 #[derive(Resource, Default)]
 pub struct OpenDialogs {
     help: bool,
-    forget: bool,
+
     /// What has been typed.
     go_to: Option<String>,
     search: Option<search::SearchDialog>,
     tour: Option<tour::Tour>,
 }
 
-pub fn handle_actions(
-    mut actions: MessageReader<Action>,
-    mut open: ResMut<OpenDialogs>,
-    mut earlier: ResMut<EarlierScenes>,
-) {
+pub fn handle_actions(mut actions: MessageReader<Action>, mut open: ResMut<OpenDialogs>) {
     for action in actions.read() {
         match action {
             Action::Help => open.help = true,
-            Action::ForgetEarlier => {
-                open.forget = true;
-                earlier.needs_refresh = true;
-            }
+
             Action::GoTo => open.go_to = Some(String::new()),
             Action::Search => open.search = Some(search::SearchDialog::default()),
             Action::Tour => open.tour = Some(tour::Tour::default()),
@@ -55,15 +49,15 @@ pub fn handle_actions(
 }
 
 pub fn is_any_open(world: &World) -> bool {
-    let OpenDialogs { help, forget, go_to, search, tour } = world.resource();
+    let OpenDialogs { help, go_to, search, tour } = world.resource();
     let files = world.resource::<Files>();
     *help
-        || *forget
         || go_to.is_some()
         || search.is_some()
         || tour.is_some()
         || files.prompt.is_some()
         || files.picker.is_some()
+        || world.resource::<EarlierScenes>().is_open
         || world.resource::<Exporter>().is_open
         || world.resource::<ShareLink>().is_open
         || world.resource::<Editor>().paste_conflict.is_some()
@@ -77,7 +71,7 @@ pub fn show(world: &mut World, ui: &mut Ui) {
         run(world, ui, paste_conflict::show);
         run(world, ui, go_to::show);
         run(world, ui, tour::show);
-        run(world, ui, forget::show);
+        run(world, ui, earlier_scenes::show);
         run(world, ui, help::show);
         run(world, ui, search::show);
     }
@@ -96,14 +90,59 @@ enum Dialog {
     Closed,
 }
 
+/// A dialog opens in the middle of the window. Then its top stays in place, however its content grows.
+#[derive(Clone, Copy)]
+struct Placement {
+    window: Rect,
+    last_pass: u64,
+    passes_shown: u32,
+    top: f32,
+}
+
+impl Placement {
+    /// The first pass measures a dialog, and the second centres it.
+    const CENTRING_PASSES: u32 = 2;
+
+    fn load(ctx: &Context, id: Id) -> Self {
+        let window = ctx.content_rect();
+        let pass = ctx.cumulative_pass_nr();
+        let last = ctx.data(|data| data.get_temp::<Self>(id));
+        let last = last.filter(|last| last.window == window && last.last_pass + 1 >= pass);
+        Self {
+            last_pass: pass,
+            ..last.unwrap_or(Self { window, last_pass: pass, passes_shown: 0, top: 0.0 })
+        }
+    }
+
+    fn area(self, id: Id) -> Area {
+        let area = Modal::default_area(id);
+        if self.passes_shown < Self::CENTRING_PASSES {
+            area
+        } else {
+            area.anchor(Align2::CENTER_TOP, [0.0, self.top])
+        }
+    }
+
+    fn store(mut self, ctx: &Context, id: Id, dialog: Rect) {
+        if self.passes_shown < Self::CENTRING_PASSES {
+            self.passes_shown += 1;
+            self.top = ((self.window.height() - dialog.height()) / 2.0).round().max(0.0);
+        }
+        ctx.data_mut(|data| data.insert_temp(id, self));
+    }
+}
+
 /// Shows a dialog, which [`Ui::close`], Esc or a click outside closes.
 fn modal(ctx: &Context, name: &str, width: f32, content: impl FnOnce(&mut Ui)) -> Dialog {
     let frame = Frame::popup(&ctx.global_style()).inner_margin(20);
-    let modal = Modal::new(Id::new(name)).frame(frame).show(ctx, |ui| {
+    let id = Id::new(name);
+    let placement = Placement::load(ctx, id);
+    let modal = Modal::new(id).area(placement.area(id)).frame(frame).show(ctx, |ui| {
         ui.set_width(width.min(ctx.viewport_rect().width() - 64.0));
         ui.spacing_mut().item_spacing.y = 10.0;
         content(ui);
     });
+    placement.store(ctx, id, modal.response.rect);
     if !modal.should_close() {
         return Dialog::StaysOpen;
     }
@@ -137,8 +176,8 @@ struct MainField<'a> {
 }
 
 impl MainField<'_> {
-    /// Returns whether Enter was pressed in it.
-    fn show(self, ui: &mut Ui, text: &mut String) -> bool {
+    /// Returns the field, and whether Enter was pressed in it.
+    fn show(self, ui: &mut Ui, text: &mut String) -> (Response, bool) {
         let id = Id::new(("main field", self.name));
         let is_focus_free = ui.memory(|memory| memory.focused().is_none());
         if is_focus_free && !self.is_suggested {
@@ -158,6 +197,6 @@ impl MainField<'_> {
                 widgets::move_cursor_to_end(ui, output);
             }
         }
-        is_entered
+        (response, is_entered)
     }
 }

@@ -15,6 +15,7 @@ use crate::app::ui::sender::{Sender, pattern_action};
 use crate::app::ui::widgets::{self, ResponseExt, muted};
 use crate::formats::is_apgcode;
 use crate::life::{RulePreset, RuleSpec, presets};
+use crate::names::normalise;
 use crate::seed::{LibraryPattern, library};
 
 const MAX_RESULTS: usize = 8;
@@ -38,7 +39,8 @@ enum SearchResult {
     Preset(&'static RulePreset),
     Pattern(&'static LibraryPattern),
     TypedRule(RuleSpec),
-    PastedCells(String),
+    CellsToPlace(String),
+    CellsToOpen(String),
 }
 
 impl SearchResult {
@@ -48,7 +50,8 @@ impl SearchResult {
             Self::Preset(preset) => preset.name.to_owned(),
             Self::Pattern(pattern) => pattern.name.clone(),
             Self::TypedRule(spec) => spec.to_string(),
-            Self::PastedCells(_) => "Place these cells".to_owned(),
+            Self::CellsToPlace(_) => "Place these cells".to_owned(),
+            Self::CellsToOpen(_) => "Open these cells".to_owned(),
         }
     }
 
@@ -57,7 +60,8 @@ impl SearchResult {
             Self::Action(action) => action.info().icon,
             Self::Preset(_) | Self::TypedRule(_) => icon::FUNCTION,
             Self::Pattern(_) => icon::DOTS_NINE,
-            Self::PastedCells(_) => icon::CLIPBOARD,
+            Self::CellsToPlace(_) => icon::STAMP,
+            Self::CellsToOpen(_) => icon::ARROW_SQUARE_OUT,
         }
     }
 
@@ -67,7 +71,7 @@ impl SearchResult {
             Self::Action(action) => widgets::shortcut_text(ui.ctx(), *action).unwrap_or("Command".to_owned()),
             Self::Preset(_) | Self::TypedRule(_) => "Rule".to_owned(),
             Self::Pattern(pattern) => widgets::capitalised(pattern.kind),
-            Self::PastedCells(_) => "Pattern".to_owned(),
+            Self::CellsToPlace(_) | Self::CellsToOpen(_) => "Pattern".to_owned(),
         }
     }
 
@@ -77,7 +81,8 @@ impl SearchResult {
             Self::Preset(preset) => sender.send_value(ValueAction::NamedRule(preset)),
             Self::Pattern(pattern) => sender.send_value(pattern_action(pattern, is_stamping)),
             Self::TypedRule(spec) => sender.send_value(ValueAction::Rule(spec)),
-            Self::PastedCells(text) => sender.send_value(ValueAction::Paste(text)),
+            Self::CellsToOpen(text) => sender.send_value(ValueAction::OpenText(text)),
+            Self::CellsToPlace(text) => sender.send_value(ValueAction::Paste(text)),
         }
     }
 }
@@ -87,6 +92,9 @@ impl SearchResult {
 enum Match {
     WholeName,
     WordsInName,
+    /// But for its spaces and punctuation.
+    StartOfName,
+    TypedRule,
     WordsInDescription,
     Misspelt,
     LettersInName,
@@ -96,7 +104,10 @@ enum Match {
 fn search(query: &str) -> Vec<SearchResult> {
     let query = query.trim();
     if query.contains(['$', '!']) || query.split('/').any(is_apgcode) {
-        return vec![SearchResult::PastedCells(query.to_owned())];
+        return vec![
+            SearchResult::CellsToPlace(query.to_owned()),
+            SearchResult::CellsToOpen(query.to_owned()),
+        ];
     }
     let actions =
         Action::ALL.iter().copied().filter(|action| action.is_searchable()).map(SearchResult::Action);
@@ -113,6 +124,7 @@ fn search(query: &str) -> Vec<SearchResult> {
     matcher.config.prefer_prefix = true;
     let mut score =
         |pattern: &Pattern, text: &str| pattern.score(Utf32String::from(text).slice(..), &mut matcher);
+    let letters_and_digits = normalise(query);
     let similar = LibraryPattern::similar_to(query);
     let mut ranked = Vec::from_iter(candidates.filter_map(|result| {
         let name = result.name();
@@ -127,6 +139,9 @@ fn search(query: &str) -> Vec<SearchResult> {
         let kind = match result {
             _ if name.eq_ignore_ascii_case(query) => Match::WholeName,
             _ if score(&words, &name).is_some() => Match::WordsInName,
+            _ if !letters_and_digits.is_empty() && normalise(&name).starts_with(&letters_and_digits) => {
+                Match::StartOfName
+            }
             _ if is_described => Match::WordsInDescription,
             SearchResult::Pattern(pattern) if similar.contains(&pattern) => Match::Misspelt,
             _ if name_score.is_some() => Match::LettersInName,
@@ -134,10 +149,14 @@ fn search(query: &str) -> Vec<SearchResult> {
         };
         Some(((kind, Reverse(name_score), name.len()), result))
     }));
+    let is_name = ranked.iter().any(|((kind, ..), _)| *kind == Match::WholeName);
+    if let Some(spec) = query.parse().ok().filter(|_| !is_name) {
+        // With a slash it can only be meant as a rule.
+        let kind = if query.contains('/') { Match::WholeName } else { Match::TypedRule };
+        ranked.push(((kind, Reverse(None), 0), SearchResult::TypedRule(spec)));
+    }
     ranked.sort_by(|(rank, _), (other, _)| rank.cmp(other));
-    let is_name = matches!(ranked.first(), Some(((Match::WholeName, ..), _)));
-    let typed_rule = query.parse().ok().filter(|_| !is_name).map(SearchResult::TypedRule);
-    typed_rule.into_iter().chain(ranked.into_iter().map(|(_, result)| result)).take(MAX_RESULTS).collect()
+    ranked.into_iter().map(|(_, result)| result).take(MAX_RESULTS).collect()
 }
 
 pub fn show(InMut(ui): InMut<Ui>, mut open: ResMut<OpenDialogs>, editor: Res<Editor>, mut sender: Sender) {
@@ -207,6 +226,9 @@ mod tests {
             ("gspr gun", "Gosper glider gun"),
             ("star wars", "Star Wars"),
             ("b36s23", "B36/S23"),
+            ("b52", "B-52 bomber"),
+            ("b52/s", "B25/S"),
+            ("b36", "B36/S"),
             ("acron", "Acorn"),
             ("lwss", "Lightweight spaceship"),
             ("video", "Export…"),

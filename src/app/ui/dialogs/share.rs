@@ -5,6 +5,7 @@ use bevy_egui::egui::{Label, RichText, Ui};
 
 use super::{Dialog, modal};
 use crate::app::action::{Action, ValueAction};
+use crate::app::clipboard::Clipboard;
 use crate::app::preferences::UserPreferences;
 use crate::app::share::ShareLink;
 use crate::app::ui::sender::Sender;
@@ -13,11 +14,12 @@ use crate::app::ui::widgets::{self, Field, muted};
 use crate::numbers::pluralise;
 use crate::seed::BaseUrl;
 
-/// `copied` is the link that the open dialog has put on the clipboard.
+/// `copied` is the link that the open dialog has sent to the clipboard.
 pub fn show(
     InMut(ui): InMut<Ui>,
     mut share: ResMut<ShareLink>,
     preferences: Res<UserPreferences>,
+    mut clipboard: ResMut<Clipboard>,
     mut sender: Sender,
     mut copied: Local<Option<String>>,
 ) {
@@ -28,7 +30,7 @@ pub fn show(
     let link = share.link(&preferences);
     if link != *copied {
         if let Some(link) = &link {
-            ui.ctx().copy_text(link.clone());
+            clipboard.copy(link.clone(), None);
         }
         *copied = link.clone();
     }
@@ -36,7 +38,7 @@ pub fn show(
     let dialog = modal(ui.ctx(), "share", 440.0, |ui| {
         ui.heading("Share this scene");
         if let Some(link) = &link {
-            show_link(ui, link);
+            show_link(ui, link, clipboard.is_confirmed(link));
             if !crate::IN_BROWSER {
                 base_field(ui, &preferences.link_base, &mut sender);
             }
@@ -47,8 +49,9 @@ pub fn show(
         }
         widgets::right_aligned_row(ui, |ui| {
             if let Some(link) = link {
-                if widgets::primary_button(ui, "Copy and close", 132.0).clicked() {
-                    ui.ctx().copy_text(link);
+                let button = |ui: &mut Ui| widgets::primary_button(ui, "Copy and close", 132.0);
+                if ui.add_enabled(!widgets::has_wrong_field(ui), button).clicked() {
+                    clipboard.copy(link, Some("Copied the link".to_owned()));
                     ui.close();
                 }
             } else if error.is_some() && widgets::primary_button(ui, "Save as a file…", 132.0).clicked() {
@@ -65,12 +68,13 @@ pub fn show(
     }
 }
 
-fn show_link(ui: &mut Ui, link: &str) {
+fn show_link(ui: &mut Ui, link: &str, is_copied: bool) {
     let text = RichText::new(link).color(colours().accent);
     ui.add(Label::new(text).truncate().show_tooltip_when_elided(false));
     let length = pluralise(link.len() as u128, "character");
+    let state = if is_copied { "Copied: " } else { "" };
     ui.label(
-        muted(format!("Copied: {length}. The scene is in the link itself, so no server sees it.")).size(12.0),
+        muted(format!("{state}{length}. The scene is in the link itself, so no server sees it.")).size(12.0),
     );
 }
 
@@ -83,7 +87,6 @@ fn base_field(ui: &mut Ui, base: &str, sender: &mut Sender) {
     });
     let field =
         Field::new("Page address", base, ui.available_width(), "Kept for later links").hint("https://…");
-    let to_action =
-        |text: String| text.parse::<BaseUrl>().map(|_| ValueAction::LinkBase(text.trim().to_owned()));
-    sender.send_typed("The address", field.show(ui).map(to_action));
+    let base = field.parse(ui, |text| text.parse::<BaseUrl>().map(|_| text.trim().to_owned()));
+    sender.send_value(base.map(ValueAction::LinkBase));
 }

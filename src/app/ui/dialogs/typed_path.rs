@@ -6,10 +6,10 @@ use bevy::prelude::{InMut, Local, ResMut};
 use bevy_egui::egui::{RichText, Ui};
 
 use super::{Dialog, MainField, confirm_buttons, modal};
-use crate::app::files::{FilePurpose, Files};
+use crate::app::files::{FilePurpose, Files, PathPrompt};
 use crate::app::ui::sender::Sender;
 use crate::app::ui::style::colours;
-use crate::app::ui::widgets::muted;
+use crate::app::ui::widgets::{self, Dropdown, choice, muted};
 
 /// `is_suggested` is whether the dialog opened with a file's name, as against nothing or a folder to add to.
 pub fn show(
@@ -27,7 +27,17 @@ pub fn show(
     let dialog = modal(ui.ctx(), "typed path", 440.0, |ui| {
         ui.heading(if purpose.is_opening() { "Open a pattern or a picture" } else { "Save as a file" });
         let hint = if crate::IN_BROWSER { "The name of the download" } else { "Type or paste a path" };
-        let is_entered = MainField { name: "Path", hint, is_suggested }.show(ui, &mut prompt.text);
+        let before = prompt.text.clone();
+        let (field, is_entered) = MainField { name: "Path", hint, is_suggested }.show(ui, &mut prompt.text);
+        if prompt.text != before {
+            prompt.error = None;
+        }
+        if let Some(error) = &prompt.error {
+            widgets::show_field_error(ui, &field, error);
+        }
+        if purpose.is_saving() {
+            format_row(ui, prompt);
+        }
 
         let path = prompt.path();
         let replaces = !purpose.is_opening() && path.as_ref().is_some_and(|path| path.is_file());
@@ -44,12 +54,26 @@ pub fn show(
         };
         let is_confirmed = confirm_buttons(ui, verb, path.is_some()) || is_entered;
         if is_confirmed && let Some(path) = path {
-            sender.send_value(purpose.action(path));
-            ui.close();
+            prompt.error = purpose.check(&path).err();
+            if prompt.error.is_none() {
+                sender.send_value(purpose.action(path));
+                ui.close();
+            }
         }
     });
     if dialog == Dialog::Closed {
         files.prompt = None;
+    }
+}
+
+fn format_row(ui: &mut Ui, prompt: &mut PathPrompt) {
+    let filters = prompt.purpose.filters().iter();
+    let formats = Vec::from_iter(
+        filters.map(|filter| choice(filter.extensions[0], filter.name, "Save in this format")),
+    );
+    let dropdown = Dropdown::new("Format", "A name without an extension gets this one's", &formats);
+    if let Some(format) = widgets::row(ui, "Format", |ui| dropdown.show(ui, prompt.shown_format())) {
+        prompt.set_format(format);
     }
 }
 
@@ -59,9 +83,9 @@ fn advice(purpose: FilePurpose) -> &'static str {
             "Any pattern or picture file. You can also drop one on the window."
         }
         FilePurpose::Save | FilePurpose::SaveSelection => {
-            "End the name in .rle for a pattern, .mc for a vast one, or .png for a picture."
+            "RLE keeps the whole scene, and Macrocell suits a vast one."
         }
-        FilePurpose::Table(_) => "End the name in .csv or .json.",
+        FilePurpose::Table(_) => "A spreadsheet opens CSV.",
         FilePurpose::Export => "The end of the name chooses the format.",
     }
 }

@@ -52,7 +52,7 @@ pub fn show(
 /// Returns whether the notice was dismissed.
 fn show_notice(ui: &mut Ui, width: f32, notice: &Notice) -> bool {
     let sign = match notice.severity {
-        Severity::Info => RichText::new(icon::CHECK_CIRCLE).color(colours().accent),
+        Severity::Info => RichText::new(icon::INFO).color(colours().accent),
         Severity::Warning => RichText::new(icon::WARNING).color(colours().warning),
         Severity::Error => RichText::new(icon::WARNING_CIRCLE).color(colours().error),
     };

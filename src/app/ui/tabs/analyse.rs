@@ -1,53 +1,81 @@
 //! The Analyse tab's sections on what the pattern does and what it leaves.
 
-use bevy::prelude::{InMut, Local, Res};
-use bevy_egui::egui::{Align2, Color32, Rect, Response, RichText, Sense, Ui, Vec2, vec2};
+use bevy::prelude::{InMut, Local, Res, ResMut};
+use bevy_egui::egui::{Align2, Color32, Rect, Response, RichText, Sense, Spinner, Ui, Vec2, vec2};
 
 use crate::analysis::{Analysis, CensusEntry, PatternKind, Species};
 use crate::app::action::{Action, OnSettling, ValueAction};
 use crate::app::appearance::Appearance;
-use crate::app::inspector::{Analyser, Inspector};
+use crate::app::inspector::{Analyser, Inspector, describe_edges};
 use crate::app::simulation::Simulation;
 use crate::app::ui::sender::Sender;
 use crate::app::ui::style::{self, ROUNDING, colours};
 use crate::app::ui::widgets::{self, Choice, Dropdown, ResponseExt, ToggleColours, choice, muted};
-use crate::life;
+use crate::life::{self, Topology};
 use crate::numbers::{pluralise, with_commas};
+use crate::session::Status;
 
 const ON_SETTLING: [Choice<OnSettling>; 3] = [
     choice(OnSettling::Nothing, "Keep running", "A run goes on when it has settled"),
     choice(OnSettling::Pause, "Pause", "Pause at the generation at which a run settles"),
     choice(OnSettling::NewSoup, "New soup", "Start a new random soup whenever a run settles"),
 ];
+/// Room for three lines.
+const FATE_HEIGHT: f32 = 48.0;
 /// Of a longer census, only so many of the rarest kinds are listed.
 const MAX_ROWS: usize = 300;
 
 pub fn show_fate(
     InMut(ui): InMut<Ui>,
-    analyser: Res<Analyser>,
+    mut analyser: ResMut<Analyser>,
     simulation: Res<Simulation>,
     mut sender: Sender,
 ) {
+    analyser.is_watched = true;
     let analysis = analyser.result(&simulation).map(|result| &result.analysis);
+    let is_looking =
+        analyser.is_looking_further() || analyser.is_undecided(&simulation) && analysis.is_some();
     widgets::section(ui, |ui| {
         widgets::heading_with(ui, "Fate", |ui| {
-            if analysis.is_none_or(|analysis| analysis.settled_at.is_none()) {
+            if is_looking {
+                ui.add(Spinner::new().size(14.0).color(colours().muted));
+            } else if analysis.is_none_or(|analysis| analysis.settled_at.is_none()) {
                 sender.heading_button(ui, Action::Analyse, "Look further");
             }
         });
-        let now = simulation.status().generation;
-        ui.label(analysis.map_or("Looking…".to_owned(), |analysis| describe_fate(analysis, now)));
+        let text = match analysis {
+            None => "Looking…".to_owned(),
+            Some(analysis) if is_looking && analysis.kind == PatternKind::Unknown => {
+                format!("Still looking, past generation {}…", with_commas(analysis.last_generation))
+            }
+            Some(analysis) => describe_fate(analysis, simulation.status()),
+        };
+        // Of one height, so that an answer moves nothing under it.
+        ui.vertical(|ui| {
+            ui.set_min_height(FATE_HEIGHT);
+            ui.label(text);
+        });
         let dropdown = Dropdown::new("When it settles", "What happens when a run settles", &ON_SETTLING);
         let chosen = widgets::row(ui, muted("When it settles"), |ui| dropdown.show(ui, analyser.on_settling));
         sender.send_value(chosen.map(ValueAction::OnSettling));
     });
 }
 
-fn describe_fate(analysis: &Analysis, now: u128) -> String {
+fn describe_place(topology: Option<Topology>) -> String {
+    let Some(grid) = topology else { return "On the infinite plane".to_owned() };
+    let edges = describe_edges(grid.boundary());
+    match Topology::finite_rect(topology) {
+        Some(cells) => format!("On this {} × {} grid, {edges},", cells.width(), cells.height()),
+        None => format!("On this endless strip, {edges},"),
+    }
+}
+
+fn describe_fate(analysis: &Analysis, status: &Status) -> String {
+    let place = describe_place(status.topology);
     let period = with_commas(analysis.period.map_or(1, |period| period.generations));
     let reached = with_commas(analysis.last_generation);
     let at = with_commas(analysis.settled_at.unwrap_or(0));
-    let is_past = analysis.settled_at <= Some(now);
+    let is_past = analysis.settled_at <= Some(status.generation);
     let name =
         analysis.whole.as_ref().and_then(Species::name).map_or(String::new(), |name| format!("{name}: "));
     match analysis.kind {
@@ -57,14 +85,16 @@ fn describe_fate(analysis: &Analysis, now: u128) -> String {
             let speed = analysis.period.and_then(|period| period.speed()).unwrap_or_default();
             format!("{name}A spaceship of period {period}, at {speed}.")
         }
-        PatternKind::Dies if is_past => format!("Nothing is left at generation {at}."),
-        PatternKind::Dies => format!("It will die out at generation {at}."),
+        PatternKind::Dies if is_past => format!("{place} nothing is left at generation {at}."),
+        PatternKind::Dies => format!("{place} it will die out at generation {at}."),
         PatternKind::Settles if is_past => {
-            format!("It settled at generation {at}, with period\u{A0}{period}.")
+            format!("{place} it settled at generation {at}, with period\u{A0}{period}.")
         }
-        PatternKind::Settles => format!("It will settle at generation {at}, with period\u{A0}{period}."),
-        PatternKind::Grows => format!("It grows steadily, as far as generation {reached}."),
-        PatternKind::Unknown => format!("It is not known to settle by generation {reached}."),
+        PatternKind::Settles => {
+            format!("{place} it will settle at generation {at}, with period\u{A0}{period}.")
+        }
+        PatternKind::Grows => format!("{place} it grows steadily, as far as generation {reached}."),
+        PatternKind::Unknown => format!("{place} it is not known to settle by generation {reached}."),
     }
 }
 
@@ -100,6 +130,9 @@ pub fn show_census(
             ui.label(muted("What it leaves is listed here, once it is known to settle."));
             return;
         };
+        if result.census.is_empty() && result.analysis.unclassified == 0 {
+            ui.label(muted("It leaves nothing, so there is nothing to count."));
+        }
         ui.spacing_mut().item_spacing.y = 2.0;
         for (row, entry) in result.census.iter().take(MAX_ROWS).enumerate() {
             if census_row(ui, entry, appearance.light_interface).clicked() {

@@ -53,8 +53,8 @@ fn themes(ui: &mut Ui, current: &Theme, sender: &mut Sender) {
 
 fn own_colours(ui: &mut Ui, theme: &Theme, sender: &mut Sender) {
     widgets::heading(ui, "Your own colours");
-    let live = colour_row(ui, "Live cells", theme.live_colour(), sender);
-    let dead = colour_row(ui, "Background", theme.dead, sender);
+    let live = colour_row(ui, "Live cells", theme.live_colour());
+    let dead = colour_row(ui, "Background", theme.dead);
     if live.is_some() || dead.is_some() {
         let flat = Theme::flat(live.unwrap_or(theme.live_colour()), dead.unwrap_or(theme.dead));
         sender.send_value(ValueAction::Theme(flat.with_shape(theme.shape)));
@@ -62,10 +62,10 @@ fn own_colours(ui: &mut Ui, theme: &Theme, sender: &mut Sender) {
 }
 
 /// Returns the colour that was typed or picked.
-fn colour_row(ui: &mut Ui, label: &str, mut colour: [u8; 3], sender: &mut Sender) -> Option<[u8; 3]> {
+fn colour_row(ui: &mut Ui, label: &str, mut colour: [u8; 3]) -> Option<[u8; 3]> {
     widgets::row(ui, label, |ui| {
-        let text = Field::new(label, to_hex(colour), 84.0, "A colour such as #5eead4").show(ui);
-        let typed = sender.ok_or_notify(label, text.as_deref().map(parse_colour));
+        let typed =
+            Field::new(label, to_hex(colour), 84.0, "A colour such as #5eead4").parse(ui, parse_colour);
         let picker = ui.color_edit_button_srgb(&mut colour).named(&format!("{label}: pick a colour"));
         if picker.tooltip("Pick a colour").changed() { Some(colour) } else { typed }
     })
@@ -91,7 +91,7 @@ fn theme_card(ui: &mut Ui, theme: &Theme, width: f32, is_chosen: bool) -> Respon
         style::text(10.0),
         colours().muted,
     );
-    response.tooltip(&format!("On the command line: --theme {}", theme.name))
+    response.tooltip("Show the cells in these colours")
 }
 
 fn paint_swatch(ui: &Ui, rect: Rect, theme: &Theme) {

@@ -20,7 +20,7 @@ use super::widgets::{self, Choice, choice};
 const TABS: [Choice<Tab>; 5] = [
     choice(Tab::World, "World", "Speed, soup, grid and pictures"),
     choice(Tab::Patterns, "Patterns", "The library: guns, spaceships, oscillators and more"),
-    choice(Tab::Picture, "Picture", "Crop, methods, words and gliders"),
+    choice(Tab::Picture, "Picture", "Start from your own picture or words"),
     choice(Tab::Look, "Look", "Themes, colours, grid lines and motion"),
     choice(Tab::Analyse, "Analyse", "When it settles, plots, and a census of what it leaves"),
 ];
@@ -33,15 +33,14 @@ pub fn show(world: &mut World, ui: &mut Ui) {
         Tab::World => |world, ui| {
             run(world, ui, world::show_speed);
             run(world, ui, world::show_soup);
-            widgets::section(ui, |ui| {
-                run(world, ui, world::show_boundary);
-                run(world, ui, rule::show);
-            });
+            widgets::section(ui, |ui| run(world, ui, world::show_boundary));
+            widgets::section(ui, |ui| run(world, ui, rule::show));
             run(world, ui, picture::show_summary);
         },
         // It scrolls by itself, under a search field that stays in place.
         Tab::Patterns => return run(world, ui, library::show),
         Tab::Picture => |world, ui| {
+            run(world, ui, picture::show_chooser);
             run(world, ui, picture::show_source);
             run(world, ui, picture::show_conversion);
         },

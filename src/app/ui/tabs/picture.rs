@@ -1,4 +1,4 @@
-//! Seeding from a picture: in short in the World tab, and in full in the Picture tab.
+//! Starting from a picture: in short in the World tab, and in full in the Picture tab.
 
 use std::sync::Arc;
 
@@ -18,7 +18,7 @@ use crate::app::simulation::Simulation;
 use crate::app::ui::sender::Sender;
 use crate::app::ui::state::{Panels, Tab};
 use crate::app::ui::style::{self, ROUNDING, colours};
-use crate::app::ui::widgets::{self, Choice, Dropdown, Field, ResponseExt, ToggleColours, choice};
+use crate::app::ui::widgets::{self, Choice, Dropdown, Field, ResponseExt, ToggleColours, choice, muted};
 use crate::life::Size;
 use crate::seed::{Crop, Fit, Method, SAMPLE_PICTURES, SamplePicture};
 use crate::session::{SourceImage, thumbnail};
@@ -80,7 +80,11 @@ pub struct PictureTextures {
 
 impl PictureTextures {
     fn update(&mut self, ctx: &Context, preview: &PicturePreview) {
-        let Some(preview) = &preview.preview else { return };
+        let Some(preview) = &preview.preview else {
+            self.preview = None;
+            self.source = None;
+            return self.generations.clear();
+        };
         let last = self.preview.replace(preview.clone());
         if last.as_ref().is_none_or(|last| !Arc::ptr_eq(&last.thumbnail, &preview.thumbnail)) {
             self.source = Some(load_texture(ctx, &preview.thumbnail));
@@ -126,7 +130,7 @@ pub struct PictureControls<'w> {
 pub fn show_summary(InMut(ui): InMut<Ui>, mut controls: PictureControls, mut panels: ResMut<Panels>) {
     widgets::section(ui, |ui| {
         let methods = Dropdown::new("Method", "How the picture becomes cells", &METHODS).subtle();
-        let method = widgets::heading_with(ui, "Seed from a picture", |ui| {
+        let method = widgets::heading_with(ui, "Start from a picture", |ui| {
             methods.show(ui, controls.simulation.document().picture.method)
         });
         controls.sender.send_value(method.map(ValueAction::Method));
@@ -134,33 +138,53 @@ pub fn show_summary(InMut(ui): InMut<Ui>, mut controls: PictureControls, mut pan
             panels.tab = Tab::Picture;
         }
         controls.level_slider(ui);
-        controls.buttons(ui);
+        controls.buttons(ui, true);
     });
 }
 
-/// The Picture tab's first section: the picture itself, to crop.
+/// The Picture tab's first section: where a picture comes from.
+pub fn show_chooser(InMut(ui): InMut<Ui>, mut controls: PictureControls) {
+    let image = &controls.simulation.document().picture.image;
+    let words = if image.is_text() { image.name.clone() } else { String::new() };
+    widgets::section(ui, |ui| {
+        ui.add_space(4.0);
+        ui.horizontal(|ui| {
+            let choose = widgets::primary_button(ui, "Choose your picture…", ui.available_width() - 88.0);
+            controls.sender.send_on_click(choose, Action::ChoosePicture);
+            let more = Button::new(("More", muted(icon::CARET_DOWN).size(11.0)));
+            let opener = ui.add_sized([80.0, widgets::control_height(ui)], more).named("More pictures");
+            widgets::menu(&opener.tooltip("The clipboard, and samples"), 288.0, |ui| {
+                controls.source_menu(ui)
+            });
+        });
+        let field = Field::new("Words", words, ui.available_width(), "Start from a picture of some words");
+        let typed = field.prefix(format!("{}  ", icon::TEXT_T)).hint("Or type some words").show(ui);
+        controls.sender.send_value(typed.filter(|words| !words.trim().is_empty()).map(ValueAction::Text));
+        if Action::Camera.is_available() {
+            let button = widgets::action_button(Action::Camera).selected(controls.simulation.is_webcam_on());
+            let response = ui.add_sized([ui.available_width(), widgets::control_height(ui)], button);
+            controls.sender.send_on_click(response.named(Action::Camera.info().label), Action::Camera);
+        }
+    });
+}
+
+/// The picture itself, to crop. Words are set to fit the grid.
 pub fn show_source(InMut(ui): InMut<Ui>, mut controls: PictureControls) {
     controls.textures.update(ui.ctx(), &controls.preview);
     let settings = &controls.simulation.document().picture;
     let crop = settings.crop;
     let size = settings.image.picture.size();
-    let words = if settings.image.is_text() { settings.image.name.clone() } else { String::new() };
+    if settings.image.is_text() {
+        return;
+    }
     let sender = &mut controls.sender;
     widgets::section(ui, |ui| {
         widgets::heading_with(ui, "Picture", |ui| crop_field(ui, crop, size, sender));
-        let (frame, _) = ui.allocate_exact_size(vec2(ui.available_width(), 164.0), Sense::hover());
+        let (frame, _) = ui.allocate_exact_size(vec2(ui.available_width(), 132.0), Sense::hover());
         ui.painter().rect_filled(frame, ROUNDING, colours().inset);
         if let Some(texture) = &controls.textures.source {
             let place = widgets::paint_fitted(ui, texture, frame.shrink(4.0));
             sender.send_value(widgets::crop_handles(ui, place, crop, size, None).map(ValueAction::Crop));
-        }
-        let field = Field::new("Words", words, ui.available_width(), "Start from a picture of some words");
-        let typed = field.prefix(format!("{}  ", icon::TEXT_T)).hint("Or type some words").show(ui);
-        sender.send_value(typed.filter(|words| !words.trim().is_empty()).map(ValueAction::Text));
-        if Action::Camera.is_available() {
-            let button = widgets::action_button(Action::Camera).selected(controls.simulation.is_webcam_on());
-            let response = ui.add_sized([ui.available_width(), widgets::control_height(ui)], button);
-            sender.send_on_click(response.named(Action::Camera.info().label), Action::Camera);
         }
     });
 }
@@ -173,20 +197,22 @@ fn crop_field(ui: &mut Ui, crop: Option<Crop>, picture: Size, sender: &mut Sende
     let text = crop.map(|crop| crop.to_string()).unwrap_or_default();
     let field =
         Field::new("Crop", text, 156.0, "The part that is used, as WxH+X+Y").hint("Drag below to crop");
-    let Some(text) = field.show(ui) else { return };
-    if text.trim().is_empty() {
-        sender.send(Action::Uncrop);
-    } else {
-        let crop = text.parse::<Crop>().and_then(|crop| crop.check_inside(picture));
-        sender.send_typed("Crop", Some(crop.map(ValueAction::Crop)));
+    let parse = |text: &str| match text.trim() {
+        "" => Ok(None),
+        crop => crop.parse::<Crop>().and_then(|crop| crop.check_inside(picture)).map(Some),
+    };
+    match field.parse(ui, parse) {
+        Some(Some(crop)) => sender.send_value(ValueAction::Crop(crop)),
+        Some(None) => sender.send(Action::Uncrop),
+        None => {}
     }
 }
 
-/// The Picture tab's second section: how the picture becomes cells.
+/// The Picture tab's last section: how the picture becomes cells.
 pub fn show_conversion(InMut(ui): InMut<Ui>, mut controls: PictureControls, gliders: Res<GliderCount>) {
     widgets::section(ui, |ui| {
         let is_on_grid = controls.simulation.document().is_unedited_picture();
-        let title = if is_on_grid { "Cells" } else { "Cells to seed" };
+        let title = if is_on_grid { "Cells" } else { "Next cells" };
         let fits = Dropdown::new("Fit to the grid", "How the picture meets the grid", &FITS).subtle();
         let fit =
             widgets::heading_with(ui, title, |ui| fits.show(ui, controls.simulation.document().picture.fit));
@@ -198,8 +224,10 @@ pub fn show_conversion(InMut(ui): InMut<Ui>, mut controls: PictureControls, glid
         controls.sender.send_value(first_row.or(second_row).map(ValueAction::Method));
         controls.previews(ui, false);
         controls.level_slider(ui);
-        controls.sender.switch(ui, Action::PictureColours, controls.appearance.picture_colours);
-        controls.buttons(ui);
+        if !controls.simulation.document().picture.image.is_text() {
+            controls.sender.switch(ui, Action::PictureColours, controls.appearance.picture_colours);
+        }
+        controls.buttons(ui, false);
         glider_controls(ui, gliders.0, &mut controls.sender);
     });
 }
@@ -227,7 +255,10 @@ impl PictureControls<'_> {
             for (index, generation) in PREVIEW_GENERATIONS.into_iter().enumerate() {
                 let caption = format!("Generation {generation}");
                 let tile = preview_tile(ui, self.textures.generations.get(index), &caption, width);
-                is_clicked |= tile.tooltip("What Seed would give").clicked();
+                if self.preview.is_pending() {
+                    widgets::paint_delayed_spinner(ui, &tile);
+                }
+                is_clicked |= tile.tooltip("What Start would give").clicked();
             }
         });
         is_clicked
@@ -251,21 +282,25 @@ impl PictureControls<'_> {
         self.sender.send_value(slider.inner.map(|level| ValueAction::Threshold(level as u8)));
     }
 
-    fn buttons(&mut self, ui: &mut Ui) {
+    fn buttons(&mut self, ui: &mut Ui, with_chooser: bool) {
         let height = widgets::control_height(ui);
         let room = ui.available_width() - 16.0;
         ui.horizontal(|ui| {
-            let choose = Button::new((RichText::new(icon::IMAGE).size(15.0), "Choose…")).gap(6.0);
-            let opener = ui.add_sized(vec2((room * 0.4).round(), height), choose).named("Choose…");
-            let opener = opener.tooltip("Choose a picture, or drop one on the window");
-            widgets::menu(&opener, 288.0, |ui| self.source_menu(ui));
+            if with_chooser {
+                let choose = Button::new((RichText::new(icon::IMAGE).size(15.0), "Choose…")).gap(6.0);
+                let opener = ui.add_sized(vec2((room * 0.4).round(), height), choose).named("Choose…");
+                let opener = opener.tooltip("Choose a picture, or drop one on the window");
+                widgets::menu(&opener, 288.0, |ui| self.source_menu(ui));
+            }
 
             let is_inverted = self.simulation.document().picture.inverts();
             let invert = Button::new(Action::Invert.info().label).selected(is_inverted);
-            self.sender
-                .send_on_click(ui.add_sized(vec2((room * 0.3).round(), height), invert), Action::Invert);
-            let seed = widgets::primary_button(ui, Action::SeedPicture.info().label, ui.available_width());
-            self.sender.send_on_click(seed, Action::SeedPicture);
+            self.sender.send_on_click(
+                ui.add_sized(vec2((room * if with_chooser { 0.3 } else { 0.4 }).round(), height), invert),
+                Action::Invert,
+            );
+            let start = widgets::primary_button(ui, "Start", ui.available_width());
+            self.sender.send_on_click(start, Action::StartFromPicture);
         });
     }
 

@@ -2,40 +2,63 @@
 
 use bevy::prelude::{InMut, Res};
 use bevy_egui::egui::text::LayoutJob;
-use bevy_egui::egui::{Align2, Key, Response, RichText, ScrollArea, Sense, TextFormat, Ui, vec2};
+use bevy_egui::egui::{
+    Align, Align2, FontSelection, Key, Label, Layout, Response, RichText, ScrollArea, Sense, TextFormat, Ui,
+    UiBuilder, vec2,
+};
 
 use crate::app::action::ValueAction;
 use crate::app::simulation::Simulation;
 use crate::app::ui::sender::Sender;
+use crate::app::ui::state::Panels;
 use crate::app::ui::style::{self, ROUNDING, colours};
 use crate::app::ui::widgets::{self, ResponseExt, ToggleColours, muted};
 use crate::life::{Rule, RulePreset, RuleSpec, presets};
+use crate::names::normalise;
 
 const MENU_WIDTH: f32 = 312.0;
+const REMARK_HEIGHT: f32 = 30.0;
 /// A longer rule is cut short on its button.
 const MAX_NOTATION_LENGTH: usize = 26;
 
-pub fn show(InMut(ui): InMut<Ui>, simulation: Res<Simulation>, mut sender: Sender) {
+pub fn show(InMut(ui): InMut<Ui>, simulation: Res<Simulation>, panels: Res<Panels>, mut sender: Sender) {
     let rule = simulation.status().rule;
-    let opener = widgets::row(ui, "Rule", |ui| {
+    let opener = widgets::heading_with(ui, "Rule", |ui| {
         widgets::dropdown_button(ui, "Rule", button_text(rule), colours().inset)
     });
+    // On a phone, the keyboard would cover the list.
+    let takes_focus = !panels.is_narrow;
     widgets::menu(&opener.tooltip("When cells are born and when they survive"), MENU_WIDTH, |ui| {
         ui.spacing_mut().item_spacing.y = 4.0;
-        rule_field(ui, rule, &mut sender);
+        let query = rule_field(ui, rule, takes_focus, &mut sender);
         count_toggles(ui, rule, false, &mut sender);
         count_toggles(ui, rule, true, &mut sender);
         ui.separator();
         ui.spacing_mut().item_spacing.y = 0.0;
         let height = (ui.ctx().viewport_rect().height() - 280.0).clamp(160.0, 560.0);
-        ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
-            for preset in presets() {
+        let list = ScrollArea::vertical().id_salt(&query).max_height(height).min_scrolled_height(height);
+        list.auto_shrink(false).show(ui, |ui| {
+            let matches = matching_presets(&query);
+            if matches.is_empty() {
+                ui.label(muted("No rule in the list matches."));
+            }
+            for preset in matches {
                 if preset_entry(ui, preset, preset.rule == rule).clicked() {
                     sender.send_value(ValueAction::NamedRule(preset));
                 }
             }
         });
     });
+}
+
+/// Those with the query in their name or notation, and then those with it in their description.
+fn matching_presets(query: &str) -> Vec<&'static RulePreset> {
+    let query = normalise(query);
+    let holds_query = |text: &str| normalise(text).contains(&query);
+    let (named, others): (Vec<_>, Vec<_>) = presets()
+        .iter()
+        .partition(|preset| holds_query(preset.name) || holds_query(&preset.rule.to_string()));
+    named.into_iter().chain(others.into_iter().filter(|preset| holds_query(preset.description))).collect()
 }
 
 fn button_text(rule: Rule) -> LayoutJob {
@@ -52,42 +75,97 @@ fn button_text(rule: Rule) -> LayoutJob {
     text
 }
 
-/// What is in the field. It is dropped when the rule changes.
+/// What is in the field. It is dropped when the rule changes or the menu closes.
 #[derive(Clone, Default)]
 struct Draft {
     typed_over: Rule,
     text: String,
+    pass: u64,
+    has_had_focus: bool,
 }
 
-/// A field that says what it makes of each keystroke, and keeps a wrong rule so that it can be mended.
-fn rule_field(ui: &mut Ui, rule: Rule, sender: &mut Sender) {
+/// A field that says what it makes of each keystroke, and keeps a wrong rule so that it can be mended. Returns what
+/// has been typed.
+fn rule_field(ui: &mut Ui, rule: Rule, takes_focus: bool, sender: &mut Sender) -> String {
     let id = ui.id().with("typed rule");
-    let draft = ui.data_mut(|data| data.remove_temp::<Draft>(id)).filter(|draft| draft.typed_over == rule);
-    let mut text = draft.map_or_else(|| rule.to_string(), |draft| draft.text);
+    let pass = ui.ctx().cumulative_pass_nr();
+    let draft = ui.data_mut(|data| data.remove_temp::<Draft>(id)).filter(|draft| draft.pass + 1 >= pass);
+    let has_had_focus = draft.as_ref().is_some_and(|draft| draft.has_had_focus);
+    let mut text =
+        draft.filter(|draft| draft.typed_over == rule).map_or_else(|| rule.to_string(), |draft| draft.text);
     let output = widgets::text_box(ui, &mut text, MENU_WIDTH).hint_text("B36/S23, or a name").show(ui);
     let response = output.response.response.clone().named("Typed rule");
-    let parsed = text.parse::<RuleSpec>();
-    if response.gained_focus() {
-        widgets::select_all(ui, output);
-    }
-    if response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) {
-        if let Ok(spec) = parsed {
-            sender.send_value(ValueAction::Rule(spec));
-            ui.close();
-            return;
-        }
+    let has_focus = response.has_focus();
+    let is_starting = takes_focus && !has_had_focus && !has_focus;
+    if is_starting {
         response.request_focus();
     }
-    let remark = match parsed {
-        Ok(spec) if spec.rule != rule || spec.topology.is_some() => {
-            let name = spec.rule.preset().map_or(String::new(), |preset| format!("{}, ", preset.name));
-            RichText::new(format!("Press Enter for {name}{spec}")).color(colours().accent)
+    if is_starting || response.gained_focus() && !response.changed() {
+        widgets::select_all(ui, output);
+    }
+    let query = if text == rule.to_string() { String::new() } else { text.clone() };
+    let typed = typed_rule(&text);
+    if response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) {
+        match &typed {
+            Ok(typed) => {
+                sender.send_value(typed.action());
+                ui.close();
+            }
+            Err(_) => response.request_focus(),
         }
-        Err(cause) if !text.trim().is_empty() => RichText::new(cause.to_string()).color(colours().error),
-        _ => muted("Type any rule, or switch neighbour counts below"),
-    };
-    ui.vertical(|ui| ui.label(remark.size(12.0)));
-    ui.data_mut(|data| data.insert_temp(id, Draft { typed_over: rule, text }));
+    }
+    show_remark(
+        ui,
+        match typed {
+            _ if query.trim().is_empty() => muted("Type a name or any rule, or switch neighbour counts"),
+            Ok(TypedRule::Listed(preset)) => {
+                RichText::new(format!("Press Enter for {}", preset.name)).color(colours().accent)
+            }
+            Ok(TypedRule::Written(spec)) => {
+                let name = spec.rule.preset().map_or(String::new(), |preset| format!("{}, ", preset.name));
+                RichText::new(format!("Press Enter for {name}{spec}")).color(colours().accent)
+            }
+
+            Err(cause) => RichText::new(widgets::capitalised(&cause)).color(colours().error),
+        },
+    );
+    let draft = Draft { typed_over: rule, text, pass, has_had_focus: has_had_focus || has_focus };
+    ui.data_mut(|data| data.insert_temp(id, draft));
+    query
+}
+
+/// What Enter takes.
+enum TypedRule {
+    Written(RuleSpec),
+    /// The first of the list.
+    Listed(&'static RulePreset),
+}
+
+impl TypedRule {
+    fn action(&self) -> ValueAction {
+        match *self {
+            Self::Written(spec) => ValueAction::Rule(spec),
+            Self::Listed(preset) => ValueAction::NamedRule(preset),
+        }
+    }
+}
+
+fn typed_rule(text: &str) -> Result<TypedRule, String> {
+    text.parse::<RuleSpec>().map(TypedRule::Written).or_else(|cause| {
+        let is_search = !normalise(text).is_empty() && !text.contains(['/', ':']);
+        let first = matching_presets(text).into_iter().next().filter(|_| is_search);
+        first.map(TypedRule::Listed).ok_or(cause.to_string())
+    })
+}
+
+/// Always two lines high, so that the toggles under it stay in place.
+fn show_remark(ui: &mut Ui, remark: RichText) {
+    let (rect, _) = ui.allocate_exact_size(vec2(MENU_WIDTH, REMARK_HEIGHT), Sense::hover());
+    let mut job = LayoutJob::default();
+    remark.size(12.0).append_to(&mut job, ui.style(), FontSelection::Default, Align::Min);
+    job.wrap.max_rows = 2;
+    let layout = Layout::top_down(Align::Min);
+    ui.new_child(UiBuilder::new().max_rect(rect).layout(layout)).add(Label::new(job).wrap());
 }
 
 /// A toggle for each number of neighbours, for a live cell or for a dead one.
@@ -117,9 +195,10 @@ fn count_toggles(ui: &mut Ui, rule: Rule, is_alive: bool, sender: &mut Sender) {
             let partly = if lives.is_none() { ". Now only in some arrangements" } else { "" };
             if response.tooltip(&format!("{outcome} with {count} of its neighbours alive{partly}")).clicked()
             {
-                let toggled = rule.with_outcome_for_count(is_alive, count, lives != Some(true));
-                let action = toggled.map(|rule| ValueAction::Rule(RuleSpec { rule, ..Default::default() }));
-                sender.send_typed("Rule", Some(action));
+                match rule.with_outcome_for_count(is_alive, count, lives != Some(true)) {
+                    Ok(rule) => sender.send_value(ValueAction::Rule(RuleSpec { rule, ..Default::default() })),
+                    Err(error) => sender.report_error(error),
+                }
             }
         }
     });

@@ -9,11 +9,13 @@ use crate::app::preferences::UserPreferences;
 use crate::app::simulation::Simulation;
 use crate::app::ui::sender::Sender;
 use crate::app::ui::widgets::{self, Choice, Dropdown, Field, ResponseExt, choice, muted};
-use crate::life::{Boundary, Edges, Size, Topology};
+use crate::life::{Boundary, Edges, Size, SizeError, Topology};
 use crate::numbers::parse_count;
 use crate::seed::{Density, Symmetry};
 use crate::session::Speed;
 
+const COMMON_EDGES: [Edges; 3] =
+    [Edges::Infinite, Edges::Bounded(Boundary::Dead), Edges::Bounded(Boundary::Torus)];
 const SYMMETRIES: [Choice<Symmetry>; 6] = [
     choice(Symmetry::None, "No symmetry", "Every cell is random"),
     choice(Symmetry::Mirror, "Mirror", "The right half mirrors the left"),
@@ -66,7 +68,7 @@ pub fn show_soup(InMut(ui): InMut<Ui>, simulation: Res<Simulation>, mut sender: 
                 width,
                 "Type a seed to make its soup. The same seed always gives the same one",
             );
-            sender.send_typed("Seed", field.prefix("Seed ").show(ui).as_deref().map(parse_seed));
+            sender.send_value(field.prefix("Seed ").parse(ui, parse_seed));
             sender.button(ui, Action::NewSoup, BUTTON_WIDTH);
         });
     });
@@ -109,8 +111,8 @@ fn patch_menu(ui: &mut Ui, current: Option<Size>, sender: &mut Sender) {
         ui.separator();
         let field =
             Field::new("Another soup area", "", 200.0, "Width and height").hint("Another size: 40x20");
-        if let Some(text) = field.show(ui) {
-            sender.send_typed("Patch", Some(text.parse().map(|size| ValueAction::Patch(Some(size)))));
+        if let Some(size) = field.parse(ui, str::parse) {
+            sender.send_value(ValueAction::Patch(Some(size)));
             ui.close();
         }
     });
@@ -118,8 +120,13 @@ fn patch_menu(ui: &mut Ui, current: Option<Size>, sender: &mut Sender) {
 
 pub fn show_boundary(InMut(ui): InMut<Ui>, simulation: Res<Simulation>, mut sender: Sender) {
     let topology = simulation.status().topology;
-    widgets::heading(ui, "Boundary");
-    boundary_segments(ui, Edges::from_topology(topology), &mut sender);
+    let edges = Edges::from_topology(topology);
+    widgets::heading_with(ui, "Boundary", |ui| {
+        if !COMMON_EDGES.contains(&edges) {
+            ui.label(muted(edges_choice(edges).label).size(12.0));
+        }
+    });
+    boundary_segments(ui, edges, &mut sender);
     size_fields(ui, simulation.grid_size(), topology, &mut sender);
 }
 
@@ -141,21 +148,18 @@ fn edges_choice(edges: Edges) -> Choice<Edges> {
 }
 
 fn boundary_segments(ui: &mut Ui, current: Edges, sender: &mut Sender) {
-    const COMMON: [Edges; 3] =
-        [Edges::Infinite, Edges::Bounded(Boundary::Dead), Edges::Bounded(Boundary::Torus)];
-    let position = COMMON.iter().position(|&edges| edges == current);
-    let more = if position.is_some() { "More" } else { edges_choice(current).label };
-    let more = format!("{more} {}", icon::CARET_DOWN);
-    let [infinite, dead, torus] = COMMON.map(|edges| edges_choice(edges).label);
+    let position = COMMON_EDGES.iter().position(|&edges| edges == current);
+    let more = format!("More {}", icon::CARET_DOWN);
+    let [infinite, dead, torus] = COMMON_EDGES.map(|edges| edges_choice(edges).label);
     let [responses @ .., opener] =
-        widgets::segments(ui, [infinite, dead, torus, &more], position.or(Some(COMMON.len())));
-    for (edges, response) in COMMON.into_iter().zip(responses) {
+        widgets::segments(ui, [infinite, dead, torus, &more], position.or(Some(COMMON_EDGES.len())));
+    for (edges, response) in COMMON_EDGES.into_iter().zip(responses) {
         if response.tooltip(edges_choice(edges).tooltip).clicked() {
             sender.send_value(ValueAction::Edges(edges));
         }
     }
     widgets::menu(&opener.named("More boundaries").tooltip("Other ways to join the edges"), 160.0, |ui| {
-        for edges in Edges::all_named().filter(|edges| !COMMON.contains(edges)) {
+        for edges in Edges::all_named().filter(|edges| !COMMON_EDGES.contains(edges)) {
             let Choice { label, tooltip, .. } = edges_choice(edges);
             if widgets::menu_entry(ui, label, "", edges.name() == current.name()).tooltip(tooltip).clicked() {
                 sender.send_value(ValueAction::Edges(edges));
@@ -179,15 +183,22 @@ fn size_fields(ui: &mut Ui, size: Size, topology: Option<Topology>, sender: &mut
         let fill_view = Button::new(muted(info.icon).size(16.0)).frame_when_inactive(false);
         sender.send_on_click(ui.add_sized(vec2(44.0, height), fill_view).named(info.label), Action::FillView);
 
-        let across = field("Width", size.width(), "Cells across").show(ui);
-        ui.add_sized(vec2(12.0, height), Label::new(muted("×")));
-        let down = field("Height", size.height(), "Cells down").show(ui);
-        let typed = match (across, down) {
-            (Some(side), _) | (_, Some(side)) if is_square => format!("{side}x{side}"),
-            (Some(across), _) => format!("{across}x{}", size.height()),
-            (_, Some(down)) => format!("{}x{down}", size.width()),
-            (None, None) => return,
+        let square_or = |side: u128, width: u128, height: u128| {
+            if is_square { Size::new(side, side) } else { Size::new(width, height) }
         };
-        sender.send_typed("Size", Some(typed.parse().map(ValueAction::Size)));
+        let across = field("Width", size.width(), "Cells across, or a whole size such as 320x180")
+            .parse(ui, |text| parse_side(text, |side| square_or(side, side, size.height().into())));
+        ui.add_sized(vec2(12.0, height), Label::new(muted("×")));
+        let down = field("Height", size.height(), "Cells down")
+            .parse(ui, |text| parse_side(text, |side| square_or(side, size.width().into(), side)));
+        sender.send_value(across.or(down).map(ValueAction::Size));
     });
+}
+
+/// One side of the grid, or else both.
+fn parse_side(text: &str, size_with_side: impl Fn(u128) -> Result<Size, SizeError>) -> Result<Size, String> {
+    parse_count(text).map_or_else(|_| text.parse(), size_with_side).map_err(|error| match error {
+        SizeError::Malformed => "expected a whole number of cells, or a size such as 320x180".to_owned(),
+        other => other.to_string(),
+    })
 }

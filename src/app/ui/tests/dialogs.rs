@@ -78,10 +78,10 @@ fn a_pasted_pattern_of_another_rule_asks_first() {
     window.press(Key::Escape);
     assert_eq!(window.get::<Editor>().tool, Tool::Pencil);
     paste(&mut window);
-    assert_eq!(window.click("Keep mine").status().rule, Rule::LIFE);
+    assert_eq!(window.click("Place, with mine").status().rule, Rule::LIFE);
     assert_eq!(window.get::<Editor>().tool, Tool::Stamp);
     paste(&mut window);
-    assert_eq!(window.click("Switch the rule").status().rule.to_string(), "B36/S23");
+    assert_eq!(window.click("Place, with its rule").status().rule.to_string(), "B36/S23");
 }
 
 #[test]
@@ -89,9 +89,7 @@ fn a_shared_link_holds_the_scene() {
     let mut window = Window::new();
     let cells = window.drag_over_cells(&[(-9, 0), (9, 0)]).cells();
     window.click("Share…").enter("Page address", "https://example.org/life/");
-    window.button("Copy and close").click();
-    window.draw();
-    let link = window.copied_text().expect("a link").to_owned();
+    let link = window.click("Copy and close").take_copied().expect("a link");
     assert!(link.starts_with("https://example.org/life/#"), "{link}");
     assert!(!window.refresh().has_button("Copy and close"));
     window.click("New soup").send(ValueAction::Paste(link));

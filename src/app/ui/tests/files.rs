@@ -3,7 +3,7 @@ use std::path::Path;
 use bevy_egui::egui::{Key, Modifiers};
 
 use super::window::Window;
-use crate::app::autosave::EarlierScenes;
+
 use crate::app::files::{FilePurpose, FileRequest, Files};
 use crate::app::preferences::UserPreferences;
 
@@ -109,7 +109,7 @@ fn export_makes_the_file_that_the_form_describes() {
         .type_text(text(&folder.path().join("life.mp4")))
         .press(Key::Enter);
     window.click("Format").click("GIF").click("Size").click("2 pixels a cell").enter("Frames", "0");
-    assert!(window.notice().1.starts_with("Frames: "));
+    assert!(window.shows("Expected a number from 1"));
     assert!(window.enter("Frames", "3").shows("120 × 80, 3 frames"));
     window.click("Export");
     let file = std::fs::File::open(folder.path().join("life.gif")).unwrap();
@@ -119,15 +119,45 @@ fn export_makes_the_file_that_the_form_describes() {
 }
 
 #[test]
-fn earlier_scenes_come_back_until_they_are_forgotten() {
-    let mut window = Window::new();
-    let drawn = window.drag_over_cells(&[(-9, 0), (9, 0)]).cells();
-    window.click("New soup").wait(600);
-    assert_eq!(window.click("File").click("Soup 1").cells(), drawn);
-    window.click("New soup").wait(600);
+fn a_name_without_an_extension_gets_the_chosen_formats() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name);
+    let mut window = with_picker();
+    window.click("File").click("Save to a typed path…").type_text(text(&path("take 1.5"))).press(Key::Enter);
+    assert!(path("take 1.5.rle").is_file());
+    window.click("File").click("Save to a typed path…").click("Format").click("Macrocell pattern");
+    assert_eq!(window.field_text("Path"), text(&path("take 1.5.mc")));
+    window.enter("Path", text(&path("vast")));
+    assert!(std::fs::read_to_string(path("vast.mc")).unwrap().starts_with("[M2]"));
 
-    window.click("File").click("Forget earlier scenes…").click("Cancel");
-    assert!(!window.get::<EarlierScenes>().scenes.is_empty());
-    window.click("File").click("Forget earlier scenes…").click("Delete");
-    assert!(!window.click("File").has_button("Forget earlier scenes…"));
+    show_picker(&mut window, FilePurpose::Save, &path("soup.rle"));
+    window.type_text("plain").click("Plaintext pattern").click("Save");
+    assert!(path("plain.cells").is_file());
+
+    window
+        .click("Export…")
+        .click("Format")
+        .click("GIF")
+        .enter("Frames", "2")
+        .enter("Export path", text(&path("take 1.5")));
+    window.click("Export");
+    assert!(std::fs::read(path("take 1.5.gif")).unwrap().starts_with(b"GIF89a"));
+}
+
+#[test]
+fn a_scene_is_offered_the_file_that_it_was_saved_as() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("My design.rle");
+    let mut window = Window::new();
+    let offered = |window: &mut Window| {
+        let name = window.click("File").click("Save to a typed path…").field_text("Path");
+        window.click("Cancel");
+        name
+    };
+    window.click("Clear everything").drag_over_cells(&[(0, 0), (2, 0)]);
+    window.click("File").click("Save to a typed path…").type_text(text(&path)).press(Key::Enter);
+    assert_eq!(window.document().name, "My design");
+    assert_eq!(offered(window.drag_over_cells(&[(5, 5)]).click("Undo").click("Undo")), text(&path));
+    assert!(offered(window.click("New soup")).starts_with("soup-"));
+    assert_eq!(offered(window.click("File").click("My design.rle")), text(&path));
 }

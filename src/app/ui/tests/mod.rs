@@ -1,9 +1,13 @@
 //! The interface over the real app, worked as a user would: controls are found by their labels.
 
+mod answers;
+mod choices;
 mod dialogs;
+mod earlier_scenes;
 mod escape;
 mod export;
 mod files;
 mod tabs;
 mod tools;
 mod window;
+mod wrong_values;

@@ -3,7 +3,7 @@ use bevy_egui::egui::Key;
 use super::window::Window;
 use crate::app::appearance::Appearance;
 use crate::app::editor::{Editor, Tool};
-use crate::app::notices::Severity;
+
 use crate::app::preferences::UserPreferences;
 use crate::app::simulation::Simulation;
 use crate::life::{Boundary, Edges, Rule, Size};
@@ -47,14 +47,14 @@ fn once_a_soup_is_drawn_on_its_settings_are_for_the_next() {
 }
 
 #[test]
-fn a_typed_seed_gives_its_soup_and_a_bad_one_a_notice() {
+fn a_typed_seed_gives_its_soup_and_a_bad_one_stays_in_its_field() {
     let mut window = Window::new();
     let first = window.cells();
     assert_ne!(window.enter("Soup seed", "2").cells(), first);
     assert_eq!(window.document().name, "Soup 2");
     window.enter("Soup seed", "two");
-    assert_eq!(window.notice().0, Severity::Error);
-    assert_eq!(window.field_text("Soup seed"), "2");
+    assert!(window.shows("Expected a whole number"));
+    assert_eq!(window.field_text("Soup seed"), "two");
     assert_eq!(window.enter("Soup seed", "1").cells(), first);
 }
 
@@ -87,7 +87,7 @@ fn after_undo_the_panel_shows_what_made_the_cells() {
     assert_eq!(window.cells(), cells);
     assert!(!window.is_enabled("Undo"));
 
-    window.click("Seed").click("Method").click("Dither").click("Invert").click("Undo").click("Undo");
+    window.click("Start").click("Method").click("Dither").click("Invert").click("Undo").click("Undo");
     assert_eq!(window.chosen("Method"), "Threshold");
     assert!(!window.is_on("Invert"));
 }
@@ -103,7 +103,8 @@ fn boundary_and_size_keep_the_cells() {
     window.enter("Width", "80").enter("Height", "50");
     assert_eq!(window.status().topology.unwrap().size(), Size::clamped(80, 50));
     window.enter("Width", "0");
-    assert!(window.notice().1.starts_with("Size: "));
+    assert!(window.shows("each side must be at least 1"));
+    window.press(Key::Escape);
     assert_eq!(edges(window.click("Infinite")), Edges::Infinite);
     assert_eq!(window.cells(), cells);
 }
@@ -139,15 +140,15 @@ fn the_library_finds_opens_and_stamps() {
 }
 
 #[test]
-fn picture_settings_change_the_cells_only_once_it_is_seeded() {
+fn picture_settings_change_the_cells_only_once_it_is_started() {
     let mut window = Window::new();
     let soup = window.cells();
     window.click("Picture").click("Fit to the grid").click("Stretch").slide("Threshold", 0.25);
-    assert!(window.shows("CELLS TO SEED"));
+    assert!(window.shows("NEXT CELLS"));
     assert_eq!(window.cells(), soup);
 
-    let light = window.click("Seed").cells();
-    assert!(!window.shows("CELLS TO SEED"));
+    let light = window.click("Start").cells();
+    assert!(!window.shows("NEXT CELLS"));
     let lighter = window.slide("Threshold", 0.75).cells();
     assert!(lighter.len() < light.len() && lighter.iter().all(|cell| light.contains(cell)));
     assert_eq!(window.click("Invert").cells().len(), 60 * 40 - lighter.len());
@@ -164,7 +165,7 @@ fn a_picture_is_cropped_by_dragging_or_typing() {
         .click("Fit to the grid")
         .click("Own size")
         .enter("Crop", "40x30+10+20")
-        .click("Seed");
+        .click("Start");
     assert_eq!(window.status().topology.unwrap().size(), Size::clamped(40, 30));
     assert_eq!(window.click("Whole picture").document().picture.crop, None);
     let place = window.button("Drag to crop").rect();
@@ -193,7 +194,7 @@ fn the_analyse_tab_tells_the_fate_and_goes_to_what_is_left() {
     let mut window = Window::new();
     window.click("Patterns").enter("Search the library", "r-pentomino").click("Analyse");
     window.click("Analyse further");
-    assert!(window.shows("It will settle at generation 1,103"));
+    assert!(window.shows("On the infinite plane it will settle at generation 1,103"));
     window.click("Loaf, still life").wait(2);
     assert_eq!(window.generation(), 1103);
 }
@@ -201,9 +202,19 @@ fn the_analyse_tab_tells_the_fate_and_goes_to_what_is_left() {
 #[test]
 fn every_control_has_a_name() {
     let mut window = Window::new();
-    for opener in
-        ["Spray", "World", "Rule", "Patterns", "Picture", "Choose…", "Look", "Analyse", "File", "Export…"]
-    {
+    for opener in [
+        "Spray",
+        "World",
+        "Rule",
+        "Choose…",
+        "Patterns",
+        "Picture",
+        "More pictures",
+        "Look",
+        "Analyse",
+        "File",
+        "Export…",
+    ] {
         assert_eq!(window.click(opener).unnamed_controls(), [], "{opener}");
         window.press(Key::Escape);
     }

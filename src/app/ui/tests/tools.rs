@@ -1,8 +1,12 @@
 use bevy_egui::egui::Key;
 
 use super::window::Window;
+use crate::app::action::ValueAction;
+use crate::app::camera::ViewCamera;
+use crate::app::editor::Stroke;
 use crate::app::preferences::UserPreferences;
 use crate::app::simulation::Simulation;
+use crate::app::tests::harness::Harness;
 
 #[test]
 fn the_transport_steps_plays_and_goes_back() {
@@ -73,4 +77,48 @@ fn delete_after_undo_clears_only_the_selection() {
     assert!(window.shows("3 × 3"));
     assert_eq!(window.click("Rotate right").cells(), [(1, -1), (1, 0), (1, 1), (9, 9)]);
     assert_eq!(window.click("Undo").press(Key::Delete).cells(), [(9, 9)]);
+}
+
+#[test]
+fn a_pencil_stroke_that_starts_on_a_live_cell_erases() {
+    let mut window = Window::new();
+    window.click("Clear everything").drag_over_cells(&[(0, 0), (4, 0)]);
+    assert_eq!(window.drag_over_cells(&[(3, 0), (8, 0)]).cells(), [(0, 0), (1, 0), (2, 0)]);
+    assert_eq!(window.drag_over_cells(&[(3, 0), (-1, 0)]).cells().len(), 5);
+    // Two clicks that arrive in one frame still cancel out.
+    let app: &mut Harness = &mut window;
+    assert_eq!(app.drag(&[(9, 9)]).write(Stroke::End).stroke(&[(9, 9)]).cells().len(), 5);
+}
+
+#[test]
+fn an_empty_scene_is_shown_close_enough_to_draw_until_another_comes() {
+    let mut window = Window::new();
+    let zoom = |window: &mut Window| window.get::<ViewCamera>().zoom();
+    let fitted = zoom(window.enter("Width", "400x400"));
+    assert!(fitted < 3.0);
+    assert_eq!(zoom(window.click("Clear everything")), 16.0);
+    assert_eq!(zoom(window.click("New soup")), fitted);
+    assert_eq!(zoom(window.click("Infinite").click("Clear everything")), 16.0);
+}
+
+#[test]
+fn a_short_run_fills_the_timeline() {
+    let mut window = Window::new();
+    window.go_to(10);
+    assert_eq!(window.refresh().value_of("Timeline"), "0 to 10");
+    let middle = window.button("Timeline").rect().center();
+    assert_eq!(window.drag(&[middle]).generation(), 5);
+}
+
+#[test]
+fn a_pasted_pattern_is_placed_or_opened_in_words() {
+    let glider = || ValueAction::Paste("#N Mine\nx = 3, y = 3\nbo$2bo$3o!".to_owned());
+    let mut window = Window::new();
+    window.click("Clear everything").drag_over_cells(&[(9, 9)]).send(glider());
+    assert_eq!(window.refresh().click("Place").cells().len(), 6);
+    assert!(window.has_button("Paste"), "what was placed is selected");
+    window.send(glider());
+    assert_eq!(window.refresh().click("Open").cells().len(), 5);
+    assert_eq!(window.document().name, "Mine");
+    assert_eq!(window.press(Key::Slash).type_text("3o!").click("Open these cells").cells().len(), 3);
 }

@@ -5,7 +5,7 @@ use std::ops::{Deref, DerefMut};
 use bevy::math::DVec2;
 
 use bevy_egui::egui::accesskit::{Role, Toggled};
-use bevy_egui::egui::{Event, Key, Modifiers, OutputCommand, PointerButton, Pos2, vec2};
+use bevy_egui::egui::{Event, Key, Modifiers, PointerButton, Pos2, vec2};
 use egui_kittest::Node;
 use egui_kittest::kittest::{NodeT, Queryable, by};
 
@@ -97,6 +97,20 @@ impl Window {
     pub fn shows(&self, text: &str) -> bool {
         let mut labels = self.0.query_all_by_role(Role::Label);
         labels.any(|label| label.value().is_some_and(|shown| shown.contains(text)))
+    }
+
+    /// What a screen reader is told that a plot or the timeline shows.
+    #[track_caller]
+    pub fn value_of(&self, name: &str) -> String {
+        self.find(name, |_| true)
+            .and_then(|node| node.value())
+            .unwrap_or_else(|| panic!("{name:?} has no value"))
+    }
+
+    /// Clicks twice in the same place, as someone does who changes their mind.
+    pub fn click_twice(&mut self, name: &str) -> &mut Self {
+        let at = self.button(name).rect().center();
+        self.drag(&[at]).drag(&[at])
     }
 
     /// The roles of the controls that a screen reader could not name.
@@ -218,14 +232,6 @@ impl Window {
     pub fn drag_over_cells(&mut self, cells: &[(i64, i64)]) -> &mut Self {
         let points = Vec::from_iter(cells.iter().map(|&cell| self.centre_of(cell)));
         self.drag(&points)
-    }
-
-    /// The text that the last pass has put on the clipboard.
-    pub fn copied_text(&self) -> Option<&str> {
-        self.0.output().platform_output.commands.iter().find_map(|command| match command {
-            OutputCommand::CopyText(text) => Some(text.as_str()),
-            _ => None,
-        })
     }
 }
 

@@ -102,7 +102,17 @@ pub fn dropdown_button(ui: &mut Ui, name: &str, text: impl Into<WidgetText>, fil
 
 /// The menu of a button. It stays open until [`Ui::close`], Esc or a click outside.
 pub fn menu(opener: &Response, width: f32, content: impl FnOnce(&mut Ui)) {
-    Popup::menu(opener).close_behavior(PopupCloseBehavior::CloseOnClickOutside).gap(4.0).show(|ui| {
+    let popup = Popup::menu(opener).close_behavior(PopupCloseBehavior::CloseOnClickOutside).gap(4.0);
+    // The button may change its size with what is chosen. The menu stays where it opened.
+    let is_opening = opener.clicked();
+    let anchor = opener.ctx.data_mut(|data| {
+        let anchor = data.get_temp_mut_or(opener.id.with("menu anchor"), opener.rect);
+        if is_opening {
+            *anchor = opener.rect;
+        }
+        *anchor
+    });
+    popup.anchor(anchor).show(|ui| {
         ui.set_width(width);
         ui.spacing_mut().button_padding = vec2(8.0, 4.0);
         ui.spacing_mut().item_spacing.y = 2.0;

@@ -1,10 +1,19 @@
 //! Text fields.
 
+use std::convert::Infallible;
+use std::fmt::Display;
+
 use bevy_egui::egui::text::CCursorRange;
 use bevy_egui::egui::text_edit::TextEditOutput;
-use bevy_egui::egui::{Align, Context, Event, Id, Key, Margin, Modifiers, Response, TextEdit, Ui, vec2};
+use bevy_egui::egui::{
+    Align, Area, Context, Event, Frame, Id, Key, Label, Margin, Modifiers, Order, Response, RichText, Stroke,
+    StrokeKind, TextEdit, Ui, vec2,
+};
 
-use super::{ResponseExt, control_height, muted};
+use super::{ResponseExt, capitalised, control_height, muted};
+use crate::app::ui::style::{ROUNDING, colours};
+
+const ERROR_WIDTH: f32 = 260.0;
 
 /// A line of text, `width` wide in all.
 pub fn text_box<'a>(ui: &Ui, text: &'a mut String, width: f32) -> TextEdit<'a> {
@@ -38,13 +47,53 @@ pub fn typed_text(ctx: &Context) -> String {
     })
 }
 
+/// Outlines a field, and says under it what is wrong. The message lies over what follows, so nothing moves.
+pub fn show_field_error(ui: &Ui, field: &Response, message: &str) {
+    let outline = Stroke::new(1.0, colours().error);
+    ui.painter().rect_stroke(field.rect, ROUNDING, outline, StrokeKind::Inside);
+    let is_covered = !ui.memory(|memory| memory.allows_interaction(ui.layer_id()));
+    if is_covered || !ui.is_rect_visible(field.rect) {
+        return;
+    }
+    let area = Area::new(field.id.with("error")).order(Order::Tooltip).interactable(false);
+    area.fixed_pos(field.rect.left_bottom() + vec2(0.0, 2.0)).show(ui.ctx(), |ui| {
+        ui.set_max_width(ERROR_WIDTH);
+        Frame::popup(ui.style()).stroke(outline).inner_margin(Margin::symmetric(8, 4)).show(ui, |ui| {
+            ui.add(Label::new(RichText::new(capitalised(message)).size(12.0).color(colours().error)).wrap());
+        });
+    });
+}
+
+fn wrong_field_id(ui: &Ui) -> Id {
+    Id::new(("wrong field", ui.layer_id()))
+}
+
+/// Whether a [`Field`] that this dialog has shown so far holds a wrong value.
+pub fn has_wrong_field(ui: &Ui) -> bool {
+    let pass = ui.ctx().cumulative_pass_nr();
+    ui.data(|data| data.get_temp(wrong_field_id(ui))) == Some(pass)
+}
+
+/// What has been typed into a field, and not yet taken.
+#[derive(Clone, Default)]
+struct Draft {
+    text: String,
+    /// The field's value at the time.
+    typed_over: String,
+    /// It has been refused once, so what is wrong with it is shown.
+    is_refused: bool,
+    /// The pass in which it was last shown.
+    pass: u64,
+}
+
 /// A field that shows a value until it is typed in.
 pub struct Field<'a> {
-    /// For screen readers. No two fields in view have the same.
+    /// For screen readers. Two fields in view that have the same need an [`Field::id`] each.
     name: &'a str,
     value: String,
     width: f32,
     tooltip: &'a str,
+    id: Id,
     prefix: Option<String>,
     hint: &'a str,
     align: Align,
@@ -52,11 +101,16 @@ pub struct Field<'a> {
 
 impl<'a> Field<'a> {
     pub fn new(name: &'a str, value: impl ToString, width: f32, tooltip: &'a str) -> Self {
-        Self { name, value: value.to_string(), width, tooltip, prefix: None, hint: "", align: Align::Min }
+        let id = Id::new(("field", name));
+        Self { name, id, value: value.to_string(), width, tooltip, prefix: None, hint: "", align: Align::Min }
     }
 
     pub fn prefix(self, prefix: impl Into<String>) -> Self {
         Self { prefix: Some(prefix.into()), ..self }
+    }
+
+    pub fn id(self, id: Id) -> Self {
+        Self { id, ..self }
     }
 
     pub fn hint(self, hint: &'a str) -> Self {
@@ -69,10 +123,22 @@ impl<'a> Field<'a> {
 
     /// Returns the new text on Enter or on leaving the field, but not on Esc.
     pub fn show(self, ui: &mut Ui) -> Option<String> {
-        let id = Id::new(("field", self.name));
-        let draft: Option<String> = ui.data_mut(|data| data.remove_temp(id));
+        self.parse(ui, |text| Ok::<_, Infallible>(text.to_owned()))
+    }
+
+    /// Returns the new value on Enter or on leaving the field. A wrong one stays in it, with the reason, until it is
+    /// mended or Esc drops it.
+    pub fn parse<T, E: Display>(self, ui: &mut Ui, parse: impl Fn(&str) -> Result<T, E>) -> Option<T> {
+        let id = self.id;
+        let pass = ui.ctx().cumulative_pass_nr();
+        let has_focus = ui.memory(|memory| memory.has_focus(id));
+        let draft = ui.data_mut(|data| data.remove_temp::<Draft>(id)).filter(|draft| {
+            let is_outdated = draft.is_refused && !has_focus && draft.typed_over != self.value;
+            draft.pass + 1 >= pass && !is_outdated
+        });
         let was_editing = draft.is_some();
-        let mut text = draft.unwrap_or_else(|| self.value.clone());
+        let mut is_refused = draft.as_ref().is_some_and(|draft| draft.is_refused);
+        let mut text = draft.map_or_else(|| self.value.clone(), |draft| draft.text);
         let mut edit = text_box(ui, &mut text, self.width).id(id).horizontal_align(self.align);
         if let Some(prefix) = self.prefix {
             edit = edit.prefix(muted(prefix));
@@ -82,14 +148,28 @@ impl<'a> Field<'a> {
         }
         let output = edit.show(ui);
         let response = output.response.response.clone().named(self.name).tooltip(self.tooltip);
-        if response.has_focus() {
-            if !was_editing {
-                select_all(ui, output);
-            }
-            ui.data_mut(|data| data.insert_temp(id, text));
-            return None;
+        if response.has_focus() && !was_editing {
+            select_all(ui, output);
         }
         let is_cancelled = consume_escape(&response);
-        (was_editing && !is_cancelled && text != self.value).then_some(text)
+        let parsed = (text != self.value && !is_cancelled).then(|| parse(&text));
+        match parsed {
+            Some(Err(error)) => {
+                is_refused |= !response.has_focus();
+                if response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) {
+                    response.request_focus();
+                }
+                if is_refused {
+                    show_field_error(ui, &response, &error.to_string());
+                }
+                let wrong_field = wrong_field_id(ui);
+                ui.data_mut(|data| data.insert_temp(wrong_field, pass));
+            }
+            _ if response.has_focus() => {}
+            Some(Ok(value)) => return Some(value),
+            None => return None,
+        }
+        ui.data_mut(|data| data.insert_temp(id, Draft { text, typed_over: self.value, is_refused, pass }));
+        None
     }
 }

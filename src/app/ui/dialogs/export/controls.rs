@@ -7,7 +7,9 @@ use bevy_egui::egui::{Align, Button, Ui, vec2};
 use egui_phosphor::regular as icon;
 
 use crate::app::action::Action;
-use crate::app::export::{CameraChoice, ExportArea, ExportChoices, ExportFacts, ExportForm, Length, Pace};
+use crate::app::export::{
+    CameraChoice, ExportArea, ExportChoices, ExportFacts, ExportForm, FileKind, Length, Pace,
+};
 use crate::app::ui::sender::Sender;
 use crate::app::ui::style::colours;
 use crate::app::ui::widgets::{self, Choice, Dropdown, Field, ResponseExt, choice, muted};
@@ -16,13 +18,6 @@ use crate::life::Size;
 use crate::numbers::{parse_count, pluralise, with_commas};
 use crate::paint::{Aspect, Scale, THEMES, Theme};
 use crate::session::{Document, Moment};
-
-#[derive(Clone, Copy, PartialEq)]
-struct FileKind {
-    format: ExportFormat,
-    /// A numbered file for each frame.
-    is_series: bool,
-}
 
 const fn single(format: ExportFormat) -> FileKind {
     FileKind { format, is_series: false }
@@ -110,15 +105,12 @@ impl Controls<'_, '_> {
     pub fn show(&mut self, ui: &mut Ui) {
         ui.spacing_mut().item_spacing = vec2(8.0, 4.0);
         let target = self.form.target().ok();
-        let kind = target.as_ref().map_or(single(ExportFormat::Mp4), |target| FileKind {
-            format: target.format(),
-            is_series: target.is_series(),
-        });
+        let kind = self.form.kind;
         let moves = !target.as_ref().is_some_and(ExportTarget::is_still);
         let has_look = !kind.format.is_numeric();
 
         if let Some(kind) = dropdown_row(ui, "Format", "The kind of file", &FILE_KINDS, kind) {
-            self.form.set_format(kind.format, kind.is_series);
+            self.form.set_kind(kind);
         }
         ui.add_enabled_ui(has_look, |ui| self.shape(ui));
         ui.add_enabled_ui(moves, |ui| self.seconds(ui));
@@ -137,7 +129,7 @@ impl Controls<'_, '_> {
         }
         widgets::heading(ui, "Motion");
         let skip = NumberRow::new("Skip generations", "The generations before the first frame", Some(0));
-        skip.edit(ui, &mut self.form.choices.start, |text| parse_in_range(text, 0..=u128::MAX), self.sender);
+        skip.edit(ui, &mut self.form.choices.start, |text| parse_in_range(text, 0..=u128::MAX));
         ui.add_enabled_ui(moves, |ui| self.motion(ui));
         widgets::heading(ui, "Look");
         ui.add_enabled_ui(has_look, |ui| self.look(ui, kind.format));
@@ -160,7 +152,7 @@ impl Controls<'_, '_> {
         let usual =
             self.facts.map(|facts| rounded(f64::from(facts.schedule.frame_count()) / facts.settings.fps));
         let row = NumberRow::new("Length, in seconds", "Holding and easing included", usual);
-        if let Some(seconds) = row.show(ui, chosen, ExportSettings::parse_duration, self.sender) {
+        if let Some(seconds) = row.show(ui, chosen, ExportSettings::parse_duration) {
             *length = seconds.map(Length::Seconds);
         }
     }
@@ -202,7 +194,7 @@ impl Controls<'_, '_> {
             }
         }
         let choices = &mut form.choices;
-        ui.add_enabled_ui(has_look, |ui| widgets::row(ui, "Size", |ui| scale_menu(ui, choices, self.sender)));
+        ui.add_enabled_ui(has_look, |ui| widgets::row(ui, "Size", |ui| scale_menu(ui, choices)));
         ui.add_enabled_ui(moves && choices.play != Some(PlayOrder::Loop), |ui| {
             let chosen = if let Some(Length::Frames(frames)) = choices.length { Some(frames) } else { None };
             let usual = self.facts.map(|facts| facts.schedule.snapshots());
@@ -212,7 +204,7 @@ impl Controls<'_, '_> {
                 "In place of a length, before any are added to hold and ease",
                 usual,
             );
-            if let Some(frames) = row.show(ui, chosen, parse, self.sender) {
+            if let Some(frames) = row.show(ui, chosen, parse) {
                 choices.length = frames.map(Length::Frames);
             }
         });
@@ -258,12 +250,12 @@ impl Controls<'_, '_> {
         };
         let usual_speed = usual.map(|usual| rounded(usual.speed.unwrap_or(usual.step as f64 * usual.fps)));
         let row = NumberRow::new("Generations a second", "How fast Life runs: 8, or 0.5", usual_speed);
-        if let Some(speed) = row.show(ui, speed, ExportSettings::parse_speed, self.sender) {
+        if let Some(speed) = row.show(ui, speed, ExportSettings::parse_speed) {
             choices.pace = speed.map(Pace::GenerationsPerSecond);
         }
         let usual_step = usual.filter(|usual| usual.speed.is_none()).map(|usual| usual.step);
         let row = NumberRow::new("Generations a frame", "In place of generations a second", usual_step);
-        if let Some(step) = row.show(ui, step, |text| parse_in_range(text, 1..=u128::MAX), self.sender) {
+        if let Some(step) = row.show(ui, step, |text| parse_in_range(text, 1..=u128::MAX)) {
             choices.pace = step.map(Pace::GenerationsPerFrame);
         }
         let fades = choices.fade.or(usual.map(|usual| usual.fade)).unwrap_or_default();
@@ -273,13 +265,13 @@ impl Controls<'_, '_> {
 
         let fps =
             NumberRow::new("Frames a second", "A GIF can show 50 at most", usual.map(|usual| usual.fps));
-        fps.edit(ui, &mut choices.fps, ExportSettings::parse_fps, self.sender);
+        fps.edit(ui, &mut choices.fps, ExportSettings::parse_fps);
         let usual_hold = usual.map(|usual| rounded(usual.hold));
         let hold = NumberRow::new("Hold, in seconds", "Linger on the first generation", usual_hold);
-        hold.edit(ui, &mut choices.hold, ExportSettings::parse_seconds, self.sender);
+        hold.edit(ui, &mut choices.hold, ExportSettings::parse_seconds);
         let usual_ease = usual.map(|usual| rounded(usual.ease));
         let ease = NumberRow::new("Ease, in seconds", "Gather speed over this time", usual_ease);
-        ease.edit(ui, &mut choices.ease, ExportSettings::parse_seconds, self.sender);
+        ease.edit(ui, &mut choices.ease, ExportSettings::parse_seconds);
     }
 
     fn look(&mut self, ui: &mut Ui, format: ExportFormat) {
@@ -343,26 +335,17 @@ impl<T: Copy + Display> NumberRow<T> {
         ui: &mut Ui,
         chosen: Option<T>,
         parse: impl Fn(&str) -> Result<T, String>,
-        sender: &mut Sender,
     ) -> Option<Option<T>> {
         let [text, hint] =
             [chosen, self.usual].map(|number| number.map(|number| number.to_string()).unwrap_or_default());
         let field = Field::new(self.label, text, 88.0, self.tooltip).hint(&hint).align(Align::Max);
-        let typed = widgets::row(ui, self.label, |ui| field.show(ui))?;
-        if typed.trim().is_empty() {
-            return Some(None);
-        }
-        sender.ok_or_notify(self.label, Some(parse(&typed))).map(Some)
+        let parse_or_empty =
+            |text: &str| if text.trim().is_empty() { Ok(None) } else { parse(text).map(Some) };
+        widgets::row(ui, self.label, |ui| field.parse(ui, parse_or_empty))
     }
 
-    fn edit(
-        self,
-        ui: &mut Ui,
-        chosen: &mut Option<T>,
-        parse: impl Fn(&str) -> Result<T, String>,
-        sender: &mut Sender,
-    ) {
-        *chosen = self.show(ui, *chosen, parse, sender).unwrap_or(*chosen);
+    fn edit(self, ui: &mut Ui, chosen: &mut Option<T>, parse: impl Fn(&str) -> Result<T, String>) {
+        *chosen = self.show(ui, *chosen, parse).unwrap_or(*chosen);
     }
 }
 
@@ -386,7 +369,7 @@ fn scale_label(scale: Scale) -> String {
     }
 }
 
-fn scale_menu(ui: &mut Ui, choices: &mut ExportChoices, sender: &mut Sender) {
+fn scale_menu(ui: &mut Ui, choices: &mut ExportChoices) {
     let frames = match choices.aspect {
         Some(aspect) => FRAME_SIDES.map(|side| aspect.frame(side)).to_vec(),
         None => FRAMES.to_vec(),
@@ -401,12 +384,13 @@ fn scale_menu(ui: &mut Ui, choices: &mut ExportChoices, sender: &mut Sender) {
             }
         }
         ui.separator();
-        let cell =
-            Field::new("Cell size", "", 200.0, "Pixels a cell").hint("Another cell: 6, or 4x2").show(ui);
-        let frame =
-            Field::new("Frame size", "", 200.0, "Pixels in all").hint("Another frame: 800x600").show(ui);
-        let typed = cell.as_deref().map(Scale::parse_cell).or(frame.as_deref().map(Scale::parse_frame));
-        if let Some(typed) = sender.ok_or_notify("Size", typed) {
+        let cell = Field::new("Cell size", "", 200.0, "Pixels a cell")
+            .hint("Another cell: 6, or 4x2")
+            .parse(ui, Scale::parse_cell);
+        let frame = Field::new("Frame size", "", 200.0, "Pixels in all")
+            .hint("Another frame: 800x600")
+            .parse(ui, Scale::parse_frame);
+        if let Some(typed) = cell.or(frame) {
             *scale = typed;
             ui.close();
         }

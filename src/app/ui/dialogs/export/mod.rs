@@ -15,7 +15,9 @@ use player::{Forecast, PreviewPlayer};
 use super::{Dialog, modal};
 use crate::app::action::Action;
 use crate::app::appearance::Appearance;
-use crate::app::export::{ExportCards, ExportFacts, ExportForm, ExportPreview, Exporter, remedy};
+use crate::app::export::{
+    ExportCards, ExportFacts, ExportForm, ExportPreview, Exporter, UnwritablePath, remedy,
+};
 use crate::app::simulation::Simulation;
 use crate::app::ui::sender::Sender;
 use crate::app::ui::style::colours;
@@ -56,8 +58,17 @@ pub fn show(
     if !exporter.is_open {
         return;
     }
-    let Exporter { form: Some(form), preview, last_facts, estimate, is_open, is_cropping, .. } =
-        &mut *exporter
+    let Exporter {
+        form: Some(form),
+        preview,
+        last_facts,
+        estimate,
+        is_open,
+        is_cropping,
+        is_starting,
+        unwritable,
+        ..
+    } = &mut *exporter
     else {
         return;
     };
@@ -113,9 +124,16 @@ pub fn show(
                 Controls { form, facts, document, is_cropping, shows_more, sender: &mut sender }.show(ui);
             });
         }
-        path_row(ui, &mut form.path, &mut sender);
-        let footer =
-            Footer { form, forecast: &forecast, preview, document, is_cropping: *is_cropping, is_wide };
+        path_row(ui, form, unwritable.as_ref(), &mut sender);
+        let footer = Footer {
+            form,
+            forecast: &forecast,
+            preview,
+            document,
+            is_cropping: *is_cropping,
+            is_starting: *is_starting,
+            is_wide,
+        };
         is_cancelled = footer.show(ui, &mut sender);
     });
     if is_cancelled || (dialog == Dialog::Closed && !*is_cropping) {
@@ -159,14 +177,20 @@ fn scrolled(ui: &mut Ui, height: f32, content: impl FnOnce(&mut Ui)) {
     });
 }
 
-fn path_row(ui: &mut Ui, path: &mut String, sender: &mut Sender) {
+fn path_row(ui: &mut Ui, form: &mut ExportForm, unwritable: Option<&UnwritablePath>, sender: &mut Sender) {
     ui.horizontal(|ui| {
         let can_browse = Action::ChooseExportPath.is_available();
         let width = ui.available_width() - if can_browse { 108.0 } else { 0.0 };
-        let field = ui.add(widgets::text_box(ui, path, width).hint_text("Where to save it"));
-        widgets::consume_escape(
-            &field.named("Export path").tooltip("The end of the name chooses the format"),
-        );
+        let field = ui.add(widgets::text_box(ui, &mut form.path, width).hint_text("Where to save it"));
+        let field = field.named("Export path").tooltip("An extension such as .gif chooses the format");
+        widgets::consume_escape(&field);
+        if field.changed() {
+            form.follow_path();
+        }
+        let unwritable = unwritable.filter(|unwritable| unwritable.path == form.path);
+        if let Some(error) = form.path_error().or(unwritable.map(|unwritable| unwritable.reason.clone())) {
+            widgets::show_field_error(ui, &field, &error);
+        }
         if can_browse {
             sender.button(ui, Action::ChooseExportPath, 100.0);
         }
@@ -179,6 +203,7 @@ struct Footer<'a> {
     preview: &'a ExportPreview,
     document: &'a Document,
     is_cropping: bool,
+    is_starting: bool,
     is_wide: bool,
 }
 
@@ -202,8 +227,17 @@ impl Footer<'_> {
             ui.label(text.clone());
         }
         widgets::right_aligned_row(ui, |ui| {
-            ui.add_enabled_ui(!self.is_cropping && !matches!(self.forecast, Forecast::Impossible(_)), |ui| {
-                let start = widgets::primary_button(ui, if replaces { "Replace" } else { "Export" }, 100.0);
+            let is_possible =
+                !matches!(self.forecast, Forecast::Impossible(_)) && !widgets::has_wrong_field(ui);
+            ui.add_enabled_ui(is_possible && !self.is_cropping, |ui| {
+                let label = if self.is_starting {
+                    "Starting…"
+                } else if replaces {
+                    "Replace"
+                } else {
+                    "Export"
+                };
+                let start = widgets::primary_button(ui, label, 100.0);
                 sender.send_on_click(start, Action::StartExport);
             });
             let cancel = ui.button("Cancel");

@@ -22,8 +22,8 @@ pub enum Forecast {
 
 impl Forecast {
     pub fn new(form: &ExportForm, preview: &ExportPreview) -> Self {
-        match (form.target(), &preview.facts) {
-            (Err(error), _) => Self::Impossible(error.to_string()),
+        match (form.path_error(), &preview.facts) {
+            (Some(_), _) => Self::Impossible("The file needs another name".to_owned()),
             (_, None) => Self::Pending,
             (_, Some(Err(reason))) => Self::Impossible(widgets::capitalised(reason)),
             (_, Some(Ok(facts))) => Self::Ready(facts.clone()),

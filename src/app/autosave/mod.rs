@@ -1,35 +1,30 @@
 //! Saves the session as it changes and when the window closes, and lists the earlier scenes.
 
+mod earlier;
+
 use bevy::prelude::*;
 use bevy::window::{ExitSystems, WindowFocused};
+pub use earlier::{EarlierScenes, SceneSummary};
 
 use super::Stage;
-use super::action::{ActionOrder, ValueAction};
+use super::action::{Action, ActionOrder, ValueAction};
+use super::notices::{Notices, Severity};
 use super::preferences::UserPreferences;
 use super::simulation::Simulation;
-use crate::session::{Autosaver, EarlierScene, SceneSource};
+use crate::session::{Autosaver, SceneSource};
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<EarlierScenes>()
         .add_message::<WindowFocused>()
         .add_systems(
             PostUpdate,
-            (handle_values.in_set(ActionOrder::Scenes), (save, list_earlier).in_set(Stage::Paint)),
+            (handle_actions.in_set(ActionOrder::Scenes), (save, earlier::summarise).in_set(Stage::Paint)),
         )
         .add_systems(Last, save_on_exit.after(ExitSystems).run_if(on_message::<AppExit>));
 }
 
 #[derive(Resource, Deref, DerefMut)]
 pub struct Autosave(pub Autosaver);
-
-/// The saved scenes that are not this window's.
-#[derive(Resource, Default)]
-pub struct EarlierScenes {
-    /// The newest first.
-    pub scenes: Vec<EarlierScene>,
-    /// Setting this has the data folder looked through again in this frame.
-    pub needs_refresh: bool,
-}
 
 fn save(
     mut focus: MessageReader<WindowFocused>,
@@ -54,18 +49,17 @@ fn save_on_exit(
     autosave.writer().finish();
 }
 
-fn list_earlier(autosave: Res<Autosave>, mut earlier: ResMut<EarlierScenes>) {
-    if earlier.needs_refresh || earlier.is_added() {
-        *earlier = EarlierScenes { scenes: autosave.earlier_scenes(), needs_refresh: false };
-    }
-}
-
-fn handle_values(
+fn handle_actions(
+    mut actions: MessageReader<Action>,
     mut values: MessageReader<ValueAction>,
     autosave: Res<Autosave>,
     mut earlier: ResMut<EarlierScenes>,
     mut simulation: ResMut<Simulation>,
+    mut notices: ResMut<Notices>,
 ) {
+    for _ in actions.read().filter(|&&action| action == Action::EarlierScenes) {
+        earlier.open(autosave.earlier_scenes());
+    }
     for value in values.read() {
         match value {
             ValueAction::OpenEarlier(path) => {
@@ -73,10 +67,19 @@ fn handle_values(
                     simulation.load(SceneSource::EarlierScene { path: path.clone(), data_folder });
                 }
             }
+            ValueAction::RenameEarlier(path, name) => {
+                let Some(scene) = earlier.scenes.iter_mut().find(|scene| scene.path == *path) else {
+                    continue;
+                };
+                match autosave.rename(scene, name) {
+                    Ok(()) => scene.name.clone_from(name),
+                    Err(error) => notices.post(Severity::Error, error),
+                }
+            }
             ValueAction::ForgetEarlier(paths) => {
-                earlier.scenes.retain(|scene| paths.contains(&scene.path));
-                autosave.forget(&earlier.scenes, &mut simulation);
-                earlier.needs_refresh = true;
+                let deleted =
+                    Vec::from_iter(earlier.scenes.extract_if(.., |scene| paths.contains(&scene.path)));
+                autosave.forget(&deleted, &mut simulation);
             }
             _ => {}
         }
