@@ -166,7 +166,6 @@ fn any_flag_overrides_a_preset() {
         "--speed 1",
         "--hold 1",
         "--play reverse",
-        "--camera fixed",
         "--view 9x9",
         "--caption",
         "--transparent",
@@ -175,6 +174,8 @@ fn any_flag_overrides_a_preset() {
         assert!(video(&folder, &format!("{words} {flag}")) != usual, "{flag}");
     }
     assert!(video(&folder, words) == usual);
+    let zooming = "photo.png --preset reveal --frames 4 --fps 2";
+    assert!(video(&folder, &format!("{zooming} --camera fixed")) != video(&folder, zooming));
 }
 
 #[test]
