@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Race each preset of `vivarium render` against ffmpeg on the finished frames, and measure its memory.
 
-Needs Debian's `ffmpeg` and `time`, and 3 GB of temporary space. Run it on an otherwise idle machine:
+Needs Debian's `ffmpeg` and `time`, and 5 GB of temporary space. Run it on an otherwise idle machine:
 
     presets.py target/release/vivarium [PRESET...]
 
@@ -34,7 +34,10 @@ def render(binary: str, preset: str, seconds: int, out: Path) -> tuple[float, fl
 def race(binary: str, preset: str, folder: Path) -> bool:
     ours, theirs, exact, raw = (folder / name for name in ("ours.mp4", "theirs.mp4", "exact.apng", "frames.rgb"))
     render(binary, preset, SECONDS, exact)
-    timed("ffmpeg", "-y", "-i", exact, "-f", "rawvideo", "-pix_fmt", "rgb24", raw)
+    # ffmpeg cannot tell the rate of an APNG with large frames, and would repeat each thousands of times.
+    timed("ffmpeg", "-y", "-i", exact, "-fps_mode", "passthrough", "-f", "rawvideo", "-pix_fmt", "rgb24", raw)
+    if raw.stat().st_size != SECONDS * 30 * 1080 * 1920 * 3:
+        raise RuntimeError(f"ffmpeg has not got the {SECONDS * 30} frames of {preset}")
     exact.unlink()
     frames = ("-f", "rawvideo", "-pix_fmt", "rgb24", "-s", "1080x1920", "-r", 30, "-i", raw)
     their_time, _ = timed("ffmpeg", "-y", *frames, "-c:v", "libx264", "-preset", "veryfast", "-pix_fmt", "yuv420p", theirs)

@@ -8,6 +8,7 @@ use super::document::{Document, History, SoupChange};
 use super::editing::{EditResult, EditTask};
 use super::event::{Activity, SessionEvent};
 use super::loading::{Builder, GridPlan};
+use super::picture::PictureChange;
 use super::preferences::Preferences;
 use super::request::{GridChange, Queued, Request};
 use super::{MAX_JOB_WAIT, Session};
@@ -60,14 +61,16 @@ impl Session {
         }
     }
 
-    /// Only a move in time can begin before the frame `knows_document`.
+    /// Only a move in time, and the note of a save, can begin before the frame `knows_document`.
     fn can_start_next(&self, knows_document: bool) -> bool {
         let Some(next) = self.queue.front() else { return false };
         let waits_for_load = self
             .loading
             .as_ref()
             .is_some_and(|loading| !loading.allows_edits || !self.queue.front_is_for_scene_on_screen());
-        self.editing.is_none() && !waits_for_load && (knows_document || matches!(next, Request::History(_)))
+        self.editing.is_none()
+            && !waits_for_load
+            && (knows_document || matches!(next, Request::History(_) | Request::NoteSaved { .. }))
     }
 
     fn start(&mut self, request: Request, group: UndoGroup, preferences: &Preferences) -> Dispatch {
@@ -103,6 +106,8 @@ impl Session {
             }
             Request::NoteSaved { scene, ref path } if scene == self.status.scene => {
                 let path = path.clone();
+                // Under its new name it is worth keeping again.
+                self.kept_timelines.clear();
                 let update = |history: &mut History| {
                     history.update_scene_documents(|document| document.note_saved(&path))
                 };
@@ -155,6 +160,11 @@ impl Session {
                     "Your edits stay as they are. Start makes the picture again with this setting",
                 ));
             }
+            // A crop shows where it is made, and in the Export dialog there is no Start.
+            Request::Picture(PictureChange::Crop(Some(_))) => {}
+            Request::Picture(_) => {
+                self.events.push(SessionEvent::info("The cells stay as they are. Start uses this setting"))
+            }
             _ => {}
         }
         Dispatch::Done
@@ -203,9 +213,8 @@ impl Session {
             && status.has_later_choices()
             && self.loading.is_none()
         {
-            self.start_loading("Going back", group, move |progress| builder.apply_last_choices(progress));
-            self.events
-                .push(SessionEvent::info("The same start, under the rule and boundary that you chose"));
+            self.start_loading("Going back", group, move |progress| builder.apply_last_choices(progress))
+                .settings = Some(Request::KeepChoices);
         }
     }
 

@@ -19,7 +19,7 @@ pub type History = crate::life::History<Document>;
 #[derive(Clone, Debug)]
 pub struct Document {
     pub name: String,
-    /// The pattern file that the scene was last saved as, or else opened from.
+    /// The RLE or macrocell file that the scene was last saved as, or else opened from.
     pub file: Option<PathBuf>,
     pub metadata: Arc<Metadata>,
     pub origin: Origin,
@@ -129,15 +129,14 @@ impl Document {
         if words.is_empty() { "pattern".to_owned() } else { words.join("-").to_lowercase() }
     }
 
-    /// Takes note of a save. The scene takes the file's name, if that was the user's choice.
+    /// Takes note of a save as a pattern. The scene takes the file's name, if that was the user's choice.
     pub(super) fn note_saved(&mut self, path: &Path) {
+        let Some(target) = SaveTarget::new(path).ok().filter(SaveTarget::holds_patterns) else { return };
         let name = name_from_file(Some(path));
         if name != self.file_stem() && self.file.as_deref() != Some(path) {
             self.name = name;
         }
-        if is_pattern_file(path) {
-            self.file = Some(path.to_owned());
-        }
+        self.file = target.holds_scenes().then(|| path.to_owned());
     }
 
     /// Whether a change of [`Document::soup`] makes the cells again.
@@ -261,9 +260,9 @@ impl Document {
     }
 }
 
-/// Whether a pattern can be saved under a name. A picture that was opened is not to be written over.
-pub(super) fn is_pattern_file(path: &Path) -> bool {
-    SaveTarget::new(path).is_ok_and(|target| target.holds_patterns())
+/// Whether a file can hold all of a scene. No other is offered to be written over.
+pub(super) fn is_scene_file(path: &Path) -> bool {
+    SaveTarget::new(path).is_ok_and(|target| target.holds_scenes())
 }
 
 /// What a scene is called that has no name but its file's.

@@ -16,7 +16,7 @@ use super::runner::{HistoryRequest, ReplacedScene, lock};
 use super::{MAX_JOB_WAIT, Session};
 use crate::formats::SceneView;
 use crate::job::{Job, Progress};
-use crate::life::{Edges, HistoryRecord, UndoGroup};
+use crate::life::{Edges, HistoryRecord, RevisionId, UndoGroup, Universe};
 
 /// A photograph is gone in three generations, so it is shown for this long first.
 const PICTURE_DELAY: Duration = Duration::from_millis(1200);
@@ -36,6 +36,7 @@ pub(super) struct Loading {
 }
 
 struct KeptScene {
+    id: RevisionId,
     record: HistoryRecord<Document>,
     view: SceneView,
 }
@@ -117,7 +118,24 @@ impl Session {
                 let topology = universe.topology();
                 self.warn_of_unstable_mosaic(universe.rule(), Edges::from_topology(topology));
                 self.events.extend(warnings.into_iter().map(SessionEvent::warning));
-                history.replace_cells(*checkpoint, loading.group);
+                let is_restart = matches!(loading.settings, Some(Request::KeepChoices));
+                let kept = (is_restart && history.has_edits_ahead())
+                    .then(|| self.keep_scene(history, preferences))
+                    .flatten();
+                let replaced = history.replace_cells(*checkpoint, loading.group);
+                if is_restart {
+                    let edits = if kept.is_some() {
+                        ". Your later edits are in Earlier scenes, and Undo brings them back"
+                    } else {
+                        ""
+                    };
+                    self.events.push(SessionEvent::info(format!(
+                        "The same start, under the rule and boundary that you chose{edits}"
+                    )));
+                }
+                if let Some(kept) = kept {
+                    self.hand_to_autosave(kept, replaced);
+                }
                 let document = history.document_mut();
                 document.size = size;
                 if let Some(Request::Grid(GridChange::Size(size))) = loading.settings {
@@ -153,12 +171,26 @@ impl Session {
         // Whoever follows a link has not asked for their scene to go, but a soup is no loss.
         let is_displaced = next.link_generation.is_some() && unchanged_soup(history).is_none();
         let is_wanted = holds_work(history) || is_last_use_of_picture || is_displaced;
-        if !is_wanted || self.kept_timelines.contains(&history.position().tip) {
+        if is_wanted { self.keep_scene(history, preferences) } else { None }
+    }
+
+    /// `None` if the present timeline is among the earlier scenes already.
+    fn keep_scene(&self, history: &History, preferences: &Preferences) -> Option<KeptScene> {
+        if self.kept_timelines.contains(&history.position().tip) {
             return None;
         }
         let mut record = history.record();
         record.drop_all_steps();
-        Some(KeptScene { record, view: view_for_autosave(history, self.scene_view(preferences)) })
+        Some(KeptScene {
+            id: history.scene(),
+            record,
+            view: view_for_autosave(history, self.scene_view(preferences)),
+        })
+    }
+
+    fn hand_to_autosave(&mut self, KeptScene { id, record, view }: KeptScene, universe: Universe) {
+        self.kept_timelines.insert(record.present.position.tip);
+        lock(&self.runner.replaced).push_back(ReplacedScene { id, universe, record, view });
     }
 
     fn install_scene(
@@ -168,8 +200,6 @@ impl Session {
         group: UndoGroup,
         history: &mut History,
     ) {
-        let id = history.scene();
-        let position = history.position();
         let was_edited = history.document().edited;
         let universe = match scene.start {
             SceneStart::New(checkpoint, document) => history.begin_scene(checkpoint, document, group),
@@ -178,9 +208,8 @@ impl Session {
         if scene.is_kept_already {
             self.kept_timelines.insert(history.position().tip);
         }
-        if let Some(KeptScene { record, view }) = kept {
-            lock(&self.runner.replaced).push_back(ReplacedScene { id, universe, record, view });
-            self.kept_timelines.insert(position.tip);
+        if let Some(kept) = kept {
+            self.hand_to_autosave(kept, universe);
             if was_edited {
                 self.events.push(SessionEvent::info(
                     "Your edited scene is kept: Undo brings it back, and Earlier scenes has it",

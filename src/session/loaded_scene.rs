@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::document::{
-    Document, LookOverride, Origin, SoupSettings, UNTITLED, is_pattern_file, name_from_file,
+    Document, LookOverride, Origin, SoupSettings, UNTITLED, is_scene_file, name_from_file,
 };
 use super::event::LoadInfo;
 use super::picture::{ImageKind, PicturePlacement, SourceImage};
@@ -82,7 +82,7 @@ impl LoadedScene {
         loaded.has_own_recipe = is_soup && !is_new_soup;
         loaded.file = file.filter(|file| file.is_file()).map(Path::to_owned);
         loaded.own_file = file
-            .filter(|file| is_pattern_file(file))
+            .filter(|file| is_scene_file(file))
             .map(|file| std::path::absolute(file).unwrap_or_else(|_| file.to_owned()));
         if let Some((picture, _)) = &loaded.scene.picture {
             let image = SourceImage { picture: picture.clone(), name, kind, footage };

@@ -97,7 +97,7 @@ visit("a soup moves, a picture becomes videos, and a reload brings it back", {},
   await page.reload();
   await started(page);
   assert.equal(cellsOf(await user.save()), cellsOf(PICTURE, "-g", "1"));
-  // Its first generation is back too, and so is the picture, to seed from again.
+  // Its first generation is back too, and so is the picture, to start from again.
   await user.press("r");
   assert.equal(cellsOf(await user.save()), cellsOf(PICTURE));
   await user.press("Delete", "i");
@@ -114,7 +114,8 @@ visit("links give the native cells, and lose nothing", { url: () => pausedLinkTo
   assert.equal(cellsOf(await user.save()), gun);
   await user.press("Shift+S");
   assert.equal(cellsOf(await page.evaluate(() => navigator.clipboard.readText())), gun);
-  await user.press("Escape");
+  await user.press("Escape", "Control+c");
+  await user.isTold("Copied 47 live cells");
 
   await page.goto(linkTo("acorn").slice(0, -12));
   await user.isTold("cut short");
@@ -134,8 +135,13 @@ visit("links give the native cells, and lose nothing", { url: () => pausedLinkTo
 
   await page.reload();
   await started(page);
-  await user.click(104, 22);
-  await user.click(200, 214);
+  // The first of the earlier scenes.
+  await user.press("/");
+  await page.keyboard.type("Earlier scenes");
+  await frames(page, 4);
+  await user.press("Enter");
+  await frames(page, 6);
+  await user.press("Tab", "Enter");
   await user.seesTitle("Gosper glider gun");
   assert.equal(cellsOf(await user.save()), gun);
 
@@ -312,7 +318,7 @@ for (const before of [() => {}, withoutLocks]) {
     await second.goto(pausedLinkTo("pulsar"));
     await started(second);
     await second.waitForFunction(() => Object.keys(localStorage).some((key) => key.includes("earlier/")));
-    // "Forget earlier scenes" spares a scene whose slot is held.
+    // Deleting earlier scenes spares a scene whose slot is held.
     const isHeld = () =>
       user.page.evaluate(async () => {
         const main = /** @type {HTMLScriptElement} */ (document.querySelector("script[type=module]"));

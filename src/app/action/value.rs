@@ -58,6 +58,8 @@ pub enum ValueAction {
     Save(PathBuf),
     SaveSelection(PathBuf),
     SaveTable(TableKind, PathBuf),
+    /// Asks where a table is to go.
+    BrowseForTable(TableKind),
     /// Asks where an export is to go, beginning with this path.
     BrowseForExport(PathBuf),
     ExportTo(PathBuf),

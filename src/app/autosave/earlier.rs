@@ -13,6 +13,7 @@ use crate::export::{PreviewFrame, scene_thumbnail};
 use crate::job::Progress;
 use crate::life::{Limits, Rule, Universe};
 use crate::paint::Theme;
+use crate::remedies;
 use crate::session::{AnyError, EarlierScene};
 
 /// In pixels.
@@ -76,7 +77,9 @@ pub(super) fn summarise(
         return;
     }
     if let Some(Summarised { path, summary }) = take_result(&mut earlier.task) {
-        earlier.summaries.insert(path, summary.map(Arc::new).map_err(|error| error.to_string()));
+        earlier
+            .summaries
+            .insert(path, summary.map(Arc::new).map_err(|error| remedies::for_window(&error.to_string())));
     }
     let wanted = earlier.wanted.take().and_then(|index| earlier.scenes.get(index));
     let Some(scene) = wanted.filter(|scene| !earlier.summaries.contains_key(&scene.path)).cloned() else {

@@ -52,8 +52,8 @@ pub struct Exporter {
     pub is_open: bool,
     /// The crop editor has the place of the preview.
     pub is_cropping: bool,
-    /// Export has been pressed, and waits until the preview has shown that it can work.
-    pub is_starting: bool,
+    /// The form as it was when Export was pressed, until the preview has shown that it can work.
+    pub starting: Option<ExportForm>,
     /// The path that could not be written when Export was last pressed, and why.
     pub unwritable: Option<UnwritablePath>,
     /// It outlives the dialog.
@@ -139,23 +139,26 @@ fn choose_path(
 }
 
 fn request_export(mut actions: MessageReader<Action>, mut exporter: ResMut<Exporter>) {
-    exporter.is_starting |= actions.read().filter(|&&action| action == Action::StartExport).count() > 0;
+    for _ in actions.read().filter(|&&action| action == Action::StartExport) {
+        exporter.starting = exporter.form.clone();
+    }
 }
 
-/// The dialog closes only once the export is known to be possible.
+/// The dialog closes only once the export is known to be possible. Any change meanwhile calls it off.
 fn start_export(planner: Planner, mut exporter: ResMut<Exporter>, mut tasks: ResMut<Tasks>) {
     let exporter = &mut *exporter;
-    let form =
-        exporter.form.as_ref().filter(|_| exporter.is_starting && exporter.is_open && !exporter.is_cropping);
+    let form = exporter.form.as_ref().filter(|&form| {
+        exporter.starting.as_ref() == Some(form) && exporter.is_open && !exporter.is_cropping
+    });
     let Some((form, Ok(target))) = form.map(|form| (form, form.target())) else {
-        exporter.is_starting = false;
+        exporter.starting = None;
         return;
     };
     let is_possible = match &exporter.preview.facts {
         None if !exporter.preview.is_complete() => return,
         facts => !matches!(facts, Some(Err(_))),
     };
-    exporter.is_starting = false;
+    exporter.starting = None;
     if !is_possible {
         return;
     }

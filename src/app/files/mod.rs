@@ -140,8 +140,7 @@ fn ask_for_path(
             Action::ChoosePicture => FilePurpose::Picture,
             Action::Save | Action::SaveTyped => FilePurpose::Save,
             Action::SaveSelection => FilePurpose::SaveSelection,
-            Action::ExportCensus => FilePurpose::Table(TableKind::Census),
-            Action::ExportPlots => FilePurpose::Table(TableKind::Plots),
+
             Action::SystemFileDialogs => {
                 preferences.system_file_dialogs ^= true;
                 continue;
@@ -153,7 +152,7 @@ fn ask_for_path(
             continue;
         }
         let document = simulation.document();
-        let stem = document.file_stem();
+
         let suggested = match purpose {
             FilePurpose::Save | FilePurpose::SaveSelection => {
                 match Capture::new(purpose, &simulation, &preferences) {
@@ -164,9 +163,7 @@ fn ask_for_path(
                     }
                 }
             }
-            FilePurpose::Table(TableKind::Census) => format!("{stem}-census.csv").into(),
-            FilePurpose::Table(TableKind::Plots) => format!("{stem}-plots.csv").into(),
-            FilePurpose::Open | FilePurpose::Picture | FilePurpose::Export => PathBuf::new(),
+            _ => PathBuf::new(),
         };
         let request = FileRequest { purpose, suggested };
         if matches!(action, Action::OpenTyped | Action::SaveTyped) {
@@ -190,6 +187,14 @@ fn open_files(
             }
             ValueAction::OpenPicture(path) => {
                 simulation.load(SceneSource::File { path: path.clone(), as_picture: true })
+            }
+            ValueAction::BrowseForTable(table) => {
+                let kind = match table {
+                    TableKind::Census => "census",
+                    TableKind::Plots => "plots",
+                };
+                let suggested = format!("{}-{kind}.csv", simulation.document().file_stem()).into();
+                files.ask(FileRequest { purpose: FilePurpose::Table(*table), suggested }, &preferences);
             }
             ValueAction::BrowseForExport(suggested) => {
                 files.ask(

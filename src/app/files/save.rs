@@ -75,6 +75,9 @@ impl Capture {
         let stem = document.file_stem();
         match &document.file {
             _ if self.scene.is_none() => format!("{stem}-selection.{extension}").into(),
+            Some(file) if extension == "mc" && file.extension().is_some_and(|own| own == "rle") => {
+                file.with_extension(extension)
+            }
             Some(file) => file.clone(),
             None => format!("{stem}.{extension}").into(),
         }

@@ -220,7 +220,12 @@ fn start_search(
     let now = simulation.now();
     let is_requested = actions.read().filter(|&&action| action == Action::Analyse).count() > 0;
     let is_watched = std::mem::take(&mut analyser.is_watched);
-    analyser.search.take_if(|search| search.kind == SearchKind::Watched && !is_watched);
+    // After a leap in time, the run may be further on than the search.
+    let has_leapt =
+        |search: &Search| !simulation.playback().is_active() && search.from < simulation.status().generation;
+    analyser
+        .search
+        .take_if(|search| search.kind == SearchKind::Watched && (!is_watched || has_leapt(search)));
     let is_free = automatic.is_some() && !analyser.is_searching() && !simulation.is_changing();
     let kind = if is_requested {
         SearchKind::Requested

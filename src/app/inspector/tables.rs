@@ -18,8 +18,14 @@ use crate::job::Progress;
 use crate::life::EngineError;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Tables>()
-        .add_systems(PostUpdate, (start_saves.in_set(ActionOrder::Files), poll_saves.in_set(Stage::Follow)));
+    app.init_resource::<Tables>().add_systems(
+        PostUpdate,
+        (
+            ask_for_path.in_set(ActionOrder::Playback),
+            start_saves.in_set(ActionOrder::Files),
+            poll_saves.in_set(Stage::Follow),
+        ),
+    );
 }
 
 #[derive(Clone, Copy)]
@@ -96,6 +102,29 @@ fn write_table(path: &Path, encode: TableEncoder, progress: &Progress) -> Result
         file.finish()
     };
     write().map_err(|cause| TableError::Write { path: path.to_owned(), cause })
+}
+
+/// Nobody is asked for a path for a census that there is not.
+fn ask_for_path(
+    mut actions: MessageReader<Action>,
+    analyser: Res<Analyser>,
+    simulation: Res<Simulation>,
+    mut values: MessageWriter<ValueAction>,
+    mut notices: ResMut<Notices>,
+) {
+    let has_census = analyser.result(&simulation).is_some_and(|result| result.analysis.settled_at.is_some());
+    for action in actions.read() {
+        let table = match action {
+            Action::ExportCensus if !has_census => {
+                notices.post(Severity::Warning, TableError::NoCensus);
+                continue;
+            }
+            Action::ExportCensus => TableKind::Census,
+            Action::ExportPlots => TableKind::Plots,
+            _ => continue,
+        };
+        values.write(ValueAction::BrowseForTable(table));
+    }
 }
 
 fn start_saves(

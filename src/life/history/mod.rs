@@ -173,6 +173,11 @@ impl<D: Clone> History<D> {
         self.now.path.len() > 1
     }
 
+    /// Whether the timeline holds an edit after the present, which a change now would leave behind.
+    pub fn has_edits_ahead(&self) -> bool {
+        self.now.path[self.now.index + 1..].iter().any(|&id| matches!(self.log[id].change, Change::Patch(_)))
+    }
+
     /// The scene's first generation.
     pub fn first_generation(&self) -> u128 {
         self.log[self.scene()].generation
@@ -241,12 +246,14 @@ impl<D: Clone> History<D> {
         replaced.universe
     }
 
-    /// Goes on with other cells, another grid or another rule, at the present generation.
-    pub fn replace_cells(&mut self, mut cells: Checkpoint, group: UndoGroup) {
+    /// Goes on with other cells, another grid or another rule, at the present generation. Returns the universe that
+    /// they replace.
+    pub fn replace_cells(&mut self, mut cells: Checkpoint, group: UndoGroup) -> Universe {
         self.begin_step(group);
         cells.universe.set_generation(self.universe().generation());
-        self.now.universe = cells.universe;
+        let replaced = std::mem::replace(&mut self.now.universe, cells.universe);
         self.branch(Change::Whole(cells.pattern));
+        replaced
     }
 
     /// Changes to a rule with as many states.

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use web_time::SystemTime;
 
-use super::scene_file::{read_file, read_head, read_present_cells};
+use super::history_file::later_changes;
+use super::scene_file::{history_path, read_file, read_head, read_present_cells};
 use crate::disk::modified;
 use crate::formats::SceneView;
 use crate::job::Progress;
@@ -24,7 +25,8 @@ pub struct EarlierScene {
     pub saved: SystemTime,
     /// Another window is working on it, or it is to come back at the next start.
     pub is_in_use: bool,
-    pub(super) is_edited: bool,
+    /// Someone has worked on it, or given it a name.
+    pub(super) holds_work: bool,
     /// It is a random soup that has only run.
     pub(super) is_untouched_soup: bool,
     pub(super) is_from_later_version: bool,
@@ -57,13 +59,14 @@ impl EarlierScene {
         let view = SceneView::from_head(&head).unwrap_or_default();
         let text = String::from_utf8_lossy(&head);
         let own_name = text.lines().find_map(|line| line.strip_prefix("#N ")).unwrap_or(UNTITLED);
+        let given_name = given_name(&path);
         let mut hasher = DefaultHasher::new();
         Vec::from_iter(without_comments(&head).take(HASHED_BYTES)).hash(&mut hasher);
         Some(Self {
-            name: given_name(&path).unwrap_or_else(|| own_name.to_owned()),
+            name: given_name.clone().unwrap_or_else(|| own_name.to_owned()),
             saved: modified(&path)?,
             is_in_use,
-            is_edited: view.edited,
+            holds_work: view.edited || given_name.is_some(),
             is_untouched_soup: view.soup.is_some() && !view.edited,
             is_from_later_version: SceneView::is_from_later_version(&head),
             history: view.history,
@@ -76,13 +79,22 @@ impl EarlierScene {
         !self.is_in_use && !self.is_from_later_version
     }
 
-    /// Whether the two have the same name and the same cells at the same generation.
-    pub(super) fn is_copy_of(&self, other: &Self) -> bool {
+    /// Whether the two have the same name, the same cells at the same generation, and the same changes on their way.
+    pub(super) fn is_copy_of(&self, other: &Self, data_folder: &Path) -> bool {
+        let changes = |scene: &Self| match scene.history {
+            Some(id) => later_changes(&read_file(&history_path(data_folder, id)).ok()?),
+            None => Some(Vec::new()),
+        };
+        let has_same_changes = || changes(self).is_some_and(|own| Some(own) == changes(other));
         let has_same_cells = || match (read_file(&self.path), read_file(&other.path)) {
             (Ok(own), Ok(others)) => without_comments(&own).eq(without_comments(&others)),
             _ => false,
         };
-        self.cells_hash == other.cells_hash && self.name == other.name && has_same_cells()
+        self.cells_hash == other.cells_hash
+            && self.name == other.name
+            && self.holds_work == other.holds_work
+            && has_same_cells()
+            && has_same_changes()
     }
 
     /// Its cells as they were saved.

@@ -207,7 +207,7 @@ impl DataFolder {
         }
         let mut scenes = self.earlier_scenes();
         scenes.retain(EarlierScene::can_be_forgotten);
-        let (edited, unedited): (Vec<_>, Vec<_>) = scenes.into_iter().partition(|scene| scene.is_edited);
+        let (edited, unedited): (Vec<_>, Vec<_>) = scenes.into_iter().partition(|scene| scene.holds_work);
         let (soups, unedited): (Vec<_>, Vec<_>) =
             unedited.into_iter().partition(|scene| scene.is_untouched_soup);
         self.forget(soups.get(MAX_UNEDITED_SCENES..).unwrap_or_default());
@@ -253,7 +253,7 @@ impl DataFolder {
     pub fn listed_scenes(&self) -> Vec<EarlierScene> {
         let mut listed: Vec<EarlierScene> = Vec::new();
         for scene in self.earlier_scenes() {
-            if !scene.is_untouched_soup && !listed.iter().any(|newer| scene.is_copy_of(newer)) {
+            if !scene.is_untouched_soup && !listed.iter().any(|newer| scene.is_copy_of(newer, &self.path)) {
                 listed.push(scene);
             }
         }
@@ -263,7 +263,9 @@ impl DataFolder {
     /// The earlier scenes that one of the list stands for, itself too.
     fn copies_of(&self, scenes: &[EarlierScene]) -> Vec<EarlierScene> {
         let mut copies = self.earlier_scenes();
-        copies.retain(|copy| scenes.iter().any(|scene| copy.path == scene.path || copy.is_copy_of(scene)));
+        copies.retain(|copy| {
+            scenes.iter().any(|scene| copy.path == scene.path || copy.is_copy_of(scene, &self.path))
+        });
         copies
     }
 
@@ -338,8 +340,12 @@ impl DataFolder {
         };
         let mut outcome = self.write_scene(slot, cells, view, history);
         if lacks_room(&outcome) {
+            let is_spare = |index: usize, scene: &EarlierScene| {
+                scene.is_untouched_soup || index > 0 && !scene.holds_work
+            };
+            let scenes = self.earlier_scenes().into_iter().enumerate();
             let spare: Vec<_> =
-                self.earlier_scenes().into_iter().skip(1).filter(|scene| !scene.is_edited).collect();
+                scenes.filter_map(|(index, scene)| is_spare(index, &scene).then_some(scene)).collect();
             self.forget(&spare);
             outcome = self.write_scene(slot, cells, view, history);
         }

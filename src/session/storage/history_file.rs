@@ -331,3 +331,21 @@ fn count_picture_bytes(record: &mut HistoryRecord<Document>) {
         record.revisions.entry(root).and_modify(|revision| revision.document_bytes += bytes);
     }
 }
+
+/// What was done after a scene's first generation, only to be compared. `None` if the file cannot be read.
+pub fn later_changes(file: &[u8]) -> Option<Vec<(u128, serde_json::Value)>> {
+    #[derive(Deserialize)]
+    struct Changes {
+        revisions: Vec<DatedChange>,
+    }
+    #[derive(Deserialize)]
+    struct DatedChange {
+        generation: u128,
+        change: serde_json::Value,
+    }
+
+    let Changes { revisions } = serde_json::from_slice(file).ok()?;
+    let first = revisions.first().map(|revision| revision.generation);
+    let later = revisions.into_iter().filter(|revision| Some(revision.generation) > first);
+    Some(later.map(|revision| (revision.generation, revision.change)).collect())
+}

@@ -84,9 +84,7 @@ fn show_engine(ui: &mut Ui, engine: Engine) {
 
 fn show_save_state(ui: &mut Ui, state: SaveState) {
     let (text, tooltip) = match state {
-        SaveState::Saved => {
-            (small("Saved"), "Your work comes back at the next start. Save… makes a file of it")
-        }
+        SaveState::Saved => (small("Saved"), "Vivarium keeps your work by itself. Save… makes a file of it"),
         SaveState::Pending => (small("Saving…"), "Your work is saved by itself"),
         SaveState::Failing => {
             (small("Not saved").color(style::colours().error), "Use Save… to keep your work as a file")

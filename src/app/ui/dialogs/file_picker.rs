@@ -81,7 +81,9 @@ impl OpenPicker {
         let name = Path::new(request.suggested.file_name().unwrap_or_default());
         // The picker's own menu of formats does not tell what was chosen, so ours stands for the extension.
         let stem = name.with_extension("");
-        let is_implied = request.purpose.with_extension(&stem, format) == name;
+        // The picker refuses the name of a folder.
+        let is_implied = request.purpose.with_extension(&stem, format) == name
+            && !config.initial_directory.join(&stem).is_dir();
         config.default_file_name = if is_implied { stem.display() } else { name.display() }.to_string();
         for filter in request.purpose.filters().iter().filter(|_| request.purpose.is_opening()) {
             config.default_file_filter.get_or_insert_with(|| filter.name.to_owned());

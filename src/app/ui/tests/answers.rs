@@ -100,6 +100,11 @@ fn what_can_do_nothing_says_so() {
     let mut window = Window::new();
     assert!(window.press_with(Modifiers::COMMAND, Key::Z).shows("nothing to undo"));
     assert!(window.press_with(Modifiers::COMMAND, Key::Y).shows("nothing to redo"));
+    assert!(window.click("Invert").shows("Start uses this setting"));
+    assert!(
+        window.press(Key::Slash).type_text("export the census").press(Key::Enter).shows("no census until")
+    );
+    assert!(!window.has_button("Cancel"));
     assert!(window.press(Key::C).shows("once the cells come from a picture"));
     assert!(window.drag_over_cells(&[(0, -23)]).shows("outside the grid"));
     assert!(window.click("Infinite").enter("Width", "99").shows("New soup uses this size"));

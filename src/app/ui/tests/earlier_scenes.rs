@@ -61,3 +61,24 @@ fn there_are_no_copies_and_no_untouched_soups() {
     window.click("Delete Untitled").click("Close");
     assert_eq!(window.earlier_names(), [""; 0]);
 }
+
+#[test]
+fn the_same_cells_with_other_later_edits_are_no_copy() {
+    let mut window = Window::new();
+    for cell in [(9, 9), (-9, 9)] {
+        window.draw_row(3).go_to(10);
+        window.refresh().drag_over_cells(&[cell]).click("Back to the start");
+    }
+    assert_eq!(window.list_earlier().earlier_names(), ["Untitled"; 2]);
+}
+
+#[test]
+fn later_edits_are_kept_when_the_start_is_replayed_under_another_boundary() {
+    let mut window = Window::new();
+    window.click("Clear everything").go_to(10);
+    let drawn = window.refresh().drag_over_cells(&[(0, 0), (2, 0)]).cells();
+    assert!(window.click("Dead edge").click("Back to the start").shows("Your later edits"));
+    window.wait(600);
+    window.click("File").click("Earlier scenes…").click("Open Untitled");
+    assert_eq!(window.go_to(10).cells(), drawn);
+}

@@ -65,7 +65,7 @@ pub fn show(
         estimate,
         is_open,
         is_cropping,
-        is_starting,
+        starting,
         unwritable,
         ..
     } = &mut *exporter
@@ -131,7 +131,7 @@ pub fn show(
             preview,
             document,
             is_cropping: *is_cropping,
-            is_starting: *is_starting,
+            is_starting: starting.is_some(),
             is_wide,
         };
         is_cancelled = footer.show(ui, &mut sender);
