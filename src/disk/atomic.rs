@@ -32,6 +32,19 @@ fn check_replaceable(path: &Path) -> io::Result<Option<fs::Metadata>> {
     }
 }
 
+/// Network shares cannot sync a file, which is no reason to lose it. A full or failing disk is.
+fn ignore_unsupported(error: io::Error) -> io::Result<()> {
+    #[cfg(unix)]
+    let is_refused = {
+        use rustix::io::Errno;
+        matches!(Errno::from_io_error(&error), Some(Errno::NOTSUP | Errno::NOTTY | Errno::INVAL))
+    };
+    // ERROR_INVALID_FUNCTION and ERROR_NOT_SUPPORTED.
+    #[cfg(not(unix))]
+    let is_refused = matches!(error.raw_os_error(), Some(1 | 50));
+    if is_refused || error.kind() == io::ErrorKind::Unsupported { Ok(()) } else { Err(error) }
+}
+
 impl AtomicFile {
     /// An empty file that can take the place of `path`.
     pub fn new(path: &Path) -> io::Result<Self> {
@@ -54,7 +67,7 @@ impl AtomicFile {
 
     /// Puts the file in its place.
     pub fn finish(self) -> io::Result<()> {
-        self.file().sync_all()?;
+        self.file().sync_all().or_else(ignore_unsupported)?;
         self.file.persist(self.target).map(drop).map_err(|failure| failure.error)
     }
 }
@@ -94,5 +107,25 @@ impl FileBatch {
         names
             .iter()
             .try_for_each(|name| fs::rename(self.temp_folder.path().join(name), self.folder.join(name)))
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use rustix::io::Errno;
+
+    use super::*;
+
+    #[test]
+    fn a_share_that_cannot_sync_fails_no_save_but_a_full_disk_does() {
+        for (cause, is_saved) in [
+            (Errno::NOTSUP, true),
+            (Errno::NOTTY, true),
+            (Errno::INVAL, true),
+            (Errno::NOSPC, false),
+            (Errno::IO, false),
+        ] {
+            assert_eq!(ignore_unsupported(cause.into()).is_ok(), is_saved, "{cause}");
+        }
     }
 }

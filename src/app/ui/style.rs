@@ -44,7 +44,7 @@ const DARK: Colours = Colours {
     raised: rgb(0x222A38),
     hovered: rgb(0x2E384A),
     text: rgb(0xE6EAF2),
-    muted: rgb(0x939FB4),
+    muted: rgb(0x98A4B9),
     accent: rgb(0x5EEAD4),
     accent_fill: rgb(0x173F3F),
     warning: rgb(0xFBBF5A),
@@ -58,8 +58,8 @@ const LIGHT: Colours = Colours {
     raised: rgb(0xDFE4EC),
     hovered: rgb(0xC9D1DE),
     text: rgb(0x161B26),
-    muted: rgb(0x525D72),
-    accent: rgb(0x0A7468),
+    muted: rgb(0x4D586C),
+    accent: rgb(0x097064),
     accent_fill: rgb(0xCDEFE9),
     warning: rgb(0xA85A00),
     error: rgb(0xBE242B),
@@ -73,7 +73,7 @@ pub fn colours() -> &'static Colours {
 pub fn kind_colour(kind: PatternKind, on_light: bool) -> Color32 {
     let [dark, light] = match kind {
         PatternKind::StillLife => [0x56B4E9, 0x0072B2],
-        PatternKind::Oscillator => [0xF5B02E, 0xB35C00],
+        PatternKind::Oscillator => [0xF5B02E, 0xA85600],
         _ => [0xFF7AC6, 0xB5307F],
     };
     rgb(if on_light { light } else { dark })
@@ -193,4 +193,53 @@ fn install(ctx: &Context, light: bool) {
 pub fn set_touch_sized(ctx: &Context, touch: bool) {
     let side = if touch { 44.0 } else { 28.0 };
     ctx.global_style_mut(|style| style.spacing.interact_size = vec2(side, side));
+}
+
+#[cfg(test)]
+mod tests {
+    use bevy_egui::egui::Rgba;
+
+    use super::*;
+
+    /// As WCAG 2 defines it.
+    fn contrast(a: Color32, b: Color32) -> f32 {
+        let [a, b] = [a, b]
+            .map(Rgba::from)
+            .map(|linear| 0.2126 * linear.r() + 0.7152 * linear.g() + 0.0722 * linear.b() + 0.05);
+        a.max(b) / a.min(b)
+    }
+
+    #[test]
+    fn text_has_the_contrast_of_wcag_aa() {
+        // The lightest grey that passes on white, by WebAIM's figure.
+        assert_eq!((contrast(rgb(0x767676), Color32::WHITE) * 100.0).floor(), 454.0);
+        for (colours, is_light) in [(&DARK, false), (&LIGHT, true)] {
+            let Colours {
+                inset,
+                panel,
+                popup,
+                raised,
+                hovered,
+                text,
+                muted,
+                accent,
+                accent_fill,
+                warning,
+                error,
+            } = *colours;
+            let mut pairs = vec![(accent, raised), (accent, accent_fill)];
+            for background in [inset, panel, popup, raised, hovered, accent_fill] {
+                pairs.extend([(text, background), (muted, background)]);
+            }
+            let kinds = [PatternKind::StillLife, PatternKind::Oscillator, PatternKind::Spaceship];
+            for colour in
+                [accent, warning, error].into_iter().chain(kinds.map(|kind| kind_colour(kind, is_light)))
+            {
+                pairs.extend([(colour, inset), (colour, panel), (colour, popup)]);
+            }
+            for (colour, background) in pairs {
+                assert!(contrast(colour, background) >= 4.5, "{colour:?} on {background:?}");
+            }
+        }
+    }
 }

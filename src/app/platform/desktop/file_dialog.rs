@@ -31,7 +31,8 @@ fn dialog_for(request: &FileRequest) -> AsyncFileDialog {
     if let Some(name) = request.suggested.file_name() {
         dialog = dialog.set_file_name(name.to_string_lossy());
     }
-    dialog.add_filter("All files", &["*"])
+    // When saving, macOS would take the `*` for an extension, and add it to the name.
+    if request.purpose.is_opening() { dialog.add_filter("All files", &["*"]) } else { dialog }
 }
 
 fn show_dialog(

@@ -106,17 +106,19 @@ pub fn send_shortcuts(
     if panels.is_covered {
         return;
     }
-    for action in pressed_actions(ui.ctx(), |key| focus.iter().any(|focus| focus.takes(key))) {
-        // Two keys act on what is in hand, if anything is.
+    for (key, action) in pressed_actions(ui.ctx(), |key| focus.iter().any(|focus| focus.takes(key))) {
+        // Some keys act on what is in hand, if anything is.
         actions.write(match action {
             Action::Step if editor.tool == Tool::Stamp && pointer.is_on_grid => Action::StepStamp,
             Action::Clear if simulation.document().selection.is_some() => Action::ClearSelection,
+            // On a Mac, the key marked "delete" is Backspace.
+            _ if key == Key::Backspace && simulation.document().selection.is_some() => Action::ClearSelection,
             other => other,
         });
     }
 }
 
-fn pressed_actions(ctx: &Context, is_taken: impl Fn(Key) -> bool) -> Vec<Action> {
+fn pressed_actions(ctx: &Context, is_taken: impl Fn(Key) -> bool) -> Vec<(Key, Action)> {
     ctx.input(|input| {
         let mut actions = Vec::new();
         for (index, event) in input.events.iter().enumerate() {
@@ -132,7 +134,8 @@ fn pressed_actions(ctx: &Context, is_taken: impl Fn(Key) -> bool) -> Vec<Action>
                 Some(sign) => Action::for_key(sign, Modifiers::NONE),
                 None => Action::for_key(key, modifiers),
             };
-            actions.extend(action.filter(|action| (!repeat || action.repeats()) && !is_taken(key)));
+            let action = action.filter(|action| (!repeat || action.repeats()) && !is_taken(key));
+            actions.extend(action.map(|action| (key, action)));
         }
         actions
     })

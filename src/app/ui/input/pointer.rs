@@ -3,7 +3,7 @@
 use bevy::ecs::system::SystemParam;
 use bevy::math::DVec2;
 use bevy::prelude::{InMut, MessageWriter, Res, ResMut};
-use bevy_egui::egui::{CursorIcon, Event, MouseWheelUnit, PointerButton, Pos2, Sense, Ui};
+use bevy_egui::egui::{CursorIcon, Event, MouseWheelUnit, PointerButton, Pos2, Sense, TouchPhase, Ui};
 
 use crate::app::action::Action;
 use crate::app::camera::{CameraGesture, PixelRect, ViewCamera};
@@ -127,7 +127,8 @@ impl Canvas<'_> {
                 messages.strokes.write_batch([stroke_to(pos), Stroke::End]);
                 Gesture::None
             }
-            (_, Event::WindowFocused(false)) => {
+            // A touch that the system takes over is never lifted. A mouse that leaves the window is still held.
+            (_, Event::WindowFocused(false) | Event::Touch { phase: TouchPhase::Cancel, .. }) => {
                 messages.strokes.write(Stroke::End);
                 Gesture::None
             }

@@ -1,4 +1,4 @@
-use bevy_egui::egui::Key;
+use bevy_egui::egui::{Event, Key, TouchDeviceId, TouchId, TouchPhase};
 
 use super::window::Window;
 use crate::app::action::ValueAction;
@@ -121,4 +121,25 @@ fn a_pasted_pattern_is_placed_or_opened_in_words() {
     assert_eq!(window.refresh().click("Open").cells().len(), 5);
     assert_eq!(window.document().name, "Mine");
     assert_eq!(window.press(Key::Slash).type_text("3o!").click("Open these cells").cells().len(), 3);
+}
+
+#[test]
+fn backspace_clears_a_selection_and_otherwise_steps_back() {
+    let mut window = Window::new();
+    window.click("Clear everything").drag_over_cells(&[(0, 0), (2, 0)]).go_to(3);
+    assert_eq!(window.press(Key::Backspace).generation(), 2);
+    window.click("Select").drag_over_cells(&[(0, -1), (1, 1)]).press(Key::Backspace);
+    assert_eq!((window.generation(), window.cells()), (2, vec![(2, 0)]));
+}
+
+#[test]
+fn a_cancelled_touch_ends_its_stroke() {
+    let mut window = Window::new();
+    let touch =
+        |phase, pos| Event::Touch { device_id: TouchDeviceId(0), id: TouchId(0), phase, pos, force: None };
+    let [start, end] = [(0, 0), (3, 0)].map(|cell| window.click("Clear everything").centre_of(cell));
+    window.queue(touch(TouchPhase::Start, start)).hold(&[start, end]);
+    window.queue(touch(TouchPhase::Cancel, end)).queue(Event::PointerGone).refresh();
+    assert!(!window.get::<Simulation>().is_changing(), "the run is no longer held");
+    assert_eq!(window.drag_over_cells(&[(9, 9)]).cells().len(), 4 + 1);
 }
