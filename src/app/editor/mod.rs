@@ -56,9 +56,18 @@ pub struct Editor {
     pub paste_conflict: Option<PasteConflict>,
 
     drag: Option<Drag>,
+    /// What was in hand before the stamp, and comes back after it.
+    tool_before_stamp: Tool,
 }
 
 impl Editor {
+    fn choose_stamp(&mut self) {
+        if self.tool != Tool::Stamp {
+            self.tool_before_stamp = self.tool;
+        }
+        self.tool = Tool::Stamp;
+    }
+
     fn choose_shape(&mut self, shape: ShapeKind) {
         self.tool = Tool::Shape;
         self.shape = shape;
@@ -84,7 +93,7 @@ fn choose_tool(
             Action::Ellipse => editor.choose_shape(ShapeKind::Ellipse),
             Action::Spray => editor.tool = Tool::Spray,
             Action::Select | Action::SelectAll => editor.tool = Tool::Select,
-            Action::Stamp => editor.tool = Tool::Stamp,
+            Action::Stamp => editor.choose_stamp(),
             Action::Inspect => editor.tool = Tool::Inspect,
             Action::PanTool => editor.tool = Tool::Pan,
             Action::Mirror if editor.mirror == Mirror::None => editor.mirror = Mirror::Horizontal,

@@ -157,7 +157,7 @@ impl Editor {
 
     fn hold(&mut self, stamp: Stamp, simulation: &mut Simulation) {
         self.stamp = Some(stamp);
-        self.tool = Tool::Stamp;
+        self.choose_stamp();
         self.drag = None;
         if simulation.document().selection.is_some() {
             simulation.select(None);
@@ -166,7 +166,7 @@ impl Editor {
 
     fn put_stamp_away(&mut self) {
         self.stamp.take_if(|stamp| stamp.is_pasted);
-        self.tool = Tool::Select;
+        self.tool = self.tool_before_stamp;
     }
 
     /// What was pasted stays selected, so that it can still be moved.
@@ -179,6 +179,7 @@ impl Editor {
         });
         if *is_pasted {
             self.put_stamp_away();
+            self.tool = Tool::Select;
         }
     }
 }

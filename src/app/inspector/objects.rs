@@ -9,6 +9,7 @@ use crate::analysis::{Object, find_objects_in};
 use crate::app::Stage;
 use crate::app::action::{Action, AddEscapeHandler, EscapeLayer, ValueAction};
 use crate::app::camera::{CameraGesture, ViewCamera};
+use crate::app::notices::{Notices, Severity};
 use crate::app::simulation::Simulation;
 use crate::app::tasks::{Task, TaskKind, Tasks, take_result};
 use crate::job::Progress;
@@ -24,7 +25,10 @@ pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Inspector>()
         .add_systems(
             PostUpdate,
-            (find_objects, follow_object).chain().after(Stage::Follow).before(Stage::Camera),
+            (find_objects, report_missed_click, follow_object)
+                .chain()
+                .after(Stage::Follow)
+                .before(Stage::Camera),
         )
         .add_escape_handler(EscapeLayer::Following, |mut inspector: ResMut<Inspector>| {
             inspector.followed.take().is_some()
@@ -126,6 +130,23 @@ fn find_objects(
             })
         };
         inspector.task = Some(tasks.spawn(TaskKind::Hidden, "Finding objects", work));
+    }
+}
+
+fn report_missed_click(
+    mut actions: MessageReader<Action>,
+    inspector: Res<Inspector>,
+    simulation: Res<Simulation>,
+    camera: Res<ViewCamera>,
+    mut notices: ResMut<Notices>,
+) {
+    for _ in actions.read().filter(|&&action| action == Action::Follow) {
+        // A click beside an object is also how to stop following it.
+        if inspector.followed.is_none()
+            && inspector.under_pointer(&simulation, camera.pick_radius()).is_none()
+        {
+            notices.post(Severity::Info, "No still life, oscillator or spaceship is known here");
+        }
     }
 }
 

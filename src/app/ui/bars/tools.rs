@@ -99,6 +99,10 @@ pub fn show_options(
     if editor.tool != Tool::Pencil {
         panels.has_chosen_tool = true;
     }
+    // The sheet takes the place of the tools, and leaves little of the canvas.
+    if panels.is_narrow && panels.is_sheet_open {
+        return;
+    }
     let canvas = panels.canvas;
     let strip = |content: &mut dyn FnMut(&mut Ui)| {
         let area = Area::new(Id::new(("tool options", editor.tool as u8))).order(Order::Middle);

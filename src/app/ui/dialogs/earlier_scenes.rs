@@ -87,10 +87,9 @@ impl DialogState {
         let size = vec2(ui.available_width() - 10.0, THUMBNAIL_SIDE);
         ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| {
             ui.add_enabled_ui(scene.can_be_forgotten(), |ui| self.delete_button(ui, scene));
-            if ui.available_width() > 240.0 {
-                let open = ui.add_enabled(!is_deleted, Button::new("Open"));
-                opens |= open.named(&format!("Open {}", scene.name)).clicked();
-            }
+            let label = if ui.available_width() > 240.0 { "Open" } else { icon::FOLDER_OPEN };
+            let open = ui.add_enabled(!is_deleted, Button::new(label));
+            opens |= open.named(&format!("Open {}", scene.name)).clicked();
             ui.with_layout(Layout::top_down(Align::Min), |ui| {
                 ui.spacing_mut().item_spacing.y = 2.0;
                 ui.add_space((THUMBNAIL_SIDE - widgets::control_height(ui) - 18.0) / 2.0);
@@ -182,7 +181,9 @@ fn describe(scene: &EarlierScene, summary: Option<&Result<Arc<SceneSummary>, Str
         Some(Err(reason)) => facts.push(widgets::capitalised(reason)),
         Some(Ok(summary)) => {
             facts.push(pluralise(summary.population, "cell"));
-            facts.extend((summary.rule != Rule::LIFE).then(|| summary.rule.to_string()));
+            let rule = summary.rule;
+            let name = rule.preset().map_or_else(|| format!("rule {rule}"), |preset| preset.name.to_owned());
+            facts.extend((rule != Rule::LIFE).then_some(name));
         }
     }
     facts.push(if scene.is_in_use { "in another window".to_owned() } else { age_text(scene.saved) });

@@ -253,7 +253,12 @@ impl PictureControls<'_> {
                 is_clicked |= tile.named("Source picture").tooltip(&tooltip).clicked();
             }
             for (index, generation) in PREVIEW_GENERATIONS.into_iter().enumerate() {
-                let caption = format!("Generation {generation}");
+                // An assembly is previewed from its end, since its gliders start far outside.
+                let caption = match (self.simulation.document().picture.method, generation) {
+                    (Method::Assemble, 0) => "Assembled".to_owned(),
+                    (Method::Assemble, _) => format!("{generation} later"),
+                    _ => format!("Generation {generation}"),
+                };
                 let tile = preview_tile(ui, self.textures.generations.get(index), &caption, width);
                 if self.preview.is_pending() {
                     widgets::paint_delayed_spinner(ui, &tile);

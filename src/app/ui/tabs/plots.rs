@@ -46,7 +46,12 @@ pub fn show(
         widgets::heading_with(ui, "Plots", |ui| {
             sender.heading_button(ui, Action::ExportPlots, "Export…");
             if let Some(share) = progress {
-                ui.label(muted(format!("Plotting… {:.0} %", (share * 100.0).floor())).size(12.0));
+                let text = if share < 0.01 {
+                    "Plotting…".to_owned()
+                } else {
+                    format!("Plotting… {:.0} %", (share * 100.0).floor())
+                };
+                ui.label(muted(text).size(12.0));
             }
         });
         let graph = |name, latest| Graph { name, samples: &samples, latest, status };
@@ -110,6 +115,15 @@ impl Graph<'_> {
             plot.vline(VLine::new("Pointer", x_of(nearest.generation)).color(colours().muted).width(1.0));
             Some(nearest)
         });
+        if status.generation == status.changed_at {
+            ui.painter().text(
+                rect.center(),
+                Align2::CENTER_CENTER,
+                "Drawn as it runs",
+                style::text(11.0),
+                colours().muted,
+            );
+        }
         let response = shown.response.named(name);
         let legend = paint_legend(ui, frame, series, shown.inner.or(latest));
         ui.ctx().accesskit_node_builder(response.id, |node| node.set_value(legend));

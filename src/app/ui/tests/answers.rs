@@ -110,6 +110,7 @@ fn what_can_do_nothing_says_so() {
     assert!(window.click("Infinite").enter("Width", "99").shows("New soup uses this size"));
     window.click("Clear everything").click("Select").drag_over_cells(&[(0, 0), (3, 3)]);
     assert!(window.click("Clear selection").shows("changes none of the selected cells"));
+    assert!(window.click("Inspect").drag_over_cells(&[(0, 0)]).shows("is known here"));
     window.click("Start").click("Pencil").drag_over_cells(&[(0, 0), (3, 3)]);
     assert!(window.click("Invert").shows("Your edits stay as they are"));
 }

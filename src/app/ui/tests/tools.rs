@@ -143,3 +143,11 @@ fn a_cancelled_touch_ends_its_stroke() {
     assert!(!window.get::<Simulation>().is_changing(), "the run is no longer held");
     assert_eq!(window.drag_over_cells(&[(9, 9)]).cells().len(), 4 + 1);
 }
+
+#[test]
+fn a_paste_that_is_dropped_gives_the_tool_back() {
+    let mut window = Window::new();
+    window.click("Eraser").send(ValueAction::Paste("3o!".to_owned()));
+    assert!(window.refresh().is_on("Stamp"));
+    assert!(window.press(Key::Escape).is_on("Eraser"));
+}

@@ -55,7 +55,7 @@ pub fn show_field_error(ui: &Ui, field: &Response, message: &str) {
     if is_covered || !ui.is_rect_visible(field.rect) {
         return;
     }
-    let area = Area::new(field.id.with("error")).order(Order::Tooltip).interactable(false);
+    let area = Area::new(field.id.with("error")).order(Order::Tooltip).interactable(false).fade_in(false);
     area.fixed_pos(field.rect.left_bottom() + vec2(0.0, 2.0)).show(ui.ctx(), |ui| {
         ui.set_max_width(ERROR_WIDTH);
         Frame::popup(ui.style()).stroke(outline).inner_margin(Margin::symmetric(8, 4)).show(ui, |ui| {
