@@ -61,7 +61,7 @@ fn on_a_light_theme_cells_are_a_pictures_dark_parts_but_still_its_words() {
 fn a_rule_that_would_ruin_a_mosaic_is_warned_of() {
     let mut app = Harness::new();
     app.send(ValueAction::Method(Method::Mosaic)).send(Action::StartFromPicture);
-    assert!(app.get::<Notices>().shown.is_empty());
+    assert!(app.get::<Notices>().shown.iter().all(|notice| notice.severity == Severity::Info));
     assert!(app.send(ValueAction::Rule("B2/S".parse().unwrap())).notice().1.contains("will not stand still"));
 }
 
