@@ -16,6 +16,10 @@ pub const SMALLER_FRAME: Remedy =
     Remedy { command_line: "a smaller --cell-size or --resolution", window: "a smaller Size or Area" };
 pub const LATER_START: Remedy =
     Remedy { command_line: "only from --start", window: "only with Skip generations from" };
+pub const CHOOSE_PATTERN: Remedy = Remedy {
+    command_line: "choose another with --pattern N",
+    window: "for another, copy that alone and paste it",
+};
 /// The window has no control for it.
 pub const MORE_MEMORY: Remedy = Remedy {
     command_line: "raise the cap with --memory",
@@ -25,7 +29,16 @@ pub const MORE_MEMORY: Remedy = Remedy {
 /// A message with the window's words for each remedy in it.
 #[cfg(any(feature = "app", test))]
 pub fn for_window(message: &str) -> String {
-    let all = [INVERT, DO_NOT_INVERT, NO_GLIDERS, LOWER_FPS, SMALLER_FRAME, LATER_START, MORE_MEMORY];
+    let all = [
+        INVERT,
+        DO_NOT_INVERT,
+        NO_GLIDERS,
+        LOWER_FPS,
+        SMALLER_FRAME,
+        LATER_START,
+        CHOOSE_PATTERN,
+        MORE_MEMORY,
+    ];
     all.iter().fold(message.to_owned(), |text, remedy| text.replace(remedy.command_line, remedy.window))
 }
 

@@ -10,6 +10,7 @@ use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::warn;
+use crate::formats::ReadOptions;
 use crate::job::Progress;
 use crate::life::{Edges, Engine, Kernel, Limits, RulePreset, RuleSpec, Size};
 use crate::numbers::parse_memory;
@@ -34,6 +35,9 @@ pub(super) struct Arguments {
     /// The grid; on the infinite plane, the extent of the soup or picture [default: 320x180 for a soup or text; a picture's own size, within 500x500; 1008 on a mosaic's longer side; 3,000 places for blocks to assemble]
     #[arg(long, value_name = "WxH", help_heading = "Universe")]
     size: Option<String>,
+    /// The Nth pattern, from 1, of a file or post that holds several [default: the first that has a header, else the first]
+    #[arg(long, value_name = "N", help_heading = "Universe")]
+    pattern: Option<NonZeroUsize>,
     /// Send N gliders into the scene, placed by --seed
     #[arg(long, value_name = "N", help_heading = "Universe", default_value_t = 0)]
     gliders: u32,
@@ -218,13 +222,12 @@ impl Arguments {
         match (&self.text, argument) {
             (Some(text), _) => Ok(Source::Text(text.clone())),
             _ if self.varied_library_soup(argument).is_some() => Ok(Source::Soup),
-            (_, Some(argument)) => Ok(Source::from_argument(
-                argument,
-                self.given_options().ok().and_then(|options| options.rule),
-                limits,
-                progress,
-            )?
-            .into_picture_if(self.has_picture_options())),
+            (_, Some(argument)) => {
+                let fallback_rule = self.given_options().ok().and_then(|options| options.rule);
+                let options = ReadOptions { fallback_rule, pattern: self.pattern };
+                let source = Source::from_argument(argument, options, limits, progress)?;
+                Ok(source.into_picture_if(self.has_picture_options()))
+            }
             _ => Ok(Source::Soup),
         }
     }
@@ -266,6 +269,9 @@ impl Arguments {
         let is_picture = is_text || matches!(source, Source::Picture(_) | Source::Footage(_));
         if !is_soup {
             warn_of(&self.soup_flags(), "the source is not a new soup");
+        }
+        if !matches!(source, Source::Pattern(_)) {
+            warn_of(&[("--pattern", self.pattern.is_some())], "the source is not a pattern file");
         }
         let is_random = is_soup
             || self.gliders > 0

@@ -1,7 +1,7 @@
 //! Catagolue's names for objects, such as `xq4_153`, which spell out their cells.
 
 use super::text::OwnedLine;
-use super::{LineError, ParsedPattern, ReadError};
+use super::{FilePattern, LineError, ReadError};
 use crate::life::{CellSet, Pattern, RuleSpec, StoredCells};
 
 /// No object on record needs a hundredth of this.
@@ -14,34 +14,38 @@ pub fn is_apgcode(word: &str) -> bool {
     number.is_some_and(|number| number.parse::<u64>().is_ok()) || ["ov", "zz"].contains(&prefix)
 }
 
-/// The one apgcode in a text. As in Catagolue's addresses, a slash and a rule may follow it.
-pub fn find(lines: &[OwnedLine]) -> Result<Option<ParsedPattern>, ReadError> {
-    let mut found: Option<Mention> = None;
+/// The different apgcodes in a text, up to `limit`. As in Catagolue's addresses, a slash and a rule may follow each.
+pub fn find(lines: &[OwnedLine], limit: usize) -> Vec<Mention<'_>> {
+    let mut found = Vec::<Mention>::new();
     for line in lines {
         for word in line.text.split(|c: char| !c.is_ascii_alphanumeric() && !"_/-".contains(c)) {
             let mut parts = word.split('/').skip_while(|part| !is_apgcode(part));
             let Some(code) = parts.next() else { continue };
-            if found.is_some_and(|earlier| earlier.code != code) {
-                return Err(ReadError::AtLine(line.number, LineError::SeveralApgcodes));
+            let rule = parts.next().filter(|rule| !rule.is_empty());
+            if let Some(earlier) = found.iter_mut().find(|earlier| earlier.code == code) {
+                earlier.rule = rule.or(earlier.rule);
+            } else if found.len() < limit {
+                found.push(Mention { line: line.number, code, rule });
             }
-            let rule =
-                parts.next().filter(|rule| !rule.is_empty()).or(found.and_then(|earlier| earlier.rule));
-            found = Some(Mention { line: line.number, code, rule });
         }
     }
-    let Some(Mention { line, code, rule }) = found else { return Ok(None) };
-    read(code, rule).map(Some).map_err(|error| ReadError::AtLine(line, error))
+    found
 }
 
 /// An apgcode in a text.
-#[derive(Clone, Copy)]
-struct Mention<'a> {
-    line: u64,
+pub struct Mention<'a> {
+    pub line: u64,
     code: &'a str,
     rule: Option<&'a str>,
 }
 
-fn read(code: &str, rule: Option<&str>) -> Result<ParsedPattern, LineError> {
+impl Mention<'_> {
+    pub fn read(&self) -> Result<FilePattern, ReadError> {
+        read(self.code, self.rule).map_err(|error| ReadError::AtLine(self.line, error))
+    }
+}
+
+fn read(code: &str, rule: Option<&str>) -> Result<FilePattern, LineError> {
     let (prefix, strips) = code
         .split_once('_')
         .filter(|_| code.starts_with('x'))
@@ -83,9 +87,10 @@ fn read(code: &str, rule: Option<&str>) -> Result<ParsedPattern, LineError> {
     if prefix.strip_prefix("xs").is_some_and(|count| count.parse() != Ok(cells.len())) {
         return Err(LineError::Apgcode("it does not hold as many cells as it says, so it may be cut short"));
     }
+    let has_rule = rule.is_some();
     let RuleSpec { rule, topology, .. } = rule.map(str::parse).transpose()?.unwrap_or_default();
     let mut pattern =
         Pattern { rule, topology, ..Pattern::from_cells(StoredCells::Rows(CellSet::from_iter(cells))) };
     pattern.metadata.name = Some(code.to_owned());
-    Ok(pattern.into())
+    Ok(FilePattern { pattern, has_rule, warnings: Vec::new() })
 }

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use crate::life::Metadata;
 
 /// Comments past this many bytes are not kept.
-const MAX_COMMENT_BYTES: usize = 1 << 24;
+pub const MAX_COMMENT_BYTES: usize = 1 << 24;
 
 #[derive(Default)]
 pub struct CommentReader {
@@ -27,7 +27,9 @@ impl CommentReader {
     /// Takes a line that begins with `#`, and passes over it unless it is a note.
     pub fn read_line(&mut self, line: &str) {
         let (tag, text) = line.split_at_checked(2).unwrap_or(("#C", &line[1..]));
-        let text = text.strip_prefix(' ').unwrap_or(text).to_owned();
+        // An escape byte would act on the terminal that the comment is printed to.
+        let is_unprintable = |c: char| c.is_control() && c != '\t';
+        let text = text.strip_prefix(' ').unwrap_or(text).replace(is_unprintable, "\u{FFFD}");
         self.bytes += line.len() + size_of::<String>();
         match tag {
             "#N" if self.metadata.name.is_none() => {

@@ -1,117 +1,196 @@
-//! Finds a pattern among the lines of a text, and tells its format by its content.
+//! Goes through a text, and hands each pattern in it to the reader of its format.
+//!
+//! A text is a series of passages, each ended by a header. The cells after a header are streamed. A passage is kept,
+//! and divided into blocks of cells and the prose between them.
 
-use super::rle::{self, Header};
+use std::num::NonZeroUsize;
+
+use super::blocks::{self, Block, Notation};
+use super::choice::{Choice, MAX_PATTERNS, PatternEntry, ReadOptions};
+use super::format::Format;
+use super::passage::{Passage, PassageEnd};
+use super::rle::{self, Header, SizeLine};
 use super::text::{Lines, OwnedLine};
-use super::xml::{XmlRoot, xml_root};
-use super::{LineError, ParsedPattern, ReadError, apgcode, lif, macrocell, mcell, plaintext};
-use crate::life::Limits;
+use super::wrapper::Wrapper;
+use super::{FilePattern, ParsedPattern, ReadError, apgcode, coordinates, grid, lif, macrocell, mcell};
+use crate::life::{Limits, Rule};
 
-/// A pattern is looked for in this many bytes of other text.
-const MAX_PROSE_BYTES: usize = 1 << 20;
-
-/// Reads up to the line that announces a format, and hands over to its reader.
-pub fn read(lines: &mut Lines, mut header: Header, limits: Limits) -> Result<ParsedPattern, ReadError> {
-    let mut prose = Vec::<OwnedLine>::new();
-    let mut length = 0;
-    let mut blank = true;
-    // A `#P` line, which begins Life 1.05 if the next line that is not blank is a row of cells.
-    let mut position_line = None;
-    while length < MAX_PROSE_BYTES
-        && let Some(line) = lines.next()?
-    {
-        let at_line = |error| ReadError::AtLine(line.number, error);
-        let mut line = line.to_owned_line();
-        let text = line.text.as_str();
-        blank &= text.is_empty();
-        if starts_with_ignore_case(text, macrocell::MAGIC) {
-            return macrocell::read(lines, header.cleared(), limits);
-        } else if starts_with_ignore_case(text, "#Life 1.0") {
-            return lif::read(lines, header, limits);
-        } else if starts_with_ignore_case(text, "#MCell") {
-            return mcell::read(lines, header.cleared(), limits);
-        } else if text.starts_with('#') {
-            header.read_comment(text).map_err(at_line)?;
-            position_line = (text == "#P" || text.starts_with("#P ")).then_some(line);
-            continue;
-        }
-        let position = if text.is_empty() { None } else { position_line.take() };
-        if let Some(position) = position
-            && lif::is_row(text)
-        {
-            lines.push_back([position, line]);
-            return lif::read(lines, header, limits);
-        }
-        let cells =
-            if text.starts_with('!') { None } else { header.read_size_line(text).map_err(at_line)? };
-        if let Some(cells) = cells {
-            line.text = cells.to_owned();
-            lines.push_back([line]);
-            return rle::read(lines, header, limits);
-        } else if !blank || line.fenced {
-            length += text.len() + size_of::<OwnedLine>();
-            prose.push(line);
-        }
-    }
-    if blank {
-        return Err(ReadError::Empty);
-    }
-    read_headerless(prose, lines, header, limits)
+/// Reads the pattern that `options` ask for.
+pub fn read(lines: &mut Lines, options: ReadOptions, limits: Limits) -> Result<ParsedPattern, ReadError> {
+    let scanner = Scanner::scan(lines, options, limits)?;
+    scanner.choice.finish().map_err(|error| explain(scanner.wrapper, error))
 }
 
-fn starts_with_ignore_case(line: &str, mark: &str) -> bool {
-    line.get(..mark.len()).is_some_and(|start| start.eq_ignore_ascii_case(mark))
+pub fn list(lines: &mut Lines, limits: Limits) -> Result<Vec<PatternEntry>, ReadError> {
+    let keep_none = ReadOptions { pattern: Some(NonZeroUsize::MAX), ..ReadOptions::default() };
+    let Scanner { choice, wrapper, .. } = Scanner::scan(lines, keep_none, limits)?;
+    if choice.entries.is_empty() { Err(explain(wrapper, choice.into_refusal())) } else { Ok(choice.entries) }
 }
 
-/// Reads the formats that need no header.
-fn read_headerless(
-    mut prose: Vec<OwnedLine>,
-    lines: &mut Lines,
-    header: Header,
+fn explain(wrapper: Option<Wrapper>, error: ReadError) -> ReadError {
+    match wrapper {
+        Some(wrapper) => wrapper.explain(error),
+        None => error,
+    }
+}
+
+struct Scanner {
+    choice: Choice,
+    wrapper: Option<Wrapper>,
+    fallback_rule: Option<Rule>,
     limits: Limits,
-) -> Result<ParsedPattern, ReadError> {
-    let non_blank = Vec::from_iter(prose.iter().filter(|line| line.fenced || !line.text.is_empty()));
-    let is_page = non_blank.first().is_some_and(|line| line.text.starts_with('<'));
-    if let Some(first) = find_headerless_rle(&non_blank)? {
-        lines.push_back(prose.into_iter().filter(|line| line.number >= first));
-        rle::read(lines, header, limits)
-    } else if is_page {
-        let text = Vec::from_iter(non_blank.iter().map(|line| line.text.as_str())).join("\n");
-        Err(if xml_root(&text) == XmlRoot::Svg { ReadError::SvgAfterComments } else { ReadError::WebPage })
-    } else if let Some(first) = plaintext::find(&prose)? {
-        lines.push_back(prose.split_off(first));
-        plaintext::read(lines, header, limits)
-    } else {
-        apgcode::find(&prose)?.ok_or(ReadError::NotAPattern)
+}
+
+impl Scanner {
+    fn scan(lines: &mut Lines, options: ReadOptions, limits: Limits) -> Result<Self, ReadError> {
+        let first = Passage::read(lines)?;
+        let header_line = match &first.end {
+            PassageEnd::Header(_, line) => Some(line),
+            _ if first.lines.iter().all(|line| line.text.is_empty()) => return Err(ReadError::Empty),
+            _ => None,
+        };
+        let wrapper = Wrapper::detect(first.lines.iter().chain(header_line));
+        let mut scanner =
+            Self { choice: Choice::new(options), wrapper, fallback_rule: options.fallback_rule, limits };
+        match scanner.read_passages(first, lines) {
+            // What follows a whole pattern need not be text.
+            Err(ReadError::Binary | ReadError::TooLong(_)) if scanner.choice.has_chosen() => Ok(scanner),
+            result => result.map(|()| scanner),
+        }
+    }
+
+    fn read_passages(&mut self, mut passage: Passage, lines: &mut Lines) -> Result<(), ReadError> {
+        loop {
+            let may_have_more = self.read_passage(passage, lines)?;
+            if !may_have_more || self.choice.is_complete() {
+                return Ok(());
+            }
+            passage = Passage::read(lines)?;
+        }
+    }
+
+    /// Reads the patterns in a passage, and that whose header ends it. False if no more are to be looked for.
+    fn read_passage(&mut self, passage: Passage, lines: &mut Lines) -> Result<bool, ReadError> {
+        let Passage { lines: kept, end } = passage;
+        let mut blocks = blocks::find(&kept, matches!(end, PassageEnd::Header(..)));
+        let is_markup = self.wrapper.is_some_and(Wrapper::is_markup);
+        blocks.retain(|block| !is_markup || matches!(block.notation, Notation::Runs));
+        blocks.truncate(MAX_PATTERNS);
+        let has_blocks = !blocks.is_empty();
+        let last_text = kept.iter().rposition(|line| !line.is_blank()).unwrap_or(0);
+        let mut rest = kept.into_iter();
+        let mut taken = 0;
+        for block in blocks {
+            let prose = Vec::from_iter(rest.by_ref().take(block.lines.start - taken));
+            let goes_on = matches!(end, PassageEnd::MoreText) && block.lines.end > last_text;
+            let length = if goes_on { usize::MAX } else { block.lines.len() };
+            let cells = Vec::from_iter(rest.by_ref().take(length));
+            taken = block.lines.end;
+            let first_line = cells.first().map_or(0, |line| line.number);
+            let result = self
+                .read_prose(&prose)
+                .and_then(|header| self.read_block(block, cells, goes_on, header, lines));
+            self.choice.add_pattern(first_line, false, result)?;
+        }
+        let prose = Vec::from_iter(rest);
+        let header = self.read_prose(&prose);
+        if let PassageEnd::Header(format, line) = end {
+            let first_line = line.number;
+            let result = header.and_then(|header| self.read_announced(format, line, header, lines));
+            let has_failed = result.is_err();
+            self.choice.add_pattern(first_line, true, result)?;
+            if has_failed && !self.choice.is_complete() {
+                skip_rest_of_pattern(lines)?;
+            }
+            return Ok(true);
+        }
+        // Beside other patterns, an apgcode is only the name of an object.
+        if self.choice.entries.is_empty() && !is_markup {
+            for mention in apgcode::find(&prose, MAX_PATTERNS) {
+                self.choice.add_pattern(mention.line, false, mention.read())?;
+            }
+        }
+        Ok(has_blocks && matches!(end, PassageEnd::MoreText))
+    }
+
+    /// Takes the lines before a pattern. Those that begin with `#` are its header.
+    fn read_prose(&mut self, prose: &[OwnedLine]) -> Result<Header, ReadError> {
+        for line in prose {
+            self.choice.add_prose(line);
+        }
+        let mut header = Header::with_fallback_rule(self.fallback_rule);
+        for line in prose.iter().filter(|line| line.text.starts_with('#')) {
+            header.read_comment(&line.text).map_err(|error| ReadError::AtLine(line.number, error))?;
+        }
+        Ok(header)
+    }
+
+    /// A block that `goes_on` past the lines that were kept is streamed from there.
+    fn read_block(
+        &self,
+        block: Block,
+        cells: Vec<OwnedLine>,
+        goes_on: bool,
+        header: Header,
+        lines: &mut Lines,
+    ) -> Result<FilePattern, ReadError> {
+        if let Some(fault) = block.fault {
+            return Err(fault);
+        }
+        let limits = self.choice.remaining(self.limits);
+        let read = |lines: &mut Lines| match &block.notation {
+            Notation::Runs => rle::read(lines, header, limits),
+            Notation::Coordinates => coordinates::read(lines, header, limits),
+            Notation::Grid { signs, .. } => grid::read(lines, header, signs, limits),
+        };
+        if goes_on {
+            lines.push_back(cells);
+            read(lines)
+        } else {
+            lines.read_only(cells, read)
+        }
+    }
+
+    fn read_announced(
+        &self,
+        format: Format,
+        line: OwnedLine,
+        mut header: Header,
+        lines: &mut Lines,
+    ) -> Result<FilePattern, ReadError> {
+        let limits = self.choice.remaining(self.limits);
+        match format {
+            Format::Macrocell => macrocell::read(lines, header.cleared(), limits),
+            Format::MCell => mcell::read(lines, header.cleared(), limits),
+            Format::Life => {
+                if line.text.starts_with("#P") {
+                    lines.push_back([line]);
+                }
+                lif::read(lines, header, limits)
+            }
+            Format::Rle => {
+                if let Some(size_line) = SizeLine::find(&line.text) {
+                    header
+                        .read_size_line(&size_line)
+                        .map_err(|error| ReadError::AtLine(line.number, error))?;
+                    lines.push_back([OwnedLine { text: size_line.cells.to_owned(), ..line }]);
+                }
+                rle::read(lines, header, limits)
+            }
+        }
     }
 }
 
-/// The number of the first line of RLE that has no header. With nothing to announce it, only the letters of
-/// two-state cells count, and a row or the pattern must end.
-fn find_headerless_rle(lines: &[&OwnedLine]) -> Result<Option<u64>, ReadError> {
-    let is_runs = |line: &OwnedLine| {
-        let runs = line.text.split('!').next().unwrap_or_default();
-        !runs.is_empty() && runs.chars().all(|c| "0123456789bo.Axy$ \t".contains(c))
-    };
-    let mut first = 0;
-    for block in lines.chunk_by(|a, b| is_runs(a) && (is_runs(b) || b.text == "!")) {
-        let has = |marks: &[char]| block.iter().any(|line| line.text.contains(marks));
-        // An empty comment may follow the rows of plaintext.
-        let are_rows =
-            block.len() > 2 && block.iter().all(|line| line.text == "!" || plaintext::is_row(&line.text));
-        if is_runs(block[0]) && has(&['$', '!']) && has(&['o', 'A']) && !are_rows {
-            // A line that may be the first cells, or may be a year, a name or prose, must not be guessed at.
-            let opening = &block[0];
-            let is_wrapped =
-                block.len() == 1 || opening.text.len() >= 40 || opening.text.contains(['$', '!']);
-            let mixed = lines[..first]
-                .last()
-                .filter(|line| ["o$", "b$", "$o", "$b"].iter().any(|mark| line.text.contains(mark)));
-            return match mixed.or((!is_wrapped).then_some(opening)) {
-                Some(line) => Err(ReadError::AtLine(line.number, LineError::Ambiguous)),
-                None => Ok(Some(opening.number)),
-            };
+/// Passes over the cells of a pattern that could not be read, so that they do not count as another.
+fn skip_rest_of_pattern(lines: &mut Lines) -> Result<(), ReadError> {
+    while let Some(line) = lines.next()? {
+        if Format::announced_by(line.text).is_some() {
+            let line = line.to_owned_line();
+            lines.push_back([line]);
+            break;
+        } else if line.text.is_empty() || line.fenced || line.text.ends_with('!') {
+            break;
         }
-        first += block.len();
     }
-    Ok(None)
+    Ok(())
 }

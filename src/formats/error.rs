@@ -4,7 +4,7 @@ use std::io;
 
 use crate::job::Cancelled;
 use crate::life::{OutOfMemory, RuleError, Size, SizeError};
-use crate::numbers::{format_memory, with_commas};
+use crate::numbers::{format_memory, pluralise, with_commas};
 
 /// Why a pattern could not be read.
 #[derive(Debug, thiserror::Error)]
@@ -13,13 +13,31 @@ pub enum ReadError {
     #[error("the file is empty")]
     Empty,
     #[error(
-        "this is neither a pattern (RLE, macrocell, plaintext, Life 1.05 or 1.06, MCell or an apgcode) nor a picture (PNG, JPEG, GIF, WebP, BMP, TIFF or SVG)"
+        "this is neither a pattern (RLE, macrocell, plaintext, Life 1.05 or 1.06, MCell, an apgcode, a grid of two signs or a list of coordinates) nor a picture (PNG, JPEG, GIF, WebP, BMP, TIFF, Netpbm or SVG)"
     )]
     NotAPattern,
     #[error("{}. If it is UTF-16 text, it lacks its byte-order mark; save it as UTF-8", Self::NotAPattern)]
     Binary,
-    #[error("this is a web page, not a pattern; the download may have failed")]
+    #[error(
+        "this is a web page (HTML), not a pattern. If it shows one, copy that from the browser; otherwise the download may have failed"
+    )]
     WebPage,
+    #[error("this is JSON, not a pattern; if it holds one, save that by itself as plain text")]
+    Json,
+    #[error("this is rich text (RTF), not a pattern; save it as plain text")]
+    RichText,
+    #[error(
+        "this is a ZIP archive, or an office document packed as one; unpack it, or save the pattern as plain text or CSV"
+    )]
+    Zip,
+    #[error("there is no pattern {wanted}: it holds {}", pluralise(*.count as u128, "pattern"))]
+    NoSuchPattern { wanted: usize, count: usize },
+    #[error("the text states a rule for the pattern, but {0}")]
+    StatedRule(RuleError),
+    #[error(
+        "the text names the rules {0} and {1}; say which is meant on a line such as \"#r {0}\" before the pattern"
+    )]
+    SeveralRules(String, String),
     #[error("this looks like an SVG picture; remove the comments before its <svg> tag to open it")]
     SvgAfterComments,
     #[error("the file unpacks to more than the limit of {} of text with next to no cells in it", format_memory((*.0).into()))]
@@ -60,7 +78,15 @@ pub enum LineError {
     State(u32, u16),
     #[error("this line stands among the rows of cells; begin it with \"!\" if it is a comment")]
     ProseAmongRows,
-    #[error("are the spaces before this row dead cells? Write those as dots")]
+    #[error("does this line belong to the cells near it? Join it to them, or remove it")]
+    StrayRow,
+    #[error("this line seems to hold cells among other text; put the cells on lines of their own")]
+    CellsAmongWords,
+    #[error("this row has {}, and the first row has {}", pluralise(*.0 as u128, "cell"), .1)]
+    RowLength(usize, usize),
+    #[error("expected two whole numbers such as \"-1 0\", and nothing else")]
+    Coordinates,
+    #[error("are the spaces in or before this row dead cells? Write those as dots")]
     Spaces,
     #[error("expected two coordinates such as \"-1 0\", \"#P\" with two, or a row such as \".**\"")]
     LifeLine,
@@ -74,8 +100,6 @@ pub enum LineError {
     NoCells,
     #[error("the apgcode cannot be opened: {0}")]
     Apgcode(&'static str),
-    #[error("there is more than one apgcode; give just one")]
-    SeveralApgcodes,
     #[error("a run of live cells is longer than the limit of {}", with_commas(Size::MAX_SIDE))]
     RunTooLong,
     #[error("a run or a position reaches past the limit of 2^63 cells from the origin")]

@@ -3,15 +3,18 @@
 
 use std::io::{self, Write};
 
+use super::format::Format;
 use super::markup::is_prose;
 use super::rle::Header;
-use super::text::{Line, Lines};
-use super::{LineError, ParsedPattern, ReadError};
+use super::text::{Line, Lines, OwnedLine};
+use super::{FilePattern, LineError, ReadError};
 use crate::job::Progress;
-use crate::life::{CellSet, Cells, Limits, Pattern, RuleSpec, StateRun, StoredCells};
+use crate::life::{CellSet, Cells, Limits, Pattern, StateRun, StoredCells};
 
 /// A cell in the list, and at worst in the set that is made of it.
-const CELL_BYTES: u64 = 16 + 32;
+pub const CELL_BYTES: u64 = 16 + 32;
+/// So many lines of prose after the cells are looked through for more of them.
+const MAX_PROSE_LINES: usize = 1000;
 
 pub fn is_row(line: &str) -> bool {
     !line.is_empty() && line.bytes().all(|byte| matches!(byte, b'.' | b'*' | b'O' | b'o'))
@@ -26,23 +29,33 @@ struct Reader {
     limits: Limits,
 }
 
-pub fn read(lines: &mut Lines, header: Header, limits: Limits) -> Result<ParsedPattern, ReadError> {
+pub fn read(lines: &mut Lines, header: Header, limits: Limits) -> Result<FilePattern, ReadError> {
     let mut reader = Reader { header, cells: Vec::new(), row_x: 0, row_y: 0, limits };
-    let mut prose = None;
-    while let Some(Line { number, text, fenced, .. }) = lines.next()? {
-        // Prose may follow the cells, but more cells may not follow that.
+    let mut prose = Vec::<OwnedLine>::new();
+    while prose.len() < MAX_PROSE_LINES
+        && let Some(line) = lines.next()?
+    {
+        let Line { number, text, fenced, .. } = line;
+        let has_cells = !reader.cells.is_empty();
         let is_cells = is_row(text) || text.starts_with("#P") || parse_coordinates(text).is_ok();
-        match prose {
-            Some(first) if is_cells => return Err(ReadError::AtLine(first, LineError::LifeLine)),
-            Some(_) => {}
-            None if is_prose(text) && !is_cells && !reader.cells.is_empty() => prose = Some(number),
-            None => reader.read_line(text).map_err(|error| ReadError::AtLine(number, error))?,
+        if has_cells && !is_cells && Format::announced_by(text).is_some() {
+            prose.push(line.to_owned_line());
+            break;
+        }
+        // Prose may follow the cells, but more cells may not follow that.
+        match prose.first() {
+            Some(first) if is_cells => return Err(ReadError::AtLine(first.number, LineError::LifeLine)),
+            None if is_cells || !has_cells || !is_prose(text) => {
+                reader.read_line(text).map_err(|error| ReadError::AtLine(number, error))?
+            }
+            _ => prose.push(line.to_owned_line()),
         }
         if fenced && !reader.cells.is_empty() {
             break;
         }
         lines.record_cell_bytes(size_of_val(&reader.cells[..]) as u64);
     }
+    lines.push_back(prose);
     Ok(reader.header.into_pattern(StoredCells::Rows(CellSet::from_iter(reader.cells))))
 }
 
@@ -50,7 +63,7 @@ impl Reader {
     fn read_line(&mut self, text: &str) -> Result<(), LineError> {
         match text.split_at_checked(2).unwrap_or((text, "")) {
             ("", _) => {}
-            ("#N", "") => self.header.spec = RuleSpec::default(),
+            ("#N", "") => self.header.set_rule("B3/S23")?,
             ("#R" | "#r", rule) => self.header.set_rule(rule)?,
             ("#P", "") => (self.row_x, self.row_y) = (0, 0),
             ("#P", position) => (self.row_x, self.row_y) = parse_coordinates(position)?,

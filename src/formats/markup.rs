@@ -46,6 +46,16 @@ pub fn is_prose(line: &str) -> bool {
         && !unsigned.starts_with(|c: char| c.is_ascii_digit())
 }
 
+/// Whether a line is a comment after `!` or `#`. Markdown's `![picture]` is none, nor is a row such as `#..#`.
+pub fn is_comment(line: &str) -> bool {
+    match line.strip_prefix('#') {
+        Some(rest) => {
+            rest.is_empty() || rest.trim_start_matches(['#', ' ']).starts_with(char::is_alphanumeric)
+        }
+        None => line.starts_with('!') && !(line.starts_with("![") && line.contains("](")),
+    }
+}
+
 /// Strips what forums, mail and Markdown put around a line, and says whether that held a fence.
 pub fn strip_markup(line: &str) -> (&str, bool) {
     let bare = line.trim_start_matches(|c: char| c.is_whitespace() || c == '>').trim_end();

@@ -1,8 +1,9 @@
 //! MCell (`.mcl`): keywords, and runs on `#L` lines.
 
+use super::format::Format;
 use super::rle::{Dialect, Header, RunReader};
 use super::text::{Line, Lines};
-use super::{LineError, ParsedPattern, ReadError};
+use super::{FilePattern, LineError, ReadError};
 use crate::life::{Boundary, Cells, Limits, Rect, Size, StoredCells};
 
 #[derive(Default)]
@@ -16,10 +17,16 @@ struct Reader {
 }
 
 /// Reads the lines after `#MCell`.
-pub fn read(lines: &mut Lines, header: Header, limits: Limits) -> Result<ParsedPattern, ReadError> {
+pub fn read(lines: &mut Lines, header: Header, limits: Limits) -> Result<FilePattern, ReadError> {
     let mut reader = Reader { header, ..Reader::default() };
     let mut last = 1;
-    while let Some(Line { number, text, fenced, .. }) = lines.next()? {
+    while let Some(line) = lines.next()? {
+        let Line { number, text, fenced, .. } = line;
+        if reader.runs.is_some() && Format::announced_by(text).is_some() {
+            let line = line.to_owned_line();
+            lines.push_back([line]);
+            break;
+        }
         let at_line = |error| ReadError::AtLine(number, error);
         let (keyword, value) =
             text.split_once([' ', '\t']).map_or((text, ""), |(word, rest)| (word, rest.trim_start()));

@@ -1,27 +1,41 @@
 //! Pattern files in and out.
 
 mod apgcode;
+mod blocks;
+mod choice;
 mod comments;
+mod coordinates;
 mod detect;
 mod embedded;
 mod error;
+mod fields;
+mod format;
+mod grid;
 mod lif;
 mod macrocell;
 mod markup;
 mod mcell;
+mod passage;
 mod plaintext;
+mod prose;
 mod raster;
 mod rle;
 mod save;
 mod scene_view;
+mod signs;
+mod stated_rule;
 #[cfg(test)]
 mod tests;
 mod text;
+#[cfg(test)]
+mod untidy_tests;
+mod wrapper;
 mod xml;
 
 use std::io::{self, BufRead, Write};
 
 pub use apgcode::is_apgcode;
+pub use choice::{PatternEntry, ReadOptions};
 pub use embedded::{embedded_scene, scene_chunk};
 pub use error::{LineError, ReadError};
 pub use raster::npy_header;
@@ -32,7 +46,7 @@ pub use text::peek;
 pub use xml::{XmlRoot, xml_root};
 
 use crate::job::Progress;
-use crate::life::{Cells, Limits, Pattern, Rule};
+use crate::life::{Cells, Limits, Pattern};
 
 /// A quadtree with more occupied blocks than this is vast.
 const VAST_BLOCKS: u128 = 1 << 12;
@@ -54,20 +68,38 @@ impl From<Pattern> for ParsedPattern {
     }
 }
 
-/// Reads a pattern in any encoding, gzipped or not, from among whatever text surrounds it.
-pub fn read(input: impl BufRead, limits: Limits, progress: &Progress) -> Result<ParsedPattern, ReadError> {
-    read_with_fallback_rule(None, input, limits, progress)
+/// A pattern as the reader of its format gives it, before the text around it has had its say.
+struct FilePattern {
+    pattern: Pattern,
+    /// Whether the format's own lines gave the rule.
+    has_rule: bool,
+    warnings: Vec<String>,
 }
 
-/// Reads a pattern as [`read`] does, with a rule for a file that names none, or none that can be run.
-pub fn read_with_fallback_rule(
-    rule: Option<Rule>,
+/// Reads a pattern in any encoding, gzipped or not, from among whatever text surrounds it.
+pub fn read(input: impl BufRead, limits: Limits, progress: &Progress) -> Result<ParsedPattern, ReadError> {
+    read_with_options(ReadOptions::default(), input, limits, progress)
+}
+
+/// The patterns in a text, in order, for the user to choose one as [`ReadOptions::pattern`].
+pub fn list_patterns(
+    input: impl BufRead,
+    limits: Limits,
+    progress: &Progress,
+) -> Result<Vec<PatternEntry>, ReadError> {
+    let mut lines = text::Lines::new(input, limits.memory, progress)?;
+    detect::list(&mut lines, limits)
+}
+
+/// Reads a pattern as [`read`] does, with what the user has said about it.
+pub fn read_with_options(
+    options: ReadOptions,
     input: impl BufRead,
     limits: Limits,
     progress: &Progress,
 ) -> Result<ParsedPattern, ReadError> {
     let mut lines = text::Lines::new(input, limits.memory, progress)?;
-    let mut parsed = detect::read(&mut lines, rle::Header::with_fallback_rule(rule), limits)?;
+    let mut parsed = detect::read(&mut lines, options, limits)?;
     match SceneView::extract_from(&mut parsed.pattern.metadata) {
         Ok(scene_view) => parsed.scene_view = scene_view,
         Err(warning) => parsed.warnings.push(warning),

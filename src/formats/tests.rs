@@ -235,7 +235,6 @@ fn a_refusal_names_its_line_and_cause() {
         ("#MCell 4\n#RULE /2/3", "no #L line"),
         ("xs6_69", "as many cells"),
         ("xp2_7y", "no digit"),
-        ("xq4_153\nxs4_33", "line 2: there is more than one apgcode"),
         ("yl144_1_16_afb5f3db909e60548f086e22ee3353ac", "holds no cells"),
     ];
     for (text, cause) in causes {

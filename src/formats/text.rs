@@ -34,6 +34,8 @@ pub struct Lines<'a> {
     /// The most text that may be read for the cells given so far.
     allowed_bytes: u64,
     pushed_back: VecDeque<OwnedLine>,
+    /// The text seems to end after the lines that were pushed back.
+    is_held: bool,
 }
 
 /// One line, counted from 1.
@@ -42,7 +44,7 @@ pub struct Line<'a> {
     pub text: &'a str,
     /// A code block begins or ends with this line.
     pub fenced: bool,
-    /// The spaces that stood before it.
+    /// The spaces and tabs that stood before it.
     pub indent: usize,
 }
 
@@ -54,10 +56,22 @@ pub struct OwnedLine {
     pub indent: usize,
 }
 
+impl OwnedLine {
+    pub fn is_blank(&self) -> bool {
+        self.text.is_empty() && !self.fenced
+    }
+
+    /// Whether a code block begins or ends here, and the line holds nothing else.
+    pub fn is_fence(&self) -> bool {
+        self.text.is_empty() && self.fenced
+    }
+}
+
 impl<'a> Line<'a> {
     fn new(number: u64, whole: &'a str) -> Self {
         let (text, fenced) = strip_markup(whole);
-        Self { number, text, fenced, indent: whole.len() - whole.trim_start_matches(' ').len() }
+        let margin = whole.bytes().take_while(|byte| matches!(byte, b' ' | b'\t' | b'>'));
+        Self { number, text, fenced, indent: margin.filter(|&byte| byte != b'>').count() }
     }
 
     pub fn to_owned_line(&self) -> OwnedLine {
@@ -82,8 +96,11 @@ pub fn peek<R: Read>(mut input: R, length: u64) -> io::Result<(Vec<u8>, Peeked<R
 
 impl<'a> Lines<'a> {
     pub fn new(input: impl BufRead + 'a, memory: u64, progress: &'a Progress) -> Result<Self, ReadError> {
-        let (head, input) = peek(input, 2)?;
-        let zipped = head == [0x1F, 0x8B];
+        let (head, input) = peek(input, 4)?;
+        if head == b"PK\x03\x04" {
+            return Err(ReadError::Zip);
+        }
+        let zipped = head.starts_with(&[0x1F, 0x8B]);
         let input: Box<dyn Read> =
             if zipped { Box::new(MultiGzDecoder::new(input)) } else { Box::new(input) };
         // A byte-order mark selects UTF-16. All other text passes through untouched, for `decode` to read.
@@ -103,12 +120,25 @@ impl<'a> Lines<'a> {
             zipped,
             allowed_bytes,
             pushed_back: VecDeque::new(),
+            is_held: false,
         })
     }
 
     /// Puts lines back, to be read again before those that are still unread.
-    pub fn push_back(&mut self, lines: impl IntoIterator<Item = OwnedLine>) {
-        self.pushed_back = lines.into_iter().chain(std::mem::take(&mut self.pushed_back)).collect();
+    pub fn push_back(&mut self, lines: impl IntoIterator<Item = OwnedLine, IntoIter: DoubleEndedIterator>) {
+        for line in lines.into_iter().rev() {
+            self.pushed_back.push_front(line);
+        }
+    }
+
+    /// Lets `read` see some lines that were kept, as if they were the whole text.
+    pub fn read_only<T>(&mut self, lines: Vec<OwnedLine>, read: impl FnOnce(&mut Self) -> T) -> T {
+        let later = std::mem::replace(&mut self.pushed_back, lines.into());
+        self.is_held = true;
+        let result = read(self);
+        self.is_held = false;
+        self.pushed_back = later;
+        result
     }
 
     fn base_allowance(&self) -> u64 {
@@ -122,7 +152,7 @@ impl<'a> Lines<'a> {
 
     pub fn next(&mut self) -> Result<Option<Line<'_>>, ReadError> {
         if self.pushed_back.is_empty() {
-            let has_line = self.read_raw()?;
+            let has_line = !self.is_held && self.read_raw()?;
             if !has_line {
                 return Ok(None);
             }

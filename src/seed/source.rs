@@ -8,7 +8,7 @@ use super::{
     Conversion, Footage, FootageError, LibraryPattern, Link, LinkError, Picture, PictureError, VideoFormat,
 };
 use crate::disk;
-use crate::formats::{self, ParsedPattern, ReadError};
+use crate::formats::{self, ParsedPattern, ReadError, ReadOptions};
 use crate::job::Progress;
 use crate::life::{Limits, Rule};
 
@@ -79,12 +79,12 @@ impl Source {
     /// Reads the SOURCE of a command line: `-` for standard input, a file if there is one, or else a word.
     pub fn from_argument(
         word: &Path,
-        rule: Option<Rule>,
+        options: ReadOptions,
         limits: Limits,
         progress: &Progress,
     ) -> Result<Self, SourceError> {
         if word == Path::new("-") {
-            let read = Self::from_reader(rule, io::stdin().lock(), None, limits, progress);
+            let read = Self::from_reader(options, io::stdin().lock(), None, limits, progress);
             read.map_err(|cause| SourceError { name: "standard input".to_owned(), cause: Box::new(cause) })
         } else if let Some(text) = word
             .to_str()
@@ -95,9 +95,15 @@ impl Source {
             && let Some(read) =
                 Self::from_word(text, limits, progress).filter(|read| read.is_ok() || !word.is_dir())
         {
+            let read = match (read, options.pattern) {
+                (Ok(Self::Pattern(_)), Some(wanted)) if wanted.get() > 1 => {
+                    Err(ReadError::NoSuchPattern { wanted: wanted.get(), count: 1 }.into())
+                }
+                (read, _) => read,
+            };
             read.map_err(|cause| SourceError { name: text.to_owned(), cause: Box::new(cause) })
         } else {
-            Self::from_file(word, rule, limits, progress)
+            Self::from_file_with_options(word, options, limits, progress)
         }
     }
 
@@ -112,7 +118,7 @@ impl Source {
         if word.eq_ignore_ascii_case("soup") {
             Some(Ok(Self::Soup))
         } else if is_catagolue_url || formats::is_apgcode(word) && !word.contains('.') {
-            Some(Self::from_reader(None, word.as_bytes(), None, limits, progress))
+            Some(Self::from_reader(ReadOptions::default(), word.as_bytes(), None, limits, progress))
         } else if !word.starts_with(['.', '/', '\\'])
             && let Some(entry) = LibraryPattern::find(word)
         {
@@ -140,13 +146,24 @@ impl Source {
         limits: Limits,
         progress: &Progress,
     ) -> Result<Self, SourceError> {
+        let options = ReadOptions { fallback_rule: rule, ..ReadOptions::default() };
+        Self::from_file_with_options(path, options, limits, progress)
+    }
+
+    /// Reads a picture, or the pattern in a file that `options` ask for.
+    pub fn from_file_with_options(
+        path: &Path,
+        options: ReadOptions,
+        limits: Limits,
+        progress: &Progress,
+    ) -> Result<Self, SourceError> {
         let read = || {
             if path.is_dir() {
                 return Err(SourceErrorKind::Folder);
             }
             let (file, length) = disk::open(path)?;
             let input = ProgressReader { file, done: 0, length, progress };
-            Self::from_reader(rule, input, Some(path), limits, progress)
+            Self::from_reader(options, input, Some(path), limits, progress)
         };
         read().map_err(|cause| SourceError { name: path.display().to_string(), cause: Box::new(cause) })
     }
@@ -158,7 +175,7 @@ impl Source {
         }
         let word =
             || Self::from_word(Some(text.trim()).filter(|text| text.len() < 100)?, limits, progress)?.ok();
-        let read = Self::from_reader(None, text.as_bytes(), None, limits, progress)
+        let read = Self::from_reader(ReadOptions::default(), text.as_bytes(), None, limits, progress)
             .or_else(|cause| word().ok_or(cause));
         if read.is_err() && Link::looks_like_link(text) {
             return Self::from_link(text, limits, progress);
@@ -168,7 +185,7 @@ impl Source {
 
     /// `path` is that of the file that `input` reads, which ffmpeg opens for itself.
     fn from_reader(
-        rule: Option<Rule>,
+        options: ReadOptions,
         input: impl Read,
         path: Option<&Path>,
         limits: Limits,
@@ -184,8 +201,8 @@ impl Source {
                 let link = Link::parse(&String::from_utf8_lossy(&text), limits, progress)?;
                 return Ok(Self::Link(Box::new(link)));
             }
-            let parsed = formats::read_with_fallback_rule(
-                rule,
+            let parsed = formats::read_with_options(
+                options,
                 BufReader::with_capacity(1 << 16, input),
                 limits,
                 progress,

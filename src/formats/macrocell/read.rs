@@ -4,9 +4,9 @@ use std::array::from_fn;
 
 use super::LEVEL_COMMENT;
 use crate::formats::markup::is_prose;
-use crate::formats::rle::Header;
+use crate::formats::rle::{Header, rule_of_comment};
 use crate::formats::text::{Line, Lines};
-use crate::formats::{DROPPED_WALLS_WARNING, LineError, ParsedPattern, ReadError};
+use crate::formats::{DROPPED_WALLS_WARNING, FilePattern, LineError, ReadError};
 use crate::life::layers::{self, MAX_LAYERS};
 use crate::life::quadtree::{BlockId, EMPTY, LEAF_LEVEL, Leaf};
 use crate::life::{Limits, Quadtree, StoredCells};
@@ -41,12 +41,15 @@ struct Reader {
     has_frames: bool,
 }
 
-pub fn read(lines: &mut Lines, header: Header, limits: Limits) -> Result<ParsedPattern, ReadError> {
+pub fn read(lines: &mut Lines, header: Header, limits: Limits) -> Result<FilePattern, ReadError> {
     let mut reader = Reader { header, ..Reader::default() };
     let mut last = 1;
-    while let Some(Line { number, text, fenced, .. }) = lines.next()? {
+    while let Some(line) = lines.next()? {
+        let Line { number, text, fenced, .. } = line;
         // Prose may follow the nodes. If more were to come, the last one will not hold the others.
         if !reader.nodes.is_empty() && is_prose(text) {
+            let line = line.to_owned_line();
+            lines.push_back([line]);
             break;
         }
         last = number;
@@ -66,15 +69,16 @@ pub fn read(lines: &mut Lines, header: Header, limits: Limits) -> Result<ParsedP
         .then(|| "the file has no nodes: it is an empty pattern, or cut short".to_owned());
     let warnings =
         reader.dropped_walls.then(|| DROPPED_WALLS_WARNING.to_owned()).into_iter().chain(empty).collect();
-    Ok(ParsedPattern { warnings, ..reader.header.into_pattern(StoredCells::Tree(reader.tree)) })
+    Ok(FilePattern { warnings, ..reader.header.into_pattern(StoredCells::Tree(reader.tree)) })
 }
 
 impl Reader {
     fn read_line(&mut self, text: &str) -> Result<(), LineError> {
+        let is_rule = text.starts_with("#R") && rule_of_comment(text).is_some();
         match text.as_bytes() {
             [] => {}
-            [b'#', b'R', b' ', ..] if !self.ages.is_empty() => return Err(LineError::LateRule),
-            [b'#', b'R', b' ', ..] => self.header.set_rule(&text[2..])?,
+            [b'#', b'R', ..] if is_rule && !self.ages.is_empty() => return Err(LineError::LateRule),
+            [b'#', b'R', ..] if is_rule => self.header.set_rule(&text[2..])?,
             [b'#', b'G', b' ', ..] => {
                 self.header.generation =
                     text[2..].trim().replace(',', "").parse().map_err(|_| LineError::Generation)?

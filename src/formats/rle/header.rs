@@ -2,7 +2,7 @@
 
 use super::runs::looks_like_cells;
 use crate::formats::comments::CommentReader;
-use crate::formats::{LineError, ParsedPattern};
+use crate::formats::{FilePattern, LineError};
 use crate::life::{Pattern, Rect, Rule, RuleSpec, StoredCells, Topology};
 
 /// What the lines before the cells say. Other formats keep their rule and comments here too,
@@ -11,6 +11,8 @@ use crate::life::{Pattern, Rect, Rule, RuleSpec, StoredCells, Topology};
 pub struct Header {
     pub comments: CommentReader,
     pub spec: RuleSpec,
+    /// Whether `spec` comes from the file.
+    has_rule: bool,
     /// What the header claims. It neither clips nor pads.
     pub size: (u64, u64),
     position: Option<(i64, i64)>,
@@ -38,6 +40,7 @@ impl Header {
         self.spec = text
             .parse()
             .or_else(|error| self.fallback.map_or(Err(error), |rule| format!("{rule}{suffix}").parse()))?;
+        self.has_rule = true;
         Ok(())
     }
 
@@ -46,10 +49,7 @@ impl Header {
         if let Some(fields) = line.strip_prefix("#CXRLE") {
             return self.read_cxrle(&fields.replace(" =", "=").replace("= ", "=").replace(", ", ","));
         }
-        // With a capital it is Life 1.05's rule line, but in old RLE a position, which Golly passes over.
-        let is_position =
-            |text: &&str| text.split_whitespace().filter(|word| word.parse::<i64>().is_ok()).count() == 2;
-        match line.strip_prefix("#r ").or(line.strip_prefix("#R ").filter(|text| !is_position(text))) {
+        match rule_of_comment(line) {
             Some(rule) => self.set_rule(rule)?,
             None => self.comments.read_line(line),
         }
@@ -72,24 +72,9 @@ impl Header {
         Ok(())
     }
 
-    /// Takes the line if it is the header, and returns the cells that follow on it.
-    pub fn read_size_line<'a>(&mut self, line: &'a str) -> Result<Option<&'a str>, LineError> {
-        // A forum's "Code: Select all" may stand before it.
-        let starts = line.match_indices(['x', 'X']).map(|(at, _)| at);
-        let mut words = starts.filter(|&at| !line[..at].ends_with(char::is_alphanumeric));
-        let Some((size, rule, cells)) = words.find_map(|at| parse_size_line(&line[at..])) else {
-            // Passed over as prose, these would lose their rule.
-            let compact = line.replace(' ', "").to_ascii_lowercase();
-            let broken = compact.starts_with("rule=")
-                || ["x=", "y="].iter().any(|key| compact.starts_with(key))
-                    && (compact.contains(",y=") || compact.contains("rule=") || line.len() < 16);
-            return if broken { Err(LineError::Header) } else { Ok(None) };
-        };
-        self.size = size;
-        if let Some(rule) = rule.filter(|rule| !rule.is_empty()) {
-            self.set_rule(rule)?;
-        }
-        Ok(Some(cells))
+    pub fn read_size_line(&mut self, line: &SizeLine) -> Result<(), LineError> {
+        self.size = line.size;
+        line.rule.filter(|rule| !rule.is_empty()).map_or(Ok(()), |rule| self.set_rule(rule))
     }
 
     /// Where the first cell lies.
@@ -108,15 +93,60 @@ impl Header {
     }
 
     /// The pattern of these cells.
-    pub fn into_pattern(self, cells: StoredCells) -> ParsedPattern {
+    pub fn into_pattern(self, cells: StoredCells) -> FilePattern {
         let Self {
             spec: RuleSpec { rule, topology, .. },
+            has_rule,
             generation,
             comments: CommentReader { metadata, .. },
             ..
         } = self;
-        Pattern { cells, rule, topology, generation, metadata }.into()
+        let pattern = Pattern { cells, rule, topology, generation, metadata };
+        FilePattern { pattern, has_rule, warnings: Vec::new() }
     }
+}
+
+/// The parts of a line such as `x = 3, y = 3, rule = B3/S23`.
+pub struct SizeLine<'a> {
+    size: (u64, u64),
+    rule: Option<&'a str>,
+    /// Those that follow on the same line.
+    pub cells: &'a str,
+    /// Words stand before it: a forum's "Code:", or a sentence that only speaks of x and y.
+    pub follows_words: bool,
+}
+
+impl<'a> SizeLine<'a> {
+    pub fn find(line: &'a str) -> Option<Self> {
+        if line.starts_with(['#', '!']) {
+            return None;
+        }
+        let starts = line.match_indices(['x', 'X']).map(|(at, _)| at);
+        starts.filter(|&at| !line[..at].ends_with(char::is_alphanumeric)).find_map(|at| {
+            let (size, rule, cells) = parse_size_line(&line[at..])?;
+            Some(Self { size, rule, cells, follows_words: at > 0 })
+        })
+    }
+}
+
+/// Whether a line that is no header was meant as one. Passed over as prose, it would lose its rule.
+pub fn is_broken_header(line: &str) -> bool {
+    let compact = line.replace(' ', "").to_ascii_lowercase();
+    ["x=", "y="].iter().any(|key| compact.starts_with(key))
+        && (compact.contains(",y=") || compact.contains("rule=") || line.len() < 16)
+}
+
+/// The rule of a line such as `#r 23/36`, in which the space may be missing.
+pub fn rule_of_comment(line: &str) -> Option<&str> {
+    let (tag, text) = line.split_at_checked(2)?;
+    // With a capital it is Life 1.05's rule line, but in old RLE a position, which Golly passes over.
+    let is_position = || text.split_whitespace().filter(|word| word.parse::<i64>().is_ok()).count() == 2;
+    let is_rule_tag = tag == "#r" || tag == "#R" && !is_position();
+    let is_notation = || {
+        text.trim_start_matches(['B', 'b', 'S', 's']).starts_with(|c: char| c.is_ascii_digit() || c == '/')
+    };
+    (is_rule_tag && (text.starts_with([' ', '\t']) || is_notation() || text.parse::<RuleSpec>().is_ok()))
+        .then(|| text.trim_start())
 }
 
 /// What follows `key =`, if `text` begins so.

@@ -7,7 +7,7 @@ mod runs;
 mod tests;
 mod write;
 
-pub use header::Header;
+pub use header::{Header, SizeLine, is_broken_header, rule_of_comment};
 pub use read::read;
-pub use runs::{Dialect, RunReader};
+pub use runs::{Dialect, RunReader, is_runs, looks_like_cells};
 pub use write::write;

@@ -1,25 +1,28 @@
 //! Reads the cells that follow an RLE header.
 
-use super::Header;
+use super::header::{Header, rule_of_comment};
 use super::runs::{Dialect, RunReader};
 use crate::formats::markup::is_prose;
 use crate::formats::text::{Line, Lines};
-use crate::formats::{DROPPED_WALLS_WARNING, LineError, ParsedPattern, ReadError};
+use crate::formats::{DROPPED_WALLS_WARNING, FilePattern, LineError, ReadError};
 use crate::life::{Limits, StoredCells};
 
-pub fn read(lines: &mut Lines, mut header: Header, limits: Limits) -> Result<ParsedPattern, ReadError> {
+pub fn read(lines: &mut Lines, mut header: Header, limits: Limits) -> Result<FilePattern, ReadError> {
     let mut runs = RunReader::new(header.origin(), header.spec, Dialect::Rle, limits);
     let mut last_line = 0;
     let mut after_gap = false;
     let (_, claimed_rows) = header.size;
-    while let Some(Line { number, text, fenced, .. }) = lines.next()? {
-        if text.starts_with("#r ") {
+    while let Some(line) = lines.next()? {
+        let Line { number, text, fenced, .. } = line;
+        if text.starts_with("#r") && rule_of_comment(text).is_some() {
             return Err(ReadError::AtLine(number, LineError::LateRule));
         } else if text.starts_with('#') {
             header.comments.read_line(text);
             continue;
         }
         if after_gap && runs.has_rows(claimed_rows) && is_prose(text) && !text.contains(['$', '!']) {
+            let line = line.to_owned_line();
+            lines.push_back([line]);
             break;
         }
         after_gap = text.is_empty();
@@ -32,16 +35,20 @@ pub fn read(lines: &mut Lines, mut header: Header, limits: Limits) -> Result<Par
         }
         lines.record_cell_bytes(runs.cells.bytes());
     }
-    // Comments may follow at once. What else comes after the end is no concern.
+    // Comments may follow at once.
     while runs.closed
         && let Some(line) = lines
             .next()
             .or_else(|error| if matches!(error, ReadError::Binary) { Ok(None) } else { Err(error) })?
-        && line.text.starts_with("#C ")
     {
+        if !line.text.starts_with("#C ") {
+            let line = line.to_owned_line();
+            lines.push_back([line]);
+            break;
+        }
         header.comments.read_line(line.text);
     }
     runs.finish(claimed_rows).map_err(|error| ReadError::AtLine(last_line, error))?;
     let warnings = Vec::from_iter(runs.dropped_walls.then(|| DROPPED_WALLS_WARNING.to_owned()));
-    Ok(ParsedPattern { warnings, ..header.into_pattern(StoredCells::Rows(runs.cells)) })
+    Ok(FilePattern { warnings, ..header.into_pattern(StoredCells::Rows(runs.cells)) })
 }

@@ -4,11 +4,16 @@ use crate::formats::LineError;
 use crate::life::{CellSet, Limits, RuleSpec, Size, StateRun};
 
 /// Whether `text` is runs and nothing else, and ends a row or the pattern.
-pub(super) fn looks_like_cells(text: &str) -> bool {
+pub fn looks_like_cells(text: &str) -> bool {
+    text.contains(['$', '!']) && is_runs(text)
+}
+
+/// Whether `text` has only the characters of runs, up to any `!`.
+pub fn is_runs(text: &str) -> bool {
     let runs = text.split('!').next().unwrap_or(text);
     let in_runs =
         |c: char| matches!(c, '0'..='9' | 'b' | 'o' | '.' | '$' | 'A'..='X' | 'p'..='y' | ' ' | '\t');
-    text.contains(['$', '!']) && runs.chars().all(in_runs)
+    runs.chars().all(in_runs)
 }
 
 /// The formats that hold runs.

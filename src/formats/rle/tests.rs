@@ -145,7 +145,6 @@ fn a_refusal_names_its_line_and_cause() {
         ("Try this: bo$2bo$\n3o!", "line 1: is this line prose or cells"),
         ("2024\nbo$2bo$3o!", "line 1: is this line prose or cells"),
         ("y = 3, x = 3, rule = B36/S23\nb2o$2o$bo!", "line 1: expected a header"),
-        ("rule = B36/S23\nb2o$2o$bo!", "line 1: expected a header"),
         ("x = 1, y = 1\n#r 23/36\no!", "line 2: the rule must come before"),
         ("x = 3, y = 1\nAB!", "state 2"),
         ("x = 3, y = 3\nb2o$2", "line 2: the file is cut short"),

@@ -73,7 +73,7 @@ pub fn decode(file: &[u8], limits: Limits) -> Result<Decoded, PictureError> {
 
 fn read(file: &[u8], outline: &Outline, limits: Limits) -> Result<Decoded, PictureError> {
     let mut decoder = raster::open(file, ImageFormat::Jpeg, limits)?;
-    if !outline.is_complete {
+    if !outline.is_complete && !has_all_pixels(file, outline) {
         return Err(PictureError::Truncated);
     }
     if outline.components == 4
@@ -87,6 +87,16 @@ fn read(file: &[u8], outline: &Outline, limits: Limits) -> Result<Decoded, Pictu
         return Ok(Decoded { image, orientation: raster::orientation(&mut decoder) });
     }
     raster::read_pixels(decoder)
+}
+
+/// Whether a file without an end marker lacks nothing else. A progressive one may lack whole scans, which cannot be told.
+fn has_all_pixels(file: &[u8], outline: &Outline) -> bool {
+    const PROGRESSIVE: u8 = 0xC2;
+    let options =
+        DecoderOptions::default().set_strict_mode(true).set_max_width(usize::MAX).set_max_height(usize::MAX);
+    let closed = [file.strip_suffix(&[0xFF]).unwrap_or(file), &[0xFF, 0xD9]].concat();
+    outline.frame_marker != PROGRESSIVE
+        && JpegDecoder::new_with_options(ZCursor::new(closed), options).decode().is_ok()
 }
 
 /// Four inks a pixel, with 0 for none. `image` would turn them into RGB without their profile.

@@ -55,8 +55,8 @@ pub fn detect(file: &[u8]) -> Option<Format> {
         _ => match image::guess_format(head) {
             // "BM" may begin a sentence too.
             Ok(ImageFormat::Bmp) if !is_binary => None,
+            Ok(ImageFormat::Pnm) if !is_netpbm(head) => None,
             Ok(format) if format.reading_enabled() => Some(Format::Raster(format)),
-            Ok(ImageFormat::Pnm) if is_netpbm(head) => Some(Format::Other("Netpbm")),
             Ok(ImageFormat::OpenExr) => Some(Format::Other("OpenEXR")),
             Ok(ImageFormat::Qoi) if is_binary => Some(Format::Other("QOI")),
             _ => is_svg(head).then_some(Format::Svg),
@@ -69,7 +69,11 @@ fn is_netpbm(head: &[u8]) -> bool {
     let text = String::from_utf8_lossy(head);
     let mut words = text.lines().filter(|line| !line.starts_with('#')).flat_map(str::split_whitespace);
     let is_number = |word: Option<&str>| word.is_some_and(|word| word.parse::<u32>().is_ok());
-    words.next().is_some_and(|mark| mark.len() == 2) && is_number(words.next()) && is_number(words.next())
+    match words.next() {
+        Some("P7") => text.contains("WIDTH"),
+        Some(mark) => mark.len() == 2 && is_number(words.next()) && is_number(words.next()),
+        None => false,
+    }
 }
 
 /// XML whose root lies beyond the head counts too: no pattern begins with an XML declaration.

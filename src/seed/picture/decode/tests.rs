@@ -90,6 +90,31 @@ fn a_damaged_file_is_refused_or_opens_and_a_cut_one_is_never_half_shown() {
     }
 }
 
+#[test]
+fn a_jpeg_may_lack_its_end_marker_but_no_pixel() {
+    let file = include_bytes!("../../../../tests/cases/no-end-marker.jpg");
+    let whole = decode([&file[..], &[0xFF, 0xD9]].concat()).unwrap();
+    assert_eq!(decode(file).unwrap().pixels, whole.pixels);
+    for length in 3..file.len() {
+        assert!(decode(&file[..length]).is_err(), "{length}");
+    }
+}
+
+#[test]
+fn netpbm_opens_as_text_and_as_bytes() {
+    let files: [&[u8]; 5] = [
+        b"P1\n# 1 is black\n2 1\n1 0\n",
+        b"P2 2 1 15 0 15",
+        b"P4\n2 1\n\x80",
+        b"P6\n2 1\n255\n\0\0\0\xFF\xFF\xFF",
+        b"P7\nWIDTH 2\nHEIGHT 1\nDEPTH 1\nMAXVAL 255\nTUPLTYPE GRAYSCALE\nENDHDR\n\0\xFF",
+    ];
+    for file in files {
+        assert_eq!(decode(file).unwrap().pixels.as_raw(), &[0, 255, 255, 255], "{file:?}");
+    }
+    assert_refused(b"P5 100000 100000 255 ", "400 megapixels");
+}
+
 /// A little-endian TIFF whose directories, of one number a tag, lie at the offsets 100, 200 and so on.
 fn tiff_with(directories: &[&[(u16, u32)]]) -> Vec<u8> {
     let mut file = b"II*\0\x64\0\0\0".to_vec();
@@ -149,7 +174,7 @@ fn what_cannot_be_read_is_named() {
     assert_refused(b"8BPS\0\x01", "Photoshop");
     assert_refused(b"\xFF\x0A\x00", "JPEG XL");
     assert_refused(b"\0\0\0\x18ftypcrx ", "CR3");
-    assert_refused(b"P5\n# grey\n2 2\n255\n", "Netpbm");
+    assert_refused(b"P5\n# grey\n2 2\n255\n", "cut short");
     assert!(!Picture::has_signature(b"P5 oscillator\nx = 3, y = 1\n3o!"));
 
     let mut jpeg = case("grey-profile.jpg");
