@@ -28,11 +28,21 @@ pub struct Block {
     pub fault: Option<ReadError>,
 }
 
-/// The blocks among `lines`, in order. `before_header` says that a header follows the last line.
-pub fn find(lines: &[OwnedLine], before_header: bool) -> Vec<Block> {
+/// What lies around the lines that are looked through.
+#[derive(Clone, Copy)]
+pub struct Surroundings {
+    pub after_pattern: bool,
+    pub before_header: bool,
+}
+
+/// The blocks among `lines`, in order.
+pub fn find(lines: &[OwnedLine], surroundings: Surroundings) -> Vec<Block> {
     let is_cells_or_comment =
         |line: &OwnedLine| line.is_blank() || is_comment(&line.text) || plaintext::is_row(&line.text);
-    let finder = Finder { lines, before_header, has_prose: !lines.iter().all(is_cells_or_comment) };
+    let Surroundings { after_pattern, before_header } = surroundings;
+    let is_only_passage = !after_pattern && !before_header;
+    let has_prose = !is_only_passage || !lines.iter().all(is_cells_or_comment);
+    let finder = Finder { lines, before_header, is_only_passage, has_prose };
     let mut blocks = Vec::<Block>::new();
     let mut at = 0;
     while at < lines.len() {
@@ -56,6 +66,7 @@ pub fn find(lines: &[OwnedLine], before_header: bool) -> Vec<Block> {
 struct Finder<'a> {
     lines: &'a [OwnedLine],
     before_header: bool,
+    is_only_passage: bool,
     has_prose: bool,
 }
 
@@ -208,7 +219,8 @@ impl Finder<'_> {
         self.has_prose
             && text.len() >= 3
             && text.chars().all(|c| c == '*')
-            && self.lines[..at].last().is_some_and(OwnedLine::is_blank)
+            && !self.lines[at].fenced
+            && self.lines[..at].last().is_none_or(OwnedLine::is_blank)
             && self.lines.get(at + 1).is_none_or(OwnedLine::is_blank)
     }
 
@@ -223,7 +235,7 @@ impl Finder<'_> {
         let is_fenced = lines[0].fenced || above.is_some_and(OwnedLine::is_fence);
         let is_alone = above.is_none_or(|line| is_comment(&line.text))
             && self.lines[rows.end..].iter().all(|line| line.is_blank() || is_comment(&line.text))
-            && !self.before_header;
+            && self.is_only_passage;
         let is_commented = start < first;
         let is_set_apart = is_commented || is_fenced || is_alone;
         if !rows.is_not_plaintext {
@@ -250,7 +262,11 @@ impl Finder<'_> {
         let Range { start, end } = block.lines;
         let first = &self.lines[start];
         let last = &self.lines[end - 1];
-        if !first.fenced && !begins_pattern(&first.text) {
+        // The fence of a block's only line may be on either side of it.
+        let has_sure_fences = end - start > 1 || matches!(block.notation, Notation::Runs);
+        let is_fenced_above = first.fenced && has_sure_fences;
+        let is_fenced_below = last.fenced && has_sure_fences;
+        if !is_fenced_above && !begins_pattern(&first.text) {
             self.check_side(block, (0..start).rev(), &free)?;
         }
         if matches!(block.notation, Notation::Runs) {
@@ -264,7 +280,7 @@ impl Finder<'_> {
                 Err(ReadError::AtLine(first.number, LineError::Ambiguous))
             };
         }
-        if last.fenced { Ok(()) } else { self.check_side(block, end..self.lines.len(), &free) }
+        if is_fenced_below { Ok(()) } else { self.check_side(block, end..self.lines.len(), &free) }
     }
 
     /// `outwards` are the lines on one side of a block, the nearest first.

@@ -5,7 +5,7 @@
 
 use std::num::NonZeroUsize;
 
-use super::blocks::{self, Block, Notation};
+use super::blocks::{self, Block, Notation, Surroundings};
 use super::choice::{Choice, MAX_PATTERNS, PatternEntry, ReadOptions};
 use super::format::Format;
 use super::passage::{Passage, PassageEnd};
@@ -72,7 +72,11 @@ impl Scanner {
     /// Reads the patterns in a passage, and that whose header ends it. False if no more are to be looked for.
     fn read_passage(&mut self, passage: Passage, lines: &mut Lines) -> Result<bool, ReadError> {
         let Passage { lines: kept, end } = passage;
-        let mut blocks = blocks::find(&kept, matches!(end, PassageEnd::Header(..)));
+        let surroundings = Surroundings {
+            after_pattern: !self.choice.entries.is_empty(),
+            before_header: matches!(end, PassageEnd::Header(..)),
+        };
+        let mut blocks = blocks::find(&kept, surroundings);
         let is_markup = self.wrapper.is_some_and(Wrapper::is_markup);
         blocks.retain(|block| !is_markup || matches!(block.notation, Notation::Runs));
         blocks.truncate(MAX_PATTERNS);
