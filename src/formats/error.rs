@@ -82,6 +82,8 @@ pub enum LineError {
     StrayRow,
     #[error("this line seems to hold cells among other text; put the cells on lines of their own")]
     CellsAmongWords,
+    #[error("this row has an empty field, where the other rows have a sign for each cell")]
+    EmptyField,
     #[error("this row has {}, and the first row has {}", pluralise(*.0 as u128, "cell"), .1)]
     RowLength(usize, usize),
     #[error("expected two whole numbers such as \"-1 0\", and nothing else")]

@@ -3,6 +3,8 @@
 const OPENING_TAG: &str = "[code]";
 const OPENING_TAGS: [&str; 2] = [OPENING_TAG, "code: select all"];
 const CLOSING_TAG: &str = "[/code]";
+/// What a spreadsheet writes after `#` in place of a value.
+const SPREADSHEET_ERRORS: [&str; 7] = ["DIV/0!", "N/A", "NAME?", "NULL!", "NUM!", "REF!", "VALUE!"];
 
 /// Cuts a line where a code block begins or ends within it. `None` if it has no such place.
 pub fn split_at_tags(line: &str) -> Option<Vec<String>> {
@@ -49,6 +51,7 @@ pub fn is_prose(line: &str) -> bool {
 /// Whether a line is a comment after `!` or `#`. Markdown's `![picture]` is none, nor is a row such as `#..#`.
 pub fn is_comment(line: &str) -> bool {
     match line.strip_prefix('#') {
+        Some(rest) if SPREADSHEET_ERRORS.iter().any(|error| rest.starts_with(error)) => false,
         Some(rest) => {
             rest.is_empty() || rest.trim_start_matches(['#', ' ']).starts_with(char::is_alphanumeric)
         }

@@ -35,7 +35,10 @@ pub fn check_beside_grid(line: &str, signs: &Signs, width: usize) -> Result<(), 
         let row = stretch.concat();
         row.chars().count() >= shortest_row && row.chars().any(|c| Some(c) != signs.dead() && c != '.')
     });
+    let has_empty_field = line.trim_end_matches([',', ';']).split([',', ';', '\t']).any(str::is_empty)
+        || line.ends_with([',', ';']) && cell_count + 1 == width;
     match characters.into_iter().find(|&c| !signs.accepts(c)) {
+        None if cell_count > 0 && has_empty_field => Err(LineError::EmptyField),
         None if has_row && line.contains(' ') => Err(LineError::Spaces),
         _ if has_row => Err(LineError::CellsAmongWords),
         Some(stray) if is_mostly_cells => Err(LineError::Character(stray)),

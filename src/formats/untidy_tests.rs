@@ -111,6 +111,8 @@ fn a_refusal_names_the_true_cause() {
         ("!Rule: Saltmarsh\n.O\n..O\nOOO", "\"Saltmarsh\" is not a rule"),
         ("In B36/S23 or B2/S:\n.O\n..O\nOOO", "names the rules B36/S23 and B2/S"),
         ("0,1,0\n0,0,1\n1,1", "line 3: this row has 2 cells, and the first row has 3"),
+        (",1,0\n0,0,1\n1,1,1", "line 1: this row has an empty field"),
+        ("#N/A,1,0,0,1\n0,0,1,0,0\n1,1,1,0,0", "line 1: '#'"),
         ("0,1,0\n0,0,1\n1,2,1", "line 3: '2'"),
         ("grid = [[0, 1, 0],\n[0, 0, 1],\n[1, 1, 1]]", "line 1: this line seems to hold cells"),
         ("Try bo$2bo$3o! today", "line 1: this line seems to hold cells"),
