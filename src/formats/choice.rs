@@ -126,9 +126,13 @@ impl Choice {
         };
         let FilePattern { mut pattern, has_rule, mut warnings } = result?;
         if !has_rule && self.options.fallback_rule.is_none() {
+            let mut in_comments = StatedRules::default();
             for comment in &pattern.metadata.comments {
-                rules.read_line(comment);
+                in_comments.read_line(comment);
             }
+            // Files of Life patterns say things like "it also works in HighLife".
+            let remarked = in_comments.take_mention();
+            rules.extend(in_comments);
             // Prose speaks of the pattern that follows it, if there is one.
             if number == count {
                 rules.extend(self.rules);
@@ -138,6 +142,10 @@ impl Choice {
                 pattern.rule = spec.rule;
                 pattern.topology = spec.topology.or(pattern.topology);
                 warnings.extend(warning);
+            } else if let Some(spec) = remarked {
+                warnings.push(format!(
+                    "a comment mentions the rule {spec}, but the pattern runs in Life unless you choose that"
+                ));
             }
         }
         if count > 1 && self.options.pattern.is_none() {

@@ -35,6 +35,11 @@ impl StatedRules {
         }
     }
 
+    /// Drops the rules that sentences mention, and gives the first of them that is not Life.
+    pub fn take_mention(&mut self) -> Option<RuleSpec> {
+        std::mem::take(&mut self.mentioned).into_iter().find(|spec| spec.rule != Rule::LIFE)
+    }
+
     pub fn extend(&mut self, later: Self) {
         for spec in later.labelled {
             add(&mut self.labelled, spec);

@@ -92,7 +92,7 @@ fn a_stated_rule_is_used() {
         ("#Life 1.06\n#D Rule: 23/36\n1 0\n2 1\n0 2\n1 2\n2 2", false),
         ("**Rule:** B36/S23, unlike B3/S23\n\n010\n001\n111", false),
         ("Rule: B3/S23\nx = 3, y = 3, rule = B36/S23\nbo$2bo$3o!", false),
-        ("!It flies in HighLife.\n.O\n..O\nOOO", true),
+        ("It flies in HighLife.\n\n.O\n..O\nOOO", true),
         (".O\n..O\nOOO\n\nThe rule is 23/36.", true),
         ("In b36s23, try xq4_456", true),
     ] {
@@ -281,4 +281,11 @@ fn a_pattern_in_prose_is_read_exactly_or_its_fault_is_named() {
     }
     // Stars near a grid of stars may be a row.
     assert!(refused_whole < 15, "{refused_whole}");
+}
+
+#[test]
+fn a_remark_in_a_files_own_comments_does_not_change_its_rule() {
+    let parsed = open_number("!It also works in HighLife and B38/S23.\n.O\n..O\nOOO", 1).unwrap();
+    assert_eq!(parsed.pattern.rule.to_string(), "B3/S23");
+    assert!(parsed.warnings[0].contains("mentions the rule B36/S23"), "{:?}", parsed.warnings);
 }

@@ -6,7 +6,7 @@ import { drawSvg, isSvg } from "./svg.js";
 /** A larger file would not fit into memory beside what it holds. */
 const LARGEST = 256 << 20;
 /** Asked for these, an iPhone turns its photographs into JPEG. */
-const PICTURES = "image/png,image/jpeg,image/gif,image/webp,image/bmp,image/tiff,image/svg+xml,.svgz";
+const PICTURES = "image/png,image/jpeg,image/gif,image/webp,image/bmp,image/tiff,image/svg+xml,.svgz,.pbm,.pgm,.ppm,.pam";
 const chooser = /** @type {HTMLInputElement} */ (document.getElementById("chooser"));
 /** @type {import("./screen.js").App} */
 let app;

@@ -8,11 +8,12 @@ use crate::formats::SaveTarget;
 
 const PICTURES: &[&str] = &[
     "png", "jpg", "jpeg", "gif", "webp", "bmp", "tif", "tiff", "svg", "svgz", "apng", "mp4", "mov", "webm",
-    "mkv", "avi",
+    "mkv", "avi", "pbm", "pgm", "ppm", "pam",
 ];
 const PATTERNS_AND_PICTURES: &[&str] = &[
-    "rle", "mc", "gz", "cells", "lif", "life", "mcl", "txt", "png", "jpg", "jpeg", "gif", "webp", "bmp",
-    "tif", "tiff", "svg", "svgz", "apng", "mp4", "mov", "webm", "mkv", "avi",
+    "rle", "mc", "gz", "cells", "lif", "life", "mcl", "txt", "csv", "tsv", "md", "png", "jpg", "jpeg", "gif",
+    "webp", "bmp", "tif", "tiff", "svg", "svgz", "apng", "mp4", "mov", "webm", "mkv", "avi", "pbm", "pgm",
+    "ppm", "pam",
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
