@@ -174,8 +174,11 @@ fn any_flag_overrides_a_preset() {
         assert!(video(&folder, &format!("{words} {flag}")) != usual, "{flag}");
     }
     assert!(video(&folder, words) == usual);
-    let zooming = "photo.png --preset reveal --frames 4 --fps 2";
-    assert!(video(&folder, &format!("{zooming} --camera fixed")) != video(&folder, zooming));
+    // A smaller frame has too few cells for a close-up.
+    let larger = |flag: &str| {
+        render_frames(&folder, &format!("{words} --resolution 256x256 --seed 1{flag}"), "a.apng")
+    };
+    assert!(larger(" --camera fixed") != larger(""));
 }
 
 #[test]
