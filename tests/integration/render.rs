@@ -247,12 +247,13 @@ fn an_mp4_through_ffmpeg() {
         let facts = tool(
             "ffprobe -show_entries stream=codec_name,width,height,pix_fmt,avg_frame_rate -of csv=p=0 a.mp4",
         );
-        assert_eq!(facts, b"h264,112,44,yuv420p,60/1\n");
+        // The cells are 44 pixels high, with two rows of background above and below.
+        assert_eq!(facts, b"h264,112,48,yuv420p,60/1\n");
         let pixels = tool("ffmpeg -i a.mp4 -f rawvideo -pix_fmt rgb24 -");
-        assert_eq!(pixels.len(), order.len() * 112 * 44 * 3);
-        for (frame, at) in pixels.chunks(112 * 44 * 3).zip(order) {
+        assert_eq!(pixels.len(), order.len() * 112 * 48 * 3);
+        for (frame, at) in pixels.chunks(112 * 48 * 3).zip(order) {
             let error = |(x, y, colour): (u32, u32, &Rgba<u8>)| {
-                usize::from(frame[(y * 112 + x) as usize * 3 + 1].abs_diff(colour[1]))
+                usize::from(frame[((y + 2) * 112 + x) as usize * 3 + 1].abs_diff(colour[1]))
             };
             let errors = Vec::from_iter(drawn(&truth[at]).enumerate_pixels().map(error));
             let worst = *errors.iter().max().unwrap();
