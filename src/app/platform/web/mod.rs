@@ -3,9 +3,8 @@
 mod inbox;
 mod keyboard;
 mod measure;
+mod storage;
 mod webcam;
-
-use std::sync::{Arc, OnceLock};
 
 use bevy::prelude::*;
 use bevy_egui::egui::OutputCommand;
@@ -23,12 +22,10 @@ use crate::app::simulation::Simulation;
 use crate::app::{Stage, add_model};
 use crate::disk::STORAGE;
 use crate::seed::Source;
-use crate::session::{Clock, Launch, LoadedScene, SceneWriter};
+use crate::session::{Clock, Launch, LoadedScene};
 
 /// The cap on history. With that on cells it leaves most of the 4G of addresses free, which a phone needs.
 const HISTORY_BYTES: u64 = 128 << 20;
-
-static WRITER: OnceLock<Arc<SceneWriter>> = OnceLock::new();
 
 #[wasm_bindgen(raw_module = "./screen.js")]
 extern "C" {
@@ -84,7 +81,7 @@ pub fn run() {
         history_bytes: HISTORY_BYTES,
     };
     let launched = launch.start(Some(STORAGE.into()), Clock::system(), rand::random());
-    WRITER.get_or_init(|| launched.autosaver.writer().clone());
+
     let window = Window {
         canvas: Some("#app".to_owned()),
         // The first soup is made before the page has been measured again.
@@ -98,7 +95,7 @@ pub fn run() {
     app.add_plugins((window::bevy_plugins(window), window::plugin));
     add_model(&mut app, launched);
     app.world_mut().resource_mut::<ShareLink>().page_address = Some(address());
-    app.add_plugins((inbox::plugin, keyboard::plugin, webcam::plugin))
+    app.add_plugins((inbox::plugin, keyboard::plugin, storage::plugin, webcam::plugin))
         .add_systems(PostUpdate, ask_browser.in_set(Stage::Follow))
         .add_systems(Last, (show_title, announce_notices, report_exit.run_if(on_message::<AppExit>)))
         .add_systems(
@@ -106,12 +103,6 @@ pub fn run() {
             copy_to_clipboard.after(EguiPostUpdateSet::ProcessOutput).after(Stage::Session),
         )
         .run();
-}
-
-/// Saves at once, as the page is hidden or left, and says whether that worked.
-#[wasm_bindgen]
-pub fn keep_now() -> bool {
-    WRITER.get().is_some_and(|writer| writer.save_now())
 }
 
 fn ask_browser(mut actions: MessageReader<Action>, mut files: ResMut<Files>) {
