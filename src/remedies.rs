@@ -18,7 +18,7 @@ pub const LATER_START: Remedy =
     Remedy { command_line: "only from --start", window: "only with Skip generations from" };
 pub const CHOOSE_PATTERN: Remedy = Remedy {
     command_line: "choose another with --pattern N",
-    window: "for another, copy that alone and paste it",
+    window: "for another, copy that part of the text and paste it",
 };
 /// The window has no control for it.
 pub const MORE_MEMORY: Remedy = Remedy {

@@ -10,11 +10,14 @@ mod editor;
 mod export;
 mod files;
 mod inspector;
+mod lesson;
 mod notices;
+mod pattern_chooser;
 mod picture;
 mod platform;
 mod playback;
 mod preferences;
+mod quitting;
 mod scenes;
 mod share;
 mod simulation;
@@ -59,8 +62,11 @@ fn add_model(app: &mut App, launched: Launched) {
             export::plugin,
             files::plugin,
             inspector::plugin,
+            lesson::plugin,
+            pattern_chooser::plugin,
             picture::plugin,
             playback::plugin,
+            quitting::plugin,
             scenes::plugin,
             share::plugin,
         ));

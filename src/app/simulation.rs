@@ -11,7 +11,7 @@ use super::preferences::UserPreferences;
 use super::tasks::{TaskKind, Tasks};
 use crate::life::{Clip, Pattern};
 use crate::numbers::pluralise;
-use crate::session::{LoadInfo, Session, SessionEvent};
+use crate::session::{LoadInfo, PatternOffer, Session, SessionEvent};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(PostUpdate, update_session.in_set(Stage::Session));
@@ -32,6 +32,10 @@ pub struct GridResized;
 /// A pattern from the clipboard, to be put down by hand.
 #[derive(Event)]
 pub struct PatternPasted(pub Arc<Pattern>);
+
+/// A text holds several patterns. Its one observer takes them.
+#[derive(Event)]
+pub struct PatternsOffered(pub PatternOffer);
 
 /// The selection's cells, to show while they are dragged.
 #[derive(Event)]
@@ -55,6 +59,7 @@ fn update_session(
             SessionEvent::SceneLoaded(info) => commands.trigger(SceneLoaded(info)),
             SessionEvent::GridResized => commands.trigger(GridResized),
             SessionEvent::Pasted(pattern) => commands.trigger(PatternPasted(pattern)),
+            SessionEvent::SeveralPatterns(offer) => commands.trigger(PatternsOffered(offer)),
             SessionEvent::Copied { rle, population } => {
                 clipboard.copy(rle, Some(format!("Copied {}", pluralise(population, "live cell"))));
             }

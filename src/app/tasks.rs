@@ -127,6 +127,12 @@ impl Tasks {
         })
     }
 
+    /// The label of a task that goes on in the background, such as an export, if there is one.
+    pub fn background_work(&self) -> Option<&'static str> {
+        let mut entries = self.entries.iter().filter(|entry| entry.kind == TaskKind::Background);
+        entries.find_map(Entry::uncancelled).map(|activity| activity.label)
+    }
+
     /// Whether any task is under way, hidden or not.
     pub fn is_busy(&self) -> bool {
         self.entries.iter().any(|entry| entry.activity.strong_count() > 0)

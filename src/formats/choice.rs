@@ -158,6 +158,6 @@ impl Choice {
         if let Some((line, _)) = self.unread_line {
             warnings.push(format!("line {line} looks like part of a pattern, but was passed over as prose"));
         }
-        Ok(ParsedPattern { pattern, scene_view: None, warnings })
+        Ok(ParsedPattern { warnings, pattern_count: count, ..pattern.into() })
     }
 }

@@ -17,6 +17,7 @@ mod markup;
 mod mcell;
 mod passage;
 mod plaintext;
+mod post;
 mod prose;
 mod raster;
 mod rle;
@@ -38,6 +39,7 @@ pub use apgcode::is_apgcode;
 pub use choice::{PatternEntry, ReadOptions};
 pub use embedded::{embedded_scene, scene_chunk};
 pub use error::{LineError, ReadError};
+pub use post::{Post, PostPattern};
 pub use raster::npy_header;
 pub use rle::write as write_rle;
 pub use save::{SaveError, SaveTarget};
@@ -60,11 +62,15 @@ pub struct ParsedPattern {
     pub pattern: Pattern,
     pub scene_view: Option<SceneView>,
     pub warnings: Vec<String>,
+    /// How many patterns its text holds.
+    pub pattern_count: usize,
+    /// The text, if it holds few enough other patterns for someone to choose among them.
+    pub post: Option<Post>,
 }
 
 impl From<Pattern> for ParsedPattern {
     fn from(pattern: Pattern) -> Self {
-        Self { pattern, scene_view: None, warnings: Vec::new() }
+        Self { pattern, scene_view: None, warnings: Vec::new(), pattern_count: 1, post: None }
     }
 }
 

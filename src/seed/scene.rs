@@ -355,7 +355,7 @@ impl Scene {
         limits: Limits,
         progress: &Progress,
     ) -> Result<Self, SceneError> {
-        let ParsedPattern { mut pattern, scene_view, mut warnings } = parsed;
+        let ParsedPattern { mut pattern, scene_view, mut warnings, .. } = parsed;
         let dropped =
             pattern.set_rule(options.rule.unwrap_or(pattern.rule), limits).map_err(EngineError::from)?;
         warnings.extend(dropped_states_warning(dropped));

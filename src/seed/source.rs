@@ -1,6 +1,6 @@
 //! Reads a SOURCE, whose kind is detected from its content.
 
-use std::io::{self, BufReader, Read};
+use std::io::{self, Read};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -8,7 +8,7 @@ use super::{
     Conversion, Footage, FootageError, LibraryPattern, Link, LinkError, Picture, PictureError, VideoFormat,
 };
 use crate::disk;
-use crate::formats::{self, ParsedPattern, ReadError, ReadOptions};
+use crate::formats::{self, ParsedPattern, Post, ReadError, ReadOptions};
 use crate::job::Progress;
 use crate::life::{Limits, Rule};
 
@@ -201,12 +201,7 @@ impl Source {
                 let link = Link::parse(&String::from_utf8_lossy(&text), limits, progress)?;
                 return Ok(Self::Link(Box::new(link)));
             }
-            let parsed = formats::read_with_options(
-                options,
-                BufReader::with_capacity(1 << 16, input),
-                limits,
-                progress,
-            )?;
+            let parsed = Post::read_pattern(options, input, limits, progress)?;
             return Ok(Self::Pattern(Box::new(parsed)));
         }
         // A longer file is past the cap, and decoding says so.
@@ -219,6 +214,14 @@ impl Source {
             Some(parsed) => Self::ExportedImage(Box::new(parsed), picture),
             None => Footage::from_animation(&file, &picture).map_or(Self::Picture(picture), Self::Footage),
         })
+    }
+
+    /// The text that a pattern came from, if that has others to choose.
+    pub fn post(&self) -> Option<&Post> {
+        match self {
+            Self::Pattern(parsed) => parsed.post.as_ref(),
+            _ => None,
+        }
     }
 
     /// The moving picture, if this is one.

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::formats::SavedCamera;
+use crate::formats::{PostPattern, SavedCamera};
 use crate::job::Progress;
 use crate::life::{Clip, Pattern};
 
@@ -21,6 +21,8 @@ pub enum SessionEvent {
     GridResized,
     /// A pattern from the clipboard, to be put down by hand.
     Pasted(Arc<Pattern>),
+    /// A text holds several patterns, and nothing happens until one is chosen.
+    SeveralPatterns(PatternOffer),
     /// Cells for the clipboard.
     Copied {
         rle: String,
@@ -28,6 +30,14 @@ pub enum SessionEvent {
     },
     /// The selection's cells, to show while they are dragged.
     SelectionLifted(Clip),
+}
+
+/// The patterns of a text that was opened or pasted.
+#[derive(Debug, Default)]
+pub struct PatternOffer {
+    pub patterns: Vec<PostPattern>,
+    /// The chosen one is to be put down by hand, not opened.
+    pub is_pasted: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

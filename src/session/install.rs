@@ -149,6 +149,7 @@ impl Session {
                 self.events.extend(warnings.into_iter().map(SessionEvent::warning));
                 self.events.push(SessionEvent::Pasted(pattern));
             }
+            Some(Built::SeveralPatterns(offer)) => self.events.push(SessionEvent::SeveralPatterns(offer)),
             None => {}
         }
     }

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::document::{Document, LookOverride, Origin};
-use super::event::AnyError;
+use super::event::{AnyError, PatternOffer};
 use super::loaded_scene::{LoadedScene, ReadyScene};
 use super::picture::SourceImage;
 use super::preferences::Preferences;
@@ -12,6 +12,7 @@ use super::request::{GridChange, SceneSource};
 use super::runner::Runner;
 use super::status::Status;
 use super::storage::{given_name, is_in_use, read_scene};
+use crate::formats::Post;
 use crate::job::Progress;
 use crate::life::{CellSet, Checkpoint, Edges, Limits, Metadata, Pattern, Rect, Rule, Size, Topology};
 use crate::seed::{Scene, SceneError, SceneOptions, Source, dropped_states_warning};
@@ -30,6 +31,7 @@ pub(super) enum Built {
         pattern: Arc<Pattern>,
         warnings: Vec<String>,
     },
+    SeveralPatterns(PatternOffer),
 }
 
 /// All that a job needs to know of the session.
@@ -158,6 +160,7 @@ impl Builder {
                 let parsed = pattern.with_cells(pattern.cells.duplicate()).into();
                 self.open(Source::Pattern(Box::new(parsed)), None, progress)
             }
+            SceneSource::Parsed(parsed) => self.open(Source::Pattern(parsed), None, progress),
             SceneSource::Library(entry) => self.open(Source::from_library(entry, limits), None, progress),
         }
     }
@@ -242,6 +245,9 @@ impl Builder {
     }
 
     fn paste(self, source: Source, file: Option<&Path>, progress: &Progress) -> Result<Built, AnyError> {
+        if let Some(post) = source.post() {
+            return self.offer(post, true, progress);
+        }
         match source {
             Source::Pattern(parsed) | Source::ExportedImage(parsed, _) => {
                 Ok(Built::Pasted { pattern: Arc::new(parsed.pattern), warnings: parsed.warnings })
@@ -251,6 +257,9 @@ impl Builder {
     }
 
     fn open(mut self, source: Source, file: Option<&Path>, progress: &Progress) -> Result<Built, AnyError> {
+        if let Some(post) = source.post() {
+            return self.offer(post, false, progress);
+        }
         let Status { rule, topology, .. } = self.status;
         if matches!(source, Source::Picture(_) | Source::Footage(_) | Source::Text(_)) {
             self.document.reset_picture_settings(source.footage().as_ref());
@@ -268,6 +277,13 @@ impl Builder {
         };
         let loaded = LoadedScene::new(source, file, &options, self.limits, progress)?;
         Ok(self.finish(loaded))
+    }
+
+    fn offer(self, post: &Post, is_pasted: bool, progress: &Progress) -> Result<Built, AnyError> {
+        Ok(Built::SeveralPatterns(PatternOffer {
+            patterns: post.patterns(self.limits, progress)?,
+            is_pasted,
+        }))
     }
 
     fn finish(self, loaded: LoadedScene) -> Built {

@@ -39,7 +39,7 @@ use dispatch::Editing;
 pub use document::{Document, SoupChange, unchanged_soup};
 use document::{History, LookChange, Origin};
 pub use editing::{EditTask, Ink, SelectionEdit};
-pub use event::{Activity, AnyError, LoadInfo, SessionEvent, Severity};
+pub use event::{Activity, AnyError, LoadInfo, PatternOffer, SessionEvent, Severity};
 use feeding::Feeding;
 use install::Loading;
 pub use launch::{Launch, Launched};

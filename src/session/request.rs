@@ -10,6 +10,7 @@ use super::editing::EditTask;
 use super::event::AnyError;
 use super::picture::PictureChange;
 use super::runner::HistoryRequest;
+use crate::formats::ParsedPattern;
 use crate::job::Progress;
 use crate::life::{Edges, Limits, Pattern, Rect, RevisionId, Rule, Size, Topology, UndoGroup};
 use crate::seed::{Footage, LibraryPattern, SamplePicture, Source};
@@ -50,6 +51,8 @@ pub enum SceneSource {
     )]
     Clipboard(SourceReader),
     Pattern(Arc<Pattern>),
+    /// A pattern with its view and its warnings.
+    Parsed(Box<ParsedPattern>),
     Library(&'static LibraryPattern),
 }
 

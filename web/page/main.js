@@ -1,6 +1,7 @@
 // Checks the browser, loads the app and ties it to the page.
 
 import * as camera from "./camera.js";
+import * as controls from "./controls.js";
 import * as files from "./files.js";
 import * as jobs from "./jobs.js";
 import * as keyboard from "./keyboard.js";
@@ -42,6 +43,7 @@ async function start() {
   jobs.attach(await init({ module_or_path: code }));
   screen.attach(app);
   camera.attach(app);
+  controls.attach(app);
   files.attach(app);
   keyboard.attach(app);
   openLink();

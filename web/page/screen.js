@@ -45,6 +45,19 @@ export function announce(text) {
   element("notices").textContent = text;
 }
 
+/** @param {BeforeUnloadEvent} event @returns {void} */
+function ask(event) {
+  if (!stopped) event.preventDefault();
+}
+
+/** The listener is there only while it is needed, as it keeps a page out of the cache for going back.
+ * @param {boolean} asks
+ * @returns {void} */
+export function askBeforeLeaving(asks) {
+  if (asks) window.addEventListener("beforeunload", ask);
+  else window.removeEventListener("beforeunload", ask);
+}
+
 /** In points. @returns {Uint32Array} */
 export function size() {
   return Uint32Array.of(canvas.clientWidth || 1280, canvas.clientHeight || 720);
@@ -99,6 +112,23 @@ export function checkPixels() {
   });
 }
 
+/** Safari tells of a trackpad's pinch in events of its own. It sends them for two fingers on a screen too, which
+ * the app follows by itself.
+ * @param {App} app
+ * @returns {void} */
+function attachPinch(app) {
+  let [lastScale, fingers] = [1, 0];
+  for (const kind of /** @type {const} */ (["touchstart", "touchend", "touchcancel"])) {
+    canvas.addEventListener(kind, (event) => (fingers = event.touches.length), { passive: true });
+  }
+  canvas.addEventListener("gesturestart", () => (lastScale = 1));
+  canvas.addEventListener("gesturechange", (event) => {
+    const { scale } = /** @type {Event & { scale: number }} */ (event);
+    if (fingers === 0 && scale > 0) app.pinch(scale / lastScale);
+    lastScale = scale || lastScale;
+  });
+}
+
 /** @param {App} app @returns {void} */
 export function attach(app) {
   const keep = () => stopped || app.keep_now();
@@ -112,7 +142,8 @@ export function attach(app) {
   const folder = new URL(".", import.meta.url).href;
   addEventListener("error", (event) => event.filename?.startsWith(folder) && fail(event.error ?? event.message));
   document.addEventListener("fullscreenchange", () => document.fullscreenElement || app.leave_full_screen());
-  for (const kind of ["wheel", "contextmenu", "gesturestart"]) {
+  attachPinch(app);
+  for (const kind of ["wheel", "contextmenu", "gesturestart", "gesturechange"]) {
     canvas.addEventListener(kind, (event) => event.preventDefault(), { passive: false });
   }
   // The middle button would begin to scroll.

@@ -104,6 +104,7 @@ actions! {
     Select: "Select", SELECTION, [key(Key::S)], "Select: drag out a rectangle, then drag it to move its cells";
     Stamp: "Stamp", STAMP, [key(Key::T)], "Stamp: put down a pattern from the library";
     Inspect: "Inspect", INFO, [key(Key::Q)], "Inspect: name the object under the pointer, and follow it with a click";
+    KeyboardCursor: "Draw with the keyboard", KEYBOARD, [key(Key::W)], "The arrows move a cursor, Space uses the tool, and Shift drags";
     Follow: "Follow", CROSSHAIR, [], "Keep the object under the pointer in the middle of the view";
     Analyse: "Analyse further", CHART_LINE, [], "Look up to ten million generations ahead for where it settles";
     ColourByKind: "Colour objects by kind", SHAPES, [], "Still lifes, oscillators and spaceships each get a colour";
@@ -147,7 +148,7 @@ actions! {
     SmallerInterface: "Smaller interface", MAGNIFYING_GLASS_MINUS, [ctrl(Key::Minus)], "Smaller text and controls";
     FullScreen: "Full screen", MONITOR, [key(Key::F11)], "Only the cells, on the whole screen";
     Search: "Search…", MAGNIFYING_GLASS, [key(Key::Slash)], "Find a command, a pattern or a rule";
-    Tour: "Take the tour", GRADUATION_CAP, [], "The rules of Life, in a minute";
+    Lesson: "Learn Life", GRADUATION_CAP, [], "A short lesson on the rules, and four puzzles";
     Open: "Open…", FOLDER_OPEN, [ctrl(Key::O)], "Open a pattern or a picture";
     OpenTyped: "Open a typed path…", KEYBOARD, [], "Type or paste the path of a pattern or a picture";
     ChoosePicture: "Picture from a file…", FOLDER_OPEN, [], "Choose a picture on this computer";
@@ -163,6 +164,7 @@ actions! {
     Cancel: "Cancel", X, [key(Key::Escape)], "Stop what is under way";
     Help: "Keys and mouse", QUESTION, [key(Key::H), key(Key::Questionmark)], "List the keys";
     Quit: "Quit", SIGN_OUT, [ctrl(Key::Q)], "Close Vivarium";
+    QuitNow: "Quit now", SIGN_OUT, [], "Close Vivarium without finishing the file";
 }
 
 impl Action {
@@ -229,6 +231,7 @@ impl Action {
                     | PlaceStamp
                     | OpenStamp
                     | StepStamp
+                    | QuitNow
             )
     }
 

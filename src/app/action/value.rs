@@ -41,6 +41,10 @@ pub enum ValueAction {
     Mirror(Mirror),
     Stamp(&'static LibraryPattern),
     PasteChoice(PasteChoice),
+    /// One of the patterns of a text, by its index, or none of them.
+    ChoosePattern(Option<usize>),
+    /// Goes to a step of the lesson, by its index, or ends the lesson.
+    LessonStep(Option<usize>),
     /// Text to take as if it were on the clipboard.
     Paste(String),
     /// The same, but a pattern opens as a new scene.

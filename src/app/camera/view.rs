@@ -165,6 +165,19 @@ impl ViewCamera {
             .clamp(MIN_ZOOM, MAX_FIT_ZOOM * self.scale);
     }
 
+    /// Goes to a view that some cells just fit into.
+    pub fn zoom_to_cells(&mut self, cells: Rect) {
+        self.target = self.fit_pose(cells);
+        self.jump = true;
+        self.stop_fitting();
+    }
+
+    /// Whether all of a cell is on the canvas.
+    pub fn shows_cell(&self, [x, y]: [i64; 2]) -> bool {
+        let cell = self.pixels_of_cell(x, y);
+        cell.min.cmpge(self.canvas.min).all() && cell.max.cmple(self.canvas.max).all()
+    }
+
     /// How many cells away something still counts as under the pointer.
     pub fn pick_radius(&self) -> u64 {
         ((8.0 * self.scale / self.view.zoom) as u64).max(2)

@@ -111,7 +111,7 @@ pub(super) fn handle_strokes(
     let canvas = camera.canvas;
     let margin = canvas.max - canvas.min;
     for stroke in strokes.read() {
-        let draws = !matches!(editor.tool, Tool::Select | Tool::Stamp);
+        let draws = matches!(editor.tool, Tool::Pencil | Tool::Eraser | Tool::Shape | Tool::Spray);
         match *stroke {
             Stroke::To(_) if draws && camera.zoom() < MIN_DRAWING_ZOOM => {
                 notices.post(Severity::Warning, "Zoom in to draw");

@@ -5,6 +5,7 @@ use std::time::Duration;
 use bevy::app::PluginGroupBuilder;
 use bevy::prelude::*;
 use bevy::render::RenderPlugin;
+use bevy::render::settings::RenderCreation;
 use bevy::window::{RequestRedraw, WindowEvent};
 use bevy::winit::{UpdateMode, WinitSettings};
 
@@ -31,11 +32,12 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(Last, (stay_awake, set_wake_time));
 }
 
-pub fn bevy_plugins(window: Window) -> PluginGroupBuilder {
+pub fn bevy_plugins(window: Window, render_creation: RenderCreation) -> PluginGroupBuilder {
     DefaultPlugins
-        .set(WindowPlugin { primary_window: Some(window), ..default() })
+        // Closing it is the action Quit, which may ask first.
+        .set(WindowPlugin { primary_window: Some(window), close_when_requested: false, ..default() })
         // Otherwise a paused window could fall asleep before its shaders are ready.
-        .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
+        .set(RenderPlugin { render_creation, synchronous_pipeline_compilation: true, ..default() })
 }
 
 pub fn title(simulation: &Simulation) -> String {

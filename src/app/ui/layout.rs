@@ -4,8 +4,9 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, Context, Frame, LayerId, Margin, Panel, Popup, ScrollArea, Ui, UiBuilder};
 
 use super::state::Panels;
-use super::{bars, dialogs, input, overlays, run, style, tabs};
+use super::{bars, dialogs, input, overlays, run, style, tabs, widgets};
 use crate::app::appearance::Appearance;
+use crate::app::lesson::Lesson;
 
 use crate::app::preferences::UserPreferences;
 
@@ -25,13 +26,14 @@ pub fn draw(world: &mut World, ctx: &Context) {
     if !style::has_fonts(ctx) {
         // They take effect in the next pass.
         style::install_fonts(ctx);
-        world.run_system_cached(offer_tour_once).expect("the app has preferences");
+        world.run_system_cached(offer_lesson_once).expect("the app has preferences");
         return;
     }
     let ui = &mut Ui::new(ctx.clone(), "window".into(), builder);
     run(world, ui, input::group_undo_steps);
 
-    input::keys::release_all_keys_together(ctx);
+    widgets::follow_finger(ctx);
+    run(world, ui, input::focus::scroll_into_view);
     if (window.size() / MIN_SIZE).min_elem() < 1.0 {
         return;
     }
@@ -46,16 +48,21 @@ pub fn draw(world: &mut World, ctx: &Context) {
         show_panels(world, ui);
     }
     world.resource_mut::<Panels>().canvas = ui.available_rect_before_wrap();
+    run(world, ui, input::cursor::take_focus);
     run(world, ui, input::pointer::handle_canvas_input);
+    run(world, ui, input::cursor::handle_keys);
+    run(world, ui, input::cursor::follow_on_space);
+    run(world, ui, input::cursor::describe_canvas);
     overlays::show(world, ui);
     if !is_full_screen {
         run(world, ui, bars::tools::show_options);
-        run(world, ui, dialogs::tour::show_offer);
+        run(world, ui, bars::lesson::show_offer);
     } else if crate::IN_BROWSER {
         run(world, ui, overlays::show_leave_full_screen);
     }
     run(world, ui, overlays::toasts::show);
     dialogs::show(world, ui);
+    run(world, ui, input::focus::paint_ring);
     run(world, ui, input::keys::send_shortcuts);
 }
 
@@ -68,20 +75,24 @@ fn apply_style(ctx: &Context, appearance: &Appearance, is_narrow: bool) {
     ctx.set_zoom_factor(appearance.interface_scale.min(largest_scale).max(0.5));
 }
 
-fn offer_tour_once(mut panels: ResMut<Panels>, mut preferences: ResMut<UserPreferences>) {
-    panels.offers_tour = !preferences.tour_offered;
+fn offer_lesson_once(mut panels: ResMut<Panels>, mut preferences: ResMut<UserPreferences>) {
+    panels.offers_lesson = !preferences.tour_offered;
     preferences.tour_offered = true;
 }
 
 fn show_panels(world: &mut World, ui: &mut Ui) {
     let &Panels { is_narrow, is_sheet_open, .. } = world.resource();
     let height = ui.available_height();
+    let has_lesson = world.resource::<Lesson>().step().is_some() && !(is_narrow && is_sheet_open);
     let bar = |panel: Panel, size: f32, margin: i8| {
         let frame = Frame::new().fill(style::colours().panel).inner_margin(Margin::symmetric(margin, 0));
         panel.resizable(false).exact_size(size).frame(frame)
     };
-    let menu_height = if is_narrow { 48.0 } else { 44.0 };
-    bar(Panel::top("menus"), menu_height, 8).show(ui, |ui| run(world, ui, bars::menus::show));
+    if is_narrow {
+        bar(Panel::top("menus"), 48.0, 4).show(ui, |ui| run(world, ui, bars::menus::show_narrow));
+    } else {
+        bar(Panel::top("menus"), 44.0, 8).show(ui, |ui| run(world, ui, bars::menus::show));
+    }
     bar(Panel::bottom("status"), 26.0, 16).show(ui, |ui| run(world, ui, bars::status::show));
     if !is_narrow {
         bar(Panel::right("panel"), 320.0, 0).show(ui, |ui| tabs::show(world, ui));
@@ -105,9 +116,15 @@ fn show_panels(world: &mut World, ui: &mut Ui) {
             }
         });
     } else if !is_sheet_open {
-        if height >= SHORT_HEIGHT {
+        if height >= SHORT_HEIGHT && !has_lesson {
             bar(Panel::bottom("timeline"), 44.0, 8).show(ui, |ui| run(world, ui, bars::timeline::show));
         }
-        bar(Panel::bottom("tool row"), 52.0, 8).show(ui, |ui| run(world, ui, bars::tools::show));
+        if !has_lesson {
+            bar(Panel::bottom("tool row"), 52.0, 8).show(ui, |ui| run(world, ui, bars::tools::show));
+        }
+    }
+    if has_lesson {
+        let size = bars::lesson::height_at_width(ui.available_width());
+        bar(Panel::bottom("lesson"), size, 16).show(ui, |ui| run(world, ui, bars::lesson::show));
     }
 }

@@ -24,13 +24,15 @@ use bevy_egui::{
     EguiContext, EguiPlugin, EguiPostUpdateSet, EguiPreUpdateSet, EguiPrimaryContextPass, PrimaryEguiContext,
 };
 pub(super) use layout::draw;
+#[cfg_attr(not(target_family = "wasm"), allow(unused_imports, reason = "only a page has a number pad"))]
+pub(super) use widgets::is_number_field_active;
 
 pub(super) fn plugin(app: &mut App) {
     add_state(app);
     app.add_plugins(EguiPlugin::default())
         // Otherwise a letter's first frame may come before the texture that holds it.
         .configure_sets(PostUpdate, EguiPostUpdateSet::PostProcessOutput.before(AssetEventSystems))
-        .add_systems(PreUpdate, input::keys::delay_modifier_changes.before(InputSystems))
+        .add_systems(PreUpdate, input::layouts::mend_key_presses.before(InputSystems))
         .add_systems(
             PreUpdate,
             input::keys::drop_unchanged_modifiers
@@ -44,6 +46,7 @@ pub(super) fn plugin(app: &mut App) {
 pub(super) fn add_state(app: &mut App) {
     app.init_resource::<state::Panels>()
         .init_resource::<state::CanvasPointer>()
+        .init_resource::<state::CanvasCursor>()
         .init_resource::<dialogs::OpenDialogs>()
         .init_resource::<tabs::PictureTextures>()
         .add_systems(Last, (state::handle_actions, dialogs::handle_actions));

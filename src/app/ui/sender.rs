@@ -48,6 +48,14 @@ impl Sender<'_> {
         self.send_on_click(widgets::icon_button(ui, info.icon, info.label, is_on), action);
     }
 
+    /// An icon button that a screen reader calls off while it is not on.
+    pub fn toggle_button(&mut self, ui: &mut Ui, action: Action, is_on: bool) {
+        let info = action.info();
+        let button = widgets::icon_button(ui, info.icon, info.label, is_on);
+        widgets::report_toggled(&button, is_on);
+        self.send_on_click(button, action);
+    }
+
     /// A button with the action's icon and label, of a given width.
     pub fn button(&mut self, ui: &mut Ui, action: Action, width: f32) {
         let response = ui.add_sized([width, widgets::control_height(ui)], widgets::action_button(action));

@@ -27,7 +27,7 @@ pub struct Panels {
     pub has_dialog: bool,
     /// A menu or a dialog was open when this pass began. The click or key that closes it must do nothing more.
     pub is_covered: bool,
-    pub offers_tour: bool,
+    pub offers_lesson: bool,
     /// The pencil's options show only once a tool has been chosen, so that the first screen is all cells.
     pub has_chosen_tool: bool,
 }
@@ -41,7 +41,7 @@ impl Default for Panels {
             canvas: Rect::ZERO,
             has_dialog: false,
             is_covered: false,
-            offers_tour: false,
+            offers_lesson: false,
             has_chosen_tool: false,
         }
     }
@@ -77,6 +77,8 @@ pub struct CanvasPointer {
     /// The cell under it, which may lie outside the grid.
     pub cell: Option<[i64; 2]>,
     pub is_on_grid: bool,
+    /// The cell that a finger last came down on, for as long as nothing else has been pointed at.
+    pub touched_cell: Option<[i64; 2]>,
 }
 
 impl CanvasPointer {
@@ -85,10 +87,19 @@ impl CanvasPointer {
     }
 }
 
+/// The keyboard's place on the canvas.
+#[derive(Resource, Default)]
+pub struct CanvasCursor {
+    pub cell: [i64; 2],
+    /// The canvas has the keyboard's focus.
+    pub is_active: bool,
+    pub is_dragging: bool,
+}
+
 pub fn handle_actions(mut actions: MessageReader<Action>, mut panels: ResMut<Panels>) {
     for action in actions.read() {
         match action {
-            Action::Tour => panels.offers_tour = false,
+            Action::Lesson => panels.offers_lesson = false,
             Action::Pencil | Action::Mirror => panels.has_chosen_tool = true,
             _ => {}
         }

@@ -2,8 +2,10 @@
 
 use std::path::PathBuf;
 
+use bevy::ecs::system::NonSendMarker;
 use bevy::prelude::*;
 use bevy::tasks::block_on;
+use bevy::winit::WINIT_WINDOWS;
 use rfd::AsyncFileDialog;
 
 use crate::app::action::ValueAction;
@@ -15,7 +17,11 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 fn dialog_for(request: &FileRequest) -> AsyncFileDialog {
-    let mut dialog = AsyncFileDialog::new();
+    // With the window as its owner, it stays in front of that.
+    let mut dialog = WINIT_WINDOWS.with_borrow(|all| match all.windows.values().next() {
+        Some(window) => AsyncFileDialog::new().set_parent(&**window),
+        None => AsyncFileDialog::new(),
+    });
     for filter in request.purpose.filters() {
         let mut extensions: Vec<String> =
             filter.extensions.iter().map(|&extension| extension.to_owned()).collect();
@@ -40,6 +46,7 @@ fn show_dialog(
     mut tasks: ResMut<Tasks>,
     mut values: MessageWriter<ValueAction>,
     mut shown: Local<Option<Task<Option<PathBuf>>>>,
+    _main_thread: NonSendMarker,
 ) {
     let Some(request) = &files.system_dialog else { return };
     let purpose = request.purpose;

@@ -2,24 +2,30 @@
 
 mod clipboard;
 mod file_dialog;
+mod graphics;
 mod requirements;
+mod screen_reader;
 mod signals;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
+use std::time::Duration;
 
 use bevy::app::TerminalCtrlCHandlerPlugin;
 use bevy::ecs::system::NonSendMarker;
 use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
-use bevy::window::{Monitor, WindowCreated, WindowMode, WindowResizeConstraints};
-use bevy::winit::WINIT_WINDOWS;
+use bevy::window::{
+    Monitor, WindowCloseRequested, WindowCreated, WindowMode, WindowOccluded, WindowResizeConstraints,
+};
+use bevy::winit::{DisplayHandleWrapper, WINIT_WINDOWS, WinitPlugin};
 use requirements::MissingRequirement;
 
 use super::window;
 use crate::app::action::Action;
 use crate::app::appearance::Appearance;
 use crate::app::preferences::UserPreferences;
+use crate::app::quitting::Quitting;
 use crate::app::simulation::Simulation;
 use crate::app::{Stage, add_model};
 
@@ -28,6 +34,8 @@ use crate::session::{Clock, Launch, Preferences, StorageError};
 /// The least and the most that the window opens with, in points.
 const MIN_SIZE: UVec2 = UVec2::new(360, 480);
 const MAX_SIZE: UVec2 = UVec2::new(7680, 4320);
+/// The pause after each frame of a hidden window. It is short enough for a run to keep its speed.
+const HIDDEN_FRAME_PAUSE: Duration = Duration::from_millis(80);
 
 /// Why there is no window, or none any more.
 #[derive(Debug, thiserror::Error)]
@@ -59,7 +67,13 @@ pub fn saved_preferences() -> Preferences {
 
 /// Opens the window, and returns when it is closed.
 pub fn run(launch: Launch) -> Result<(), WindowError> {
-    requirements::check()?;
+    #[cfg(target_os = "linux")]
+    requirements::check_display()?;
+    let mut app = App::new();
+    // It comes first, for the display that the graphics need.
+    app.add_plugins(WinitPlugin::default());
+    let render_creation =
+        graphics::render_creation(app.world().resource::<DisplayHandleWrapper>().0.clone())?;
     let launched = launch.start(data_folder(), Clock::system(), rand::random());
     let writer = launched.autosaver.writer().clone();
     let size = UVec2::from(launched.preferences.window_size).clamp(MIN_SIZE, MAX_SIZE);
@@ -75,16 +89,20 @@ pub fn run(launch: Launch) -> Result<(), WindowError> {
         ..default()
     };
     let log = LogPlugin { level: Level::ERROR, filter: "rfd=off,sctk_adwaita=off".to_owned(), ..default() };
-    let mut app = App::new();
     app.add_plugins((
-        window::bevy_plugins(window).set(log).disable::<TerminalCtrlCHandlerPlugin>(),
+        window::bevy_plugins(window, render_creation)
+            .set(log)
+            .disable::<TerminalCtrlCHandlerPlugin>()
+            .disable::<WinitPlugin>(),
         window::plugin,
         clipboard::plugin,
         file_dialog::plugin,
+        screen_reader::plugin,
     ))
     .add_systems(Startup, fit_screen)
-    .add_systems(Update, (set_icon.run_if(on_message::<WindowCreated>), remember_size))
-    .add_systems(PostUpdate, (set_title, set_window_mode, quit).in_set(Stage::Paint));
+    .add_systems(Update, (set_icon.run_if(on_message::<WindowCreated>), remember_size, quit_on_close))
+    .add_systems(PostUpdate, (set_title, set_window_mode, exit).in_set(Stage::Paint))
+    .add_systems(Last, pause_while_hidden);
     add_model(&mut app, launched);
     let signal = signals::listen(&mut app, writer.clone()).map_err(WindowError::Signals)?;
     let outcome = catch_unwind(AssertUnwindSafe(|| app.run()));
@@ -147,8 +165,30 @@ fn set_window_mode(appearance: Res<Appearance>, mut window: Single<&mut Window>)
     }
 }
 
-fn quit(mut actions: MessageReader<Action>, mut exit: MessageWriter<AppExit>) {
-    for _ in actions.read().filter(|&&action| action == Action::Quit) {
+/// What paces the frames is the wait for the screen. Some systems skip that for a window that cannot be seen.
+fn pause_while_hidden(
+    mut occlusion: MessageReader<WindowOccluded>,
+    mut is_occluded: Local<bool>,
+    _main_thread: NonSendMarker,
+) {
+    if let Some(change) = occlusion.read().last() {
+        *is_occluded = change.occluded;
+    }
+    // Windows reports no occlusion.
+    let is_minimised = cfg!(windows)
+        && WINIT_WINDOWS
+            .with_borrow(|all| all.windows.values().any(|window| window.is_minimized() == Some(true)));
+    if *is_occluded || is_minimised {
+        std::thread::sleep(HIDDEN_FRAME_PAUSE);
+    }
+}
+
+fn quit_on_close(mut requests: MessageReader<WindowCloseRequested>, mut actions: MessageWriter<Action>) {
+    actions.write_batch(requests.read().map(|_| Action::Quit));
+}
+
+fn exit(quitting: Res<Quitting>, mut exit: MessageWriter<AppExit>) {
+    if *quitting == Quitting::Now {
         exit.write(AppExit::Success);
     }
 }

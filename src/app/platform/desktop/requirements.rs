@@ -1,8 +1,5 @@
 //! What the window needs of the machine, looked for before Bevy would panic without it.
 
-use bevy::prelude::default;
-use bevy::render::settings::WgpuSettings;
-
 #[derive(Debug, thiserror::Error)]
 pub enum MissingRequirement {
     #[cfg(target_os = "linux")]
@@ -20,7 +17,7 @@ pub enum MissingRequirement {
     #[error("the keyboard library is missing; install it (on Debian and Ubuntu: libxkbcommon-x11-0)")]
     Keyboard,
     #[error(
-        "there is no graphics adapter; install a driver for Vulkan, Metal or DirectX 12 (on Debian and Ubuntu: \
+        "there is no graphics adapter; install a driver for Vulkan, Metal, DirectX 12 or OpenGL (on Debian and Ubuntu: \
          mesa-vulkan-drivers), or use `vivarium run`, which needs none"
     )]
     Adapter,
@@ -36,7 +33,7 @@ pub fn is_on_wayland() -> bool {
 }
 
 #[cfg(target_os = "linux")]
-fn check_display() -> Result<(), MissingRequirement> {
+pub fn check_display() -> Result<(), MissingRequirement> {
     if !is_on_wayland() {
         x11rb::connect(None).map_err(MissingRequirement::Display)?;
         xkbcommon_dl::x11::xkbcommon_x11_option().ok_or(MissingRequirement::Keyboard)?;
@@ -45,13 +42,4 @@ fn check_display() -> Result<(), MissingRequirement> {
         std::os::unix::net::UnixStream::connect(socket).map_err(MissingRequirement::WaylandDisplay)?;
     }
     Ok(())
-}
-
-pub fn check() -> Result<(), MissingRequirement> {
-    #[cfg(target_os = "linux")]
-    check_display()?;
-    let mut wanted = wgpu::InstanceDescriptor::new_without_display_handle();
-    wanted.backends = WgpuSettings::default().backends.unwrap_or_default();
-    let adapter = wgpu::Instance::new(wanted).request_adapter(&default());
-    bevy::tasks::block_on(adapter).map(drop).map_err(|_| MissingRequirement::Adapter)
 }

@@ -32,7 +32,7 @@ fn keep_waker(proxy: Res<EventLoopProxyWrapper>) {
     WAKER.set(Some((**proxy).clone()));
 }
 
-fn deliver(world: &mut World) {
+pub(super) fn deliver(world: &mut World) {
     for change in INBOX.take() {
         change(world);
     }
@@ -85,6 +85,12 @@ pub fn copied(text: String) {
 #[wasm_bindgen]
 pub fn hover(is_over: bool) {
     post(move |world| world.resource_mut::<Files>().hovering = is_over);
+}
+
+/// A pinch on a trackpad, where the browser makes no wheel of that.
+#[wasm_bindgen]
+pub fn pinch(factor: f32) {
+    input(Event::Zoom(factor));
 }
 
 /// The browser has left full screen by itself.

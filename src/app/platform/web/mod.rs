@@ -1,5 +1,6 @@
 //! The window in a page. The scripts in `web/page` are its other half.
 
+mod controls;
 mod inbox;
 mod keyboard;
 mod measure;
@@ -19,6 +20,7 @@ use crate::app::files::{FilePurpose, Files};
 use crate::app::notices::Notices;
 use crate::app::share::ShareLink;
 use crate::app::simulation::Simulation;
+use crate::app::tasks::Tasks;
 use crate::app::{Stage, add_model};
 use crate::disk::STORAGE;
 use crate::seed::Source;
@@ -34,6 +36,8 @@ extern "C" {
     fn show(title: &str, full_screen: bool);
     fn size() -> Vec<u32>;
     fn announce(text: &str);
+    #[wasm_bindgen(js_name = askBeforeLeaving)]
+    fn ask_before_leaving(asks: bool);
     fn fail(cause: &str);
     fn complain(text: &str);
 }
@@ -92,12 +96,15 @@ pub fn run() {
         ..default()
     };
     let mut app = App::new();
-    app.add_plugins((window::bevy_plugins(window), window::plugin));
+    app.add_plugins((window::bevy_plugins(window, default()), window::plugin));
     add_model(&mut app, launched);
     app.world_mut().resource_mut::<ShareLink>().page_address = Some(address());
-    app.add_plugins((inbox::plugin, keyboard::plugin, storage::plugin, webcam::plugin))
+    app.add_plugins((controls::plugin, inbox::plugin, keyboard::plugin, storage::plugin, webcam::plugin))
         .add_systems(PostUpdate, ask_browser.in_set(Stage::Follow))
-        .add_systems(Last, (show_title, announce_notices, report_exit.run_if(on_message::<AppExit>)))
+        .add_systems(
+            Last,
+            (show_title, announce_notices, guard_background_work, report_exit.run_if(on_message::<AppExit>)),
+        )
         .add_systems(
             PostUpdate,
             copy_to_clipboard.after(EguiPostUpdateSet::ProcessOutput).after(Stage::Session),
@@ -143,6 +150,15 @@ fn announce_notices(notices: Res<Notices>, mut announced: Local<String>) {
     if *announced != text {
         announce(&text);
         *announced = text;
+    }
+}
+
+/// An export ends with the page.
+fn guard_background_work(tasks: Res<Tasks>, mut asks: Local<bool>) {
+    let is_working = tasks.background_work().is_some();
+    if *asks != is_working {
+        ask_before_leaving(is_working);
+        *asks = is_working;
     }
 }
 

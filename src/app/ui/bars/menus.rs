@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use bevy::ecs::system::SystemParam;
-use bevy::prelude::{InMut, Res};
+use bevy::prelude::{InMut, Local, Res};
 use bevy_egui::egui::{Align, Align2, Button, Label, Layout, Response, RichText, Sense, Ui, vec2};
 use egui_phosphor::regular as icon;
 
@@ -17,9 +17,9 @@ use crate::app::inspector::Inspector;
 use crate::app::preferences::UserPreferences;
 use crate::app::simulation::Simulation;
 use crate::app::ui::sender::Sender;
-use crate::app::ui::state::Panels;
+
 use crate::app::ui::style::{self, ROUNDING, colours};
-use crate::app::ui::widgets::{self, ResponseExt, muted};
+use crate::app::ui::widgets::{self, ResponseExt, choice, muted};
 
 use crate::paint::CellShape;
 
@@ -29,17 +29,16 @@ struct Menu {
     groups: &'static [&'static [Action]],
 }
 
-const FILE_MENU: Menu = Menu {
-    title: "File",
-    groups: &[
-        &[Open, OpenTyped, EarlierScenes],
-        &[Save, SaveTyped, Export, Share],
-        &[SystemFileDialogs],
-        &[Quit],
-    ],
-};
-
-const OTHER_MENUS: [Menu; 4] = [
+const MENUS: [Menu; 5] = [
+    Menu {
+        title: "File",
+        groups: &[
+            &[Open, OpenTyped, EarlierScenes],
+            &[Save, SaveTyped, Export, Share],
+            &[SystemFileDialogs],
+            &[Quit],
+        ],
+    },
     Menu {
         title: "Edit",
         groups: &[
@@ -47,7 +46,7 @@ const OTHER_MENUS: [Menu; 4] = [
             &[Cut, Copy, Paste, SelectAll, Clear],
             &[RotateRight, RotateLeft, FlipHorizontal, FlipVertical],
             &[InvertSelection, FillSelection, CropToSelection, SaveSelection, ExportSelection],
-            &[Mirror],
+            &[Mirror, KeyboardCursor],
         ],
     },
     Menu {
@@ -66,7 +65,7 @@ const OTHER_MENUS: [Menu; 4] = [
             &[LightInterface, LargerInterface, SmallerInterface, FullScreen],
         ],
     },
-    Menu { title: "Help", groups: &[&[Search, Help, Tour]] },
+    Menu { title: "Help", groups: &[&[Search, Help, Lesson]] },
 ];
 const MENU_WIDTH: f32 = 264.0;
 
@@ -107,32 +106,16 @@ impl ActionStates<'_> {
     }
 }
 
-pub fn show(InMut(ui): InMut<Ui>, panels: Res<Panels>, states: ActionStates, mut sender: Sender) {
+pub fn show(InMut(ui): InMut<Ui>, states: ActionStates, mut sender: Sender) {
     ui.horizontal_centered(|ui| {
-        if !panels.is_narrow {
-            ui.add_space(8.0);
-            ui.label(RichText::new("Vivarium").font(style::strong(14.0)));
-        }
+        ui.add_space(8.0);
+        ui.label(RichText::new("Vivarium").font(style::strong(14.0)));
         ui.spacing_mut().item_spacing.x = 0.0;
-        widgets::menu(&FILE_MENU.opener(ui), MENU_WIDTH, |ui| {
-            FILE_MENU.items(ui, &states, &mut sender);
-            recent_files(ui, &states.preferences.recent, &mut sender);
-        });
-        for menu in OTHER_MENUS {
+        for menu in &MENUS {
             widgets::menu(&menu.opener(ui), MENU_WIDTH, |ui| menu.items(ui, &states, &mut sender));
         }
-
-        let mut icon_buttons = |ui: &mut Ui, actions: [Action; 2]| {
-            for action in actions {
-                ui.add_enabled_ui(states.is_enabled(action), |ui| sender.icon_button(ui, action, false));
-            }
-        };
-        if panels.is_narrow {
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| icon_buttons(ui, [Search, Undo]));
-            return;
-        }
         ui.add_space(4.0);
-        icon_buttons(ui, [Undo, Redo]);
+        icon_buttons(ui, &[Undo, Redo], &states, &mut sender);
         ui.add_space(12.0);
         sender.send_on_click(search_button(ui, (ui.available_width() - 560.0).clamp(112.0, 320.0)), Search);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
@@ -140,6 +123,46 @@ pub fn show(InMut(ui): InMut<Ui>, panels: Res<Panels>, states: ActionStates, mut
             scene_name(ui, &states.simulation.document().name);
         });
     });
+}
+
+/// One button holds all the menus, which leaves room for what people most want on a phone.
+pub fn show_narrow(
+    InMut(ui): InMut<Ui>,
+    states: ActionStates,
+    mut sender: Sender,
+    mut open_menu: Local<usize>,
+) {
+    ui.horizontal_centered(|ui| {
+        ui.spacing_mut().item_spacing.x = 0.0;
+        let opener = widgets::icon_button(ui, icon::LIST, "Menu", false).tooltip("All commands");
+        widgets::menu(&opener, MENU_WIDTH, |ui| {
+            let tabs = Vec::from_iter(
+                MENUS.iter().enumerate().map(|(index, menu)| choice(index, menu.title, menu.title)),
+            );
+            widgets::tab_bar(ui, &mut *open_menu, &tabs);
+            MENUS[*open_menu].items(ui, &states, &mut sender);
+        });
+        let has_room_for_icons = ui.available_width() >= 296.0;
+        for (action, label) in [(ChoosePicture, "Picture"), (Export, "Export")] {
+            let info = action.info();
+            let icon = if action == ChoosePicture { icon::IMAGE } else { info.icon };
+            let mut button = Button::new(label);
+            if has_room_for_icons {
+                button = Button::new((muted(icon).size(17.0), label)).gap(4.0);
+            }
+            ui.spacing_mut().button_padding.x = 8.0;
+            sender.send_on_click(ui.add(button.frame_when_inactive(false)).named(info.label), action);
+        }
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            icon_buttons(ui, &[Search, Undo, Clear], &states, &mut sender);
+        });
+    });
+}
+
+fn icon_buttons(ui: &mut Ui, actions: &[Action], states: &ActionStates, sender: &mut Sender) {
+    for &action in actions {
+        ui.add_enabled_ui(states.is_enabled(action), |ui| sender.icon_button(ui, action, false));
+    }
 }
 
 impl Menu {
@@ -158,6 +181,9 @@ impl Menu {
                     sender.menu_item(ui, action, states.is_on(action));
                 });
             }
+        }
+        if self.groups.iter().any(|group| group.contains(&Open)) {
+            recent_files(ui, &states.preferences.recent, sender);
         }
     }
 }

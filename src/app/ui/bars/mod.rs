@@ -1,5 +1,6 @@
 //! The bars along the window's edges.
 
+pub mod lesson;
 pub mod menus;
 pub mod status;
 pub mod timeline;

@@ -32,7 +32,8 @@ pub fn show(
         let population = abbreviate(status.population, if panels.is_narrow { 7 } else { 15 });
         ui.label(RichText::new(population).font(style::strong(12.0)));
         ui.add_space(if panels.is_narrow { 0.0 } else { 16.0 });
-        let summary = Label::new(small(analyser.summary(&simulation))).truncate().sense(Sense::click());
+        // The tab itself is the way there by keyboard.
+        let summary = Label::new(small(analyser.summary(&simulation))).truncate().sense(Sense::CLICK);
         if ui.add(summary).tooltip("Click for the Analyse tab").clicked() {
             panels.open_tab(Tab::Analyse);
         }

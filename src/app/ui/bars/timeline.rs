@@ -1,8 +1,9 @@
 //! The timeline: the population graph, with marks where changes were made. A drag or the arrows scrub it.
 
 use bevy::prelude::{InMut, Local, Res};
+use bevy_egui::egui::accesskit::{self, Role};
 use bevy_egui::egui::{
-    Color32, CursorIcon, EventFilter, Key, Mesh, Pos2, Rect, Sense, Shape, Stroke, Ui, pos2, vec2,
+    Color32, CursorIcon, EventFilter, Key, Mesh, Pos2, Rect, Response, Sense, Shape, Stroke, Ui, pos2, vec2,
 };
 
 use crate::app::action::{Action, ValueAction};
@@ -54,21 +55,31 @@ pub fn show(
     let graph = rect.shrink2(vec2(4.0, 0.0)).with_max_y(rect.bottom() - NUMBER_HEIGHT);
     let axis = Axis { rect: graph, first, length: (last - first).max(1) };
     let span = format!("{} to {}", with_commas(first), with_commas(last));
-    ui.ctx().accesskit_node_builder(response.id, |node| node.set_value(span));
+    ui.ctx().accesskit_node_builder(response.id, |node| {
+        node.set_role(Role::Slider);
+        node.set_value(format!("Generation {}, of {span}", with_commas(now)));
+        node.set_numeric_value(now as f64);
+        node.set_min_numeric_value(first as f64);
+        node.set_max_numeric_value(last as f64);
+        node.add_action(accesskit::Action::Decrement);
+        node.add_action(accesskit::Action::Increment);
+    });
     let generation_at = |x: f32| {
         let can_miss = axis.length > axis.rect.width() as u128;
         let mark = timeline.marks.iter().find(|&&mark| can_miss && (axis.x(mark) - x).abs() < SNAP_DISTANCE);
         mark.copied().unwrap_or(axis.generation(x)).min(last)
     };
-    let mut target = response.interact_pointer_pos().map(|at| generation_at(at.x));
+    let dragged_to = response.interact_pointer_pos().filter(|_| widgets::is_drag_for_control(ui.ctx()));
+    let mut target = dragged_to.map(|at| generation_at(at.x));
     if response.has_focus() {
         let filter = EventFilter { horizontal_arrows: true, ..Default::default() };
         ui.memory_mut(|memory| memory.set_focus_lock_filter(response.id, filter));
-        let [back, forward] = [Key::ArrowLeft, Key::ArrowRight]
-            .map(|key| ui.input(|input| input.num_presses(key)) as u128 * (axis.length / 100).max(1));
-        if target.is_none() && back != forward {
-            target = Some(now.saturating_add(forward).saturating_sub(back).clamp(first, last));
-        }
+    }
+    let step = (axis.length / 100).max(1);
+    let back = step * count_steps(&response, Key::ArrowLeft, accesskit::Action::Decrement);
+    let forward = step * count_steps(&response, Key::ArrowRight, accesskit::Action::Increment);
+    if target.is_none() && back != forward {
+        target = Some(now.saturating_add(forward).saturating_sub(back).clamp(first, last));
     }
 
     paint_graph(ui, axis, timeline, now);
@@ -88,6 +99,15 @@ pub fn show(
         "The population over time, with a mark at each change. Drag to go back and forth",
         &[Action::StepBack, Action::Step],
     );
+}
+
+/// The steps in one direction that the keyboard or a screen reader has asked for.
+fn count_steps(timeline: &Response, key: Key, request: accesskit::Action) -> u128 {
+    let has_focus = timeline.has_focus();
+    timeline.ctx.input(|input| {
+        let presses = if has_focus { input.num_presses(key) } else { 0 };
+        (presses + input.num_accesskit_action_requests(timeline.id, request)) as u128
+    })
 }
 
 /// The generation under the pointer, the first, the last, and round ones between. One that has no room is left out.

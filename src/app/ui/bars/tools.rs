@@ -8,6 +8,7 @@ use bevy_egui::egui::{
 use crate::app::action::{Action, Mirror, ValueAction};
 use crate::app::camera::ViewCamera;
 use crate::app::editor::{BRUSH_SIZES, Editor, ShapeKind, Tool};
+use crate::app::lesson::Lesson;
 use crate::app::preferences::UserPreferences;
 use crate::app::simulation::Simulation;
 use crate::app::ui::sender::Sender;
@@ -65,7 +66,7 @@ pub fn show(
         for (tool, action) in tools {
             // Two fingers pan anyway.
             if !(is_row && tool == Tool::Pan) {
-                sender.icon_button(ui, action, editor.tool == tool);
+                sender.toggle_button(ui, action, editor.tool == tool);
             }
         }
         let room = if is_row { ui.available_width() / 48.0 } else { (ui.available_height() - margin) / 40.0 };
@@ -73,6 +74,8 @@ pub fn show(
         if simulation.status().topology.is_none() {
             extras.push(Action::KeepFitting);
         }
+        // In a narrow window the menu bar has it.
+        extras.retain(|&action| !(is_row && action == Action::Clear));
         extras.truncate(room as usize);
         if extras.contains(&Action::Clear) {
             sender.icon_button(ui, Action::Clear, false);
@@ -94,6 +97,7 @@ pub fn show_options(
     editor: Res<Editor>,
     simulation: Res<Simulation>,
     preferences: Res<UserPreferences>,
+    lesson: Res<Lesson>,
     mut sender: Sender,
 ) {
     if editor.tool != Tool::Pencil {
@@ -129,7 +133,7 @@ pub fn show_options(
             });
         }
         Tool::Stamp => strip(&mut |ui| stamp_options(ui, &editor, &mut panels, &mut sender)),
-        Tool::Pencil if !panels.has_chosen_tool => {}
+        Tool::Pencil if !panels.has_chosen_tool || lesson.step().is_some() => {}
         Tool::Pencil | Tool::Eraser | Tool::Shape | Tool::Spray => {
             strip(&mut |ui| brush_options(ui, &editor, preferences.spray_density, &mut sender));
         }
@@ -152,7 +156,7 @@ fn button_group(ui: &mut Ui, actions: &[Action], sender: &mut Sender) {
 fn brush_options(ui: &mut Ui, editor: &Editor, spray_density: Density, sender: &mut Sender) {
     if editor.tool == Tool::Shape {
         for shape in [ShapeKind::Line, ShapeKind::Rectangle, ShapeKind::Ellipse] {
-            sender.icon_button(ui, shape_action(shape), editor.shape == shape);
+            sender.toggle_button(ui, shape_action(shape), editor.shape == shape);
         }
         ui.separator();
     }

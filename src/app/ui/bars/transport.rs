@@ -57,14 +57,14 @@ fn play_button(ui: &mut Ui, is_playing: bool) -> Response {
             [vec2(-4.5, -7.5), vec2(8.0, 0.0), vec2(-4.5, 7.5)].map(|corner| rect.center() + corner);
         painter.add(Shape::convex_polygon(corners.to_vec(), colours().inset, Stroke::NONE));
     }
-    response
+    response.with_value(if is_playing { "Playing" } else { "Paused" })
 }
 
 /// It has room for the timeline's `last` generation, or the timeline would move as it is dragged.
 fn generation_button(ui: &mut Ui, generation: String, last: &str) -> Response {
     let widest = last.replace(|digit: char| digit.is_ascii_digit(), "0");
     let widest = ui.painter().layout_no_wrap(widest, style::strong(17.0), colours().text);
-    let number = ui.painter().layout_no_wrap(generation, style::strong(17.0), colours().text);
+    let number = ui.painter().layout_no_wrap(generation.clone(), style::strong(17.0), colours().text);
     let size = vec2(number.size().x.max(widest.size().x).max(96.0) + 16.0, 44.0);
     let (rect, response) = widgets::custom_control(ui, size, Sense::click(), Action::GoTo.info().label);
     let painter = ui.painter();
@@ -79,5 +79,5 @@ fn generation_button(ui: &mut Ui, generation: String, last: &str) -> Response {
         colours().muted,
     );
     painter.galley(rect.min + vec2(8.0, 19.0), number, colours().text);
-    response
+    response.with_value(&generation)
 }

@@ -41,7 +41,7 @@ pub fn show(
         return;
     }
     let EarlierScenes { scenes, summaries, wanted, .. } = &mut *earlier;
-    let dialog = modal(ui.ctx(), "earlier scenes", 520.0, |ui| {
+    let dialog = modal(ui.ctx(), "Earlier scenes", 520.0, |ui| {
         ui.heading("Earlier scenes");
         if scenes.is_empty() {
             ui.label(muted(

@@ -8,7 +8,7 @@ use crate::app::action::ValueAction;
 use crate::app::simulation::Simulation;
 use crate::app::ui::sender::Sender;
 use crate::app::ui::style::colours;
-use crate::app::ui::widgets::{capitalised, muted};
+use crate::app::ui::widgets::{ask_for_number_pad, capitalised, muted};
 use crate::numbers::{parse_count, with_commas};
 
 pub fn show(
@@ -18,10 +18,11 @@ pub fn show(
     mut sender: Sender,
 ) {
     let Some(text) = &mut open.go_to else { return };
-    let dialog = modal(ui.ctx(), "go to", 360.0, |ui| {
+    let dialog = modal(ui.ctx(), "Go to generation", 360.0, |ui| {
         ui.heading("Go to generation");
         let field = MainField { name: "Generation", hint: "1000, 1e9, 2^40 or +500", is_suggested: false };
-        let (_, is_entered) = field.show(ui, text);
+        let (field, is_entered) = field.show(ui, text);
+        ask_for_number_pad(&field);
         let target = match text.trim().strip_prefix('+') {
             Some(more) => parse_count(more).map(|more| more.saturating_add(simulation.status().generation)),
             None => parse_count(text),

@@ -16,7 +16,7 @@ const MOUSE: [(&str, &str); 4] = [
 
 pub fn show(InMut(ui): InMut<Ui>, mut open: ResMut<OpenDialogs>) {
     if open.help {
-        open.help = modal(ui.ctx(), "help", 860.0, show_content) == Dialog::StaysOpen;
+        open.help = modal(ui.ctx(), "Keys and mouse", 860.0, show_content) == Dialog::StaysOpen;
     }
 }
 

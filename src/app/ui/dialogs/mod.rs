@@ -7,12 +7,15 @@ mod file_picker;
 mod go_to;
 mod help;
 mod paste_conflict;
+mod pattern_chooser;
+mod quit;
 mod search;
 mod share;
-pub mod tour;
+
 mod typed_path;
 
 use bevy::prelude::{MessageReader, ResMut, Resource, World};
+use bevy_egui::egui::accesskit::Role;
 use bevy_egui::egui::{Align2, Area, Context, Frame, Id, Key, Modal, Rect, Response, Ui};
 
 use super::run;
@@ -22,6 +25,8 @@ use crate::app::autosave::EarlierScenes;
 use crate::app::editor::Editor;
 use crate::app::export::Exporter;
 use crate::app::files::Files;
+use crate::app::pattern_chooser::PatternChooser;
+use crate::app::quitting::Quitting;
 use crate::app::share::ShareLink;
 
 /// The dialogs that only the interface knows. The others are open while their feature says so.
@@ -32,7 +37,6 @@ pub struct OpenDialogs {
     /// What has been typed.
     go_to: Option<String>,
     search: Option<search::SearchDialog>,
-    tour: Option<tour::Tour>,
 }
 
 pub fn handle_actions(mut actions: MessageReader<Action>, mut open: ResMut<OpenDialogs>) {
@@ -42,19 +46,20 @@ pub fn handle_actions(mut actions: MessageReader<Action>, mut open: ResMut<OpenD
 
             Action::GoTo => open.go_to = Some(String::new()),
             Action::Search => open.search = Some(search::SearchDialog::default()),
-            Action::Tour => open.tour = Some(tour::Tour::default()),
+
             _ => {}
         }
     }
 }
 
 pub fn is_any_open(world: &World) -> bool {
-    let OpenDialogs { help, go_to, search, tour } = world.resource();
+    let OpenDialogs { help, go_to, search } = world.resource();
     let files = world.resource::<Files>();
     *help
         || go_to.is_some()
         || search.is_some()
-        || tour.is_some()
+        || *world.resource::<Quitting>() == Quitting::AfterWork
+        || world.resource::<PatternChooser>().is_open()
         || files.prompt.is_some()
         || files.picker.is_some()
         || world.resource::<EarlierScenes>().is_open
@@ -70,7 +75,7 @@ pub fn show(world: &mut World, ui: &mut Ui) {
         run(world, ui, share::show);
         run(world, ui, paste_conflict::show);
         run(world, ui, go_to::show);
-        run(world, ui, tour::show);
+        run(world, ui, pattern_chooser::show);
         run(world, ui, earlier_scenes::show);
         run(world, ui, help::show);
         run(world, ui, search::show);
@@ -81,6 +86,7 @@ pub fn show(world: &mut World, ui: &mut Ui) {
     }
     // After the picker, which may hand over to it in the middle of a pass.
     run(world, ui, typed_path::show);
+    run(world, ui, quit::show);
 }
 
 #[derive(PartialEq)]
@@ -102,6 +108,8 @@ struct Placement {
 impl Placement {
     /// The first pass measures a dialog, and the second centres it.
     const CENTRING_PASSES: u32 = 2;
+    /// For a field's error, in points.
+    const ROOM_UNDER_FOCUS: f32 = 48.0;
 
     fn load(ctx: &Context, id: Id) -> Self {
         let window = ctx.content_rect();
@@ -119,20 +127,31 @@ impl Placement {
         if self.passes_shown < Self::CENTRING_PASSES {
             area
         } else {
-            area.anchor(Align2::CENTER_TOP, [0.0, self.top])
+            area.anchor(Align2::CENTER_TOP, [0.0, self.top]).constrain(self.top >= 0.0)
         }
     }
 
-    fn store(mut self, ctx: &Context, id: Id, dialog: Rect) {
+    fn store(mut self, ctx: &Context, id: Id, dialog: &Response) {
         if self.passes_shown < Self::CENTRING_PASSES {
             self.passes_shown += 1;
-            self.top = ((self.window.height() - dialog.height()) / 2.0).round().max(0.0);
+            self.top = ((self.window.height() - dialog.rect.height()) / 2.0).round().max(0.0);
+        } else if dialog.rect.height() > self.window.height() {
+            self.top = self.top_for_focus(dialog).unwrap_or(self.top);
         }
         ctx.data_mut(|data| data.insert_temp(id, self));
     }
+
+    /// In a window that is too low for it, as above a phone's keyboard, a dialog moves up to show what has the focus.
+    fn top_for_focus(self, dialog: &Response) -> Option<f32> {
+        let control = dialog.ctx.read_response(dialog.ctx.memory(|memory| memory.focused())?)?;
+        let visible = Some(control.interact_rect).filter(|_| control.layer_id == dialog.layer_id)?;
+        let bottom = if visible.is_positive() { visible.bottom() } else { control.rect.bottom() };
+        let depth = (bottom - dialog.rect.top()).min(dialog.rect.height());
+        Some((self.window.height() - Self::ROOM_UNDER_FOCUS - depth).min(0.0).round())
+    }
 }
 
-/// Shows a dialog, which [`Ui::close`], Esc or a click outside closes.
+/// Shows a dialog, which [`Ui::close`], Esc or a click outside closes. Its name is for screen readers.
 fn modal(ctx: &Context, name: &str, width: f32, content: impl FnOnce(&mut Ui)) -> Dialog {
     let frame = Frame::popup(&ctx.global_style()).inner_margin(20);
     let id = Id::new(name);
@@ -140,9 +159,14 @@ fn modal(ctx: &Context, name: &str, width: f32, content: impl FnOnce(&mut Ui)) -
     let modal = Modal::new(id).area(placement.area(id)).frame(frame).show(ctx, |ui| {
         ui.set_width(width.min(ctx.viewport_rect().width() - 64.0));
         ui.spacing_mut().item_spacing.y = 10.0;
+        ctx.accesskit_node_builder(ui.unique_id(), |node| {
+            node.set_role(Role::Dialog);
+            node.set_label(name);
+            node.set_modal();
+        });
         content(ui);
     });
-    placement.store(ctx, id, modal.response.rect);
+    placement.store(ctx, id, &modal.response);
     if !modal.should_close() {
         return Dialog::StaysOpen;
     }

@@ -22,7 +22,7 @@ const TOO_LARGE_ANSWERS: &[(&str, PasteChoice)] =
 pub fn show(InMut(ui): InMut<Ui>, editor: Res<Editor>, mut sender: Sender) {
     let Some(conflict) = &editor.paste_conflict else { return };
     let answers = if conflict.has_other_rule { OTHER_RULE_ANSWERS } else { TOO_LARGE_ANSWERS };
-    let dialog = modal(ui.ctx(), "paste conflict", 440.0, |ui| {
+    let dialog = modal(ui.ctx(), "Pasted pattern", 440.0, |ui| {
         ui.heading(if conflict.has_other_rule { "Another rule" } else { "A large pattern" });
         ui.label(format!("{} Open shows it as a new scene.", conflict.question));
         ui.horizontal_wrapped(|ui| {

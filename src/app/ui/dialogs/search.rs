@@ -161,7 +161,7 @@ fn search(query: &str) -> Vec<SearchResult> {
 
 pub fn show(InMut(ui): InMut<Ui>, mut open: ResMut<OpenDialogs>, editor: Res<Editor>, mut sender: Sender) {
     let Some(search) = &mut open.search else { return };
-    let dialog = modal(ui.ctx(), "search", 480.0, |ui| {
+    let dialog = modal(ui.ctx(), "Search", 480.0, |ui| {
         if let Some(result) = search.show(ui) {
             result.send(&mut sender, editor.tool == Tool::Stamp);
             ui.close();

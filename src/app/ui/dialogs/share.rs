@@ -35,7 +35,7 @@ pub fn show(
         *copied = link.clone();
     }
     let error = share.fragment.as_ref().and_then(|fragment| fragment.as_ref().err());
-    let dialog = modal(ui.ctx(), "share", 440.0, |ui| {
+    let dialog = modal(ui.ctx(), "Share", 440.0, |ui| {
         ui.heading("Share this scene");
         if let Some(link) = &link {
             show_link(ui, link, clipboard.is_confirmed(link));

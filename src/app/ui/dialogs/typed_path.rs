@@ -24,7 +24,7 @@ pub fn show(
     };
     let is_suggested = *is_suggested.get_or_insert(prompt.text.ends_with(|last| !is_separator(last)));
     let purpose = prompt.purpose;
-    let dialog = modal(ui.ctx(), "typed path", 440.0, |ui| {
+    let dialog = modal(ui.ctx(), "Typed path", 440.0, |ui| {
         ui.heading(if purpose.is_opening() { "Open a pattern or a picture" } else { "Save as a file" });
         let hint = if crate::IN_BROWSER { "The name of the download" } else { "Type or paste a path" };
         let before = prompt.text.clone();

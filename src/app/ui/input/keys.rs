@@ -1,40 +1,14 @@
 //! Turns keys into actions.
 
-use std::collections::VecDeque;
-
-use bevy::ecs::message::MessageCursor;
-use bevy::input::keyboard::{self, KeyboardInput};
 use bevy::prelude::*;
-use bevy::window::RequestRedraw;
 use bevy_egui::EguiInput;
 use bevy_egui::egui::{Context, Event, Key, Modifiers, Ui};
 
+use super::cursor;
 use crate::app::action::Action;
 use crate::app::editor::{Editor, Tool};
 use crate::app::simulation::Simulation;
 use crate::app::ui::state::{CanvasPointer, Panels};
-
-/// bevy_egui gives every key of a frame the modifiers that are held at its end, which turns a quick Ctrl+S in
-/// a slow frame into a plain S. So a modifier that changes after a key waits for the next frame.
-pub fn delay_modifier_changes(
-    mut messages: ResMut<Messages<KeyboardInput>>,
-    mut cursor: Local<MessageCursor<KeyboardInput>>,
-    mut waiting: Local<VecDeque<KeyboardInput>>,
-    mut redraw: MessageWriter<RequestRedraw>,
-) {
-    use keyboard::Key::{Alt, Control, Shift, Super};
-    waiting.extend(cursor.read(&messages).cloned());
-    let is_modifier = |input: &KeyboardInput| matches!(input.logical_key, Control | Shift | Alt | Super);
-    let first_key = waiting.iter().position(|input| input.state.is_pressed() && !is_modifier(input));
-    let end = first_key.and_then(|first| (first..waiting.len()).find(|&at| is_modifier(&waiting[at])));
-    let end = end.unwrap_or(waiting.len());
-    messages.clear();
-    messages.write_batch(waiting.drain(..end));
-    cursor.clear(&messages);
-    if !waiting.is_empty() {
-        redraw.write(RequestRedraw);
-    }
-}
 
 /// bevy_egui reports the modifiers in every frame, and egui answers any event by asking for another frame.
 /// The window would never sleep.
@@ -47,15 +21,6 @@ pub fn drop_unchanged_modifiers(mut input: Single<&mut EguiInput>, mut known: Lo
     });
 }
 
-/// If Shift is let go first, "+" goes down and "=" comes up. egui would take every later "+" for a repeat.
-pub fn release_all_keys_together(ctx: &Context) {
-    ctx.input_mut(|input| {
-        if input.events.iter().any(|event| matches!(event, Event::Key { pressed: false, .. })) {
-            input.keys_down.clear();
-        }
-    });
-}
-
 /// What has the keyboard's focus.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Focus {
@@ -63,6 +28,9 @@ pub enum Focus {
     None,
     /// A control that was reached with Tab.
     Control,
+    /// The canvas, whose cursor the arrows move.
+    Canvas,
+
     TextField,
 }
 
@@ -70,6 +38,8 @@ impl Focus {
     fn current(ctx: &Context) -> Self {
         if ctx.text_edit_focused() {
             Self::TextField
+        } else if ctx.memory(|memory| memory.has_focus(cursor::canvas_id())) {
+            Self::Canvas
         } else if ctx.memory(|memory| memory.focused().is_some()) {
             Self::Control
         } else {
@@ -85,6 +55,7 @@ impl Focus {
             Self::Control => {
                 matches!(key, Enter | Space | Escape | ArrowLeft | ArrowRight | ArrowUp | ArrowDown)
             }
+            Self::Canvas => matches!(key, Space | Escape | ArrowLeft | ArrowRight | ArrowUp | ArrowDown),
             Self::TextField => true,
         }
     }

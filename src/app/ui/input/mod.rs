@@ -1,6 +1,9 @@
-//! Keys, and the pointer on the canvas.
+//! Keys, the keyboard's focus, and the pointer and the cursor on the canvas.
 
+pub mod cursor;
+pub mod focus;
 pub mod keys;
+pub mod layouts;
 pub mod pointer;
 
 use bevy::prelude::*;

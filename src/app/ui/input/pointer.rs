@@ -5,6 +5,7 @@ use bevy::math::DVec2;
 use bevy::prelude::{InMut, MessageWriter, Res, ResMut};
 use bevy_egui::egui::{CursorIcon, Event, MouseWheelUnit, PointerButton, Pos2, Sense, TouchPhase, Ui};
 
+use super::cursor;
 use crate::app::action::Action;
 use crate::app::camera::{CameraGesture, PixelRect, ViewCamera};
 use crate::app::editor::{Editor, Stroke, Tool};
@@ -33,7 +34,8 @@ pub fn handle_canvas_input(
     mut messages: CanvasMessages,
 ) {
     let rect = panels.canvas;
-    let response = ui.allocate_rect(rect, Sense::CLICK | Sense::DRAG);
+    ui.advance_cursor_after_rect(rect);
+    let response = ui.interact(rect, cursor::canvas_id(), Sense::click_and_drag());
     let canvas = Canvas { ui, panels: &panels, tool: editor.tool };
     let min = canvas.to_pixels(rect.min).round();
     camera.canvas = PixelRect { min, max: canvas.to_pixels(rect.max).round().max(min) };
@@ -60,7 +62,15 @@ pub fn handle_canvas_input(
     let grid = simulation.status().topology.map_or(Rect::ALL, |grid| grid.rect());
     pointer.cell = hover.map(|at| camera.cell_at(canvas.to_pixels(at)));
     pointer.is_on_grid = pointer.cell.is_some_and(|[x, y]| grid.contains(x, y));
-    if response.clicked() && !panels.is_covered && editor.tool == Tool::Inspect {
+    for event in ui.input(|input| input.events.clone()) {
+        if let Event::Touch { phase: TouchPhase::Start, pos, .. } = event {
+            pointer.touched_cell = canvas.is_exposed_at(pos).then(|| camera.cell_at(canvas.to_pixels(pos)));
+        }
+    }
+    if pointer.cell.is_some() && !ui.input(|input| input.any_touches()) {
+        pointer.touched_cell = None;
+    }
+    if response.clicked_by(PointerButton::Primary) && !panels.is_covered && editor.tool == Tool::Inspect {
         messages.actions.write(Action::Follow);
     }
     if matches!(pointer.gesture, Gesture::Panning { .. }) {

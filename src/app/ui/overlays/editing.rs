@@ -1,21 +1,19 @@
 //! What the editor draws over the cells: a preview of the tool's work, the selection and the mirror's axes.
 
 use bevy::prelude::{InMut, Res};
-use bevy_egui::egui::{self, Color32, CursorIcon, Mesh, Painter, Shape, Stroke, Ui, vec2};
+use bevy_egui::egui::{self, Color32, CursorIcon, Mesh, Painter, Shape, Stroke, StrokeKind, Ui, vec2};
 
-use super::cell_rect;
+use super::{cell_rect, overlay_colour};
 use crate::app::appearance::Appearance;
 use crate::app::camera::ViewCamera;
 use crate::app::editor::{Editor, Tool};
 use crate::app::simulation::Simulation;
-use crate::app::ui::state::{CanvasPointer, Gesture, Panels};
+use crate::app::ui::state::{CanvasCursor, CanvasPointer, Gesture, Panels};
+use crate::app::ui::style::colours;
 use crate::life::Rect;
 
 /// Of a larger preview, only so many cells are shown, in its frame.
 const MAX_PREVIEW_CELLS: usize = 30_000;
-/// The colours of all that is drawn here. They stand out from every theme's background and cells.
-const ON_LIGHT: Color32 = Color32::from_rgb(0xC2, 0x41, 0x0C);
-const ON_DARK: Color32 = Color32::from_rgb(0xFB, 0xBF, 0x5A);
 
 pub fn show(
     InMut(ui): InMut<Ui>,
@@ -27,7 +25,7 @@ pub fn show(
     appearance: Res<Appearance>,
 ) {
     let painter = ui.painter_at(panels.canvas);
-    let colour = if appearance.theme.is_light() { ON_LIGHT } else { ON_DARK };
+    let colour = overlay_colour(&appearance);
     let opacity = if matches!(editor.tool, Tool::Stamp | Tool::Select | Tool::Shape) { 0.8 } else { 0.35 };
     // A stamp may hang over the grid's edge.
     let hovered = if editor.tool == Tool::Stamp { pointer.cell } else { pointer.cell_on_grid() };
@@ -91,4 +89,24 @@ fn paint_mirror_axes(painter: &Painter, camera: &ViewCamera, editor: &Editor, st
         });
         painter.extend(Shape::dashed_line(&ends, stroke, 6.0, 6.0));
     }
+}
+
+/// The keyboard's cursor. It stays large enough to be found when the cells are small.
+pub fn show_cursor(
+    InMut(ui): InMut<Ui>,
+    panels: Res<Panels>,
+    cursor: Res<CanvasCursor>,
+    camera: Res<ViewCamera>,
+    appearance: Res<Appearance>,
+) {
+    if !cursor.is_active {
+        return;
+    }
+    let painter = ui.painter_at(panels.canvas);
+    let stroke = Stroke::new(2.0, overlay_colour(&appearance));
+    let [x, y] = cursor.cell;
+    let cell = cell_rect(&camera, x, y);
+    let marker = egui::Rect::from_center_size(cell.center(), cell.size().max(vec2(14.0, 14.0)));
+    painter.rect_stroke(marker, 3, stroke, StrokeKind::Outside);
+    painter.rect_stroke(panels.canvas, 0, Stroke::new(2.0, colours().accent), StrokeKind::Inside);
 }

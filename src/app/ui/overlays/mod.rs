@@ -1,18 +1,20 @@
 //! What is drawn over the cells.
 
 mod editing;
+mod neighbours;
 mod objects;
 pub mod toasts;
 
 use bevy::math::DVec2;
 use bevy::prelude::{InMut, Res, World};
-use bevy_egui::egui::{Align2, Area, Pos2, Rect, Stroke, StrokeKind, Ui};
+use bevy_egui::egui::{Align2, Area, Color32, Pos2, Rect, Stroke, StrokeKind, Ui};
 
 use super::run;
 use super::sender::Sender;
 use super::state::Panels;
 use super::style::{self, colours};
 use crate::app::action::Action;
+use crate::app::appearance::Appearance;
 use crate::app::camera::ViewCamera;
 use crate::app::files::Files;
 
@@ -22,7 +24,18 @@ const MAX_OVERHANG: f64 = 20_000.0;
 pub fn show(world: &mut World, ui: &mut Ui) {
     run(world, ui, objects::show);
     run(world, ui, editing::show);
+    run(world, ui, neighbours::show);
+    run(world, ui, editing::show_cursor);
     run(world, ui, show_drop_target);
+}
+
+/// A colour that stands out from every theme's background and cells.
+fn overlay_colour(appearance: &Appearance) -> Color32 {
+    if appearance.theme.is_light() {
+        Color32::from_rgb(0xC2, 0x41, 0x0C)
+    } else {
+        Color32::from_rgb(0xFB, 0xBF, 0x5A)
+    }
 }
 
 /// Where a cell is on the screen, in points.

@@ -11,9 +11,9 @@ use crate::app::camera::ViewCamera;
 use crate::app::editor::{Editor, Tool};
 use crate::app::inspector::Inspector;
 use crate::app::simulation::Simulation;
-use crate::app::ui::state::{CanvasPointer, Panels};
+use crate::app::ui::state::{CanvasCursor, CanvasPointer, Panels};
 use crate::app::ui::style;
-use crate::app::ui::widgets::muted;
+use crate::app::ui::widgets::{ResponseExt, muted};
 
 /// No more cells than this are coloured.
 const MAX_CELLS: usize = 100_000;
@@ -48,6 +48,7 @@ impl ObjectPainter<'_> {
 pub fn show(
     InMut(ui): InMut<Ui>,
     pointer: Res<CanvasPointer>,
+    cursor: Res<CanvasCursor>,
     editor: Res<Editor>,
     mut inspector: ResMut<Inspector>,
     painter: ObjectPainter,
@@ -62,13 +63,13 @@ pub fn show(
     painter.paint(ui, coloured.iter().chain(pointed));
 
     let Some((object, [x, y])) = pointed.zip(inspector.pointer) else { return };
-    let anchor = if is_touch {
+    let anchor = if is_touch || cursor.is_active {
         PopupAnchor::Position(cell_rect(&painter.camera, x, y).center())
     } else {
         PopupAnchor::Pointer
     };
     Tooltip::always_open(ui.ctx().clone(), ui.layer_id(), "inspected".into(), anchor).gap(16.0).show(|ui| {
-        ui.add(Label::new(object.species.describe()).extend());
+        ui.add(Label::new(object.species.describe()).extend()).announced();
         if !is_touch {
             ui.add(Label::new(muted("Click to follow").size(11.0)).extend());
         }

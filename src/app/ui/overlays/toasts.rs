@@ -34,7 +34,7 @@ pub fn show(
         // Clear of the dialog's buttons.
         ui.ctx().content_rect().center_bottom() - vec2(0.0, 8.0)
     } else {
-        panels.canvas.center_bottom() - vec2(0.0, if panels.offers_tour { 72.0 } else { 20.0 })
+        panels.canvas.center_bottom() - vec2(0.0, if panels.offers_lesson { 72.0 } else { 20.0 })
     };
     let area = Area::new("toasts".into()).order(Order::Tooltip).pivot(Align2::CENTER_BOTTOM);
     area.fixed_pos(foot).show(ui.ctx(), |ui| {
@@ -59,9 +59,9 @@ fn show_notice(ui: &mut Ui, width: f32, notice: &Notice) -> bool {
     let rect = toast(ui, width, |ui| {
         ui.spacing_mut().interact_size.y = 0.0;
         ui.label(sign.size(16.0));
-        ui.add(Label::new(&notice.text).wrap());
+        ui.add(Label::new(&notice.text).wrap()).announced();
     });
-    ui.interact(rect, ui.id().with(&notice.text), Sense::CLICK).tooltip("Click to dismiss").clicked()
+    ui.interact(rect, ui.id().with(&notice.text), Sense::CLICK).on_hover_text("Click to dismiss").clicked()
 }
 
 /// Returns whether Cancel was clicked.
@@ -71,7 +71,7 @@ fn show_task(ui: &mut Ui, width: f32, label: &str, fraction: f32) -> bool {
         ui.horizontal(|ui| {
             ui.label(format!("{label}…"));
             let bar = ProgressBar::new(fraction).desired_height(6.0).fill(colours().accent);
-            ui.add(bar.desired_width((ui.available_width() - 76.0).max(8.0)));
+            ui.add(bar.desired_width((ui.available_width() - 76.0).max(8.0))).named(label);
             let button = ui.button("Cancel").named(&format!("Cancel: {label}"));
             is_cancelled = button.tooltip("Stop this, and nothing else").clicked();
         });

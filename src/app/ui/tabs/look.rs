@@ -62,12 +62,11 @@ fn own_colours(ui: &mut Ui, theme: &Theme, sender: &mut Sender) {
 }
 
 /// Returns the colour that was typed or picked.
-fn colour_row(ui: &mut Ui, label: &str, mut colour: [u8; 3]) -> Option<[u8; 3]> {
+fn colour_row(ui: &mut Ui, label: &str, colour: [u8; 3]) -> Option<[u8; 3]> {
     widgets::row(ui, label, |ui| {
         let typed =
             Field::new(label, to_hex(colour), 84.0, "A colour such as #5eead4").parse(ui, parse_colour);
-        let picker = ui.color_edit_button_srgb(&mut colour).named(&format!("{label}: pick a colour"));
-        if picker.tooltip("Pick a colour").changed() { Some(colour) } else { typed }
+        widgets::colour_button(ui, &format!("{label}: pick a colour"), colour).or(typed)
     })
 }
 

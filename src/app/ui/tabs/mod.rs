@@ -9,8 +9,8 @@ mod rule;
 mod thumbnails;
 mod world;
 
-use bevy::prelude::{InMut, Local, World};
-use bevy_egui::egui::{Align, ScrollArea, Ui};
+use bevy::prelude::World;
+use bevy_egui::egui::{ScrollArea, Ui};
 pub use picture::PictureTextures;
 
 use super::run;
@@ -51,19 +51,5 @@ pub fn show(world: &mut World, ui: &mut Ui) {
             run(world, ui, analyse::show_census);
         },
     };
-    ScrollArea::vertical().id_salt(tab).auto_shrink(false).show(ui, |ui| {
-        content(world, ui);
-        run(world, ui, keep_focus_in_view);
-    });
-}
-
-/// A phone's keyboard takes some of the window, perhaps from the very field that it is for.
-fn keep_focus_in_view(InMut(ui): InMut<Ui>, mut last_height: Local<f32>) {
-    let height = ui.ctx().viewport_rect().height();
-    if height < *last_height
-        && let Some(field) = ui.memory(|memory| memory.focused()).and_then(|id| ui.ctx().read_response(id))
-    {
-        ui.scroll_to_rect(field.rect, Some(Align::Center));
-    }
-    *last_height = height;
+    widgets::scrolled(ui, ScrollArea::vertical().id_salt(tab).auto_shrink(false), |ui| content(world, ui));
 }

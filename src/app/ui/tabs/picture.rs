@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::{InMut, Res, ResMut, Resource};
+use bevy_egui::egui::accesskit::Role;
 use bevy_egui::egui::{
     Align2, Button, ColorImage, Context, Rect, Response, RichText, Sense, TextureHandle, TextureOptions, Ui,
     Vec2, vec2,
@@ -335,7 +336,8 @@ fn preview_tile(ui: &mut Ui, texture: Option<&TextureHandle>, caption: &str, wid
     }
     let anchor = frame.center_bottom() + vec2(0.0, 4.0);
     ui.painter().text(anchor, Align2::CENTER_TOP, caption, style::text(11.0), colours().muted);
-    response
+    // A click is only a short way to the Picture tab.
+    response.with_role(Role::Image)
 }
 
 fn sample_entry(ui: &mut Ui, sample: &SamplePicture, texture: &TextureHandle) -> Response {

@@ -1,6 +1,7 @@
 //! The Analyse tab's plots of the population, births and deaths.
 
 use bevy::prelude::{InMut, Res, ResMut};
+use bevy_egui::egui::accesskit::Role;
 use bevy_egui::egui::{Align2, Color32, Rect, Sense, Ui, UiBuilder, vec2};
 use egui_plot::{Line, Plot, PlotBounds, PlotPoints, VLine};
 
@@ -124,9 +125,9 @@ impl Graph<'_> {
                 colours().muted,
             );
         }
-        let response = shown.response.named(name);
+        let response = shown.response.named(name).with_role(Role::Image);
         let legend = paint_legend(ui, frame, series, shown.inner.or(latest));
-        ui.ctx().accesskit_node_builder(response.id, |node| node.set_value(legend));
+        response.with_value(&legend);
     }
 }
 

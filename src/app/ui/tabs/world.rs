@@ -1,6 +1,7 @@
 //! The World tab's sections for the speed, the soup, the boundary and the size.
 
 use bevy::prelude::{InMut, Res};
+use bevy_egui::egui::accesskit::Role;
 use bevy_egui::egui::{Align, Button, Color32, Label, Ui, vec2};
 use egui_phosphor::regular as icon;
 
@@ -68,7 +69,7 @@ pub fn show_soup(InMut(ui): InMut<Ui>, simulation: Res<Simulation>, mut sender: 
                 width,
                 "Type a seed to make its soup. The same seed always gives the same one",
             );
-            sender.send_value(field.prefix("Seed ").parse(ui, parse_seed));
+            sender.send_value(field.prefix("Seed ").for_number().parse(ui, parse_seed));
             sender.button(ui, Action::NewSoup, BUTTON_WIDTH);
         });
     });
@@ -158,20 +159,29 @@ fn boundary_segments(ui: &mut Ui, current: Edges, sender: &mut Sender) {
             sender.send_value(ValueAction::Edges(edges));
         }
     }
-    widgets::menu(&opener.named("More boundaries").tooltip("Other ways to join the edges"), 160.0, |ui| {
-        for edges in Edges::all_named().filter(|edges| !COMMON_EDGES.contains(edges)) {
-            let Choice { label, tooltip, .. } = edges_choice(edges);
-            if widgets::menu_entry(ui, label, "", edges.name() == current.name()).tooltip(tooltip).clicked() {
-                sender.send_value(ValueAction::Edges(edges));
+    widgets::menu(
+        &opener.named("More boundaries").with_role(Role::Button).tooltip("Other ways to join the edges"),
+        160.0,
+        |ui| {
+            for edges in Edges::all_named().filter(|edges| !COMMON_EDGES.contains(edges)) {
+                let Choice { label, tooltip, .. } = edges_choice(edges);
+                if widgets::menu_entry(ui, label, "", edges.name() == current.name())
+                    .tooltip(tooltip)
+                    .clicked()
+                {
+                    sender.send_value(ValueAction::Edges(edges));
+                }
             }
-        }
-    });
+        },
+    );
 }
 
 fn size_fields(ui: &mut Ui, size: Size, topology: Option<Topology>, sender: &mut Sender) {
     let is_square = Edges::from_topology(topology) == Edges::Bounded(Boundary::Sphere);
     let field_width = |side: u32| (side.to_string().len() as f32 * 8.5 + 18.0).max(60.0);
-    let field = |name, side, tooltip| Field::new(name, side, field_width(side), tooltip).align(Align::Center);
+    let field = |name, side, tooltip| {
+        Field::new(name, side, field_width(side), tooltip).align(Align::Center).for_number()
+    };
     let height = widgets::control_height(ui);
     // From left to right, which is also the order of the Tab key.
     ui.horizontal(|ui| {

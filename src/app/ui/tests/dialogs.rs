@@ -4,7 +4,10 @@ use super::window::Window;
 use crate::app::action::{Action, ValueAction};
 use crate::app::appearance::Appearance;
 use crate::app::editor::{Editor, Tool};
-use crate::app::preferences::UserPreferences;
+use crate::app::export::Exporter;
+use crate::app::notices::{Notices, Severity};
+use crate::app::quitting::Quitting;
+use crate::app::tasks::{TaskKind, Tasks};
 use crate::life::Rule;
 
 #[test]
@@ -51,20 +54,70 @@ fn search_runs_commands_and_opens_patterns_and_rules() {
 #[test]
 fn the_enter_that_chooses_a_dialog_does_not_reach_it() {
     let mut window = Window::new();
-    assert!(window.press(Key::Slash).type_text("take the tour").press(Key::Enter).shows("1 of 7"));
+
+    assert!(window.press(Key::Slash).type_text("export").press(Key::Enter).get::<Exporter>().is_open);
+}
+
+const POST: &str = "A blinker:\n#N Blinker\nx = 3, y = 1\n3o!\nA broken one:\nx = 2, y = 2, rule = B9/S\n2o$2o!\n\
+    And in HighLife:\nx = 2, y = 2, rule = B36/S23\n2o$2o!\n";
+
+#[test]
+fn a_post_with_several_patterns_offers_the_choice() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("post.rle");
+    std::fs::write(&path, POST).unwrap();
+    let mut window = Window::new();
+    let soup = window.cells();
+    window.send(ValueAction::Open(path.clone()));
+    assert!(window.refresh().shows("Which of 3 patterns do you want to open?"));
+    assert_eq!(window.value_of("Blinker"), "From line 2 · 3 cells");
+    assert_eq!(window.value_of("Pattern 3"), "From line 9 · 4 cells · Rule B36/S23");
+    assert!(window.click("Pattern 2").value_of("Pattern 2").contains("B9"));
+    assert_eq!(window.press(Key::Escape).cells(), soup);
+
+    window.send(ValueAction::Open(path));
+    window.refresh().click("Pattern 3");
+    assert_eq!((window.cells().len(), window.status().rule.to_string()), (4, "B36/S23".to_owned()));
+    // Saving must not offer to replace the post by one of its patterns.
+    assert_eq!(window.document().file, None);
 }
 
 #[test]
-fn the_tour_is_offered_once_and_goes_through_its_pages() {
+fn the_chosen_pattern_of_a_pasted_post_is_placed() {
     let mut window = Window::new();
-    assert!(window.get::<UserPreferences>().tour_offered);
-    window.click("Take the tour").click("Next").press(Key::ArrowRight).click("Back");
-    assert!(window.shows("2 of 7") && window.shows("Just enough"));
-    for _ in 0..5 {
-        window.press(Key::Enter);
-    }
-    window.click("Done");
-    assert!(!window.shows("of 7") && !window.shows("New to Life?"));
+    window.click("Clear everything").send(ValueAction::Paste(POST.to_owned()));
+    window.refresh().click("Blinker").click("Place");
+    assert_eq!(window.cells().len(), 3);
+}
+
+#[test]
+fn quitting_asks_while_a_file_is_being_made() {
+    let mut window = Window::new();
+    let (finish, finished) = std::sync::mpsc::channel::<()>();
+    let task = window.get_mut::<Tasks>().spawn(TaskKind::Background, "Exporting", move |_| finished.recv());
+    let step = |window: &mut Window| {
+        for _ in 0..4 {
+            window.draw();
+            window.update();
+        }
+        *window.get::<Quitting>()
+    };
+    window.write(Action::Quit);
+    assert_eq!(step(&mut window), Quitting::AfterWork);
+    assert!(window.shows("Still exporting"));
+    window.button("Stay").click();
+    assert_eq!(step(&mut window), Quitting::No);
+    window.write(Action::Quit);
+    step(&mut window);
+    window.button("Quit now").click();
+    assert_eq!(step(&mut window), Quitting::Now);
+
+    *window.get_mut::<Quitting>() = Quitting::AfterWork;
+    drop((finish, task));
+    assert_eq!(step(&mut window), Quitting::Now);
+    *window.get_mut::<Quitting>() = Quitting::AfterWork;
+    window.get_mut::<Notices>().post(Severity::Error, "The disk is full");
+    assert_eq!(step(&mut window), Quitting::No);
 }
 
 #[test]

@@ -92,7 +92,6 @@ fn controls_override_a_preset_until_they_are_reset() {
     assert_eq!(window.facts().settings.play, PlayOrder::Reverse);
     assert!(window.facts().settings.tint.is_some());
     window.click("Theme").click("Ember").click("More");
-    assert_eq!(window.unnamed_controls(), []);
     window.reach("Order").click("Order").click("Bounce").reach("Caption").click("Caption");
     let settings = &window.facts().settings;
     assert_eq!((settings.theme.name, settings.play, settings.caption), ("ember", PlayOrder::Bounce, true));

@@ -1,5 +1,6 @@
 //! The interface over the real app, worked as a user would: controls are found by their labels.
 
+mod accessibility;
 mod answers;
 mod choices;
 mod dialogs;
@@ -7,6 +8,9 @@ mod earlier_scenes;
 mod escape;
 mod export;
 mod files;
+mod keyboard;
+mod lesson;
+mod phone;
 mod tabs;
 mod tools;
 mod window;

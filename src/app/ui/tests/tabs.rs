@@ -200,27 +200,6 @@ fn the_analyse_tab_tells_the_fate_and_goes_to_what_is_left() {
 }
 
 #[test]
-fn every_control_has_a_name() {
-    let mut window = Window::new();
-    for opener in [
-        "Spray",
-        "World",
-        "Rule",
-        "Choose…",
-        "Patterns",
-        "Picture",
-        "More pictures",
-        "Look",
-        "Analyse",
-        "File",
-        "Export…",
-    ] {
-        assert_eq!(window.click(opener).unnamed_controls(), [], "{opener}");
-        window.press(Key::Escape);
-    }
-}
-
-#[test]
 fn a_narrow_window_has_the_tabs_in_a_sheet() {
     let mut window = Window::with_size(360.0, 640.0);
     assert!(!window.has_button("Patterns"));

@@ -4,14 +4,18 @@ use std::ops::{Deref, DerefMut};
 
 use bevy::math::DVec2;
 
-use bevy_egui::egui::accesskit::{Role, Toggled};
-use bevy_egui::egui::{Event, Key, Modifiers, PointerButton, Pos2, vec2};
+use bevy_egui::egui::accesskit::{Action, Role, Toggled};
+use bevy_egui::egui::{
+    Context, Event, Key, Modifiers, PointerButton, Pos2, Rect, Response, Shape, TouchDeviceId, TouchId,
+    TouchPhase, Vec2, vec2,
+};
 use egui_kittest::Node;
 use egui_kittest::kittest::{NodeT, Queryable, by};
 
 use crate::app::camera::ViewCamera;
 
 use crate::app::tests::harness::Harness;
+use crate::app::ui::style::colours;
 use crate::app::ui::{add_state, draw};
 
 /// It derefs to the app. Each method that gives input returns once the app has done all that it asks for.
@@ -85,7 +89,7 @@ impl Window {
     }
 
     #[track_caller]
-    fn slider(&self, name: &str) -> Node<'_> {
+    pub fn slider(&self, name: &str) -> Node<'_> {
         self.find(name, |role| role == Role::Slider).unwrap_or_else(|| panic!("no slider is called {name:?}"))
     }
 
@@ -113,18 +117,99 @@ impl Window {
         self.drag(&[at]).drag(&[at])
     }
 
-    /// The roles of the controls that a screen reader could not name.
-    pub fn unnamed_controls(&self) -> Vec<Role> {
+    /// All that a screen reader could press or go to.
+    pub fn controls(&self) -> Vec<Node<'_>> {
         let filter = by().predicate(|node| {
-            matches!(node.role(), Role::Button | Role::TextInput | Role::Slider | Role::ColorWell)
-                && node.label().is_none_or(|label| !label.chars().any(char::is_alphanumeric))
+            let is_usable =
+                [Action::Focus, Action::Click].iter().any(|&action| node.data().supports_action(action));
+            is_usable && !node.is_disabled() && !matches!(node.role(), Role::ScrollBar | Role::Label)
         });
-        self.0.query_all(filter).map(|node| node.accesskit_node().role()).collect()
+        self.0.query_all(filter).collect()
+    }
+
+    /// The name of what has the keyboard's focus.
+    pub fn focused_name(&self) -> Option<String> {
+        self.0.query(by().predicate(|node| node.is_focused()))?.accesskit_node().label()
+    }
+
+    pub fn focused(&self) -> Option<Response> {
+        self.0.ctx.read_response(self.0.ctx.memory(|memory| memory.focused())?)
+    }
+
+    /// Whether an outline of the accent's colour was drawn closely around a rectangle.
+    pub fn has_ring_around(&self, rect: Rect) -> bool {
+        self.0.output().shapes.iter().any(|clipped| match &clipped.shape {
+            Shape::Rect(ring) => {
+                let fits =
+                    ring.rect.expand(3.0).contains_rect(rect) && rect.expand(3.0).contains_rect(ring.rect);
+                fits && ring.stroke.color == colours().accent && ring.stroke.width >= 1.0
+            }
+            _ => false,
+        })
+    }
+
+    /// Presses Tab until a control has the focus.
+    #[track_caller]
+    pub fn tab_to(&mut self, name: &str) -> &mut Self {
+        for _ in 0..120 {
+            if self.focused_name().as_deref() == Some(name) {
+                return self;
+            }
+            self.press(Key::Tab);
+        }
+        panic!("Tab never comes to {name:?}");
+    }
+
+    pub fn resize(&mut self, width: f32, height: f32) -> &mut Self {
+        self.0.set_size(vec2(width, height));
+        self.refresh().refresh().refresh()
+    }
+
+    /// What bevy_egui sends for a finger.
+    pub fn touch(&mut self, phase: TouchPhase, pos: Pos2) -> &mut Self {
+        self.queue(Event::Touch { device_id: TouchDeviceId(0), id: TouchId(0), phase, pos, force: None });
+        match phase {
+            TouchPhase::Start => self.queue(Event::PointerMoved(pos)).queue(button_event(pos, true)),
+            TouchPhase::Move => self.queue(Event::PointerMoved(pos)),
+            TouchPhase::End => self.queue(button_event(pos, false)).queue(Event::PointerGone),
+            TouchPhase::Cancel => self.queue(Event::PointerGone),
+        };
+        self.draw();
+        self.update();
+        self
+    }
+
+    /// Moves a finger in a straight line, and lifts it once it has come to rest.
+    pub fn swipe(&mut self, from: Pos2, by: Vec2) -> &mut Self {
+        self.touch(TouchPhase::Start, from);
+        for step in 1..=20 {
+            self.touch(TouchPhase::Move, from + by * (step as f32 / 12.0).min(1.0));
+        }
+        self.touch(TouchPhase::End, from + by).refresh()
+    }
+
+    pub fn tap(&mut self, at: Pos2) -> &mut Self {
+        self.touch(TouchPhase::Start, at).touch(TouchPhase::End, at).refresh()
+    }
+
+    pub fn hold_modifiers(&mut self, modifiers: Modifiers) -> &mut Self {
+        self.queue(Event::ModifiersChanged(modifiers)).refresh()
+    }
+
+    pub fn point_at(&mut self, cell: (i64, i64)) -> &mut Self {
+        let at = self.centre_of(cell);
+        self.queue(Event::PointerMoved(at)).refresh()
+    }
+
+    pub fn context(&self) -> &Context {
+        &self.0.ctx
     }
 
     #[track_caller]
     pub fn is_on(&self, name: &str) -> bool {
-        self.button(name).accesskit_node().toggled() == Some(Toggled::True)
+        let button = self.button(name);
+        let node = button.accesskit_node();
+        node.toggled() == Some(Toggled::True) || node.is_selected() == Some(true)
     }
 
     #[track_caller]

@@ -1,8 +1,9 @@
 //! Buttons and switches.
 
+use bevy_egui::egui::accesskit::Role;
 use bevy_egui::egui::{Align2, Button, Color32, Response, RichText, Sense, Ui, Vec2, vec2};
 
-use super::{ToggleColours, control_height, custom_control, report_toggled};
+use super::{ResponseExt, ToggleColours, control_height, custom_control, report_toggled};
 use crate::app::action::Action;
 use crate::app::ui::style::{self, ROUNDING, colours};
 
@@ -52,5 +53,5 @@ pub fn switch(ui: &mut Ui, label: &str, is_on: bool) -> Response {
     ui.painter().text(rect.left_center(), Align2::LEFT_CENTER, label, style::text(13.0), colours().text);
     ui.painter().rect_filled(track, 9, colours().hovered.lerp_to_gamma(colours().accent, travel));
     ui.painter().circle_filled(knob, 6.5, colours().text.lerp_to_gamma(colours().inset, travel));
-    response
+    response.with_role(Role::Switch)
 }

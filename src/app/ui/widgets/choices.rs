@@ -1,12 +1,13 @@
 //! Ways to choose one of several values: tabs, segments and menus.
 
+use bevy_egui::egui::accesskit::{HasPopup, Role};
 use bevy_egui::egui::{
-    Align, Align2, Button, Color32, Layout, Popup, PopupCloseBehavior, Response, RichText, ScrollArea, Sense,
-    Stroke, Ui, UiBuilder, WidgetText, vec2,
+    Align, Align2, Button, Color32, FocusDirection, Key, LayerId, Layout, Popup, PopupCloseBehavior,
+    Response, RichText, ScrollArea, Sense, Stroke, Ui, UiBuilder, WidgetText, vec2,
 };
 use egui_phosphor::regular as icon;
 
-use super::{ResponseExt, ToggleColours, control_height, custom_control, muted, report_toggled};
+use super::{ResponseExt, ToggleColours, control_height, custom_control, muted, report_toggled, scrolled};
 use crate::app::ui::style::{self, ROUNDING, colours};
 
 /// A value that can be chosen.
@@ -42,7 +43,7 @@ pub fn segments<const N: usize>(ui: &mut Ui, labels: [&str; N], chosen: Option<u
         let look = ToggleColours::new(chosen == Some(index), &response);
         inner.painter().rect_filled(rect, ROUNDING, look.fill);
         inner.painter().galley(rect.center() - galley.size() / 2.0, galley, look.text);
-        response
+        response.with_role(Role::RadioButton)
     })
 }
 
@@ -75,7 +76,7 @@ pub fn tab_bar<T: Copy + PartialEq>(ui: &mut Ui, current: &mut T, tabs: &[Choice
             let size = vec2((width_of(ui, tab.label) + padding).floor(), control_height(ui).max(36.0));
             let (rect, response) = custom_control(ui, size, Sense::click(), tab.label);
             let is_current = tab.value == *current;
-            report_toggled(&response, is_current);
+            ui.ctx().accesskit_node_builder(response.id, |node| node.set_selected(is_current));
             let colour = if is_current || response.hovered() { colours().text } else { colours().muted };
             let line = if is_current {
                 Stroke::new(2.0, colours().accent)
@@ -84,7 +85,7 @@ pub fn tab_bar<T: Copy + PartialEq>(ui: &mut Ui, current: &mut T, tabs: &[Choice
             };
             ui.painter().text(rect.center(), Align2::CENTER_CENTER, tab.label, style::text(13.0), colour);
             ui.painter().hline(rect.x_range(), rect.bottom() - line.width / 2.0, line);
-            if response.tooltip(tab.tooltip).clicked() {
+            if response.with_role(Role::Tab).tooltip(tab.tooltip).clicked() {
                 *current = tab.value;
             }
         }
@@ -95,9 +96,8 @@ pub fn tab_bar<T: Copy + PartialEq>(ui: &mut Ui, current: &mut T, tabs: &[Choice
 pub fn dropdown_button(ui: &mut Ui, name: &str, text: impl Into<WidgetText>, fill: Color32) -> Response {
     let text = text.into();
     let value = text.text().to_owned();
-    let response = ui.add(Button::new((text, muted(icon::CARET_DOWN).size(11.0))).fill(fill)).named(name);
-    ui.ctx().accesskit_node_builder(response.id, |node| node.set_value(value));
-    response
+    let button = Button::new((text, muted(icon::CARET_DOWN).size(11.0))).fill(fill);
+    ui.add(button).named(name).with_role(Role::ComboBox).with_value(&value)
 }
 
 /// The menu of a button. It stays open until [`Ui::close`], Esc or a click outside.
@@ -112,14 +112,47 @@ pub fn menu(opener: &Response, width: f32, content: impl FnOnce(&mut Ui)) {
         }
         *anchor
     });
-    popup.anchor(anchor).show(|ui| {
+    let is_open = popup.is_open();
+    opener.ctx.accesskit_node_builder(opener.id, |node| {
+        node.set_has_popup(HasPopup::Menu);
+        node.set_expanded(is_open);
+    });
+    let shown = popup.anchor(anchor).show(|ui| {
+        // Tab would otherwise come to the menu only after all that lies behind it.
+        let is_opened_by_key = opener.has_focus() && !is_opening;
+        if is_opened_by_key && !ui.is_sizing_pass() {
+            opener.surrender_focus();
+            ui.memory_mut(|memory| memory.move_focus(FocusDirection::Next));
+        }
         ui.set_width(width);
         ui.spacing_mut().button_padding = vec2(8.0, 4.0);
         ui.spacing_mut().item_spacing.y = 2.0;
         // A menu may gain lines while it is open, and must then grow past the size that it was measured at.
         let height = (ui.ctx().viewport_rect().height() - 48.0).max(64.0);
-        ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, content);
+        scrolled(ui, ScrollArea::vertical().max_height(height).min_scrolled_height(height), content);
     });
+    follow_focus(opener, shown.map(|shown| shown.response.layer_id));
+}
+
+/// Closes a menu that the keyboard has left, and gives the focus back to the button of one that it has closed.
+fn follow_focus(opener: &Response, menu_layer: Option<LayerId>) {
+    let ctx = &opener.ctx;
+    let id = opener.id.with("menu has focus");
+    let focused = ctx.memory(|memory| memory.focused()).and_then(|focused| ctx.read_response(focused));
+    let focused_layer = focused.map(|focused| focused.layer_id);
+    let had_focus = ctx.data(|data| data.get_temp(id)).unwrap_or(false);
+    let is_key =
+        ctx.input(|input| [Key::Enter, Key::Space, Key::Escape].iter().any(|&key| input.key_pressed(key)));
+    let is_open = Popup::is_id_open(ctx, Popup::default_response_id(opener));
+    if had_focus && !is_open && is_key {
+        opener.request_focus();
+    } else if had_focus && focused_layer.is_some() && focused_layer != menu_layer {
+        Popup::close_id(ctx, Popup::default_response_id(opener));
+    }
+    // A text field takes the focus from the mouse too, and then Enter must go on being a shortcut.
+    let is_by_keyboard = had_focus || !ctx.text_edit_focused();
+    let has_focus = focused_layer.map_or(had_focus, |layer| Some(layer) == menu_layer && is_by_keyboard);
+    ctx.data_mut(|data| data.insert_temp(id, is_open && has_focus));
 }
 
 /// A line of a menu, with a note at its right. Choosing it closes the menu.

@@ -1,17 +1,20 @@
 //! Cropping a picture by dragging on it.
 
+use bevy_egui::egui::accesskit::Role;
 use bevy_egui::egui::emath::RectTransform;
 use bevy_egui::egui::{
-    Color32, CursorIcon, Pos2, Rect, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, WidgetType, pos2, vec2,
+    Color32, CursorIcon, Event, EventFilter, Key, Pos2, Rect, Sense, Stroke, StrokeKind, Ui, Vec2, pos2, vec2,
 };
 
-use super::ResponseExt;
+use super::{ResponseExt, is_drag_for_control};
 use crate::app::ui::style::colours;
 use crate::life::Size;
 use crate::seed::Crop;
 
 /// How near, in points, a corner is taken hold of. A drag that spans less is a slip.
 const GRAB_DISTANCE: f32 = 8.0;
+/// The share of the picture that an arrow moves the crop by.
+const KEY_STEP: f32 = 0.025;
 
 /// What a drag is doing, in the picture's pixels.
 #[derive(Clone, Copy)]
@@ -74,14 +77,15 @@ pub fn crop_handles(
     };
 
     let id = ui.id().with("crop");
-    let response = ui.interact(place.expand(GRAB_DISTANCE / 2.0), id, Sense::DRAG);
+    let response = ui.interact(place.expand(GRAB_DISTANCE / 2.0), id, Sense::drag());
     if response.drag_started()
         && let Some(origin) = ui.input(|input| input.pointer.press_origin())
     {
         ui.data_mut(|data| data.insert_temp(id, drag_from(origin)));
     }
-    let drag =
-        ui.data(|data| data.get_temp::<Drag>(id)).filter(|_| response.dragged() || response.drag_stopped());
+    let drag = ui
+        .data(|data| data.get_temp::<Drag>(id))
+        .filter(|_| (response.dragged() || response.drag_stopped()) && is_drag_for_control(ui.ctx()));
     let mut dragged_to = None;
     if let Some((drag, pointer)) = drag.zip(response.interact_pointer_pos()) {
         let wanted = drag.crop_at(to_picture * pointer, whole, shape);
@@ -97,12 +101,44 @@ pub fn crop_handles(
         Some(Drag::Resizing { .. }) => ui.ctx().set_cursor_icon(CursorIcon::Crosshair),
         None => {}
     }
-    response.widget_info(|| WidgetInfo::labeled(WidgetType::Image, true, "Drag to crop"));
-    response.tooltip("Drag to crop. A face needs it");
+    if response.has_focus() {
+        let arrows = EventFilter { horizontal_arrows: true, vertical_arrows: true, ..Default::default() };
+        ui.memory_mut(|memory| memory.set_focus_lock_filter(id, arrows));
+        dragged_to = dragged_to.or(crop_by_keys(ui, cropped.unwrap_or(whole), whole, shape));
+    }
+    let value = crop.map_or("The whole picture".to_owned(), |crop| crop.to_string());
+    let response = response.with_role(Role::Application).named("Drag to crop").with_value(&value);
+    response.tooltip("Drag to crop; a face needs it. The arrows move the crop, and with Shift its corner");
     if let Some(cropped) = cropped {
         paint_crop(ui, place, to_screen.transform_rect(cropped));
     }
     dragged_to
+}
+
+/// The crop that an arrow has led to.
+fn crop_by_keys(ui: &Ui, crop: Rect, whole: Rect, shape: Option<Size>) -> Option<Crop> {
+    let (direction, resizes) = ui.input(|input| {
+        input.events.iter().find_map(|event| {
+            let Event::Key { key, pressed: true, modifiers, .. } = event else { return None };
+            let direction = match key {
+                Key::ArrowLeft => Vec2::LEFT,
+                Key::ArrowRight => Vec2::RIGHT,
+                Key::ArrowUp => Vec2::UP,
+                Key::ArrowDown => Vec2::DOWN,
+                _ => return None,
+            };
+            Some((direction, modifiers.shift))
+        })
+    })?;
+    let step = (whole.size() * KEY_STEP).ceil();
+    if !resizes {
+        let drag = Drag::Moving { size: crop.size(), offset: Vec2::ZERO };
+        return Some(drag.crop_at(crop.min + direction * step, whole, shape));
+    }
+    // With a shape, both sides must change for either to.
+    let growth = if shape.is_some() { Vec2::splat(direction.x + direction.y) } else { direction };
+    let corner = (crop.max + growth * step).max(crop.min + step);
+    Some(Drag::Resizing { fixed_corner: crop.min }.crop_at(corner, whole, shape))
 }
 
 impl Drag {

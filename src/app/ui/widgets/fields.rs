@@ -47,6 +47,25 @@ pub fn typed_text(ctx: &Context) -> String {
     })
 }
 
+fn number_field_id() -> Id {
+    Id::new("number field")
+}
+
+/// Has a phone offer its number pad for a field.
+pub fn ask_for_number_pad(field: &Response) {
+    if field.has_focus() || field.hovered() && !field.ctx.text_edit_focused() {
+        let pass = field.ctx.cumulative_pass_nr();
+        field.ctx.data_mut(|data| data.insert_temp(number_field_id(), pass));
+    }
+}
+
+/// Whether, in the pass that has just ended, a field for a number had the focus or was about to get it.
+#[cfg_attr(not(target_family = "wasm"), allow(dead_code, reason = "only a page has a number pad"))]
+pub fn is_number_field_active(ctx: &Context) -> bool {
+    let last_asked = ctx.data(|data| data.get_temp::<u64>(number_field_id()));
+    last_asked.is_some_and(|pass| pass + 1 >= ctx.cumulative_pass_nr())
+}
+
 /// Outlines a field, and says under it what is wrong. The message lies over what follows, so nothing moves.
 pub fn show_field_error(ui: &Ui, field: &Response, message: &str) {
     let outline = Stroke::new(1.0, colours().error);
@@ -59,7 +78,8 @@ pub fn show_field_error(ui: &Ui, field: &Response, message: &str) {
     area.fixed_pos(field.rect.left_bottom() + vec2(0.0, 2.0)).show(ui.ctx(), |ui| {
         ui.set_max_width(ERROR_WIDTH);
         Frame::popup(ui.style()).stroke(outline).inner_margin(Margin::symmetric(8, 4)).show(ui, |ui| {
-            ui.add(Label::new(RichText::new(capitalised(message)).size(12.0).color(colours().error)).wrap());
+            ui.add(Label::new(RichText::new(capitalised(message)).size(12.0).color(colours().error)).wrap())
+                .announced();
         });
     });
 }
@@ -97,12 +117,23 @@ pub struct Field<'a> {
     prefix: Option<String>,
     hint: &'a str,
     align: Align,
+    is_number: bool,
 }
 
 impl<'a> Field<'a> {
     pub fn new(name: &'a str, value: impl ToString, width: f32, tooltip: &'a str) -> Self {
         let id = Id::new(("field", name));
-        Self { name, id, value: value.to_string(), width, tooltip, prefix: None, hint: "", align: Align::Min }
+        Self {
+            name,
+            id,
+            value: value.to_string(),
+            width,
+            tooltip,
+            prefix: None,
+            hint: "",
+            align: Align::Min,
+            is_number: false,
+        }
     }
 
     pub fn prefix(self, prefix: impl Into<String>) -> Self {
@@ -119,6 +150,10 @@ impl<'a> Field<'a> {
 
     pub fn align(self, align: Align) -> Self {
         Self { align, ..self }
+    }
+
+    pub fn for_number(self) -> Self {
+        Self { is_number: true, ..self }
     }
 
     /// Returns the new text on Enter or on leaving the field, but not on Esc.
@@ -148,6 +183,9 @@ impl<'a> Field<'a> {
         }
         let output = edit.show(ui);
         let response = output.response.response.clone().named(self.name).tooltip(self.tooltip);
+        if self.is_number {
+            ask_for_number_pad(&response);
+        }
         if response.has_focus() && !was_editing {
             select_all(ui, output);
         }

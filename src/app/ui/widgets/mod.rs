@@ -2,23 +2,28 @@
 
 mod buttons;
 mod choices;
+mod colour;
 mod crop;
 mod fields;
 mod images;
 mod slider;
+mod touch;
 
+use bevy_egui::egui::accesskit::{Live, Role};
 use bevy_egui::egui::{
     self, Align, Color32, Frame, Key, Layout, Margin, Rect, Response, RichText, Sense, Stroke, StrokeKind,
     Ui, WidgetInfo, WidgetText, WidgetType, vec2,
 };
 pub use buttons::*;
 pub use choices::*;
+pub use colour::*;
 pub use crop::*;
 pub use fields::*;
 pub use images::*;
 pub use slider::*;
+pub use touch::*;
 
-use super::style::{self, ROUNDING, colours};
+use super::style::{self, colours};
 use crate::app::action::Action;
 
 pub trait ResponseExt {
@@ -29,6 +34,15 @@ pub trait ResponseExt {
 
     /// Sets the name that a screen reader says.
     fn named(self, name: &str) -> Self;
+
+    /// Sets the kind of control that a screen reader takes it for.
+    fn with_role(self, role: Role) -> Self;
+
+    /// Sets what a screen reader says that it holds.
+    fn with_value(self, value: &str) -> Self;
+
+    /// Has a screen reader say a text whenever it changes, wherever the focus is.
+    fn announced(self) -> Self;
 }
 
 impl ResponseExt for Response {
@@ -37,6 +51,7 @@ impl ResponseExt for Response {
     }
 
     fn tooltip_with_keys(self, text: &str, actions: &[Action]) -> Self {
+        self.ctx.accesskit_node_builder(self.id, |node| node.set_description(text));
         self.on_hover_ui(|ui| {
             ui.spacing_mut().interact_size.y = 20.0;
             let keys = Vec::from_iter(actions.iter().filter_map(|&action| shortcut_text(ui.ctx(), action)));
@@ -55,6 +70,21 @@ impl ResponseExt for Response {
 
     fn named(self, name: &str) -> Self {
         self.ctx.accesskit_node_builder(self.id, |node| node.set_label(name));
+        self
+    }
+
+    fn with_role(self, role: Role) -> Self {
+        self.ctx.accesskit_node_builder(self.id, |node| node.set_role(role));
+        self
+    }
+
+    fn with_value(self, value: &str) -> Self {
+        self.ctx.accesskit_node_builder(self.id, |node| node.set_value(value));
+        self
+    }
+
+    fn announced(self) -> Self {
+        self.ctx.accesskit_node_builder(self.id, |node| node.set_live(Live::Polite));
         self
     }
 }
@@ -91,7 +121,9 @@ pub fn shortcut_text(ctx: &egui::Context, action: Action) -> Option<String> {
 
 pub fn key_cap(ui: &mut Ui, key: &str) {
     let galley = ui.painter().layout_no_wrap(key.to_owned(), style::text(12.0), colours().muted);
-    let (rect, _) = ui.allocate_exact_size(vec2((galley.size().x + 12.0).max(20.0), 20.0), Sense::hover());
+    let (rect, response) =
+        ui.allocate_exact_size(vec2((galley.size().x + 12.0).max(20.0), 20.0), Sense::hover());
+    response.widget_info(|| WidgetInfo::labeled(WidgetType::Label, true, key));
     ui.painter().rect(rect, 4, colours().inset, Stroke::new(1.0, colours().hovered), StrokeKind::Inside);
     ui.painter().galley(rect.center() - galley.size() / 2.0, galley, colours().muted);
 }
@@ -145,22 +177,12 @@ pub fn right_aligned_row<R>(ui: &mut Ui, controls: impl FnOnce(&mut Ui) -> R) ->
     ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), controls).inner
 }
 
-/// Space for a control that paints itself, with a name for screen readers and a ring for the keyboard's focus.
+/// Space for a control that paints itself, with a name for screen readers .
 pub fn custom_control(ui: &mut Ui, size: egui::Vec2, sense: Sense, name: &str) -> (Rect, Response) {
     let (rect, response) = ui.allocate_exact_size(size, sense);
     response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, ui.is_enabled(), name));
-    show_focus(ui, &response);
-    (rect, response)
-}
 
-fn show_focus(ui: &Ui, response: &Response) {
-    if response.gained_focus() {
-        response.scroll_to_me(None);
-    }
-    if response.has_focus() {
-        let ring = Stroke::new(1.0, colours().accent);
-        ui.painter().rect_stroke(response.rect, ROUNDING, ring, StrokeKind::Outside);
-    }
+    (rect, response)
 }
 
 /// Tells screen readers whether a control is on.

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use bevy_egui::egui::style::HandleShape;
 use bevy_egui::egui::{InnerResponse, RichText, Slider, Stroke, Ui};
 
-use super::{ResponseExt, control_height, row_of_height, show_focus};
+use super::{ResponseExt, control_height, is_drag_for_control, row_of_height};
 use crate::app::ui::style::{self, colours};
 use crate::paint::Glow;
 
@@ -27,8 +27,9 @@ pub fn labelled_slider(
     value: u32,
     range: RangeInclusive<u32>,
 ) -> InnerResponse<Option<u32>> {
-    row_of_height(ui, 16.0, label, |ui| ui.label(RichText::new(value_text).font(style::strong(13.0))));
-    slider(ui, label, ui.available_width(), value, range)
+    row_of_height(ui, 16.0, label, |ui| ui.label(RichText::new(&value_text).font(style::strong(13.0))));
+    let InnerResponse { inner, response } = slider(ui, label, ui.available_width(), value, range);
+    InnerResponse::new(inner, response.with_value(&value_text))
 }
 
 /// A bare slider over whole numbers. Returns the value that it was moved to.
@@ -57,9 +58,16 @@ pub fn slider(
             state.fg_stroke = Stroke::new(4.5, colours().text);
         }
         widgets.inactive.bg_fill = colours().hovered;
-        let slider = Slider::new(&mut after, range).show_value(false).smart_aim(false).trailing_fill(true);
+        let may_move = is_drag_for_control(ui.ctx());
+        let slider = Slider::from_get_set(f64::from(*range.start())..=f64::from(*range.end()), |moved_to| {
+            if let Some(moved_to) = moved_to.filter(|_| may_move) {
+                after = moved_to as u32;
+            }
+            after.into()
+        });
+        let slider = slider.integer().show_value(false).smart_aim(false).trailing_fill(true);
         ui.add(slider.handle_shape(HandleShape::Circle))
     });
-    show_focus(ui, &scope.inner);
+
     InnerResponse::new((after != before).then_some(after), scope.inner.named(name))
 }

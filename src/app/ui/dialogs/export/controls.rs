@@ -338,7 +338,8 @@ impl<T: Copy + Display> NumberRow<T> {
     ) -> Option<Option<T>> {
         let [text, hint] =
             [chosen, self.usual].map(|number| number.map(|number| number.to_string()).unwrap_or_default());
-        let field = Field::new(self.label, text, 88.0, self.tooltip).hint(&hint).align(Align::Max);
+        let field =
+            Field::new(self.label, text, 88.0, self.tooltip).hint(&hint).align(Align::Max).for_number();
         let parse_or_empty =
             |text: &str| if text.trim().is_empty() { Ok(None) } else { parse(text).map(Some) };
         widgets::row(ui, self.label, |ui| field.parse(ui, parse_or_empty))

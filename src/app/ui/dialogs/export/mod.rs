@@ -89,7 +89,7 @@ pub fn show(
             player.show(ui, height, &forecast, preview, estimate.bytes);
         }
     };
-    let dialog = modal(ui.ctx(), "export", WIDTH, |ui| {
+    let dialog = modal(ui.ctx(), "Export", WIDTH, |ui| {
         let screen_height = ui.ctx().viewport_rect().height();
         let height = BODY_HEIGHT.min(screen_height - WIDE_SURROUND);
         let narrow_height = (screen_height - NARROW_SURROUND).max(60.0);
@@ -163,17 +163,11 @@ fn column(ui: &mut Ui, width: f32, content: impl FnOnce(&mut Ui)) {
     ui.allocate_ui_with_layout(vec2(width, 0.0), Layout::top_down(Align::Min), content);
 }
 
-/// Always takes this height, keeps the content clear of the scroll bar, and follows the keyboard's focus.
+/// Always takes this height, and keeps the content clear of the scroll bar.
 fn scrolled(ui: &mut Ui, height: f32, content: impl FnOnce(&mut Ui)) {
     let area = ScrollArea::vertical().max_height(height).min_scrolled_height(height).auto_shrink(false);
-    area.show(ui, |ui| {
+    widgets::scrolled(ui, area, |ui| {
         Frame::new().inner_margin(Margin { right: 10, ..Margin::same(1) }).show(ui, content);
-        let focused = ui.memory(|memory| memory.focused()).and_then(|id| ui.ctx().read_response(id));
-        if let Some(control) = focused.filter(|control| control.gained_focus())
-            && ui.min_rect().contains_rect(control.rect)
-        {
-            ui.scroll_to_rect(control.rect, None);
-        }
     });
 }
 

@@ -1,0 +1,129 @@
+//! What a screen reader is told, and what Tab reaches, on every screen of the interface.
+
+use std::collections::BTreeSet;
+
+use bevy_egui::egui::accesskit::Role;
+use bevy_egui::egui::{Key, Rect, vec2};
+use egui_kittest::kittest::NodeT;
+
+use super::window::Window;
+use crate::app::action::{Action, ValueAction};
+use crate::app::ui::state::CanvasCursor;
+
+/// Each is reached from the first screen by clicking these.
+const SCREENS: &[&[&str]] = &[
+    &[],
+    &["Spray"],
+    &["Line"],
+    &["Stamp"],
+    &["Edit", "Select all"],
+    &["Picture"],
+    &["Look"],
+    &["Analyse"],
+    &["Show me"],
+    &["Go to generation…"],
+    &["Share…"],
+    &["Export…"],
+    &["Export…", "Dissolve", "Crop"],
+    &["Export…", "More"],
+    &["Help", "Keys and mouse"],
+];
+const MENUS: &[&[&str]] = &[
+    &["File"],
+    &["View"],
+    &["Rule"],
+    &["Choose…"],
+    &["Soup area"],
+    &["Patterns"],
+    &["Picture", "More pictures"],
+    &["Look", "Background: pick a colour"],
+    &["Search…"],
+    &["File", "Earlier scenes…"],
+];
+
+fn open(clicks: &[&str]) -> Window {
+    let mut window = Window::with_size(1280.0, 720.0);
+    for name in clicks {
+        window.click(name);
+    }
+    window
+}
+
+#[test]
+fn every_control_has_a_name_a_role_and_a_value() {
+    for clicks in SCREENS.iter().chain(MENUS) {
+        let window = open(clicks);
+        for control in window.controls() {
+            let node = control.accesskit_node();
+            let place = format!("{:?} at {:?} after {clicks:?}", node.label(), control.rect());
+            assert!(node.label().is_some_and(|name| name.chars().any(char::is_alphanumeric)), "{place}");
+            let has_value = match node.role() {
+                Role::Button => true,
+                Role::Switch | Role::RadioButton => node.toggled().is_some(),
+                Role::Tab => node.is_selected().is_some(),
+                Role::Slider => node.numeric_value().is_some(),
+                Role::Image => continue,
+                Role::ComboBox | Role::TextInput | Role::ColorWell | Role::Application => {
+                    node.value().is_some()
+                }
+                other => panic!("{place} has the role {other:?}"),
+            };
+            assert!(has_value, "{place} has no value");
+        }
+    }
+}
+
+#[test]
+fn tab_comes_to_every_control_and_shows_it() {
+    let screen = Rect::from_min_size(Default::default(), vec2(1280.0, 720.0));
+    for clicks in SCREENS {
+        let mut window = open(clicks);
+        let is_in_dialog =
+            window.controls().iter().any(|control| is_within_dialog(&control.accesskit_node()));
+        let controls = window.controls().into_iter().filter(|control| {
+            let node = control.accesskit_node();
+            node.role() != Role::Image && is_within_dialog(&node) == is_in_dialog
+        });
+        let mut missed: BTreeSet<_> =
+            controls.filter_map(|control| control.accesskit_node().label()).collect();
+        for _ in 0..2 * missed.len() + 10 {
+            let Some(name) = window.press(Key::Tab).focused_name() else { continue };
+            let control = window.focused().unwrap();
+            assert!(screen.contains_rect(control.rect), "{name} is out of sight after {clicks:?}");
+            let is_shown = window.has_ring_around(control.rect) || window.get::<CanvasCursor>().is_active;
+            assert!(is_shown, "{name} shows no focus after {clicks:?}");
+            missed.remove(&name);
+            if missed.is_empty() {
+                break;
+            }
+        }
+        assert_eq!(missed, BTreeSet::new(), "after {clicks:?}");
+    }
+}
+
+fn is_within_dialog(node: &egui_kittest::kittest::AccessKitNode) -> bool {
+    node.role() == Role::Dialog || node.parent().is_some_and(|parent| is_within_dialog(&parent))
+}
+
+#[test]
+fn a_menu_takes_the_focus_and_gives_it_back() {
+    let mut window = Window::new();
+    window.tab_to("Run").press(Key::Enter);
+    assert_eq!(window.focused_name().unwrap(), "Play or pause");
+    window.press(Key::Tab).press(Key::Enter);
+    assert_eq!((window.generation(), window.focused_name().unwrap()), (1, "Run".to_owned()));
+    window.press(Key::Enter).press(Key::Escape);
+    assert!(!window.has_button("Faster"));
+    assert_eq!(window.focused_name().unwrap(), "Run");
+}
+
+#[test]
+fn a_screen_reader_presses_buttons_and_hears_values() {
+    let mut window = Window::new();
+    window.button("Step").click_accesskit();
+    assert_eq!(window.refresh().value_of("Go to generation…"), "1");
+    window.send(ValueAction::GoTo(100)).send(Action::StepBack);
+    assert_eq!(window.refresh().value_of("Timeline"), "Generation 99, of 0 to 100");
+    assert_eq!(window.value_of("Play or pause"), "Paused");
+    assert!(window.value_of("Density").ends_with(" %"));
+}
