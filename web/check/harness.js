@@ -1,151 +1,79 @@
-// A plain file host on localhost, and Chromium pointed at it.
+// Declares the page's checks. Each `*.test.js` holds those of one topic, and they need ffmpeg and unzip.
+//
+//     VIVARIUM=target/release/vivarium SITE=target/site node --test --test-concurrency=1 web/check/*.test.js
+//
+// `BROWSER_ENGINE` is chromium, which is the default, firefox or webkit. With `SCREENSHOTS`, the last sight of each
+// check is left in that folder.
 
-import { execFileSync } from "node:child_process";
-import { readFile } from "node:fs/promises";
-import { createServer } from "node:http";
-import { dirname, extname, join } from "node:path";
-import { chromium } from "playwright-core";
+import assert from "node:assert/strict";
+import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { BROWSER, CAN_DOWNLOAD, launch } from "./browsers.js";
+import { BLANK, serve } from "./host.js";
+import { scratch } from "./native.js";
+import { installProbe } from "./probe.js";
+import { LIMIT_MS, Visit } from "./visit.js";
 
-/** No type for `.wasm`, as on many hosts. @type {Record<string, string>} */
-const TYPES = { ".html": "text/html", ".js": "text/javascript", ".png": "image/png" };
-const SUB_PATH = "/some/where/";
+export const { SITE = "target/site" } = process.env;
+export const DESKTOP = { width: 1280, height: 720 };
+/** Software draws this quickly. Firefox's window goes no narrower. */
+export const SMALL = { width: 500, height: 500 };
+export const PHONE = { width: 360, height: 640, isPhone: true };
 
 /**
- * Serves a folder under a sub-path. While it runs, it can be cut off, or given another folder.
- * @param {string} folder
- * @returns {Promise<{ url: string, folder: string, isUp: boolean, close: () => void }>}
+ * @typedef {object} Setting
+ * @property {() => string} [link] What follows the page's address: a fragment, or `BLANK`.
+ * @property {import("./visit.js").Device} [device]
+ * @property {() => void} [before] Runs in each tab before the page's scripts. It is sent as text.
+ * @property {Partial<Record<import("./browsers.js").BrowserName, string>>} [skip] The reason, for each browser that cannot run it.
  */
-export async function serve(folder) {
-  const host = { url: "", folder, isUp: true, close: () => (server.closeAllConnections(), void server.close()) };
-  const server = createServer(async (request, response) => {
-    const path = new URL(request.url ?? "", host.url).pathname;
-    if (!host.isUp) return void request.destroy();
-    const name = path.slice(SUB_PATH.length) || "index.html";
-    const bytes = path.startsWith(SUB_PATH) && (await readFile(join(host.folder, name)).catch(() => false));
-    response.writeHead(bytes ? 200 : 404, { "Content-Type": TYPES[extname(name)] ?? "application/octet-stream" });
-    response.end(bytes || "");
-  });
-  await new Promise((listening) => server.listen(0, "127.0.0.1", () => listening(null)));
-  host.url = `http://127.0.0.1:${/** @type {import("node:net").AddressInfo} */ (server.address()).port}${SUB_PATH}`;
-  return host;
+
+/** For `skip`, where a check calls `cdp`. @param {string} what @returns {Setting["skip"]} */
+export function onlyChromium(what) {
+  const reason = `only Chromium emulates ${what}`;
+  return { firefox: reason, webkit: reason };
 }
 
-/** `CHROMIUM` names the browser, if it is not `chromium` on the path.
- * @returns {Promise<import("playwright-core").Browser>} */
-export function launch() {
-  const executablePath = process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
-  const camera = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"];
-  return chromium.launch({ executablePath, args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic", ...camera] });
-}
-
-/** Waits for the first frame. @param {import("playwright-core").Page} page @returns {Promise<void>} */
-export async function started(page) {
-  await page.locator("#cover").waitFor({ state: "hidden", timeout: 120_000 });
-  await frames(page, 6);
-}
-
-/** Lets frames go by, however slowly they are drawn.
- * @param {import("playwright-core").Page} page
- * @param {number} count
+/** Opens a site in a fresh profile. It must log no error, and ask no other host for anything.
+ * @param {string} site
+ * @param {Setting} setting
+ * @param {(user: Visit) => Promise<void>} steps
  * @returns {Promise<void>} */
-export function frames(page, count) {
-  return page.evaluate(async (count) => {
-    while (count-- > 0) await new Promise(requestAnimationFrame);
-  }, count);
-}
-
-/**
- * Runs a link on an engine in the page, and says what came of it.
- * @param {import("playwright-core").Page} page
- * @param {[link: string, engine: string, generations: number]} work
- * @returns {Promise<{ population: number, kernel: string, seconds: number }>}
- */
-export function measure(page, ...work) {
-  return page.evaluate(async (work) => {
-    const main = /** @type {HTMLScriptElement} */ (document.querySelector("script[type=module]"));
-    return JSON.parse((await import(new URL("vivarium.js", main.src).href)).measure(...work));
-  }, work);
-}
-
-/** What a user does with the page. The app is one canvas, so its controls are found by their places. */
-export class Visit {
-  /** @param {import("playwright-core").Page} page */
-  constructor(page) {
-    this.page = page;
-  }
-
-  /** @param {string[]} keys @returns {Promise<void>} */
-  async press(...keys) {
-    for (const key of keys) {
-      await this.page.keyboard.press(key);
-      await frames(this.page, 4);
-    }
-  }
-
-  /** @param {number} x @param {number} y @returns {Promise<void>} */
-  async click(x, y) {
-    await this.page.mouse.move(x, y);
-    await frames(this.page, 2);
-    await this.page.mouse.click(x, y);
-    await frames(this.page, 4);
-  }
-
-  /** Replaces the text of a field. @param {number} x @param {number} y @param {string} text @returns {Promise<void>} */
-  async fill(x, y, text) {
-    await this.click(x, y);
-    await this.press("Control+a");
-    await this.page.keyboard.type(text);
-    await frames(this.page, 4);
-  }
-
-  /** Puts fingers down, moves them, and lifts them. @param {number[][][]} places @returns {Promise<void>} */
-  async touch(...places) {
-    const screen = await this.page.context().newCDPSession(this.page);
-    for (const [step, fingers] of [...places, []].entries()) {
-      const type = step === 0 ? "touchStart" : fingers.length > 0 ? "touchMove" : "touchEnd";
-      await screen.send("Input.dispatchTouchEvent", { type, touchPoints: fingers.map(([x, y], id) => ({ x, y, id })) });
-      await frames(this.page, 4);
-    }
-  }
-
-  /** @param {string} name @returns {Promise<void>} */
-  async seesTitle(name) {
-    await this.page.waitForFunction((name) => document.title === `${name} – Vivarium`, name);
-    await frames(this.page, 4);
-  }
-
-  /** @param {string} words @returns {Promise<void>} */
-  async isTold(words) {
-    await this.page.locator("#notices", { hasText: words }).waitFor({ state: "attached" });
-  }
-
-  /** @returns {Promise<boolean>} */
-  async seesMotion() {
-    const look = () => frames(this.page, 8).then(() => this.page.screenshot({ clip: { x: 100, y: 100, width: 400, height: 300 } }));
-    return !(await look()).equals(await look());
-  }
-
-  /** @param {() => Promise<void>} steps @returns {Promise<string>} the path of what they download */
-  async download(steps) {
-    const [download] = await Promise.all([this.page.waitForEvent("download", { timeout: 120_000 }), steps()]);
-    const path = join(dirname(await download.path()), download.suggestedFilename());
-    await download.saveAs(path);
-    return path;
-  }
-
-  /** @returns {Promise<string>} */
-  save() {
-    return this.download(() => this.press("Control+s", "Enter"));
-  }
-
-  /** At 1280 x 720. @param {string} name @returns {Promise<string>} */
-  async export(name) {
-    const path = await this.download(async () => {
-      await this.press("Control+e");
-      await this.fill(600, 616, name);
-      await this.click(1050, 654);
+export async function browse(site, { link = () => "", device = DESKTOP, before = () => {} }, steps) {
+  const downloads = mkdtempSync(join(scratch, "downloads-"));
+  const { driver, close } = await launch(downloads);
+  const host = await serve(site, `(${installProbe})(${CAN_DOWNLOAD}); (${before})();`);
+  try {
+    await driver.manage().setTimeouts({ script: LIMIT_MS, pageLoad: LIMIT_MS });
+    const user = new Visit(driver, host, device, downloads);
+    await user.goTo(BLANK);
+    await user.fit();
+    await user.goTo(link());
+    await steps(user).catch((error) => {
+      throw host.faults.length > 0 ? new Error(`after ${host.faults.join("; ")}`, { cause: error }) : error;
     });
-    if (!path.endsWith(name.includes("%") ? ".zip" : name)) throw new Error(`asked for ${name}, and got ${path}`);
-    return path;
+    assert.deepEqual(host.faults, []);
+  } finally {
+    host.close();
+    await close();
   }
+}
+
+/** @param {Visit} user @param {string} name @returns {Promise<void>} */
+async function leaveScreenshot(user, name) {
+  const folder = process.env.SCREENSHOTS;
+  if (!folder) return;
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(join(folder, `${BROWSER}-${name.replace(/\W+/g, "-")}.png`), await user.screenshot());
+}
+
+/** A check. Its steps begin once the page has loaded, so most first wait for `user.started()`.
+ * @param {string} name
+ * @param {Setting} setting
+ * @param {(user: Visit) => Promise<void>} steps
+ * @returns {void} */
+export function visit(name, setting, steps) {
+  const skip = { ...(setting.device?.isPhone && onlyChromium("a phone")), ...setting.skip }[BROWSER];
+  test(name, { skip }, () => browse(SITE, setting, (user) => steps(user).finally(() => leaveScreenshot(user, name))));
 }

@@ -6,7 +6,7 @@ import { execFileSync } from "node:child_process";
 import { readFileSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { brotliCompressSync, constants, gzipSync } from "node:zlib";
-import { launch, measure, serve, started } from "./harness.js";
+import { browse } from "./harness.js";
 
 const [site, binary] = process.argv.slice(2);
 const GENERATIONS = 5000;
@@ -15,22 +15,19 @@ const ROUNDS = 3;
 /** @param {string[]} words @returns {string} */
 const native = (...words) => execFileSync(binary, words, { encoding: "utf8", env: { ...process.env, VIVARIUM_KERNEL: "avx2" } });
 
-const [host, browser] = await Promise.all([serve(site), launch()]);
-const page = await browser.newPage();
-await page.goto(host.url);
-await started(page);
-await page.keyboard.press("Enter");
-await page.waitForTimeout(6000);
-const link = native("link", "soup", "--seed", "1", "--size", "2048x2048", "--density", "35%", "--base", host.url).trim();
+const link = native("link", "soup", "--seed", "1", "--size", "2048x2048", "--density", "35%").trim();
 let [inPage, onDesktop] = [Infinity, Infinity];
-for (let round = 0; round < ROUNDS; round++) {
-  const ours = await measure(page, link, "dense", GENERATIONS);
-  const theirs = JSON.parse(native("run", link, "--engine", "dense", "--threads", "1", "-g", `${GENERATIONS}`, "--json"));
-  if (ours.population !== theirs.population) throw new Error(`populations ${ours.population} and ${theirs.population}`);
-  [inPage, onDesktop] = [Math.min(inPage, ours.seconds), Math.min(onDesktop, theirs.seconds)];
-}
-await browser.close();
-host.close();
+await browse(site, {}, async (user) => {
+  await user.started();
+  await user.press("Enter");
+  await user.driver.sleep(6000);
+  for (let round = 0; round < ROUNDS; round++) {
+    const ours = await user.measure(link.slice(link.indexOf("#")), "dense", GENERATIONS);
+    const theirs = JSON.parse(native("run", link, "--engine", "dense", "--threads", "1", "-g", `${GENERATIONS}`, "--json"));
+    if (ours.population !== theirs.population) throw new Error(`populations ${ours.population} and ${theirs.population}`);
+    [inPage, onDesktop] = [Math.min(inPage, ours.seconds), Math.min(onDesktop, theirs.seconds)];
+  }
+});
 const share = onDesktop / inPage;
 console.log(`dense engine: ${inPage.toFixed(3)} s in the page, ${onDesktop.toFixed(3)} s with AVX2: ${share.toFixed(2)} (target 0.25)`);
 
