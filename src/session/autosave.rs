@@ -1,5 +1,7 @@
 //! Keeps the document and the preferences on disk, so that nothing is lost however the window ends.
 
+use std::fmt::Display;
+use std::io;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -10,6 +12,7 @@ use super::event::SessionEvent;
 use super::preferences::Preferences;
 use super::runner::{ReplacedScene, Runner, lock};
 use super::storage::{DataFolder, EarlierScene, HistoryEncoder, HistoryUpdate, StorageError};
+use crate::disk::{self, WriteState};
 use crate::formats::SceneView;
 use crate::job::Job;
 use crate::life::{Metadata, RevisionId};
@@ -90,6 +93,10 @@ pub struct Autosaver {
     version: u64,
     /// The history's version when the last save that worked began.
     saved_version: Option<u64>,
+    /// That of the last save which is known to be kept. A browser says so only some time after the save.
+    stored_version: Option<u64>,
+    /// The browser has refused a save, and taken none since.
+    is_refused: bool,
     /// A failure is told once, and again only after a success.
     is_failing: bool,
     last_saved: Saved,
@@ -176,7 +183,7 @@ impl SceneWriter {
                 lock(&self.runner.replaced).push_front(scene);
                 return Err(error);
             }
-            // A browser's storage will not grow. There may be no room for a copy, but the scene's last save can be moved.
+            // In a page the scene is past a limit, so trying again would not help. Its last save can be moved.
             if !is_saved {
                 return Err(error);
             }
@@ -249,6 +256,8 @@ impl Autosaver {
             last_duration: Duration::ZERO,
             version: session.status.version,
             saved_version: is_restored.then_some(session.status.version),
+            stored_version: is_restored.then_some(session.status.version),
+            is_refused: false,
             is_failing: false,
             last_saved: Saved::Whole,
         }
@@ -260,6 +269,15 @@ impl Autosaver {
 
     /// Takes note of what has changed, and starts a save when that is due.
     pub fn update(&mut self, session: &mut Session, preferences: &Preferences) {
+        self.update_with(session, preferences, disk::write_state());
+    }
+
+    pub(super) fn update_with(
+        &mut self,
+        session: &mut Session,
+        preferences: &Preferences,
+        writes: WriteState,
+    ) {
         let now = session.now();
         self.schedule(session, preferences, now);
         let finished = self.saving.as_mut().and_then(Job::poll);
@@ -271,6 +289,7 @@ impl Autosaver {
             self.saving = None;
             self.report(outcome, session);
         }
+        self.follow_writes(writes, session);
         if self.saving.is_none() && self.due.is_some_and(|due| due <= now) {
             self.due = None;
             let writer = self.writer.clone();
@@ -317,12 +336,37 @@ impl Autosaver {
                 self.is_failing = false;
             }
             Err(error) => {
-                if !self.is_failing {
-                    session.events.push(SessionEvent::error(format!("Your work is not being kept: {error}")));
-                }
+                self.tell_failure(error, session);
                 self.is_failing = true;
                 self.save_by(session.now() + RETRY_DELAY);
             }
+        }
+    }
+
+    fn follow_writes(&mut self, writes: WriteState, session: &mut Session) {
+        match writes {
+            WriteState::Done => {
+                self.stored_version = self.saved_version;
+                self.is_refused = false;
+            }
+            WriteState::UnderWay => {}
+            WriteState::Failed(_) if self.is_refused => {}
+            WriteState::Failed(error) => {
+                let is_full = error.kind() == io::ErrorKind::StorageFull;
+                let folder = self.writer.folder.as_ref().filter(|_| is_full);
+                // The browser tries again after any change, so nothing need be said yet.
+                let has_made_room = folder.is_some_and(DataFolder::forget_spare_scenes);
+                if !has_made_room {
+                    self.tell_failure(error, session);
+                    self.is_refused = true;
+                }
+            }
+        }
+    }
+
+    fn tell_failure(&self, cause: impl Display, session: &mut Session) {
+        if !self.is_failing && !self.is_refused {
+            session.events.push(SessionEvent::error(format!("Your work is not being kept: {cause}")));
         }
     }
 
@@ -341,9 +385,9 @@ impl Autosaver {
     }
 
     pub fn state(&self, session: &Session) -> SaveState {
-        if self.is_failing {
+        if self.is_failing || self.is_refused {
             SaveState::Failing
-        } else if self.saved_version == Some(session.status.version) {
+        } else if self.stored_version == Some(session.status.version) {
             SaveState::Saved
         } else {
             SaveState::Pending

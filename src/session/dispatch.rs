@@ -10,8 +10,9 @@ use super::event::{Activity, SessionEvent};
 use super::loading::{Builder, GridPlan};
 use super::picture::PictureChange;
 use super::preferences::Preferences;
-use super::request::{GridChange, Queued, Request};
+use super::request::{GridChange, Queued, Request, SceneSource};
 use super::{MAX_JOB_WAIT, Session};
+use crate::disk;
 use crate::job::{Job, Progress};
 use crate::life::{Edges, Rule, UndoGroup};
 
@@ -78,6 +79,9 @@ impl Session {
         apply_settings(&request, &mut builder.document, preferences);
         match request {
             Request::Load(source) => {
+                if let SceneSource::EarlierScene { path, .. } = &source {
+                    disk::fetch_scene(path);
+                }
                 self.start_loading(source.label(), group, move |progress| builder.load(source, progress))
                     .allows_edits = true;
             }

@@ -14,6 +14,7 @@ use super::preferences::Preferences;
 use super::request::Request;
 use super::speed::Speed;
 use super::storage::DataFolder;
+use crate::disk;
 use crate::life::{Topology, UndoGroup};
 use crate::paint::{CellShape, Glow, Theme};
 use crate::seed::{SAMPLE_PICTURES, SceneOptions, Soup};
@@ -53,8 +54,15 @@ const FIRST_GROUP: UndoGroup = Some(0);
 impl Launch {
     /// Takes over the data folder. `seed` decides all that the session leaves to chance.
     pub fn start(self, data_folder: Option<PathBuf>, clock: Clock, seed: u64) -> Launched {
+        let folder = data_folder.map(|path| match disk::resumed_slot() {
+            Some(slot) => DataFolder::resume(path, slot),
+            None => DataFolder::open(path),
+        });
+        self.start_in(folder, clock, seed)
+    }
+
+    pub(super) fn start_in(self, mut folder: Option<DataFolder>, clock: Clock, seed: u64) -> Launched {
         let mut warnings = Vec::new();
-        let mut folder = data_folder.map(DataFolder::open);
         let saved = folder.as_mut().and_then(|folder| folder.read_preferences(&mut warnings));
         let mut preferences = saved.unwrap_or_default();
         preferences.theme = self.theme.unwrap_or(preferences.theme);

@@ -5,7 +5,7 @@ import { Builder } from "selenium-webdriver";
 import chrome from "selenium-webdriver/chrome.js";
 import firefox from "selenium-webdriver/firefox.js";
 import { findFreePort } from "selenium-webdriver/net/portprober.js";
-import remote from "selenium-webdriver/remote/index.js";
+import { DriverService } from "selenium-webdriver/remote/index.js";
 
 /** @typedef {"chromium" | "firefox" | "webkit"} BrowserName */
 /** @typedef {{ driver: import("selenium-webdriver").WebDriver, close: () => Promise<void> }} Browser */
@@ -73,7 +73,7 @@ async function launchFirefox(downloads) {
 /** The driver starts WebKitGTK's MiniBrowser, which fetches nothing for itself. @returns {Promise<Browser>} */
 async function launchWebKit() {
   const port = await findFreePort();
-  const service = new remote.DriverService(findProgram("WebKitWebDriver"), { loopback: true, port, args: [`--port=${port}`] });
+  const service = new DriverService(findProgram("WebKitWebDriver"), { loopback: true, port, args: [`--port=${port}`] });
   try {
     const builder = new Builder().disableEnvironmentOverrides().usingServer(await service.start());
     const driver = await builder.withCapabilities({ browserName: "MiniBrowser" }).build();

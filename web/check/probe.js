@@ -19,7 +19,7 @@ export function installProbe(canDownload) {
   console.error = (...parts) => report(parts.join(" "));
   addEventListener("error", (event) => report(event.message));
   addEventListener("unhandledrejection", (event) => report(event.reason));
-  addEventListener("securitypolicyviolation", (event) => report(`${event.blockedURI} was asked for`));
+  window.addEventListener("securitypolicyviolation", (event) => report(`${event.blockedURI} was asked for`));
 
   // WebDriver cannot work the system's picker. It gives the file to the element instead.
   HTMLInputElement.prototype.click = function () {

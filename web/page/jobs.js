@@ -5,6 +5,7 @@
 // where that stack is empty, so each job finds its part at the same addresses.
 
 import { fail, hasStopped } from "./screen.js";
+import { fetched } from "./storage.js";
 
 /** @typedef {{ memory: WebAssembly.Memory, run_job: () => void, __stack_pointer: WebAssembly.Global }} Exports */
 
@@ -41,9 +42,10 @@ export function canPause() {
   return promising !== undefined;
 }
 
-/** @returns {void} */
+/** A job cannot wait for a stored file in every browser, so it starts once those that were asked for have come.
+ * @returns {void} */
 export function enlist() {
-  queue(() => (promising ? promising(wasm.run_job)().catch(fail) : wasm.run_job()));
+  fetched().then(() => queue(() => (promising ? promising(wasm.run_job)().catch(fail) : wasm.run_job())));
 }
 
 /** @returns {Promise<void>} */

@@ -5,6 +5,7 @@ import * as controls from "./controls.js";
 import * as files from "./files.js";
 import * as jobs from "./jobs.js";
 import * as keyboard from "./keyboard.js";
+import * as persistence from "./persistence.js";
 import * as screen from "./screen.js";
 import * as storage from "./storage.js";
 import init, * as app from "./vivarium.js";
@@ -32,6 +33,15 @@ function openLink() {
   history.replaceState(null, "", location.pathname + location.search);
 }
 
+/** An edit that is too large for the journal, or that the browser refuses, would go with the page.
+ * @param {BeforeUnloadEvent} event
+ * @returns {void} */
+function askIfUnsaved(event) {
+  if (screen.hasStopped() || !app.has_unsaved_work()) return;
+  const isKept = app.keep_now() && storage.isSecured();
+  if (!isKept) event.preventDefault();
+}
+
 /** @returns {Promise<void>} */
 async function start() {
   if (!window.WebAssembly?.validate(new Uint8Array(VECTORS))) {
@@ -39,9 +49,12 @@ async function start() {
   } else if (!screen.fit()) {
     return screen.stop("Vivarium needs WebGL2, which this browser lacks or has turned off. Turning on hardware acceleration may help.");
   }
-  const [code] = await Promise.all([download(), storage.claim(), screen.checkPixels()]);
+  const [code] = await Promise.all([download(), storage.load(), screen.checkPixels()]);
   jobs.attach(await init({ module_or_path: code }));
   screen.attach(app);
+  storage.onWritesEnded(() => screen.hasStopped() || app.writes_ended());
+  persistence.attach(app);
+  addEventListener("beforeunload", askIfUnsaved);
   camera.attach(app);
   controls.attach(app);
   files.attach(app);

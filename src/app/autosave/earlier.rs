@@ -86,6 +86,7 @@ pub(super) fn summarise(
         return;
     };
     if earlier.task.is_none() {
+        scene.fetch();
         let theme = appearance.theme;
         let limits = Limits { threads: 1, engine: None, ..simulation.limits() };
         let work = move |progress: &Progress| Summarised {

@@ -7,7 +7,7 @@ use web_time::SystemTime;
 
 use super::history_file::later_changes;
 use super::scene_file::{history_path, read_file, read_head, read_present_cells};
-use crate::disk::modified;
+use crate::disk::{self, modified};
 use crate::formats::SceneView;
 use crate::job::Progress;
 use crate::life::{Limits, Pattern};
@@ -95,6 +95,11 @@ impl EarlierScene {
             && self.holds_work == other.holds_work
             && has_same_cells()
             && has_same_changes()
+    }
+
+    /// A page has only the beginning of most large scenes at hand. This comes before a job that reads one.
+    pub fn fetch(&self) {
+        disk::fetch_scene(&self.path);
     }
 
     /// Its cells as they were saved.

@@ -26,17 +26,6 @@ pub enum StorageError {
     FaultInCells,
 }
 
-impl StorageError {
-    pub(super) fn is_storage_full(&self) -> bool {
-        match self {
-            Self::Write { cause, .. } | Self::Scene(SaveError::Io { cause, .. }) => {
-                cause.kind() == io::ErrorKind::StorageFull
-            }
-            _ => false,
-        }
-    }
-}
-
 #[derive(Debug, thiserror::Error)]
 pub enum RestoreError {
     /// No version of Vivarium will read the file, on any machine.

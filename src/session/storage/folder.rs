@@ -56,7 +56,6 @@ pub struct DataFolder {
 pub enum HistoryUpdate<'a> {
     Unchanged,
     New(&'a [u8]),
-    None,
 }
 
 /// The files that there are for a path without an extension, the newest first. There are two if a window was
@@ -110,6 +109,18 @@ impl DataFolder {
         folder
     }
 
+    /// Goes on in a place among the earlier scenes, as a second tab does when it is reloaded. The autosave is left
+    /// alone even if no window has it.
+    pub fn resume(path: PathBuf, slot: PathBuf) -> Self {
+        Self {
+            path,
+            slot_lock: Some(SlotLock::acquire(&slot)),
+            slot,
+            may_write_settings: true,
+            first_window_lock: None,
+        }
+    }
+
     pub fn path(&self) -> &Path {
         &self.path
     }
@@ -157,7 +168,6 @@ impl DataFolder {
         limits: Limits,
         warnings: &mut Vec<String>,
     ) -> Option<ReadyScene> {
-        self.first_window_lock.as_ref()?;
         let mut restored = None;
         for path in scene_files(&self.slot) {
             let outcome = match &restore {
@@ -306,14 +316,14 @@ impl DataFolder {
         scene_files(&self.slot).into_iter().next()
     }
 
-    /// Saves this window's scene, and says whether there was room for its history.
+    /// Saves this window's scene, and says whether it has its history.
     pub fn write_autosave(
         &self,
         cells: Pattern,
         view: SceneView,
         history: HistoryUpdate,
     ) -> Result<bool, StorageError> {
-        self.write_making_room(&self.slot, &cells, &view, history)
+        self.write_scene(&self.slot, &cells, &view, history)
     }
 
     pub fn write_earlier_scene(
@@ -323,52 +333,20 @@ impl DataFolder {
         history: &[u8],
     ) -> Result<(), StorageError> {
         let slot = fresh_path(&self.path.join(EARLIER_FOLDER));
-        self.write_making_room(&slot, &cells, &view, HistoryUpdate::New(history)).map(drop)
+        self.write_scene(&slot, &cells, &view, HistoryUpdate::New(history)).map(drop)
     }
 
-    /// A browser's storage is small. Scenes that can be made again give way first, but for the newest, then the
-    /// history of the save before, and then that of this one. Says whether the scene has its history.
-    fn write_making_room(
-        &self,
-        slot: &Path,
-        cells: &Pattern,
-        view: &SceneView,
-        history: HistoryUpdate,
-    ) -> Result<bool, StorageError> {
-        let lacks_room = |outcome: &Result<bool, StorageError>| {
-            crate::IN_BROWSER && outcome.as_ref().is_err_and(StorageError::is_storage_full)
-        };
-        let mut outcome = self.write_scene(slot, cells, view, history);
-        if lacks_room(&outcome) {
-            let is_spare = |index: usize, scene: &EarlierScene| {
-                scene.is_untouched_soup || index > 0 && !scene.holds_work
-            };
-            let scenes = self.earlier_scenes().into_iter().enumerate();
-            let spare: Vec<_> =
-                scenes.filter_map(|(index, scene)| is_spare(index, &scene).then_some(scene)).collect();
-            self.forget(&spare);
-            outcome = self.write_scene(slot, cells, view, history);
-        }
-        if !lacks_room(&outcome) {
-            return outcome;
-        }
-        let old_path = scene_files(slot)
-            .first()
-            .and_then(|path| history_of(path))
-            .map(|id| history_path(&self.path, id));
-        let old_history = old_path.as_deref().and_then(|path| Some((path, read_file(path).ok()?)));
-        if let Some((path, _)) = old_history {
-            discard(path);
-            outcome = self.write_scene(slot, cells, view, history);
-        }
-        if lacks_room(&outcome) {
-            outcome = self.write_scene(slot, cells, view, HistoryUpdate::None);
-        }
-        // The save before is still there, so it gets its history back.
-        if let (Err(_), Some((path, bytes))) = (&outcome, old_history) {
-            write_file(path, &bytes)?;
-        }
-        outcome
+    /// Makes room by deleting the scenes that can be made again: soups, and the others but for the newest. Says
+    /// whether there were any.
+    pub fn forget_spare_scenes(&self) -> bool {
+        let is_spare =
+            |index: usize, scene: &EarlierScene| !scene.holds_work && (scene.is_untouched_soup || index > 0);
+        let scenes = self.earlier_scenes().into_iter().enumerate();
+        let mut spare: Vec<_> =
+            scenes.filter_map(|(index, scene)| is_spare(index, &scene).then_some(scene)).collect();
+        spare.retain(EarlierScene::can_be_forgotten);
+        self.forget(&spare);
+        !spare.is_empty()
     }
 
     fn write_scene(
@@ -384,7 +362,6 @@ impl DataFolder {
             HistoryUpdate::Unchanged => {
                 old_id.filter(|&id| modified(&history_path(&self.path, id)).is_some())
             }
-            HistoryUpdate::None => None,
             HistoryUpdate::New(json) => {
                 // Small enough for any reader of JSON.
                 let id = rand::random_range(0..1 << 53);

@@ -22,9 +22,9 @@ use crate::session::document::Document;
 
 const VERSION: u64 = 1;
 /// The oldest steps are left out until the cells of all revisions take no more memory than this, and the file no
-/// more room than that. A browser's storage holds about 3 MB in all, compressed.
-const MAX_CELL_BYTES: u64 = if crate::IN_BROWSER { 4 << 20 } else { 32 << 20 };
-const MAX_FILE_BYTES: usize = if crate::IN_BROWSER { 1536 << 10 } else { 64 << 20 };
+/// more room than that. A page draws no frame while it saves.
+const MAX_CELL_BYTES: u64 = if crate::IN_BROWSER { 16 << 20 } else { 32 << 20 };
+const MAX_FILE_BYTES: usize = if crate::IN_BROWSER { 8 << 20 } else { 64 << 20 };
 /// About so many points of the population are kept of each revision.
 const GRAPH_POINTS: usize = 256;
 /// The rule under which the cells of an edit are written, if some are dying. It has every state.

@@ -14,8 +14,8 @@ use crate::life::{Limits, Size};
 use crate::seed::{Crop, Footage, Picture, SAMPLE_PICTURES};
 use crate::session::picture::{ImageKind, SourceImage, thumbnail};
 
-/// The largest picture file that is stored as it is. A browser's storage holds about 3 MB in all.
-const MAX_FILE_BYTES: usize = if crate::IN_BROWSER { 400 << 10 } else { 16 << 20 };
+/// The largest picture file that is stored as it is. Each save packs it again, and a page draws no frame meanwhile.
+const MAX_FILE_BYTES: usize = if crate::IN_BROWSER { 2 << 20 } else { 16 << 20 };
 /// The sizes of the copy that is stored of a larger one: as JPEG, and as PNG where it has transparent parts.
 const REDUCED_JPEG: Size = Size::clamped(1024, 1024);
 const REDUCED_PNG: Size = Size::clamped(400, 400);

@@ -5,9 +5,11 @@ use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
 
+use crate::disk::WriteState;
 use crate::life::reference::live_cells;
 use crate::life::{DEFAULT_HISTORY_BYTES, Limits, Size};
 use crate::seed::{SceneOptions, Source};
+use crate::session::storage::DataFolder;
 use crate::session::*;
 
 /// Calls `step` until it says that all is done. The limit only keeps a fault from hanging the tests.
@@ -52,6 +54,8 @@ pub struct Fixture {
     pub clock: ManualClock,
     pub notices: Vec<String>,
     pub folder: PathBuf,
+    /// What a browser would say of the files that were written.
+    pub writes: fn() -> WriteState,
     /// The folder, if it goes with the fixture.
     owned_folder: Option<TempDir>,
 }
@@ -70,16 +74,22 @@ impl Fixture {
     }
 
     pub fn launch(folder: &Path, launch: Launch) -> Self {
+        Self::launch_in(DataFolder::open(folder.to_owned()), launch)
+    }
+
+    pub(in crate::session) fn launch_in(data_folder: DataFolder, launch: Launch) -> Self {
+        let folder = data_folder.path().to_owned();
         let clock = ManualClock::default();
         let Launched { session, preferences, autosaver, .. } =
-            launch.start(Some(folder.to_owned()), clock.clock(), 1);
+            launch.start_in(Some(data_folder), clock.clock(), 1);
         let mut fixture = Self {
             session,
             preferences,
             autosaver,
             clock,
             notices: Vec::new(),
-            folder: folder.to_owned(),
+            folder,
+            writes: || WriteState::Done,
             owned_folder: None,
         };
         fixture.settle();
@@ -117,7 +127,7 @@ impl Fixture {
     /// One frame, in which no time passes.
     pub fn update(&mut self) {
         self.session.update(&self.preferences);
-        self.autosaver.update(&mut self.session, &self.preferences);
+        self.autosaver.update_with(&mut self.session, &self.preferences, (self.writes)());
         for event in self.session.take_events() {
             if let SessionEvent::Notice(_, text) = event {
                 self.notices.push(text);

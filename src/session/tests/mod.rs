@@ -1,6 +1,7 @@
 //! The session by itself, without an `App`.
 
 mod autosave;
+mod browser_storage;
 mod document;
 mod feeding;
 pub mod fixture;

@@ -1,43 +1,24 @@
 //! A page's files. Those under [`STORAGE`] are kept by the browser. Any other that is written becomes a download,
 //! and any other that is read was handed to the page.
 
+mod store;
+
 use std::cell::RefCell;
 use std::io::{self, Cursor, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
 
-use base64::prelude::{BASE64_STANDARD, Engine};
-use flate2::Compression;
-use flate2::write::GzEncoder;
+use store::stored_name;
+pub use store::*;
 use wasm_bindgen::prelude::*;
-use web_time::SystemTime;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
 use crate::numbers::format_memory;
 
-/// The folder that stands for the browser's storage, named as messages should name it.
-pub const STORAGE: &str = "browser storage";
 const MAX_DOWNLOAD_BYTES: usize = 512 << 20;
-/// A larger file would not fit in the storage, even compressed.
-const MAX_STORED_BYTES: usize = 24 << 20;
-
-#[wasm_bindgen(raw_module = "./storage.js")]
-extern "C" {
-    #[wasm_bindgen(catch)]
-    fn get(name: &str) -> Result<Option<String>, JsValue>;
-    #[wasm_bindgen(catch)]
-    fn put(name: &str, value: &str) -> Result<(), JsValue>;
-    fn forget(name: &str);
-    fn names() -> Vec<String>;
-    #[wasm_bindgen(js_name = isFirstTab)]
-    fn is_first_tab() -> bool;
-    #[wasm_bindgen(js_name = holdSlot)]
-    fn hold_slot(name: &str);
-    #[wasm_bindgen(js_name = isSlotHeld)]
-    fn is_slot_held(name: &str) -> bool;
-}
+/// A save holds the page until it is done.
+const MAX_STORED_BYTES: usize = 128 << 20;
 
 #[wasm_bindgen(raw_module = "./files.js")]
 extern "C" {
@@ -54,26 +35,6 @@ pub fn receive(path: PathBuf, bytes: Vec<u8>) {
     RECEIVED_FILE.set(Some((path, bytes)));
 }
 
-fn stored_name(path: &Path) -> Option<&str> {
-    path.strip_prefix(STORAGE).ok()?.to_str()
-}
-
-fn storage_error(reason: JsValue) -> io::Error {
-    match reason.as_string().as_deref() {
-        Some("full") => io::Error::new(
-            io::ErrorKind::StorageFull,
-            "the browser's storage is full. Save the scene as a file, or delete some under File, Earlier scenes",
-        ),
-        _ => io::Error::other("the browser's storage is blocked. Save the scene as a file"),
-    }
-}
-
-/// A value is the time in milliseconds, a space, and the gzipped file in Base64.
-fn stored_value(path: &Path) -> io::Result<String> {
-    // A store that is blocked holds nothing, and says why when it is written to.
-    stored_name(path).and_then(|name| get(name).ok()?).ok_or(io::ErrorKind::NotFound.into())
-}
-
 /// A file's content, and its length if that is known.
 pub fn open(path: &Path) -> io::Result<(Box<dyn Read>, u64)> {
     if let Some((_, bytes)) =
@@ -82,38 +43,7 @@ pub fn open(path: &Path) -> io::Result<(Box<dyn Read>, u64)> {
         let length = bytes.len() as u64;
         return Ok((Box::new(Cursor::new(bytes)), length));
     }
-    let value = stored_value(path)?;
-    let zipped =
-        BASE64_STANDARD.decode(value.split_once(' ').unwrap_or_default().1).map_err(io::Error::other)?;
-    Ok((Box::new(flate2::read::GzDecoder::new(Cursor::new(zipped))), 0))
-}
-
-/// When a file was last written, or `None` if there is no such file.
-pub fn modified(path: &Path) -> Option<SystemTime> {
-    let millis = stored_value(path).ok()?.split(' ').next()?.parse().unwrap_or(0);
-    SystemTime::UNIX_EPOCH.checked_add(Duration::from_millis(millis))
-}
-
-/// The stored files in a folder.
-pub fn entries(folder: &Path) -> Vec<PathBuf> {
-    names()
-        .into_iter()
-        .map(|name| Path::new(STORAGE).join(name))
-        .filter(|path| path.parent() == Some(folder))
-        .collect()
-}
-
-/// Moves a stored file. There may be no room for it twice, so it is taken out first.
-pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
-    let value = stored_value(from)?;
-    let [from, to] = [from, to].map(|path| stored_name(path).unwrap_or_default());
-    forget(from);
-    put(to, &value).or_else(|reason| put(from, &value).and(Err(reason))).map_err(storage_error)
-}
-
-/// Removes a stored file.
-pub fn remove(path: impl AsRef<Path>) -> io::Result<()> {
-    stored_name(path.as_ref()).map(forget).ok_or(io::ErrorKind::NotFound.into())
+    Ok((store::read(path)?, 0))
 }
 
 /// The folder that a file is in. A page has no folders to make.
@@ -129,32 +59,6 @@ pub fn anonymous_file(_folder: &Path) -> io::Result<File> {
 /// The most bytes that can be written.
 pub fn free_space(_folder: &Path) -> Option<u128> {
     Some(MAX_DOWNLOAD_BYTES as u128)
-}
-
-/// An exclusive lock on the storage, which the browser releases with the tab.
-pub struct FolderLock;
-
-impl FolderLock {
-    /// Takes the lock, or returns `None` if another tab has it.
-    pub fn try_acquire(_folder: &Path) -> Option<Self> {
-        is_first_tab().then_some(Self)
-    }
-}
-
-/// A claim on the stored files with one path but for the extension, which the browser lets go of with the tab.
-pub struct SlotLock;
-
-impl SlotLock {
-    /// Claims a slot that no other tab knows of yet.
-    pub fn acquire(slot: &Path) -> Self {
-        hold_slot(stored_name(slot).unwrap_or_default());
-        Self
-    }
-
-    /// Whether a tab that is still open has claimed a slot.
-    pub fn is_held(slot: &Path) -> bool {
-        stored_name(slot).is_some_and(is_slot_held)
-    }
 }
 
 /// Bytes in memory, written through a shared reference as the system's files are.
@@ -228,10 +132,7 @@ impl AtomicFile {
             download(&self.path.file_name().unwrap_or_default().to_string_lossy(), bytes.get_ref());
             return Ok(());
         };
-        let mut zipped = GzEncoder::new(Vec::new(), Compression::new(2));
-        zipped.write_all(bytes.get_ref())?;
-        let now = SystemTime::now().duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default().as_millis();
-        put(name, &format!("{now} {}", BASE64_STANDARD.encode(zipped.finish()?))).map_err(storage_error)
+        store::write(name, bytes.get_ref())
     }
 }
 
