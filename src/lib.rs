@@ -46,6 +46,8 @@ pub mod internal {
     pub use crate::analysis::*;
     #[cfg(all(target_family = "wasm", feature = "app"))]
     pub use crate::app::run as main;
+    #[cfg(all(windows, feature = "app"))]
+    pub use crate::cli::attach_to_parent_console;
     #[cfg(not(target_family = "wasm"))]
     pub use crate::cli::main;
     pub use crate::disk::*;

@@ -2,6 +2,10 @@
 
 mod analyse;
 mod appearance;
+#[cfg(all(windows, feature = "app"))]
+mod console;
+#[cfg(feature = "app")]
+mod error_box;
 mod interrupt;
 mod library;
 mod link;
@@ -17,6 +21,8 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+#[cfg(all(windows, feature = "app"))]
+pub use console::attach_to_parent_console;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -65,7 +71,19 @@ pub fn main() -> ExitCode {
     // A file that reaches the size limit then fails to be written, as on a full disk, and does not end the program.
     #[cfg(unix)]
     let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Default::default());
-    let outcome = match Arguments::parse() {
+    #[cfg(all(windows, feature = "app"))]
+    if opens_window() {
+        console::close_if_unshared();
+    }
+    let arguments = Arguments::try_parse().unwrap_or_else(|error| {
+        // Dropping two files on the program's icon is wrong usage.
+        #[cfg(feature = "app")]
+        if error.use_stderr() && opens_window() {
+            error_box::show_if_unread(&error.to_string());
+        }
+        error.exit()
+    });
+    let outcome = match arguments {
         Arguments { command: Some(Command::Run(arguments)), .. } => run::run(*arguments),
         Arguments { command: Some(Command::Render(arguments)), .. } => render::render(*arguments),
         Arguments { command: Some(Command::Library(arguments)), .. } => library::list(arguments),
@@ -79,6 +97,10 @@ pub fn main() -> ExitCode {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             print_stderr(&format!("error: {error}"));
+            #[cfg(feature = "app")]
+            if opens_window() {
+                error_box::show_if_unread(&format!("error: {error}"));
+            }
             if error.is::<progress::Interrupted>() {
                 ExitCode::from(interrupt::INTERRUPTED_STATUS)
             } else {
@@ -86,6 +108,15 @@ pub fn main() -> ExitCode {
             }
         }
     }
+}
+
+/// Whether the command line asks for the window, which can be told even if it has a mistake further on.
+#[cfg(feature = "app")]
+fn opens_window() -> bool {
+    use clap::CommandFactory;
+
+    let first_argument = std::env::args_os().nth(1);
+    first_argument.is_none_or(|word| word != "help" && Arguments::command().find_subcommand(word).is_none())
 }
 
 /// Writes a line to standard output. A closed pipe is no failure: whoever read it has seen enough.
@@ -98,10 +129,14 @@ fn print(text: &str) -> CommandResult {
     }
 }
 
-/// Writes a line to standard error. Control characters from a user's file must not reach the terminal.
+/// Control characters from a user's file must not reach the terminal.
+fn printable(line: &str) -> String {
+    line.replace(char::is_control, "\u{FFFD}")
+}
+
 fn print_stderr(line: &str) {
     // There is nowhere left to report a failure to.
-    let _ = writeln!(io::stderr(), "{}", line.replace(char::is_control, "\u{FFFD}"));
+    let _ = writeln!(io::stderr(), "{}", printable(line));
 }
 
 fn warn(warning: &str) {

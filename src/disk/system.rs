@@ -36,14 +36,29 @@ pub fn anonymous_file(folder: &Path) -> io::Result<File> {
 }
 
 /// The free bytes on a folder's disk, where the system tells that.
-#[cfg_attr(not(unix), allow(unused_variables, reason = "only Unix is asked"))]
+#[cfg(unix)]
 pub fn free_space(folder: &Path) -> Option<u128> {
     // Some file systems report no size at all.
-    #[cfg(unix)]
-    if let Some(disk) = rustix::fs::statvfs(folder).ok().filter(|disk| disk.f_blocks > 0) {
-        return Some(u128::from(disk.f_bavail) * u128::from(disk.f_frsize));
-    }
-    None
+    let disk = rustix::fs::statvfs(folder).ok().filter(|disk| disk.f_blocks > 0)?;
+    Some(u128::from(disk.f_bavail) * u128::from(disk.f_frsize))
+}
+
+/// The free bytes on a folder's disk, where the system tells that.
+#[cfg(windows)]
+#[allow(unsafe_code, reason = "the standard library cannot ask for free space")]
+pub fn free_space(folder: &Path) -> Option<u128> {
+    use std::os::windows::ffi::OsStrExt;
+
+    use windows_sys::Win32::Storage::FileSystem::GetDiskFreeSpaceExW;
+
+    // A network share's name must end in a separator.
+    let name = Vec::from_iter(folder.join("").as_os_str().encode_wide().chain([0]));
+    let mut free = 0;
+    let mut total = 0;
+    // SAFETY: the name ends in a zero, both counts outlive the call, and the last pointer may be null.
+    let status =
+        unsafe { GetDiskFreeSpaceExW(name.as_ptr(), &raw mut free, &raw mut total, std::ptr::null_mut()) };
+    (status != 0 && total > 0).then_some(free.into())
 }
 
 /// An exclusive lock on a folder. The system releases it however the program ends.

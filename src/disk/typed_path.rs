@@ -14,7 +14,8 @@ pub fn typed_path(text: &str) -> Option<PathBuf> {
     {
         return Some(path);
     }
-    match text.strip_prefix("~/").zip(std::env::home_dir()) {
+    let below_home = text.strip_prefix('~').and_then(|rest| rest.strip_prefix(std::path::is_separator));
+    match below_home.zip(std::env::home_dir()) {
         Some((rest, home)) => Some(home.join(rest)),
         None => Some(text.into()),
     }
@@ -39,10 +40,22 @@ pub fn with_default_extension(path: &Path, extension: &str) -> PathBuf {
     }
 }
 
-#[cfg(all(test, unix))]
+#[cfg(test)]
 mod tests {
     use super::*;
 
+    #[cfg(windows)]
+    #[test]
+    fn paths_as_they_are_pasted() {
+        for text in
+            [" C:\\a b\\é.png\r\n", r#""C:\a b\é.png""#, "C:/a b/é.png", "file:///C:/a%20b/%C3%A9.png"]
+        {
+            assert_eq!(typed_path(text), Some(r"C:\a b\é.png".into()), "{text}");
+        }
+        assert_eq!(typed_path(r"~\é.png"), Some(std::env::home_dir().unwrap().join("é.png")));
+    }
+
+    #[cfg(unix)]
     #[test]
     fn paths_as_they_are_pasted() {
         let spellings = [

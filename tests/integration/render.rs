@@ -288,7 +288,6 @@ fn what_cannot_be_done_is_refused_and_leaves_what_was_there() {
     for (words, cause) in refusals {
         folder.run(&format!("render soup --seed 1 {words}")).fails(1, cause);
     }
-    #[cfg(unix)]
     folder
         .run("render soup --size 30000x30000 --density 0 --memory 8G --frames 1e6 -o old-%d.raw")
         .fails(1, "the disk has room for");

@@ -116,6 +116,12 @@ impl Process {
         // Ctrl+C is for this program, which would otherwise see a video that ends early.
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        // This flag does the same on Windows, where ffmpeg would also open a console over the window.
+        #[cfg(windows)]
+        std::os::windows::process::CommandExt::creation_flags(
+            &mut command,
+            windows_sys::Win32::System::Threading::CREATE_NO_WINDOW,
+        );
         let mut child = command.spawn()?;
         let output = child.stdout.take().expect("the output is piped");
         Ok(Self { child, output, log })
