@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { SMALL, visit } from "./harness.js";
-import { PICTURE, VIVARIUM, cellsOf, linkTo, run, scratch } from "./native.js";
+import { PICTURE, VIVARIUM, cellsOf, linkTo, pausedLinkTo, run, scratch } from "./native.js";
 
 visit("a soup moves, a picture becomes videos, and a reload brings it back", {}, async (user) => {
   await user.started();
@@ -17,7 +17,7 @@ visit("a soup moves, a picture becomes videos, and a reload brings it back", {},
   assert.equal(cellsOf(await user.save()), cellsOf(PICTURE));
 
   await user.press("Control+e");
-  await user.fill(1045, 293, "0.4\n");
+  await user.fill("Length in seconds", "0.4\n");
   await user.press("Escape");
   const probe = ["-v", "error", "-count_frames", "-show_entries", "stream=codec_name,nb_read_frames", "-of", "csv=p=0"];
   assert.equal(run("ffprobe", ...probe, await user.export("cat.mp4")).trim(), "h264,12");
@@ -28,9 +28,8 @@ visit("a soup moves, a picture becomes videos, and a reload brings it back", {},
   assert.equal(pixels(await user.export("cat.gif")), pixels(join(scratch, "cat.gif")));
   const zip = await user.export("cat-%d.png");
   assert.match(run("unzip", "-t", zip), /cat-0.png +OK\s.*cat-1.png +OK\s[^]*cat-11.png +OK\sNo errors/);
-  // The card Dissolve.
   await user.press("Control+e");
-  await user.click(374, 140);
+  await user.use("Dissolve");
   await user.press("Escape");
   assert.equal(run("ffprobe", ...probe, await user.export("dissolve.gif")).trim(), "gif,8");
 
@@ -66,4 +65,17 @@ visit("pasting and dropping work", { device: SMALL }, async (user) => {
     dispatchEvent(new DragEvent("drop", { dataTransfer }));
   });
   await user.seesTitle("dropped");
+});
+
+const WITHOUT_TURNS = { firefox: "an export holds the page", webkit: "an export holds the page" };
+visit("leaving during an export asks first", { link: () => pausedLinkTo("soup --seed 1"), skip: WITHOUT_TURNS }, async (user) => {
+  await user.started();
+  assert.equal(await user.asksBeforeLeaving(), false);
+  await user.press("Control+e");
+  await user.fill("Length in seconds", "100\n");
+  await user.use("Export");
+  assert.equal(await user.asksBeforeLeaving(), true);
+  await user.use("Cancel");
+  await user.frames(12);
+  assert.equal(await user.asksBeforeLeaving(), false);
 });

@@ -71,7 +71,6 @@ visit("a save that is cut off comes back, and one that fails late is told", { li
   await user.isTold("storage is full");
   assert.equal(await user.call("vivarium.js", "has_unsaved_work"), true);
   // With no room in the journal either, leaving asks first.
-  const isAsked = () => user.evaluate(() => !dispatchEvent(new Event("beforeunload", { cancelable: true })));
   await user.evaluate(() => {
     const { setItem } = Storage.prototype;
     Storage.prototype.setItem = function (key, value) {
@@ -79,11 +78,11 @@ visit("a save that is cut off comes back, and one that fails late is told", { li
       setItem.call(this, key, value);
     };
   });
-  assert.equal(await isAsked(), true);
+  assert.equal(await user.asksBeforeLeaving(), true);
   await setFault(user, "");
   await user.click(200, 250);
   await untilSaved(user);
-  assert.equal(await isAsked(), false);
+  assert.equal(await user.asksBeforeLeaving(), false);
   await user.reload();
   assert.equal(await population(user), 3);
 });

@@ -21,7 +21,10 @@ const KEYS = {
 /** The page's size in points. Only Chromium emulates a phone, with touch and two pixels a point.
  * @typedef {{ width: number, height: number, isPhone?: boolean }} Device */
 
-/** The app is one canvas, so its controls are found by their places. All that is done goes to the current tab. */
+/** A control as a screen reader finds it. `x` and `y` are its middle.
+ * @typedef {{ x: number, y: number, top: number, bottom: number, role: string | null, value: string | null }} Control */
+
+/** All that is done goes to the current tab. */
 export class Visit {
   /**
    * @param {import("selenium-webdriver").WebDriver} driver
@@ -155,11 +158,50 @@ export class Visit {
     await this.frames(4);
   }
 
-  /** Replaces the text of a field. @param {number} x @param {number} y @param {string} text @returns {Promise<void>} */
-  async fill(x, y, text) {
-    await this.click(x, y);
+    /** Replaces the text of a field. @param {string} name @param {string} text @returns {Promise<void>} */
+  async fill(name, text) {
+    await this.use(name);
     await this.press("Control+a");
     await this.type(text);
+  }
+
+  /** Waits for one of the app's controls, among the elements that stand for them. @param {string} name
+   * @returns {Promise<Control>} */
+  control(name) {
+    return this.until((name) => {
+      const element = [...document.querySelectorAll("#controls [aria-label]")].findLast((element) => element.ariaLabel === name);
+      if (!element) return undefined;
+      const { x, top, bottom, width } = element.getBoundingClientRect();
+      const value = element.getAttribute("aria-valuetext") ?? element.textContent;
+      return { x: Math.round(x + width / 2), y: Math.round((top + bottom) / 2), top, bottom, role: element.getAttribute("role"), value };
+    }, name);
+  }
+
+  /** Clicks or taps some of the app's controls in turn. @param {string[]} names @returns {Promise<void>} */
+  async use(...names) {
+    for (const name of names) {
+      const { x, y } = await this.control(name);
+      await (this.device.isPhone ? this.tap(x, y) : this.click(x, y));
+    }
+  }
+
+  /** Sends key events as a layout or a system would that WebDriver does not have. They go to what has the focus.
+   * @param {(KeyboardEventInit & { type: "keydown" | "keyup" })[]} events
+   * @returns {Promise<boolean[]>} for each, whether it was left to the browser */
+  async sendKeyEvents(...events) {
+    const areLeft = [];
+    for (const event of events) {
+      const send = (/** @type {typeof event} */ { type, ...details }) =>
+        document.activeElement?.dispatchEvent(new KeyboardEvent(type, { bubbles: true, cancelable: true, ...details })) ?? false;
+      areLeft.push(await this.evaluate(send, event));
+      await this.frames(4);
+    }
+    return areLeft;
+  }
+
+  /** Whether the page would have the browser ask before it is left. @returns {Promise<boolean>} */
+  asksBeforeLeaving() {
+    return this.evaluate(() => !dispatchEvent(new Event("beforeunload", { cancelable: true })));
   }
 
   /** Runs the first match in the search. @param {string} name @returns {Promise<void>} */
@@ -297,12 +339,12 @@ export class Visit {
     return this.download(() => this.press("Control+s", "Enter"));
   }
 
-  /** At 1280 x 720. @param {string} name @returns {Promise<string>} */
+  /** Exports with the dialog as it is. @param {string} name @returns {Promise<string>} */
   async export(name) {
     const path = await this.download(async () => {
       await this.press("Control+e");
-      await this.fill(600, 616, name);
-      await this.click(1050, 654);
+      await this.fill("Export path", name);
+      await this.use("Export");
     });
     if (!path.endsWith(name.includes("%") ? ".zip" : name)) throw new Error(`asked for ${name}, and got ${path}`);
     return path;
