@@ -17,7 +17,7 @@ visit("a soup moves, a picture becomes videos, and a reload brings it back", {},
   assert.equal(cellsOf(await user.save()), cellsOf(PICTURE));
 
   await user.press("Control+e");
-  await user.fill("Length in seconds", "0.4\n");
+  await user.fill("Length, in seconds", "0.4\n");
   await user.press("Escape");
   const probe = ["-v", "error", "-count_frames", "-show_entries", "stream=codec_name,nb_read_frames", "-of", "csv=p=0"];
   assert.equal(run("ffprobe", ...probe, await user.export("cat.mp4")).trim(), "h264,12");
@@ -72,7 +72,7 @@ visit("leaving during an export asks first", { link: () => pausedLinkTo("soup --
   await user.started();
   assert.equal(await user.asksBeforeLeaving(), false);
   await user.press("Control+e");
-  await user.fill("Length in seconds", "100\n");
+  await user.fill("Length, in seconds", "100\n");
   await user.use("Export");
   assert.equal(await user.asksBeforeLeaving(), true);
   await user.use("Cancel");

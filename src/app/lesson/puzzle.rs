@@ -29,7 +29,7 @@ impl Puzzle {
             Self::StillLife => "Four cells will do, if each one touches the other three.",
             Self::Oscillator => "Three cells will do. Try them in a row.",
             Self::Glider => "It goes two rows above the middle of the bottom row.",
-            Self::StopGun => "One cell will do. Take one from either block at the ends.",
+            Self::StopGun => "Take a cell from the middle. The blocks at the ends mend themselves.",
         }
     }
 

@@ -7,7 +7,6 @@ use super::state::Panels;
 use super::{bars, dialogs, input, overlays, run, style, tabs, widgets};
 use crate::app::appearance::Appearance;
 use crate::app::lesson::Lesson;
-
 use crate::app::preferences::UserPreferences;
 
 /// In a narrower window, in points, the tabs are in a sheet at the bottom.

@@ -3,6 +3,7 @@
 use std::cell::Cell;
 
 use bevy_egui::egui::epaint::FontColorTransferFunction;
+use bevy_egui::egui::style::ScrollAnimation;
 use bevy_egui::egui::style::{ScrollStyle, WidgetVisuals};
 use bevy_egui::egui::{
     Color32, Context, CornerRadius, FontData, FontDefinitions, FontFamily, FontId, Margin, Shadow, Stroke,
@@ -134,6 +135,8 @@ fn install(ctx: &Context, light: bool) {
         style.text_styles.insert(TextStyle::Heading, strong(16.0));
         style.interaction.selectable_labels = false;
         style.interaction.tooltip_delay = 0.4;
+        // Tab may be pressed again before a scroll to the focus would have ended.
+        style.scroll_animation = ScrollAnimation::none();
         style.spacing.item_spacing = vec2(8.0, 4.0);
         style.spacing.button_padding = vec2(10.0, 4.0);
         style.spacing.menu_margin = Margin::same(8);

@@ -28,7 +28,6 @@ use crate::app::preferences::UserPreferences;
 use crate::app::quitting::Quitting;
 use crate::app::simulation::Simulation;
 use crate::app::{Stage, add_model};
-
 use crate::session::{Clock, Launch, Preferences, StorageError};
 
 /// The least and the most that the window opens with, in points.

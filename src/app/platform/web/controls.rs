@@ -5,7 +5,6 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 use bevy::prelude::*;
-
 use bevy_egui::egui::Event;
 use bevy_egui::egui::accesskit::{self, ActionRequest, Node, NodeId, Role, Toggled, TreeId, TreeUpdate};
 use bevy_egui::{EguiContext, EguiOutput, EguiPostUpdateSet};

@@ -10,17 +10,14 @@ use egui_phosphor::regular as icon;
 use crate::app::action::Action::{self, *};
 use crate::app::action::{self, ValueAction};
 use crate::app::appearance::Appearance;
-
 use crate::app::camera::ViewCamera;
 use crate::app::editor::{Editor, Tool};
 use crate::app::inspector::Inspector;
 use crate::app::preferences::UserPreferences;
 use crate::app::simulation::Simulation;
 use crate::app::ui::sender::Sender;
-
 use crate::app::ui::style::{self, ROUNDING, colours};
 use crate::app::ui::widgets::{self, ResponseExt, choice, muted};
-
 use crate::paint::CellShape;
 
 struct Menu {

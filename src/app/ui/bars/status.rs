@@ -7,7 +7,6 @@ use crate::app::autosave::Autosave;
 use crate::app::camera::ViewCamera;
 use crate::app::inspector::Analyser;
 use crate::app::simulation::Simulation;
-
 use crate::app::ui::state::{CanvasPointer, Panels, Tab};
 use crate::app::ui::style;
 use crate::app::ui::widgets::{ResponseExt, muted};

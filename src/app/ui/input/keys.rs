@@ -30,7 +30,6 @@ pub enum Focus {
     Control,
     /// The canvas, whose cursor the arrows move.
     Canvas,
-
     TextField,
 }
 

@@ -24,7 +24,7 @@ const SCREENS: &[&[&str]] = &[
     &["Go to generation…"],
     &["Share…"],
     &["Export…"],
-    &["Export…", "Dissolve", "Crop"],
+    &["Export…", "Living", "Crop"],
     &["Export…", "More"],
     &["Help", "Keys and mouse"],
 ];
@@ -51,31 +51,38 @@ fn open(clicks: &[&str]) -> Window {
 
 #[test]
 fn every_control_has_a_name_a_role_and_a_value() {
+    let mut faults = Vec::new();
     for clicks in SCREENS.iter().chain(MENUS) {
-        let window = open(clicks);
-        for control in window.controls() {
+        for control in open(clicks).controls() {
             let node = control.accesskit_node();
-            let place = format!("{:?} at {:?} after {clicks:?}", node.label(), control.rect());
-            assert!(node.label().is_some_and(|name| name.chars().any(char::is_alphanumeric)), "{place}");
-            let has_value = match node.role() {
-                Role::Button => true,
+            let has_name = node.label().is_some_and(|name| name.chars().any(char::is_alphanumeric));
+            let has_role_and_value = match node.role() {
+                Role::Button | Role::Image => true,
                 Role::Switch | Role::RadioButton => node.toggled().is_some(),
                 Role::Tab => node.is_selected().is_some(),
                 Role::Slider => node.numeric_value().is_some(),
-                Role::Image => continue,
                 Role::ComboBox | Role::TextInput | Role::ColorWell | Role::Application => {
                     node.value().is_some()
                 }
-                other => panic!("{place} has the role {other:?}"),
+                _ => false,
             };
-            assert!(has_value, "{place} has no value");
+            if !has_name || !has_role_and_value {
+                faults.push(format!(
+                    "{:?} {:?} at {:?} after {clicks:?}",
+                    node.role(),
+                    node.label(),
+                    control.rect()
+                ));
+            }
         }
     }
+    assert!(faults.is_empty(), "{faults:#?}");
 }
 
 #[test]
 fn tab_comes_to_every_control_and_shows_it() {
     let screen = Rect::from_min_size(Default::default(), vec2(1280.0, 720.0));
+    let mut faults = Vec::new();
     for clicks in SCREENS {
         let mut window = open(clicks);
         let is_in_dialog =
@@ -88,17 +95,24 @@ fn tab_comes_to_every_control_and_shows_it() {
             controls.filter_map(|control| control.accesskit_node().label()).collect();
         for _ in 0..2 * missed.len() + 10 {
             let Some(name) = window.press(Key::Tab).focused_name() else { continue };
+            // Scrolling to it takes one more pass.
+            window.draw();
             let control = window.focused().unwrap();
-            assert!(screen.contains_rect(control.rect), "{name} is out of sight after {clicks:?}");
-            let is_shown = window.has_ring_around(control.rect) || window.get::<CanvasCursor>().is_active;
-            assert!(is_shown, "{name} shows no focus after {clicks:?}");
+            let has_ring = window.has_ring_around(control.rect) || window.get::<CanvasCursor>().is_active;
+            if !screen.contains_rect(control.rect) || !has_ring {
+                faults.push(format!(
+                    "{name} at {:?} {:?} shows no focus after {clicks:?}",
+                    control.rect, control.interact_rect
+                ));
+            }
             missed.remove(&name);
             if missed.is_empty() {
                 break;
             }
         }
-        assert_eq!(missed, BTreeSet::new(), "after {clicks:?}");
+        faults.extend(missed.iter().map(|name| format!("{name} is missed after {clicks:?}")));
     }
+    assert!(faults.is_empty(), "{faults:#?}");
 }
 
 fn is_within_dialog(node: &egui_kittest::kittest::AccessKitNode) -> bool {
@@ -110,7 +124,7 @@ fn a_menu_takes_the_focus_and_gives_it_back() {
     let mut window = Window::new();
     window.tab_to("Run").press(Key::Enter);
     assert_eq!(window.focused_name().unwrap(), "Play or pause");
-    window.press(Key::Tab).press(Key::Enter);
+    window.press(Key::Tab).press(Key::Enter).wait(1);
     assert_eq!((window.generation(), window.focused_name().unwrap()), (1, "Run".to_owned()));
     window.press(Key::Enter).press(Key::Escape);
     assert!(!window.has_button("Faster"));
@@ -121,6 +135,7 @@ fn a_menu_takes_the_focus_and_gives_it_back() {
 fn a_screen_reader_presses_buttons_and_hears_values() {
     let mut window = Window::new();
     window.button("Step").click_accesskit();
+    window.refresh().wait(1);
     assert_eq!(window.refresh().value_of("Go to generation…"), "1");
     window.send(ValueAction::GoTo(100)).send(Action::StepBack);
     assert_eq!(window.refresh().value_of("Timeline"), "Generation 99, of 0 to 100");

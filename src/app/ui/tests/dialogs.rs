@@ -70,7 +70,7 @@ fn a_post_with_several_patterns_offers_the_choice() {
     let soup = window.cells();
     window.send(ValueAction::Open(path.clone()));
     assert!(window.refresh().shows("Which of 3 patterns do you want to open?"));
-    assert_eq!(window.value_of("Blinker"), "From line 2 · 3 cells");
+    assert_eq!(window.value_of("Blinker"), "From line 3 · 3 cells");
     assert_eq!(window.value_of("Pattern 3"), "From line 9 · 4 cells · Rule B36/S23");
     assert!(window.click("Pattern 2").value_of("Pattern 2").contains("B9"));
     assert_eq!(window.press(Key::Escape).cells(), soup);

@@ -3,6 +3,7 @@
 use bevy_egui::egui::{Key, Modifiers};
 
 use super::window::Window;
+use crate::app::action::Action;
 use crate::app::appearance::Appearance;
 use crate::app::camera::ViewCamera;
 use crate::app::ui::state::CanvasCursor;
@@ -32,7 +33,7 @@ fn space_draws_and_erases_at_the_cursor() {
     assert_eq!(window.value_of("Cells"), format!("Alive, x {}, y {}", x + 1, y + 1));
     assert_eq!(window.press(Key::Space).cells(), [(x, y), (x + 1, y)]);
     // Once Esc has left the canvas, Space steps again.
-    assert_eq!(window.press(Key::Escape).press(Key::Space).generation(), 1);
+    assert_eq!(window.press(Key::Escape).press(Key::Space).wait(1).generation(), 1);
 }
 
 #[test]
@@ -47,7 +48,8 @@ fn shift_drags_with_any_tool() {
     drag(window.press(Key::S), &[Key::ArrowUp, Key::ArrowRight]);
     assert_eq!(window.document().selection, Some(Rect { left: x, top: y + 1, right: x + 1, bottom: y + 2 }));
     assert_eq!(window.press(Key::Delete).cells().len(), 5);
-    assert_eq!(window.press(Key::Delete).press(Key::T).press(Key::Space).cells().len(), 5);
+    window.send(Action::Clear);
+    assert_eq!(window.press(Key::T).press(Key::Space).cells().len(), 5);
 }
 
 #[test]

@@ -53,7 +53,7 @@ fn pointing_tells_a_fate_which_a_step_bears_out() {
     assert!(window.tap(lonely).shows("too few"));
     assert_eq!(window.cells(), before);
 
-    assert_eq!(at_step(2).click("Step").cells().len(), 1);
+    assert_eq!(at_step(2).click("Step").wait(1).cells().len(), 1);
     let mut window = at_step(3);
     for _ in 0..6 {
         let mut expected = window.cells();
@@ -62,7 +62,8 @@ fn pointing_tells_a_fate_which_a_step_bears_out() {
             expected.extend((fate == Fate::IsBorn).then_some((x, y)));
         }
         expected.sort_by_key(|&(x, y)| (y, x));
-        assert_eq!(window.click("Step").cells(), expected);
+        assert_eq!(window.click("Step").wait(1).cells(), expected);
+        window.refresh();
     }
 }
 
@@ -84,18 +85,20 @@ fn the_puzzles_tell_wrong_answers_from_right_ones() {
     window.click("Next");
     assert!(click_cells(&mut window, &[(-2, -3)]).shows("Not yet"));
     assert!(click_cells(&mut window, &[(-2, -3), (0, -1)]).shows("Solved!"));
-    assert!(window.click("Step").shows("Solved!"));
+    window.click("Step").wait(1);
+    assert!(window.refresh().shows("Solved!"));
 
-    window.click("Next").click("Step").click("Step back");
+    window.click("Next").click("Step").wait(1);
+    window.click("Step back");
     assert!(!window.shows("Not yet") && !window.shows("Solved!"));
     let leftmost = window.cells().into_iter().min().unwrap();
     assert!(click_cells(&mut window, &[(leftmost.0, leftmost.1 - 4)]).shows("Not yet: it still fires."));
     assert!(window.has_button("Skip"));
-    let right_block = window.cells().into_iter().max().unwrap();
-    let left_block = (leftmost.0 + 1, leftmost.1);
-    for cell in [left_block, right_block] {
-        assert!(click_cells(&mut window, &[cell]).shows("Solved!"), "without {cell:?}");
-        window.click("Undo");
+    // Three cells of a block grow the fourth again.
+    assert!(click_cells(window.click("Undo"), &[leftmost]).shows("Not yet: it still fires."));
+    for (x, y) in [(16, 1), (24, -4)] {
+        let cell = (leftmost.0 + x, leftmost.1 + y);
+        assert!(click_cells(window.click("Undo"), &[cell]).shows("Solved!"), "without {cell:?}");
     }
 }
 

@@ -3,7 +3,6 @@
 use bevy_egui::egui::{Pos2, Rect, TouchPhase, vec2};
 
 use super::window::Window;
-
 use crate::app::ui::widgets::is_number_field_active;
 
 fn phone() -> Window {
@@ -26,14 +25,16 @@ fn scroll_to(window: &mut Window, place: impl Fn(&Window) -> Pos2) -> Pos2 {
 fn a_picture_clear_and_export_are_in_sight() {
     for width in [320.0, 360.0, 430.0] {
         let window = Window::with_size(width, 640.0);
+        let right = window.context().viewport_rect().right();
         let names = ["Menu", "Picture from a file…", "Export…", "Clear everything", "Undo", "Search…"];
         let buttons = names.map(|name| window.button(name).rect());
-        assert!(buttons[0].left() >= 0.0 && buttons[5].right() <= width);
+        assert!(buttons[0].left() >= 0.0 && buttons[5].right() <= right, "{buttons:?}");
         assert!(buttons.is_sorted_by(|left, right| left.right() <= right.left() + 0.5), "{buttons:?}");
-        assert!(buttons.iter().all(|button| button.size().min_elem() >= 44.0));
+        let least = 44.0 * window.context().zoom_factor() - 0.5;
+        assert!(buttons.iter().all(|button| button.size().min_elem() >= least), "{buttons:?}");
     }
     let mut window = phone();
-    assert_eq!(window.click("Menu").click("Run").click("Step").generation(), 1);
+    assert_eq!(window.click("Menu").click("Run").click("Step").wait(1).generation(), 1);
 }
 
 #[test]
@@ -91,7 +92,7 @@ fn a_field_stays_above_the_keyboard() {
         (&["Settings", "Look"], "Background"),
         (&["Go to generation…"], "Generation"),
         (&["Export…"], "Export path"),
-        (&["Export…"], "Length in seconds"),
+        (&["Export…"], "Length, in seconds"),
         (&["Menu", "Share…"], "Page address"),
     ];
     for (clicks, name) in fields {

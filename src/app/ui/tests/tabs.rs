@@ -3,7 +3,6 @@ use bevy_egui::egui::Key;
 use super::window::Window;
 use crate::app::appearance::Appearance;
 use crate::app::editor::{Editor, Tool};
-
 use crate::app::preferences::UserPreferences;
 use crate::app::simulation::Simulation;
 use crate::life::{Boundary, Edges, Rule, Size};

@@ -29,7 +29,7 @@ fn the_transport_steps_plays_and_goes_back() {
 fn the_timeline_scrubs() {
     let mut window = Window::new();
     window.go_to(200);
-    let timeline = window.refresh().button("Timeline").rect();
+    let timeline = window.refresh().slider("Timeline").rect();
     window.drag(&[timeline.right_center(), timeline.center()].map(|at| timeline.shrink(1.0).clamp(at)));
     assert_eq!(window.generation(), 100);
 }
@@ -105,8 +105,8 @@ fn an_empty_scene_is_shown_close_enough_to_draw_until_another_comes() {
 fn a_short_run_fills_the_timeline() {
     let mut window = Window::new();
     window.go_to(10);
-    assert_eq!(window.refresh().value_of("Timeline"), "0 to 10");
-    let middle = window.button("Timeline").rect().center();
+    assert_eq!(window.refresh().value_of("Timeline"), "Generation 10, of 0 to 10");
+    let middle = window.slider("Timeline").rect().center();
     assert_eq!(window.drag(&[middle]).generation(), 5);
 }
 

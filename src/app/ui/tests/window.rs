@@ -3,7 +3,6 @@
 use std::ops::{Deref, DerefMut};
 
 use bevy::math::DVec2;
-
 use bevy_egui::egui::accesskit::{Action, Role, Toggled};
 use bevy_egui::egui::{
     Context, Event, Key, Modifiers, PointerButton, Pos2, Rect, Response, Shape, TouchDeviceId, TouchId,
@@ -13,7 +12,6 @@ use egui_kittest::Node;
 use egui_kittest::kittest::{NodeT, Queryable, by};
 
 use crate::app::camera::ViewCamera;
-
 use crate::app::tests::harness::Harness;
 use crate::app::ui::style::colours;
 use crate::app::ui::{add_state, draw};

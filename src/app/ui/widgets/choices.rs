@@ -102,7 +102,11 @@ pub fn dropdown_button(ui: &mut Ui, name: &str, text: impl Into<WidgetText>, fil
 
 /// The menu of a button. It stays open until [`Ui::close`], Esc or a click outside.
 pub fn menu(opener: &Response, width: f32, content: impl FnOnce(&mut Ui)) {
-    let popup = Popup::menu(opener).close_behavior(PopupCloseBehavior::CloseOnClickOutside).gap(4.0);
+    // Its background takes clicks, but not the focus.
+    let popup = Popup::menu(opener)
+        .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
+        .gap(4.0)
+        .sense(Sense::CLICK);
     // The button may change its size with what is chosen. The menu stays where it opened.
     let is_opening = opener.clicked();
     let anchor = opener.ctx.data_mut(|data| {
