@@ -169,6 +169,7 @@ impl ViewCamera {
     pub fn zoom_to_cells(&mut self, cells: Rect) {
         self.target = self.fit_pose(cells);
         self.jump = true;
+        self.zooms_to_draw = false;
         self.stop_fitting();
     }
 

@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
+use bevy::a11y::ActionRequest;
 use bevy::app::PluginGroupBuilder;
+use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy::render::RenderPlugin;
 use bevy::render::settings::RenderCreation;
@@ -44,17 +46,23 @@ pub fn title(simulation: &Simulation) -> String {
     format!("{} – Vivarium", simulation.document().title())
 }
 
+#[derive(SystemParam)]
+struct UserInput<'w, 's> {
+    events: MessageReader<'w, 's, WindowEvent>,
+    screen_reader_requests: MessageReader<'w, 's, ActionRequest>,
+}
+
 /// Asks for frames while anything moves.
 fn stay_awake(
     simulation: Res<Simulation>,
     camera: Res<ViewCamera>,
     tasks: Res<Tasks>,
     exporter: Res<Exporter>,
-    mut events: MessageReader<WindowEvent>,
+    mut input: UserInput,
     mut redraw: MessageWriter<RequestRedraw>,
     mut quiet_frames: Local<u32>,
 ) {
-    let has_input = events.read().count() > 0;
+    let has_input = input.events.read().count() + input.screen_reader_requests.read().count() > 0;
     // The Export dialog plays its preview.
     let is_working = simulation.is_changing() || tasks.is_busy() || exporter.is_open;
     let is_moving = has_input || simulation.playback().is_active() || camera.is_moving() || is_working;

@@ -33,6 +33,7 @@ fn the_lesson_is_offered_once_and_every_step_shows_its_cells() {
             assert!(window.shows(step.text) && window.document().name == step.scene_name());
             let camera = window.get::<ViewCamera>();
             assert!(window.cells().iter().all(|&(x, y)| camera.shows_cell([x, y])), "{}", step.title);
+            assert!(window.cells().len() > 10 || camera.zoom() > 24.0, "{}", step.title);
             window.click(if step.puzzle.is_some() { "Skip" } else { "Next" });
         }
         assert!(window.get::<Lesson>().step().is_none() && window.is_on("Patterns"));
