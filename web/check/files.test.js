@@ -75,7 +75,7 @@ visit("leaving during an export asks first", { link: () => pausedLinkTo("soup --
   await user.fill("Length, in seconds", "100\n");
   await user.use("Export");
   assert.equal(await user.asksBeforeLeaving(), true);
-  await user.use("Cancel");
+  await user.use("Cancel: Exporting");
   await user.frames(12);
   assert.equal(await user.asksBeforeLeaving(), false);
 });

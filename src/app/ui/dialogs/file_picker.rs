@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use bevy::prelude::{InMut, Local, ResMut};
+use bevy_egui::egui::accesskit::{Node, Role};
 use bevy_egui::egui::text::{CCursor, CCursorRange};
 use bevy_egui::egui::{Align2, Context, Id, Key, Modifiers, TextEdit, Ui, Vec2, vec2};
 use egui_file_dialog::{DialogState, FileDialog, FileDialogConfig, FileDialogLabels, Filter, OpeningMode};
@@ -13,6 +14,7 @@ use crate::app::ui::sender::Sender;
 use crate::app::ui::style::colours;
 use crate::app::ui::widgets::{self, ResponseExt};
 
+const ID: &str = "file picker";
 const SIZE: Vec2 = vec2(720.0, 420.0);
 
 #[derive(Default)]
@@ -125,7 +127,6 @@ impl OpenPicker {
             // The parts of its path bar line up only at this height.
             style.spacing.interact_size = Vec2::splat(24.0);
             // It writes the chosen file's name in the colour that it also fills the chosen row with.
-
             style.visuals.selection.bg_fill = colours().accent;
             style.visuals.selection.stroke.color = colours().inset;
         });
@@ -136,6 +137,7 @@ impl OpenPicker {
             self.dialog.update(ctx);
         }
         ctx.set_global_style(usual_style);
+        name_controls(ctx);
         if !purpose.is_opening() && self.name_field.is_none() {
             self.name_field = select_focused_text(ctx);
         }
@@ -146,6 +148,35 @@ impl OpenPicker {
             _ => Some(Answer::Cancelled),
         }
     }
+}
+
+/// The picker tells screen readers only the text that it draws, which may be an icon or nothing.
+fn name_controls(ctx: &Context) {
+    let controls: Vec<Id> = ctx.viewport(|viewport| {
+        let layers = viewport.this_pass.widgets.layers().filter(|(layer, _)| layer.id == Id::new(ID));
+        let widgets = layers.flat_map(|(_, widgets)| widgets);
+        widgets.filter(|widget| widget.sense.is_focusable()).map(|widget| widget.id).collect()
+    });
+    for id in controls {
+        ctx.accesskit_node_builder(id, |node| {
+            if let Some(name) = missing_name(node) {
+                node.set_label(name);
+            }
+        });
+    }
+}
+
+fn missing_name(node: &Node) -> Option<&'static str> {
+    Some(match (node.role(), node.label().unwrap_or_default()) {
+        (Role::TextInput, _) => "File name",
+        (Role::ComboBox, _) => "Kind of file",
+        (_, icon::ARROW_UP) => "Parent folder",
+        (_, icon::ARROW_LEFT) => "Back",
+        (_, icon::ARROW_RIGHT) => "Forward",
+        (_, icon::DOTS_THREE) => "More",
+        (_, "/") => "Root folder",
+        _ => return None,
+    })
 }
 
 fn format_choice(ui: &mut Ui, purpose: FilePurpose, format: &mut &'static str) {
@@ -192,7 +223,6 @@ fn styled_config() -> FileDialogConfig {
         selected_file: "Choose a file, or type a path".into(),
         file_name: "Name".into(),
         file_filter_all_files: "All files".into(),
-
         open_button: "Open".into(),
         save_button: "Save".into(),
         cancel_button: "Cancel".into(),
@@ -200,7 +230,7 @@ fn styled_config() -> FileDialogConfig {
     };
     let mut config = FileDialogConfig {
         labels,
-        id: Some(Id::new("file picker")),
+        id: Some(Id::new(ID)),
         opening_mode: OpeningMode::AlwaysInitialDir,
         anchor: Some((Align2::CENTER_CENTER, Vec2::ZERO)),
         default_size: SIZE,

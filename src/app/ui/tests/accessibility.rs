@@ -39,6 +39,8 @@ const MENUS: &[&[&str]] = &[
     &["Look", "Background: pick a colour"],
     &["Search…"],
     &["File", "Earlier scenes…"],
+    &["Open…"],
+    &["Save…"],
 ];
 
 fn open(clicks: &[&str]) -> Window {
