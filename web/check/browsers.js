@@ -27,7 +27,9 @@ async function launchChromium(downloads) {
   const options = new chrome.Options();
   options.setChromeBinaryPath(process.env.CHROMIUM ?? findProgram("chromium"));
   options.addArguments(
-    ...["--headless", "--no-sandbox", "--disable-dev-shm-usage", "--use-angle=swiftshader", "--enable-unsafe-swiftshader"],
+    ...["--headless", "--no-sandbox", "--disable-dev-shm-usage"],
+    // Mesa draws in software more than twice as fast as Chromium's own SwiftShader.
+    ...["--use-angle=gl-egl", "--ignore-gpu-blocklist", "--enable-gpu"],
     ...["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"],
     ...["--disable-background-networking", "--disable-component-update", "--disable-quic"],
     `--proxy-server=${NO_PROXY.host}:${NO_PROXY.port}`,

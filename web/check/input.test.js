@@ -10,7 +10,7 @@ import { emptyLink, facts } from "./native.js";
 /** @param {Visit} user @returns {Promise<void>} */
 async function drawThreeCells(user) {
   await user.started();
-  for (const x of [200, 250, 300]) await user.click(x, 200);
+  for (const x of [200, 250, 300]) await user.click(x, 70);
 }
 
 /** @param {KeyboardEventInit} key @returns {(KeyboardEventInit & { type: "keydown" | "keyup" })[]} */
@@ -90,7 +90,7 @@ visit("Safari's pinch zooms", { link: emptyLink, device: SMALL }, async (user) =
 
 visit("a screen reader finds, reads and presses the controls", { link: emptyLink }, async (user) => {
   await user.started();
-  assert.deepEqual(await user.control("Density").then(({ role, value }) => [role, value]), ["slider", "0 %"]);
+  assert.deepEqual(await user.control("Density").then(({ role, value }) => [role, value]), ["slider", "15 %"]);
   await user.evaluate(() => /** @type {HTMLElement} */ (document.querySelector('#controls [aria-label="Step"]')).click());
   await user.frames(6);
   assert.equal(facts(await user.save()).generation, 1);

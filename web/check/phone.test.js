@@ -17,7 +17,7 @@ visit("on a phone one finger draws, two zoom, and a field has the keyboard", { l
   const drawn = facts(await user.save());
   assert.ok(drawn.population > 10 && drawn.bounds[3] === 1, JSON.stringify(drawn));
 
-  await user.touch([[150, 250], [210, 250]], [[120, 250], [240, 250]], [[90, 250], [270, 250]]);
+  await user.touch([[150, 100], [210, 100]], [[120, 100], [240, 100]], [[90, 100], [270, 100]]);
   const file = await user.save();
   assert.equal(facts(file).population, drawn.population);
   assert.ok(Number(/"zoom":([\d.]+)/.exec(readFileSync(file, "utf8"))?.[1]) > 20);
@@ -44,7 +44,7 @@ visit("a cancelled touch ends its stroke", { link: emptyLink, device: PHONE }, a
   await user.cdp("Input.dispatchTouchEvent", { type: "touchCancel", touchPoints: [] });
   await user.frames(4);
   const { population } = facts(await user.save());
-  await user.tap(260, 320);
+  await user.tap(260, 100);
   assert.equal(facts(await user.save()).population, population + 1);
   await user.use("Step");
   assert.equal(facts(await user.save()).generation, 1);

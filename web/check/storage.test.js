@@ -11,7 +11,8 @@ import { localKeys, moduleUrl, setFault, storedNames, untilSaved, untilStored, w
 
 /** @typedef {import("./visit.js").Visit} Visit */
 
-/** A drawing of three cells, made one at a time, and before it a pulsar. @type {Record<string, string>} */
+/** The samples of a scene with its history, an earlier scene and settings, as `localStorage` held files.
+ * @type {Record<string, string>} */
 const FIRST_RELEASE = JSON.parse(readFileSync(new URL("../../tests/stored/local-storage-1.json", import.meta.url), "utf8"));
 const JOURNAL = "vivarium-journal";
 
@@ -42,19 +43,19 @@ visit("the first release's work opens whole, and leaves localStorage once it is 
   await user.reload();
   assert.deepEqual(await localKeys(user, "vivarium/"), []);
   assert.equal(cellsOf(await user.save()), cellsOf(drawing));
-  await user.press("Control+z");
-  assert.equal(await population(user), 2);
+  await user.press("Control+y");
+  assert.match(cellsOf(await user.save()), /B36\/S23/);
   await openNewestEarlierScene(user);
-  await user.seesTitle("Pulsar");
-  assert.equal(cellsOf(await user.save()), cellsOf("pulsar"));
+  await user.seesTitle("A glider");
+  assert.equal(facts(await user.save()).generation, 12);
 });
 
 visit("a save that is cut off comes back, and one that fails late is told", { link: emptyLink, before: withFaults, device: SMALL }, async (user) => {
   await user.started();
-  await user.click(200, 200);
+  await user.click(200, 70);
   await untilSaved(user);
   await setFault(user, "cut off");
-  await user.click(250, 200);
+  await user.click(250, 70);
   await user.goTo(BLANK);
   assert.equal((await localKeys(user, JOURNAL)).length, 1);
   await setFault(user, "");
@@ -67,20 +68,20 @@ visit("a save that is cut off comes back, and one that fails late is told", { li
   await untilSaved(user);
 
   await setFault(user, "full");
-  await user.click(300, 200);
+  await user.click(300, 70);
   await user.isTold("storage is full");
   assert.equal(await user.call("vivarium.js", "has_unsaved_work"), true);
   // With no room in the journal either, leaving asks first.
   await user.evaluate(() => {
     const { setItem } = Storage.prototype;
-    Storage.prototype.setItem = function (key, value) {
+    Storage.prototype.setItem = function (/** @type {string} */ key, /** @type {string} */ value) {
       if (this === localStorage) throw new DOMException("", "QuotaExceededError");
       setItem.call(this, key, value);
     };
   });
   assert.equal(await user.asksBeforeLeaving(), true);
   await setFault(user, "");
-  await user.click(200, 250);
+  await user.click(150, 70);
   await untilSaved(user);
   assert.equal(await user.asksBeforeLeaving(), false);
   await user.reload();
@@ -100,7 +101,7 @@ const blocked = () => {
 };
 visit("a blocked storage is told, and the app still works", { link: emptyLink, before: blocked, device: SMALL }, async (user) => {
   await user.started();
-  await user.click(200, 200);
+  await user.click(200, 70);
   await user.isTold("storage is blocked");
   assert.equal(await population(user), 1);
 });
@@ -118,7 +119,7 @@ visit("persistence is asked for once there is work, and a refusal is told once",
   await untilStored(user, "autosave");
   await user.frames(6);
   assert.deepEqual([await requests(), await notices(user)], [0, ""]);
-  await user.click(200, 200);
+  await user.click(200, 70);
   await user.isTold("may clear it");
   await user.reload();
   assert.deepEqual([await requests(), await notices(user)], [1, ""]);
@@ -131,7 +132,7 @@ visit("persistence is asked for once there is work, and a refusal is told once",
 const countingReads = () => {
   const { get } = IDBObjectStore.prototype;
   Reflect.set(window, "bodiesRead", []);
-  IDBObjectStore.prototype.get = function (name) {
+  IDBObjectStore.prototype.get = function (/** @type {string} */ name) {
     if (this.name === "bodies") Reflect.get(window, "bodiesRead").push(name);
     return get.call(this, name);
   };

@@ -36,7 +36,7 @@ export function localKeys(user, prefix) {
 /** For `before`: lets `setFault` spoil the database's writes. @returns {void} */
 export function withFaults() {
   const begin = IDBDatabase.prototype.transaction;
-  IDBDatabase.prototype.transaction = function (stores, mode, options) {
+  IDBDatabase.prototype.transaction = function (/** @type {Parameters<typeof begin>} */ ...[stores, mode, options]) {
     const transaction = begin.call(this, stores, mode, options);
     const fault = sessionStorage.getItem("fault");
     if (mode !== "readwrite" || !fault) return transaction;

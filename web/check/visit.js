@@ -71,7 +71,8 @@ export class Visit {
   async fit() {
     const { width, height, isPhone = false } = this.device;
     if (BROWSER === "chromium") {
-      await this.cdp("Emulation.setDeviceMetricsOverride", { width, height, mobile: isPhone, deviceScaleFactor: isPhone ? 2 : 1 });
+      // Software takes its time by the pixel.
+      await this.cdp("Emulation.setDeviceMetricsOverride", { width, height, mobile: isPhone, deviceScaleFactor: isPhone ? 2 : 0.5 });
       return this.cdp("Emulation.setTouchEmulationEnabled", { enabled: isPhone, maxTouchPoints: 5 });
     }
     const frame = this.driver.manage().window();
@@ -261,7 +262,7 @@ export class Visit {
 
   /** Whether the cells change within some frames. @returns {Promise<boolean>} */
   async seesMotion() {
-    const crop = ["-v", "error", "-i", "-", "-vf", "crop=400:300:100:100", "-f", "md5", "-"];
+    const crop = ["-v", "error", "-i", "-", "-vf", "crop=iw/3:ih/3:iw/10:ih/7", "-f", "md5", "-"];
     const look = async () => {
       await this.frames(8);
       return execFileSync("ffmpeg", crop, { input: await this.screenshot(), encoding: "utf8" });

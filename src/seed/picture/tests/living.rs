@@ -20,7 +20,7 @@ fn generations(cells: Vec<(i64, i64)>) -> Vec<Vec<(i64, i64)>> {
 
 fn noise(side: u32, seed: u64) -> Picture {
     let rng = &mut seeded_rng(seed);
-    let greys: Vec<u8> = (0..side * side).map(|_| rng.random()).collect();
+    let greys: Vec<_> = (0..side * side).map(|_| rng.random::<u8>()).collect();
     picture(side, side, |x, y| grey(greys[(side * y + x) as usize]))
 }
 

@@ -55,7 +55,7 @@ fn the_tonal_methods_follow_the_photograph_and_a_mosaic_stands() {
 #[test]
 fn a_mosaic_stands_within_every_boundary_that_gives_no_warning() {
     let rng = &mut seeded_rng(3);
-    let greys: Vec<u8> = (0..36).map(|_| rng.random()).collect();
+    let greys: Vec<_> = (0..36).map(|_| rng.random::<u8>()).collect();
     let patchwork = picture(6, 6, |x, y| grey(greys[(6 * y + x) as usize] | 64));
     for boundary in Boundary::NAMED {
         for side in [7, 28, 41] {
