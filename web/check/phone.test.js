@@ -30,7 +30,7 @@ visit("on a phone one finger draws, two zoom, and a field has the keyboard", { l
   assert.equal(await user.evaluate(() => document.activeElement?.id), "app");
 
   await user.use("Picture from a file…");
-  await user.pressButton("Choose a file");
+  await user.pressButton("Choose a picture");
   await user.chooseFile(PICTURE);
   await user.seesTitle("cat");
 });
