@@ -75,7 +75,12 @@ mod tests {
         let mut spool = Spool::new(folder.path());
         let packet = |frame: u32| vec![frame as u8; MAX_MEMORY_BYTES / 3 + frame as usize];
         (0..6).rev().for_each(|frame| spool.put(frame, packet(frame)).unwrap());
-        assert!(spool.file.is_some() && folder.path().read_dir().unwrap().count() == 0);
+        assert!(spool.file.is_some());
         assert!((0..7).all(|frame| spool.take(frame).unwrap() == (frame < 6).then(|| packet(frame))));
+        // Windows lists the file until it is closed.
+        let is_empty = || folder.path().read_dir().unwrap().count() == 0;
+        assert!(cfg!(windows) || is_empty());
+        drop(spool);
+        assert!(is_empty());
     }
 }

@@ -16,7 +16,7 @@ const watchCamera = () => {
     return requests[requests.length - 1];
   };
 };
-visit("the camera is asked for only by its command, feeds the cells, and goes off", { link: emptyLink, before: watchCamera }, async (user) => {
+visit("the camera is asked for only by its command, feeds the cells, and goes off", { link: emptyLink, before: watchCamera, skip: { webkit: "MiniBrowser makes up no camera" } }, async (user) => {
   const tracks = () =>
     user.evaluate(() => {
       /** @type {Promise<MediaStream>[]} */

@@ -11,8 +11,10 @@ visit("links give the native cells, and lose nothing", { link: () => pausedLinkT
   const gun = cellsOf("gosper-glider-gun", "-g", "45");
   assert.equal(cellsOf(await user.save()), gun);
   await user.press("Shift+S");
+  await user.confirmIfAsked("Copy");
   assert.equal(cellsOf(await user.readClipboard()), gun);
   await user.press("Escape", "Control+c");
+  await user.confirmIfAsked("Copy");
   await user.isTold("Copied 47 live cells");
 
   await user.goTo(linkTo("acorn").slice(0, -12));

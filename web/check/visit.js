@@ -244,6 +244,12 @@ export class Visit {
     await (this.device.isPhone ? this.tap(x, y) : this.driver.actions({ async: true }).move({ x, y, duration: 0 }).press().release().perform());
   }
 
+  /** Presses the button that the page offers where the browser wants one more click. @param {string} label
+   * @returns {Promise<void>} */
+  async confirmIfAsked(label) {
+    if (await this.evaluate(() => document.querySelector("dialog")?.open)) await this.pressButton(label);
+  }
+
   /** @param {string} name @returns {Promise<void>} */
   async seesTitle(name) {
     await this.until((name) => document.title === `${name} – Vivarium`, name);
@@ -280,7 +286,7 @@ export class Visit {
   /** Opens a file with Ctrl+O. @param {string} path @returns {Promise<void>} */
   async open(path) {
     await this.press("Control+o");
-    if (await this.evaluate(() => document.querySelector("dialog")?.open)) await this.pressButton("Choose a file");
+    await this.confirmIfAsked("Choose a file");
     await this.chooseFile(path);
   }
 

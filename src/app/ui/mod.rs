@@ -24,7 +24,7 @@ use bevy_egui::{
     EguiContext, EguiPlugin, EguiPostUpdateSet, EguiPreUpdateSet, EguiPrimaryContextPass, PrimaryEguiContext,
 };
 pub(super) use layout::draw;
-#[cfg_attr(not(target_family = "wasm"), allow(unused_imports, reason = "only a page has a number pad"))]
+#[allow(unused_imports, reason = "only a page has a number pad")]
 pub(super) use widgets::is_number_field_active;
 
 pub(super) fn plugin(app: &mut App) {

@@ -7,6 +7,7 @@ mod measure;
 mod storage;
 mod webcam;
 
+use bevy::app::PanicHandlerPlugin;
 use bevy::prelude::*;
 use bevy_egui::egui::OutputCommand;
 use bevy_egui::{EguiOutput, EguiPostUpdateSet};
@@ -96,7 +97,9 @@ pub fn run() {
         ..default()
     };
     let mut app = App::new();
-    app.add_plugins((window::bevy_plugins(window, default()), window::plugin));
+    // Bevy's panic hook would replace the one that tells the user.
+    let bevy_plugins = window::bevy_plugins(window, default()).disable::<PanicHandlerPlugin>();
+    app.add_plugins((bevy_plugins, window::plugin));
     add_model(&mut app, launched);
     app.world_mut().resource_mut::<ShareLink>().page_address = Some(address());
     app.add_plugins((controls::plugin, inbox::plugin, keyboard::plugin, storage::plugin, webcam::plugin))

@@ -34,7 +34,9 @@ pub fn show(
         // Clear of the dialog's buttons.
         ui.ctx().content_rect().center_bottom() - vec2(0.0, 8.0)
     } else {
-        panels.canvas.center_bottom() - vec2(0.0, if panels.offers_lesson { 72.0 } else { 20.0 })
+        let offer_height = ui.spacing().interact_size.y + 24.0;
+        panels.canvas.center_bottom()
+            - vec2(0.0, 20.0 + if panels.offers_lesson { offer_height } else { 0.0 })
     };
     let area = Area::new("toasts".into()).order(Order::Tooltip).pivot(Align2::CENTER_BOTTOM);
     area.fixed_pos(foot).show(ui.ctx(), |ui| {

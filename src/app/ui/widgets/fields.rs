@@ -60,7 +60,7 @@ pub fn ask_for_number_pad(field: &Response) {
 }
 
 /// Whether, in the pass that has just ended, a field for a number had the focus or was about to get it.
-#[cfg_attr(not(target_family = "wasm"), allow(dead_code, reason = "only a page has a number pad"))]
+#[allow(dead_code, reason = "only a page has a number pad")]
 pub fn is_number_field_active(ctx: &Context) -> bool {
     let last_asked = ctx.data(|data| data.get_temp::<u64>(number_field_id()));
     last_asked.is_some_and(|pass| pass + 1 >= ctx.cumulative_pass_nr())
