@@ -48,7 +48,8 @@ export class Visit {
   async evaluate(code, ...values) {
     // Without `eval`, Firefox would run it apart from the page's own globals and modules.
     const call = `(async () => JSON.stringify({ value: await (${code})(...${JSON.stringify(values)}) }))()`;
-    return JSON.parse(await this.driver.executeScript("return window.eval(arguments[0])", call)).value;
+    // A page that is being left answers nothing.
+    return JSON.parse((await this.driver.executeScript("return window.eval(arguments[0])", call)) ?? "{}").value;
   }
 
   /** A command of the DevTools protocol, which only Chromium has.
