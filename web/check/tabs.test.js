@@ -9,7 +9,7 @@ import { moduleUrl, untilStored } from "./stored.js";
 // As on a plain http:// host.
 const withoutLocks = () => void Object.defineProperty(navigator, "locks", { value: undefined });
 
-visit("each tab gets its own scene back", { link: () => pausedLinkTo("acorn"), device: SMALL }, async (user) => {
+visit("each tab gets its own scene back", { link: () => pausedLinkTo("acorn"), device: SMALL, skip: { webkit: "its driver hangs" } }, async (user) => {
   const first = await user.tab();
   await user.started();
   await user.seesTitle("Acorn");
