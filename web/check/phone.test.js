@@ -23,11 +23,11 @@ visit("on a phone one finger draws, two zoom, and a field has the keyboard", { l
   assert.ok(Number(/"zoom":([\d.]+)/.exec(readFileSync(file, "utf8"))?.[1]) > 20);
 
   await user.use("Search…");
-  assert.equal(await user.evaluate(() => document.activeElement?.id), "field");
+  await user.until(() => document.activeElement?.id === "field");
   await user.cdp("Input.insertText", { text: "pulsax" });
   await user.press("Backspace", "r", "Enter");
   await user.seesTitle("Pulsar");
-  assert.equal(await user.evaluate(() => document.activeElement?.id), "app");
+  await user.until(() => document.activeElement?.id === "app");
 
   await user.use("Picture from a file…");
   await user.pressButton("Choose a picture");
