@@ -6,7 +6,7 @@ use bevy::prelude::default;
 use bevy::render::renderer::{RenderAdapter, RenderAdapterInfo, RenderInstance, RenderQueue, WgpuWrapper};
 use bevy::render::settings::{RenderCreation, WgpuSettings};
 use bevy::tasks::block_on;
-use wgpu::{Adapter, Backends, DeviceDescriptor, DeviceType, Instance, InstanceDescriptor};
+use wgpu::{Adapter, Backends, Device, DeviceDescriptor, DeviceType, Instance, InstanceDescriptor, Queue};
 use winit::event_loop::OwnedDisplayHandle;
 
 use super::requirements::MissingRequirement;
@@ -19,7 +19,8 @@ pub fn render_creation(display: OwnedDisplayHandle) -> Result<RenderCreation, Mi
     let primary = find_adapter(&Instance::new(InstanceDescriptor {
         backends: primary_backends,
         ..InstanceDescriptor::new_without_display_handle()
-    }));
+    }))
+    .filter(|adapter| request_device(adapter).is_some());
     if primary.as_ref().is_none_or(is_software) {
         // Bevy's own instance would not know the display, and OpenGL could then draw into no window.
         let instance = Instance::new(InstanceDescriptor {
@@ -44,10 +45,14 @@ fn is_software(adapter: &Adapter) -> bool {
     adapter.get_info().device_type == DeviceType::Cpu
 }
 
-/// With no optional features, as in a page, which also draws with OpenGL.
-fn open_device(instance: Instance, adapter: Adapter) -> Option<RenderCreation> {
+/// With no optional features, as in a page. A driver may list an adapter that it cannot open.
+fn request_device(adapter: &Adapter) -> Option<(Device, Queue)> {
     let descriptor = DeviceDescriptor { required_limits: adapter.limits(), ..default() };
-    let (device, queue) = block_on(adapter.request_device(&descriptor)).ok()?;
+    block_on(adapter.request_device(&descriptor)).ok()
+}
+
+fn open_device(instance: Instance, adapter: Adapter) -> Option<RenderCreation> {
+    let (device, queue) = request_device(&adapter)?;
     Some(RenderCreation::manual(
         device.into(),
         RenderQueue(Arc::new(WgpuWrapper::new(queue))),
