@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use bevy::prelude::{InMut, Local, ResMut};
 use bevy_egui::egui::accesskit::{Node, Role};
 use bevy_egui::egui::text::{CCursor, CCursorRange};
-use bevy_egui::egui::{Align2, Context, Id, Key, Modifiers, TextEdit, Ui, Vec2, vec2};
+use bevy_egui::egui::{
+    Align2, Context, FocusDirection, Id, Key, LayerId, Modifiers, Order, TextEdit, Ui, Vec2, vec2,
+};
 use egui_file_dialog::{DialogState, FileDialog, FileDialogConfig, FileDialogLabels, Filter, OpeningMode};
 use egui_phosphor::regular as icon;
 
@@ -31,6 +33,8 @@ struct OpenPicker {
     has_typed: bool,
     /// The extension for a name that has none.
     format: &'static str,
+    /// Its frame, backdrop and dividers, which take the focus and do nothing with it.
+    inert: Vec<Id>,
 }
 
 enum Answer {
@@ -97,7 +101,7 @@ impl OpenPicker {
         } else {
             dialog.save_file();
         }
-        Self { dialog, name_field: None, has_typed: false, format }
+        Self { dialog, name_field: None, has_typed: false, format, inert: Vec::new() }
     }
 
     fn show(&mut self, ctx: &Context, purpose: FilePurpose) -> Option<Answer> {
@@ -115,6 +119,14 @@ impl OpenPicker {
         if is_escape && self.name_field.is_some_and(|id| ctx.memory(|memory| memory.had_focus_last_frame(id)))
         {
             return Some(Answer::Cancelled);
+        }
+
+        if ctx.memory(|memory| memory.focused()).is_some_and(|id| self.inert.contains(&id)) {
+            let is_backwards = ctx.input(|input| input.modifiers.shift);
+            ctx.memory_mut(|memory| {
+                memory.move_focus(if is_backwards { FocusDirection::Previous } else { FocusDirection::Next })
+            });
+            ctx.request_repaint();
         }
 
         let size = SIZE.min(ctx.content_rect().size() - vec2(32.0, 80.0));
@@ -137,7 +149,9 @@ impl OpenPicker {
             self.dialog.update(ctx);
         }
         ctx.set_global_style(usual_style);
-        name_controls(ctx);
+        // Its backdrop keeps the pointer from what lies behind, but not Tab.
+        ctx.memory_mut(|memory| memory.set_modal_layer(LayerId::new(Order::Middle, Id::new(ID))));
+        self.inert = describe_controls(ctx);
         if !purpose.is_opening() && self.name_field.is_none() {
             self.name_field = select_focused_text(ctx);
         }
@@ -151,19 +165,32 @@ impl OpenPicker {
 }
 
 /// The picker tells screen readers only the text that it draws, which may be an icon or nothing.
-fn name_controls(ctx: &Context) {
+/// Returns the parts that are no controls.
+fn describe_controls(ctx: &Context) -> Vec<Id> {
     let controls: Vec<Id> = ctx.viewport(|viewport| {
-        let layers = viewport.this_pass.widgets.layers().filter(|(layer, _)| layer.id == Id::new(ID));
+        let layers = viewport
+            .this_pass
+            .widgets
+            .layers()
+            .filter(|(layer, _)| [Id::new(ID), Id::new(ID).with("modal_overlay")].contains(&layer.id));
         let widgets = layers.flat_map(|(_, widgets)| widgets);
-        widgets.filter(|widget| widget.sense.is_focusable()).map(|widget| widget.id).collect()
+        widgets
+            .filter(|widget| widget.sense.interactive() || widget.sense.is_focusable())
+            .map(|widget| widget.id)
+            .collect()
     });
+    let mut inert = Vec::new();
     for id in controls {
         ctx.accesskit_node_builder(id, |node| {
-            if let Some(name) = missing_name(node) {
+            if matches!(node.role(), Role::Window | Role::Unknown) {
+                node.clear_actions();
+                inert.push(id);
+            } else if let Some(name) = missing_name(node) {
                 node.set_label(name);
             }
         });
     }
+    inert
 }
 
 fn missing_name(node: &Node) -> Option<&'static str> {
