@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::Path;
 
-use crate::formats::{SaveTarget, write_rle};
+use crate::formats::{ReadOptions, RuleFinder, SaveTarget, write_rle};
 use crate::job::Progress;
 use crate::life::{self, Cells, Limits, Metadata, Size};
 use crate::seed::{Density, Scene, SceneOptions, Source};
@@ -46,13 +46,19 @@ impl Universe {
 
     /// Reads a pattern in any format, the name of a built-in one, an apgcode or a link.
     pub fn parse(text: &str) -> Result<Self, Error> {
-        let source = Source::from_pasted_text(text, Limits::default(), &Progress::default());
+        let source = Source::from_pasted_text(
+            text,
+            &RuleFinder::on_this_machine(&[]),
+            Limits::default(),
+            &Progress::default(),
+        );
         Self::new(source.map_err(|cause| wrap_error(cause.with_name("the text")))?, &SceneOptions::default())
     }
 
     /// Opens a pattern file or a picture, as `vivarium run` does without options.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let source = Source::from_file(path.as_ref(), None, Limits::default(), &Progress::default());
+        let options = ReadOptions { rules: RuleFinder::on_this_machine(&[]), ..ReadOptions::default() };
+        let source = Source::from_file(path.as_ref(), &options, Limits::default(), &Progress::default());
         Self::new(source.map_err(wrap_error)?, &SceneOptions::default())
     }
 
@@ -87,17 +93,22 @@ impl Universe {
         self.cells.generation()
     }
 
-    /// The number of cells that are alive or dying.
+    /// The number of cells that are not in state 0. Under History, Super and Investigator, only the live ones.
     pub fn population(&self) -> u128 {
-        self.cells.population()
+        self.cells.reported_population()
     }
 
     /// `None` if nothing lives.
     pub fn bounds(&self) -> Option<Bounds> {
-        self.cells.bounds().map(|life::Rect { left, top, right, bottom }| Bounds { left, top, right, bottom })
+        self.cells.reported_bounds().map(|life::Rect { left, top, right, bottom }| Bounds {
+            left,
+            top,
+            right,
+            bottom,
+        })
     }
 
-    /// A cell's state: 0 for dead, 1 for alive, and more for dying. Outside a grid it is 0.
+    /// A cell's state: 0 for dead, 1 for alive, and more for dying or whatever else the rule has. Outside a grid it is 0.
     pub fn cell(&self, x: i64, y: i64) -> u8 {
         self.cells.cell(x, y)
     }

@@ -20,6 +20,8 @@ pub const CHOOSE_PATTERN: Remedy = Remedy {
     command_line: "choose another with --pattern N",
     window: "for another, copy that part of the text and paste it",
 };
+pub const SUPPLY_RULE: Remedy =
+    Remedy { command_line: "Name its folder with --rules DIR", window: "Drop that file here first" };
 /// The window has no control for it.
 pub const MORE_MEMORY: Remedy = Remedy {
     command_line: "raise the cap with --memory",
@@ -37,6 +39,7 @@ pub fn for_window(message: &str) -> String {
         SMALLER_FRAME,
         LATER_START,
         CHOOSE_PATTERN,
+        SUPPLY_RULE,
         MORE_MEMORY,
     ];
     all.iter().fold(message.to_owned(), |text, remedy| text.replace(remedy.command_line, remedy.window))

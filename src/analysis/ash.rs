@@ -7,7 +7,7 @@ use super::collision::{
 };
 use super::survey::{Survey, SurveyDurations, survey, survey_as_one_cluster};
 use crate::job::Progress;
-use crate::life::{Boundary, EngineError, Topology, Universe};
+use crate::life::{EngineError, Topology, Universe};
 
 /// Cells are followed for at most this many generations to see which belong together.
 const MAX_WINDOW: u128 = 20_000;
@@ -113,7 +113,7 @@ fn best_cut_position(positions: impl Iterator<Item = i64>, length: i64) -> i64 {
 }
 
 fn unshifted_torus(universe: &Universe) -> Option<Topology> {
-    universe.topology().filter(|grid| grid.boundary() == Boundary::Torus && !grid.is_shifted())
+    universe.topology().filter(|grid| grid.is_plain_torus())
 }
 
 /// A torus's cells on the plane, cut open where they leave most room.

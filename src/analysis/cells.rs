@@ -37,10 +37,16 @@ pub fn translated(cells: &[Cell], [across, down]: [i64; 2]) -> impl Iterator<Ite
     cells.iter().map(move |&(y, x, state)| (y.wrapping_add(down), x.wrapping_add(across), state))
 }
 
+/// The place that some cells are counted from: the first, or beside it if its triangle would otherwise turn over.
+pub fn origin_of(cells: &[Cell], rule: &Rule) -> Option<[i64; 2]> {
+    let &(y, x, _) = cells.first()?;
+    Some(if rule.is_same_after_moving([x, y]) { [x, y] } else { [x.wrapping_sub(1), y] })
+}
+
 /// A universe with only these cells on the plane.
 pub fn isolated_universe(
     cells: &[Cell],
-    rule: Rule,
+    rule: &Rule,
     generation: u128,
     limits: Limits,
 ) -> Result<Universe, EngineError> {
@@ -49,7 +55,7 @@ pub fn isolated_universe(
         set.push(StateRun { x, y, length: 1, state });
     }
     let limits = Limits { threads: 1, engine: Some(Engine::Tiles), ..limits };
-    let pattern = Pattern { rule, generation, ..Pattern::from_cells(set) };
+    let pattern = Pattern { rule: rule.clone(), generation, ..Pattern::from_cells(set) };
     let (universe, _) = Universe::new(&pattern, limits, &Progress::default())?;
     Ok(universe)
 }
@@ -73,6 +79,42 @@ pub fn for_each_nearby_pair(
             let near = others[first..].iter().take_while(|&&(row, column, _)| (row, column) <= (y, right));
             for (other, _) in (first..).zip(near) {
                 visit(index, other);
+            }
+        }
+    }
+}
+
+/// As [`for_each_nearby_pair`], but of the others in one row only the first and the last, so that a long range costs
+/// little. Each of those between lies within `max_distance` of one of the two.
+pub fn for_each_nearby_run(
+    cells: &[Cell],
+    others: &[Cell],
+    max_distance: i64,
+    mut visit: impl FnMut(usize, usize),
+) {
+    if max_distance <= 2 {
+        return for_each_nearby_pair(cells, others, max_distance, visit);
+    }
+    for dy in -max_distance..=max_distance {
+        let mut first = 0;
+        let mut end = 0;
+        for (index, &(y, x, _)) in cells.iter().enumerate() {
+            let y = y.saturating_add(dy);
+            while others
+                .get(first)
+                .is_some_and(|&(row, column, _)| (row, column) < (y, x.saturating_sub(max_distance)))
+            {
+                first += 1;
+            }
+            while others
+                .get(end)
+                .is_some_and(|&(row, column, _)| (row, column) <= (y, x.saturating_add(max_distance)))
+            {
+                end += 1;
+            }
+            if first < end {
+                visit(index, first);
+                visit(index, end - 1);
             }
         }
     }

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::ash::{Ash, predicted_cells};
-use super::cells::{lcm, translated};
+use super::cells::{lcm, origin_of, translated};
 use super::search::{SearchLimits, SearchOutcome, search};
 use super::{Object, Period, Species, census};
 use crate::job::Progress;
@@ -88,6 +88,13 @@ pub fn analyse_with_history(
     search_limits: SearchLimits,
     progress: &Progress,
 ) -> Result<Analysis, EngineError> {
+    // A trail or a mark would keep any pattern from repeating.
+    let unmarked = present.without_marks(progress)?;
+    let present = unmarked.as_ref().unwrap_or(present);
+    let mut universe_at = |generation| {
+        let universe = universe_at(generation)?;
+        Ok::<_, EngineError>(universe.without_marks(progress)?.unwrap_or(universe))
+    };
     let mut universe = present.duplicate(progress)?;
     let (outcome, error) = search(&mut universe, search_limits, progress);
     progress.check()?;
@@ -194,8 +201,8 @@ fn classify_whole(
         return Ok(Some((period, None)));
     }
     let cells = predicted_cells(&ash.survey, ash.generation, None);
-    let (y, x, _) = cells[0];
-    let cells = translated(&cells, [x, y].map(i64::wrapping_neg)).collect();
+    let origin = origin_of(&cells, universe.rule()).unwrap_or_default();
+    let cells = translated(&cells, origin.map(i64::wrapping_neg)).collect();
     let whole = Species::identify(
         cells,
         universe.rule(),

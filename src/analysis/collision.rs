@@ -14,11 +14,11 @@ struct VelocityGroup<'a> {
     members: Vec<&'a Object>,
 }
 
-/// The cells that an object can affect. Cells interact across a gap of one.
+/// The cells that an object can affect. Cells interact through any cell that sees both.
 /// A moving envelope lags by up to a period's displacement.
 fn influence_rect(object: &Object) -> Rect {
     let [across, down] = object.species.period.displacement;
-    object.envelope().expanded(1 + across.abs().max(down.abs()))
+    object.envelope().expanded(object.species.reach() + across.abs().max(down.abs()))
 }
 
 fn group_by_velocity(clusters: &[Object]) -> Vec<VelocityGroup<'_>> {

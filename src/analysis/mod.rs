@@ -6,6 +6,7 @@ mod cells;
 mod census;
 mod classify;
 mod collision;
+mod lively_rules;
 mod period;
 mod population;
 mod pseudo_objects;
@@ -18,6 +19,7 @@ mod tests;
 
 pub use census::{CensusEntry, census};
 pub use classify::{Analysis, PatternKind, analyse, analyse_with_history};
+pub use lively_rules::{LivelyRule, RuleSearchError, find_lively_rule};
 pub use period::{Period, Recurrence, find_recurrence};
 pub use population::{PopulationSample, sample_population};
 pub use search::{BACKGROUND_PAUSE_FACTOR, BACKGROUND_SEARCH_TIME, DEFAULT_GENERATIONS, SearchLimits};

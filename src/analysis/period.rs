@@ -88,6 +88,7 @@ impl Snapshot {
         let [dx, dy] = [now.left.checked_sub(then.left)?, now.top.checked_sub(then.top)?];
         let endless = universe.topology().map_or([true; 2], Topology::endless_axes);
         if (now.width(), now.height()) != (then.width(), then.height())
+            || !universe.rule().is_same_after_moving([dx, dy])
             || [dx, dy].into_iter().zip(endless).any(|(by, endless)| by != 0 && !endless)
         {
             return None;

@@ -18,13 +18,11 @@ struct PartialNeighbourhood {
 /// that it depends on.
 pub fn split_into_parts(
     species: &Species,
-    rule: Rule,
+    rule: &Rule,
     progress: &Progress,
 ) -> Result<Vec<Vec<Cell>>, Cancelled> {
     let phases = &species.phases;
-    if rule.states() > 2 {
-        return Ok(vec![phases[0].clone()]);
-    }
+    let Some(rule) = rule.base().filter(|_| rule.states() == 2) else { return Ok(vec![phases[0].clone()]) };
     // Cells are numbered through all phases. After the last comes the first again, displaced.
     let starts = Vec::from_iter(
         phases.iter().scan(0, |start, phase| Some(std::mem::replace(start, *start + phase.len()))),

@@ -33,7 +33,7 @@ impl Species {
     /// Runs some cells for at most `max_generations`. `None` if they do not come back by then.
     pub(super) fn identify(
         cells: Vec<Cell>,
-        rule: Rule,
+        rule: &Rule,
         starts_on_odd_generation: bool,
         max_generations: u128,
         limits: Limits,
@@ -50,6 +50,7 @@ impl Species {
             let Some(((y, x, _), (first_y, first_x, _))) = now.first().zip(first.first()) else { break };
             let displacement = [x - first_x, y - first_y];
             if !(rule.is_strobing() && generations % 2 == 1)
+                && rule.is_same_after_moving(displacement)
                 && translated(first, displacement).eq(now.iter().copied())
             {
                 let envelope = phases
@@ -62,7 +63,7 @@ impl Species {
                     period,
                     phases,
                     envelope,
-                    rule,
+                    rule: rule.clone(),
                     starts_on_odd_generation,
                     apgcode: OnceLock::new(),
                 }));
@@ -83,6 +84,11 @@ impl Species {
     /// The cells of the first phase, as `(x, y)`.
     pub fn cells(&self) -> impl Iterator<Item = (i64, i64)> {
         self.phases[0].iter().map(|&(y, x, _)| (x, y))
+    }
+
+    /// The farthest that its cells look.
+    pub(super) fn reach(&self) -> i64 {
+        self.rule.reach().into()
     }
 
     /// The longer side of the rectangle around all its phases.
@@ -134,7 +140,7 @@ fn library_apgcode(entry: &LibraryPattern) -> Option<String> {
     static LIMITS: LazyLock<Limits> = LazyLock::new(Limits::default);
     let cells = list_cells(&entry.to_pattern(*LIMITS).cells);
     let species =
-        Species::identify(cells, entry.rule, false, entry.period?.into(), *LIMITS, &Progress::default())
+        Species::identify(cells, &entry.rule, false, entry.period?.into(), *LIMITS, &Progress::default())
             .ok()??;
     species.apgcode().map(str::to_owned)
 }

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::cells::{
-    Cell, UnionFind, bounds, for_each_nearby_pair, isolated_universe, list_cells, translated, try_list_cells,
+    Cell, UnionFind, bounds, for_each_nearby_run, isolated_universe, list_cells, origin_of, translated,
+    try_list_cells,
 };
 use super::{Species, pseudo_objects};
 use crate::job::Progress;
@@ -112,7 +113,7 @@ pub fn survey(
     is_thorough: bool,
     progress: &Progress,
 ) -> Result<Survey, EngineError> {
-    let rule = universe.rule();
+    let rule = &universe.rule().clone();
     let generation = universe.generation().saturating_add(durations.lead);
     let limits = universe.limits();
     let grid = universe.topology();
@@ -121,7 +122,7 @@ pub fn survey(
     let mut wraps_around = false;
     for cluster in find_clusters(&mut universe, durations, progress)? {
         let (y, x, _) = cluster[0];
-        let origin = [x, y];
+        let origin = origin_of(&cluster, rule).unwrap_or([x, y]);
         // Of an object's copies around a torus, one begins inside.
         if let Some(grid) = grid.map(Topology::rect).filter(|grid| !grid.contains(x, y)) {
             // A cluster that reaches all round the torus has no such copy.
@@ -155,7 +156,7 @@ pub fn survey_as_one_cluster(
     max_generations: u128,
     progress: &Progress,
 ) -> Result<Option<Survey>, EngineError> {
-    let Some(&(y, x, _)) = cells.first() else { return Ok(None) };
+    let Some([x, y]) = origin_of(cells, template.rule()) else { return Ok(None) };
     let generation = template.generation();
     let shape = translated(cells, [x, y].map(i64::wrapping_neg)).collect();
     let known =
@@ -170,7 +171,7 @@ pub fn survey_as_one_cluster(
 
 fn identify(
     cells: Vec<Cell>,
-    rule: Rule,
+    rule: &Rule,
     is_odd: bool,
     max_generations: u128,
     limits: Limits,
@@ -192,7 +193,7 @@ fn identify(
     Ok(Some(Identified { whole: whole.clone(), parts: parts.unwrap_or(vec![whole]) }))
 }
 
-/// The cells after the lead, grouped so that two groups have not come within two cells of each other, and will not.
+/// The cells after the lead, grouped so that two groups have not come within twice the rule's reach of each other, and will not.
 fn find_clusters(
     universe: &mut Universe,
     durations: SurveyDurations,
@@ -222,10 +223,11 @@ fn track_ancestry(
     progress: &Progress,
 ) -> Result<(Vec<Cell>, Vec<usize>), EngineError> {
     let mut ancestors = Vec::from_iter(0..cells.len());
+    let reach = i64::from(universe.rule().reach());
     for elapsed in 0..=generations {
         progress.check()?;
-        for_each_nearby_pair(&cells, &cells, 2, |a, b| {
-            if a < b && ancestors[a].max(ancestors[b]) != NO_ANCESTOR {
+        for_each_nearby_run(&cells, &cells, 2 * reach, |a, b| {
+            if a > b && ancestors[a].max(ancestors[b]) != NO_ANCESTOR {
                 groups.union(ancestors[a], ancestors[b]);
             }
         });
@@ -233,7 +235,7 @@ fn track_ancestry(
             universe.advance(1, None)?;
             let next = cells_with_margin(universe)?;
             let mut next_ancestors = vec![NO_ANCESTOR; next.len()];
-            for_each_nearby_pair(&next, &cells, 1, |child, parent| {
+            for_each_nearby_run(&next, &cells, reach, |child, parent| {
                 next_ancestors[child] = next_ancestors[child].min(ancestors[parent])
             });
             cells = next;
@@ -267,12 +269,13 @@ pub fn find_objects_in(
     universe: &Universe,
     rect: Rect,
 ) -> impl FnOnce(&Progress) -> Result<Vec<Object>, EngineError> + use<> {
-    let part = universe.copy_rect(rect.expanded(2 * QUICK_SURVEY.window as i64));
-    let rule = universe.rule();
+    let rule = universe.rule().clone();
+    let part = universe.copy_rect(rect.expanded(2 * QUICK_SURVEY.window as i64 * i64::from(rule.reach())));
     let generation = universe.generation();
     let limits = universe.limits();
     move |progress| {
-        let isolated = isolated_universe(&list_cells(&part), rule, generation, limits)?;
+        let isolated = isolated_universe(&list_cells(&part), &rule, generation, limits)?;
+        let isolated = isolated.without_marks(progress)?.unwrap_or(isolated);
         let objects = survey(isolated, QUICK_SURVEY, true, progress)?.objects;
         Ok(objects.into_iter().filter(|object| object.envelope().intersection(rect).is_some()).collect())
     }

@@ -189,12 +189,16 @@ fn a_grids_cycle_begins_where_the_reference_stepper_finds_it() {
         let mut reference = ReferenceGrid::random(grid, 0.3, rng);
         let analysis = analyse_for(
             20_000,
-            &universe(&Pattern { rule, topology: Some(grid), ..Pattern::from_cells(reference.cells()) }),
+            &universe(&Pattern {
+                rule: rule.clone(),
+                topology: Some(grid),
+                ..Pattern::from_cells(reference.cells())
+            }),
         );
         let mut seen = std::collections::HashMap::new();
         let cycle = (0..1500).find_map(|now| {
             let earlier = seen.insert((reference.rows.clone(), rule.is_strobing() && now % 2 == 1), now);
-            reference.step(rule);
+            reference.step(&rule);
             earlier.map(|first| (first, now - first))
         });
         if let Some((first, length)) = cycle {

@@ -19,7 +19,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_escape_handler(EscapeLayer::FullScreen, leave_full_screen);
 }
 
-/// The look that is in effect. All but `full_screen` is worked out anew in each frame.
+/// The look that is in effect. All but its last three fields are worked out anew in each frame.
 #[derive(Resource, Clone, Copy, PartialEq)]
 pub struct Appearance {
     pub theme: Theme,
@@ -33,10 +33,12 @@ pub struct Appearance {
     pub interface_scale: f32,
     /// The window fills the screen, and only the cells show.
     pub full_screen: bool,
+    pub shows_marks: bool,
+    pub shows_labels: bool,
 }
 
 impl Appearance {
-    fn new(simulation: &Simulation, preferences: &UserPreferences, full_screen: bool) -> Self {
+    fn new(simulation: &Simulation, preferences: &UserPreferences) -> Self {
         Self {
             theme: simulation.document().theme(preferences),
             glow: preferences.glow,
@@ -45,14 +47,16 @@ impl Appearance {
             reduce_motion: preferences.reduce_motion,
             light_interface: preferences.light_interface,
             interface_scale: preferences.interface_scale,
-            full_screen,
+            full_screen: false,
+            shows_marks: true,
+            shows_labels: true,
         }
     }
 }
 
 impl FromWorld for Appearance {
     fn from_world(world: &mut World) -> Self {
-        Self::new(world.resource(), world.resource(), false)
+        Self::new(world.resource(), world.resource())
     }
 }
 
@@ -92,6 +96,14 @@ fn handle_actions(
                     INTERFACE_SCALES.into_iter().rfind(|&next| next < scale).unwrap_or(scale);
             }
             Action::FullScreen => appearance.full_screen ^= true,
+            Action::ShowMarks if simulation.status().rule.markers().is_none() => {
+                notices.post(Severity::Info, "Only History, Super and Investigator rules have marks");
+            }
+            Action::ShowMarks => appearance.shows_marks ^= true,
+            Action::ShowLabels if simulation.script().is_none_or(|script| script.annotations.is_empty()) => {
+                notices.post(Severity::Info, "This pattern has no labels. Edit has Add a label");
+            }
+            Action::ShowLabels => appearance.shows_labels ^= true,
             _ => {}
         }
         let is_scaling = matches!(action, Action::LargerInterface | Action::SmallerInterface);
@@ -103,6 +115,9 @@ fn handle_actions(
         match *value {
             ValueAction::Theme(theme) => simulation.choose_theme(theme, &mut preferences),
             ValueAction::Glow(glow) => preferences.glow = glow,
+            // What is added or drawn must not be out of sight.
+            ValueAction::Describe(_) => appearance.shows_labels = true,
+            ValueAction::DrawingState(2..) => appearance.shows_marks = true,
             _ => {}
         }
     }
@@ -113,7 +128,9 @@ fn refresh(
     preferences: Res<UserPreferences>,
     mut appearance: ResMut<Appearance>,
 ) {
-    *appearance = Appearance::new(&simulation, &preferences, appearance.full_screen);
+    let Appearance { full_screen, shows_marks, shows_labels, .. } = *appearance;
+    *appearance =
+        Appearance { full_screen, shows_marks, shows_labels, ..Appearance::new(&simulation, &preferences) };
 }
 
 fn leave_full_screen(mut appearance: ResMut<Appearance>) -> bool {

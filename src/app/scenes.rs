@@ -52,6 +52,8 @@ fn handle_actions(
         match action {
             Action::NewSoup => simulation.new_soup(),
             Action::Clear => simulation.clear(),
+            Action::SurpriseRule => simulation.find_lively_rule(false),
+            Action::MutateRule => simulation.find_lively_rule(true),
             Action::FillView => simulation.change_grid(GridChange::Size(camera.cells_in_view())),
             _ => {}
         }
@@ -74,7 +76,8 @@ fn handle_values(
             ValueAction::Seed(seed) => simulation.load(SceneSource::Soup { seed }),
             ValueAction::Edges(edges) => simulation.change_grid(GridChange::Edges(edges)),
             ValueAction::Size(size) => simulation.change_grid(GridChange::Size(size)),
-            ValueAction::Rule(spec) => simulation.set_rule(spec.rule, spec.topology),
+            ValueAction::Rule(ref spec) => simulation.set_rule(spec.rule.clone(), spec.topology),
+            ValueAction::Describe(ref metadata) => simulation.describe(metadata.clone()),
             ValueAction::NamedRule(preset) => simulation.set_preset(preset),
             ValueAction::LibraryPattern(entry) => simulation.load(SceneSource::Library(entry)),
             ValueAction::OpenText(ref text) => simulation.load(SceneSource::OpenedText(text.clone())),

@@ -12,7 +12,7 @@ use super::progress::{self, Interrupted};
 use super::{CommandResult, print, print_stderr, source, warn};
 use crate::formats::{SaveError, SaveTarget};
 use crate::job::Progress;
-use crate::life::{Cells, Edges, Topology};
+use crate::life::{Edges, Topology};
 use crate::numbers::{parse_count, with_commas};
 use crate::seed::Scene;
 
@@ -119,11 +119,11 @@ impl Report {
         let topology = universe.topology();
         Self {
             generation: universe.generation(),
-            population: universe.population(),
+            population: universe.reported_population(),
             rule: universe.rule().to_string(),
             boundary: Edges::from_topology(topology).name(),
             size: topology.map(Topology::sides),
-            bounds: universe.bounds().map(|rect| (rect.left, rect.top, rect.width(), rect.height())),
+            bounds: universe.reported_bounds().map(|rect| (rect.left, rect.top, rect.width(), rect.height())),
             seed: *seed,
             assembled_at: *assembled_at,
             engine: universe.engine().name(),

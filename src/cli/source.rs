@@ -3,16 +3,16 @@
 use std::error::Error;
 use std::fmt::Display;
 use std::num::NonZeroUsize;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::warn;
-use crate::formats::ReadOptions;
+use crate::formats::{ReadOptions, RuleFinder, RuleText};
 use crate::job::Progress;
-use crate::life::{Edges, Engine, Kernel, Limits, RulePreset, RuleSpec, Size};
+use crate::life::{Edges, Engine, Kernel, Limits, RulePreset, Size};
 use crate::numbers::parse_memory;
 use crate::seed::{
     Conversion, Crop, Density, Fit, Footage, LibraryPattern, MAX_GLIDERS, Method, SceneOptions, Source,
@@ -26,9 +26,12 @@ pub(super) const HELP: &str = "A pattern file, a picture, `soup`, a name from th
 #[derive(Args)]
 #[group(skip)]
 pub(super) struct Arguments {
-    /// The rule, with or without a grid suffix: B36/S23, "Star Wars", B2-a/S12, B3/S23:T100,80 [default: the file's, else B3/S23]
+    /// The rule, with or without a grid suffix: B36/S23, "Star Wars", WireWorld, B3/S23:T100,80, or a .rule file [default: the file's, else B3/S23]
     #[arg(long, help_heading = "Universe")]
     rule: Option<String>,
+    /// Also look for `.rule` files in this folder. It may be repeated
+    #[arg(long, value_name = "DIR", help_heading = "Universe")]
+    rules: Vec<PathBuf>,
     /// What lies beyond the edges [default: the file's; else torus for a soup, a picture or a given --size; else infinite]
     #[arg(long, value_name = "MODE", help_heading = "Universe", ignore_case = true, value_parser = boundary_parser())]
     boundary: Option<Edges>,
@@ -130,11 +133,11 @@ pub(super) fn parse_option<T, E: Display>(
 impl Arguments {
     /// The options for a SOURCE. For one of the library's soups, its recipe fills in what they leave open.
     pub fn options(&self, argument: Option<&Path>) -> Result<SceneOptions, Box<dyn Error>> {
-        let options = self.given_options()?;
+        let options = self.given_options(argument)?;
         let Some(preset) = self.varied_library_soup(argument) else { return Ok(options) };
         let recipe = LibraryPattern::soup_of(preset);
         Ok(SceneOptions {
-            rule: options.rule.or(Some(preset.rule)),
+            rule: options.rule.or(Some(preset.rule.clone())),
             seed: options.seed.or(Some(recipe.seed)),
             density: if self.density.is_some() { options.density } else { recipe.density },
             patch: options.patch.or(preset.patch.map(|_| recipe.size)),
@@ -169,11 +172,25 @@ impl Arguments {
         (self.invert || self.no_invert).then_some(self.invert)
     }
 
-    fn given_options(&self) -> Result<SceneOptions, Box<dyn Error>> {
-        let spec = parse_option("--rule", &self.rule, RuleSpec::from_str)?;
+    /// The folders of `--rules`.
+    #[cfg(feature = "app")]
+    pub fn rule_folders(&self) -> &[PathBuf] {
+        &self.rules
+    }
+
+    fn given_options(&self, argument: Option<&Path>) -> Result<SceneOptions, Box<dyn Error>> {
+        if let Some(folder) = self.rules.iter().find(|folder| !folder.is_dir()) {
+            return Err(format!("--rules {}: there is no such folder", folder.display()).into());
+        }
+        let parse_rule = |text: &str| {
+            let finder = RuleFinder::on_this_machine(&self.rules);
+            argument.filter(|file| file.is_file()).into_iter().fold(finder, RuleFinder::beside).parse(text)
+        };
+        let spec = parse_option("--rule", &self.rule, parse_rule)?;
+        let grid = spec.as_ref().and_then(|spec| spec.topology);
         let mut boundary = self.boundary;
         let mut size = parse_option("--size", &self.size, Size::from_str)?;
-        if let Some(grid) = spec.and_then(|spec| spec.topology) {
+        if let Some(grid) = grid {
             if size.is_some_and(|size| !grid.has_size(size))
                 || boundary.is_some_and(|b| b.name() != grid.boundary().name())
             {
@@ -186,7 +203,11 @@ impl Arguments {
             size = size.or(Some(grid.size()));
         }
         // A suffix that gives no grid, such as `:T0,0`, asks for the plane.
-        if self.rule.as_ref().is_some_and(|rule| rule.contains(':')) {
+        if self
+            .rule
+            .as_ref()
+            .is_some_and(|rule| rule.contains(':') && !RuleText::is_rule_path(Path::new(rule)))
+        {
             boundary = boundary.or(Some(Edges::Infinite));
         }
         if self.gliders > MAX_GLIDERS {
@@ -196,7 +217,7 @@ impl Arguments {
             rule: spec.map(|spec| spec.rule),
             edges: boundary,
             size,
-            grid: spec.and_then(|spec| spec.topology),
+            grid,
             density: parse_option("--density", &self.density, Density::from_str)?.unwrap_or_default(),
             seed: self.seed,
             patch: parse_option("--patch", &self.patch, Size::from_str)?,
@@ -223,9 +244,13 @@ impl Arguments {
             (Some(text), _) => Ok(Source::Text(text.clone())),
             _ if self.varied_library_soup(argument).is_some() => Ok(Source::Soup),
             (_, Some(argument)) => {
-                let fallback_rule = self.given_options().ok().and_then(|options| options.rule);
-                let options = ReadOptions { fallback_rule, pattern: self.pattern };
-                let source = Source::from_argument(argument, options, limits, progress)?;
+                let fallback_rule = self.given_options(Some(argument)).ok().and_then(|options| options.rule);
+                let options = ReadOptions {
+                    fallback_rule,
+                    pattern: self.pattern,
+                    rules: RuleFinder::on_this_machine(&self.rules),
+                };
+                let source = Source::from_argument(argument, &options, limits, progress)?;
                 Ok(source.into_picture_if(self.has_picture_options()))
             }
             _ => Ok(Source::Soup),
@@ -264,7 +289,7 @@ impl Arguments {
                 warn(&format!("{flag} has no effect: {reason}"));
             }
         };
-        let is_soup = matches!(source, Source::Soup);
+        let is_soup = matches!(source, Source::Soup | Source::Rule(_));
         let is_text = matches!(source, Source::Text(_));
         let is_picture = is_text || matches!(source, Source::Picture(_) | Source::Footage(_));
         if !is_soup {

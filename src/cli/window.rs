@@ -80,6 +80,7 @@ impl Arguments {
             picture_colours: self.appearance.picture_colors,
             paused: self.paused,
             history_bytes: history_bytes.unwrap_or(DEFAULT_HISTORY_BYTES),
+            rule_folders: self.shared.rule_folders().to_vec(),
         })
     }
 }

@@ -5,6 +5,8 @@ mod atomic;
 #[cfg(target_family = "wasm")]
 mod browser;
 #[cfg(not(target_family = "wasm"))]
+mod folders;
+#[cfg(not(target_family = "wasm"))]
 mod immediate;
 #[cfg(not(target_family = "wasm"))]
 mod slot_lock;
@@ -18,7 +20,7 @@ pub use browser::*;
 pub use typed_path::{names_a_format, typed_path, with_default_extension};
 pub use write_state::WriteState;
 #[cfg(not(target_family = "wasm"))]
-pub use {atomic::*, immediate::*, slot_lock::*, system::*};
+pub use {atomic::*, folders::*, immediate::*, slot_lock::*, system::*};
 
 /// How the names of unfinished files and folders begin.
 pub const TEMP_PREFIX: &str = ".vivarium-";

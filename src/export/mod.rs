@@ -33,7 +33,7 @@ pub use presets::{Preset, PresetError, PresetOptions, fill_frame, view_at_cell_s
 pub use preview::PreviewFrame;
 pub use renderer::{FrameRenderer, Stall};
 pub use schedule::FrameSchedule;
-pub use settings::{CameraMove, Easing, ExportSettings, PlayOrder};
+pub use settings::{CameraMove, Easing, ExportSettings, PlayOrder, ScriptSettings};
 pub use target::{ExportFormat, ExportTarget};
 pub use thumbnail::{scene_thumbnail, thumbnail};
 

@@ -1,7 +1,9 @@
 //! What a video shows.
 
 use std::ops::{Range, RangeInclusive};
+use std::sync::Arc;
 
+use crate::formats::ViewerScript;
 use crate::life::{Metadata, Rect};
 use crate::paint::{Glow, PictureFade, Scale, THEMES, Theme, TintStyle};
 use crate::seed::{Feed, Tint};
@@ -71,6 +73,28 @@ pub enum CameraMove {
     Changes,
 }
 
+/// How much of a LifeViewer script a video follows. Its labels are always drawn.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ScriptSettings {
+    /// The script.
+    pub script: Arc<ViewerScript>,
+    /// Its speeds, pauses, stop and loop take the place of the step and the speed.
+    pub sets_pace: bool,
+    /// Its camera takes the place of the view.
+    pub sets_camera: bool,
+}
+
+impl ScriptSettings {
+    /// Only the labels of a script, if it has any.
+    pub fn labels_of(script: &Arc<ViewerScript>) -> Option<Self> {
+        (!script.annotations.is_empty()).then(|| Self {
+            script: script.clone(),
+            sets_pace: false,
+            sets_camera: false,
+        })
+    }
+}
+
 /// All the settings of an export. Snapshot `k` shows the universe after `start + k * step` generations.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ExportSettings {
@@ -124,6 +148,8 @@ pub struct ExportSettings {
     pub transparent: bool,
     /// The name, author and comments for the scene that a single PNG holds.
     pub metadata: Metadata,
+    /// The LifeViewer script that is followed.
+    pub script: Option<ScriptSettings>,
 }
 
 impl ExportSettings {
@@ -157,8 +183,11 @@ impl ExportSettings {
             || self.fade
             || self.easing != Easing::Even
             || self.play == PlayOrder::Seamless;
-        let has_layers =
-            self.glow != Glow::OFF || self.caption || self.transparent || self.picture_fade.is_some();
+        let has_layers = self.glow != Glow::OFF
+            || self.caption
+            || self.transparent
+            || self.picture_fade.is_some()
+            || self.script.is_some();
         moves || self.feed.is_some() || is_timed_freely || has_layers || self.tint_style != TintStyle::Plain
     }
 
@@ -184,6 +213,7 @@ impl ExportSettings {
             glow: Glow::OFF,
             caption: false,
             transparent: false,
+            script: None,
             ..self
         }
     }
@@ -227,6 +257,7 @@ impl Default for ExportSettings {
             tint: None,
             feed: None,
             metadata: Metadata::default(),
+            script: None,
         }
     }
 }

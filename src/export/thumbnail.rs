@@ -2,7 +2,7 @@
 
 use super::{ExportError, ExportFormat, ExportSettings, FrameRenderer, PlayOrder, PreviewFrame};
 use crate::job::Progress;
-use crate::life::{Cells, Limits, Rect, Size, Universe};
+use crate::life::{Cells, Limits, Rect, Size, Tiling, Universe};
 use crate::paint::{Lattice, Scale, Theme};
 use crate::seed::LibraryPattern;
 
@@ -12,6 +12,9 @@ const SNAPSHOTS: u32 = 150;
 const SOUP_SIDE: u128 = 72;
 /// A soup is shown from this generation on.
 const SOUP_START: u128 = 30;
+/// An ant has drawn next to nothing before this generation, and goes so many a frame.
+const TURMITE_START: u128 = 3000;
+const TURMITE_STEP: u128 = 60;
 
 /// All the live cells of a universe, in a square of `side` pixels.
 pub fn scene_thumbnail(
@@ -39,7 +42,7 @@ pub fn thumbnail(
     let limits = Limits { threads: 1, engine: None, ..limits };
     let (universe, _) = Universe::new(&pattern.to_pattern(limits), limits, progress)?;
     let frame = Size::clamped(side, side);
-    let bounds = Lattice::for_rule(pattern.rule).sheared_rect(universe.bounds().unwrap_or(Rect::cell(0, 0)));
+    let bounds = Lattice::for_rule(&pattern.rule).sheared_rect(universe.bounds().unwrap_or(Rect::cell(0, 0)));
     let mut settings = ExportSettings {
         snapshots: SNAPSHOTS,
         scale: Scale::Frame(frame),
@@ -49,8 +52,24 @@ pub fn thumbnail(
     match pattern.kind {
         "still life" | "oscillator" | "spaceship" => settings.play = PlayOrder::Loop,
         "soup" => {
-            settings.view = Some(Rect::centred(SOUP_SIDE, SOUP_SIDE));
+            // Hexagons and triangles must be large enough to be told from squares.
+            let side = if pattern.rule.tiling() == Tiling::Square {
+                SOUP_SIDE
+            } else {
+                SOUP_SIDE / 5 * u128::from(pattern.rule.reach())
+            };
+            settings.view = Some(Rect::centred(side, side));
             settings.start = SOUP_START;
+        }
+        "turmite" => {
+            settings.view = Some(Rect::centred(SOUP_SIDE / 2, SOUP_SIDE / 2));
+            settings.start = TURMITE_START;
+            settings.step = TURMITE_STEP;
+        }
+        "one-dimensional" => {
+            settings.view = Some(Rect::centred(SOUP_SIDE, SOUP_SIDE).moved([0, SOUP_SIDE as i64 / 2 - 2]));
+            settings.start = SOUP_START;
+            settings.snapshots = SOUP_SIDE as u32;
         }
         _ => {
             // A square, with room for what comes out.
@@ -61,7 +80,6 @@ pub fn thumbnail(
     }
     let mut renderer = FrameRenderer::new(universe, &settings, ExportFormat::Png, progress)?;
     let mut frames = Vec::new();
-
     if animated {
         renderer.render_preview(frame, progress, |preview| frames.push(preview))?;
     } else {

@@ -92,5 +92,5 @@ fn read(code: &str, rule: Option<&str>) -> Result<FilePattern, LineError> {
     let mut pattern =
         Pattern { rule, topology, ..Pattern::from_cells(StoredCells::Rows(CellSet::from_iter(cells))) };
     pattern.metadata.name = Some(code.to_owned());
-    Ok(FilePattern { pattern, has_rule, warnings: Vec::new() })
+    Ok(FilePattern { pattern, has_rule, named_rule: None, frame: None, warnings: Vec::new() })
 }

@@ -1,31 +1,22 @@
 //! Keeps the one pattern that is wanted of those in a text, with what the text around it says.
 
-use std::num::NonZeroUsize;
-
+use super::comments::CommentReader;
 use super::stated_rule::StatedRules;
 use super::text::OwnedLine;
-use super::{FilePattern, LineError, ParsedPattern, ReadError, prose};
-use crate::life::{Limits, Rule};
+use super::viewer_script::{ScriptLines, ViewerScript};
+use super::{FilePattern, LineError, ParsedPattern, ReadError, ReadOptions, RuleText, prose};
+use crate::life::{Cells, Limits, Rect, ScriptOrigin};
 use crate::numbers::with_commas;
 use crate::remedies::CHOOSE_PATTERN;
 
 /// No more patterns than this are looked for in one text.
 pub const MAX_PATTERNS: usize = 10_000;
 
-/// What the user has said about a pattern file.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct ReadOptions {
-    /// The rule for a file that gives none, or none that can be run.
-    pub fallback_rule: Option<Rule>,
-    /// Which of several patterns to read, from 1. By default it is the first that has a header, or else the first.
-    pub pattern: Option<NonZeroUsize>,
-}
-
 /// One of the patterns in a text.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PatternEntry {
-    /// The line on which it begins, from 1.
-    pub line: u64,
+    /// Where it is: its first line, or its file in an archive.
+    pub place: String,
     /// The name that its comments give it, if it can be read.
     pub name: Option<String>,
 }
@@ -51,6 +42,11 @@ pub struct Choice {
     earlier_rules: StatedRules,
     /// The first line of prose that looks like cells.
     unread_line: Option<(u64, LineError)>,
+    /// The rules that the text holds.
+    rule_texts: Vec<RuleText>,
+    script_lines: ScriptLines,
+    /// The lines of a script since the last pattern.
+    last_script: CommentReader,
 }
 
 impl Choice {
@@ -58,7 +54,15 @@ impl Choice {
         Self { options, ..Self::default() }
     }
 
+    pub fn add_rules(&mut self, texts: impl IntoIterator<Item = RuleText>) {
+        self.rule_texts.extend(texts);
+    }
+
     pub fn add_prose(&mut self, line: &OwnedLine) {
+        if let Some(comment) = self.script_lines.take(&line.text) {
+            self.last_script.read_line(&comment);
+            return;
+        }
         self.rules.read_line(&line.text);
         if self.unread_line.is_none() {
             self.unread_line = prose::check_apart(&line.text).err().map(|error| (line.number, error));
@@ -77,8 +81,9 @@ impl Choice {
             result => result,
         };
         let name = result.as_ref().ok().and_then(|read| read.pattern.metadata.name.clone());
-        self.entries.push(PatternEntry { line, name });
+        self.entries.push(PatternEntry { place: format!("line {line}"), name });
         let number = self.entries.len();
+        self.last_script = CommentReader::default();
         let rules = std::mem::take(&mut self.rules);
         let earlier_rules = self.earlier_rules.clone();
         if !rules.is_empty() {
@@ -113,6 +118,9 @@ impl Choice {
 
     /// Why a text has no patterns.
     pub fn into_refusal(self) -> ReadError {
+        if let Some(text) = self.rule_texts.into_iter().next() {
+            return ReadError::OnlyRule(Box::new(text));
+        }
         self.unread_line.map_or(ReadError::NotAPattern, |(line, error)| ReadError::AtLine(line, error))
     }
 
@@ -124,7 +132,16 @@ impl Choice {
                 _ => self.into_refusal(),
             });
         };
-        let FilePattern { mut pattern, has_rule, mut warnings } = result?;
+        let FilePattern { mut pattern, has_rule, named_rule, frame, mut warnings } = result?;
+        if number == count {
+            pattern.metadata.comments.extend(self.last_script.metadata.comments);
+        }
+        if let Some(named_rule) = named_rule {
+            for text in self.rule_texts {
+                self.options.rules.add_text(text);
+            }
+            named_rule.resolve(&mut pattern, &self.options)?;
+        }
         if !has_rule && self.options.fallback_rule.is_none() {
             let mut in_comments = StatedRules::default();
             for comment in &pattern.metadata.comments {
@@ -147,6 +164,16 @@ impl Choice {
                     "a comment mentions the rule {spec}, but the pattern runs in Life unless you choose that"
                 ));
             }
+        }
+        if let Some(script) = ViewerScript::from_metadata(&pattern.metadata) {
+            let cells = frame
+                .into_iter()
+                .chain(pattern.cells.bounds())
+                .reduce(Rect::union)
+                .unwrap_or(Rect::cell(0, 0));
+            pattern.metadata.script_origin =
+                ScriptOrigin::in_file(cells, pattern.topology, pattern.generation);
+            warnings.extend(script.cell_warning());
         }
         if count > 1 && self.options.pattern.is_none() {
             warnings.push(format!(

@@ -1,8 +1,10 @@
 //! The `#N`, `#O` and `#C` lines, which give a pattern's name, author and comments in several formats.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 
-use crate::life::Metadata;
+use super::viewer_script::comments_for_file;
+use crate::life::{Cells, Metadata, Pattern, Rect, ScriptOrigin};
 
 /// Comments past this many bytes are not kept.
 pub const MAX_COMMENT_BYTES: usize = 1 << 24;
@@ -44,9 +46,21 @@ impl CommentReader {
     }
 }
 
-pub fn write(metadata: &Metadata, out: &mut dyn Write) -> io::Result<()> {
-    let tagged =
-        [('N', metadata.name.as_slice()), ('O', metadata.author.as_slice()), ('C', &metadata.comments)];
+/// The comments as a file of this pattern needs them.
+pub fn for_file(pattern: &Pattern<impl Cells>) -> Cow<'_, [String]> {
+    comments_for_file(&pattern.metadata, || {
+        ScriptOrigin::in_file(
+            pattern.cells.bounds().unwrap_or(Rect::cell(0, 0)),
+            pattern.topology,
+            pattern.generation,
+        )
+    })
+}
+
+pub fn write(pattern: &Pattern<impl Cells>, out: &mut dyn Write) -> io::Result<()> {
+    let metadata = &pattern.metadata;
+    let comments = for_file(pattern);
+    let tagged = [('N', metadata.name.as_slice()), ('O', metadata.author.as_slice()), ('C', &comments)];
     let mut lines =
         tagged.into_iter().flat_map(|(tag, texts)| texts.iter().map(move |text| format!("#{tag} {text}")));
     lines.try_for_each(|line| writeln!(out, "{}", line.trim_end()))

@@ -33,7 +33,7 @@ pub fn read(lines: &mut Lines, mut header: Header, limits: Limits) -> Result<Fil
         } else if let Some(comment) = line.text.strip_prefix('!') {
             header.comments.read_labelled(comment);
         } else if is_comment(line.text) {
-            header.read_comment(line.text).map_err(at_line)?;
+            header.read_comment(line.text, line.number).map_err(at_line)?;
         } else if !line.text.is_empty() {
             // Only a list that is too long to have been looked through ends here.
             prose::check_beside_list(line.text).map_err(at_line)?;

@@ -6,8 +6,9 @@
 use std::num::NonZeroUsize;
 
 use super::blocks::{self, Block, Notation, Surroundings};
-use super::choice::{Choice, MAX_PATTERNS, PatternEntry, ReadOptions};
+use super::choice::{Choice, MAX_PATTERNS, PatternEntry};
 use super::format::Format;
+use super::options::ReadOptions;
 use super::passage::{Passage, PassageEnd};
 use super::rle::{self, Header, SizeLine};
 use super::text::{Lines, OwnedLine};
@@ -16,14 +17,14 @@ use super::{FilePattern, ParsedPattern, ReadError, apgcode, coordinates, grid, l
 use crate::life::{Limits, Rule};
 
 /// Reads the pattern that `options` ask for.
-pub fn read(lines: &mut Lines, options: ReadOptions, limits: Limits) -> Result<ParsedPattern, ReadError> {
+pub fn read(lines: &mut Lines, options: &ReadOptions, limits: Limits) -> Result<ParsedPattern, ReadError> {
     let scanner = Scanner::scan(lines, options, limits)?;
     scanner.choice.finish().map_err(|error| explain(scanner.wrapper, error))
 }
 
 pub fn list(lines: &mut Lines, limits: Limits) -> Result<Vec<PatternEntry>, ReadError> {
     let keep_none = ReadOptions { pattern: Some(NonZeroUsize::MAX), ..ReadOptions::default() };
-    let Scanner { choice, wrapper, .. } = Scanner::scan(lines, keep_none, limits)?;
+    let Scanner { choice, wrapper, .. } = Scanner::scan(lines, &keep_none, limits)?;
     if choice.entries.is_empty() { Err(explain(wrapper, choice.into_refusal())) } else { Ok(choice.entries) }
 }
 
@@ -42,16 +43,22 @@ struct Scanner {
 }
 
 impl Scanner {
-    fn scan(lines: &mut Lines, options: ReadOptions, limits: Limits) -> Result<Self, ReadError> {
+    fn scan(lines: &mut Lines, options: &ReadOptions, limits: Limits) -> Result<Self, ReadError> {
         let first = Passage::read(lines)?;
         let header_line = match &first.end {
             PassageEnd::Header(_, line) => Some(line),
-            _ if first.lines.iter().all(|line| line.text.is_empty()) => return Err(ReadError::Empty),
+            _ if first.rules.is_empty() && first.lines.iter().all(|line| line.text.is_empty()) => {
+                return Err(ReadError::Empty);
+            }
             _ => None,
         };
         let wrapper = Wrapper::detect(first.lines.iter().chain(header_line));
-        let mut scanner =
-            Self { choice: Choice::new(options), wrapper, fallback_rule: options.fallback_rule, limits };
+        let mut scanner = Self {
+            choice: Choice::new(options.clone()),
+            wrapper,
+            fallback_rule: options.fallback_rule.clone(),
+            limits,
+        };
         match scanner.read_passages(first, lines) {
             // What follows a whole pattern need not be text.
             Err(ReadError::Binary | ReadError::TooLong(_)) if scanner.choice.has_chosen() => Ok(scanner),
@@ -71,7 +78,8 @@ impl Scanner {
 
     /// Reads the patterns in a passage, and that whose header ends it. False if no more are to be looked for.
     fn read_passage(&mut self, passage: Passage, lines: &mut Lines) -> Result<bool, ReadError> {
-        let Passage { lines: kept, end } = passage;
+        let Passage { lines: kept, rules, end } = passage;
+        self.choice.add_rules(rules);
         let surroundings = Surroundings {
             after_pattern: !self.choice.entries.is_empty(),
             before_header: matches!(end, PassageEnd::Header(..)),
@@ -122,9 +130,11 @@ impl Scanner {
         for line in prose {
             self.choice.add_prose(line);
         }
-        let mut header = Header::with_fallback_rule(self.fallback_rule);
+        let mut header = Header::with_fallback_rule(self.fallback_rule.clone());
         for line in prose.iter().filter(|line| line.text.starts_with('#')) {
-            header.read_comment(&line.text).map_err(|error| ReadError::AtLine(line.number, error))?;
+            header
+                .read_comment(&line.text, line.number)
+                .map_err(|error| ReadError::AtLine(line.number, error))?;
         }
         Ok(header)
     }
@@ -175,7 +185,7 @@ impl Scanner {
             Format::Rle => {
                 if let Some(size_line) = SizeLine::find(&line.text) {
                     header
-                        .read_size_line(&size_line)
+                        .read_size_line(&size_line, line.number)
                         .map_err(|error| ReadError::AtLine(line.number, error))?;
                     lines.push_back([OwnedLine { text: size_line.cells.to_owned(), ..line }]);
                 }

@@ -2,6 +2,7 @@
 
 use std::io;
 
+use super::{RuleFileError, RuleText};
 use crate::job::Cancelled;
 use crate::life::{OutOfMemory, RuleError, Size, SizeError};
 use crate::numbers::{format_memory, pluralise, with_commas};
@@ -27,9 +28,27 @@ pub enum ReadError {
     #[error("this is rich text (RTF), not a pattern; save it as plain text")]
     RichText,
     #[error(
-        "this is a ZIP archive, or an office document packed as one; unpack it, or save the pattern as plain text or CSV"
+        "this is a script for Golly, and Vivarium runs none; run it there, and save the pattern that it makes"
+    )]
+    GollyScript,
+    #[error("this is a pattern in three dimensions, for Golly's script 3D.lua; Vivarium has only two")]
+    Golly3D,
+    #[error(
+        "this is a ZIP archive with no pattern file in it, or an office document; save the pattern as plain text or CSV"
     )]
     Zip,
+    #[error("the ZIP archive cannot be read: {0}")]
+    Archive(String),
+    #[error("{0}: {1}")]
+    InEntry(String, Box<ReadError>),
+    #[error("the archive has no pattern but what its script {0} would make, and Vivarium runs no scripts")]
+    OnlyScript(String),
+    #[error("this holds the rule {}, and no pattern", .0.name())]
+    OnlyRule(Box<RuleText>),
+    #[error("a rule is longer than the limit of {0}")]
+    RuleTooLong(String),
+    #[error(transparent)]
+    RuleFile(RuleFileError),
     #[error("there is no pattern {wanted}: it holds {}", pluralise(*.count as u128, "pattern"))]
     NoSuchPattern { wanted: usize, count: usize },
     #[error("the text states a rule for the pattern, but {0}")]
@@ -124,6 +143,8 @@ pub enum LineError {
     MissingRoot,
     #[error(transparent)]
     Rule(#[from] RuleError),
+    #[error(transparent)]
+    RuleFile(RuleFileError),
     #[error(transparent)]
     Memory(#[from] OutOfMemory),
 }

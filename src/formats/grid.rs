@@ -35,7 +35,7 @@ pub fn read(
         } else if let Some(comment) = line.text.strip_prefix('!') {
             header.comments.read_labelled(comment);
         } else if is_comment(line.text) {
-            header.read_comment(line.text).map_err(at_line)?;
+            header.read_comment(line.text, line.number).map_err(at_line)?;
         } else {
             // Only a grid that is too long to have been looked through ends here.
             prose::check_beside_grid(line.text, signs, reader.width.unwrap_or(0)).map_err(at_line)?;

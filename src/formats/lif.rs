@@ -46,7 +46,7 @@ pub fn read(lines: &mut Lines, header: Header, limits: Limits) -> Result<FilePat
         match prose.first() {
             Some(first) if is_cells => return Err(ReadError::AtLine(first.number, LineError::LifeLine)),
             None if is_cells || !has_cells || !is_prose(text) => {
-                reader.read_line(text).map_err(|error| ReadError::AtLine(number, error))?
+                reader.read_line(text, number).map_err(|error| ReadError::AtLine(number, error))?
             }
             _ => prose.push(line.to_owned_line()),
         }
@@ -60,11 +60,11 @@ pub fn read(lines: &mut Lines, header: Header, limits: Limits) -> Result<FilePat
 }
 
 impl Reader {
-    fn read_line(&mut self, text: &str) -> Result<(), LineError> {
+    fn read_line(&mut self, text: &str, number: u64) -> Result<(), LineError> {
         match text.split_at_checked(2).unwrap_or((text, "")) {
             ("", _) => {}
-            ("#N", "") => self.header.set_rule("B3/S23")?,
-            ("#R" | "#r", rule) => self.header.set_rule(rule)?,
+            ("#N", "") => self.header.set_rule("B3/S23", number)?,
+            ("#R" | "#r", rule) => self.header.set_rule(rule, number)?,
             ("#P", "") => (self.row_x, self.row_y) = (0, 0),
             ("#P", position) => (self.row_x, self.row_y) = parse_coordinates(position)?,
             ("#D" | "#C", comment) => {

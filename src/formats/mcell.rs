@@ -11,6 +11,8 @@ struct Reader {
     header: Header,
     /// The line and the name of a family of rules that is not ours.
     other_game: Option<(u64, String)>,
+    /// A `#GOLLY` line has named the rule, which `#RULE` then spells out in MCell's way.
+    has_named_rule: bool,
     board: Option<Size>,
     wraps: bool,
     runs: Option<RunReader>,
@@ -34,8 +36,11 @@ pub fn read(lines: &mut Lines, header: Header, limits: Limits) -> Result<FilePat
             if let Some((number, game)) = reader.other_game {
                 return Err(ReadError::AtLine(number, LineError::UnsupportedGame(game)));
             }
-            let new_runs = || RunReader::new((0, 0), reader.header.spec, Dialect::MCell, limits);
-            reader.runs.get_or_insert_with(new_runs).feed(cells).map_err(at_line)?;
+            let new_runs =
+                || RunReader::new((0, 0), reader.header.spec.rule.states(), Dialect::MCell, limits);
+            let runs = reader.runs.get_or_insert_with(new_runs);
+            runs.feed(cells).map_err(at_line)?;
+            reader.header.note_state(runs.highest_state, number);
             last = number;
         } else if text.starts_with('#') {
             reader.keyword(&keyword.to_ascii_uppercase(), value, number).map_err(at_line)?;
@@ -54,7 +59,9 @@ pub fn read(lines: &mut Lines, header: Header, limits: Limits) -> Result<FilePat
     let mut runs = runs.ok_or(ReadError::AtLine(last, LineError::NoCells))?;
     runs.finish(0).map_err(|error| ReadError::AtLine(last, error))?;
     let boundary = if wraps { Boundary::Torus } else { Boundary::Dead };
-    header.spec.topology = board.map(|size| boundary.grid_for(size)).or(header.spec.topology);
+    header.spec.topology = board
+        .map(|size| boundary.grid_for(size).with_min_side(header.spec.rule.min_grid_side()))
+        .or(header.spec.topology);
     if let Some(from) = runs.cells.bounds().filter(|_| header.spec.topology.is_some()) {
         let to = Rect::centred(from.width(), from.height());
         runs.cells
@@ -68,15 +75,19 @@ impl Reader {
         match keyword {
             "#GAME" | "#RULE" | "#GOLLY" if self.runs.is_some() => return Err(LineError::LateRule),
             "#GAME" => {
-                let is_supported =
-                    ["Life", "Generations"].iter().any(|game| value.eq_ignore_ascii_case(game));
+                let is_supported = ["Life", "Generations", "Larger than Life"]
+                    .iter()
+                    .any(|game| value.eq_ignore_ascii_case(game));
                 self.other_game = (!is_supported).then(|| (number, value.chars().take(60).collect()));
             }
             // Another game's rule may look like ours and mean something else.
-            "#RULE" if self.other_game.is_none() => self.header.set_rule(value)?,
+            "#RULE" if self.other_game.is_none() && !self.has_named_rule => {
+                self.header.set_rule(value, number)?
+            }
             "#GOLLY" => {
-                self.header.set_rule(value)?;
+                self.header.set_rule(value, number)?;
                 self.other_game = None;
+                self.has_named_rule = true;
             }
             "#BOARD" => self.board = Some(value.parse().map_err(LineError::Board)?),
             "#WRAP" => self.wraps = value == "1",

@@ -1,6 +1,7 @@
 //! Pattern files in and out.
 
 mod apgcode;
+mod archive;
 mod blocks;
 mod choice;
 mod comments;
@@ -15,12 +16,16 @@ mod lif;
 mod macrocell;
 mod markup;
 mod mcell;
+mod options;
 mod passage;
 mod plaintext;
 mod post;
 mod prose;
 mod raster;
 mod rle;
+mod rule_file;
+mod rule_finder;
+mod rule_reader;
 mod save;
 mod scene_view;
 mod signs;
@@ -30,30 +35,36 @@ mod tests;
 mod text;
 #[cfg(test)]
 mod untidy_tests;
+mod viewer_script;
 mod wrapper;
 mod xml;
 
 use std::io::{self, BufRead, Write};
 
 pub use apgcode::is_apgcode;
-pub use choice::{PatternEntry, ReadOptions};
+pub use choice::PatternEntry;
 pub use embedded::{embedded_scene, scene_chunk};
 pub use error::{LineError, ReadError};
+pub use options::ReadOptions;
 pub use post::{Post, PostPattern};
 pub use raster::npy_header;
 pub use rle::write as write_rle;
+pub use rule_file::{RuleFileError, RuleText};
+pub use rule_finder::RuleFinder;
+pub use rule_reader::read_rule_file;
 pub use save::{SaveError, SaveTarget};
 pub use scene_view::{SavedCamera, SceneView, SoupSpec};
 pub use text::peek;
+pub use viewer_script::{
+    Annotation, AnnotationKind, ScriptTimeline, ViewerScript, add_label, remove_label, set_label_text,
+};
 pub use xml::{XmlRoot, xml_root};
 
 use crate::job::Progress;
-use crate::life::{Cells, Limits, Pattern};
+use crate::life::{Cells, Limits, Pattern, Rect};
 
 /// A quadtree with more occupied blocks than this is vast.
 const VAST_BLOCKS: u128 = 1 << 12;
-const DROPPED_WALLS_WARNING: &str =
-    "cells in state 6, which kill their neighbours, were dropped: the pattern may run differently";
 
 /// A pattern that has been read, how it is to be shown, and what the user should know about it.
 #[derive(Debug)]
@@ -79,12 +90,16 @@ struct FilePattern {
     pattern: Pattern,
     /// Whether the format's own lines gave the rule.
     has_rule: bool,
+    /// The rule that they named, if it has yet to be looked up.
+    named_rule: Option<rle::NamedRule>,
+    /// The rectangle that its header gives the cells, which may have empty rows and columns.
+    frame: Option<Rect>,
     warnings: Vec<String>,
 }
 
-/// Reads a pattern in any encoding, gzipped or not, from among whatever text surrounds it.
+/// Reads a pattern in any encoding, gzipped, zipped or not, from among whatever text surrounds it.
 pub fn read(input: impl BufRead, limits: Limits, progress: &Progress) -> Result<ParsedPattern, ReadError> {
-    read_with_options(ReadOptions::default(), input, limits, progress)
+    read_with_options(&ReadOptions::default(), input, limits, progress)
 }
 
 /// The patterns in a text, in order, for the user to choose one as [`ReadOptions::pattern`].
@@ -93,22 +108,40 @@ pub fn list_patterns(
     limits: Limits,
     progress: &Progress,
 ) -> Result<Vec<PatternEntry>, ReadError> {
-    let mut lines = text::Lines::new(input, limits.memory, progress)?;
-    detect::list(&mut lines, limits)
+    let (head, input) = peek(input, text::ZIP_MAGIC.len() as u64)?;
+    if head == text::ZIP_MAGIC {
+        return Ok(archive::Archive::new(input, limits)?.list());
+    }
+    detect::list(&mut text::Lines::new(input, limits.memory, progress)?, limits)
 }
 
 /// Reads a pattern as [`read`] does, with what the user has said about it.
 pub fn read_with_options(
-    options: ReadOptions,
+    options: &ReadOptions,
     input: impl BufRead,
     limits: Limits,
     progress: &Progress,
 ) -> Result<ParsedPattern, ReadError> {
-    let mut lines = text::Lines::new(input, limits.memory, progress)?;
+    let (head, input) = peek(input, text::ZIP_MAGIC.len() as u64)?;
+    if head == text::ZIP_MAGIC {
+        return archive::Archive::new(input, limits)?.read(options, limits, progress);
+    }
+    read_lines(text::Lines::new(input, limits.memory, progress)?, options, limits)
+}
+
+fn read_lines(
+    mut lines: text::Lines,
+    options: &ReadOptions,
+    limits: Limits,
+) -> Result<ParsedPattern, ReadError> {
     let mut parsed = detect::read(&mut lines, options, limits)?;
     match SceneView::extract_from(&mut parsed.pattern.metadata) {
         Ok(scene_view) => parsed.scene_view = scene_view,
         Err(warning) => parsed.warnings.push(warning),
+    }
+    // A script goes by the generations of the scene that it was saved in.
+    if parsed.scene_view.is_some() {
+        parsed.pattern.metadata.script_origin.generation = 0;
     }
     lines.finish()?;
     Ok(parsed)

@@ -4,15 +4,20 @@ use super::comments::MAX_COMMENT_BYTES;
 use super::format::Format;
 use super::markup::is_comment;
 use super::rle::{self, SizeLine};
+use super::rule_file::{RuleText, begins_rule};
+use super::rule_reader::read_embedded_rule;
 use super::text::{Lines, OwnedLine};
 use super::{ReadError, lif};
 
 /// A pattern is looked for in this many bytes of other text.
 const MAX_PROSE_BYTES: usize = 1 << 20;
+const MAX_RULES: usize = 32;
 
 /// Prose, comments and patterns without a header.
 pub struct Passage {
     pub lines: Vec<OwnedLine>,
+    /// The `.rule` files that stood among them.
+    pub rules: Vec<RuleText>,
     pub end: PassageEnd,
 }
 
@@ -27,17 +32,24 @@ pub enum PassageEnd {
 impl Passage {
     pub fn read(lines: &mut Lines) -> Result<Self, ReadError> {
         let mut kept = Vec::<OwnedLine>::new();
+        let mut rules = Vec::new();
         let mut prose_bytes = 0;
         let mut comment_bytes = 0;
         // A line that is a header only if cells follow it.
         let mut possible_header = None;
         while prose_bytes < MAX_PROSE_BYTES {
             let Some(line) = lines.next()? else {
-                return Ok(Self { lines: kept, end: PassageEnd::EndOfText });
+                return Ok(Self { lines: kept, rules, end: PassageEnd::EndOfText });
             };
             let line = line.to_owned_line();
+            if let Some(name) = begins_rule(&line.text) {
+                rules.push(read_embedded_rule(name, lines, |line| Format::announced_by(line).is_some())?);
+                // So that there is a limit to the number of rules too.
+                prose_bytes += MAX_PROSE_BYTES / MAX_RULES;
+                continue;
+            }
             if let Some(format) = Format::announced_by(&line.text) {
-                return Ok(Self { lines: kept, end: PassageEnd::Header(format, line) });
+                return Ok(Self { lines: kept, rules, end: PassageEnd::Header(format, line) });
             }
             if !line.text.is_empty() {
                 if let Some((format, at)) = possible_header
@@ -46,7 +58,7 @@ impl Passage {
                     lines.push_back([line]);
                     lines.push_back(kept.drain(at + 1..).filter(OwnedLine::is_blank));
                     let header = kept.remove(at);
-                    return Ok(Self { lines: kept, end: PassageEnd::Header(format, header) });
+                    return Ok(Self { lines: kept, rules, end: PassageEnd::Header(format, header) });
                 }
                 possible_header = possibly_announced_by(&line.text).map(|format| (format, kept.len()));
             }
@@ -61,7 +73,7 @@ impl Passage {
             }
             kept.push(line);
         }
-        Ok(Self { lines: kept, end: PassageEnd::MoreText })
+        Ok(Self { lines: kept, rules, end: PassageEnd::MoreText })
     }
 }
 

@@ -19,7 +19,7 @@ pub fn write(pattern: &Pattern<impl Cells>, out: &mut dyn Write, progress: &Prog
     for (label, texts) in [
         ("Name: ", metadata.name.as_slice()),
         ("Author: ", metadata.author.as_slice()),
-        ("", &metadata.comments),
+        ("", &super::comments::for_file(pattern)),
     ] {
         texts.iter().try_for_each(|text| writeln!(out, "!{label}{text}"))?;
     }

@@ -3,7 +3,7 @@
 use std::io::{BufReader, Read};
 use std::num::NonZeroUsize;
 
-use super::{ParsedPattern, ReadError, ReadOptions, list_patterns, peek, read_with_options};
+use super::{ParsedPattern, ReadError, ReadOptions, RuleFinder, list_patterns, peek, read_with_options};
 use crate::job::Progress;
 use crate::life::Limits;
 
@@ -11,15 +11,18 @@ use crate::life::Limits;
 const MAX_BYTES: u64 = 1 << 20;
 const MAX_PATTERNS: usize = 100;
 
-/// A text with several patterns, as it came.
+/// A text or an archive with several patterns, as it came.
 #[derive(Debug)]
-pub struct Post(Vec<u8>);
+pub struct Post {
+    bytes: Vec<u8>,
+    rules: RuleFinder,
+}
 
 /// One of the patterns in a post.
 #[derive(Debug)]
 pub struct PostPattern {
-    /// The line on which it begins, from 1.
-    pub line: u64,
+    /// Where it is: its first line, or its file in an archive.
+    pub place: String,
     /// The pattern, or what is wrong with it.
     pub parsed: Result<ParsedPattern, ReadError>,
 }
@@ -27,7 +30,7 @@ pub struct PostPattern {
 impl Post {
     /// Reads a pattern as [`read_with_options`] does, and keeps the text with it if that is a post.
     pub fn read_pattern(
-        options: ReadOptions,
+        options: &ReadOptions,
         input: impl Read,
         limits: Limits,
         progress: &Progress,
@@ -36,7 +39,7 @@ impl Post {
         let mut parsed =
             read_with_options(options, BufReader::with_capacity(1 << 16, input), limits, progress)?;
         if head.len() as u64 <= MAX_BYTES && (2..=MAX_PATTERNS).contains(&parsed.pattern_count) {
-            parsed.post = Some(Self(head));
+            parsed.post = Some(Self { bytes: head, rules: options.rules.clone() });
         }
         Ok(parsed)
     }
@@ -44,12 +47,16 @@ impl Post {
     /// All its patterns, in order. Together they stay within the limits.
     pub fn patterns(&self, mut limits: Limits, progress: &Progress) -> Result<Vec<PostPattern>, ReadError> {
         let mut patterns = Vec::new();
-        for entry in list_patterns(&self.0[..], limits, progress)? {
+        for entry in list_patterns(&self.bytes[..], limits, progress)? {
             progress.check()?;
-            let options = ReadOptions { pattern: NonZeroUsize::new(patterns.len() + 1), fallback_rule: None };
-            let parsed = read_with_options(options, &self.0[..], limits, progress);
+            let options = ReadOptions {
+                pattern: NonZeroUsize::new(patterns.len() + 1),
+                fallback_rule: None,
+                rules: self.rules.clone(),
+            };
+            let parsed = read_with_options(&options, &self.bytes[..], limits, progress);
             limits.in_use += parsed.as_ref().map_or(0, |parsed| parsed.pattern.cells.bytes());
-            patterns.push(PostPattern { line: entry.line, parsed });
+            patterns.push(PostPattern { place: entry.place, parsed });
         }
         Ok(patterns)
     }

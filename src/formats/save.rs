@@ -140,9 +140,14 @@ impl SaveTarget {
         };
         let is_plaintext = self.format == SaveFormat::Plaintext;
         let is_moved = || pattern.cells.bounds().is_some_and(|bounds| (bounds.left, bounds.top) != (0, 0));
+        let further_states = match &pattern.rule {
+            rule if rule.markers().is_some() => "the marks",
+            Rule::States(_) => "cells in states above 1",
+            _ => "cells in dying states",
+        };
         let losses = [
             (pattern.rule != Rule::LIFE, format!("the rule {}", pattern.rule)),
-            (pattern.rule.states() > 2, "cells in dying states".to_owned()),
+            (pattern.rule.states() > 2, further_states.to_owned()),
             (pattern.topology.is_some(), "the grid".to_owned()),
             (is_plaintext && is_moved(), "the position".to_owned()),
             (pattern.generation > 0, "the generation".to_owned()),
@@ -162,6 +167,11 @@ impl SaveTarget {
         out: &mut dyn Write,
         progress: &Progress,
     ) -> io::Result<()> {
+        if matches!(self.format, SaveFormat::Plaintext | SaveFormat::Life106)
+            && let Some(live) = pattern.live_cells()
+        {
+            return self.encode(&Pattern { rule: Rule::LIFE, ..pattern.with_cells(live) }, out, progress);
+        }
         let cells = &pattern.cells;
         let bounds = || cells.bounds().unwrap_or(Rect::cell(0, 0));
         let area = || check_raster(Topology::rect_or_else(pattern.topology, bounds));

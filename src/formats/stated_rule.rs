@@ -77,14 +77,14 @@ impl StatedRules {
         }
         let is_labelled = !self.labelled.is_empty();
         let specs = if is_labelled { self.labelled } else { self.mentioned };
-        match specs[..] {
+        match &specs[..] {
             [] => Ok(None),
             [spec] => {
                 let needs_warning = !is_labelled && (spec.rule != Rule::LIFE || spec.topology.is_some());
                 let warning = format!(
                     "the pattern has no rule of its own, so it runs in {spec}, which the text mentions"
                 );
-                Ok(Some((spec, needs_warning.then_some(warning))))
+                Ok(Some((spec.clone(), needs_warning.then_some(warning))))
             }
             [first, second, ..] => Err(ReadError::SeveralRules(first.to_string(), second.to_string())),
         }

@@ -7,7 +7,8 @@ use rand::seq::IndexedRandom;
 
 use super::*;
 use crate::life::reference::{
-    CellStates, TestRng, cell_set, cell_set_from_states, live_cells, random_rule, seeded_rng, states,
+    CellStates, TestRng, cell_set, cell_set_from_states, live_cells, random_range_rule, random_rule,
+    random_state_rule, seeded_rng, states,
 };
 use crate::life::{Cells, Metadata, Rect, Rule, RuleSpec};
 
@@ -41,7 +42,7 @@ fn zipped(bytes: &[u8]) -> Vec<u8> {
 }
 
 /// Cells in any state, with some in the first row and column.
-fn random_states(rule: Rule, rng: &mut TestRng) -> CellStates {
+fn random_states(rule: &Rule, rng: &mut TestRng) -> CellStates {
     let area = Rect { left: 0, top: 0, right: rng.random_range(0..150), bottom: rng.random_range(0..40) };
     let density = *[0.01, 0.4, 1.0].choose(rng).unwrap();
     let cell = |(x, y)| {
@@ -69,7 +70,7 @@ fn every_format_is_read_however_it_was_saved_or_pasted() {
             format!("[quote=\"Ann\"]Here: [code]{}[/code] nice[/quote]", clean.trim_end()),
             format!("Code: Select all{clean}"),
             format!("{clean}-- \nAnn"),
-            format!("{clean}[[ ZOOM 4 ]]\n\u{1A}"),
+            format!("{clean}\n\u{1A}"),
             each_line("\t  ", " \n"),
             each_line("\u{A0}", "\u{A0}\n"),
             format!("Ann wrote:\n{}\nNice one.", each_line("> ", "\n")),
@@ -85,7 +86,7 @@ fn every_format_is_read_however_it_was_saved_or_pasted() {
             let pattern = open(&bytes).unwrap_or_else(|error| panic!("{case}: {error}"));
             assert_eq!(
                 (states(&pattern.cells), pattern.rule),
-                (states(&expected.cells), expected.rule),
+                (states(&expected.cells), expected.rule.clone()),
                 "{case}"
             );
             assert_eq!(pattern.metadata, expected.metadata, "{case}");
@@ -139,6 +140,7 @@ fn what_is_written_comes_back() {
         name: Some("Näme".into()),
         author: Some("Ann".into()),
         comments: vec!["x = 1, y = 1".into()],
+        ..Metadata::default()
     };
     // Whether each holds the rule and the states, and the metadata.
     let writers: [(Writer, bool, bool); 4] = [
@@ -148,13 +150,16 @@ fn what_is_written_comes_back() {
         (lif::write, false, false),
     ];
     for (case, (write, holds_rule, holds_metadata)) in writers.into_iter().cycle().take(160).enumerate() {
-        let rule = random_rule(rng);
-        let mut list = if case < 4 { Vec::new() } else { random_states(rule, rng) };
+        let rule = [random_rule, random_range_rule, random_state_rule][case % 3](rng);
+        let mut list = if case < 4 { Vec::new() } else { random_states(&rule, rng) };
         if let Some((_, _, corner_state)) = list.first_mut() {
             *corner_state = 1;
         }
-        let pattern =
-            Pattern { rule, metadata: metadata.clone(), ..Pattern::from_cells(cell_set_from_states(&list)) };
+        let pattern = Pattern {
+            rule: rule.clone(),
+            metadata: metadata.clone(),
+            ..Pattern::from_cells(cell_set_from_states(&list))
+        };
         let mut text = Vec::new();
         write(&pattern, &mut text, &Progress::default()).unwrap();
         let back = open(&text).unwrap();
@@ -171,7 +176,7 @@ fn mcell_life_105_and_apgcodes_come_back() {
     let rng = &mut seeded_rng(2);
     let rule = "/2/256".parse::<RuleSpec>().unwrap().rule;
     for _ in 0..40 {
-        let list = random_states(rule, rng);
+        let list = random_states(&rule, rng);
         let places = Vec::from_iter(list.iter().map(|&(x, y, _)| (x, y)));
         let Rect { right, bottom, .. } = cell_set(&places).bounds().unwrap();
         let state = |x: i64, y: i64| {
@@ -212,6 +217,16 @@ fn an_mcell_board_holds_the_cells_in_its_middle() {
 }
 
 #[test]
+fn an_mcell_table_takes_the_rule_that_is_named_for_golly() {
+    for lines in ["#GOLLY WireWorld\n#RULE 1,0,0,\n#RULE 0,3", "#RULE 1,0,0,\n#GOLLY WireWorld"] {
+        assert_eq!(
+            open(format!("#MCell 4\n#GAME Rules table\n{lines}\n#L ABC")).unwrap().rule.to_string(),
+            "WireWorld"
+        );
+    }
+}
+
+#[test]
 fn a_refusal_names_its_line_and_cause() {
     let causes = [
         ("Well...\n...\n\n***\n\nO\nwell", "neither"),
@@ -223,7 +238,7 @@ fn a_refusal_names_its_line_and_cause() {
         ("#Life 1.06\n0 0\nand\n1 1", "line 3: expected"),
         ("#Life 1.06\n0 9223372036854775808", "line 2: a run or a position"),
         ("#Life 1.05\n#P 9223372036854775807 0\n**", "line 3: a run or a position"),
-        ("#Life 1.05\n#R WireWorld\n*", "line 2: \"WireWorld\""),
+        ("#Life 1.05\n#R Saltmarsh\n*", "line 2: \"Saltmarsh\""),
         (
             "#MCell 4\n#GAME Weighted Life\n#RULE 23/3\n#L A",
             "line 2: the rule is of MCell's game \"Weighted Life\"",

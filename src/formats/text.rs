@@ -10,6 +10,9 @@ use super::ReadError;
 use super::markup::{split_at_tags, strip_markup};
 use crate::job::Progress;
 
+/// How a zip file begins.
+pub const ZIP_MAGIC: &[u8] = b"PK\x03\x04";
+
 /// The most text in a file, after unpacking.
 const MAX_TEXT_BYTES: u64 = 4 << 30;
 
@@ -97,7 +100,7 @@ pub fn peek<R: Read>(mut input: R, length: u64) -> io::Result<(Vec<u8>, Peeked<R
 impl<'a> Lines<'a> {
     pub fn new(input: impl BufRead + 'a, memory: u64, progress: &'a Progress) -> Result<Self, ReadError> {
         let (head, input) = peek(input, 4)?;
-        if head == b"PK\x03\x04" {
+        if head == ZIP_MAGIC {
             return Err(ReadError::Zip);
         }
         let zipped = head.starts_with(&[0x1F, 0x8B]);
@@ -122,6 +125,11 @@ impl<'a> Lines<'a> {
             pushed_back: VecDeque::new(),
             is_held: false,
         })
+    }
+
+    /// These lines, from an input that unpacks them.
+    pub fn compressed(self) -> Self {
+        Self { zipped: true, allowed_bytes: self.base_allowance(), ..self }
     }
 
     /// Puts lines back, to be read again before those that are still unread.

@@ -15,7 +15,7 @@ const HIGHLIFE: &str = "B36/S23";
 
 fn open_number(text: &str, number: usize) -> Result<ParsedPattern, ReadError> {
     let options = ReadOptions { pattern: NonZeroUsize::new(number), ..ReadOptions::default() };
-    read_with_options(options, text.as_bytes(), Limits::default(), &Progress::default())
+    read_with_options(&options, text.as_bytes(), Limits::default(), &Progress::default())
 }
 
 fn open(text: &str) -> ParsedPattern {
@@ -125,6 +125,8 @@ fn a_refusal_names_the_true_cause() {
         ("{\\rtf1\\ansi\n.O.\\\n..O\\\nOOO}", "RTF"),
         ("<pre>\nx = 3, y = 3, rule = Saltmarsh\no!\n</pre>", "\"Saltmarsh\""),
         ("PK\u{3}\u{4}\u{14}\0", "ZIP"),
+        ("local g = golly()\ng.putcells(g.parse(\"bo$2bo$3o!\"))", "script for Golly"),
+        ("3D version=1 size=30\nx=2 y=1 z=2 rule=3D4/4\noo/oo!", "three dimensions"),
     ] {
         let message = open_number(text, 0).expect_err(text).to_string();
         assert!(message.contains(cause), "{text}\n{message}");
@@ -143,11 +145,13 @@ fn several_patterns_are_listed_and_each_can_be_chosen() {
     let text = "!Name: Pair\nOO\n!Name: Blinker\nOOO\n\n#N Broken\nx = 1, y = 2, rule = Saltmarsh\no$\no!\n\
                 #Life 1.06\n#N Dot\n0 0\nthen\n#MCell 4\n#L 4A\n[M2]\n*****$\n#C end\nand\n\n6o!";
     let entries = list_patterns(text.as_bytes(), Limits::default(), &Progress::default()).unwrap();
-    let listed = Vec::from_iter(entries.iter().map(|entry| (entry.line, entry.name.as_deref())));
+    let listed = Vec::from_iter(entries.iter().map(|entry| {
+        (entry.place.strip_prefix("line ").unwrap().parse::<u32>().unwrap(), entry.name.as_deref())
+    }));
     let expected = [
         (1, Some("Pair")),
         (3, Some("Blinker")),
-        (7, None),
+        (7, Some("Broken")),
         (10, Some("Dot")),
         (14, None),
         (16, None),

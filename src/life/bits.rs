@@ -52,6 +52,21 @@ pub fn fill(bits: &mut [u64], range: Range<usize>) {
     }
 }
 
+const LOW_BITS: u64 = 0x0101_0101_0101_0101;
+
+/// Eight cells as the lowest bits of eight bytes.
+#[inline(always)]
+pub fn spread_to_bytes(cells: u8) -> u64 {
+    let own_bits = (u64::from(cells) * LOW_BITS) & 0x8040_2010_0804_0201;
+    ((own_bits + 0x7F * LOW_BITS) >> 7) & LOW_BITS
+}
+
+/// The lowest bits of eight bytes as eight cells.
+#[inline(always)]
+pub fn gather_from_bytes(bytes: u64) -> u8 {
+    ((bytes & LOW_BITS).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
+}
+
 /// The positions of a word's live cells.
 pub fn set_bits(mut word: u64) -> impl Iterator<Item = u32> {
     std::iter::from_fn(move || {

@@ -81,6 +81,14 @@ impl Clip {
         self.cells.len()
     }
 
+    /// Gives each cell the state that a table has for its own.
+    pub fn map_states(&mut self, table: &[u8; 256]) {
+        self.cells.retain_mut(|(_, _, state)| {
+            *state = table[usize::from(*state)];
+            *state != 0
+        });
+    }
+
     /// Rotates or flips the cells with their rectangle.
     pub fn transform(&mut self, transform: Transform) {
         let [right, bottom] = self.size.map(|side| side - 1);
@@ -98,12 +106,13 @@ impl Clip {
     }
 
     /// The cells one generation later, alone on the plane.
-    pub fn stepped(&self, rule: Rule, limits: Limits) -> Result<Self, ClipError> {
+    pub fn stepped(&self, rule: &Rule, limits: Limits) -> Result<Self, ClipError> {
         let cells = Edit::from_iter(
             self.cells.iter().copied().filter(|&(_, _, state)| u16::from(state) < rule.states()),
         )
         .draw;
-        let pattern = Pattern { rule, generation: self.generation, ..Pattern::from_cells(cells) };
+        let pattern =
+            Pattern { rule: rule.clone(), generation: self.generation, ..Pattern::from_cells(cells) };
         let mut universe = Universe::new(&pattern, limits, &Progress::default())?.0;
         universe.advance(1, None)?;
         Self::from_pattern(&universe.as_pattern(Default::default()))

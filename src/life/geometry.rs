@@ -185,6 +185,19 @@ impl Rect {
         ]
     }
 
+    /// The up to eight parts of this that lie beside, above and below `inner`, and off its corners.
+    pub fn parts_outside(self, inner: Rect) -> impl Iterator<Item = Rect> {
+        let spans = |first: i64, last: i64| {
+            let before = first.checked_sub(1).map(|end| (i64::MIN, end));
+            let after = last.checked_add(1).map(|start| (start, i64::MAX));
+            [before, Some((first, last)), after].into_iter().flatten()
+        };
+        let parts = spans(inner.top, inner.bottom).flat_map(move |(top, bottom)| {
+            spans(inner.left, inner.right).map(move |(left, right)| Rect { left, top, right, bottom })
+        });
+        parts.filter(move |&part| part != inner).filter_map(move |part| part.intersection(self))
+    }
+
     /// Every cell, row by row.
     pub fn cells(self) -> impl Iterator<Item = (i64, i64)> {
         (self.top..=self.bottom).flat_map(move |y| (self.left..=self.right).map(move |x| (x, y)))

@@ -6,6 +6,11 @@
 /// Enough for 256 states.
 pub const MAX_LAYERS: usize = 9;
 
+/// The layers that so many states take, the dead one included.
+pub fn count_for(states: u16) -> usize {
+    1 + (u16::BITS - (states - 2).leading_zeros()) as usize
+}
+
 /// What a layer adds to a cell's state.
 #[inline]
 pub fn weight(layer: usize) -> u8 {

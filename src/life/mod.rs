@@ -35,8 +35,12 @@ pub use history::{
 };
 pub use kernel::{Kernel, KernelError};
 pub use limits::{Limits, OutOfMemory};
-pub use pattern::{Metadata, Pattern, StoredCells};
+pub use pattern::{Metadata, Pattern, ScriptOrigin, StoredCells};
 use plot::{TexelPlotter, density};
-pub use rule::{Neighbourhood, Rule, RuleError, RulePreset, RuleSpec, presets};
+pub use rule::{
+    BitRule, Counts, DecisionTree, Icon, Icons, MarkerFamily, Markers, Neighbourhood, RangeRule, RangeStep,
+    Rule, RuleError, RuleFamily, RulePreset, RuleSpec, StateRule, StateSet, StateStyle, Tiling, Transition,
+    TransitionTable, places, presets,
+};
 pub use topology::{GhostCell, Topology, TopologyError};
 pub use universe::Universe;

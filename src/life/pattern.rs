@@ -25,19 +25,33 @@ impl<C> Pattern<C> {
 
     /// All of this but the cells.
     pub fn with_cells<D>(&self, cells: D) -> Pattern<D> {
-        let Self { rule, topology, generation, .. } = *self;
-        Pattern { cells, rule, topology, generation, metadata: self.metadata.clone() }
+        let Self { topology, generation, .. } = *self;
+        Pattern { cells, rule: self.rule.clone(), topology, generation, metadata: self.metadata.clone() }
+    }
+}
+
+impl<C: Cells> Pattern<C> {
+    /// Under a rule with marks, the live cells alone, all in state 1.
+    pub fn live_cells(&self) -> Option<Quadtree> {
+        let markers = self.rule.markers()?;
+        // The tree is no larger than the cells that it is made from.
+        let mut tree =
+            Quadtree::from_cells(&self.cells, Limits { memory: u64::MAX, ..Limits::default() }).ok()?;
+        tree.map_states(&self.rule.states_under(&markers.base.into()));
+        Some(tree)
     }
 }
 
 impl Pattern {
-    /// Changes the rule, and returns how many dying cells it has no state for. Those are dropped.
+    /// Changes the rule, and returns how many cells it has no state for. Those are dropped.
     pub fn set_rule(&mut self, rule: Rule, limits: Limits) -> Result<u128, OutOfMemory> {
         let mut dropped = 0;
-        if rule.states() < self.rule.states() && self.cells.layers() > 1 {
+        let new_states = self.rule.states_under(&rule);
+        let changes_states = (0..self.rule.states()).zip(new_states).any(|(old, new)| old != u16::from(new));
+        if changes_states && self.cells.layers() > 1 {
             let mut tree = Quadtree::from_cells(&self.cells, limits)?;
             let before = tree.population();
-            tree.keep_states_below(rule.states());
+            tree.map_states(&new_states);
             dropped = before - tree.population();
             self.cells = StoredCells::Tree(tree);
         }
@@ -49,7 +63,7 @@ impl Pattern {
 impl RuleSpec {
     /// A pattern's rule and grid.
     pub fn from_pattern<C>(pattern: &Pattern<C>) -> Self {
-        Self { rule: pattern.rule, topology: pattern.topology, has_marker_states: false }
+        Self { rule: pattern.rule.clone(), topology: pattern.topology }
     }
 }
 
@@ -60,6 +74,37 @@ pub struct Metadata {
     pub name: Option<String>,
     pub author: Option<String>,
     pub comments: Vec<String>,
+    /// What any LifeViewer script among the comments counts from.
+    pub script_origin: ScriptOrigin,
+}
+
+/// The cells and the generation that the numbers in a LifeViewer script count from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub struct ScriptOrigin {
+    /// The cell that labels count from.
+    pub labels: [i64; 2],
+    /// The cell that the camera counts from.
+    pub view: [i64; 2],
+    /// The generation that times count from.
+    pub generation: u128,
+}
+
+impl ScriptOrigin {
+    /// The origin in a file whose cells fill a rectangle. On a grid, labels count from its middle.
+    pub fn in_file(cells: Rect, topology: Option<Topology>, generation: u128) -> Self {
+        let middle = |first: i64, side: u128| first.saturating_add_unsigned((side / 2) as u64);
+        Self {
+            labels: if topology.is_some() { [0, 0] } else { [cells.left, cells.top] },
+            view: [middle(cells.left, cells.width()), middle(cells.top, cells.height())],
+            generation,
+        }
+    }
+
+    /// This origin, after the cells have been moved.
+    pub fn moved(self, by: [i128; 2]) -> Self {
+        let moved = |cell: [i64; 2]| [0, 1].map(|axis| cell[axis].wrapping_add(by[axis] as i64));
+        Self { labels: moved(self.labels), view: moved(self.view), ..self }
+    }
 }
 
 /// Cells that are kept in memory, in the form that they came in.

@@ -96,6 +96,20 @@ impl Topology {
         self.shift != [0; 2]
     }
 
+    /// Whether this is a torus without a shift.
+    pub fn is_plain_torus(self) -> bool {
+        self.boundary == Boundary::Torus && !self.is_shifted()
+    }
+
+    /// This grid, with `side` in place of any side that is shorter. An endless axis counts as 0.
+    pub fn with_min_side(self, side: u32) -> Self {
+        let [width, height] = self.sides();
+        if width.min(height) >= side {
+            return self;
+        }
+        Self { size: Size::clamped(width.max(side), height.max(side)), endless: [false; 2], ..self }
+    }
+
     /// The cells.
     #[inline]
     pub fn rect(self) -> Rect {
@@ -131,13 +145,18 @@ impl Topology {
             .then(|| (wrap_axis(x, width, rect.left), wrap_axis(y, height, rect.top)))
     }
 
-    /// What is seen at `(x, y)`, which touches the grid from outside.
+    /// What is seen at `(x, y)`, which lies outside the grid by no more than its side.
     pub fn ghost_at(self, x: i64, y: i64) -> GhostCell {
         let Rect { left, top, right, bottom } = self.rect();
-        let (near_x, near_y) = (x.clamp(left, right), y.clamp(top, bottom));
+        let reflected = |at: i64, first: i64, last: i64| {
+            let nearest = at.clamp(first, last);
+            nearest + (nearest - at) - (nearest - at).signum()
+        };
+        let near_x = reflected(x, left, right);
+        let near_y = reflected(y, top, bottom);
         let at_side = near_x != x;
         let at_end = near_y != y;
-        // Going round leads to the mirror image of the nearest cell, and a twist mirrors too.
+        // Going round leads to the mirror image of the reflection in the edge, and a twist mirrors too.
         let (mirror_x, mirror_y) = match self.boundary {
             Boundary::Dead => return GhostCell::Dead,
             Boundary::Alive => return GhostCell::Alive,
@@ -159,8 +178,8 @@ impl Topology {
             |at: i64, first: i64, last: i64, by: i64| first + (at + by - first).rem_euclid(last - first + 1);
         let [across, down] = self.shift();
         GhostCell::Cell(
-            moved(seen_x, left, right, across * direction(y - near_y)),
-            moved(seen_y, top, bottom, down * direction(x - near_x)),
+            moved(seen_x, left, right, across * direction((y - near_y).signum())),
+            moved(seen_y, top, bottom, down * direction((x - near_x).signum())),
         )
     }
 

@@ -8,11 +8,13 @@ mod layout;
 mod painter;
 mod pixels;
 mod raster;
+mod state_colours;
 mod theme;
 
 pub use colour::{ColourError, Rgb, gradient, luma, mix, parse_colour, to_hex};
 pub use compositor::{
-    Composition, Compositor, CrossFade, FrameView, Layer, Look, PictureFade, ShadePlane, TintStyle,
+    Composition, Compositor, CrossFade, FrameView, Layer, Look, PictureFade, ScriptMoment, ShadePlane,
+    TintStyle,
 };
 pub use glow::{Glow, GlowError};
 pub use lattice::Lattice;

@@ -1,6 +1,7 @@
 //! Keeps the ages and trails of the cells in view. No engine knows of them.
 
-use super::theme::NEWBORN;
+use super::state_colours::draw_boldest_states;
+use super::theme::{NEWBORN, dying_shade};
 use super::{Lattice, Palette, Theme};
 use crate::life::{Rule, Universe, Viewport};
 
@@ -22,10 +23,18 @@ pub struct Frame<'a> {
 
 impl Frame<'_> {
     /// Shows cells that have died as dead. A rule's dying states are no trails, and stay.
-    pub fn hide_trails(&mut self, rule: Rule) {
-        if self.viewport.level == 0 && rule.states() == 2 {
+    pub fn hide_trails(&mut self, rule: &Rule) {
+        if self.viewport.level == 0 && rule.states() == 2 && rule.as_states().is_none() {
             let dead = self.palette[0];
             self.palette[..usize::from(NEWBORN)].fill(dead);
+        }
+    }
+
+    /// Shows only whether cells are alive, under a rule with marks.
+    pub fn hide_marks(&mut self, rule: &Rule) {
+        if let Some(markers) = rule.markers().filter(|_| Theme::shows_states(rule, self.viewport.level)) {
+            self.palette =
+                std::array::from_fn(|state| self.palette[usize::from(markers.is_alive(state as u8))]);
         }
     }
 }
@@ -53,21 +62,25 @@ impl Painter {
     /// Paints the present generation, in a view in the sheared coordinates of its rule's [`Lattice`].
     pub fn paint(&mut self, universe: &Universe, viewport: Viewport, theme: &Theme) -> Frame<'_> {
         let rule = universe.rule();
-        Lattice::for_rule(rule).draw(universe, &viewport, &mut self.next_shades);
-        if viewport.level == 0 {
+        let lattice = Lattice::for_rule(rule);
+        let palette = theme.palette(rule, viewport.level);
+        let shows_states = Theme::shows_states(rule, viewport.level);
+        if shows_states && viewport.level > 0 {
+            self.next_shades =
+                lattice.draw_with(&viewport, |view| draw_boldest_states(universe, view, &palette));
+        } else {
+            lattice.draw(universe, &viewport, &mut self.next_shades);
+        }
+        if viewport.level == 0 && !shows_states {
             let elapsed = universe.generation().checked_sub(self.generation);
             let states = if rule.states() > 2 { self.next_shades.clone() } else { Vec::new() };
             self.states_to_shades(&viewport, elapsed.filter(|_| self.viewport.level == 0));
             shade_dying_states(&mut self.next_shades, &states, rule.states());
         }
         std::mem::swap(&mut self.shades, &mut self.next_shades);
-        self.viewport = viewport;
+        // States are no ages that a later frame could go on from.
+        self.viewport = if shows_states { Viewport::default() } else { viewport };
         self.generation = universe.generation();
-        let palette = if viewport.level == 0 {
-            theme.palette_for_rule(rule)
-        } else {
-            theme.density_palette(viewport.level)
-        };
         Frame { viewport, shades: &self.shades, palette }
     }
 
@@ -97,12 +110,7 @@ impl Painter {
 
 /// Under a rule with dying states, shows those in place of trails.
 fn shade_dying_states(shades: &mut [u8], states: &[u8], count: u16) {
-    let shade_of: [u8; 256] = std::array::from_fn(|state| match usize::from(count).checked_sub(state) {
-        Some(left) if state > 1 => {
-            (left * usize::from(JUST_DIED)).div_ceil(usize::from(count - 2).max(1)) as u8
-        }
-        _ => 0,
-    });
+    let shade_of: [u8; 256] = std::array::from_fn(|state| dying_shade(state as u8, count));
     for (shade, &state) in shades.iter_mut().zip(states).filter(|(_, state)| **state != 1) {
         *shade = shade_of[usize::from(state)];
     }

@@ -1,4 +1,4 @@
-//! Turns shades into pixels for files, as `app/canvas/cells.wgsl` does for the screen.
+//! Turns the shades of square cells into pixels for files, as `app/canvas/cells.wgsl` does for the screen.
 //!
 //! Without a picture's colours there are never more than 255 colours, so that a GIF loses nothing.
 
@@ -10,7 +10,7 @@ use fast_image_resize::{FilterType, ResizeAlg, ResizeOptions, Resizer};
 
 use super::painter::reachable_shades;
 use super::theme::{CELL_RADIUS, brightness};
-use super::{Lattice, Layout, Palette, PixelFormat, RasterImage, Rgb, Theme, mix, opaque};
+use super::{Layout, Palette, PixelFormat, RasterImage, Rgb, Theme, mix, opaque};
 use crate::life::{Rule, Viewport};
 use crate::seed::Tint;
 
@@ -24,7 +24,6 @@ pub struct Rasteriser {
     layout: Layout,
     /// The texels of a frame.
     view: Viewport,
-    lattice: Lattice,
     shades: Palette,
     /// For each column and row of pixels, the column and row of the plane that it shows.
     columns: Vec<u32>,
@@ -68,7 +67,7 @@ fn axis_pixels(frame: u128, margin: u128, inner: u128, cells: u128) -> Vec<AxisP
 
 impl Rasteriser {
     /// A rasteriser for frames of `view`, which comes from the layout.
-    pub fn new(layout: Layout, view: Viewport, rule: Rule, theme: &Theme, tint: Option<&Tint>) -> Self {
+    pub fn new(layout: Layout, view: Viewport, rule: &Rule, theme: &Theme, tint: Option<&Tint>) -> Self {
         let Layout { frame, inner, margin, .. } = layout;
         let plane = if layout.is_downscaled() { inner } else { [view.width as u128, view.height as u128] };
         let [across, down] =
@@ -101,15 +100,9 @@ impl Rasteriser {
             *strength = coverage_index[usize::from(*strength)];
         }
 
-        let shades =
-            if layout.is_downscaled() { theme.brightness_palette() } else { theme.palette_for_rule(rule) };
-        let lattice = Lattice::for_rule(rule);
+        let shades = if layout.is_downscaled() { theme.brightness_palette() } else { theme.palette(rule, 0) };
         let colouring = match tint {
-            Some(tint) => Colouring::Tinted(resample_nearest(
-                &lattice.draw_with(&view, |view| tint.sample(view)),
-                &view,
-                plane,
-            )),
+            Some(tint) => Colouring::Tinted(resample_nearest(&tint.sample(&view), &view, plane)),
             None if layout.is_downscaled() => indexed_colouring(
                 &shades,
                 &Vec::from_iter((0..=255).filter(|&shade| shade != 254)),
@@ -123,7 +116,6 @@ impl Rasteriser {
             rows: down.iter().map(|pixel| pixel.cell).collect(),
             layout,
             view,
-            lattice,
             shades,
             coverages,
             stencils,
@@ -232,18 +224,6 @@ impl Rasteriser {
                     }
                 }
             }
-            if row != NO_CELL
-                && downscaled.is_none()
-                && self.lattice.is_staggered(self.view.top + i64::from(row))
-            {
-                let start = y * width * depth;
-                let half = self.layout.inner[0] as usize / self.view.width / 2 * depth;
-                bytes[start..].rotate_right(half);
-                let background = if depth == 1 { &[0][..] } else { &opaque(self.background()) };
-                for pixel in bytes[start..][..half].chunks_mut(depth) {
-                    pixel.copy_from_slice(background);
-                }
-            }
         }
         RasterImage { width, height, bytes }
     }
@@ -313,7 +293,7 @@ mod tests {
 
     fn rasteriser(cells: Size, scale: Scale, theme: &Theme) -> Rasteriser {
         let layout = Layout::new(cells.centred(), scale);
-        Rasteriser::new(layout, layout.viewport(0, 0), Rule::LIFE, theme, None)
+        Rasteriser::new(layout, layout.viewport(0, 0), &Rule::LIFE, theme, None)
     }
 
     #[test]

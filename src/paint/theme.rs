@@ -6,6 +6,9 @@ use super::colour::{Rgb, gradient, luma, mix, rgb};
 use crate::life::Rule;
 use crate::names;
 
+/// Up to this level, a texel of a state rule shows one of its states. Above, it shows a density.
+const MAX_STATE_LEVEL: u32 = 2;
+
 /// The colour of each shade in a frame, and how much of a picture's colour the shade shows, in 255ths.
 pub type Palette = [(Rgb, u8); 256];
 
@@ -151,6 +154,21 @@ impl Theme {
         if self.shape == CellShape::Round { ((pixels - 3.0) / 2.0).clamp(0.0, 1.0) } else { 0.0 }
     }
 
+    /// How far cells with a side of `pixels` are hexagons or triangles rather than squares, from 0 to 1.
+    pub fn outline_strength(pixels: f32) -> f32 {
+        (pixels - 2.0).clamp(0.0, 1.0)
+    }
+
+    /// How far cells with a side of `pixels` show their icons, from 0 to 1.
+    pub fn icon_strength(pixels: f32) -> f32 {
+        ((pixels - 5.0) / 2.0).clamp(0.0, 1.0)
+    }
+
+    /// The part of a hexagon or a triangle that is left free along its outline.
+    pub fn outline_gap(&self) -> f32 {
+        if self.shape == CellShape::Round { 0.045 } else { 0.0 }
+    }
+
     /// The colours of ages and trails.
     pub fn cell_palette(&self) -> Palette {
         from_fn(|shade| match shade.checked_sub(NEWBORN.into()) {
@@ -163,9 +181,18 @@ impl Theme {
         })
     }
 
-    /// The colours of ages and trails under a rule.
-    /// If that has dying states, they take the place of the trails.
-    pub fn palette_for_rule(&self, rule: Rule) -> Palette {
+    /// Whether the shades of a rule at a level are its states, rather than ages or densities.
+    pub fn shows_states(rule: &Rule, level: u32) -> bool {
+        rule.as_states().is_some() && level <= MAX_STATE_LEVEL
+    }
+
+    /// The colours of a rule's shades at a level. Dying states take the place of the trails.
+    pub fn palette(&self, rule: &Rule, level: u32) -> Palette {
+        if let Some(rule) = rule.as_states().filter(|_| Self::shows_states(rule, level)) {
+            return self.state_palette(rule);
+        } else if level > 0 {
+            return self.density_palette(level);
+        }
         let mut palette = self.cell_palette();
         if rule.states() > 2 {
             let middle = if self.is_flat() { mix(self.dead, self.dying, 160) } else { self.trail };
@@ -177,15 +204,36 @@ impl Theme {
         palette
     }
 
+    /// The colour of a cell in some state.
+    pub fn state_colour(&self, rule: &Rule, state: u8) -> Rgb {
+        let shade = match state {
+            _ if rule.as_states().is_some() => state,
+            1 => u8::MAX,
+            _ => dying_shade(state, rule.states()),
+        };
+        let (colour, _) = self.palette(rule, 0)[usize::from(shade)];
+        colour
+    }
+
     /// The colours of brightnesses, from the background to a block that is full of cells.
     pub fn brightness_palette(&self) -> Palette {
         from_fn(|share| (gradient(&[self.dead, self.live[1]], share as f32 / 255.0), share as u8))
     }
 
     /// The colours of the densities of blocks at a level.
-    pub fn density_palette(&self, level: u32) -> Palette {
+    fn density_palette(&self, level: u32) -> Palette {
         let ramp = self.brightness_palette();
         from_fn(|density| ramp[usize::from(brightness(density as u8, level))])
+    }
+}
+
+/// The shade of a state that is not alive, under a rule with dying states.
+pub(super) fn dying_shade(state: u8, states: u16) -> u8 {
+    match usize::from(states).checked_sub(state.into()) {
+        Some(left) if state > 1 => {
+            (left * usize::from(NEWBORN - 1)).div_ceil(usize::from(states - 2).max(1)) as u8
+        }
+        _ => 0,
     }
 }
 

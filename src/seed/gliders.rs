@@ -237,7 +237,7 @@ impl Surroundings {
             let cells =
                 cells.map(|(x, y)| (x - self.rect.left + corner.left, y - self.rect.top + corner.top));
             let pattern = Pattern {
-                rule: universe.rule(),
+                rule: universe.rule().clone(),
                 topology: Some(grid),
                 ..Pattern::from_cells(CellSet::from_iter(cells))
             };
@@ -262,9 +262,11 @@ fn trial_universe(pattern: &Pattern<impl Cells>, limits: Limits) -> Result<Unive
     Ok(universe)
 }
 
-fn rule_has_glider(rule: Rule, limits: Limits) -> Result<bool, EngineError> {
-    let mut glider =
-        trial_universe(&Pattern { rule, ..Pattern::from_cells(CellSet::from_iter(GLIDER)) }, limits)?;
+fn rule_has_glider(rule: &Rule, limits: Limits) -> Result<bool, EngineError> {
+    let mut glider = trial_universe(
+        &Pattern { rule: rule.clone(), ..Pattern::from_cells(CellSet::from_iter(GLIDER)) },
+        limits,
+    )?;
     glider.advance(4, None)?;
     Ok(glider.population() == 5 && GLIDER.iter().all(|(x, y)| glider.cell(x + 1, y + 1) == 1))
 }

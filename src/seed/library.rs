@@ -11,7 +11,7 @@ use crate::life::{
 use crate::names;
 
 /// The kinds, in the order in which they are shown, each with its heading.
-pub const LIBRARY_KINDS: [(&str, &str); 9] = [
+pub const LIBRARY_KINDS: [(&str, &str); 16] = [
     ("gun", "Guns"),
     ("spaceship", "Spaceships"),
     ("oscillator", "Oscillators"),
@@ -19,7 +19,14 @@ pub const LIBRARY_KINDS: [(&str, &str); 9] = [
     ("puffer", "Puffers"),
     ("growth", "Endless growth"),
     ("still life", "Still lifes"),
+    ("part", "Eaters, reflectors and conduits"),
     ("other rule", "In other rules"),
+    ("marked", "With history and marks"),
+    ("circuit", "WireWorld circuits"),
+    ("turmite", "Ants and turmites"),
+    ("blocks", "Margolus blocks"),
+    ("constructor", "Von Neumann's machines"),
+    ("one-dimensional", "One-dimensional"),
     ("soup", "Soups of other rules"),
 ];
 /// Short names that people use more than the long ones.
@@ -105,7 +112,7 @@ impl LibraryPattern {
         Self {
             name: format!("{} soup", preset.name),
             kind: "soup",
-            rule: preset.rule,
+            rule: preset.rule.clone(),
             discoverer: None,
             period: None,
             displacement: None,
@@ -183,7 +190,10 @@ impl LibraryPattern {
     pub fn to_pattern(&self, limits: Limits) -> Pattern {
         let (cells, topology) = match self.cells {
             LibraryCells::Rle(rle) => {
-                let text = format!("x = 0, y = 0\n{rle}");
+                let text = format!(
+                    "x = 0, y = 0, rule = {}\n{rle}",
+                    if self.rule.states() > 2 { "/2/256" } else { "Life" }
+                );
                 let limits = Limits { memory: u64::MAX, ..limits };
                 let parsed = formats::read(text.as_bytes(), limits, &Progress::default());
                 (parsed.expect("a test reads the whole library").pattern.cells, None)
@@ -201,8 +211,9 @@ impl LibraryPattern {
             name: Some(self.name.clone()),
             author: self.discoverer.map(str::to_owned),
             comments: vec![self.description.clone()],
+            ..Metadata::default()
         };
-        Pattern { cells, rule: self.rule, topology, generation: 0, metadata }
+        Pattern { cells, rule: self.rule.clone(), topology, generation: 0, metadata }
     }
 }
 

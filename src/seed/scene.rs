@@ -9,8 +9,8 @@ use super::{
 use crate::formats::{ParsedPattern, SceneView};
 use crate::job::Progress;
 use crate::life::{
-    Boundary, Cells, Edges, EngineError, Limits, Metadata, Pattern, Rect, Rule, Size, SizeError, Topology,
-    TopologyError, Universe,
+    BitRule, Boundary, Cells, Edges, EngineError, Limits, Metadata, Pattern, Rect, Rule, Size, SizeError,
+    Topology, TopologyError, Universe,
 };
 use crate::numbers::pluralise;
 use crate::remedies::{DO_NOT_INVERT, INVERT, NO_GLIDERS};
@@ -19,7 +19,7 @@ use crate::remedies::{DO_NOT_INVERT, INVERT, NO_GLIDERS};
 const MARGIN: u128 = 64;
 
 /// What the user asked for. What is `None` comes from the source, or is a default.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[allow(missing_docs, reason = "the command line's options, by their names")]
 pub struct SceneOptions {
     pub rule: Option<Rule>,
@@ -97,7 +97,7 @@ impl SceneOptions {
     /// The grid for a picture of this size in pixels, and how the picture lies on it.
     pub fn frame_picture(&self, picture: Size) -> Result<(Option<Topology>, Framing), SceneError> {
         let crop = self.crop.unwrap_or(Crop::whole(picture)).check_inside(picture)?;
-        let options = Self { edges: self.picture_edges(), ..*self };
+        let options = Self { edges: self.picture_edges(), ..self.clone() };
         let (topology, extent) = options.resolve_grid(self.conversion.method.default_grid(crop.size))?;
         Ok((topology, Framing::new(crop, extent, self.fit)))
     }
@@ -111,7 +111,7 @@ impl SceneOptions {
     pub fn for_text(&self) -> Self {
         let size = self.conversion.method.default_grid(Soup::DEFAULT_SIZE);
         let size = self.picture_edges().and_then(|edges| edges.grid_for(size)).map_or(size, Topology::size);
-        Self { size: self.size.or(Some(size)), crop: None, ..*self }
+        Self { size: self.size.or(Some(size)), crop: None, ..self.clone() }
     }
 
     /// Whether these options would change a scene that is complete in itself, such as a link's.
@@ -120,14 +120,13 @@ impl SceneOptions {
     }
 
     fn make_pattern<C>(&self, cells: C, topology: Option<Topology>) -> Pattern<C> {
-        Pattern { rule: self.rule.unwrap_or_default(), topology, ..Pattern::from_cells(cells) }
+        Pattern { rule: self.rule.clone().unwrap_or_default(), topology, ..Pattern::from_cells(cells) }
     }
 }
 
-/// The warning for dying cells that a new rule has no state for.
+/// The warning for cells that a new rule has no state for.
 pub fn dropped_states_warning(count: u128) -> Option<String> {
-    (count > 0)
-        .then(|| format!("the rule has no state for {}, so they are gone", pluralise(count, "dying cell")))
+    (count > 0).then(|| format!("the rule has no state for {}, so they are gone", pluralise(count, "cell")))
 }
 
 /// Why a picture gave no live cell.
@@ -163,6 +162,10 @@ impl Scene {
         let seed = options.seed.unwrap_or_else(Soup::random_seed);
         let mut scene = match source {
             Source::Soup => Self::from_soup_options(options, seed, limits, progress)?,
+            Source::Rule(rule) => {
+                let options = SceneOptions { rule: options.rule.clone().or(Some(rule)), ..options.clone() };
+                Self::from_soup_options(&options, seed, limits, progress)?
+            }
             Source::Link(link) => Self::from_link(*link, options, limits, progress)?,
             Source::ExportedImage(parsed, _) => Self::from_parsed(*parsed, options, limits, progress)?,
             Source::Picture(picture) => Self::from_picture(picture, options, seed, limits, progress)?,
@@ -209,6 +212,9 @@ impl Scene {
     ) -> Result<Self, SceneError> {
         let (universe, lost) = Universe::new(&pattern, limits, progress)?;
         let mut warnings = Vec::new();
+        if let Some(engine) = limits.engine.filter(|engine| !engine.supports(&pattern.rule)) {
+            warnings.push(format!("the {} engine does not run this rule, so another does", engine.name()));
+        }
         if let Some(grid) = pattern.topology
             && lost > 0
         {
@@ -345,7 +351,7 @@ impl Scene {
                 edges.name()
             ));
         }
-        scene.assembled_at = (scene.universe.rule() == Rule::LIFE).then_some(assembled_at);
+        scene.assembled_at = (scene.universe.rule().base() == Some(BitRule::LIFE)).then_some(assembled_at);
         Ok(scene)
     }
 
@@ -356,15 +362,16 @@ impl Scene {
         progress: &Progress,
     ) -> Result<Self, SceneError> {
         let ParsedPattern { mut pattern, scene_view, mut warnings, .. } = parsed;
-        let dropped =
-            pattern.set_rule(options.rule.unwrap_or(pattern.rule), limits).map_err(EngineError::from)?;
+        let dropped = pattern
+            .set_rule(options.rule.as_ref().unwrap_or(&pattern.rule).clone(), limits)
+            .map_err(EngineError::from)?;
         warnings.extend(dropped_states_warning(dropped));
         let limits = Limits { in_use: pattern.cells.bytes(), ..limits };
         let file_grid = pattern.topology;
         // A size alone puts a pattern of the infinite plane on the default grid.
         let needs_default_edges = file_grid.is_none() && options.size.is_some();
         let edges = options.edges.or((!needs_default_edges).then_some(Edges::from_topology(file_grid)));
-        let options = SceneOptions { edges, grid: options.grid.or(file_grid), ..*options };
+        let options = SceneOptions { edges, grid: options.grid.or(file_grid), ..options.clone() };
         let keeps_size = |grid: Topology| {
             options.size.is_none_or(|size| size == grid.size())
                 && (grid.endless_axes() == [false; 2] || edges == Some(Edges::from_topology(Some(grid))))
@@ -400,6 +407,7 @@ impl Scene {
         let offset =
             [(from.left, to.left), (from.top, to.top)].map(|(from, to)| i128::from(to) - i128::from(from));
         pattern.cells.shift(offset, limits).map_err(EngineError::from)?;
+        pattern.metadata.script_origin = pattern.metadata.script_origin.moved(offset);
         Self::from_pattern_in_place(Pattern { topology, ..pattern }, limits, progress)
     }
 }

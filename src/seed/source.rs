@@ -8,7 +8,7 @@ use super::{
     Conversion, Footage, FootageError, LibraryPattern, Link, LinkError, Picture, PictureError, VideoFormat,
 };
 use crate::disk;
-use crate::formats::{self, ParsedPattern, Post, ReadError, ReadOptions};
+use crate::formats::{self, ParsedPattern, Post, ReadError, ReadOptions, RuleFinder, RuleText};
 use crate::job::Progress;
 use crate::life::{Limits, Rule};
 
@@ -34,6 +34,8 @@ pub enum Source {
     LibrarySoup(&'static LibraryPattern),
     /// A shared scene.
     Link(Box<Link>),
+    /// A `.rule` file, which has no cells. A scene of it is a soup.
+    Rule(Rule),
 }
 
 /// A source could not be read.
@@ -79,7 +81,7 @@ impl Source {
     /// Reads the SOURCE of a command line: `-` for standard input, a file if there is one, or else a word.
     pub fn from_argument(
         word: &Path,
-        options: ReadOptions,
+        options: &ReadOptions,
         limits: Limits,
         progress: &Progress,
     ) -> Result<Self, SourceError> {
@@ -103,7 +105,7 @@ impl Source {
             };
             read.map_err(|cause| SourceError { name: text.to_owned(), cause: Box::new(cause) })
         } else {
-            Self::from_file_with_options(word, options, limits, progress)
+            Self::from_file(word, options, limits, progress)
         }
     }
 
@@ -118,7 +120,7 @@ impl Source {
         if word.eq_ignore_ascii_case("soup") {
             Some(Ok(Self::Soup))
         } else if is_catagolue_url || formats::is_apgcode(word) && !word.contains('.') {
-            Some(Self::from_reader(ReadOptions::default(), word.as_bytes(), None, limits, progress))
+            Some(Self::from_reader(&ReadOptions::default(), word.as_bytes(), None, limits, progress))
         } else if !word.starts_with(['.', '/', '\\'])
             && let Some(entry) = LibraryPattern::find(word)
         {
@@ -139,21 +141,10 @@ impl Source {
         }
     }
 
-    /// Reads a picture or a pattern file. `rule` stands in if that names none that can be run.
+    /// Reads a picture, a rule, or the pattern in a file that `options` ask for.
     pub fn from_file(
         path: &Path,
-        rule: Option<Rule>,
-        limits: Limits,
-        progress: &Progress,
-    ) -> Result<Self, SourceError> {
-        let options = ReadOptions { fallback_rule: rule, ..ReadOptions::default() };
-        Self::from_file_with_options(path, options, limits, progress)
-    }
-
-    /// Reads a picture, or the pattern in a file that `options` ask for.
-    pub fn from_file_with_options(
-        path: &Path,
-        options: ReadOptions,
+        options: &ReadOptions,
         limits: Limits,
         progress: &Progress,
     ) -> Result<Self, SourceError> {
@@ -163,19 +154,30 @@ impl Source {
             }
             let (file, length) = disk::open(path)?;
             let input = ProgressReader { file, done: 0, length, progress };
-            Self::from_reader(options, input, Some(path), limits, progress)
+            let options = ReadOptions { rules: options.rules.clone().beside(path), ..options.clone() };
+            if RuleText::is_rule_path(path) {
+                let rule = formats::read_rule_file(path, input).and_then(|text| options.rules.rule_of(text));
+                return Ok(Self::Rule(rule.map_err(ReadError::RuleFile)?));
+            }
+            Self::from_reader(&options, input, Some(path), limits, progress)
         };
         read().map_err(|cause| SourceError { name: path.display().to_string(), cause: Box::new(cause) })
     }
 
     /// Reads the clipboard's text: a pattern, or any word that a SOURCE can be.
-    pub fn from_pasted_text(text: &str, limits: Limits, progress: &Progress) -> Result<Self, SourceError> {
+    pub fn from_pasted_text(
+        text: &str,
+        rules: &RuleFinder,
+        limits: Limits,
+        progress: &Progress,
+    ) -> Result<Self, SourceError> {
         if Link::is_link_text(text) || is_non_catagolue_url(text.trim()) {
             return Self::from_link(text, limits, progress);
         }
         let word =
             || Self::from_word(Some(text.trim()).filter(|text| text.len() < 100)?, limits, progress)?.ok();
-        let read = Self::from_reader(ReadOptions::default(), text.as_bytes(), None, limits, progress)
+        let options = ReadOptions { rules: rules.clone(), ..ReadOptions::default() };
+        let read = Self::from_reader(&options, text.as_bytes(), None, limits, progress)
             .or_else(|cause| word().ok_or(cause));
         if read.is_err() && Link::looks_like_link(text) {
             return Self::from_link(text, limits, progress);
@@ -185,7 +187,7 @@ impl Source {
 
     /// `path` is that of the file that `input` reads, which ffmpeg opens for itself.
     fn from_reader(
-        options: ReadOptions,
+        options: &ReadOptions,
         input: impl Read,
         path: Option<&Path>,
         limits: Limits,
@@ -201,8 +203,12 @@ impl Source {
                 let link = Link::parse(&String::from_utf8_lossy(&text), limits, progress)?;
                 return Ok(Self::Link(Box::new(link)));
             }
-            let parsed = Post::read_pattern(options, input, limits, progress)?;
-            return Ok(Self::Pattern(Box::new(parsed)));
+            return Ok(match Post::read_pattern(options, input, limits, progress) {
+                Err(ReadError::OnlyRule(text)) => {
+                    Self::Rule(options.rules.clone().rule_of(*text).map_err(ReadError::RuleFile)?)
+                }
+                parsed => Self::Pattern(Box::new(parsed?)),
+            });
         }
         // A longer file is past the cap, and decoding says so.
         let mut file = Vec::new();

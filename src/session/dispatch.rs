@@ -121,6 +121,19 @@ impl Session {
             Request::KeepChoices => self.start_keeping_choices(builder, group),
             Request::Grid(change) => return self.start_grid_change(change, builder, group),
             Request::Rule(rule) => return self.start_rule_change(rule, builder, group),
+            Request::FindRule { is_near, seed } => {
+                let group = group.or_else(|| self.new_undo_group());
+                self.start_loading("Looking for a rule", group, move |progress| {
+                    builder.find_rule(is_near, seed, progress)
+                });
+            }
+            Request::Describe(ref metadata) => {
+                let metadata = metadata.clone();
+                let update = |history: &mut History| {
+                    history.update_scene_documents(|document| document.describe(&metadata))
+                };
+                return self.try_write(request, update);
+            }
             Request::History(request) => self.start_seek(request),
             Request::Edit(_) => return Dispatch::Retry(request),
         }
@@ -131,7 +144,9 @@ impl Session {
         let size = self.history_document.size_on(self.status.topology);
         Builder {
             runner: self.runner.clone(),
-            status: self.status,
+            status: self.status.clone(),
+            rules: self.rules.clone(),
+            own_rule_folder: self.own_rule_folder.clone(),
             document: Document { size, ..self.history_document.clone() },
             preferences: preferences.clone(),
             limits: self.limits,
@@ -223,16 +238,19 @@ impl Session {
     }
 
     fn start_rule_change(&mut self, rule: Rule, builder: Builder, group: UndoGroup) -> Dispatch {
+        if rule == self.status.rule {
+            return Dispatch::Done;
+        }
         // Other states need another engine, which may take long to build.
-        if rule.states() != self.status.rule.states() {
+        if !rule.has_same_storage(&self.status.rule) {
             self.runner.stop();
             self.start_loading("Changing the rule", group, move |progress| {
                 builder.change_rule(rule, progress)
             });
             return Dispatch::Done;
         }
-        match self.runner.try_write(|history| history.set_rule(rule, group)) {
-            Some(Ok(())) => self.warn_of_unstable_mosaic(rule, Edges::from_topology(self.status.topology)),
+        match self.runner.try_write(|history| history.set_rule(rule.clone(), group)) {
+            Some(Ok(())) => self.warn_of_unstable_mosaic(&rule, Edges::from_topology(self.status.topology)),
             Some(Err(error)) => self.events.push(SessionEvent::error(error)),
             None => return Dispatch::Retry(Request::Rule(rule)),
         }
@@ -240,9 +258,9 @@ impl Session {
     }
 
     /// Says so when a new rule or boundary is about to ruin a picture that should last, such as a mosaic.
-    pub(super) fn warn_of_unstable_mosaic(&mut self, rule: Rule, edges: Edges) {
+    pub(super) fn warn_of_unstable_mosaic(&mut self, rule: &Rule, edges: Edges) {
         let document = &self.history_document;
-        let has_changed = (rule, edges) != (self.status.rule, Edges::from_topology(self.status.topology));
+        let has_changed = (rule, edges) != (&self.status.rule, Edges::from_topology(self.status.topology));
         if has_changed && document.is_unedited_picture() {
             self.events.extend(document.picture.method.warning(rule, edges).map(SessionEvent::warning));
         }

@@ -18,6 +18,7 @@ pub type History = crate::life::History<Document>;
 
 #[derive(Clone, Debug)]
 pub struct Document {
+    pub(super) identity: SceneIdentity,
     pub name: String,
     /// The RLE or macrocell file that the scene was last saved as, or else opened from.
     pub file: Option<PathBuf>,
@@ -35,6 +36,16 @@ pub struct Document {
     pub(super) look: LookOverride,
     /// The colours of the last frame that a moving picture has fed to the cells.
     pub(super) frame_tint: Option<Tint>,
+}
+
+/// The same in all the documents of one scene, and in no other. It outlasts a scene's new starts.
+#[derive(Clone, Debug, Default)]
+pub(super) struct SceneIdentity(Arc<()>);
+
+impl PartialEq for SceneIdentity {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
 }
 
 /// What the cells came from.
@@ -139,6 +150,15 @@ impl Document {
         self.file = target.holds_scenes().then(|| path.to_owned());
     }
 
+    /// Takes another name, author and comments.
+    pub(super) fn describe(&mut self, metadata: &Arc<Metadata>) {
+        if let Some(name) = &metadata.name {
+            self.name = name.clone();
+        }
+        self.metadata = metadata.clone();
+        self.edited = true;
+    }
+
     /// Whether a change of [`Document::soup`] makes the cells again.
     pub fn is_unedited_soup(&self) -> bool {
         !self.edited && matches!(self.origin, Origin::Soup(_))
@@ -206,14 +226,14 @@ impl Document {
     }
 
     /// The options that make this document's soup.
-    pub(super) fn soup_options(&self, rule: Rule, topology: Option<Topology>) -> SceneOptions {
+    pub(super) fn soup_options(&self, rule: &Rule, topology: Option<Topology>) -> SceneOptions {
         let edges = Edges::from_topology(topology);
         let size = self.size_on(topology);
         let size = edges.grid_for(size).map_or(size, Topology::size);
         let within_grid =
             |patch: Size| Size::clamped(patch.width().min(size.width()), patch.height().min(size.height()));
         SceneOptions {
-            rule: Some(rule),
+            rule: Some(rule.clone()),
             edges: Some(edges),
             size: Some(size),
             grid: topology,
@@ -235,14 +255,14 @@ impl Document {
     pub(super) fn new_picture_options(
         &self,
         is_text: bool,
-        rule: Rule,
+        rule: &Rule,
         topology: Option<Topology>,
     ) -> SceneOptions {
         // Assembling needs the plane. The picture that follows it gets the default grid back.
         let is_assembly = self.placement().is_some_and(|placement| placement.method == Method::Assemble);
         let keeps_edges = self.picture.method != Method::Assemble && !(is_assembly && topology.is_none());
         let options = SceneOptions {
-            rule: Some(rule),
+            rule: Some(rule.clone()),
             edges: keeps_edges.then_some(Edges::from_topology(topology)),
             size: self.picture.fit.map(|_| self.size_on(topology)),
             seed: Some(self.soup.seed),
@@ -254,7 +274,7 @@ impl Document {
     }
 
     /// The options that make cells of the chosen picture.
-    pub(super) fn picture_options(&self, rule: Rule, topology: Option<Topology>) -> SceneOptions {
+    pub(super) fn picture_options(&self, rule: &Rule, topology: Option<Topology>) -> SceneOptions {
         let options = self.new_picture_options(self.picture.image.is_text(), rule, topology);
         SceneOptions { crop: self.picture.crop, ..options }
     }

@@ -32,6 +32,8 @@ pub enum EditTask {
     },
     /// Copies the selection, or else everything.
     Copy,
+    /// Leaves only the live cells of the selection, or else of everything, under a rule with marks.
+    ClearMarks,
     Selection(SelectionEdit),
     SendGliders {
         count: u32,
@@ -42,11 +44,11 @@ pub enum EditTask {
 /// What a stroke does to the cells that it touches.
 #[derive(Clone, Debug)]
 pub enum Ink {
-    Alive,
-    Dead,
-    /// The opposite of the cell where the stroke began. Its first part finds that out for all the others.
+    State(u8),
+    /// State 0 if the cell where the stroke began has the `drawn` one. Its first part finds that out for all the others.
     Toggle {
         start: (i64, i64),
+        drawn: u8,
         state: Arc<OnceLock<u8>>,
     },
 }
@@ -54,10 +56,9 @@ pub enum Ink {
 impl Ink {
     fn state(&self, universe: &Universe) -> u8 {
         match self {
-            Self::Alive => 1,
-            Self::Dead => 0,
-            Self::Toggle { start: (x, y), state } => {
-                *state.get_or_init(|| u8::from(universe.cell(*x, *y) != 1))
+            Self::State(state) => *state,
+            Self::Toggle { start: (x, y), drawn, state } => {
+                *state.get_or_init(|| if universe.cell(*x, *y) == *drawn { 0 } else { *drawn })
             }
         }
     }
@@ -120,6 +121,7 @@ impl EditTask {
                 Ok(warning)
             }
             Self::Copy => copy(history.universe(), history.document().selection, progress),
+            Self::ClearMarks => clear_marks(history, progress),
             Self::Selection(edit) => match history.document().selection {
                 Some(rect) => {
                     let version = history.version();
@@ -196,6 +198,30 @@ fn apply(history: &mut History, edit: &Edit, group: UndoGroup) -> Result<(), Eng
     Ok(())
 }
 
+fn clear_marks(history: &mut History, progress: &Progress) -> EditResult {
+    let universe = history.universe();
+    let Some(&markers) = universe.rule().markers() else {
+        return Ok(Some(SessionEvent::info("Only History, Super and Investigator rules have marks")));
+    };
+    let version = history.version();
+    if let Some(rect) = history.document().selection {
+        let clip = clip_of(universe, rect)?;
+        let cells = clip.cells_at(rect, None).map(|(x, y, state)| (x, y, markers.is_alive(state).into()));
+        apply(history, &Edit::from_iter(cells), None)?;
+    } else if let Some(live) =
+        universe.as_pattern(Metadata::default()).live_cells().filter(|_| universe.has_marks())
+    {
+        let (cleared, _) = Universe::new(
+            &universe.as_pattern(Metadata::default()).with_cells(live),
+            universe.limits(),
+            progress,
+        )?;
+        history.replace_cells(Checkpoint::new(cleared), None);
+        history.document_mut().edited = true;
+    }
+    Ok((history.version() == version).then(|| SessionEvent::info("There are no marks to clear")))
+}
+
 fn grid_rect(topology: Option<Topology>) -> Rect {
     topology.map_or(Rect::ALL, Topology::rect)
 }
@@ -230,12 +256,13 @@ fn move_cells(history: &mut History, from: Rect, to: Rect, transform: Option<Tra
 fn copy(universe: &Universe, rect: Option<Rect>, progress: &Progress) -> EditResult {
     let rect = rect.or_else(|| universe.bounds()).unwrap_or(Rect::cell(0, 0));
     let clip = clip_of(universe, rect)?;
-    let population = clip.population() as u128;
-    if population == 0 {
+    let is_counted = |state: u8| universe.rule().markers().is_none_or(|markers| markers.is_alive(state));
+    let population = clip.cells_at(rect, None).filter(|&(_, _, state)| is_counted(state)).count() as u128;
+    if clip.population() == 0 {
         return Ok(Some(SessionEvent::info("There are no live cells to copy")));
     }
     let cells = clip.to_cell_set();
-    let rule = universe.rule();
+    let rule = universe.rule().clone();
     let generation = if rule.is_strobing() { universe.generation() % 2 } else { 0 };
     let mut rle = Vec::new();
     write_rle(&Pattern { rule, generation, ..Pattern::from_cells(cells) }, &mut rle, progress)?;
@@ -254,8 +281,14 @@ fn live_and_dead_cells(universe: &Universe, rect: Rect) -> Result<(CellSet, Cell
     }
     let mut states = Vec::new();
     universe.draw(&Viewport::covering(rect, 0), &mut states);
+    let is_alive =
+        |state: u8| universe.rule().markers().map_or(state != 0, |markers| markers.is_alive(state));
     let cells_that_are = |live: bool| -> CellSet {
-        rect.cells().zip(&states).filter(|&(_, &state)| (state != 0) == live).map(|(cell, _)| cell).collect()
+        rect.cells()
+            .zip(&states)
+            .filter(|&(_, &state)| is_alive(state) == live)
+            .map(|(cell, _)| cell)
+            .collect()
     };
     Ok((cells_that_are(true), cells_that_are(false)))
 }

@@ -54,6 +54,8 @@ pub struct LoadInfo {
     pub file: Option<PathBuf>,
     /// The view that it was saved with.
     pub camera: Option<SavedCamera>,
+    /// It was saved with a speed, or the command line gave one. That goes before a script's.
+    pub has_speed: bool,
     /// Without a view of its own, it should be fitted to the canvas.
     pub needs_fit: bool,
     /// It has no cells, and is there to be drawn on.

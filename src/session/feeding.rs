@@ -8,13 +8,14 @@ use std::sync::{Arc, Mutex};
 use image::RgbaImage;
 
 use super::Session;
+use super::document::SceneIdentity;
 use super::event::SessionEvent;
 use super::overlay::NextOverlay;
 use super::request::SceneSource;
 use super::runner::{Runner, lock};
 use super::speed::TICKS_PER_SECOND;
 use crate::job::{Job, Progress};
-use crate::life::{Limits, Metadata};
+use crate::life::Limits;
 use crate::seed::{Feed, Feeder, Footage, FootageError};
 
 /// Frames are made at most once in so many ticks. A single step goes on by as much.
@@ -23,8 +24,7 @@ const TICKS_PER_FRAME: u64 = 2;
 const MAX_TICKS_PER_FRAME: u64 = 12;
 
 pub(super) struct Feeding {
-    /// Stands for the scene, since each has metadata of its own.
-    scene: Arc<Metadata>,
+    scene: SceneIdentity,
     state: State,
     /// The picture's time, which passes only while the cells run.
     ticks: u64,
@@ -46,7 +46,7 @@ type FrameJob = Job<Result<(SharedFeeder, NextOverlay), FootageError>>;
 fn make_frame(
     shared: SharedFeeder,
     ticks: u64,
-    scene: Arc<Metadata>,
+    scene: SceneIdentity,
     progress: &Progress,
 ) -> Result<(SharedFeeder, NextOverlay), FootageError> {
     let mut feeder = lock(&shared);
@@ -56,7 +56,7 @@ fn make_frame(
 }
 
 impl Feeding {
-    fn start(feed: Feed, scene: Arc<Metadata>, limits: Limits) -> Self {
+    fn start(feed: Feed, scene: SceneIdentity, limits: Limits) -> Self {
         let job_scene = scene.clone();
         let job = Job::spawn(move |progress| {
             make_frame(Arc::new(Mutex::new(feed.start(limits)?)), 0, job_scene, progress)
@@ -157,7 +157,7 @@ impl Session {
     pub(super) fn update_feeding(&mut self) {
         let document = &self.history_document;
         let feed = document.feed();
-        let is_this_scene = |feeding: &Feeding| Arc::ptr_eq(&feeding.scene, &document.metadata);
+        let is_this_scene = |feeding: &Feeding| feeding.scene == document.identity;
         if let Some(ended) = self.feeding.take_if(|feeding| feed.is_none() || !is_this_scene(feeding)) {
             *lock(&self.runner.overlay) = None;
             if is_this_scene(&ended) && document.edited {
@@ -166,7 +166,7 @@ impl Session {
         }
         let shows_webcam = feed.as_ref().map(Feed::footage) == self.webcam.as_ref();
         if self.feeding.is_none() {
-            self.feeding = feed.map(|feed| Feeding::start(feed, document.metadata.clone(), self.limits));
+            self.feeding = feed.map(|feed| Feeding::start(feed, document.identity.clone(), self.limits));
         }
         if let Some(Err(error)) = self.feeding.as_mut().map(|feeding| feeding.update(&self.runner)) {
             self.events.push(SessionEvent::error(format!("The picture has stopped: {error}")));

@@ -113,7 +113,7 @@ impl Session {
                     }
                 }
             }
-            Some(Built::Cells { checkpoint, size, warnings }) => {
+            Some(Built::Cells { checkpoint, size, script_origin, warnings }) => {
                 let universe = checkpoint.universe();
                 let topology = universe.topology();
                 self.warn_of_unstable_mosaic(universe.rule(), Edges::from_topology(topology));
@@ -138,6 +138,9 @@ impl Session {
                 }
                 let document = history.document_mut();
                 document.size = size;
+                if document.metadata.script_origin != script_origin {
+                    Arc::make_mut(&mut document.metadata).script_origin = script_origin;
+                }
                 if let Some(Request::Grid(GridChange::Size(size))) = loading.settings {
                     document.choose_size(size);
                 }
@@ -150,6 +153,7 @@ impl Session {
                 self.events.push(SessionEvent::Pasted(pattern));
             }
             Some(Built::SeveralPatterns(offer)) => self.events.push(SessionEvent::SeveralPatterns(offer)),
+            Some(Built::Rule(found)) => self.take_found_rule(found, loading.group),
             None => {}
         }
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::Session;
 use super::autosave::Autosaver;
 use super::clock::Clock;
-use super::document::{Document, History, LookChange, LookOverride, Origin, SoupSettings};
+use super::document::{Document, History, LookChange, LookOverride, Origin, SceneIdentity, SoupSettings};
 use super::event::{LoadInfo, SessionEvent};
 use super::loaded_scene::{LoadedScene, ReadyScene, SceneStart};
 use super::picture::{PictureSettings, SourceImage};
@@ -15,6 +15,7 @@ use super::request::Request;
 use super::speed::Speed;
 use super::storage::DataFolder;
 use crate::disk;
+use crate::formats::RuleFinder;
 use crate::life::{Topology, UndoGroup};
 use crate::paint::{CellShape, Glow, Theme};
 use crate::seed::{SAMPLE_PICTURES, SceneOptions, Soup};
@@ -37,6 +38,8 @@ pub struct Launch {
     pub paused: bool,
     /// The cap on history.
     pub history_bytes: u64,
+    /// Further folders of `.rule` files.
+    pub rule_folders: Vec<PathBuf>,
 }
 
 /// A session with all that goes with it.
@@ -98,6 +101,7 @@ impl Launch {
         if let Some(speed) = self.speed {
             preferences.speed = speed;
             look.speed = None;
+            scene.info.has_speed = true;
         }
         scene.view.paused = Some(self.paused || scene.view.paused == Some(true));
         scene.warnings.extend(warnings);
@@ -107,6 +111,8 @@ impl Launch {
             SceneStart::New(..) => 0,
         };
         let mut session = Session::from_first_scene(scene, self.history_bytes, clock, seed);
+        session.own_rule_folder = folder.as_ref().map(|folder| RuleFinder::own_folder(folder.path()));
+        session.rules = RuleFinder::new(&self.rule_folders, session.own_rule_folder.clone());
         let is_trimmed = session.runner.read_history(History::step_count) < saved_steps;
         if let Some(folder) = folder.as_mut().filter(|_| is_trimmed) {
             folder.save_among_earlier_scenes();
@@ -137,6 +143,7 @@ impl Launch {
             symmetry: options.symmetry,
         };
         Document {
+            identity: SceneIdentity::default(),
             name: String::new(),
             file: None,
             metadata: Arc::default(),

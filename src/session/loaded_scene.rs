@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::document::{
-    Document, LookOverride, Origin, SoupSettings, UNTITLED, is_scene_file, name_from_file,
+    Document, LookOverride, Origin, SceneIdentity, SoupSettings, UNTITLED, is_scene_file, name_from_file,
 };
 use super::event::LoadInfo;
 use super::picture::{ImageKind, PicturePlacement, SourceImage};
 use super::preferences::Preferences;
 use super::speed::Speed;
-use crate::formats::SceneView;
+use crate::formats::{SceneView, ViewerScript};
 use crate::job::Progress;
 use crate::life::{Checkpoint, HistoryRecord, Limits, Universe};
 use crate::paint::Theme;
@@ -36,6 +36,7 @@ pub struct LoadedScene {
 pub(super) struct ReadyScene {
     pub start: SceneStart,
     pub info: LoadInfo,
+    /// The generation that a link or a script shows first.
     pub link_generation: Option<u128>,
     pub view: SceneView,
     /// It is one of the earlier scenes, and no window will write over that.
@@ -59,7 +60,7 @@ impl LoadedScene {
         progress: &Progress,
     ) -> Result<Self, SceneError> {
         let mut link_generation = None;
-        let is_new_soup = matches!(source, Source::Soup);
+        let is_new_soup = matches!(source, Source::Soup | Source::Rule(_));
         let mut is_soup = is_new_soup || matches!(source, Source::LibrarySoup(_));
         if let Source::Link(link) = &mut source {
             file = None;
@@ -87,7 +88,7 @@ impl LoadedScene {
         if let Some((picture, _)) = &loaded.scene.picture {
             let image = SourceImage { picture: picture.clone(), name, kind, footage };
             let crop = options.crop.filter(|_| kind != ImageKind::Text);
-            loaded.set_picture_origin(image, &SceneOptions { crop, ..*options });
+            loaded.set_picture_origin(image, &SceneOptions { crop, ..options.clone() });
         } else if is_soup {
             let own_name = loaded.scene.metadata.name.clone();
             loaded.name = own_name.or(loaded.scene.seed.map(soup_name)).unwrap_or(name);
@@ -137,9 +138,18 @@ impl LoadedScene {
     /// Makes the scene's document from the one before, whose settings carry over where the scene has none of its
     /// own. This also copies the cells for the history, which may take a while.
     pub(super) fn prepare(self, previous: Document) -> ReadyScene {
-        let Scene { universe, metadata, scene_view, warnings, .. } = self.scene;
-        let view = scene_view.unwrap_or_default();
+        let Scene { universe, metadata, scene_view, mut warnings, .. } = self.scene;
+        let script = ViewerScript::from_metadata(&metadata).filter(|_| scene_view.is_none());
+        let mut view = scene_view.unwrap_or_default();
+        let mut first_shown = self.link_generation;
+        if let Some(script) = script {
+            view.paused = script.starts_playing.then_some(false);
+            first_shown =
+                (script.start_from > 0).then(|| universe.generation().saturating_add(script.start_from));
+            warnings.extend(script.view_warning());
+        }
         let mut document = Document {
+            identity: SceneIdentity::default(),
             name: self.name,
             file: self.own_file,
             metadata: Arc::new(metadata),
@@ -172,11 +182,12 @@ impl LoadedScene {
             info: LoadInfo {
                 file: self.file,
                 camera: view.camera,
+                has_speed: view.speed.is_some(),
                 needs_fit,
                 is_new_picture,
                 is_empty: false,
             },
-            link_generation: self.link_generation,
+            link_generation: first_shown,
             view,
             is_kept_already: false,
             warnings,

@@ -1,20 +1,22 @@
 //! The work of building other cells. It is done aside, so a failure leaves the universe as it was.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::document::{Document, LookOverride, Origin};
-use super::event::{AnyError, PatternOffer};
+use super::event::{AnyError, PatternOffer, SessionEvent};
 use super::loaded_scene::{LoadedScene, ReadyScene};
 use super::picture::SourceImage;
 use super::preferences::Preferences;
-use super::request::{GridChange, SceneSource};
+use super::request::{GridChange, Request, SceneSource};
 use super::runner::Runner;
 use super::status::Status;
 use super::storage::{given_name, is_in_use, read_scene};
-use crate::formats::Post;
+use crate::formats::{Post, ReadOptions, RuleFinder};
 use crate::job::Progress;
-use crate::life::{CellSet, Checkpoint, Edges, Limits, Metadata, Pattern, Rect, Rule, Size, Topology};
+use crate::life::{
+    CellSet, Checkpoint, Edges, Limits, Metadata, Pattern, Rect, Rule, ScriptOrigin, Size, Topology,
+};
 use crate::seed::{Scene, SceneError, SceneOptions, Source, dropped_states_warning};
 
 /// What a job has built.
@@ -24,6 +26,8 @@ pub(super) enum Built {
     Cells {
         checkpoint: Box<Checkpoint>,
         size: Size,
+        /// It moves with the cells.
+        script_origin: ScriptOrigin,
         warnings: Vec<String>,
     },
     /// A pattern from the clipboard.
@@ -32,6 +36,14 @@ pub(super) enum Built {
         warnings: Vec<String>,
     },
     SeveralPatterns(PatternOffer),
+    Rule(FoundRule),
+}
+
+/// A rule for the present scene, with what else it asks for.
+pub(super) struct FoundRule {
+    pub rule: Rule,
+    pub then: Vec<Request>,
+    pub notice: SessionEvent,
 }
 
 /// All that a job needs to know of the session.
@@ -42,6 +54,8 @@ pub(super) struct Builder {
     pub document: Document,
     pub preferences: Preferences,
     pub limits: Limits,
+    pub rules: RuleFinder,
+    pub own_rule_folder: Option<PathBuf>,
 }
 
 /// A grid to move the present cells to.
@@ -109,6 +123,7 @@ impl Builder {
     /// A new scene. The look that came with the present one ends with it.
     pub fn load(mut self, source: SceneSource, progress: &Progress) -> Result<Built, AnyError> {
         let limits = self.limits;
+        let options = &ReadOptions { rules: self.rules.clone(), ..ReadOptions::default() };
         self.document.look = LookOverride::default();
         self.follow_theme();
         match source {
@@ -125,7 +140,7 @@ impl Builder {
             SceneSource::Sample(sample) => {
                 self.document.reset_picture_settings(None);
                 let options =
-                    self.document.new_picture_options(false, self.status.rule, self.status.topology);
+                    self.document.new_picture_options(false, &self.status.rule, self.status.topology);
                 let loaded =
                     LoadedScene::from_image(SourceImage::from_sample(sample), &options, limits, progress)?;
                 Ok(self.finish(loaded))
@@ -133,7 +148,7 @@ impl Builder {
             SceneSource::Text(words) => self.open(Source::Text(words), None, progress),
             SceneSource::Camera(footage) => self.open(Source::Footage(footage), None, progress),
             SceneSource::File { path, as_picture } => {
-                let source = Source::from_file(&path, None, limits, progress)?.into_picture_if(as_picture);
+                let source = Source::from_file(&path, options, limits, progress)?.into_picture_if(as_picture);
                 self.open(source, Some(&path), progress)
             }
             SceneSource::EarlierScene { path, data_folder } => {
@@ -147,13 +162,13 @@ impl Builder {
                 Ok(Built::Scene(Box::new(scene)))
             }
             SceneSource::PastedText(text) => {
-                self.paste(Source::from_pasted_text(&text, limits, progress)?, None, progress)
+                self.paste(Source::from_pasted_text(&text, &options.rules, limits, progress)?, None, progress)
             }
             SceneSource::OpenedText(text) => {
-                self.open(Source::from_pasted_text(&text, limits, progress)?, None, progress)
+                self.open(Source::from_pasted_text(&text, &options.rules, limits, progress)?, None, progress)
             }
             SceneSource::Clipboard(read) => {
-                let (source, file) = read(limits, progress)?;
+                let (source, file) = read(options, limits, progress)?;
                 self.paste(source, file.as_deref(), progress)
             }
             SceneSource::Pattern(pattern) => {
@@ -167,7 +182,7 @@ impl Builder {
 
     /// The document's soup.
     pub fn soup(self, progress: &Progress) -> Result<Built, AnyError> {
-        let options = self.document.soup_options(self.status.rule, self.status.topology);
+        let options = self.document.soup_options(&self.status.rule, self.status.topology);
         let loaded = LoadedScene::new(Source::Soup, None, &options, self.limits, progress)?;
         Ok(self.finish(loaded))
     }
@@ -175,7 +190,7 @@ impl Builder {
     /// The document's picture.
     pub fn picture(mut self, progress: &Progress) -> Result<Built, AnyError> {
         self.follow_theme();
-        let options = self.document.picture_options(self.status.rule, self.status.topology);
+        let options = self.document.picture_options(&self.status.rule, self.status.topology);
         let loaded =
             LoadedScene::from_image(self.document.picture.image.clone(), &options, self.limits, progress)?;
         Ok(self.finish(loaded))
@@ -183,7 +198,7 @@ impl Builder {
 
     /// The present grid and rule, without cells.
     pub fn blank(self, progress: &Progress) -> Result<Built, AnyError> {
-        let Status { rule, topology, .. } = self.status;
+        let Status { rule, topology, .. } = self.status.clone();
         let pattern = Pattern { rule, topology, ..Pattern::from_cells(CellSet::default()) };
         let scene = Scene::from_pattern_in_place(pattern, self.limits, progress)?;
         Ok(self.finish(LoadedScene::from_scene(scene, Origin::Blank)))
@@ -200,7 +215,7 @@ impl Builder {
         Ok(self.finish_cells(scene))
     }
 
-    /// The present cells under a rule with another number of states.
+    /// The present cells under a rule that keeps them in another way.
     pub fn change_rule(self, rule: Rule, progress: &Progress) -> Result<Built, AnyError> {
         let mut pattern = self.present_pattern();
         let dropped = pattern.set_rule(rule, self.limits)?;
@@ -211,7 +226,7 @@ impl Builder {
 
     /// The present cells under the rule, and on the grid, of the timeline's end.
     pub fn apply_last_choices(self, progress: &Progress) -> Result<Built, AnyError> {
-        let (rule, topology) = self.status.last_choices;
+        let (rule, topology) = self.status.last_choices.clone();
         let mut pattern = Pattern { topology, ..self.present_pattern() };
         let dropped = pattern.set_rule(rule, self.limits)?;
         let is_off_grid = |(grid, cells): (Rect, Rect)| {
@@ -241,7 +256,12 @@ impl Builder {
     }
 
     fn present_pattern(&self) -> Pattern {
-        self.runner.read(|universe| universe.snapshot(Metadata::default()))
+        self.runner.read(|universe| {
+            universe.snapshot(Metadata {
+                script_origin: self.document.metadata.script_origin,
+                ..Metadata::default()
+            })
+        })
     }
 
     fn paste(self, source: Source, file: Option<&Path>, progress: &Progress) -> Result<Built, AnyError> {
@@ -260,16 +280,17 @@ impl Builder {
         if let Some(post) = source.post() {
             return self.offer(post, false, progress);
         }
-        let Status { rule, topology, .. } = self.status;
+        let Status { rule, topology, .. } = self.status.clone();
         if matches!(source, Source::Picture(_) | Source::Footage(_) | Source::Text(_)) {
             self.document.reset_picture_settings(source.footage().as_ref());
         }
         let options = match source {
-            Source::Soup => self.document.soup_options(rule, topology),
+            Source::Rule(rule) => return Ok(self.open_rule(rule)),
+            Source::Soup => self.document.soup_options(&rule, topology),
             Source::Picture(_) | Source::Footage(_) => {
-                self.document.new_picture_options(false, rule, topology)
+                self.document.new_picture_options(false, &rule, topology)
             }
-            Source::Text(_) => self.document.new_picture_options(true, rule, topology),
+            Source::Text(_) => self.document.new_picture_options(true, &rule, topology),
             // A pattern brings its own rule and grid.
             Source::Pattern(_) | Source::ExportedImage(..) | Source::Link(_) | Source::LibrarySoup(_) => {
                 SceneOptions::default()
@@ -294,6 +315,11 @@ impl Builder {
 
     fn finish_cells(self, scene: Scene) -> Built {
         let checkpoint = Box::new(Checkpoint::new(scene.universe));
-        Built::Cells { checkpoint, size: self.document.size, warnings: scene.warnings }
+        Built::Cells {
+            checkpoint,
+            size: self.document.size,
+            script_origin: scene.metadata.script_origin,
+            warnings: scene.warnings,
+        }
     }
 }

@@ -19,7 +19,9 @@ mod picture;
 mod playback;
 mod preferences;
 mod request;
+mod rules;
 mod runner;
+mod script;
 mod speed;
 mod status;
 mod storage;
@@ -52,14 +54,17 @@ use rand::rngs::SmallRng;
 pub use request::{GridChange, SceneSource};
 use request::{Request, RequestQueue};
 pub use runner::{Moment, Runner};
+use script::ScriptPlayer;
 pub use speed::{Speed, TICKS_PER_SECOND, format_rate};
 pub use status::Status;
 pub use storage::EarlierScene;
 #[cfg(not(target_family = "wasm"))]
 pub use storage::StorageError;
 
-use crate::formats::{SavedCamera, SceneView};
-use crate::life::{Limits, Rect, RevisionId, Rule, RulePreset, Size, Timeline, Topology, UndoGroup};
+use crate::formats::{RuleFinder, SavedCamera, SceneView};
+use crate::life::{
+    Limits, Metadata, Rect, RevisionId, Rule, RulePreset, Size, Timeline, Topology, UndoGroup,
+};
 use crate::paint::{CellShape, Theme};
 use crate::seed::{Density, Footage, SceneOptions, Soup};
 
@@ -74,6 +79,10 @@ pub struct Session {
     clock: Clock,
     rng: SmallRng,
     playback: Playback,
+    player: ScriptPlayer,
+    /// Where `.rule` files are sought, and where those that the user opens are kept.
+    rules: RuleFinder,
+    own_rule_folder: Option<PathBuf>,
     feeding: Option<Feeding>,
     /// The camera that takes pictures, while it is on.
     webcam: Option<Footage>,
@@ -108,6 +117,9 @@ impl Session {
             clock,
             rng: SmallRng::seed_from_u64(seed),
             playback: Playback::default(),
+            player: ScriptPlayer::of(history.document()),
+            rules: RuleFinder::default(),
+            own_rule_folder: None,
             feeding: None,
             webcam: None,
             status: Status::from_history(&history),
@@ -163,7 +175,11 @@ impl Session {
     }
 
     pub fn speed(&self, preferences: &Preferences) -> Speed {
-        self.document.speed(preferences)
+        self.script_speed().unwrap_or(self.document.speed(preferences))
+    }
+
+    pub fn rules(&self) -> &RuleFinder {
+        &self.rules
     }
 
     /// The grid's size. On the plane it is the extent of a soup or a picture, and the size of the next grid.
@@ -175,7 +191,7 @@ impl Session {
     pub fn picture_options(&self, preferences: &Preferences) -> SceneOptions {
         let mut document = self.document.clone();
         document.follow_theme(preferences);
-        document.picture_options(self.status.rule, self.status.topology)
+        document.picture_options(&self.status.rule, self.status.topology)
     }
 
     /// How the scene is shown now, as a file or a link keeps that.
@@ -183,7 +199,7 @@ impl Session {
         SceneView {
             camera: self.camera,
             theme: Some(self.document.theme(preferences).name.to_owned()),
-            speed: Some(self.speed(preferences).per_second()),
+            speed: self.script_speed().is_none().then(|| self.speed(preferences).per_second()),
             paused: Some(!self.playback.playing),
             edited: self.status.holds_work,
             ..SceneView::default()
@@ -265,7 +281,18 @@ impl Session {
     pub fn set_preset(&mut self, preset: &RulePreset) {
         let patch = preset.patch.map(|side| Size::clamped(side, side));
         let soup = SoupChange::Preset { density: Density::from_preset(preset), patch };
-        self.request_as_one_step([Request::Rule(preset.rule), Request::Soup(soup)]);
+        self.request_as_one_step([Request::Rule(preset.rule.clone()), Request::Soup(soup)]);
+    }
+
+    /// Changes to a rule whose soups neither die nor explode: one near the present rule, or else any, with a new soup.
+    pub fn find_lively_rule(&mut self, is_near: bool) {
+        let seed = self.random_seed();
+        self.request(Request::FindRule { is_near, seed });
+    }
+
+    /// Gives the scene another name, author and comments.
+    pub fn describe(&mut self, metadata: Metadata) {
+        self.request(Request::Describe(Arc::new(metadata)));
     }
 
     pub fn select(&mut self, rect: Option<Rect>) {
@@ -300,6 +327,7 @@ impl Session {
     /// Makes a speed the user's own, in place of any that came with the scene.
     pub fn choose_speed(&mut self, speed: Speed, preferences: &mut Preferences) {
         preferences.speed = speed;
+        self.player.sets_speed = false;
         if self.document.look.speed.is_some() {
             self.request(Request::Look(LookChange::DropSpeed));
         }
@@ -364,14 +392,18 @@ impl Session {
         }
         let copies = self.runner.try_read_changes(|history| {
             let status = Status::from_history(history);
-            (status, history.timeline(status.population), history.document().clone())
+            let timeline = history.timeline(status.population);
+            (status, timeline, history.document().clone())
         });
         let Some((mut status, timeline, document)) = copies else { return false };
+        if !Arc::ptr_eq(&document.metadata, &self.history_document.metadata) {
+            self.player.script = ScriptPlayer::of(&document).script;
+        }
         // Each frame of a moving picture gives the scene a new start, which makes it no other scene.
-        if Arc::ptr_eq(&document.metadata, &self.history_document.metadata) {
+        if document.identity == self.history_document.identity {
             status.scene = self.status.scene;
         }
-        let before = std::mem::replace(&mut self.status, status);
+        let before = std::mem::replace(&mut self.status, status.clone());
         self.timeline = timeline;
         let was_blank = matches!(self.history_document.origin, Origin::Blank);
         self.history_document = document;
@@ -387,6 +419,7 @@ impl Session {
             info.is_empty = status.population == 0
                 && status.generation == 0
                 && matches!(self.history_document.origin, Origin::Blank | Origin::Pattern);
+            self.player.begin(!info.has_speed);
             self.events.push(SessionEvent::SceneLoaded(info));
         } else {
             if is_resized {

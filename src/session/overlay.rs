@@ -1,14 +1,12 @@
 //! A frame of a moving picture, on its way to the thread that runs the cells.
 
-use std::sync::Arc;
-
-use super::document::History;
-use crate::life::{EngineError, Metadata};
+use super::document::{History, SceneIdentity};
+use crate::life::EngineError;
 use crate::seed::{Overlay, Tint};
 
 pub(super) struct NextOverlay {
-    /// Stands for the scene that it is meant for, since each has metadata of its own.
-    pub scene: Arc<Metadata>,
+    /// The scene that it is meant for.
+    pub scene: SceneIdentity,
     pub overlay: Overlay,
     pub tint: Tint,
     /// It starts its trails only once, so it must not be replaced before that.
@@ -19,7 +17,7 @@ impl NextOverlay {
     /// Does nothing if the cells have been replaced or edited since the frame was asked for.
     pub fn apply(&mut self, history: &mut History) -> Result<(), EngineError> {
         let document = history.document();
-        if !Arc::ptr_eq(&self.scene, &document.metadata) || document.feed().is_none() {
+        if self.scene != document.identity || document.feed().is_none() {
             return Ok(());
         }
         self.is_applied = true;

@@ -97,6 +97,11 @@ impl Playback {
         self.seek.is_some()
     }
 
+    /// How far a forward run is on its way to the next generation, from 0 to 1.
+    pub(super) fn share_of_next_generation(&self) -> f64 {
+        if self.playing && !self.backwards { self.carry.fract() } else { 0.0 }
+    }
+
     /// The generations a second really reached, once there has been time to tell.
     pub fn measured_speed(&self) -> Option<f64> {
         self.meter.per_second
@@ -193,7 +198,7 @@ impl Session {
     pub(super) fn report_going_back_past_choices(&mut self, before: &Status) {
         let status = &self.status;
         let has_gone_back = status.version == before.version && status.generation < before.generation;
-        let has_changed = (status.rule, status.topology) != (before.rule, before.topology);
+        let has_changed = (&status.rule, status.topology) != (&before.rule, before.topology);
         let is_restarting = self.queue.requests().any(|request| matches!(request, Request::KeepChoices));
         if has_gone_back && has_changed && !is_restarting {
             self.events.push(SessionEvent::info(
@@ -331,6 +336,10 @@ impl Session {
         let due = playback.carry + speed.per_second() / TICKS_PER_SECOND;
         playback.carry = due.fract();
         if !playback.backwards {
+            if !self.tick_script() {
+                self.playback.carry = 0.0;
+                return;
+            }
             if let Some(feeding) = &mut self.feeding {
                 feeding.tick();
             }

@@ -10,14 +10,15 @@ use super::editing::EditTask;
 use super::event::AnyError;
 use super::picture::PictureChange;
 use super::runner::HistoryRequest;
-use crate::formats::ParsedPattern;
+use crate::formats::{ParsedPattern, ReadOptions};
 use crate::job::Progress;
-use crate::life::{Edges, Limits, Pattern, Rect, RevisionId, Rule, Size, Topology, UndoGroup};
+use crate::life::{Edges, Limits, Metadata, Pattern, Rect, RevisionId, Rule, Size, Topology, UndoGroup};
 use crate::seed::{Footage, LibraryPattern, SamplePicture, Source};
 
 /// Reads what only the platform can, such as its clipboard. It also gives the file, if the source came from one.
-pub type SourceReader =
-    Box<dyn FnOnce(Limits, &Progress) -> Result<(Source, Option<PathBuf>), AnyError> + Send + Sync>;
+pub type SourceReader = Box<
+    dyn FnOnce(&ReadOptions, Limits, &Progress) -> Result<(Source, Option<PathBuf>), AnyError> + Send + Sync,
+>;
 
 /// Where a new scene comes from.
 pub enum SceneSource {
@@ -69,6 +70,12 @@ pub(super) enum Request {
     Clear,
     Grid(GridChange),
     Rule(Rule),
+    /// Looks for a lively rule, near the present one or anywhere.
+    FindRule {
+        is_near: bool,
+        seed: u64,
+    },
+    Describe(Arc<Metadata>),
     Soup(SoupChange),
     Picture(PictureChange),
     /// The user has chosen a theme, which may have turned from dark to light.
@@ -94,6 +101,7 @@ impl Request {
             | Self::Select(_)
             | Self::History(_)
             | Self::Look(_)
+            | Self::Describe(_)
             | Self::NoteSaved { .. }
             | Self::KeepChoices => true,
             _ => false,
@@ -126,6 +134,7 @@ impl Request {
             Self::Picture(change) => document.picture.apply(change),
             Self::Look(change) => document.look.apply(change),
             Self::Select(rect) => document.selection = rect,
+            Self::Describe(ref metadata) => document.describe(metadata),
             _ => {}
         }
     }

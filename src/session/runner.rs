@@ -62,6 +62,8 @@ pub struct Runner {
 #[derive(Default)]
 struct Pending {
     generations: u128,
+    /// They are dropped when the cells reach this generation.
+    until: Option<u128>,
     /// How often they have been dropped. A slice does not count towards generations that were queued after that.
     stops: u64,
     /// They come before the generations.
@@ -197,11 +199,14 @@ impl Runner {
         pending.current = request.or(pending.current);
         pending.seek_progress = history.seek_progress().or(request.map(|_| 0.0));
         let is_seeking = pending.seek_progress.is_some();
+        let before = history.universe().generation();
+        if let Some(until) = pending.until {
+            pending.generations = pending.generations.min(until.saturating_sub(before));
+        }
         let generations = pending.generations;
         let stops = pending.stops;
         drop(pending);
 
-        let before = history.universe().generation();
         let deadline = Instant::now() + time;
         let outcome = if is_seeking {
             seek(&mut history, request, deadline).map(|()| 0)
@@ -255,10 +260,16 @@ impl Runner {
         pending.generations = pending.generations.saturating_add(generations).min(max);
     }
 
+    /// Sets a generation that the run does not pass, until it is stopped.
+    pub(super) fn run_until(&self, generation: Option<u128>) {
+        lock(&self.pending).until = generation;
+    }
+
     /// Drops the generations that are queued. Only the slice under way may still finish one.
     pub(super) fn stop(&self) {
         let mut pending = lock(&self.pending);
         pending.generations = 0;
+        pending.until = None;
         pending.stops += 1;
     }
 

@@ -6,7 +6,7 @@ use crate::life::{Cells, Engine, Rect, RevisionId, Rule, Topology};
 /// Nothing that is done with a universe of fewer bytes can hold up a frame.
 const SMALL_BYTES: u64 = 4 << 20;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Status {
     /// A number that no other scene has.
     pub scene: RevisionId,
@@ -18,6 +18,7 @@ pub struct Status {
     /// The generation of the last change, or else the first.
     pub changed_at: u128,
     pub generation: u128,
+    /// Under a rule with marks, only the live cells.
     pub population: u128,
     pub rule: Rule,
     /// `None` on the infinite plane.
@@ -31,6 +32,8 @@ pub struct Status {
     pub is_small: bool,
     /// The scene could not simply be made again.
     pub holds_work: bool,
+    /// Nothing has been done to the scene's first cells but to run them.
+    pub has_only_run: bool,
     pub can_undo: bool,
     pub can_redo: bool,
 }
@@ -38,7 +41,8 @@ pub struct Status {
 impl Status {
     /// Whether the rule or the grid is changed later on the timeline.
     pub(super) fn has_later_choices(&self) -> bool {
-        self.last_choices != (self.rule, self.topology)
+        let (rule, topology) = &self.last_choices;
+        (rule, *topology) != (&self.rule, self.topology)
     }
 
     pub(super) fn from_history(history: &History) -> Self {
@@ -52,14 +56,15 @@ impl Status {
             first_generation: history.first_generation(),
             changed_at: history.last_change_generation(),
             generation: universe.generation(),
-            population: universe.population(),
-            rule: universe.rule(),
+            population: universe.reported_population(),
+            rule: universe.rule().clone(),
             topology,
             extent: Topology::finite_rect(topology).or_else(around_cells),
             last_choices: history.last_rule_and_grid(),
             engine: universe.engine(),
             is_small: universe.bytes() < SMALL_BYTES,
             holds_work: holds_work(history),
+            has_only_run: history.revision() == history.scene(),
             can_undo: history.can_undo(),
             can_redo: history.can_redo(),
         }

@@ -45,7 +45,7 @@ fn each_container_feeds_and_repeats_through_ffmpeg() {
     let progress = &Progress::default();
     for name in ["a.mp4", "a.mov", "a.webm", "a.mkv", "a.avi"] {
         make_video(&folder, name);
-        let source = Source::from_file(&folder.path(name), None, limits, progress).unwrap();
+        let source = Source::from_file(&folder.path(name), &Default::default(), limits, progress).unwrap();
         let footage = source.footage().unwrap();
         assert_eq!(footage.duration(), Some(2.0), "{name}");
         let crop: Crop = "88x32+8+0".parse().unwrap();
@@ -85,7 +85,7 @@ fn any_name_rotation_and_pixel_shape_is_read_through_ffmpeg() {
     ffmpeg(&folder, &["-i", "plain.mp4", "-vf", "setsar=2"], "wide.mp4");
     let (limits, progress) = (Limits::default(), &Progress::default());
     for (name, size, [left, top]) in [("turned.mp4", "64x96", [8, -40]), ("wide.mp4", "192x64", [-80, -24])] {
-        let source = Source::from_file(&folder.path(name), None, limits, progress).unwrap();
+        let source = Source::from_file(&folder.path(name), &Default::default(), limits, progress).unwrap();
         let footage = source.footage().unwrap();
         assert_eq!(footage.first_picture().size(), size.parse().unwrap());
         let mut scene = Scene::new(source, &SceneOptions::default(), limits, progress).unwrap();
@@ -101,7 +101,7 @@ fn a_video_of_one_short_frame_stands_still_through_ffmpeg() {
     let folder = TestFolder::new();
     ffmpeg(&folder, &["-filter_complex", MOVING_SQUARE, "-r", "120", "-frames:v", "1"], "short.mp4");
     let (limits, progress) = (Limits::default(), &Progress::default());
-    let source = Source::from_file(&folder.path("short.mp4"), None, limits, progress).unwrap();
+    let source = Source::from_file(&folder.path("short.mp4"), &Default::default(), limits, progress).unwrap();
     let footage = source.footage().unwrap();
     let mut scene = Scene::new(source, &SceneOptions::default(), limits, progress).unwrap();
     let feed = Feed::new(footage, scene.picture.unwrap().1, Conversion::default(), 1);

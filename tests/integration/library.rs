@@ -8,7 +8,7 @@ use crate::{RunOutput, TestFolder};
 fn the_library_is_listed_and_searched() {
     let folder = TestFolder::new();
     let all = folder.json("library");
-    assert_eq!(all.as_array().unwrap().iter().filter(|entry| entry["kind"] != "soup").count(), 147);
+    assert_eq!(all.as_array().unwrap().iter().filter(|entry| entry["kind"] != "soup").count(), 179);
     let found = folder.json("library lightweight");
     assert_eq!(
         [&found[0]["id"], &found[0]["period"], &found[0]["displacement"]],
@@ -60,7 +60,11 @@ fn dying_cells_are_counted_saved_and_dropped_with_a_warning() {
     assert_eq!(folder.read("next.npy")[128..], [1, 1, 2, 2, 1, 1]);
     folder.run("run pair.rle -g 1 -o next.mc").ok();
     let output = folder.run("run next.mc --rule life -o -").ok();
-    assert!(output.err.contains("2 dying cells") && output.out.ends_with("2o2$2o!\n"), "{}", output.err);
+    assert!(
+        output.err.contains("no state for 2 cells") && output.out.ends_with("2o2$2o!\n"),
+        "{}",
+        output.err
+    );
 }
 
 #[test]

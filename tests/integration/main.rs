@@ -15,6 +15,7 @@ mod pictures;
 mod plane;
 mod presets;
 mod render;
+mod rules;
 mod run;
 #[cfg(target_os = "linux")]
 mod signals;

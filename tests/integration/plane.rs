@@ -20,7 +20,9 @@ fn classic_patterns_have_their_populations_in_every_engine() {
         for engine in ["auto", "dense", "tiles", "hashlife"] {
             let report = folder.json(&format!("run {word} -g 1000 --engine {engine}"));
             assert_eq!(report["population"].to_string(), row[population], "{} in {engine}", row[name]);
-            assert!(engine == "auto" || report["engine"] == engine);
+            let has_every_engine =
+                !["marked", "circuit", "turmite", "blocks", "constructor"].contains(&row[1]);
+            assert!(engine == "auto" || report["engine"] == engine || engine == "dense" && !has_every_engine);
         }
     }
 }

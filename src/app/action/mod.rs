@@ -90,6 +90,8 @@ actions! {
     Slower: "Slower", CARET_DOUBLE_DOWN, [key(Key::Minus)], "Fewer generations a second";
     NewSoup: "New soup", DICE_FIVE, [key(Key::N)], "Make a random soup with a new seed";
     Clear: "Clear everything", TRASH, [key(Key::Delete)], "Kill every cell and pause, ready to draw";
+    SurpriseRule: "Surprise me", SPARKLE, [], "Find a random rule that neither dies nor explodes, and show its soup";
+    MutateRule: "Mutate", DNA, [], "Change the rule a little, to one that neither dies nor explodes";
     StartFromPicture: "Start from the picture", IMAGE, [key(Key::I)], "Replace the scene with the cells of this picture";
     Invert: "Invert", CIRCLE_HALF, [], "Let the dark parts live instead of the light ones";
     Camera: "Camera", CAMERA, [], "Turn the camera on or off. What it sees feeds the cells, and stays on this device";
@@ -122,6 +124,9 @@ actions! {
     CropToSelection: "Crop to selection", CROP, [], "Kill every cell outside the selection";
     SaveSelection: "Save selection…", FLOPPY_DISK, [], "Save the selected cells as a pattern file";
     ExportSelection: "Export selection…", FILM_STRIP, [], "Make a video or a picture of the selected rectangle";
+    ClearMarks: "Clear marks", BROOM, [], "Leave only the live cells of the selection, or else of everything";
+    AddLabel: "Add a label…", TEXT_T, [shift(Key::L)], "Write words over the cells: on the selection, at the pointer, or in the middle of the view";
+    Describe: "Name and comments…", NOTE_PENCIL, [], "Change the pattern's name, author, comments and labels";
     RotateRight: "Rotate right", ARROW_CLOCKWISE, [key(Key::Period)], "Rotate the selection or the stamp clockwise";
     RotateLeft: "Rotate left", ARROW_COUNTER_CLOCKWISE, [key(Key::Comma)], "Rotate the selection or the stamp anticlockwise";
     FlipHorizontal: "Flip left to right", FLIP_HORIZONTAL, [key(Key::X)], "Flip the selection or the stamp left to right";
@@ -140,6 +145,8 @@ actions! {
     PanDown: "Pan down", ARROW_DOWN, [key(Key::ArrowDown)], "Look downwards";
     FillView: "Grid as large as the view", FRAME_CORNERS, [], "Make the grid as large as the view";
     GridLines: "Grid lines", GRID_FOUR, [key(Key::L)], "Draw lines between cells when zoomed in";
+    ShowMarks: "Marks", HIGHLIGHTER, [], "Show where cells have lived, and the other marks of a History rule";
+    ShowLabels: "Labels", TAG, [], "Show the pattern's labels";
     RoundCells: "Round cells", CIRCLE, [], "Draw cells as discs where they are large enough";
     PictureColours: "Picture colours", PALETTE, [key(Key::C)], "Cells take the colour of the picture under them";
     ReduceMotion: "Reduce motion", LEAF, [], "No fading trails and no eased camera moves";

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use bevy::prelude::*;
 
-use crate::life::{Edges, RulePreset, RuleSpec, Size};
+use crate::life::{Edges, Metadata, RulePreset, RuleSpec, Size};
 use crate::paint::{Glow, Theme};
 use crate::seed::{Crop, Density, Fit, LibraryPattern, Method, SamplePicture, Symmetry};
 use crate::session::Speed;
@@ -37,6 +37,10 @@ pub enum ValueAction {
     Glow(Glow),
     /// An index into the brush sizes.
     Brush(usize),
+    /// The state that is drawn.
+    DrawingState(u8),
+    /// The scene's name, author, comments and labels.
+    Describe(Metadata),
     SprayDensity(Density),
     Mirror(Mirror),
     Stamp(&'static LibraryPattern),

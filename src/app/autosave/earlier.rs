@@ -58,8 +58,8 @@ impl SceneSummary {
     ) -> Result<Self, AnyError> {
         let (universe, _) = Universe::new(&scene.read_pattern(limits, progress)?, limits, progress)?;
         Ok(Self {
-            population: universe.population(),
-            rule: universe.rule(),
+            population: universe.reported_population(),
+            rule: universe.rule().clone(),
             thumbnail: scene_thumbnail(universe, theme, THUMBNAIL_SIDE, progress)?,
         })
     }

@@ -32,12 +32,33 @@ pub enum CameraGesture {
 
 fn show_loaded_scene(loaded: On<SceneLoaded>, simulation: Res<Simulation>, mut camera: ResMut<ViewCamera>) {
     if let Some(saved) = loaded.camera {
-        camera.restore(saved, Lattice::for_rule(simulation.status().rule));
+        camera.restore(saved, lattice_of(&simulation));
     } else if loaded.is_empty {
         camera.fit_for_drawing();
     } else if loaded.needs_fit {
         camera.fit_immediately();
     }
+    camera.follows_script = false;
+    if loaded.camera.is_none() {
+        begin_script(&simulation, &mut camera);
+    }
+}
+
+/// Hands the view to the scene's script, if that asks for it.
+fn begin_script(simulation: &Simulation, camera: &mut ViewCamera) {
+    match simulation.script() {
+        Some(script) if script.keeps_fitting => camera.keeps_fitting = true,
+        Some(script) if script.timeline.has_camera => {
+            camera.keeps_fitting = false;
+            camera.follow_script();
+        }
+        _ => {}
+    }
+}
+
+fn lattice_of(simulation: &Simulation) -> Lattice {
+    let status = simulation.status();
+    Lattice::for_rule(&status.rule).on_grid(status.topology)
 }
 
 /// The grid in the camera's coordinates; `None` if it is endless.
@@ -46,7 +67,7 @@ fn finite_grid(simulation: &Simulation, camera: &ViewCamera) -> Option<Rect> {
 }
 
 fn follow_lattice(simulation: Res<Simulation>, mut camera: ResMut<ViewCamera>) {
-    let lattice = Lattice::for_rule(simulation.status().rule);
+    let lattice = lattice_of(&simulation);
     if camera.lattice != lattice {
         camera.lattice = lattice;
         camera.fit_immediately();
@@ -74,7 +95,11 @@ fn handle_actions(
                 notices.post(Severity::Info, "Grid lines show once you zoom in");
             }
             Action::Fit => camera.fit(),
-            Action::KeepFitting => camera.keeps_fitting ^= true,
+            Action::KeepFitting => {
+                camera.keeps_fitting ^= true;
+                camera.follows_script = false;
+            }
+            Action::Restart => begin_script(&simulation, &mut camera),
             _ => {}
         }
     }
@@ -102,9 +127,15 @@ fn move_camera(
 ) {
     let grid = finite_grid(&simulation, &camera);
     let cells = simulation.status().extent.map(|cells| camera.lattice.sheared_rect(cells));
-    camera.follow_fit(grid, cells);
+    let script = simulation.script_time().filter(|_| camera.follows_script);
+    let is_scripted = script.is_some();
+    match script {
+        Some((script, seconds)) => camera.move_with_script(script, seconds, cells),
+        None => camera.follow_fit(grid, cells),
+    }
     camera.zoom_in_to_draw(grid);
     camera.keep_near(grid.unwrap_or(Rect::ALL));
     camera.ease(time.delta_secs_f64(), appearance.reduce_motion);
-    simulation.camera = camera.to_saved();
+    // Saved without a view, the scene follows its script again when it is opened.
+    simulation.camera = camera.to_saved().filter(|_| !is_scripted);
 }

@@ -3,7 +3,7 @@
 use bevy::math::DVec2;
 use bevy::prelude::*;
 
-use crate::formats::SavedCamera;
+use crate::formats::{SavedCamera, ViewerScript};
 use crate::life::{Rect, Size, Viewport};
 use crate::paint::Lattice;
 
@@ -71,6 +71,10 @@ pub struct ViewCamera {
     fitted: bool,
     /// On the plane, where a fit is otherwise done once, it follows the cells too.
     pub keeps_fitting: bool,
+    /// The view is the script's, if the scene has one that places it, until it is moved.
+    pub(super) follows_script: bool,
+    /// The zoom that fitted the script's first cells, in points a cell.
+    script_fit: Option<f64>,
     /// After the next fit, the view comes close enough to draw.
     zooms_to_draw: bool,
     /// The next move is not eased.
@@ -88,6 +92,8 @@ impl Default for ViewCamera {
             target: view,
             fitted: true,
             keeps_fitting: false,
+            follows_script: false,
+            script_fit: None,
             zooms_to_draw: false,
             jump: true,
         }
@@ -194,8 +200,19 @@ impl ViewCamera {
 
     /// The cell at a pixel of the window.
     pub fn cell_at(&self, pixel: DVec2) -> [i64; 2] {
-        let [x, y] = self.sheared_cell_at(pixel - self.row_offset(self.sheared_cell_at(pixel)[1]));
+        let within = self
+            .view
+            .at(pixel - self.canvas.center())
+            .map(|subcells| (f64::from(subcells as u32) / SUBCELLS) as f32);
+        let [x, y] = self.lattice.hit(self.sheared_cell_at(pixel), within).cell;
         [x.saturating_add(self.lattice.row_shift(y)), y]
+    }
+
+    /// Where a point lies in the window that is some cells from a cell's top-left corner.
+    pub fn pixel_at_offset(&self, cell: [i64; 2], offset: [f64; 2]) -> DVec2 {
+        let [x, y] = self.lattice.sheared_cell(cell);
+        self.pixels_of(Rect::cell(x, y)).min
+            + DVec2::from(self.lattice.drawn_offset(cell, offset)) * self.view.zoom
     }
 
     /// Where a cell lies in the window.
@@ -292,11 +309,34 @@ impl ViewCamera {
     fn stop_fitting(&mut self) {
         self.fitted = false;
         self.keeps_fitting = false;
+        self.follows_script = false;
     }
 
     /// Eases to a view of everything.
     pub(super) fn fit(&mut self) {
         self.fitted = true;
+        self.follows_script = false;
+    }
+
+    /// Hands the view to a script, from its start.
+    pub(super) fn follow_script(&mut self) {
+        self.follows_script = true;
+        self.script_fit = None;
+    }
+
+    /// Goes to where a script's camera is after some seconds. `cells` are those that a fit would show.
+    pub(super) fn move_with_script(&mut self, script: &ViewerScript, seconds: f64, cells: Option<Rect>) {
+        let fitted = self.script_fit.unwrap_or(self.padded_fit_pose(cells).zoom / self.scale);
+        self.script_fit = Some(fitted).filter(|_| self.has_canvas());
+        let (middle, zoom) = script.timeline.camera_at(seconds, fitted);
+        let origin = self.lattice.sheared_cell(script.origin.view);
+        let offset = self.lattice.drawn_offset(script.origin.view, middle);
+        let centre = [0, 1].map(|axis| {
+            (i128::from(origin[axis]) << 32) + (offset[axis].clamp(-1e18, 1e18) * SUBCELLS) as i128
+        });
+        self.target = Pose { centre, zoom: zoom * self.scale };
+        self.fitted = false;
+        self.jump = true;
     }
 
     /// Eases an eighth of the canvas in a direction.

@@ -12,8 +12,8 @@ use bevy::sprite_render::{Material2d, Material2dKey};
 
 use crate::app::appearance::Appearance;
 use crate::app::camera::{GRID_LINE_ZOOM, ViewCamera};
-use crate::life::{Boundary, Rect, Topology, Viewport};
-use crate::paint::{Glow, Lattice, Palette, Rgb, without_alpha};
+use crate::life::{Boundary, Icons, Rect, Topology, Viewport};
+use crate::paint::{Glow, Lattice, Palette, Rgb, Theme, without_alpha};
 
 pub const SHADER: Handle<Shader> = uuid_handle!("6f1c0a52-93b4-4f0e-8d27-5b1de4c7a903");
 /// What lies around the grid, and its outline.
@@ -40,15 +40,26 @@ pub struct CellMaterial {
     pub tint: Handle<Image>,
     #[texture(3)]
     pub halo: Handle<Image>,
+    #[texture(4)]
+    pub icons: Handle<Image>,
     pub variant: ShaderVariant,
 }
 
-/// Glow has a shader of its own, so that it costs nothing while it is off.
+/// Glow and each kind of cell have shaders of their own, so that they cost nothing while they are off.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub enum ShaderVariant {
+pub struct ShaderVariant {
+    pub glows: bool,
+    pub cells: CellKind,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub enum CellKind {
+    /// Squares or discs.
     #[default]
     Plain,
-    Glowing,
+    Hexagons,
+    Triangles,
+    Icons,
 }
 
 impl From<&CellMaterial> for ShaderVariant {
@@ -76,6 +87,11 @@ pub struct CellUniforms {
     hairline: f32,
     shear: f32,
     first_row: f32,
+    first_points_up: f32,
+    outline_strength: f32,
+    outline_gap: f32,
+    icon_strength: f32,
+    icon_tint: f32,
 }
 
 impl Material2d for CellMaterial {
@@ -88,8 +104,15 @@ impl Material2d for CellMaterial {
         _: &MeshVertexBufferLayoutRef,
         key: Material2dKey<Self>,
     ) -> Result<(), SpecializedMeshPipelineError> {
-        if let (ShaderVariant::Glowing, Some(fragment)) = (key.bind_group_data, &mut descriptor.fragment) {
-            fragment.shader_defs.push("GLOW".into());
+        let ShaderVariant { glows, cells } = key.bind_group_data;
+        let kind = match cells {
+            CellKind::Plain => "PLAIN",
+            CellKind::Hexagons => "HEXAGONS",
+            CellKind::Triangles => "TRIANGLES",
+            CellKind::Icons => "ICONS",
+        };
+        if let Some(fragment) = &mut descriptor.fragment {
+            fragment.shader_defs.extend(glows.then_some("GLOW").into_iter().chain([kind]).map(Into::into));
         }
         Ok(())
     }
@@ -115,6 +138,11 @@ impl Default for CellUniforms {
             hairline: 1.0,
             shear: 0.0,
             first_row: 0.0,
+            first_points_up: 0.0,
+            outline_strength: 0.0,
+            outline_gap: 0.0,
+            icon_strength: 0.0,
+            icon_tint: 0.0,
         }
     }
 }
@@ -123,6 +151,10 @@ impl CellUniforms {
     pub fn set_palette(&mut self, palette: &Palette) {
         self.palette =
             palette.map(|(colour, tint_weight)| shader_colour(colour).with_w(f32::from(tint_weight) / 255.0));
+    }
+
+    pub fn set_icons(&mut self, icons: Option<&Icons>) {
+        self.icon_tint = f32::from(icons.is_some_and(|icons| icons.is_tinted));
     }
 
     /// Puts the grid, and the texture of a viewport, where the camera has them.
@@ -142,6 +174,7 @@ impl CellUniforms {
         self.grid = (min, max.max(min + 1.0)).into();
         self.shear = shear as f32;
         self.first_row = (viewport.top & 1) as f32;
+        self.first_points_up = f32::from(!camera.lattice.points_down(viewport.left, viewport.top));
         self.origin = origin.round().as_vec2();
         // No cells under the panels, where they would cost time and could show through a seam.
         self.canvas = (camera.canvas.min.as_vec2(), camera.canvas.max.as_vec2()).into();
@@ -161,6 +194,9 @@ impl CellUniforms {
         let cell_pixels = if viewport.level == 0 { camera.zoom() } else { 0.0 };
         self.roundness = theme.roundness(cell_pixels as f32);
         self.corner_fill = theme.corner_fill(cell_pixels as f32);
+        self.outline_strength = Theme::outline_strength(cell_pixels as f32);
+        self.outline_gap = theme.outline_gap();
+        self.icon_strength = Theme::icon_strength(cell_pixels as f32);
         self.glow_limit = shader_colour(without_alpha(Glow::limit(theme)));
 
         let fade = (cell_pixels / camera.scale - FAINTEST_LINES) / (FULL_LINES - FAINTEST_LINES);

@@ -3,18 +3,20 @@
 mod halo;
 mod material;
 
+use std::sync::Arc;
+
 use bevy::asset::{RenderAssetUsages, load_internal_asset};
 use bevy::core_pipeline::tonemapping::{DebandDither, Tonemapping};
 use bevy::prelude::*;
 use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat};
 use bevy::sprite_render::Material2dPlugin;
-use material::{CellMaterial, SHADER, ShaderVariant};
+use material::{CellKind, CellMaterial, SHADER, ShaderVariant};
 
 use super::Stage;
 use super::appearance::Appearance;
 use super::camera::{PixelRect, ViewCamera};
 use super::simulation::Simulation;
-use crate::life::{Rect, RevisionId, Topology, Viewport};
+use crate::life::{Icons, Rect, RevisionId, Topology, Viewport};
 use crate::paint::{Glow, Lattice, Painter};
 use crate::seed::Tint;
 
@@ -39,6 +41,8 @@ struct Canvas {
     tint_colours: Vec<[u8; 4]>,
     /// Where the viewport was on the screen.
     placement: Option<PixelRect>,
+    /// Those that the texture of icons holds.
+    icons: Option<Icons>,
 }
 
 /// All that the texture of shades depends on.
@@ -66,10 +70,10 @@ fn spawn(
     mut materials: ResMut<Assets<CellMaterial>>,
     mut images: ResMut<Assets<Image>>,
 ) {
-    let [shades, tint, halo] =
-        [SHADES, COLOURS, COLOURS].map(|format| images.add(texture(&Viewport::default(), &[], format)));
+    let [shades, tint, halo, icons] = [SHADES, COLOURS, COLOURS, COLOURS]
+        .map(|format| images.add(texture(&Viewport::default(), &[], format)));
     let material =
-        materials.add(CellMaterial { uniforms: default(), shades, tint, halo, variant: default() });
+        materials.add(CellMaterial { uniforms: default(), shades, tint, halo, icons, variant: default() });
     commands.spawn((Camera2d, Msaa::Off, Tonemapping::None, DebandDither::Disabled));
     commands.spawn((
         // Larger than any window. The shader goes by the pixel's own position.
@@ -82,6 +86,7 @@ fn spawn(
             tint: None,
             tint_colours: Vec::new(),
             placement: None,
+            icons: None,
         },
     ));
 }
@@ -95,13 +100,14 @@ fn paint(
     mut images: ResMut<Assets<Image>>,
 ) -> Result {
     let status = simulation.status();
+    let appearance = Appearance { theme: appearance.theme.for_rule(&status.rule), ..*appearance };
     let grid = status.topology.map_or(Rect::ALL, Topology::rect);
     let viewport = halo::with_margin(camera.viewport(grid), appearance.glow);
     let wanted = ShadesKey {
         scene: status.scene,
         change_count: simulation.change_count(),
         viewport,
-        appearance: *appearance,
+        appearance,
         shows_trails: simulation.playback().is_playing(),
     };
     let placement = viewport.cells().map(|cells| camera.pixels_of(cells));
@@ -115,7 +121,24 @@ fn paint(
     canvas.placement = placement;
     let painted = canvas.shades.map(|key| key.viewport).unwrap_or_default();
     material.uniforms.set_placement(&camera, &painted, grid);
+    let icons = appearance.theme.icons(&status.rule).filter(|_| camera.lattice == Lattice::Square);
+    if let Some(icons) =
+        icons.filter(|&icons| canvas.icons.as_ref().is_none_or(|own| !Arc::ptr_eq(&own.icons, &icons.icons)))
+    {
+        images.insert(&material.icons, icon_texture(icons))?;
+        canvas.icons = Some(icons.clone());
+    }
     material.uniforms.set_look(&camera, &painted, &appearance, status.topology);
+    material.uniforms.set_icons(icons);
+    material.variant = ShaderVariant {
+        glows: appearance.glow != Glow::OFF,
+        cells: match camera.lattice {
+            Lattice::Hexagonal => CellKind::Hexagons,
+            Lattice::Triangular { .. } => CellKind::Triangles,
+            Lattice::Square if icons.is_some() => CellKind::Icons,
+            Lattice::Square => CellKind::Plain,
+        },
+    };
     Ok(())
 }
 
@@ -139,6 +162,9 @@ impl Canvas {
             if !shows_trails {
                 frame.hide_trails(universe.rule());
             }
+            if !appearance.shows_marks {
+                frame.hide_marks(universe.rule());
+            }
             frame
         });
         let Some(frame) = frame else { return Ok(()) };
@@ -155,14 +181,26 @@ impl Canvas {
             self.tint = tint;
         }
 
-        material.variant =
-            if appearance.glow == Glow::OFF { ShaderVariant::Plain } else { ShaderVariant::Glowing };
-        if material.variant == ShaderVariant::Glowing {
+        if appearance.glow != Glow::OFF {
             let halo = halo::of_frame(&frame, &self.tint_colours, appearance.glow);
             images.insert(&material.halo, texture(&viewport, halo.as_flattened(), COLOURS))?;
         }
         Ok(())
     }
+}
+
+/// The icons of all 256 states, in rows of 16.
+fn icon_texture(icons: &Icons) -> Image {
+    let side = icons.side;
+    let atlas = Viewport { width: 16 * side, height: 16 * side, ..default() };
+    let pixel = |at: usize| {
+        let (x, y) = (at % atlas.width, at / atlas.width);
+        match (y / side * 16 + x / side) as u8 {
+            0 => [0; 4],
+            state => icons.of(state)[y % side * side + x % side],
+        }
+    };
+    texture(&atlas, Vec::from_iter((0..atlas.area()).map(pixel)).as_flattened(), COLOURS)
 }
 
 /// Without bytes, one texel of zeros.

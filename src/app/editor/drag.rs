@@ -53,7 +53,7 @@ pub(super) struct Drag {
 }
 
 impl Drag {
-    fn begin(at: Cell, tool: Tool, simulation: &mut Simulation) -> Self {
+    fn begin(at: Cell, tool: Tool, drawn: u8, simulation: &mut Simulation) -> Self {
         let [x, y] = at;
         let moving =
             simulation.document().selection.filter(|rect| tool == Tool::Select && rect.contains(x, y));
@@ -61,9 +61,9 @@ impl Drag {
             simulation.edit(EditTask::Selection(SelectionEdit::Lift));
         }
         let ink = match tool {
-            Tool::Pencil => Ink::Toggle { start: (x, y), state: default() },
-            Tool::Eraser => Ink::Dead,
-            _ => Ink::Alive,
+            Tool::Pencil => Ink::Toggle { start: (x, y), drawn, state: default() },
+            Tool::Eraser => Ink::State(0),
+            _ => Ink::State(drawn),
         };
         Self {
             from: at,
@@ -162,7 +162,8 @@ impl Editor {
 
     fn drag_to(&mut self, to: Cell, spray_density: Density, simulation: &mut Simulation) {
         let tool = self.tool;
-        let drag = self.drag.get_or_insert_with(|| Drag::begin(to, tool, simulation));
+        let drawn = self.drawing_state(&simulation.status().rule);
+        let drag = self.drag.get_or_insert_with(|| Drag::begin(to, tool, drawn, simulation));
         if drag.is_abandoned {
             return;
         }

@@ -15,7 +15,8 @@ use super::action::{Action, ActionOrder, Mirror, ValueAction};
 use super::camera::ViewCamera;
 use super::preferences::UserPreferences;
 use super::simulation::Simulation;
-use crate::life::{Rect, Topology};
+use crate::life::{Rect, Rule, Topology};
+use crate::session::EditTask;
 
 /// The widths of the brush, in cells. The spray is wider.
 pub const BRUSH_SIZES: [i64; 5] = [1, 2, 4, 8, 16];
@@ -47,6 +48,8 @@ pub struct Editor {
     pub shape: ShapeKind,
     /// An index into [`BRUSH_SIZES`].
     pub brush: usize,
+    /// The state that has been chosen for drawing, with the rule that it was chosen under.
+    chosen_state: Option<(u8, Rule)>,
     pub mirror: Mirror,
     /// The sums of the columns, and of the rows, that mirror each other.
     pub mirror_sums: [i128; 2],
@@ -61,6 +64,11 @@ pub struct Editor {
 }
 
 impl Editor {
+    /// The state that is drawn under a rule.
+    pub fn drawing_state(&self, rule: &Rule) -> u8 {
+        self.chosen_state.as_ref().filter(|(_, own)| own == rule).map_or(1, |&(state, _)| state)
+    }
+
     fn choose_stamp(&mut self) {
         if self.tool != Tool::Stamp {
             self.tool_before_stamp = self.tool;
@@ -96,6 +104,7 @@ fn choose_tool(
             Action::Stamp => editor.choose_stamp(),
             Action::Inspect => editor.tool = Tool::Inspect,
             Action::PanTool => editor.tool = Tool::Pan,
+            Action::ClearMarks => simulation.edit(EditTask::ClearMarks),
             Action::Mirror if editor.mirror == Mirror::None => editor.mirror = Mirror::Horizontal,
             Action::Mirror => editor.mirror = Mirror::None,
             _ => {}
@@ -105,6 +114,10 @@ fn choose_tool(
         match *value {
             ValueAction::Brush(brush) => editor.brush = brush.min(BRUSH_SIZES.len() - 1),
             ValueAction::Mirror(mirror) => editor.mirror = mirror,
+            ValueAction::DrawingState(state) => {
+                let rule = &simulation.status().rule;
+                editor.chosen_state = (u16::from(state) < rule.states()).then(|| (state, rule.clone()));
+            }
             ValueAction::SprayDensity(density) => preferences.spray_density = density,
             _ => {}
         }

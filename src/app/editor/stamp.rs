@@ -91,7 +91,7 @@ pub(super) fn handle_actions(
             stamp.clip.transform(transform);
         }
         match action {
-            Action::StepStamp => match stamp.clip.stepped(simulation.status().rule, limits) {
+            Action::StepStamp => match stamp.clip.stepped(&simulation.status().rule, limits) {
                 Ok(clip) => stamp.clip = clip,
                 Err(error) => notices.post(Severity::Error, error),
             },
@@ -119,7 +119,9 @@ impl Editor {
     /// Takes a stamp in hand, or asks first if it does not suit the scene.
     fn pick_up(&mut self, stamp: Stamp, simulation: &mut Simulation) {
         let status = simulation.status();
-        let has_other_rule = stamp.pattern.rule != status.rule;
+        // Cells without marks run the same under a rule with them.
+        let is_base = status.rule.base().is_some_and(|base| stamp.pattern.rule == base.into());
+        let has_other_rule = stamp.pattern.rule != status.rule && !is_base;
         let rect = stamp.clip.rect_centred_on([0, 0]);
         let is_too_large = status
             .topology
@@ -143,11 +145,14 @@ impl Editor {
     }
 
     fn resolve_conflict(&mut self, choice: PasteChoice, simulation: &mut Simulation) {
-        let Some(PasteConflict { stamp, .. }) = self.paste_conflict.take() else { return };
+        let Some(PasteConflict { mut stamp, .. }) = self.paste_conflict.take() else { return };
         match choice {
-            PasteChoice::KeepRule => self.hold(stamp, simulation),
+            PasteChoice::KeepRule => {
+                stamp.clip.map_states(&stamp.pattern.rule.states_under(&simulation.status().rule));
+                self.hold(stamp, simulation);
+            }
             PasteChoice::SwitchRule => {
-                simulation.set_rule(stamp.pattern.rule, None);
+                simulation.set_rule(stamp.pattern.rule.clone(), None);
                 self.hold(stamp, simulation);
             }
             PasteChoice::Open => simulation.load(SceneSource::Pattern(stamp.pattern)),

@@ -3,7 +3,7 @@
 use super::choices::{ExportChoices, Length, Pace};
 use crate::app::appearance::Appearance;
 use crate::app::simulation::Simulation;
-use crate::export::{ExportFormat, ExportSettings, ExportTarget};
+use crate::export::{ExportFormat, ExportSettings, ExportTarget, ScriptSettings};
 use crate::life::{Rect, Size};
 use crate::paint::{Aspect, Glow, Scale};
 use crate::seed::Method;
@@ -46,6 +46,10 @@ pub fn settings(
         glow: if can_glow { appearance.glow } else { Glow::OFF },
         transparent: choices.transparent && format.can_be_transparent(),
         feed,
+        script: simulation
+            .script()
+            .filter(|_| appearance.shows_labels && !format.is_numeric())
+            .and_then(ScriptSettings::labels_of),
         ..ExportSettings::default()
     };
 

@@ -34,7 +34,7 @@ pub struct ExportPlan {
 
 #[derive(Clone, PartialEq)]
 enum Recipe {
-    Plain { cells: WindowCells, settings: Box<ExportSettings> },
+    Plain { cells: WindowCells, settings: Box<ExportSettings>, shows_marks: bool },
     Preset { preset: Preset, source: PresetSource, options: Box<PresetOptions>, metadata: Arc<Metadata> },
 }
 
@@ -119,7 +119,11 @@ impl Planner<'_> {
             None => {
                 let settings =
                     plain::settings(&form.choices, target, view, &self.simulation, &self.appearance);
-                Recipe::Plain { cells, settings: Box::new(settings) }
+                Recipe::Plain {
+                    cells,
+                    settings: Box::new(settings),
+                    shows_marks: self.appearance.shows_marks,
+                }
             }
             Some(preset) => {
                 let image = &document.picture.image;
@@ -174,7 +178,7 @@ impl Planner<'_> {
             transparent: choices.transparent && format.can_be_transparent(),
             scene: SceneOptions {
                 // Mosaics and collisions hold only under Life.
-                rule: (!preset.needs_picture()).then_some(self.simulation.status().rule),
+                rule: (!preset.needs_picture()).then(|| self.simulation.status().rule.clone()),
                 seed: Some(document.soup.seed),
                 crop: document.picture.crop.filter(|_| matches!(source, PresetSource::Picture(_))),
                 ..SceneOptions::default()
@@ -187,8 +191,10 @@ impl Planner<'_> {
 impl ExportPlan {
     pub fn prepare(&self, runner: &Runner, progress: &Progress) -> Result<PreparedExport, PlanError> {
         let mut prepared = match &self.recipe {
-            Recipe::Plain { cells, settings } => {
+            Recipe::Plain { cells, settings, shows_marks } => {
                 let universe = runner.universe_at(cells.from, progress)?;
+                let unmarked = if *shows_marks { None } else { universe.without_marks(progress)? };
+                let universe = unmarked.unwrap_or(universe);
                 let mut settings = ExportSettings::clone(settings);
                 if let (Scale::Fill(frame), Scale::Cell(cell)) = (settings.scale, self.choices.scale) {
                     settings.view.get_or_insert_with(|| view_at_cell_size(&universe, frame, cell));

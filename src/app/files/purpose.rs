@@ -11,9 +11,9 @@ const PICTURES: &[&str] = &[
     "mkv", "avi", "pbm", "pgm", "ppm", "pam",
 ];
 const PATTERNS_AND_PICTURES: &[&str] = &[
-    "rle", "mc", "gz", "cells", "lif", "life", "mcl", "txt", "csv", "tsv", "md", "png", "jpg", "jpeg", "gif",
-    "webp", "bmp", "tif", "tiff", "svg", "svgz", "apng", "mp4", "mov", "webm", "mkv", "avi", "pbm", "pgm",
-    "ppm", "pam",
+    "rle", "mc", "gz", "cells", "lif", "life", "mcl", "zip", "rule", "table", "tree", "txt", "csv", "tsv",
+    "md", "png", "jpg", "jpeg", "gif", "webp", "bmp", "tif", "tiff", "svg", "svgz", "apng", "mp4", "mov",
+    "webm", "mkv", "avi", "pbm", "pgm", "ppm", "pam",
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -135,7 +135,7 @@ pub(super) fn take_samples(
 }
 
 fn extend(mut plot: ResMut<PopulationPlot>, simulation: Res<Simulation>, mut tasks: ResMut<Tasks>) {
-    let status = *simulation.status();
+    let status = simulation.status().clone();
     let is_wanted = std::mem::take(&mut plot.is_wanted);
     plot.follow(&status);
     plot.poll();

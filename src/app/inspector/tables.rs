@@ -72,7 +72,7 @@ fn census_encoder(analyser: &Analyser, simulation: &Simulation) -> TableEncoder 
 }
 
 fn plots_encoder(simulation: &Simulation) -> TableEncoder {
-    let status = *simulation.status();
+    let status = simulation.status().clone();
     let name = simulation.document().name.clone();
     let replay =
         simulation.runner().read_revision(status.revision, |history| history.replay_to(status.changed_at));

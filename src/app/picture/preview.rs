@@ -53,7 +53,7 @@ pub struct RenderedPreview {
     greyscale: Arc<Greyscale>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, PartialEq)]
 struct PreviewSettings {
     edges: Edges,
     framing: Framing,
@@ -84,7 +84,7 @@ fn refresh(
     let settings = PreviewSettings {
         edges: Edges::from_topology(simulation.status().topology),
         framing,
-        rule: simulation.status().rule,
+        rule: simulation.status().rule.clone(),
         conversion: options.conversion,
         seed: document.soup.seed,
         theme: appearance.theme,
@@ -118,7 +118,8 @@ impl RenderedPreview {
             Some(last) if last.settings.framing == settings.framing => last.greyscale.clone(),
             _ => Arc::new(picture.to_greyscale(settings.framing)),
         };
-        let frames = render_frames(&picture, &greyscale, settings, limits, progress).unwrap_or_default();
+        let frames =
+            render_frames(&picture, &greyscale, settings.clone(), limits, progress).unwrap_or_default();
         Self { frames, auto_level: greyscale.auto_level(), picture, thumbnail, settings, greyscale }
     }
 }

@@ -46,7 +46,7 @@ fn undo_and_redo_cover_every_kind_of_change() {
     let mut app = Harness::new();
     let state = |app: &Harness| {
         let status = app.status();
-        (app.cells(), status.generation, status.rule, status.topology, app.document().name.clone())
+        (app.cells(), status.generation, status.rule.clone(), status.topology, app.document().name.clone())
     };
     let steps: [fn(&mut Harness) -> &mut Harness; 10] = [
         |app| app.go_to(7),

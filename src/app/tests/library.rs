@@ -36,7 +36,7 @@ fn dying_cells_that_a_rule_has_no_state_for_are_counted() {
     app.send(Action::Clear).stroke(&[(0, 0), (1, 0)]).send(named("Brian's Brain")).go_to(1);
     assert_eq!(app.cells().len(), 6);
     assert_eq!(app.send(ValueAction::Rule(RuleSpec::default())).cells().len(), 4);
-    assert!(app.notice().1.contains("2 dying cells"));
+    assert!(app.notice().1.contains("no state for 2 cells"));
 }
 
 #[test]

@@ -34,7 +34,7 @@ fn playing_follows_the_speed_and_the_reference_stepper() {
             app.generation() - before
         );
     }
-    (0..app.generation()).for_each(|_| reference.step(Rule::LIFE));
+    (0..app.generation()).for_each(|_| reference.step(&Rule::LIFE));
     assert_eq!(app.cells(), reference.positions());
 }
 
@@ -124,7 +124,7 @@ fn a_failure_is_told_and_leaves_the_universe_as_it_was() {
     let failures = [
         (case("absent.rle"), "no such file"),
         (case("cut-short.png"), "cut short"),
-        (case("wireworld.rle"), "WireWorld"),
+        (case("missing-rule.rle"), "Saltmarsh.rule"),
         (ValueAction::Save("pattern.doc".into()), ".rle"),
     ];
     for (change, cause) in failures {

@@ -45,7 +45,7 @@ fn a_link_to_a_far_generation_can_be_cancelled() {
     let (size, rule) = (Size::clamped(200, 200), "B34/S34".parse::<crate::life::RuleSpec>().unwrap().rule);
     let soup = crate::seed::Soup { seed: 1, density: default(), size, symmetry: default() };
     let scene = crate::life::Pattern {
-        rule,
+        rule: rule.clone(),
         generation: 1 << 100,
         topology: Some(Boundary::Torus.grid_for(size)),
         ..crate::life::Pattern::from_cells(soup)

@@ -19,6 +19,7 @@ use crate::export::{
     ExportSettings, ExportSummary, ExportTarget, Preset, PresetOptions, export_until, fill_frame,
     view_at_cell_size,
 };
+use crate::formats::ViewerScript;
 use crate::job::Progress;
 use crate::life::Limits;
 use crate::numbers::{format_memory, pluralise};
@@ -80,10 +81,15 @@ pub(super) fn render(arguments: Arguments) -> CommandResult {
     let preparation =
         Preparation { arguments: &arguments, video: &video, target: &target, limits, progress: &progress };
     let (scene, mut settings) = match video.preset {
-        Some(preset) => preparation.with_preset(preset, source, options)?,
-        None => preparation.without_preset(source, options)?,
+        Some(preset) => preparation.with_preset(preset, source, options.clone())?,
+        None => preparation.without_preset(source, options.clone())?,
     };
     video.override_settings(&mut settings);
+    let script = ViewerScript::from_metadata(&scene.metadata)
+        .filter(|_| !video.no_script && !target.format().is_numeric());
+    if let Some(warning) = script.and_then(|script| video.follow_script(script, &mut settings)) {
+        warn(&warning);
+    }
     if arguments.appearance.picture_colors && settings.tint.is_none() {
         warn("--picture-colors needs a picture, so the theme's colours are used");
     }

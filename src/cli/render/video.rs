@@ -2,14 +2,20 @@
 
 use std::error::Error;
 use std::str::FromStr;
+use std::sync::Arc;
 
 use clap::Args;
 
 use crate::cli::source::parse_option;
-use crate::export::{CameraMove, ExportError, ExportSettings, PlayOrder, Preset};
+use crate::export::{CameraMove, ExportError, ExportSettings, PlayOrder, Preset, ScriptSettings};
+use crate::formats::ViewerScript;
 use crate::life::{Rect, Size};
 use crate::numbers::parse_count;
 use crate::paint::{Aspect, Glow, Scale};
+
+/// A script that gives a video its length gives it no more than this, and this much after its last waypoint.
+const MAX_SCRIPT_SECONDS: f64 = 120.0;
+const SCRIPT_ENDING_SECONDS: f64 = 2.0;
 
 #[derive(Args)]
 #[group(skip)]
@@ -59,6 +65,9 @@ pub struct Arguments {
     /// Take only the first frame of an animation or a video, instead of feeding the cells with all of them
     #[arg(long, help_heading = "Video")]
     first_frame: bool,
+    /// Leave out the labels, the camera and the pace of a LifeViewer script in the pattern's comments
+    #[arg(long, help_heading = "Video")]
+    no_script: bool,
 
     /// Fill a frame of this shape, whose shorter side is 1080 unless --resolution is given
     #[arg(long, value_name = "A", help_heading = "Frame")]
@@ -106,6 +115,7 @@ pub struct VideoOptions {
     pub hold: Option<f64>,
     pub ease: Option<f64>,
     pub first_frame: bool,
+    pub no_script: bool,
     pub aspect: Option<Aspect>,
     pub cell_size: Option<Size>,
     pub resolution: Option<Size>,
@@ -155,6 +165,7 @@ impl Arguments {
             hold: parse_option("--hold", &self.hold, ExportSettings::parse_seconds)?,
             ease: parse_option("--ease", &self.ease, ExportSettings::parse_seconds)?,
             first_frame: self.first_frame,
+            no_script: self.no_script,
             aspect: self.aspect,
             cell_size,
             resolution: size_of(parse_option("--resolution", &self.resolution, Scale::parse_frame)?),
@@ -193,6 +204,35 @@ impl VideoOptions {
             transparent: self.transparent,
             ..defaults
         }
+    }
+
+    /// Follows a pattern's script in all that the options and any preset leave open. Returns what it cannot follow.
+    pub fn follow_script(&self, script: ViewerScript, settings: &mut ExportSettings) -> Option<String> {
+        let timeline = &script.timeline;
+        let is_free = self.preset.is_none() && !settings.play.is_loop();
+        let has_own_view =
+            self.view.or(self.view_to).is_some() || self.camera.is_some() || self.cell_size.is_some();
+        let sets_pace = is_free && timeline.has_pace() && self.step.is_none() && self.speed.is_none();
+        let sets_camera = is_free && timeline.has_camera && !script.keeps_fitting && !has_own_view;
+        if is_free && script.keeps_fitting && !has_own_view {
+            settings.camera = CameraMove::Fit;
+        }
+        if is_free && self.start.is_none() {
+            settings.start = script.start_from;
+        }
+        if sets_pace && self.frames.is_none() && self.duration.is_none() {
+            let left = timeline.duration().map(|seconds| seconds - timeline.arrival(settings.start as f64));
+            // A loop ends before its start comes again. Any other ending stays in sight for a moment.
+            let ending = if timeline.loop_at.is_some() { 0.0 } else { SCRIPT_ENDING_SECONDS };
+            settings.duration = left
+                .filter(|&left| left > 0.0)
+                .map(|left| (left + ending).min(MAX_SCRIPT_SECONDS) + settings.hold + settings.ease / 2.0);
+        }
+        let warning = script.view_warning().filter(|_| is_free && !has_own_view);
+        if sets_pace || sets_camera || !script.annotations.is_empty() {
+            settings.script = Some(ScriptSettings { script: Arc::new(script), sets_pace, sets_camera });
+        }
+        warning
     }
 
     /// Applies the options that nothing else depends on.

@@ -46,6 +46,21 @@ pub fn open(path: &Path) -> io::Result<(Box<dyn Read>, u64)> {
     Ok((store::read(path)?, 0))
 }
 
+/// Where the autosave, the settings and the user's own rules are.
+pub fn data_folder() -> Option<PathBuf> {
+    Some(STORAGE.into())
+}
+
+/// A page cannot see an installed Golly.
+pub fn golly_rule_folders() -> Vec<PathBuf> {
+    Vec::new()
+}
+
+/// A folder as a message names it, if the page can see into it.
+pub fn describe_folder(folder: &Path) -> Option<String> {
+    folder.starts_with(STORAGE).then(|| "this browser's storage".to_owned())
+}
+
 /// The folder that a file is in. A page has no folders to make.
 pub fn ensure_parent_folder(path: &Path) -> io::Result<&Path> {
     Ok(path.parent().unwrap_or(path))

@@ -2,7 +2,6 @@
 
 mod artwork;
 mod assembly;
-
 mod fill;
 mod graphic;
 mod motion;
@@ -276,7 +275,7 @@ impl Preset {
             },
             fit: Fit::Stretch,
             crop: None,
-            ..options.scene
+            ..options.scene.clone()
         };
         let tones = Source::Picture(Arc::new(Picture::from_image(DynamicImage::from(tones))));
         let mut scene = Scene::new(tones, &scene_options, limits, planner.progress)?;
@@ -323,7 +322,7 @@ impl Preset {
             },
             seed: Some(planner.seed),
             density: options.density.unwrap_or(Density::from_fraction(SOUP_DENSITY)),
-            ..options.scene
+            ..options.scene.clone()
         };
         let mut scene = Scene::new(source, &scene_options, limits, planner.progress)?;
         let theme = options.theme.unwrap_or(THEMES[0]);

@@ -87,6 +87,16 @@ impl Camera {
         self.limited(Pose { centre, width: width.max(least) })
     }
 
+    /// The pose with a middle in cells from the anchor, at so many pixels a cell.
+    pub fn at_zoom(&self, centre: [f64; 2], zoom: f64) -> Pose {
+        Pose { centre, width: self.frame[0] / zoom }
+    }
+
+    /// The pixels a cell in a pose.
+    pub fn zoom_of(&self, pose: Pose) -> f64 {
+        self.frame[0] / pose.width
+    }
+
     /// The pose in which the anchor's view lies as in a layout, on whole pixels.
     pub fn as_laid_out(&self, layout: &Layout) -> Pose {
         let zoom = layout.zoom();

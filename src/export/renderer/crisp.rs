@@ -9,9 +9,7 @@ use crate::export::snapshot::Snapshot;
 use crate::export::{ExportError, ExportFormat, ExportSettings, FrameSchedule, PlayOrder};
 use crate::job::Progress;
 use crate::life::{Cells, EngineError, Rect, Size, Topology, Universe, Viewport};
-use crate::paint::{
-    Lattice, Layout, Painter, PixelFormat, RasterImage, Rasteriser, Rgb, Scale, Theme, opaque,
-};
+use crate::paint::{Layout, Painter, PixelFormat, RasterImage, Rasteriser, Rgb, Scale, Theme, opaque};
 use crate::seed::Tint;
 
 /// A larger frame is drawn at this size for a preview, before it is reduced.
@@ -40,7 +38,6 @@ pub struct CrispRenderer {
 struct ViewTrack {
     /// The cells in view at the generation `origin`.
     view: Rect,
-    lattice: Lattice,
     origin: u128,
     /// The spaceship that it follows.
     follows: Option<Period>,
@@ -52,13 +49,10 @@ impl ViewTrack {
         self.follows.map_or([0, 0], |Period { generations, displacement }| {
             let periods = (generation - self.origin) / generations;
             let rest = (generation - self.origin) % generations;
-            let [across, down] = displacement.map(|by| {
+            displacement.map(|by| {
                 let within = i128::from(by) * rest as i128 / generations as i128;
                 by.wrapping_mul(periods as i64).wrapping_add(within as i64)
-            });
-            // Staggered rows must stay the staggered ones.
-            let down = down - i64::from(self.lattice.is_staggered(down));
-            [across - self.lattice.row_shift(down), down]
+            })
         })
     }
 }
@@ -83,10 +77,8 @@ impl CrispRenderer {
         check_end(schedule.snapshots() - 1).ok_or(ExportError::GenerationOverflow)?;
         let limits = universe.limits();
         let lay_out = |view: Rect| lay_out(view, settings, format, limits);
-        let lattice = if format.is_numeric() { Lattice::Square } else { Lattice::for_rule(universe.rule()) };
-        let fixed = settings
-            .view
-            .or(Topology::finite_rect(universe.topology()).map(|grid| lattice.sheared_rect(grid)));
+
+        let fixed = settings.view.or(Topology::finite_rect(universe.topology()));
         // A view that is known already is checked before any long run.
         if let Some(view) = fixed {
             lay_out(view)?;
@@ -99,15 +91,9 @@ impl CrispRenderer {
             0
         };
         universe.run(settings.start - u128::from(warm_up) * settings.step, progress)?;
-        let mut track = ViewTrack { view: Rect::cell(0, 0), lattice, origin, follows: None };
+        let mut track = ViewTrack { view: Rect::cell(0, 0), origin, follows: None };
         if settings.play == PlayOrder::Loop {
-            let mut period = exact_period(&universe, settings.start, progress)?;
-            if lattice.is_staggered(period.displacement[1]) {
-                period = Period {
-                    generations: 2 * period.generations,
-                    displacement: period.displacement.map(|by| 2 * by),
-                };
-            }
+            let period = exact_period(&universe, settings.start, progress)?;
             let phase = settings.step % period.generations;
             let snapshots =
                 (1..).find(|snapshots| (snapshots * phase).is_multiple_of(period.generations)).unwrap_or(1);
@@ -238,7 +224,7 @@ impl CrispRenderer {
                 }
                 texels.extend(painter.paint(&self.universe, viewport, &self.theme).shades);
             }
-            None => self.track.lattice.draw(&self.universe, &viewport, &mut texels),
+            None => self.universe.draw(&viewport, &mut texels),
         }
         Ok(texels)
     }
@@ -264,7 +250,7 @@ fn bounds_over_run(
     for snapshot in 0..snapshots {
         copy.run(if snapshot == 0 { track.origin - universe.generation() } else { step }, progress)?;
         let [dx, dy] = track.offset(copy.generation());
-        let moved = copy.bounds().map(|cells| track.lattice.sheared_rect(cells).moved([-dx, -dy]));
+        let moved = copy.bounds().map(|cells| cells.moved([-dx, -dy]));
         seen = moved.into_iter().chain(seen).reduce(Rect::union);
     }
     Ok(seen.unwrap_or(Rect::cell(0, 0)))

@@ -37,7 +37,7 @@ pub fn lay_out(
 pub fn plane_view(seen: Rect, universe: &Universe, format: ExportFormat) -> Rect {
     let margin = (seen.width().max(seen.height()) / 32).max(3) as i64;
     let seen = if format.is_numeric() { seen } else { seen.expanded(margin) };
-    if format.is_numeric() || Lattice::for_rule(universe.rule()) == Lattice::Square {
+    if format.is_numeric() || Lattice::for_rule(universe.rule()) != Lattice::Hexagonal {
         Topology::rect_or_else(universe.topology(), || seen)
     } else {
         seen

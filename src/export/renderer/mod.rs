@@ -19,7 +19,7 @@ use stall::StallDetector;
 use super::snapshot::Snapshot;
 use super::{ExportError, ExportFormat, ExportSettings, FrameSchedule};
 use crate::job::Progress;
-use crate::life::{Limits, Size, Universe};
+use crate::life::{Limits, Size, Tiling, Universe};
 use crate::paint::{Layout, PixelFormat, Rgb, Scale};
 
 /// Runs a universe, and takes the snapshots of one export in order.
@@ -34,12 +34,15 @@ enum AnyRenderer {
 }
 
 impl FrameRenderer {
-    /// Whether frames need more than whole generations in whole pixels.
+    /// Whether frames need more than whole generations of square cells, in whole pixels and a theme's colours.
     pub fn would_be_smooth(universe: &Universe, settings: &ExportSettings, format: ExportFormat) -> bool {
         let fits_exactly = |view| Layout::new(view, settings.scale).is_exact_fit();
         let fills = matches!(settings.scale, Scale::Fill(_));
         let needs_scaling = fills && !settings.view.or(grid_view(universe)).is_some_and(fits_exactly);
-        !format.is_numeric() && (settings.has_effects() || needs_scaling || format == ExportFormat::Svg)
+        let rule = universe.rule();
+        let has_own_cells = rule.as_states().is_some() || rule.tiling() != Tiling::Square;
+        !format.is_numeric()
+            && (settings.has_effects() || has_own_cells || needs_scaling || format == ExportFormat::Svg)
     }
 
     /// Finds the loop and the view, and refuses what the format or the memory cannot hold.
@@ -50,6 +53,8 @@ impl FrameRenderer {
         progress: &Progress,
     ) -> Result<Self, ExportError> {
         let (snapshots, renderer) = if Self::would_be_smooth(&universe, settings, format) {
+            let settings =
+                &ExportSettings { theme: settings.theme.for_rule(universe.rule()), ..settings.clone() };
             let renderer = SmoothRenderer::new(universe, settings, format, progress)?;
             (renderer.schedule().snapshots(), AnyRenderer::Smooth(Box::new(renderer)))
         } else {

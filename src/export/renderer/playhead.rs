@@ -24,6 +24,8 @@ pub struct Playhead {
     frame_seconds: f64,
     /// The shades of the present generation, and of the one that was painted before it. `None` until the first frame.
     planes: Option<Planes>,
+    /// The universe at the origin, if the pace comes back to that.
+    start: Option<Universe>,
 }
 
 struct Planes {
@@ -47,6 +49,7 @@ impl Playhead {
             seconds: 0.0,
             frame_seconds: 1.0 / settings.fps,
             planes: None,
+            start: None,
         })
     }
 
@@ -75,6 +78,7 @@ impl Playhead {
         for strides_left in (0..=strides).rev() {
             self.run_to(self.pace.origin - strides_left * stride, needed, progress)?;
         }
+        self.start = self.pace.goes_back().then(|| self.universe.duplicate(progress)).transpose()?;
         Ok(())
     }
 
@@ -91,6 +95,14 @@ impl Playhead {
         let position = self.pace.position(frame);
         let before = self.pace.generation(position)?;
         let after = self.pace.generation(position.ceil())?;
+        if let Some(start) =
+            self.start.as_ref().filter(|_| position < self.pace.position(frame.saturating_sub(1)))
+        {
+            self.universe = start.duplicate(progress)?;
+            self.painter.reset();
+            self.planes = None;
+            self.run_to(before, needed, progress)?;
+        }
         if self.universe.generation() < before {
             self.run_to(before, needed, progress)?;
         }

@@ -5,6 +5,7 @@ use super::framing::{grid_view, lay_out, plane_view};
 use super::pace::Pace;
 use crate::analysis::Period;
 use crate::export::{CameraMove, ExportError, ExportFormat, ExportSettings};
+use crate::formats::ViewerScript;
 use crate::job::Progress;
 use crate::life::{Cells, Rect, Size, Universe, Viewport};
 use crate::paint::{FrameView, Lattice, Layout, Scale};
@@ -55,6 +56,9 @@ impl ShotPlanner<'_> {
     /// The shot that the settings ask for.
     pub fn plan(&self) -> Result<Shot, ExportError> {
         let settings = self.settings;
+        if let Some(script) = settings.script.as_ref().filter(|script| script.sets_camera) {
+            return self.scripted(&script.script);
+        }
         match (settings.camera, settings.last_view) {
             (CameraMove::Fixed, None) => self.fixed(self.home()?),
             (CameraMove::Fixed, Some(last)) => {
@@ -71,6 +75,33 @@ impl ShotPlanner<'_> {
                 self.widen_with(&self.trace_changes(home.expanded(WATCHED_MARGIN))?, Some(home))
             }
         }
+    }
+
+    /// The camera of a script, with a pose for each frame, since a loop makes it jump.
+    fn scripted(&self, script: &ViewerScript) -> Result<Shot, ExportError> {
+        let lattice = Lattice::for_rule(self.universe.rule());
+        let origin = script.origin.view;
+        let [x, y] = lattice.sheared_cell(origin);
+        let cells = grid_view(self.universe).or(drawn_bounds(self.universe)).unwrap_or(Rect::cell(x, y));
+        let scale =
+            if self.settings.scale == Scale::Auto { Scale::Frame(MOVING_FRAME) } else { self.settings.scale };
+        let layout = lay_out(
+            cells,
+            &ExportSettings { scale, ..self.settings.clone() },
+            self.format,
+            self.universe.limits(),
+        )?;
+        let camera = Camera::new(Rect::cell(x, y), layout.frame, 1.0, None);
+        let fitted = camera.zoom_of(camera.fitting(cells));
+        let pose = |frame: u32| {
+            let (middle, zoom) = script.timeline.camera_at(self.pace.script_time(script, frame), fitted);
+            camera.at_zoom(lattice.drawn_offset(origin, middle), zoom)
+        };
+        Ok(Shot {
+            camera,
+            path: CameraPath::new((0..self.frames).map(pose).collect()),
+            size: layout.frame.map(|side| side as usize),
+        })
     }
 
     /// A camera that stands over some cells.
@@ -224,7 +255,7 @@ impl ShotPlanner<'_> {
         for sample in 0..samples {
             let frame = sample * u64::from(self.frames - 1) / (samples - 1).max(1);
             let generation = self.pace.generation(self.pace.position(frame as u32).ceil())?;
-            copy.run(generation - copy.generation(), self.progress)?;
+            copy.run(generation.saturating_sub(copy.generation()), self.progress)?;
             seen.push(observe(&copy));
         }
         Ok(seen)

@@ -10,8 +10,8 @@ use super::shot::{Shot, ShotPlanner};
 use crate::export::snapshot::Snapshot;
 use crate::export::{ExportError, ExportFormat, ExportSettings, FrameSchedule, PlayOrder};
 use crate::job::Progress;
-use crate::life::{Rule, Size, Universe, Viewport};
-use crate::paint::{Composition, Compositor, CrossFade, FrameView, Glow, Look, PixelFormat};
+use crate::life::{Size, Universe, Viewport};
+use crate::paint::{Composition, Compositor, CrossFade, FrameView, Glow, Look, PixelFormat, ScriptMoment};
 
 /// The seconds in which a loop without a period fades into its start, and the largest share of its length.
 const CROSS_FADE_SECONDS: f64 = 4.0;
@@ -26,7 +26,6 @@ pub struct SmoothRenderer {
     pace: Pace,
     shot: Shot,
     look: Look,
-    rule: Rule,
     has_caption: bool,
     compositor: Arc<Compositor>,
     /// The size of the compositor's frames as a share of the shot's.
@@ -71,7 +70,8 @@ impl SmoothRenderer {
             universe.run(settings.start.saturating_sub(Playhead::warm_up_generations(&pace)), progress)?;
             let frames = schedule.snapshots();
             let shot =
-                ShotPlanner { universe: &universe, settings, format, pace, frames, progress }.plan()?;
+                ShotPlanner { universe: &universe, settings, format, pace: pace.clone(), frames, progress }
+                    .plan()?;
             Plan { schedule, pace, shot, cross_fade_frames: 0 }
         };
 
@@ -85,9 +85,10 @@ impl SmoothRenderer {
                 .picture_fade
                 .clone()
                 .filter(|fade| !settings.play.is_loop() || fade.time.end <= 0.0),
+            script: settings.script.as_ref().map(|settings| settings.script.clone()),
         };
-        let rule = universe.rule();
-        let playhead = |universe| Playhead::new(universe, pace, settings);
+        let compositor = Arc::new(Compositor::new(shot.size, 1.0, look.clone(), &universe));
+        let playhead = |universe| Playhead::new(universe, pace.clone(), settings);
         let left_out = match cross_fade_frames {
             0 => None,
             frames => Some(LeftOutStart { playhead: playhead(universe.duplicate(progress)?)?, frames }),
@@ -97,10 +98,9 @@ impl SmoothRenderer {
             left_out,
             schedule,
             pace,
-            compositor: Arc::new(Compositor::new(shot.size, 1.0, look.clone(), rule)),
+            compositor,
             shot,
             look,
-            rule,
             has_caption: settings.caption,
             reduction: 1.0,
             next_frame: 0,
@@ -116,7 +116,7 @@ impl SmoothRenderer {
         self.reduction =
             (PREVIEW_OVERSAMPLING * fitting).max(if least <= 1.0 { least } else { 0.0 }).min(1.0);
         let size = [width, height].map(|side| ((side * self.reduction).round() as usize).max(1));
-        self.compositor = Arc::new(Compositor::new(size, self.reduction, self.look.clone(), self.rule));
+        self.compositor = Arc::new(Compositor::new(size, self.reduction, self.look.clone(), self.universe()));
     }
 
     pub fn has_moving_camera(&self) -> bool {
@@ -184,6 +184,16 @@ impl SmoothRenderer {
                 .as_ref()
                 .and_then(|fade| fade.progress(self.time(frame) as f32)),
             caption: self.has_caption.then_some(generation),
+            script_moment: self.look.script.as_ref().map(|script| ScriptMoment {
+                generation,
+                population: self.universe().reported_population(),
+                caption: self
+                    .pace
+                    .script
+                    .as_ref()
+                    .and_then(|_| script.timeline.caption_at(self.pace.script_time(script, frame)))
+                    .map(str::to_owned),
+            }),
         };
         Ok(Snapshot::Composition(self.compositor.clone(), composition))
     }
@@ -215,11 +225,11 @@ fn plan_loop(
     let asked = Pace { hold: 0.0, ease: 0.0, ..asked };
     let asked_frames = settings.duration.map(|seconds| settings.frames_in(seconds).max(1));
     let frames = asked_frames.unwrap_or(settings.snapshots.into());
-    let planner = |pace: Pace, schedule: FrameSchedule| ShotPlanner {
+    let planner = |pace: &Pace, schedule: FrameSchedule| ShotPlanner {
         universe,
         settings,
         format,
-        pace,
+        pace: pace.clone(),
         frames: schedule.snapshots(),
         progress,
     };
@@ -234,7 +244,7 @@ fn plan_loop(
     let Loop { skip, period } = match whole_period {
         Some(period) => Loop { skip: 0, period: Some(period) },
         None => {
-            let planner = planner(asked, schedule);
+            let planner = planner(&asked, schedule);
             let home = match planner.given_view() {
                 Some(view) => view,
                 None => plane_view(looping::early_bounds(universe, progress)?, universe, format),
@@ -260,8 +270,8 @@ fn plan_loop(
     let Some(period) = period else {
         let cross_fade_frames =
             (CROSS_FADE_SECONDS * settings.fps).min(MAX_CROSS_FADE * frames as f64) as u32;
-        let pace = Pace { origin: later(0)?, ..asked };
-        let shot = fixed_shot.map_or_else(|| planner(pace, schedule).plan(), Ok)?;
+        let pace = Pace { origin: later(0)?, ..asked.clone() };
+        let shot = fixed_shot.map_or_else(|| planner(&pace, schedule).plan(), Ok)?;
         return Ok(Plan { schedule, pace, shot, cross_fade_frames });
     };
     // The speed is bent so that whole periods fill whole frames.
@@ -271,10 +281,10 @@ fn plan_loop(
     }
     let frames = f64::from(schedule.snapshots());
     let periods = (frames / frames_per_period).round().max(1.0);
-    let mut pace = Pace { step: 1, rate: periods * period.generations as f64 / frames, ..asked };
+    let mut pace = Pace { step: 1, rate: periods * period.generations as f64 / frames, ..asked.clone() };
     // Whole periods go by first, so that the trails at the start are those that the end leaves.
     let warm_up = Playhead::warm_up_generations(&pace).checked_next_multiple_of(period.generations);
     pace.origin = later(warm_up.ok_or(ExportError::GenerationOverflow)?)?;
-    let shot = fixed_shot.map_or_else(|| planner(pace, schedule).following_period(period), Ok)?;
+    let shot = fixed_shot.map_or_else(|| planner(&pace, schedule).following_period(period), Ok)?;
     Ok(Plan { schedule, pace, shot, cross_fade_frames: 0 })
 }

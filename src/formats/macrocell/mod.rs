@@ -12,3 +12,5 @@ pub use write::write;
 pub const MAGIC: &str = "[M2]";
 /// A comment of our own, with the root's level. Without it, a file that is cut after a whole subtree looks whole.
 const LEVEL_COMMENT: &str = "#LEVEL ";
+/// A comment of our own, with a line of the `.rule` file. Golly takes no other text after the nodes.
+const RULE_COMMENT: &str = "#@";

@@ -2,11 +2,12 @@
 
 use std::array::from_fn;
 
-use super::LEVEL_COMMENT;
+use super::{LEVEL_COMMENT, RULE_COMMENT};
 use crate::formats::markup::is_prose;
 use crate::formats::rle::{Header, rule_of_comment};
-use crate::formats::text::{Line, Lines};
-use crate::formats::{DROPPED_WALLS_WARNING, FilePattern, LineError, ReadError};
+use crate::formats::rule_file::MAX_RULE_BYTES;
+use crate::formats::text::{Line, Lines, OwnedLine};
+use crate::formats::{FilePattern, LineError, ReadError};
 use crate::life::layers::{self, MAX_LAYERS};
 use crate::life::quadtree::{BlockId, EMPTY, LEAF_LEVEL, Leaf};
 use crate::life::{Limits, Quadtree, StoredCells};
@@ -36,7 +37,7 @@ struct Reader {
     header: Header,
     /// The root's level, if the file says it.
     level: Option<u32>,
-    dropped_walls: bool,
+
     /// A timeline holds several generations; the last is read.
     has_frames: bool,
 }
@@ -44,8 +45,22 @@ struct Reader {
 pub fn read(lines: &mut Lines, header: Header, limits: Limits) -> Result<FilePattern, ReadError> {
     let mut reader = Reader { header, ..Reader::default() };
     let mut last = 1;
+    let mut rule_lines = Vec::new();
+    let mut rule_bytes = 0;
     while let Some(line) = lines.next()? {
         let Line { number, text, fenced, .. } = line;
+        if let Some(text) = text.strip_prefix(RULE_COMMENT)
+            && rule_bytes <= MAX_RULE_BYTES
+        {
+            rule_bytes += text.len() as u64 + 1;
+            rule_lines.push(OwnedLine {
+                number,
+                text: text.trim_start().to_owned(),
+                fenced: false,
+                indent: 0,
+            });
+            continue;
+        }
         // Prose may follow the nodes. If more were to come, the last one will not hold the others.
         if !reader.nodes.is_empty() && is_prose(text) {
             let line = line.to_owned_line();
@@ -56,7 +71,8 @@ pub fn read(lines: &mut Lines, header: Header, limits: Limits) -> Result<FilePat
         let bytes =
             reader.tree.bytes() + (size_of_val(&reader.nodes[..]) + size_of_val(&reader.ages[..])) as u64;
         let fits = limits.check_usage(bytes).map_err(LineError::from);
-        fits.and_then(|()| reader.read_line(text)).map_err(|error| ReadError::AtLine(number, error))?;
+        fits.and_then(|()| reader.read_line(text, number))
+            .map_err(|error| ReadError::AtLine(number, error))?;
         if fenced {
             break;
         }
@@ -67,18 +83,22 @@ pub fn read(lines: &mut Lines, header: Header, limits: Limits) -> Result<FilePat
         .nodes
         .is_empty()
         .then(|| "the file has no nodes: it is an empty pattern, or cut short".to_owned());
-    let warnings =
-        reader.dropped_walls.then(|| DROPPED_WALLS_WARNING.to_owned()).into_iter().chain(empty).collect();
+    let warnings = Vec::from_iter(empty);
+    // They are read next, as a rule that follows the cells, and a fence ends them.
+    if !rule_lines.is_empty() {
+        rule_lines.push(OwnedLine { number: last, text: String::new(), fenced: true, indent: 0 });
+        lines.push_back(rule_lines);
+    }
     Ok(FilePattern { warnings, ..reader.header.into_pattern(StoredCells::Tree(reader.tree)) })
 }
 
 impl Reader {
-    fn read_line(&mut self, text: &str) -> Result<(), LineError> {
+    fn read_line(&mut self, text: &str, number: u64) -> Result<(), LineError> {
         let is_rule = text.starts_with("#R") && rule_of_comment(text).is_some();
         match text.as_bytes() {
             [] => {}
             [b'#', b'R', ..] if is_rule && !self.ages.is_empty() => return Err(LineError::LateRule),
-            [b'#', b'R', ..] if is_rule => self.header.set_rule(&text[2..])?,
+            [b'#', b'R', ..] if is_rule => self.header.set_rule(&text[2..], number)?,
             [b'#', b'G', b' ', ..] => {
                 self.header.generation =
                     text[2..].trim().replace(',', "").parse().map_err(|_| LineError::Generation)?
@@ -99,7 +119,7 @@ impl Reader {
                 let node = match level {
                     _ if numbers.next().is_some() => Err(LineError::Node),
                     0 => Err(LineError::Node),
-                    1 => self.read_state_node(quarters),
+                    1 => self.read_state_node(quarters, number),
                     _ if level > MAX_LEVEL as usize => Err(LineError::TooDeep(MAX_LEVEL)),
                     _ => self.read_node(level as u32, quarters),
                 }?;
@@ -110,16 +130,15 @@ impl Reader {
     }
 
     /// A node of 2 x 2 cells, as files of rules with more states have them.
-    fn read_state_node(&mut self, read_state_node: [usize; 4]) -> Result<FileNode, LineError> {
+    fn read_state_node(&mut self, states: [usize; 4], number: u64) -> Result<FileNode, LineError> {
         let mut rows = [Rows::default(); MAX_LAYERS];
-        for (at, written) in read_state_node.into_iter().enumerate() {
-            let written = written.try_into().unwrap_or(u32::MAX);
-            let state = self
-                .header
-                .spec
-                .state_from_file(written)
-                .ok_or(LineError::State(written, self.header.spec.rule.states()))?;
-            self.dropped_walls |= self.header.spec.has_marker_states && written == 6;
+        for (at, written) in states.into_iter().enumerate() {
+            let count = self.header.spec.rule.states();
+            if written >= count.into() {
+                return Err(LineError::State(written.try_into().unwrap_or(u32::MAX), count));
+            }
+            let state = written as u8;
+            self.header.note_state(state, number);
             for (layer, rows) in rows.iter_mut().enumerate() {
                 rows[at / 2] |= u16::from(layers::has_state(layer, state)) << (at % 2);
             }

@@ -24,7 +24,7 @@ fn the_root_lies_where_golly_has_it() {
     let texts = [
         "[M2] (golly 3.3)\n#R B3/S23\n#Glider by me\n.*$..*$***$\n4 0 0 0 1\nThanks, Bob",
         "> ```\r\n> [M2]\r\n> .*$..*$***$\r\n> 4 1 0 0 0\r\n> 5 2 0 0 0\r\n> 6 0 0 0 3\r\n> ```\r\nThanks",
-        "[M2]\n#R LifeHistory\n1 2 1 0 0\n1 0 0 3 0\n1 1 1 0 0\n1 5 0 0 0\n2 1 2 3 4\n3 0 0 0 5",
+        "[M2]\n#R LifeHistory\n1 0 1 0 0\n1 0 0 3 0\n1 1 1 0 0\n1 5 0 0 0\n2 1 2 3 4\n3 0 0 0 5",
     ];
     for text in texts {
         assert_eq!(live_cells(&read(text).unwrap().pattern.cells), glider, "{text}");
@@ -91,7 +91,7 @@ fn a_refusal_names_its_line_and_cause() {
         ("99999 0 0 0 0", "limit of 255"),
         ("1 2 0 0 0", "state 2"),
         ("#G soon", "line 2: expected a generation"),
-        ("#R WireWorld", "WireWorld"),
+        ("#R Saltmarsh", "Saltmarsh"),
         (&format!("*$\n{far}"), "2^63"),
     ];
     for (text, cause) in causes {

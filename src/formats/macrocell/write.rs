@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use rustc_hash::FxHashMap;
 
-use super::{LEVEL_COMMENT, MAGIC};
+use super::{LEVEL_COMMENT, MAGIC, RULE_COMMENT};
 use crate::formats::comments;
 use crate::job::Progress;
 use crate::life::layers;
@@ -34,7 +34,10 @@ pub fn write(pattern: &Pattern<impl Cells>, out: &mut dyn Write, progress: &Prog
     if pattern.generation > 0 {
         writeln!(out, "#G {}", pattern.generation)?;
     }
-    comments::write(&pattern.metadata, out)?;
+    comments::write(pattern, out)?;
+    for line in pattern.rule.file_text().unwrap_or("").lines() {
+        writeln!(out, "{}", format!("{RULE_COMMENT} {line}").trim_end())?;
+    }
 
     let layers = pattern.rule.layers();
     Writer {
@@ -43,6 +46,7 @@ pub fn write(pattern: &Pattern<impl Cells>, out: &mut dyn Write, progress: &Prog
         progress,
         lines: 0,
         layers,
+        has_state_nodes: layers > 1 || pattern.rule.as_states().is_some(),
         blocks: FxHashMap::default(),
         leaves_8x8: FxHashMap::default(),
         small_nodes: FxHashMap::default(),
@@ -56,8 +60,9 @@ struct Writer<'a> {
     store: &'a Store,
     progress: &'a Progress,
     lines: u64,
-    /// With more than one, the smallest nodes hold four states, where otherwise they hold 8 x 8 cells.
     layers: usize,
+    /// The smallest nodes hold four states, where otherwise they hold 8 x 8 cells.
+    has_state_nodes: bool,
     /// The numbers of the nodes that have been written.
     blocks: FxHashMap<BlockId, u64>,
     leaves_8x8: FxHashMap<[u8; 8], u64>,
@@ -94,7 +99,7 @@ impl Writer<'_> {
             return Ok(
                 layers::state_from_layers(leaves.len(), |layer| leaves[layer].row(y) >> x & 1 == 1).into()
             );
-        } else if let ([leaf], 3) = (leaves, level) {
+        } else if let ([leaf], 3, false) = (leaves, level, self.has_state_nodes) {
             return self.write_8x8(std::array::from_fn(|row| (leaf.row(y + row) >> x) as u8));
         } else if self.leaves_8x8.len().max(self.small_nodes.len()) > MAX_CACHED_NODES {
             self.leaves_8x8 = FxHashMap::default();

@@ -1,7 +1,9 @@
 //! The lines before the cells: comments, `#CXRLE`, and `x = 3, y = 3, rule = B3/S23`.
 
+use super::NamedRule;
 use super::runs::looks_like_cells;
 use crate::formats::comments::CommentReader;
+use crate::formats::rule_file::is_name;
 use crate::formats::{FilePattern, LineError};
 use crate::life::{Pattern, Rect, Rule, RuleSpec, StoredCells, Topology};
 
@@ -19,38 +21,56 @@ pub struct Header {
     pub generation: u128,
     /// The rule that the user has given.
     fallback: Option<Rule>,
+    /// Until this is looked up, `spec` has a rule with every state.
+    named_rule: Option<NamedRule>,
 }
 
 impl Header {
     pub fn with_fallback_rule(fallback: Option<Rule>) -> Self {
         Self {
+            spec: RuleSpec { rule: fallback.clone().unwrap_or_default(), topology: None },
             fallback,
-            spec: RuleSpec { rule: fallback.unwrap_or_default(), ..RuleSpec::default() },
             ..Self::default()
         }
     }
 
     /// A header with the same fallback rule, and nothing that has been read.
     pub fn cleared(&self) -> Self {
-        Self::with_fallback_rule(self.fallback)
+        Self::with_fallback_rule(self.fallback.clone())
     }
 
-    pub fn set_rule(&mut self, text: &str) -> Result<(), LineError> {
-        let suffix = text.find(':').map_or("", |at| &text[at..]);
-        self.spec = text
-            .parse()
-            .or_else(|error| self.fallback.map_or(Err(error), |rule| format!("{rule}{suffix}").parse()))?;
+    /// Takes the rule that stands on line `number`.
+    pub fn set_rule(&mut self, text: &str, number: u64) -> Result<(), LineError> {
+        let (typed, suffix) = RuleSpec::split(text);
+        let spelt_out = Rule::from_notation(typed).ok().filter(|rule| rule.as_states().is_none());
+        self.named_rule = (spelt_out.is_none() && is_name(typed)).then(|| NamedRule::new(text, number));
+        let rule = match spelt_out {
+            Some(rule) => rule,
+            None if self.named_rule.is_some() => Rule::ANY_STATES,
+            None => typed
+                .parse()
+                .map(|spec: RuleSpec| spec.rule)
+                .or_else(|error| self.fallback.clone().ok_or(error))?,
+        };
+        self.spec = RuleSpec::with_suffix(rule, suffix)?;
         self.has_rule = true;
         Ok(())
     }
 
+    /// Notes that the cells up to line `number` have a state.
+    pub fn note_state(&mut self, state: u8, number: u64) {
+        if let Some(named_rule) = &mut self.named_rule {
+            named_rule.note_state(state, number);
+        }
+    }
+
     /// Takes a line that begins with `#`.
-    pub fn read_comment(&mut self, line: &str) -> Result<(), LineError> {
+    pub fn read_comment(&mut self, line: &str, number: u64) -> Result<(), LineError> {
         if let Some(fields) = line.strip_prefix("#CXRLE") {
             return self.read_cxrle(&fields.replace(" =", "=").replace("= ", "=").replace(", ", ","));
         }
         match rule_of_comment(line) {
-            Some(rule) => self.set_rule(rule)?,
+            Some(rule) => self.set_rule(rule, number)?,
             None => self.comments.read_line(line),
         }
         Ok(())
@@ -72,9 +92,9 @@ impl Header {
         Ok(())
     }
 
-    pub fn read_size_line(&mut self, line: &SizeLine) -> Result<(), LineError> {
+    pub fn read_size_line(&mut self, line: &SizeLine, number: u64) -> Result<(), LineError> {
         self.size = line.size;
-        line.rule.filter(|rule| !rule.is_empty()).map_or(Ok(()), |rule| self.set_rule(rule))
+        line.rule.filter(|rule| !rule.is_empty()).map_or(Ok(()), |rule| self.set_rule(rule, number))
     }
 
     /// Where the first cell lies.
@@ -92,17 +112,26 @@ impl Header {
         })
     }
 
+    /// The rectangle from the first cell that the header claims.
+    pub fn frame(&self) -> Rect {
+        let (left, top) = self.origin();
+        let (width, height) = self.size;
+        let last = |first: i64, side: u64| first.saturating_add_unsigned(side.saturating_sub(1));
+        Rect { left, top, right: last(left, width), bottom: last(top, height) }
+    }
+
     /// The pattern of these cells.
     pub fn into_pattern(self, cells: StoredCells) -> FilePattern {
         let Self {
-            spec: RuleSpec { rule, topology, .. },
+            spec: RuleSpec { rule, topology },
             has_rule,
+            named_rule,
             generation,
             comments: CommentReader { metadata, .. },
             ..
         } = self;
         let pattern = Pattern { cells, rule, topology, generation, metadata };
-        FilePattern { pattern, has_rule, warnings: Vec::new() }
+        FilePattern { pattern, has_rule, named_rule, frame: None, warnings: Vec::new() }
     }
 }
 

@@ -1,7 +1,7 @@
 //! The cells of an RLE file: runs such as `3o2b$`.
 
 use crate::formats::LineError;
-use crate::life::{CellSet, Limits, RuleSpec, Size, StateRun};
+use crate::life::{CellSet, Limits, Size, StateRun, layers};
 
 /// Whether `text` is runs and nothing else, and ends a row or the pattern.
 pub fn looks_like_cells(text: &str) -> bool {
@@ -30,8 +30,7 @@ pub struct RunReader {
     pub cells: CellSet,
     /// The closing `!` has been read.
     pub closed: bool,
-    /// A cell in state 6 of a History rule has been dropped.
-    pub dropped_walls: bool,
+    pub highest_state: u8,
     /// Where the first cell lies.
     left: i64,
     top: i64,
@@ -41,24 +40,24 @@ pub struct RunReader {
     count: Option<u64>,
     /// A letter that adds to the state that follows.
     prefix: Option<u8>,
-    spec: RuleSpec,
+    states: u16,
     dialect: Dialect,
     limits: Limits,
 }
 
 impl RunReader {
-    pub fn new((left, top): (i64, i64), spec: RuleSpec, dialect: Dialect, limits: Limits) -> Self {
+    pub fn new((left, top): (i64, i64), states: u16, dialect: Dialect, limits: Limits) -> Self {
         Self {
             cells: CellSet::default(),
             closed: false,
-            dropped_walls: false,
+            highest_state: 0,
             left,
             top,
             x: left.into(),
             y: top.into(),
             count: None,
             prefix: None,
-            spec,
+            states,
             dialect,
             limits,
         }
@@ -177,19 +176,22 @@ impl RunReader {
 
     #[inline]
     fn push_run(&mut self, written: u32) -> Result<(), LineError> {
-        let states = self.spec.rule.states();
+        let states = self.states;
         let written = if self.dialect == Dialect::MCell && states == 2 { written.min(1) } else { written };
-        let state = self.spec.state_from_file(written).ok_or(LineError::State(written, states))?;
+        if written >= states.into() {
+            return Err(LineError::State(written, states));
+        }
+        let state = written as u8;
         let count = self.take_count();
         let alive = state != 0;
         if alive && count > Size::MAX_SIDE.into() {
             return Err(LineError::RunTooLong);
         }
-        self.dropped_walls |= self.spec.has_marker_states && written == 6;
+        self.highest_state = self.highest_state.max(state);
         let end = checked_advance(self.x, count)?;
         if alive {
             self.limits.check_allocation(
-                (self.cells.bytes() + count / 8 * self.spec.rule.layers() as u64).into(),
+                (self.cells.bytes() + count / 8 * layers::count_for(u16::from(state) + 1) as u64).into(),
                 || "the pattern".to_owned(),
             )?;
             let y = self.y.try_into().map_err(|_| LineError::OutOfRange)?;

@@ -57,7 +57,7 @@ fn random_patterns_come_back_whole() {
         let back = read(&text).unwrap().pattern;
         assert_eq!(
             (live_cells(&back.cells), back.rule, back.topology, back.generation),
-            (list, rule, Some(topology), generation)
+            (list, pattern.rule, Some(topology), generation)
         );
     }
 }
@@ -80,7 +80,7 @@ fn untidy_text_gives_the_clean_result() {
         ".2A$2A$.A!",
         "#random find\n#R -1 -1\nb2x$2x$\nbo!",
         "x = 3, y = 3\nbxy$2x$by!\0\0",
-        "x = 3, y = 3, rule = LifeSuper\nB2pA$AC$.A!",
+        "x = 3, y = 3, rule = LifeSuper\n.2pA$AC$.A!",
     ];
     for text in texts {
         assert_eq!(cells(text), R_PENTOMINO, "{text}");
@@ -123,9 +123,13 @@ fn damage_to_compressed_text_is_never_another_pattern() {
 }
 
 #[test]
-fn an_old_rule_line_and_dropped_walls() {
+fn an_old_rule_line_and_marks() {
     assert_eq!(read("#r 23/36\nx = 1, y = 1\no!").unwrap().pattern.rule.to_string(), "B36/S23");
-    assert!(read("x = 2, y = 1, rule = LifeHistory\nAF!").unwrap().warnings[0].contains("state 6"));
+    let marked = read("x = 3, y = 1, rule = LifeHistory\nABF!").unwrap();
+    assert_eq!(
+        (crate::life::reference::states(&marked.pattern.cells), marked.warnings),
+        (vec![(0, 0, 1), (1, 0, 2), (2, 0, 6)], vec![])
+    );
 }
 
 #[test]

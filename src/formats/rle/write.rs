@@ -16,7 +16,7 @@ pub fn write(pattern: &Pattern<impl Cells>, out: &mut dyn Write, progress: &Prog
         bounds.map_or((0, 0, 0, 0), |rect| (rect.left, rect.top, rect.width(), rect.height()));
     // Golly honours this line only as the first.
     writeln!(out, "#CXRLE Pos={left},{top} Gen={}", pattern.generation)?;
-    comments::write(&pattern.metadata, out)?;
+    comments::write(pattern, out)?;
     writeln!(out, "x = {width}, y = {height}, rule = {}", RuleSpec::from_pattern(pattern))?;
 
     let mut text = RunWriter { out, line: Vec::new(), has_letters: pattern.rule.states() > 2 };
@@ -43,7 +43,8 @@ pub fn write(pattern: &Pattern<impl Cells>, out: &mut dyn Write, progress: &Prog
     progress.check().map_err(io::Error::other)?;
     text.write_cells(pending, state)?;
     text.write_run(1, None, b'!')?;
-    text.end_line()
+    text.end_line()?;
+    pattern.rule.file_text().map_or(Ok(()), |file| write!(out, "\n{file}"))
 }
 
 struct RunWriter<'a> {

@@ -1,9 +1,11 @@
 //! The engines that advance cells.
 
+mod byte_tiles;
 mod dense;
 mod hashlife;
 mod tiles;
 
+pub use byte_tiles::ByteTiles;
 pub use dense::Dense;
 pub use hashlife::HashLife;
 pub use tiles::Tiles;
@@ -20,6 +22,8 @@ pub enum EngineError {
     Memory(#[from] OutOfMemory),
     #[error("the pattern would leave the range of coordinates, which ends 2^63 cells from the origin")]
     OutOfRange,
+    #[error("this rule needs a grid that ends on every side, and has at least {0} cells each way")]
+    GridTooSmall(u32),
     #[error(transparent)]
     Cancelled(#[from] Cancelled),
 }

@@ -32,7 +32,7 @@ pub enum Change {
     Whole(Arc<Pattern>),
     /// An edit.
     Patch(Arc<Patch>),
-    /// Another rule with as many states.
+    /// Another rule that [keeps cells in the same way](Rule::has_same_storage).
     Rule(Rule),
 }
 
@@ -55,7 +55,7 @@ impl Change {
             }
             Self::Patch(patch) => patch.apply(universe)?,
             Self::Rule(rule) => {
-                universe.set_rule(*rule)?;
+                universe.set_rule(rule.clone())?;
             }
         }
         Ok(())

@@ -193,12 +193,14 @@ impl<D: Clone> History<D> {
         let mut later_rule = None;
         for &id in self.now.path[self.now.index + 1..].iter().rev() {
             match &self.log[id].change {
-                Change::Whole(pattern) => return (later_rule.unwrap_or(pattern.rule), pattern.topology),
-                Change::Rule(rule) => later_rule = later_rule.or(Some(*rule)),
+                Change::Whole(pattern) => {
+                    return (later_rule.unwrap_or(&pattern.rule).clone(), pattern.topology);
+                }
+                Change::Rule(rule) => later_rule = later_rule.or(Some(rule)),
                 Change::Patch(_) => {}
             }
         }
-        (later_rule.unwrap_or(self.universe().rule()), self.universe().topology())
+        (later_rule.unwrap_or(self.universe().rule()).clone(), self.universe().topology())
     }
 
     /// Whether the present comes of running the scene's first cells, all the way under one rule and on one grid.
@@ -258,8 +260,8 @@ impl<D: Clone> History<D> {
 
     /// Changes to a rule with as many states.
     pub fn set_rule(&mut self, rule: Rule, group: UndoGroup) -> Result<(), EngineError> {
-        if rule != self.universe().rule() {
-            self.now.universe.set_rule(rule)?;
+        if rule != *self.universe().rule() {
+            self.now.universe.set_rule(rule.clone())?;
             self.begin_step(group);
             self.branch(Change::Rule(rule));
         }

@@ -36,8 +36,8 @@ impl Model {
                 generation: self.states.len() as u128 - 1,
                 ..ReferenceGrid::from_states(last.grid, &last.cells)
             };
-            reference.step(last.rule);
-            self.states.push(State { cells: reference.states(), ..*last });
+            reference.step(&last.rule);
+            self.states.push(State { cells: reference.states(), ..last.clone() });
         }
         self.now = to;
     }
@@ -45,13 +45,18 @@ impl Model {
 
 fn random_state(rng: &mut TestRng) -> State {
     let grid = ["T14,11", "P9,12", "K10*,9"].choose(rng).unwrap().parse().unwrap();
-    let rule = ["Life", "345/2/4", "B013568/S01"].choose(rng).unwrap().parse::<RuleSpec>().unwrap().rule;
+    let rule = ["Life", "345/2/4", "B013568/S01", "R2,C3,S6-11,B7-9", "WireWorld"]
+        .choose(rng)
+        .unwrap()
+        .parse::<RuleSpec>()
+        .unwrap()
+        .rule;
     State { cells: ReferenceGrid::random(grid, 0.4, rng).states(), rule, grid }
 }
 
 fn checkpoint(state: &State, engine: Option<Engine>) -> Checkpoint {
     let pattern = Pattern {
-        rule: state.rule,
+        rule: state.rule.clone(),
         topology: Some(state.grid),
         ..Pattern::from_cells(cell_set_from_states(&state.cells))
     };
@@ -61,7 +66,7 @@ fn checkpoint(state: &State, engine: Option<Engine>) -> Checkpoint {
 }
 
 fn seen(universe: &Universe) -> State {
-    State { cells: states(universe), rule: universe.rule(), grid: universe.topology().unwrap() }
+    State { cells: states(universe), rule: universe.rule().clone(), grid: universe.topology().unwrap() }
 }
 
 /// With every slice as short as can be.
@@ -109,7 +114,7 @@ fn any_sequence_matches_a_model_that_keeps_every_state() {
                 }
                 5 if state.rule.states() == 2 => {
                     state.rule = "HighLife".parse::<RuleSpec>().unwrap().rule;
-                    history.set_rule(state.rule, group).unwrap();
+                    history.set_rule(state.rule.clone(), group).unwrap();
                 }
                 5 | 6 => {
                     let generations = rng.random_range(0..9);

@@ -9,13 +9,13 @@ use std::sync::{Arc, Mutex, PoisonError};
 use super::gates::{A, B, C, choose, full_add};
 use super::program::Program;
 use super::{Kernel, Lanes, VectorTask};
-use crate::life::Rule;
+use crate::life::BitRule;
 use crate::life::rule::{CENTRE, NeighbourMask, RuleTable};
 
 /// A rule, made ready for the kernel.
 #[derive(Clone, Debug)]
 pub struct Circuit {
-    pub rule: Rule,
+    pub rule: BitRule,
     /// For the step from an even generation, and from an odd one.
     logic: [Logic; 2],
 }
@@ -27,7 +27,7 @@ pub(super) enum Logic {
 }
 
 impl Circuit {
-    pub fn new(rule: Rule) -> Self {
+    pub fn new(rule: BitRule) -> Self {
         // A program takes some milliseconds to find, and every change of engine asks for it again.
         static LAST: Mutex<Option<Circuit>> = Mutex::new(None);
         let mut last = LAST.lock().unwrap_or_else(PoisonError::into_inner);
@@ -79,7 +79,7 @@ impl Totalistic {
         let used = (0..5).filter(|&pairs| outcomes[pairs] != [[0; 2]; 2]).map(|pairs| 1 << pairs).sum();
         let counted = RuleTable::from_fn(|cells| example((cells & !CENTRE).count_ones(), cells & CENTRE));
         (counted == *table).then_some(Self {
-            is_life: *table == Rule::LIFE.step_table(false),
+            is_life: *table == BitRule::LIFE.step_table(false),
             outcomes,
             used,
         })

@@ -1,182 +1,220 @@
-//! Rules: any function of a cell and its eight neighbours, with or without states for dying cells.
+//! Rules, in three families that need different engines.
 
-mod hensel;
-mod parse;
+mod bit;
+mod error;
+mod family;
+mod neighbourhood;
 mod presets;
+mod range;
 mod spec;
+mod states;
 #[cfg(test)]
 mod tests;
-mod write;
 
-pub use parse::RuleError;
+use std::fmt;
+use std::sync::Arc;
+
+pub use bit::{BitRule, RuleTable};
+pub use error::RuleError;
+pub use family::RuleFamily;
+pub use neighbourhood::{CENTRE, NeighbourMask, Neighbourhood};
 pub use presets::{RulePreset, presets};
+pub use range::{Counts, RangeRule, RangeStep};
 pub use spec::RuleSpec;
+pub(super) use states::CachedTransition;
+pub use states::{
+    DecisionTree, Icon, Icons, MarkerFamily, Markers, StateRule, StateSet, StateStyle, Transition,
+    TransitionTable, cells as places,
+};
 
-/// A cell and its eight neighbours as bits, in the order of Golly's `MAP` rules.
-///
-/// ```text
-/// NW N NE      bit 8 7 6
-/// W  C E           5 4 3
-/// SW S SE          2 1 0
-/// ```
-pub type NeighbourMask = u16;
-/// The cell itself among the nine.
-pub const CENTRE: NeighbourMask = 0b000_010_000;
-const ALL: NeighbourMask = 0b111_111_111;
+use super::layers;
 
-/// The cells that count as neighbours.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Neighbourhood {
-    /// All eight.
-    Moore,
-    /// Six: without NE and SW.
-    Hexagonal,
-    /// N, E, S and W.
-    VonNeumann,
+/// What becomes of a cell. It is cheap to clone.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Rule {
+    /// A table of which of nine cells are alive: Life and its kin.
+    Bits(BitRule),
+    /// A sum over a larger neighbourhood: Larger than Life and HROT.
+    Range(Arc<RangeRule>),
+    /// Any function of the states of nine cells.
+    States(Arc<StateRule>),
 }
 
-impl Neighbourhood {
-    fn mask(self) -> NeighbourMask {
-        match self {
-            Self::Moore => 0b111_101_111,
-            Self::Hexagonal => 0b110_101_011,
-            Self::VonNeumann => 0b010_101_010,
-        }
-    }
-
-    /// How many neighbours a cell has.
-    pub fn neighbour_count(self) -> u32 {
-        self.mask().count_ones()
-    }
-
-    fn count_live(self, cells: NeighbourMask) -> u32 {
-        (cells & self.mask()).count_ones()
-    }
-}
-
-/// A set of the 512 values of [`NeighbourMask`], one bit each.
-///
-/// ```text
-/// mask bit   8  7  6  | 5  4  3  2  1  0
-/// cell       NW N  NE | W  C  E  SW S  SE
-///            the word | the bit in that word
-/// ```
-///
-/// Any rule of nine cells fits these 64 bytes, so rules are copied freely and are equal whatever their
-/// spelling, and the kernel's compiler can work on 64 cases at once.
+/// The shape of the cells that a rule is meant for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct RuleTable(pub [u64; 8]);
-
-impl RuleTable {
-    /// The values that pass a test.
-    pub fn from_fn(test: impl Fn(NeighbourMask) -> bool) -> Self {
-        Self(std::array::from_fn(|word| {
-            (0..64).fold(0, |bits, bit| bits | u64::from(test(word as NeighbourMask * 64 + bit)) << bit)
-        }))
-    }
-
-    /// Whether a value is in the set.
-    pub const fn contains(&self, cells: NeighbourMask) -> bool {
-        self.0[cells as usize / 64] >> (cells % 64) & 1 == 1
-    }
-}
-
-/// What becomes of a cell.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Rule {
-    /// Where the cell lives on. Only cells in state 1 count.
-    table: RuleTable,
-    neighbourhood: Neighbourhood,
-    /// From 2 to 256. With more than 2, a cell that fails to survive counts up through the others.
-    states: u16,
+pub enum Tiling {
+    /// Squares.
+    #[default]
+    Square,
+    /// Hexagons. NE and SW are no neighbours.
+    Hexagonal,
+    /// Triangles, which point down where x + y is even.
+    Triangular,
 }
 
 impl Rule {
     /// Conway's B3/S23.
-    pub const LIFE: Rule = {
-        let mut table = [0; 8];
-        let mut cells = 0 as NeighbourMask;
-        while cells <= ALL {
-            let lives = (cells & !CENTRE).count_ones() == 3 || cells.count_ones() == 3;
-            table[cells as usize / 64] |= (lives as u64) << (cells % 64);
-            cells += 1;
-        }
-        Rule { table: RuleTable(table), neighbourhood: Neighbourhood::Moore, states: 2 }
-    };
+    pub const LIFE: Rule = Rule::Bits(BitRule::LIFE);
 
-    /// Whether the cell in the middle of these nine is alive in the next generation.
-    #[inline]
-    pub fn lives(&self, cells: NeighbourMask) -> bool {
-        self.table.contains(cells)
-    }
-
-    /// The cells that count.
-    pub fn neighbourhood(self) -> Neighbourhood {
-        self.neighbourhood
-    }
+    /// A rule with every state, for cells that are only kept and never run.
+    pub const ANY_STATES: Rule = Rule::Bits(BitRule::LIFE.with_all_states());
 
     /// The number of states, the dead one included.
-    pub fn states(self) -> u16 {
-        self.states
-    }
-
-    /// The bits that a cell takes: see [`super::layers`].
-    pub fn layers(self) -> usize {
-        1 + (u16::BITS - (self.states - 2).leading_zeros()) as usize
-    }
-
-    /// Whether empty space comes alive and dies again by turns: B0 without S8.
-    pub fn is_strobing(self) -> bool {
-        self.lives(0) && !self.lives(ALL)
-    }
-
-    /// The step that the engines take from an even or an odd generation. They hold the difference from the
-    /// background, so that empty space stays empty under B0 too.
-    pub fn step_table(self, odd: bool) -> RuleTable {
-        if !self.lives(0) {
-            return self.table;
+    pub fn states(&self) -> u16 {
+        match self {
+            Self::Bits(rule) => rule.states(),
+            Self::Range(rule) => rule.states(),
+            Self::States(rule) => rule.states(),
         }
-        let background = if self.is_strobing() && !odd { 0 } else { ALL };
-        RuleTable::from_fn(|cells| self.lives(cells ^ background) != self.lives(background))
     }
 
-    /// Whether a dead or a live cell lives with so many neighbours; `None` if that depends on where they are.
-    pub fn outcome_for_count(self, alive: bool, count: u32) -> Option<bool> {
-        let mut outcomes = self.masks_with_count(alive, count).map(|cells| self.lives(cells));
-        outcomes.next().filter(|&first| outcomes.all(|other| other == first))
+    /// The bits that a cell takes: see [`layers`].
+    pub fn layers(&self) -> usize {
+        layers::count_for(self.states())
     }
 
-    /// This rule with another outcome for so many neighbours, wherever they are.
-    pub fn with_outcome_for_count(self, alive: bool, count: u32, lives: bool) -> Result<Self, RuleError> {
-        let is_meant =
-            |cells| (cells & CENTRE != 0) == alive && self.neighbourhood.count_live(cells) == count;
-        let table = RuleTable::from_fn(|cells| if is_meant(cells) { lives } else { self.lives(cells) });
-        Self { table, ..self }.validated(None)
+    /// Whether empty space comes alive and dies again by turns.
+    pub fn is_strobing(&self) -> bool {
+        match self {
+            Self::Bits(rule) => rule.is_strobing(),
+            Self::Range(rule) => rule.is_strobing(),
+            Self::States(_) => false,
+        }
     }
 
-    fn masks_with_count(self, alive: bool, count: u32) -> impl Iterator<Item = NeighbourMask> {
-        (0..=ALL).filter(move |&cells| {
-            (cells & CENTRE != 0) == alive && self.neighbourhood.count_live(cells) == count
+    /// The farthest that a cell looks along either axis.
+    pub fn reach(&self) -> u32 {
+        if let Self::Range(rule) = self { rule.reach() } else { 1 }
+    }
+
+    /// The shortest side that a grid can have.
+    pub fn min_grid_side(&self) -> u32 {
+        if let Self::Range(rule) = self { 2 * rule.reach() } else { 0 }
+    }
+
+    /// The shape of its cells.
+    pub fn tiling(&self) -> Tiling {
+        let neighbourhood = match self {
+            Self::Range(rule) => return rule.tiling(),
+            Self::Bits(rule) => rule.neighbourhood(),
+            Self::States(rule) => rule.neighbourhood(),
+        };
+        if neighbourhood == Neighbourhood::Hexagonal { Tiling::Hexagonal } else { Tiling::Square }
+    }
+
+    /// Whether cells that are moved so far behave as they did. Triangles must not turn over.
+    pub fn is_same_after_moving(&self, [across, down]: [i64; 2]) -> bool {
+        !matches!(self, Self::Range(rule) if rule.alternates()) || (across ^ down) & 1 == 0
+    }
+
+    /// The marks, if this is a History, Super or Investigator rule.
+    pub fn markers(&self) -> Option<&Markers> {
+        self.as_states()?.markers()
+    }
+
+    /// The rule of nine cells that live cells follow where nothing marks them.
+    pub fn base(&self) -> Option<BitRule> {
+        if let Self::Bits(rule) = self { Some(*rule) } else { self.markers().map(|markers| markers.base) }
+    }
+
+    /// The rule, if each of its states has a meaning of its own. Other rules have only dead, alive and dying.
+    pub fn as_states(&self) -> Option<&StateRule> {
+        if let Self::States(rule) = self { Some(rule) } else { None }
+    }
+
+    /// This rule with another [base](Rule::base), under the same marks. `None` if the marks cannot have that.
+    pub fn with_base(&self, base: BitRule) -> Option<Self> {
+        match self.markers() {
+            Some(markers) => {
+                Markers::new(markers.family, base).map(|markers| StateRule::from(markers).into())
+            }
+            None => Some(base.into()),
+        }
+    }
+
+    /// The text of the `.rule` file that must be kept with the cells.
+    pub fn file_text(&self) -> Option<&str> {
+        self.as_states()?.file_text()
+    }
+
+    /// What a state is called.
+    pub fn state_name(&self, state: u8) -> String {
+        match (self.as_states(), state) {
+            (Some(rule), _) => {
+                rule.style().name(state).map_or_else(|| format!("State {state}"), str::to_owned)
+            }
+            (None, 0) => "Dead".to_owned(),
+            (None, 1) => "Alive".to_owned(),
+            (None, _) => format!("Dying {}", state - 1),
+        }
+    }
+
+    /// What each state becomes when the rule changes to `other`. Marks that it lacks give way to the cells under them.
+    pub fn states_under(&self, other: &Rule) -> [u8; 256] {
+        std::array::from_fn(|state| {
+            let state = state as u8;
+            match self.markers() {
+                Some(markers)
+                    if !other.markers().is_some_and(|theirs| markers.keeps_meaning(state, theirs)) =>
+                {
+                    markers.is_alive(state).into()
+                }
+                _ if u16::from(state) < other.states() => state,
+                _ => 0,
+            }
         })
     }
 
-    /// Dying cells cannot be told as a difference from the background.
-    fn validated(self, typed: Option<&str>) -> Result<Self, RuleError> {
-        if self.states > 2 && self.lives(0) {
-            let typed = typed.map_or_else(|| self.to_string(), str::to_owned);
-            return Err(RuleError::Unsupported(typed, "a Generations rule with B0"));
+    /// Whether an engine can change between two rules, and leave its cells as they are.
+    pub fn has_same_storage(&self, other: &Rule) -> bool {
+        matches!((self, other), (Self::Bits(ours), Self::Bits(theirs)) if ours.states() == theirs.states())
+    }
+
+    /// Its spelling for people. Files may need another, which Golly reads.
+    pub fn label(&self) -> String {
+        match self {
+            Self::Bits(rule) => rule.to_conditions().unwrap_or_else(|| rule.to_string()),
+            _ => self.to_string(),
         }
-        Ok(self)
     }
 
     /// The preset for this rule, if it has one.
-    pub fn preset(self) -> Option<&'static RulePreset> {
-        presets().iter().find(|named| named.rule == self)
+    pub fn preset(&self) -> Option<&'static RulePreset> {
+        presets().iter().find(|named| named.rule == *self)
     }
 }
 
 impl Default for Rule {
     fn default() -> Self {
         Self::LIFE
+    }
+}
+
+impl From<BitRule> for Rule {
+    fn from(rule: BitRule) -> Self {
+        Self::Bits(rule)
+    }
+}
+
+impl From<RangeRule> for Rule {
+    fn from(rule: RangeRule) -> Self {
+        Self::Range(Arc::new(rule))
+    }
+}
+
+impl From<StateRule> for Rule {
+    fn from(rule: StateRule) -> Self {
+        Self::States(Arc::new(rule))
+    }
+}
+
+/// Writes a rule as Golly does, so that Golly reads it.
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Bits(rule) => rule.fmt(f),
+            Self::Range(rule) => rule.fmt(f),
+            Self::States(rule) => f.write_str(rule.name()),
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::{Rule, parse};
+use super::{Rule, bit, range};
 use crate::names::normalise;
 
 /// A rule with a name, and the soup that shows it at its best.
@@ -31,7 +31,11 @@ pub fn presets() -> &'static [RulePreset] {
 
 fn parse_preset(line: &'static str) -> Option<RulePreset> {
     let [name, rule, density, patch, description] = Vec::from_iter(line.split('\t')).try_into().ok()?;
-    let rule = parse::parse_notation(rule).ok()?;
+    let rule = if range::is_notation(rule) {
+        range::parse(rule).ok()?.into()
+    } else {
+        bit::parse(rule).ok()?.into()
+    };
     Some(RulePreset { name, rule, density: density.parse().ok()?, patch: patch.parse().ok(), description })
 }
 
@@ -39,6 +43,8 @@ fn parse_preset(line: &'static str) -> Option<RulePreset> {
 pub(super) fn find_by_name(name: &str) -> Option<Rule> {
     match normalise(name).as_str() {
         "life" | "conway" | "conwayslife" | "gameoflife" | "conwaysgameoflife" => Some(Rule::LIFE),
-        name => presets().iter().find(|preset| normalise(preset.name) == name).map(|preset| preset.rule),
+        name => {
+            presets().iter().find(|preset| normalise(preset.name) == name).map(|preset| preset.rule.clone())
+        }
     }
 }

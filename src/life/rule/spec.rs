@@ -3,60 +3,70 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::parse::parse_notation;
-use super::{Rule, RuleError, presets};
+use super::{Rule, RuleError, StateRule, bit, presets, range};
 use crate::life::Topology;
 
-/// No rule is as long as this, so no more of a mistake is quoted.
-const MAX_LENGTH: usize = 400;
+/// Golly's limit.
+const MAX_LENGTH: usize = 2000;
 
 /// A rule as it is written in files and typed: with or without a grid suffix.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct RuleSpec {
     /// The rule itself.
     pub rule: Rule,
     /// The grid of the suffix.
     pub topology: Option<Topology>,
-    /// A History or Super rule: its further states only mark cells, and the odd ones are alive.
-    pub has_marker_states: bool,
 }
 
 impl RuleSpec {
-    /// The state that a file's state stands for; `None` if the rule has no such state.
-    pub fn state_from_file(&self, written: u32) -> Option<u8> {
-        if self.has_marker_states {
-            return Some(written as u8 % 2);
-        }
-        (written < self.rule.states.into()).then_some(written as u8)
+    /// The rule's part of a text, and the grid suffix without its colon.
+    pub fn split(text: &str) -> (&str, &str) {
+        let (rule, suffix) = text.split_once(':').unwrap_or((text, ""));
+        (rule.trim(), suffix.trim())
     }
+
+    /// A rule on the grid of a suffix. As in Golly, a side that is too short for the rule is raised.
+    pub fn with_suffix(rule: Rule, suffix: &str) -> Result<Self, RuleError> {
+        let topology = if suffix.is_empty() { None } else { Topology::from_suffix(suffix)? };
+        Ok(Self { topology: topology.map(|grid| grid.with_min_side(rule.min_grid_side())), rule })
+    }
+}
+
+impl Rule {
+    /// A rule whose spelling has one meaning everywhere, so that no `.rule` file can take its place.
+    pub fn from_notation(typed: &str) -> Result<Self, RuleError> {
+        if typed.len() > MAX_LENGTH {
+            return Err(RuleError::TooLong(typed[..typed.floor_char_boundary(40)].to_owned(), MAX_LENGTH));
+        } else if typed.eq_ignore_ascii_case("Life") {
+            return Ok(Self::LIFE);
+        } else if range::is_notation(typed) {
+            return range::parse(typed).map(Self::from);
+        }
+        let fixed = StateRule::von_neumann(typed).or_else(|| StateRule::with_markers(typed, parse_base));
+        fixed.map_or_else(|| bit::parse(typed).map(Self::from), |rule| Ok(rule.into()))
+    }
+
+    /// A rule that is spelt out, or that is built in under a name.
+    fn from_text(typed: &str) -> Result<Self, RuleError> {
+        Self::from_notation(typed).or_else(|error| match presets::find_by_name(typed) {
+            Some(rule) => Ok(rule),
+            None => StateRule::built_in(typed).unwrap_or(Err(error)).map(Self::from),
+        })
+    }
+}
+
+/// What stands before a suffix such as `History`.
+fn parse_base(typed: &str) -> Option<bit::BitRule> {
+    bit::parse(typed).ok().or_else(|| presets::find_by_name(typed)?.base())
 }
 
 impl FromStr for RuleSpec {
     type Err = RuleError;
 
     fn from_str(text: &str) -> Result<Self, RuleError> {
-        if text.len() > MAX_LENGTH {
-            return Err(RuleError::Unknown(format!("{}...", &text[..text.floor_char_boundary(40)])));
-        }
-        let (typed, suffix) =
-            text.split_once(':').map_or((text, None), |(rule, suffix)| (rule, Some(suffix)));
-        let typed = typed.trim();
-        let without = |ending: &str| {
-            let (bare, last) = typed.split_at_checked(typed.len().checked_sub(ending.len())?)?;
-            last.eq_ignore_ascii_case(ending).then_some(bare)
-        };
-        let marked = without("History").or_else(|| without("Super")).and_then(|bare| parse_rule(bare).ok());
-        let marked = marked.filter(|rule| rule.states == 2);
-        Ok(Self {
-            rule: marked.map_or_else(|| parse_rule(typed), Ok)?,
-            topology: suffix.map(Topology::from_suffix).transpose()?.flatten(),
-            has_marker_states: marked.is_some(),
-        })
+        let (rule, suffix) = Self::split(text);
+        Self::with_suffix(Rule::from_text(rule)?, suffix)
     }
-}
-
-fn parse_rule(typed: &str) -> Result<Rule, RuleError> {
-    parse_notation(typed).or_else(|error| presets::find_by_name(typed).ok_or(error))
 }
 
 impl fmt::Display for RuleSpec {

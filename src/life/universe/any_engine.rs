@@ -1,10 +1,12 @@
 //! Whichever engine is at work, behind one interface.
 
-use crate::life::engine::{Dense, HashLife, StepRequest, Tiles};
-use crate::life::{Cells, Engine, EngineError, Limits, Quadtree, Rect, Rule, Span, Topology, Viewport};
+use crate::life::engine::{ByteTiles, Dense, HashLife, StepRequest, Tiles};
+use crate::life::{
+    BitRule, Cells, Engine, EngineError, Limits, Quadtree, Rect, Rule, Span, Topology, Viewport,
+};
 
 /// All that an engine is made from, beside cells.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct EngineConfig {
     pub rule: Rule,
     /// `None` for the infinite plane.
@@ -15,6 +17,7 @@ pub(super) struct EngineConfig {
 pub(super) enum AnyEngine {
     Dense(Dense),
     Tiles(Tiles),
+    ByteTiles(ByteTiles),
     HashLife(HashLife),
 }
 
@@ -24,6 +27,7 @@ macro_rules! with_cells {
         match $active {
             AnyEngine::Dense($cells) => $action,
             AnyEngine::Tiles($cells) => $action,
+            AnyEngine::ByteTiles(ByteTiles { cells: $cells, .. }) => $action,
             AnyEngine::HashLife(HashLife { tree: $cells, .. }) => $action,
         }
     };
@@ -34,31 +38,61 @@ macro_rules! with_engine {
         match $active {
             AnyEngine::Dense($engine) => $action,
             AnyEngine::Tiles($engine) => $action,
+            AnyEngine::ByteTiles($engine) => $action,
             AnyEngine::HashLife($engine) => $action,
         }
     };
 }
 
 impl EngineConfig {
-    /// The memory that `engine` may fill. Where it may have to hand over, tiles leave room for HashLife.
-    pub fn memory_for(&self, engine: Engine) -> u64 {
-        let Limits { memory, engine: forced, .. } = self.limits;
-        if engine == Engine::Tiles && forced.is_none() { memory / 10 * 7 } else { memory }
+    /// The engine that was asked for, if it can run the rule.
+    pub fn forced_engine(&self) -> Option<Engine> {
+        self.limits.engine.filter(|engine| engine.supports(&self.rule))
     }
 
-    /// An engine with `cells`, which lie within the grid, made while `in_use` bytes are taken already.
+    /// The one engine to use, unless there is a choice.
+    pub fn only_engine(&self) -> Option<Engine> {
+        self.forced_engine().or((!Engine::HashLife.supports(&self.rule)).then_some(Engine::Tiles))
+    }
+
+    /// The memory that `engine` may fill. Where it may have to hand over, tiles leave room for HashLife.
+    pub fn memory_for(&self, engine: Engine) -> u64 {
+        let memory = self.limits.memory;
+        if engine == Engine::Tiles && self.only_engine().is_none() { memory / 10 * 7 } else { memory }
+    }
+
+    /// The memory that the tiles need for cells that fill so many blocks.
+    pub fn tile_bytes(&self, blocks: u128) -> u128 {
+        match self.rule {
+            Rule::Bits(rule) => Tiles::bytes_for(blocks, rule),
+            _ => ByteTiles::bytes_for(blocks),
+        }
+    }
+
+    /// The memory that the dense engine needs, if it can run the rule.
+    pub fn dense_bytes(&self, cells: &impl Cells) -> Option<u128> {
+        let Rule::Bits(rule) = self.rule else { return None };
+        Some(Dense::bytes_for(cells, self.topology, rule))
+    }
+
+    /// An engine that supports the rule, with `cells`, which lie within the grid. `in_use` bytes are taken already.
     pub fn build(&self, engine: Engine, cells: &impl Cells, in_use: u64) -> Result<AnyEngine, EngineError> {
-        let Self { rule, topology, limits } = *self;
+        let Self { ref rule, topology, limits } = *self;
         let limits = Limits { in_use: in_use.max(limits.memory - self.memory_for(engine)), ..limits };
-        let mut active = match engine {
-            Engine::Dense => AnyEngine::Dense(Dense::new(cells, topology, rule, limits)?),
-            Engine::Tiles => AnyEngine::Tiles(Tiles::new(cells, topology, rule, limits)?),
-            Engine::HashLife => AnyEngine::HashLife(HashLife::new(
+        let mut active = match (engine, rule) {
+            (Engine::HashLife, _) => AnyEngine::HashLife(HashLife::new(
                 Quadtree::from_cells(cells, limits)?,
                 topology,
                 rule,
                 limits,
             )),
+            (Engine::Dense, &Rule::Bits(rule)) => {
+                AnyEngine::Dense(Dense::new(cells, topology, rule, limits)?)
+            }
+            (Engine::Tiles, &Rule::Bits(rule)) => {
+                AnyEngine::Tiles(Tiles::new(cells, topology, rule, limits)?)
+            }
+            _ => AnyEngine::ByteTiles(ByteTiles::new(cells, topology, rule.clone(), limits)?),
         };
         with_engine!(&mut active, active => active.limits.in_use = self.limits.memory - self.memory_for(engine));
         Ok(active)
@@ -69,7 +103,7 @@ impl AnyEngine {
     pub fn engine(&self) -> Engine {
         match self {
             Self::Dense(_) => Engine::Dense,
-            Self::Tiles(_) => Engine::Tiles,
+            Self::Tiles(_) | Self::ByteTiles(_) => Engine::Tiles,
             Self::HashLife(_) => Engine::HashLife,
         }
     }
@@ -78,8 +112,14 @@ impl AnyEngine {
         with_engine!(self, engine => engine.advance(run))
     }
 
-    pub fn set_rule(&mut self, rule: Rule) {
-        with_engine!(self, engine => engine.set_rule(rule));
+    /// Changes from one rule of nine bits to another with as many states.
+    pub fn set_rule(&mut self, rule: BitRule) {
+        match self {
+            Self::Dense(dense) => dense.set_rule(rule),
+            Self::Tiles(tiles) => tiles.set_rule(rule),
+            Self::HashLife(hashlife) => hashlife.set_rule(rule),
+            Self::ByteTiles(_) => unreachable!("it runs no such rule"),
+        }
     }
 
     /// Whether [`AnyEngine::set_cell`] can reach a cell of the universe.
@@ -87,7 +127,7 @@ impl AnyEngine {
         match self {
             Self::Dense(dense) => dense.rect().contains(x, y),
             Self::Tiles(_) => Tiles::RANGE.contains(x, y),
-            Self::HashLife(_) => true,
+            Self::ByteTiles(_) | Self::HashLife(_) => true,
         }
     }
 
@@ -103,12 +143,21 @@ impl AnyEngine {
         with_cells!(self, cells => cells.population())
     }
 
+    /// Under a state rule, the number of cells whose state passes a test that 0 fails.
+    pub fn count_where(&self, test: impl Fn(u8) -> bool) -> u128 {
+        match self {
+            Self::ByteTiles(tiles) => tiles.cells.count(test),
+            Self::HashLife(hashlife) => hashlife.tree.count_where(test),
+            Self::Dense(_) | Self::Tiles(_) => unreachable!("they run no such rule"),
+        }
+    }
+
     pub fn draw(&self, view: &Viewport, texels: &mut [u8]) {
         with_cells!(self, cells => cells.draw(view, texels));
     }
 
     pub fn bytes(&self) -> u64 {
-        with_cells!(self, cells => cells.bytes())
+        with_engine!(self, engine => engine.bytes())
     }
 }
 

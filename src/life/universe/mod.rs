@@ -12,7 +12,7 @@ use self::selector::{EngineSelector, Slice};
 use web_time::Instant;
 
 use super::cells::CroppedCells;
-use super::engine::{Dense, HashLife, StepRequest, Tiles};
+use super::engine::{HashLife, StepRequest};
 use super::{
     CellSet, Cells, Engine, EngineError, Limits, Metadata, Pattern, Quadtree, Rect, Rule, Span, StoredCells,
     Topology, Viewport,
@@ -42,18 +42,21 @@ impl Universe {
         limits: Limits,
         progress: &Progress,
     ) -> Result<(Self, u128), EngineError> {
-        let Pattern { ref cells, rule, topology, generation, .. } = *pattern;
+        let Pattern { ref cells, ref rule, topology, generation, .. } = *pattern;
+        if topology.is_some_and(|grid| grid.with_min_side(rule.min_grid_side()) != grid) {
+            return Err(EngineError::GridTooSmall(rule.min_grid_side()));
+        }
         // What the pattern itself takes counts only while both exist.
         let pattern_bytes = limits.in_use;
         let limits = Limits { in_use: 0, ..limits };
-        let config = EngineConfig { rule, topology, limits };
+        let config = EngineConfig { rule: rule.clone(), topology, limits };
         let (active, outside) = if let Some(original) = cells.as_quadtree() {
             let mut tree = original.duplicate();
             if let Some(grid) = topology {
                 tree.root = tree.clipped_root(grid.rect());
             }
             let outside = topology.map_or(0, |_| original.population() - tree.population());
-            let active = match limits.engine {
+            let active = match config.only_engine() {
                 Some(engine) if engine != Engine::HashLife => {
                     Self::initial_engine(&tree, &config, pattern_bytes)?
                 }
@@ -74,22 +77,22 @@ impl Universe {
         config: &EngineConfig,
         pattern_bytes: u64,
     ) -> Result<AnyEngine, EngineError> {
-        let EngineConfig { rule, topology, limits } = *config;
+        let EngineConfig { ref rule, topology, limits } = *config;
+        let only_engine = config.only_engine();
         let blocks = cells.block_count();
-        let sparse = Tiles::bytes_for(blocks, rule);
+        let sparse = config.tile_bytes(blocks);
         let cap = u128::from(limits.memory);
         let is_too_large = blocks.saturating_mul(BLOCK_BYTES) > cap;
         let dense_is_best = || {
-            let dense = Dense::bytes_for(cells, topology, rule);
-            dense <= cap
-                && if topology.is_some() {
-                    dense <= sparse.max(SMALL_GRID_BYTES)
-                } else {
-                    dense <= sparse / 3
-                }
+            let most = if topology.is_some() { sparse.max(SMALL_GRID_BYTES) } else { sparse / 3 };
+            config.dense_bytes(cells).is_some_and(|dense| dense <= most.min(cap))
         };
-        let engine = match limits.engine {
-            None | Some(Engine::Dense) if is_too_large && topology.is_some() => Engine::Dense,
+        let engine = match only_engine {
+            None | Some(Engine::Dense)
+                if is_too_large && topology.is_some() && Engine::Dense.supports(rule) =>
+            {
+                Engine::Dense
+            }
             _ if is_too_large => {
                 return Err(limits
                     .exceeds_cap_error(blocks.saturating_mul(BLOCK_BYTES), "the pattern".to_owned())
@@ -104,7 +107,7 @@ impl Universe {
         };
         // The dense engine does not touch its second plane before it runs.
         match config.build(engine, cells, if engine == Engine::Dense { 0 } else { pattern_bytes }) {
-            Err(_) if limits.engine.is_none() && engine != Engine::HashLife && !is_too_large => {
+            Err(_) if only_engine.is_none() && engine != Engine::HashLife && !is_too_large => {
                 config.build(Engine::HashLife, cells, pattern_bytes)
             }
             built => built,
@@ -112,16 +115,18 @@ impl Universe {
     }
 
     /// The rule.
-    pub fn rule(&self) -> Rule {
-        self.config.rule
+    pub fn rule(&self) -> &Rule {
+        &self.config.rule
     }
 
-    /// Changes the rule and keeps the cells. Returns how many dying ones it has no state for, and drops.
+    /// Changes the rule and keeps the cells. Returns how many it has no state for, and drops.
     pub fn set_rule(&mut self, rule: Rule) -> Result<u128, EngineError> {
-        if rule.states() == self.rule().states() {
+        if let Rule::Bits(bits) = rule
+            && self.rule().has_same_storage(&rule)
+        {
             self.config.rule = rule;
             self.selector = EngineSelector::default();
-            self.active.set_rule(rule);
+            self.active.set_rule(bits);
             return Ok(0);
         }
         let mut pattern = self.snapshot(Metadata::default());
@@ -165,9 +170,40 @@ impl Universe {
         self.generation = generation;
     }
 
-    /// The number of cells that are alive or dying.
+    /// The number of cells that are not in state 0.
     pub fn population(&self) -> u128 {
         self.active.population()
+    }
+
+    /// The population that people are told: under a rule with marks, only the live cells.
+    pub fn reported_population(&self) -> u128 {
+        self.rule().markers().map_or_else(
+            || self.population(),
+            |markers| self.active.count_where(|state| markers.is_alive(state)),
+        )
+    }
+
+    /// Whether any cell has a mark.
+    pub fn has_marks(&self) -> bool {
+        self.rule().markers().is_some() && self.active.count_where(|state| state > 1) > 0
+    }
+
+    /// The rectangle around the cells that [`Universe::reported_population`] counts.
+    pub fn reported_bounds(&self) -> Option<Rect> {
+        self.as_pattern(Metadata::default()).live_cells().map_or_else(|| self.bounds(), |live| live.bounds())
+    }
+
+    /// Under a rule with marks that change nothing: the live cells alone, under the rule that they follow.
+    pub fn without_marks(&self, progress: &Progress) -> Result<Option<Self>, EngineError> {
+        let Some(markers) = self.rule().markers() else { return Ok(None) };
+        if self.active.count_where(|state| markers.affects_live_cells(state)) > 0 {
+            return Ok(None);
+        }
+        let mut cells = Quadtree::from_cells(self, self.limits())?;
+        let rule = markers.base.into();
+        cells.map_states(&self.rule().states_under(&rule));
+        let pattern = Pattern { rule, ..self.as_pattern(Metadata::default()).with_cells(cells) };
+        Ok(Some(Self::new(&pattern, self.limits(), progress)?.0))
     }
 
     /// A cell's state: 0 for dead, as is everything outside the grid.
@@ -222,7 +258,7 @@ impl Universe {
         clock: &impl Clock,
     ) -> Result<u128, EngineError> {
         let start = self.generation;
-        let forced = self.limits().engine;
+        let forced = self.config.only_engine();
         let mut request = StepRequest::new(start, generations.min(u128::MAX - start), deadline);
         // The engines that have failed at the present generation.
         let mut failed = Vec::new();
@@ -289,8 +325,9 @@ impl Universe {
 
     /// A quadtree may hold more cells than could ever be listed, so that is not even begun.
     fn could_take_over(&self, engine: Engine) -> bool {
-        engine == Engine::HashLife
-            || self.block_count().saturating_mul(BLOCK_BYTES) <= self.limits().memory.into()
+        engine.supports(self.rule())
+            && (engine == Engine::HashLife
+                || self.block_count().saturating_mul(BLOCK_BYTES) <= self.limits().memory.into())
     }
 
     /// Fills `texels`, row by row: with states at level 0, and above it with densities from 0 to 255,
@@ -305,7 +342,7 @@ impl Universe {
     pub fn as_pattern(&self, metadata: Metadata) -> Pattern<&Self> {
         Pattern {
             cells: self,
-            rule: self.rule(),
+            rule: self.rule().clone(),
             topology: self.topology(),
             generation: self.generation,
             metadata,

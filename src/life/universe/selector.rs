@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use super::any_engine::{AnyEngine, EngineConfig};
 use super::clock::Clock;
-use crate::life::engine::{Dense, StepRequest, Tiles};
+use crate::life::engine::StepRequest;
 use crate::life::{Cells, Engine, Topology};
 
 /// The share of a run's time that may go to timing copies.
@@ -291,7 +291,7 @@ impl EngineSelector {
         let room = room
             .min(config.memory_for(Engine::Tiles))
             .min(config.limits.memory.saturating_sub(active.bytes()));
-        Tiles::bytes_for(self.blocks as u128, config.rule) <= room.into()
+        config.tile_bytes(self.blocks as u128) <= room.into()
     }
 
     /// The pace of the tiles or the dense engine on a copy of the cells, unless it cannot beat `pace`.
@@ -300,11 +300,13 @@ impl EngineSelector {
         let began = clock.now();
         let has_a_chance = if engine == Engine::Tiles {
             self.tiles_fit(active, config)
-        } else {
-            let bytes = Dense::bytes_for(active, config.topology, config.rule) as f64;
+        } else if let Some(bytes) = config.dense_bytes(active) {
+            let bytes = bytes as f64;
             let threads = (bytes / 1e6).clamp(1.0, config.limits.threads.max(1) as f64);
             bytes * SECONDS_TO_STEP_DENSE_BYTE / threads < pace
-                && bytes < 8.0 * Tiles::bytes_for(self.blocks as u128, config.rule) as f64
+                && bytes < 8.0 * config.tile_bytes(self.blocks as u128) as f64
+        } else {
+            false
         };
         let measured = has_a_chance.then(|| measure_pace(engine, context)).flatten();
         let cost = clock.since(began).as_secs_f64();

@@ -49,6 +49,8 @@ pub struct CellPlane {
     pub colours: Vec<Rgba>,
     /// Each cell's radius, in 255ths of a full one.
     pub sizes: Vec<u8>,
+    /// The shades of the first layer.
+    pub shades: Vec<u8>,
 }
 
 fn in_256ths(share: f32) -> u16 {
@@ -61,9 +63,9 @@ pub(super) fn widened(share: u8) -> u16 {
     u16::from(share) + u16::from(share >> 7)
 }
 
-fn shade_styles(look: &Look, rule: Rule, level: u32) -> [ShadeStyle; 256] {
+fn shade_styles(look: &Look, rule: &Rule, level: u32) -> [ShadeStyle; 256] {
     let theme = &look.theme;
-    let palette = if level == 0 { theme.palette_for_rule(rule) } else { theme.density_palette(level) };
+    let palette = theme.palette(rule, level);
     from_fn(|shade| {
         let (own, weight) = palette[shade];
         let plain = ShadeStyle {
@@ -73,7 +75,7 @@ fn shade_styles(look: &Look, rule: Rule, level: u32) -> [ShadeStyle; 256] {
             opacity: weight,
             size: 255,
         };
-        if level > 0 {
+        if level > 0 || rule.as_states().is_some() {
             return plain;
         }
         if let Some(age) = shade.checked_sub(NEWBORN.into()) {
@@ -104,7 +106,7 @@ fn shade_styles(look: &Look, rule: Rule, level: u32) -> [ShadeStyle; 256] {
 
 impl CellPlane {
     /// The cells of a composition.
-    pub fn new(composition: &Composition, viewport: Viewport, look: &Look, rule: Rule) -> Self {
+    pub fn new(composition: &Composition, viewport: Viewport, look: &Look, rule: &Rule) -> Self {
         let mut cells = Self::from_layers(&composition.layers, viewport, look, rule);
         if let Some(cross_fade) = &composition.cross_fade {
             cells.cross_fade(
@@ -116,9 +118,9 @@ impl CellPlane {
     }
 
     /// Some layers, mixed by their weights.
-    fn from_layers(layers: &[Layer], viewport: Viewport, look: &Look, rule: Rule) -> Self {
+    fn from_layers(layers: &[Layer], viewport: Viewport, look: &Look, rule: &Rule) -> Self {
         let styles = shade_styles(look, rule, viewport.level);
-        let mut mixed = Self { viewport, colours: Vec::new(), sizes: Vec::new() };
+        let mut mixed = Self { viewport, colours: Vec::new(), sizes: Vec::new(), shades: Vec::new() };
         let mut total_weight = 0.0;
         for layer in layers.iter().filter(|layer| layer.weight > 0.0) {
             total_weight += layer.weight;
@@ -158,7 +160,7 @@ impl CellPlane {
                 *colour = without_background(*colour, dead, style_of(shade).opacity);
             }
         }
-        Self { viewport, colours, sizes: shades.iter().map(|shade| style_of(shade).size).collect() }
+        Self { viewport, colours, sizes: shades.iter().map(|shade| style_of(shade).size).collect(), shades }
     }
 
     fn cross_fade(&mut self, other: &Self, progress: f32) {

@@ -11,8 +11,7 @@ const ROUNDING_BIAS: f32 = (1 << 23) as f32;
 pub struct DiscCoverage<'a> {
     /// Each cell's radius, in 255ths of a full one.
     sizes: &'a [u8],
-    /// For the plane's even and odd rows.
-    columns: [Columns; 2],
+    columns: Columns,
     down: Axis,
     /// The pixels along a cell's side.
     side: f32,
@@ -37,13 +36,13 @@ fn squared_distance(axis: &Axis, pixel: usize, side: f32) -> f32 {
 }
 
 impl<'a> DiscCoverage<'a> {
-    pub fn new(sizes: &'a [u8], across: [Axis; 2], down: Axis, roundness: f32, corner_fill: f32) -> Self {
-        let side = across[0].pixels_per_texel.min(down.pixels_per_texel) as f32;
-        let width = across[0].pixels;
-        let columns = across.map(|axis| Columns {
-            cells: (0..width).map(|x| axis.texel(x)).collect(),
-            distances: (0..width).map(|x| squared_distance(&axis, x, side)).collect(),
-        });
+    pub fn new(sizes: &'a [u8], across: Axis, down: Axis, roundness: f32, corner_fill: f32) -> Self {
+        let side = across.pixels_per_texel.min(down.pixels_per_texel) as f32;
+        let width = across.pixels;
+        let columns = Columns {
+            cells: (0..width).map(|x| across.texel(x)).collect(),
+            distances: (0..width).map(|x| squared_distance(&across, x, side)).collect(),
+        };
         let (radii, coverage) = (vec![0.0; width], vec![[0; 4]; width]);
         Self { sizes, columns, down, side, corner_fill, roundness, cell_row: None, radii, coverage }
     }
@@ -51,7 +50,7 @@ impl<'a> DiscCoverage<'a> {
     /// The coverage in 255ths, in each channel.
     pub fn row(&mut self, y: usize) -> &[Rgba] {
         let cell_row = self.down.texel(y);
-        let columns = &self.columns[cell_row % 2];
+        let columns = &self.columns;
         if self.cell_row != Some(cell_row) {
             self.cell_row = Some(cell_row);
             let sizes = &self.sizes[cell_row * (self.sizes.len() / self.down.texels)..];

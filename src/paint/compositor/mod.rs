@@ -2,12 +2,14 @@
 //!
 //! Colours are worked out once a texel. A row of pixels is then a few vectorised passes over rows that are scaled up.
 
+mod annotations;
 mod caption;
 mod cells;
 mod discs;
 mod noise;
 mod picture_fade;
 mod scaler;
+mod shapes;
 mod svg;
 mod view;
 
@@ -18,11 +20,13 @@ pub use cells::TintStyle;
 use discs::DiscCoverage;
 pub use picture_fade::PictureFade;
 use scaler::{Axis, Filter, RowScaler};
+use shapes::ShapedCells;
 pub use view::FrameView;
 
 use super::pixels::{Rgba, blend_row, mix_rows, opaque};
 use super::{Glow, Lattice, PixelFormat, RasterImage, Theme};
-use crate::life::{Rule, Viewport};
+use crate::formats::ViewerScript;
+use crate::life::{Rule, Universe, Viewport};
 use crate::seed::Tint;
 
 /// How all the frames of one export look.
@@ -40,6 +44,8 @@ pub struct Look {
     pub is_transparent: bool,
     /// The picture that shows at first.
     pub picture_fade: Option<PictureFade>,
+    /// The script whose labels are drawn.
+    pub script: Option<Arc<ViewerScript>>,
 }
 
 /// The shades of one generation.
@@ -83,6 +89,17 @@ pub struct Composition {
     pub fade_progress: Option<f32>,
     /// The generation to write on the frame.
     pub caption: Option<u128>,
+    /// Where the look's script has come to.
+    pub script_moment: Option<ScriptMoment>,
+}
+
+/// What a script's labels depend on.
+#[derive(Clone, Debug, PartialEq)]
+#[allow(missing_docs, reason = "the names say it")]
+pub struct ScriptMoment {
+    pub generation: u128,
+    pub population: u128,
+    pub caption: Option<String>,
 }
 
 /// Makes the images of one export.
@@ -92,6 +109,7 @@ pub struct Compositor {
     reduction: f64,
     look: Look,
     rule: Rule,
+    lattice: Lattice,
 }
 
 impl Look {
@@ -126,8 +144,9 @@ impl ShadePlane {
 
 impl Compositor {
     /// A compositor for frames of this size, which is `reduction` times that of the export.
-    pub fn new(size: [usize; 2], reduction: f64, look: Look, rule: Rule) -> Self {
-        Self { size, reduction, look, rule }
+    pub fn new(size: [usize; 2], reduction: f64, look: Look, universe: &Universe) -> Self {
+        let rule = universe.rule().clone();
+        Self { size, reduction, look, lattice: Lattice::for_rule(&rule).on_grid(universe.topology()), rule }
     }
 
     /// What its images have in common.
@@ -145,18 +164,28 @@ impl Compositor {
         let halo =
             (look.glow != Glow::OFF).then(|| look.glow.halo(&cells.colours, viewport.width, background));
         let fade = look.picture_fade.as_ref().zip(composition.fade_progress);
-        let picture_opacities = fade.and_then(|(fade, progress)| {
-            fade.apply(progress, &mut cells, background, Lattice::for_rule(self.rule))
-        });
+        let picture_opacities =
+            fade.and_then(|(fade, progress)| fade.apply(progress, &mut cells, background, self.lattice));
 
         let (across, down) = self.axes(view, &viewport);
         let cell_pixels =
             if viewport.level == 0 { (view.cell_pixels() / self.reduction) as f32 } else { 0.0 };
-        let roundness = look.theme.roundness(cell_pixels);
+        let icons = look.theme.icons(&self.rule);
+        let has_discs = self.lattice == Lattice::Square && icons.is_none();
+        let roundness = if has_discs { look.theme.roundness(cell_pixels) } else { 0.0 };
+        let unstaggered = Axis { start: view.texels_from(&viewport)[0], ..across[0] };
+        let shapes = ShapedCells::new(
+            &cells,
+            (self.lattice, icons),
+            [unstaggered, down],
+            &look.theme,
+            cell_pixels,
+            background,
+        );
         let corner_fill = if look.is_transparent { 0.0 } else { look.theme.corner_fill(cell_pixels) };
         let mut colours = RowScaler::new(&cells.colours, across, down, Filter::Area);
-        let mut discs =
-            (roundness > 0.0).then(|| DiscCoverage::new(&cells.sizes, across, down, roundness, corner_fill));
+        let mut discs = (roundness > 0.0)
+            .then(|| DiscCoverage::new(&cells.sizes, unstaggered, down, roundness, corner_fill));
         let mut halo = halo.as_ref().map(|halo| RowScaler::new(halo, across, down, Filter::Linear));
         let mut picture = fade.zip(picture_opacities.as_ref()).map(|((fade, _), opacities)| {
             (fade.scaler(view, self.size), RowScaler::new(opacities, across, down, Filter::Area))
@@ -171,12 +200,18 @@ impl Compositor {
                 Some(discs) => mix_rows(row, &background_row, colours.row(y), discs.row(y)),
                 None => row.copy_from_slice(colours.row(y)),
             }
+            if let Some(shapes) = &shapes {
+                shapes.draw_row(y, row);
+            }
             if let Some(halo) = &mut halo {
                 blend_row(row, &glow_limit, halo.row(y));
             }
             if let Some((picture, opacities)) = &mut picture {
                 blend_row(row, picture.row(y), opacities.row(y));
             }
+        }
+        if let Some((script, moment)) = look.script.as_ref().zip(composition.script_moment.as_ref()) {
+            self.draw_script(&mut pixels, script, moment, view);
         }
         if let Some(generation) = composition.caption {
             caption::draw(&mut pixels, self.size, generation, &look.theme);
@@ -185,11 +220,11 @@ impl Compositor {
     }
 
     fn cell_plane(&self, composition: &Composition, margin: usize) -> CellPlane {
-        CellPlane::new(composition, composition.view.viewport(self.size, margin), &self.look, self.rule)
+        CellPlane::new(composition, composition.view.viewport(self.size, margin), &self.look, &self.rule)
     }
 
     fn is_staggered(&self, viewport: &Viewport, row: usize) -> bool {
-        viewport.level == 0 && Lattice::for_rule(self.rule).is_staggered(viewport.top + row as i64)
+        viewport.level == 0 && self.lattice.is_staggered(viewport.top + row as i64)
     }
 
     /// The axes across a viewport's even and odd rows, and the axis down.

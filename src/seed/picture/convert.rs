@@ -6,7 +6,7 @@ use super::assembly::Blocks;
 use super::tones::{ErrorDiffusion, FULL_TONE, Histogram, ToneCurve};
 use super::{Assembly, AssemblyError, Conversion, Greyscale, Method, edges, living, mosaic};
 use crate::job::{Cancelled, Progress};
-use crate::life::{CellSet, Edges, Rule};
+use crate::life::{BitRule, CellSet, Edges, Rule};
 use crate::seed::rng::{self, StreamKind};
 
 /// The density of grain where the picture is lightest, in percent. A denser soup dies of crowding, and
@@ -15,11 +15,11 @@ const MAX_GRAIN_PERCENT: u64 = 45;
 
 impl Method {
     /// Why a picture that should last would not, under this rule or within these edges.
-    pub fn warning(self, rule: Rule, edges: Edges) -> Option<String> {
+    pub fn warning(self, rule: &Rule, edges: Edges) -> Option<String> {
         match self {
             Self::Mosaic => mosaic::warning(rule, edges),
             Self::Living => living::warning(rule, edges),
-            Self::Assemble if rule != Rule::LIFE => Some(format!(
+            Self::Assemble if rule.base() != Some(BitRule::LIFE) => Some(format!(
                 "the picture may not be assembled under the rule {rule}: its collisions are those of B3/S23"
             )),
             _ => None,

@@ -7,7 +7,7 @@ use super::tile_grid::{TileGrid, tile_bits};
 use super::tones::{ErrorDiffusion, FULL_TONE, ToneCurve};
 use super::{Greyscale, Method};
 use crate::job::{Cancelled, Progress};
-use crate::life::{Boundary, CellSet, Edges, Rule};
+use crate::life::{BitRule, Boundary, CellSet, Edges, Rule};
 use crate::seed::rng::{self, SeededRng, StreamKind};
 
 const TILE_SIDE: usize = Method::Living.tile_side() as usize;
@@ -66,7 +66,7 @@ impl Oscillator {
     fn new(rows: &str) -> Self {
         let mut phases = vec![parse(rows)];
         for generation in 1..LIVING_PERIOD as usize {
-            phases.push(step(&phases[generation - 1], Rule::LIFE));
+            phases.push(step(&phases[generation - 1], BitRule::LIFE));
         }
         let population = phases.iter().map(Vec::len).sum::<usize>() as i32;
         let tone = population * FULL_TONE / (LIVING_PERIOD as i32 * FULL_POPULATION);
@@ -91,16 +91,17 @@ impl Oscillator {
         Self { phases, tone, tiles }
     }
 
-    fn works_under(&self, rule: Rule) -> bool {
+    fn works_under(&self, rule: BitRule) -> bool {
         let next_phases = self.phases.iter().cycle().skip(1);
         self.phases.iter().zip(next_phases).all(|(phase, next)| step(phase, rule) == *next)
     }
 }
 
 /// Why a living mosaic would not repeat under this rule or within these edges.
-pub(super) fn warning(rule: Rule, edges: Edges) -> Option<String> {
+pub(super) fn warning(rule: &Rule, edges: Edges) -> Option<String> {
     let mut oscillators = SMALL_OSCILLATORS.iter().chain(LARGE_OSCILLATORS.iter());
-    if rule.states() > 2 || rule.lives(0) || !oscillators.all(|oscillator| oscillator.works_under(rule)) {
+    let base = rule.base().filter(|base| base.states() == 2 && !base.lives(0));
+    if !base.is_some_and(|base| oscillators.all(|oscillator| oscillator.works_under(base))) {
         Some(format!("the mosaic will not last under the rule {rule}: its tiles are oscillators of B3/S23"))
     } else if edges == Edges::Bounded(Boundary::Alive) {
         Some("the mosaic will not last: the alive boundary eats into it from the edges".to_owned())

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use super::tones::{ErrorDiffusion, FULL_TONE, ToneCurve};
 use super::{Greyscale, Method};
 use crate::job::{Cancelled, Progress};
-use crate::life::{Boundary, CellSet, Edges, Rule};
+use crate::life::{BitRule, Boundary, CellSet, Edges, Rule};
 
 const TILE_SIDE: usize = Method::Mosaic.tile_side() as usize;
 const INNER_SIDE: usize = TILE_SIDE - 2;
@@ -42,21 +42,21 @@ static TILES_BY_POPULATION: LazyLock<Vec<Vec<Tile>>> = LazyLock::new(|| {
 /// Adds to `found` every still life that begins with the rows above `next`.
 fn find_still_lifes(rows: &mut TileRows, next: usize, found: &mut Vec<TileRows>) {
     if next > INNER_SIDE {
-        if (INNER_SIDE..TILE_SIDE).all(|y| is_row_stable(rows, y, Rule::LIFE)) {
+        if (INNER_SIDE..TILE_SIDE).all(|y| is_row_stable(rows, y, BitRule::LIFE)) {
             found.push(*rows);
         }
         return;
     }
     for row in 0..1 << INNER_SIDE {
         rows[next] = row << 1;
-        if is_row_stable(rows, next - 1, Rule::LIFE) {
+        if is_row_stable(rows, next - 1, BitRule::LIFE) {
             find_still_lifes(rows, next + 1, found);
         }
     }
     rows[next] = 0;
 }
 
-fn is_row_stable(rows: &TileRows, y: usize, rule: Rule) -> bool {
+fn is_row_stable(rows: &TileRows, y: usize, rule: BitRule) -> bool {
     let three = |y: usize, x: usize| rows.get(y).map_or(0, |&row| u16::from(row) << 1 >> x & 7);
     (0..TILE_SIDE).all(|x| {
         // A rule reads the nine cells from the high bit down.
@@ -77,12 +77,10 @@ impl Tile {
 }
 
 /// Why a mosaic would not stand under this rule or within these edges.
-pub(super) fn warning(rule: Rule, edges: Edges) -> Option<String> {
-    if !TILES_BY_POPULATION
-        .iter()
-        .flatten()
-        .all(|tile| (0..TILE_SIDE).all(|y| is_row_stable(&tile.rows, y, rule)))
-    {
+pub(super) fn warning(rule: &Rule, edges: Edges) -> Option<String> {
+    if !TILES_BY_POPULATION.iter().flatten().all(|tile| {
+        (0..TILE_SIDE).all(|y| rule.base().is_some_and(|rule| is_row_stable(&tile.rows, y, rule)))
+    }) {
         Some(format!(
             "the mosaic will not stand still under the rule {rule}: its tiles are still lifes of B3/S23"
         ))

@@ -1,6 +1,6 @@
 //! Patterns of a few dozen cells as sorted lists, from which the tables of tiles and collisions are worked out.
 
-use crate::life::Rule;
+use crate::life::BitRule;
 
 /// A position or an offset: x, then y.
 pub type Point = [i32; 2];
@@ -27,7 +27,7 @@ pub fn shifted(cells: &[Point], [across, down]: Point) -> Vec<Point> {
 }
 
 /// The next generation under a two-state rule without B0.
-pub fn step(cells: &[Point], rule: Rule) -> Vec<Point> {
+pub fn step(cells: &[Point], rule: BitRule) -> Vec<Point> {
     let mut bits = Vec::new();
     for &[x, y] in cells {
         // A rule reads the nine cells from the high bit down.

@@ -10,10 +10,10 @@ use serde::{Deserialize, Serialize};
 
 use super::error::RestoreError;
 use super::picture_json::RestoredPicture;
-use crate::life::{Metadata, Rect, Size};
+use crate::life::{Metadata, Rect, ScriptOrigin, Size};
 use crate::paint::{CellShape, Theme};
 use crate::seed::{Crop, Density, Soup, Symmetry};
-use crate::session::document::{Document, LookOverride, Origin, SoupSettings};
+use crate::session::document::{Document, LookOverride, Origin, SceneIdentity, SoupSettings};
 use crate::session::picture::{ImageKind, PicturePlacement, PictureSettings};
 use crate::session::speed::Speed;
 
@@ -26,6 +26,8 @@ pub struct SceneJson {
     pattern_name: Option<String>,
     author: Option<String>,
     comments: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    script_origin: Option<ScriptOrigin>,
     origin: OriginJson,
     /// An index into the file's pictures.
     pub picture: usize,
@@ -66,6 +68,7 @@ pub struct DocumentJson {
 
 /// A scene that has been brought back.
 pub struct RestoredScene<'a> {
+    identity: SceneIdentity,
     name: String,
     file: Option<PathBuf>,
     metadata: Arc<Metadata>,
@@ -105,9 +108,19 @@ impl SceneJson {
             Origin::Pattern => OriginJson::Pattern,
             Origin::Blank => OriginJson::Blank,
         };
-        let Metadata { name: pattern_name, author, comments } = (*document.metadata).clone();
+        let Metadata { name: pattern_name, author, comments, script_origin } = (*document.metadata).clone();
+        let script_origin = Some(script_origin).filter(|origin| *origin != ScriptOrigin::default());
         let file = document.file.as_deref().and_then(Path::to_str).map(str::to_owned);
-        Self { name: document.name.clone(), file, pattern_name, author, comments, origin, picture }
+        Self {
+            name: document.name.clone(),
+            file,
+            pattern_name,
+            author,
+            comments,
+            script_origin,
+            origin,
+            picture,
+        }
     }
 
     pub fn decode(self, picture: &RestoredPicture) -> Result<RestoredScene<'_>, RestoreError> {
@@ -129,9 +142,20 @@ impl SceneJson {
             OriginJson::Pattern => Origin::Pattern,
             OriginJson::Blank => Origin::Blank,
         };
-        let metadata =
-            Arc::new(Metadata { name: self.pattern_name, author: self.author, comments: self.comments });
-        Ok(RestoredScene { name: self.name, file: self.file.map(PathBuf::from), metadata, origin, picture })
+        let metadata = Arc::new(Metadata {
+            name: self.pattern_name,
+            author: self.author,
+            comments: self.comments,
+            script_origin: self.script_origin.unwrap_or_default(),
+        });
+        Ok(RestoredScene {
+            identity: SceneIdentity::default(),
+            name: self.name,
+            file: self.file.map(PathBuf::from),
+            metadata,
+            origin,
+            picture,
+        })
     }
 }
 
@@ -185,6 +209,7 @@ impl DocumentJson {
             speed: self.speed.map(Speed::nearest),
         };
         Ok(Document {
+            identity: scene.identity.clone(),
             name: scene.name.clone(),
             file: scene.file.clone(),
             metadata: scene.metadata.clone(),

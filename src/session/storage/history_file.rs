@@ -27,8 +27,6 @@ const MAX_CELL_BYTES: u64 = if crate::IN_BROWSER { 16 << 20 } else { 32 << 20 };
 const MAX_FILE_BYTES: usize = if crate::IN_BROWSER { 8 << 20 } else { 64 << 20 };
 /// About so many points of the population are kept of each revision.
 const GRAPH_POINTS: usize = 256;
-/// The rule under which the cells of an edit are written, if some are dying. It has every state.
-const ANY_STATES: &str = "/2/256";
 
 #[derive(Serialize, Deserialize)]
 struct HistoryJson<'a> {
@@ -253,11 +251,7 @@ fn cells_to_text(cells: &CellSet) -> io::Result<String> {
     if cells.bounds().is_none() {
         return Ok(String::new());
     }
-    let rule = if cells.layers() > 1 {
-        ANY_STATES.parse::<RuleSpec>().map_err(io::Error::other)?.rule
-    } else {
-        Rule::LIFE
-    };
+    let rule = if cells.layers() > 1 { Rule::ANY_STATES } else { Rule::LIFE };
     pattern_to_text(&Pattern { rule, ..Pattern::from_cells(cells) })
 }
 

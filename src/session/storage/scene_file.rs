@@ -127,8 +127,9 @@ pub fn read_present_cells(
         return Err(RestoreError::LaterVersion);
     }
     let parsed = formats::read(&file[..], limits, progress)?;
-    let is_macrocell = parsed.pattern.cells.as_quadtree().is_some();
-    let is_whole = if is_macrocell { file.ends_with(b"\n") } else { file.trim_ascii_end().ends_with(b"!") };
+    let is_rle_alone =
+        parsed.pattern.cells.as_quadtree().is_none() && parsed.pattern.rule.file_text().is_none();
+    let is_whole = if is_rle_alone { file.trim_ascii_end().ends_with(b"!") } else { file.ends_with(b"\n") };
     if is_whole { Ok(parsed) } else { Err(RestoreError::damaged("it is cut short")) }
 }
 

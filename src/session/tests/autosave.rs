@@ -97,7 +97,7 @@ fn a_scene_that_is_past_the_memory_cap_is_left_for_a_later_start() {
     // In the second case only the scene's past is too large.
     for is_cleared in [false, true] {
         let folder = folder_with(&[]);
-        let mut app = Fixture::launch(folder.path(), launch_of(large, TEST_MEMORY));
+        let mut app = Fixture::launch(folder.path(), launch_of(large.clone(), TEST_MEMORY));
         if is_cleared {
             app.act(|session| session.change_grid(GridChange::Size(Size::clamped(9, 9))));
         }

@@ -15,7 +15,7 @@ fn set_preset(session: &mut Session) {
 fn slow_scene() -> (SceneSource, mpsc::Sender<()>) {
     let (sender, receiver) = mpsc::channel();
     let receiver = Mutex::new(receiver);
-    let read = move |_, _: &_| {
+    let read = move |_: &_, _, _: &_| {
         receiver.lock().unwrap().recv().unwrap_err();
         Ok((Source::Soup, None))
     };

@@ -29,11 +29,12 @@ pub fn small_soup() -> SceneOptions {
 /// A paused soup. As on the command line, the last scene comes back if the options ask for nothing.
 pub fn launch_of(options: SceneOptions, memory: u64) -> Launch {
     let limits = Limits { memory, ..Limits::default() };
-    let seeded = SceneOptions { seed: options.seed.or(Some(2)), ..options };
+    let seeded = SceneOptions { seed: options.seed.or(Some(2)), ..options.clone() };
     Launch {
         scene: LoadedScene::new(Source::Soup, None, &seeded, limits, &Default::default()).unwrap(),
-        options,
         restore: options == SceneOptions::default(),
+        options,
+        rule_folders: Vec::new(),
         fill_canvas: false,
         speed: None,
         theme: None,
@@ -207,7 +208,7 @@ impl Fixture {
 }
 
 pub fn drawing(cells: &[(i64, i64)]) -> EditTask {
-    EditTask::Draw { cells: cells.to_vec(), ink: Ink::Alive, group: None }
+    EditTask::Draw { cells: cells.to_vec(), ink: Ink::State(1), group: None }
 }
 
 fn copy_folder(from: &Path, to: &Path) {

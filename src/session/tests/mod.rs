@@ -6,6 +6,7 @@ mod document;
 mod feeding;
 pub mod fixture;
 mod restoring;
+mod rules;
 mod running;
 
 use std::fs;

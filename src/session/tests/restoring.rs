@@ -67,7 +67,7 @@ fn a_large_picture_without_a_file_comes_back_smaller_with_the_same_part_cropped(
     let pixels = RgbaImage::from_fn(4096, 64, |x, _| if x < 2048 { [0, 0, 0, 255] } else { [255; 4] }.into());
     let picture = Source::Picture(Arc::new(Picture::from_image(pixels.into())));
     let mut app = Fixture::new();
-    app.load(SceneSource::Clipboard(Box::new(|_, _| Ok((picture, None)))));
+    app.load(SceneSource::Clipboard(Box::new(|_, _, _| Ok((picture, None)))));
     let cells =
         app.act(|session| session.change_picture(PictureChange::Crop("96x64+2000+0".parse().ok()))).cells();
     let mut app = app.restart();
@@ -91,7 +91,7 @@ fn a_vast_scene_comes_back_as_macrocell() {
 fn a_restarted_session_behaves_like_one_that_stayed_open() {
     let rules = ["Life", "HighLife", "Star Wars", "B013568/S01", "B2/S34H"];
     let state = |app: &Fixture| {
-        let Status { generation, rule, topology, can_undo, can_redo, .. } = *app.session.status();
+        let Status { generation, rule, topology, can_undo, can_redo, .. } = app.session.status().clone();
         let Document { name, edited, selection, soup, .. } = app.document().clone();
         let cells = app.session.runner().read(states);
         (cells, (generation, rule, topology, can_undo, can_redo), (name, edited, selection, soup))
@@ -113,7 +113,7 @@ fn a_restarted_session_behaves_like_one_that_stayed_open() {
                     3 => session
                         .edit(EditTask::Selection(SelectionEdit::Transform(Transform::RotateClockwise))),
                     4 => session.edit(EditTask::Selection(SelectionEdit::Invert)),
-                    5 => session.set_rule(rule, None),
+                    5 => session.set_rule(rule.clone(), None),
                     6 => session.change_grid(GridChange::Edges(edges)),
                     7 => session.load(SceneSource::Soup { seed: number }),
                     8 => session.change_soup(density(number as f64 / 20.0)),

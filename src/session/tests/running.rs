@@ -4,7 +4,7 @@ use super::*;
 
 impl Fixture {
     /// So many sixtieths of a second, of which `lost` in each ten go by without a tick.
-    fn run_for(&mut self, ticks: u32, lost: u32) -> &mut Self {
+    pub fn run_for(&mut self, ticks: u32, lost: u32) -> &mut Self {
         for tick in 0..ticks {
             if tick % 10 >= lost {
                 self.session.tick(self.session.speed(&self.preferences));

@@ -16,6 +16,7 @@ use crate::app::clipboard::{self, TextCopied};
 use crate::app::notices::{Notices, Severity};
 use crate::app::simulation::Simulation;
 use crate::disk::typed_path;
+use crate::formats::ReadOptions;
 use crate::job::Progress;
 use crate::life::Limits;
 use crate::seed::{Picture, Source};
@@ -66,7 +67,9 @@ fn paste(
         // Only the window itself may read Wayland's clipboard, and gets only text.
         let source = if is_on_wayland() {
             let text = clipboard.get_text().unwrap_or_default();
-            SceneSource::Clipboard(Box::new(move |limits, progress| read_text(&text, limits, progress)))
+            SceneSource::Clipboard(Box::new(move |options, limits, progress| {
+                read_text(&text, options, limits, progress)
+            }))
         } else {
             SceneSource::Clipboard(Box::new(read_clipboard))
         };
@@ -79,18 +82,27 @@ fn file_named_by(text: &str) -> Option<PathBuf> {
 }
 
 /// The path of a file, or a pattern.
-fn read_text(text: &str, limits: Limits, progress: &Progress) -> Result<(Source, Option<PathBuf>), AnyError> {
+fn read_text(
+    text: &str,
+    options: &ReadOptions,
+    limits: Limits,
+    progress: &Progress,
+) -> Result<(Source, Option<PathBuf>), AnyError> {
     if text.trim().is_empty() {
         return Err("the clipboard holds no picture and no pattern".into());
     }
     Ok(match file_named_by(text) {
-        Some(path) => (Source::from_file(&path, None, limits, progress)?, Some(path)),
-        None => (Source::from_pasted_text(text, limits, progress)?, None),
+        Some(path) => (Source::from_file(&path, options, limits, progress)?, Some(path)),
+        None => (Source::from_pasted_text(text, &options.rules, limits, progress)?, None),
     })
 }
 
 /// A copied file, a picture or text; and the file's path if there is one.
-fn read_clipboard(limits: Limits, progress: &Progress) -> Result<(Source, Option<PathBuf>), AnyError> {
+fn read_clipboard(
+    options: &ReadOptions,
+    limits: Limits,
+    progress: &Progress,
+) -> Result<(Source, Option<PathBuf>), AnyError> {
     let mut clipboard = Clipboard::new().map_err(|cause| format!("the clipboard cannot be read: {cause}"))?;
     // File managers offer an icon too, so a file comes first. They may end its line as Windows does.
     let files = clipboard.get().file_list().unwrap_or_default();
@@ -98,7 +110,7 @@ fn read_clipboard(limits: Limits, progress: &Progress) -> Result<(Source, Option
     if let Some(path) =
         files.first().and_then(|file| file_named_by(file.to_str()?)).or_else(|| file_named_by(&text))
     {
-        return Ok((Source::from_file(&path, None, limits, progress)?, Some(path)));
+        return Ok((Source::from_file(&path, options, limits, progress)?, Some(path)));
     }
     let image = clipboard.get_image().ok();
     let pixels = image.and_then(|image| {
@@ -106,6 +118,6 @@ fn read_clipboard(limits: Limits, progress: &Progress) -> Result<(Source, Option
     });
     match pixels.filter(|pixels| !pixels.is_empty()) {
         Some(pixels) => Ok((Source::Picture(Arc::new(Picture::from_image(pixels.into()))), None)),
-        None => read_text(&text, limits, progress),
+        None => read_text(&text, options, limits, progress),
     }
 }

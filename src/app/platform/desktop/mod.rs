@@ -28,6 +28,7 @@ use crate::app::preferences::UserPreferences;
 use crate::app::quitting::Quitting;
 use crate::app::simulation::Simulation;
 use crate::app::{Stage, add_model};
+use crate::disk::data_folder;
 use crate::session::{Clock, Launch, Preferences, StorageError};
 
 /// The least and the most that the window opens with, in points.
@@ -51,11 +52,6 @@ pub enum WindowError {
         "Vivarium has met a fault of its own; the scene was not saved ({0}). The last autosave is listed under File"
     )]
     FaultAndUnsaved(StorageError),
-}
-
-/// The platform's folder for Vivarium's data.
-fn data_folder() -> Option<PathBuf> {
-    dirs::data_dir().map(|folder| folder.join("vivarium"))
 }
 
 /// The preferences that a window would open with. Nothing in the data folder is changed.

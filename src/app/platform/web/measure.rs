@@ -3,6 +3,7 @@
 use wasm_bindgen::prelude::*;
 use web_time::Instant;
 
+use crate::formats::RuleFinder;
 use crate::job::Progress;
 use crate::life::{Engine, Limits};
 use crate::seed::{Scene, SceneOptions, Source};
@@ -13,7 +14,7 @@ pub fn measure(source: &str, engine: &str, generations: u32) -> Result<String, J
     let engine = Engine::ALL.into_iter().find(|known| known.name() == engine);
     let limits = Limits { engine, ..Limits::default() };
     let progress = &Progress::default();
-    let source = Source::from_pasted_text(source, limits, progress)?;
+    let source = Source::from_pasted_text(source, &RuleFinder::default(), limits, progress)?;
     let mut universe = Scene::new(source, &SceneOptions::default(), limits, progress)?.universe;
     let began = Instant::now();
     universe.run(generations.into(), progress)?;

@@ -73,6 +73,7 @@ pub fn run() {
         Err(error) => return fail(&error.to_string()),
     };
     let launch = Launch {
+        rule_folders: Vec::new(),
         scene,
         options: default(),
         restore: true,

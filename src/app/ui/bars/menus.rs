@@ -43,7 +43,8 @@ const MENUS: [Menu; 5] = [
             &[Cut, Copy, Paste, SelectAll, Clear],
             &[RotateRight, RotateLeft, FlipHorizontal, FlipVertical],
             &[InvertSelection, FillSelection, CropToSelection, SaveSelection, ExportSelection],
-            &[Mirror, KeyboardCursor],
+            &[Mirror, KeyboardCursor, ClearMarks],
+            &[AddLabel, Describe],
         ],
     },
     Menu {
@@ -52,13 +53,14 @@ const MENUS: [Menu; 5] = [
             &[PlayPause, Step, PlayBackwards, StepBack, Restart, GoTo],
             &[Faster, Slower],
             &[NewSoup, SendGliders],
+            &[SurpriseRule, MutateRule],
         ],
     },
     Menu {
         title: "View",
         groups: &[
             &[ZoomIn, ZoomOut, Fit, KeepFitting],
-            &[RoundCells, PictureColours, ColourByKind, GridLines, ReduceMotion],
+            &[RoundCells, PictureColours, ColourByKind, GridLines, ShowMarks, ShowLabels, ReduceMotion],
             &[LightInterface, LargerInterface, SmallerInterface, FullScreen],
         ],
     },
@@ -83,6 +85,8 @@ impl ActionStates<'_> {
             RoundCells => self.appearance.theme.shape == CellShape::Round,
             PictureColours => self.appearance.picture_colours,
             GridLines => self.appearance.grid_lines,
+            ShowMarks => self.appearance.shows_marks && self.is_enabled(action),
+            ShowLabels => self.appearance.shows_labels && self.is_enabled(action),
             ColourByKind => self.inspector.overlay,
             ReduceMotion => self.appearance.reduce_motion,
             LightInterface => self.appearance.light_interface,
@@ -97,6 +101,8 @@ impl ActionStates<'_> {
         match action {
             Undo => self.simulation.status().can_undo,
             Redo => self.simulation.status().can_redo,
+            ShowMarks | ClearMarks => self.simulation.status().rule.markers().is_some(),
+            ShowLabels => self.simulation.script().is_some_and(|script| !script.annotations.is_empty()),
             _ if action.is_transform() && self.editor.tool == Tool::Stamp => true,
             _ => !action.needs_selection() || self.simulation.document().selection.is_some(),
         }

@@ -2,6 +2,7 @@
 
 pub mod lesson;
 pub mod menus;
+mod palette;
 pub mod status;
 pub mod timeline;
 pub mod tools;

@@ -5,7 +5,9 @@ use bevy_egui::egui::{
     Align, Align2, Area, Button, Color32, Frame, Id, Label, Layout, Order, ScrollArea, Ui, vec2,
 };
 
+use super::palette;
 use crate::app::action::{Action, Mirror, ValueAction};
+use crate::app::appearance::Appearance;
 use crate::app::camera::ViewCamera;
 use crate::app::editor::{BRUSH_SIZES, Editor, ShapeKind, Tool};
 use crate::app::lesson::Lesson;
@@ -97,9 +99,10 @@ pub fn show_options(
     editor: Res<Editor>,
     simulation: Res<Simulation>,
     preferences: Res<UserPreferences>,
-    lesson: Res<Lesson>,
+    (lesson, appearance): (Res<Lesson>, Res<Appearance>),
     mut sender: Sender,
 ) {
+    let rule = &simulation.status().rule;
     if editor.tool != Tool::Pencil {
         panels.has_chosen_tool = true;
     }
@@ -133,9 +136,15 @@ pub fn show_options(
             });
         }
         Tool::Stamp => strip(&mut |ui| stamp_options(ui, &editor, &mut panels, &mut sender)),
-        Tool::Pencil if !panels.has_chosen_tool || lesson.step().is_some() => {}
+        // A state rule cannot be drawn in without its palette.
+        Tool::Pencil if !panels.has_chosen_tool && rule.as_states().is_none() || lesson.step().is_some() => {}
         Tool::Pencil | Tool::Eraser | Tool::Shape | Tool::Spray => {
-            strip(&mut |ui| brush_options(ui, &editor, preferences.spray_density, &mut sender));
+            strip(&mut |ui| {
+                if rule.states() > 2 && editor.tool != Tool::Eraser {
+                    palette::show(ui, rule, editor.drawing_state(rule), &appearance, &mut sender);
+                }
+                brush_options(ui, &editor, preferences.spray_density, &mut sender);
+            });
         }
     }
 }

@@ -181,9 +181,9 @@ fn describe(scene: &EarlierScene, summary: Option<&Result<Arc<SceneSummary>, Str
         Some(Err(reason)) => facts.push(widgets::capitalised(reason)),
         Some(Ok(summary)) => {
             facts.push(pluralise(summary.population, "cell"));
-            let rule = summary.rule;
+            let rule = &summary.rule;
             let name = rule.preset().map_or_else(|| format!("rule {rule}"), |preset| preset.name.to_owned());
-            facts.extend((rule != Rule::LIFE).then_some(name));
+            facts.extend((*rule != Rule::LIFE).then_some(name));
         }
     }
     facts.push(if scene.is_in_use { "in another window".to_owned() } else { age_text(scene.saved) });

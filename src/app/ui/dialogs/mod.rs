@@ -1,9 +1,9 @@
 //! The dialogs. Each is a system that shows nothing while its dialog is closed.
 
+mod describe;
 mod earlier_scenes;
 mod export;
 mod file_picker;
-
 mod go_to;
 mod help;
 mod paste_conflict;
@@ -11,23 +11,25 @@ mod pattern_chooser;
 mod quit;
 mod search;
 mod share;
-
 mod typed_path;
 
-use bevy::prelude::{MessageReader, ResMut, Resource, World};
+use bevy::prelude::{MessageReader, Res, ResMut, Resource, World};
 use bevy_egui::egui::accesskit::Role;
 use bevy_egui::egui::{Align2, Area, Context, Frame, Id, Key, Modal, Rect, Response, Ui};
 
 use super::run;
+use super::state::CanvasPointer;
 use super::widgets::{self, ResponseExt};
 use crate::app::action::Action;
 use crate::app::autosave::EarlierScenes;
+use crate::app::camera::ViewCamera;
 use crate::app::editor::Editor;
 use crate::app::export::Exporter;
 use crate::app::files::Files;
 use crate::app::pattern_chooser::PatternChooser;
 use crate::app::quitting::Quitting;
 use crate::app::share::ShareLink;
+use crate::app::simulation::Simulation;
 
 /// The dialogs that only the interface knows. The others are open while their feature says so.
 #[derive(Resource, Default)]
@@ -37,15 +39,32 @@ pub struct OpenDialogs {
     /// What has been typed.
     go_to: Option<String>,
     search: Option<search::SearchDialog>,
+    new_label: Option<describe::NewLabel>,
+    description: Option<describe::Description>,
 }
 
-pub fn handle_actions(mut actions: MessageReader<Action>, mut open: ResMut<OpenDialogs>) {
+pub fn handle_actions(
+    mut actions: MessageReader<Action>,
+    simulation: Res<Simulation>,
+    camera: Res<ViewCamera>,
+    pointer: Res<CanvasPointer>,
+    mut open: ResMut<OpenDialogs>,
+) {
     for action in actions.read() {
         match action {
             Action::Help => open.help = true,
 
             Action::GoTo => open.go_to = Some(String::new()),
             Action::Search => open.search = Some(search::SearchDialog::default()),
+            Action::Describe => open.description = Some(describe::Description::of(simulation.document())),
+            Action::AddLabel => {
+                let selected = simulation
+                    .document()
+                    .selection
+                    .map(|rect| [rect.left.midpoint(rect.right), rect.top.midpoint(rect.bottom)]);
+                let cell = selected.or(pointer.cell).unwrap_or(camera.cell_at(camera.canvas.center()));
+                open.new_label = Some(describe::NewLabel { cell, text: String::new() });
+            }
 
             _ => {}
         }
@@ -53,11 +72,13 @@ pub fn handle_actions(mut actions: MessageReader<Action>, mut open: ResMut<OpenD
 }
 
 pub fn is_any_open(world: &World) -> bool {
-    let OpenDialogs { help, go_to, search } = world.resource();
+    let OpenDialogs { help, go_to, search, new_label, description } = world.resource();
     let files = world.resource::<Files>();
     *help
         || go_to.is_some()
         || search.is_some()
+        || new_label.is_some()
+        || description.is_some()
         || *world.resource::<Quitting>() == Quitting::AfterWork
         || world.resource::<PatternChooser>().is_open()
         || files.prompt.is_some()
@@ -75,6 +96,8 @@ pub fn show(world: &mut World, ui: &mut Ui) {
         run(world, ui, share::show);
         run(world, ui, paste_conflict::show);
         run(world, ui, go_to::show);
+        run(world, ui, describe::show);
+        run(world, ui, describe::show_new_label);
         run(world, ui, pattern_chooser::show);
         run(world, ui, earlier_scenes::show);
         run(world, ui, help::show);

@@ -75,7 +75,7 @@ fn show_row(
     let name = own_name.unwrap_or_else(|| format!("Pattern {}", index + 1));
     let (facts, colour) = match pattern {
         Ok(pattern) => {
-            let mut facts = vec![format!("From line {}", offered.line)];
+            let mut facts = vec![format!("From {}", offered.place)];
             facts.extend(population.map(|population| pluralise(population, "cell")));
             facts.extend((pattern.rule != Rule::LIFE).then(|| format!("Rule {}", pattern.rule)));
             (facts.join(" · "), colours().muted)

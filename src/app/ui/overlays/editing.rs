@@ -11,6 +11,7 @@ use crate::app::simulation::Simulation;
 use crate::app::ui::state::{CanvasCursor, CanvasPointer, Gesture, Panels};
 use crate::app::ui::style::colours;
 use crate::life::Rect;
+use crate::paint::Lattice;
 
 /// Of a larger preview, only so many cells are shown, in its frame.
 const MAX_PREVIEW_CELLS: usize = 30_000;
@@ -33,11 +34,21 @@ pub fn show(
     for (x, y, state) in editor.preview_cells(hovered, simulation.status().topology, MAX_PREVIEW_CELLS) {
         let cell = cell_rect(&camera, x, y);
         let cell = egui::Rect::from_center_size(cell.center(), (cell.size() * 0.86).max(vec2(1.0, 1.0)));
-        if panels.canvas.intersects(cell) {
-            mesh.add_colored_rect(
-                cell,
-                colour.gamma_multiply(if state > 1 { opacity / 2.0 } else { opacity }),
-            );
+        if !panels.canvas.intersects(cell) {
+            continue;
+        }
+        let colour = colour.gamma_multiply(if state > 1 { opacity / 2.0 } else { opacity });
+        if camera.lattice == Lattice::Square {
+            mesh.add_colored_rect(cell, colour);
+        } else {
+            let first = mesh.vertices.len() as u32;
+            let corners = camera.lattice.outline(x, y);
+            for &corner in corners {
+                mesh.colored_vertex(cell.lerp_inside(egui::Vec2::from(corner)), colour);
+            }
+            for next in first + 2..first + corners.len() as u32 {
+                mesh.add_triangle(first, next - 1, next);
+            }
         }
     }
     painter.add(mesh);

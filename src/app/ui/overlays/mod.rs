@@ -1,5 +1,6 @@
 //! What is drawn over the cells.
 
+mod annotations;
 mod editing;
 mod neighbours;
 mod objects;
@@ -23,6 +24,7 @@ const MAX_OVERHANG: f64 = 20_000.0;
 
 pub fn show(world: &mut World, ui: &mut Ui) {
     run(world, ui, objects::show);
+    run(world, ui, annotations::show);
     run(world, ui, editing::show);
     run(world, ui, neighbours::show);
     run(world, ui, editing::show_cursor);
@@ -56,7 +58,7 @@ fn show_drop_target(InMut(ui): InMut<Ui>, files: Res<Files>, panels: Res<Panels>
     let fill = colours().inset.gamma_multiply(0.8);
     let outline = Stroke::new(2.0, colours().accent);
     ui.painter().rect(panels.canvas.shrink(8.0), 12, fill, outline, StrokeKind::Inside);
-    let text = "Drop a picture or a pattern";
+    let text = "Drop a picture, a pattern or a rule";
     ui.painter().text(
         panels.canvas.center(),
         Align2::CENTER_CENTER,

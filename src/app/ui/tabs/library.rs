@@ -92,7 +92,7 @@ pub fn show(
             });
         }
     });
-    tab.thumbnails.update(ui.ctx(), hovered, simulation.limits());
+    tab.thumbnails.update(ui.ctx(), hovered.as_slice(), simulation.limits());
     if let Some(pattern) = chosen {
         panels.is_sheet_open = false;
         sender.send_value(pattern_action(pattern, is_stamping));
@@ -206,7 +206,7 @@ fn describe(ui: &mut Ui, pattern: &LibraryPattern) {
     ui.label(RichText::new(&pattern.name).font(style::strong(13.0)));
     let facts = [
         pattern.period.filter(|&period| period > 1).map(|period| format!("Period {period}")),
-        (pattern.rule != Rule::LIFE).then(|| format!("Rule {}", pattern.rule)),
+        (pattern.rule != Rule::LIFE).then(|| format!("Rule {}", pattern.rule.label())),
         pattern.discoverer.map(|name| format!("Found by {name}")),
     ];
     let facts = Vec::from_iter(facts.into_iter().flatten());

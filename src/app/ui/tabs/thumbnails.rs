@@ -1,4 +1,4 @@
-//! The library's thumbnails: still ones for the patterns in view, and a moving one under the pointer.
+//! The library's thumbnails: still ones for the patterns in view, and moving ones where they are asked for.
 
 use std::collections::HashMap;
 use std::time::Duration;
@@ -45,7 +45,7 @@ pub struct Thumbnails {
     /// Those that were asked for in this pass, and are still to be made.
     missing: Vec<&'static LibraryPattern>,
     job: Option<Job<Vec<Rendered>>>,
-    animation: Option<Animation>,
+    animations: Vec<Animation>,
 }
 
 fn load_texture(ctx: &Context, frame: &PreviewFrame) -> TextureHandle {
@@ -66,14 +66,33 @@ impl Thumbnails {
         if still.is_none() {
             self.missing.push(pattern);
         }
-        let animation = self.animation.as_ref().filter(|animation| animation.pattern == pattern);
+        let animation = self.animations.iter().find(|animation| animation.pattern == pattern);
         animation.and_then(|animation| animation.texture.as_ref()).or(still.and_then(Option::as_ref))
     }
 
-    pub fn update(&mut self, ctx: &Context, hovered: Option<&'static LibraryPattern>, limits: Limits) {
+    /// Makes what has been asked for, and moves the thumbnails of the `moving` patterns.
+    pub fn update(&mut self, ctx: &Context, moving: &[&'static LibraryPattern], limits: Limits) {
         let Some(style) = self.style else { return };
         self.make_stills(ctx, style, limits);
-        self.animate(ctx, hovered.filter(|pattern| pattern.kind != "still life"), style, limits);
+        self.animations.retain(|animation| moving.contains(&animation.pattern));
+        let now = ctx.input(|input| input.time);
+        for &pattern in moving.iter().filter(|pattern| pattern.kind != "still life") {
+            if !self.animations.iter().any(|animation| animation.pattern == pattern) {
+                let job = Job::spawn(move |progress| {
+                    thumbnail(pattern, (style.theme, style.side), true, limits, progress).unwrap_or_default()
+                });
+                self.animations.push(Animation {
+                    pattern,
+                    job,
+                    frames: Vec::new(),
+                    start_time: now,
+                    texture: None,
+                });
+            }
+        }
+        for animation in &mut self.animations {
+            animation.show_frame(ctx, now);
+        }
     }
 
     fn make_stills(&mut self, ctx: &Context, style: ThumbnailStyle, limits: Limits) {
@@ -98,34 +117,20 @@ impl Thumbnails {
         }
         ctx.request_repaint();
     }
+}
 
-    fn animate(
-        &mut self,
-        ctx: &Context,
-        hovered: Option<&'static LibraryPattern>,
-        style: ThumbnailStyle,
-        limits: Limits,
-    ) {
-        let now = ctx.input(|input| input.time);
-        if self.animation.as_ref().map(|animation| animation.pattern) != hovered {
-            self.animation = hovered.map(|pattern| {
-                let job = Job::spawn(move |progress| {
-                    thumbnail(pattern, (style.theme, style.side), true, limits, progress).unwrap_or_default()
-                });
-                Animation { pattern, job, frames: Vec::new(), start_time: now, texture: None }
-            });
+impl Animation {
+    fn show_frame(&mut self, ctx: &Context, now: f64) {
+        if let Some(frames) = self.job.poll() {
+            self.frames = frames;
+            self.start_time = now;
         }
-        let Some(animation) = &mut self.animation else { return };
-        if let Some(frames) = animation.job.poll() {
-            animation.frames = frames;
-            animation.start_time = now;
-        }
-        let rate = if animation.frames.len() > 8 { FRAMES_PER_SECOND } else { SLOW_FRAMES_PER_SECOND };
-        let index = ((now - animation.start_time) * rate) as usize % animation.frames.len().max(1);
-        if let Some(frame) = animation.frames.get(index) {
-            match &mut animation.texture {
+        let rate = if self.frames.len() > 8 { FRAMES_PER_SECOND } else { SLOW_FRAMES_PER_SECOND };
+        let index = ((now - self.start_time) * rate) as usize % self.frames.len().max(1);
+        if let Some(frame) = self.frames.get(index) {
+            match &mut self.texture {
                 Some(texture) => texture.set(frame_image(frame), TextureOptions::LINEAR),
-                None => animation.texture = Some(load_texture(ctx, frame)),
+                None => self.texture = Some(load_texture(ctx, frame)),
             }
         }
         ctx.request_repaint_after(Duration::from_secs_f64(0.5 / FRAMES_PER_SECOND));

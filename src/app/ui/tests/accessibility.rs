@@ -27,6 +27,8 @@ const SCREENS: &[&[&str]] = &[
     &["Export…", "Living", "Crop"],
     &["Export…", "More"],
     &["Help", "Keys and mouse"],
+    &["Edit", "Add a label…"],
+    &["Edit", "Name and comments…"],
 ];
 const MENUS: &[&[&str]] = &[
     &["File"],
@@ -40,7 +42,7 @@ const MENUS: &[&[&str]] = &[
     &["Search…"],
     &["File", "Earlier scenes…"],
 ];
-/// egui-file-dialog's. Its frame, backdrop and dividers take the focus, but do nothing with it.
+
 const FILE_PICKERS: &[&[&str]] = &[&["Open…"], &["Save…"]];
 
 fn open(clicks: &[&str]) -> Window {
@@ -59,14 +61,15 @@ fn every_control_has_a_name_a_role_and_a_value() {
             let node = control.accesskit_node();
             let has_name = node.label().is_some_and(|name| name.chars().any(char::is_alphanumeric));
             let has_role_and_value = match node.role() {
-                Role::Window | Role::Unknown if FILE_PICKERS.contains(clicks) => continue,
                 Role::Button | Role::Image => true,
                 Role::Switch | Role::RadioButton => node.toggled().is_some(),
                 Role::Tab => node.is_selected().is_some(),
                 Role::Slider => node.numeric_value().is_some(),
-                Role::ComboBox | Role::TextInput | Role::ColorWell | Role::Application => {
-                    node.value().is_some()
-                }
+                Role::ComboBox
+                | Role::TextInput
+                | Role::MultilineTextInput
+                | Role::ColorWell
+                | Role::Application => node.value().is_some(),
                 _ => false,
             };
             if !has_name || !has_role_and_value {
@@ -116,6 +119,16 @@ fn tab_comes_to_every_control_and_shows_it() {
         faults.extend(missed.iter().map(|name| format!("{name} is missed after {clicks:?}")));
     }
     assert!(faults.is_empty(), "{faults:#?}");
+}
+
+#[test]
+fn tab_stops_only_at_the_file_pickers_controls() {
+    for clicks in FILE_PICKERS {
+        let mut window = open(clicks);
+        let names = Vec::from_iter((0..60).map(|_| window.press(Key::Tab).focused_name()));
+        let has = |name: &str| names.contains(&Some(name.to_owned()));
+        assert!(names.iter().all(Option::is_some) && has("Parent folder") && !has("Pencil"), "{names:?}");
+    }
 }
 
 fn is_within_dialog(node: &egui_kittest::kittest::AccessKitNode) -> bool {

@@ -11,6 +11,7 @@ mod files;
 mod keyboard;
 mod lesson;
 mod phone;
+mod rules;
 mod tabs;
 mod tools;
 mod window;

@@ -1,5 +1,6 @@
 //! Garbage collection: keeps the blocks that are still needed, and closes the gaps between them.
 
+use super::intern::Interned;
 use super::store::{BlockId, EMPTY, Store, UNKNOWN, leaf_id, leaf_index};
 use crate::life::kernel::memory;
 
@@ -48,7 +49,7 @@ impl MarkSet {
     }
 }
 
-impl Store {
+impl<L: Interned<Key = L>> Store<L> {
     /// Keeps `roots` with their parts, and with `futures` also all that is remembered of those. Every id
     /// changes: `roots` are updated, and any other is no longer valid.
     pub fn collect_garbage(&mut self, roots: &mut [BlockId], futures: bool) {

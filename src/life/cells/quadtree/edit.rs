@@ -171,36 +171,33 @@ impl Quadtree {
             set(&mut self.store, self.root, self.level, [i128::from(x) - left, i128::from(y) - top], state);
     }
 
-    /// Kills the cells whose state is `states` or more.
-    pub fn keep_states_below(&mut self, states: u16) {
-        fn keep(
-            store: &mut Store,
-            id: BlockId,
-            level: u32,
-            states: u16,
-            memo: &mut FxHashMap<BlockId, BlockId>,
-        ) -> BlockId {
-            if let Some(&kept) = memo.get(&id) {
-                return kept;
-            }
-            let kept = if level == LEAF_LEVEL {
-                // From the low bit up: whether the age so far is above that of the last state.
-                let too_old = (1..layers::MAX_LAYERS).fold([0; 16], |above, layer| {
-                    let Leaf(age) = store.layer(id, layer);
-                    let is_set = (states - 2) >> (layer - 1) & 1 == 1;
-                    from_fn(|i| if is_set { above[i] & age[i] } else { above[i] | age[i] })
-                });
-                store.combine([id], &|[leaf]| Leaf(from_fn(|i| leaf.0[i] & !too_old[i])))
-            } else {
-                let quarters =
-                    store.quarters(id).map(|quarter| keep(store, quarter, level - 1, states, memo));
-                store.join(quarters)
-            };
-            memo.insert(id, kept);
-            kept
+    /// Gives each cell the state that a table has for its own. Dead cells stay dead, and no state rises.
+    pub fn map_states(&mut self, table: &[u8; 256]) {
+        self.root = self.map_block(self.root, self.level, table, &mut FxHashMap::from_iter([(EMPTY, EMPTY)]));
+        let highest = table.iter().copied().max().unwrap_or(0);
+        self.layers = self.layers.min(layers::count_for(u16::from(highest.max(1)) + 1));
+    }
+
+    fn map_block(
+        &mut self,
+        id: BlockId,
+        level: u32,
+        table: &[u8; 256],
+        memo: &mut FxHashMap<BlockId, BlockId>,
+    ) -> BlockId {
+        if let Some(&mapped) = memo.get(&id) {
+            return mapped;
         }
-        let memo = &mut FxHashMap::from_iter([(EMPTY, EMPTY)]);
-        self.root = keep(&mut self.store, self.root, self.level, states, memo);
+        let mapped = if level == LEAF_LEVEL {
+            let states = self.store.states(id).map(|row| row.map(|state| table[usize::from(state)]));
+            self.store.add_states(&states, self.layers)
+        } else {
+            let quarters =
+                self.store.quarters(id).map(|quarter| self.map_block(quarter, level - 1, table, memo));
+            self.store.join(quarters)
+        };
+        memo.insert(id, mapped);
+        mapped
     }
 
     /// The root of the cells within `rect`, in the same store.

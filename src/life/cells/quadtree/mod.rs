@@ -10,7 +10,8 @@ mod store;
 
 use std::array::from_fn;
 
-pub use store::{BlockId, EMPTY, LEAF_LEVEL, Leaf, Store, UNKNOWN};
+pub use intern::{Interned, mix};
+pub use store::{BlockId, EMPTY, LEAF_LEVEL, Leaf, LeafStates, Store, UNKNOWN};
 
 use crate::life::Rect;
 

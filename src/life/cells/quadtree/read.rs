@@ -22,6 +22,37 @@ impl Quadtree {
         self.count(root, self.level, &mut CountMemo::default())
     }
 
+    /// The number of cells whose state passes a test that 0 fails.
+    pub fn count_where(&self, test: impl Fn(u8) -> bool) -> u128 {
+        fn count(
+            tree: &Quadtree,
+            id: BlockId,
+            level: u32,
+            test: &impl Fn(u8) -> bool,
+            memo: &mut CountMemo,
+        ) -> u128 {
+            if let Some(&known) = memo.get(&id) {
+                return known;
+            }
+            let found = if level == LEAF_LEVEL {
+                tree.store
+                    .states(id)
+                    .as_flattened()
+                    .iter()
+                    .map(|&state| u16::from(test(state)))
+                    .sum::<u16>()
+                    .into()
+            } else {
+                let quarters =
+                    tree.store.quarters(id).map(|quarter| count(tree, quarter, level - 1, test, memo));
+                quarters.into_iter().fold(0, u128::saturating_add)
+            };
+            memo.insert(id, found);
+            found
+        }
+        count(self, self.root, self.level, &test, &mut CountMemo::from_iter([(EMPTY, 0)]))
+    }
+
     /// `large` remembers the counts that do not fit their nodes.
     pub(super) fn count(&self, id: BlockId, level: u32, large: &mut CountMemo) -> u128 {
         if id == EMPTY {

@@ -4,6 +4,8 @@ use std::array::from_fn;
 use std::sync::atomic::AtomicU32;
 
 use super::intern::{InternTable, Interned, mix};
+use crate::life::bits;
+use crate::life::layers::{self, MAX_LAYERS};
 
 /// A block of `2^level` cells each way. 0 is the empty block of any level.
 ///
@@ -20,7 +22,7 @@ const LEAF_BIT: BlockId = 1 << 31;
 /// In a node's memory: not worked out yet.
 pub const UNKNOWN: u32 = u32::MAX;
 
-/// Where cells are dying, a block of this level is a stack of leaves, one a layer: the node
+/// Where cells have states above 1, a block of this level is a stack of leaves, one a layer: the node
 /// `[first leaf, stack of the others, EMPTY, STACK]`. Such nodes are found and collected like any other.
 pub const LEAF_LEVEL: u32 = 5;
 /// The empty leaf by its index, as no block names it.
@@ -41,6 +43,9 @@ const STACK: BlockId = LEAF_BIT;
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(64))]
 pub struct Leaf(pub [u64; 16]);
+
+/// The states of the cells of a block of the leaves' level, row by row.
+pub type LeafStates = [[u8; 32]; 32];
 
 /// Without a branch or a call, since nearly every comparison is of equal leaves.
 impl PartialEq for Leaf {
@@ -132,15 +137,15 @@ impl Interned for Node {
     }
 }
 
-pub struct Store {
+/// `L` is the kind of leaf. HashLife has a store with smaller ones for state rules.
+pub struct Store<L = Leaf> {
     pub(super) nodes: InternTable<Node>,
-    pub(super) leaves: InternTable<Leaf>,
+    pub(super) leaves: InternTable<L>,
 }
 
-impl Default for Store {
+impl<L: Interned<Key = L> + Default> Default for Store<L> {
     fn default() -> Self {
-        let mut store =
-            Self { nodes: InternTable::new([EMPTY; 4]), leaves: InternTable::new(Leaf::default()) };
+        let mut store = Self { nodes: InternTable::new([EMPTY; 4]), leaves: InternTable::new(L::default()) };
         store.nodes.entries[0].future = EMPTY;
         store
     }
@@ -156,18 +161,15 @@ pub(super) fn leaf_id(index: usize) -> BlockId {
     index as BlockId | LEAF_BIT
 }
 
-impl Store {
-    /// No more memory than this can be used: the ids would run out.
-    pub const MAX_BYTES: u64 = (1 << 30) * InternTable::<Node>::ENTRY_BYTES;
-
+impl<L: Interned<Key = L>> Store<L> {
     /// Says that the store may grow to `bytes`.
     pub fn set_max_bytes(&mut self, bytes: u64) {
-        [self.nodes.max_bytes, self.leaves.max_bytes] = [bytes.min(Self::MAX_BYTES); 2];
+        [self.nodes.max_bytes, self.leaves.max_bytes] = [bytes.min(Store::MAX_BYTES); 2];
     }
 
     pub fn bytes(&self) -> u64 {
         self.nodes.entries.len() as u64 * InternTable::<Node>::ENTRY_BYTES
-            + self.leaves.entries.len() as u64 * InternTable::<Leaf>::ENTRY_BYTES
+            + self.leaves.entries.len() as u64 * InternTable::<L>::ENTRY_BYTES
     }
 
     #[inline(always)]
@@ -185,11 +187,59 @@ impl Store {
         self.node(id).quarters
     }
 
+    /// The block of these quarters.
+    #[inline(always)]
+    pub fn join(&mut self, quarters: [BlockId; 4]) -> BlockId {
+        if quarters == [EMPTY; 4] { EMPTY } else { self.nodes.intern(quarters, Node::hash(&quarters)) }
+    }
+
+    /// Several blocks at once, so that their waits for memory overlap.
+    #[inline(always)]
+    pub fn join_all<const N: usize>(&mut self, blocks: [[BlockId; 4]; N]) -> [BlockId; N] {
+        let mut hashes = [0; N];
+        let mut ids = [EMPTY; N];
+        for at in 0..N {
+            hashes[at] = Node::hash(&blocks[at]);
+            self.nodes.prefetch(hashes[at]);
+        }
+        for hash in hashes {
+            self.nodes.prefetch_entry(hash);
+        }
+        for at in (0..N).filter(|&at| blocks[at] != [EMPTY; 4]) {
+            ids[at] = self.nodes.intern(blocks[at], hashes[at]);
+        }
+        ids
+    }
+
+    /// The block in the middle of four blocks that are above the leaves, and as large as one of them.
+    #[inline(always)]
+    pub fn middle_of_nodes(&mut self, [nw, ne, sw, se]: [BlockId; 4]) -> BlockId {
+        self.join([self.quarters(nw)[3], self.quarters(ne)[2], self.quarters(sw)[1], self.quarters(se)[0]])
+    }
+
+    /// The leaf of an id that names one, or of the empty block.
+    #[inline(always)]
+    pub fn plain_leaf(&self, id: BlockId) -> &L {
+        &self.leaves.entries[(id & !LEAF_BIT) as usize]
+    }
+
+    /// The id of a leaf that is not empty.
+    #[inline(always)]
+    pub fn intern_leaf(&mut self, leaf: L) -> BlockId {
+        let hash = L::hash(&leaf);
+        self.leaves.intern(leaf, hash) | LEAF_BIT
+    }
+}
+
+impl Store {
+    /// No more memory than this can be used: the ids would run out.
+    pub const MAX_BYTES: u64 = (1 << 30) * InternTable::<Node>::ENTRY_BYTES;
+
     /// The first layer of a block of the leaves' level.
     #[inline(always)]
     pub fn leaf(&self, id: BlockId) -> &Leaf {
         let (first, _) = self.unstack(id);
-        &self.leaves.entries[(first & !LEAF_BIT) as usize]
+        self.plain_leaf(first)
     }
 
     /// Splits a block of the leaves' level into its first layer and the stack of its others.
@@ -241,40 +291,51 @@ impl Store {
         if leaf.0.iter().fold(0, |any, word| any | word) == 0 {
             return EMPTY;
         }
-        self.leaves.intern(leaf, Leaf::hash(&leaf)) | LEAF_BIT
-    }
-
-    /// The block of these quarters.
-    #[inline(always)]
-    pub fn join(&mut self, quarters: [BlockId; 4]) -> BlockId {
-        if quarters == [EMPTY; 4] { EMPTY } else { self.nodes.intern(quarters, Node::hash(&quarters)) }
-    }
-
-    /// Several blocks at once, so that their waits for memory overlap.
-    #[inline(always)]
-    pub fn join_all<const N: usize>(&mut self, blocks: [[BlockId; 4]; N]) -> [BlockId; N] {
-        let mut hashes = [0; N];
-        let mut ids = [EMPTY; N];
-        for at in 0..N {
-            hashes[at] = Node::hash(&blocks[at]);
-            self.nodes.prefetch(hashes[at]);
-        }
-        for hash in hashes {
-            self.nodes.prefetch_entry(hash);
-        }
-        for at in (0..N).filter(|&at| blocks[at] != [EMPTY; 4]) {
-            ids[at] = self.nodes.intern(blocks[at], hashes[at]);
-        }
-        ids
+        self.intern_leaf(leaf)
     }
 
     /// The block in the middle of four blocks of `level`, and as large as one of them.
     #[inline]
     pub fn middle(&mut self, blocks: [BlockId; 4], level: u32) -> BlockId {
-        if level == LEAF_LEVEL {
-            return self.combine(blocks, &Leaf::middle);
+        if level == LEAF_LEVEL { self.combine(blocks, &Leaf::middle) } else { self.middle_of_nodes(blocks) }
+    }
+
+    /// The states of a block of the leaves' level, row by row.
+    pub fn states(&self, mut id: BlockId) -> LeafStates {
+        let mut states = [[0; 32]; 32];
+        for layer in 0..MAX_LAYERS {
+            let leaf = self.leaf(id);
+            for (y, row) in states.iter_mut().enumerate().filter(|&(y, _)| leaf.row(y) != 0) {
+                for (eight, cells) in row.as_chunks_mut::<8>().0.iter_mut().zip(leaf.row(y).to_le_bytes()) {
+                    let added = bits::spread_to_bytes(cells) * u64::from(layers::weight(layer));
+                    *eight = (u64::from_le_bytes(*eight) + added).to_le_bytes();
+                }
+            }
+            id = self.upper_layers(id);
+            if id == EMPTY {
+                break;
+            }
         }
-        let [nw, ne, sw, se] = blocks;
-        self.join([self.quarters(nw)[3], self.quarters(ne)[2], self.quarters(sw)[1], self.quarters(se)[0]])
+        states
+    }
+
+    /// The block of the leaves' level with these states, which take at most `layer_count` layers.
+    pub fn add_states(&mut self, states: &LeafStates, layer_count: usize) -> BlockId {
+        let mut leaves = [Leaf::default(); MAX_LAYERS];
+        for (y, row) in states.iter().enumerate().filter(|(_, row)| **row != [0; 32]) {
+            let occupied = row.map(|state| u8::from(state != 0));
+            let ages = row.map(|state| state.saturating_sub(1));
+            for (layer, leaf) in leaves[..layer_count].iter_mut().enumerate() {
+                let (bytes, bit) = if layer == 0 { (&occupied, 0) } else { (&ages, layer - 1) };
+                let eights = bytes.as_chunks::<8>().0;
+                leaf.add(
+                    y,
+                    u32::from_le_bytes(from_fn(|at| {
+                        bits::gather_from_bytes(u64::from_le_bytes(eights[at]) >> bit)
+                    })),
+                );
+            }
+        }
+        self.add_layers(leaves[..layer_count].iter().copied())
     }
 }

@@ -16,7 +16,7 @@ use layout::{BitPosition, Layout, Plane};
 use super::EngineError;
 use crate::life::cells::Layer;
 use crate::life::kernel::Circuit;
-use crate::life::{Cells, Limits, Rect, Rule, Size, Span, Topology, Viewport, bits, layers};
+use crate::life::{BitRule, Cells, Limits, Rect, Size, Span, Topology, Viewport, bits, layers};
 
 /// On the plane, the box is made anew when the cells come this near to its edge.
 const MIN_MARGIN: u128 = 16;
@@ -57,11 +57,11 @@ fn rect_for(cells: &impl Cells, topology: Option<Topology>) -> Rect {
 
 impl Dense {
     /// The memory that this engine would need.
-    pub fn bytes_for(cells: &impl Cells, topology: Option<Topology>, rule: Rule) -> u128 {
+    pub fn bytes_for(cells: &impl Cells, topology: Option<Topology>, rule: BitRule) -> u128 {
         Self::bytes_for_rect(rect_for(cells, topology), rule)
     }
 
-    fn bytes_for_rect(rect: Rect, rule: Rule) -> u128 {
+    fn bytes_for_rect(rect: Rect, rule: BitRule) -> u128 {
         let planes = if rule.layers() == 1 { 2 } else { 2 + rule.layers() as u128 };
         match Size::new(rect.width(), rect.height()) {
             Ok(size) => planes * Layout::new(size).plane_bytes(),
@@ -73,7 +73,7 @@ impl Dense {
     pub fn new(
         cells: &impl Cells,
         topology: Option<Topology>,
-        rule: Rule,
+        rule: BitRule,
         limits: Limits,
     ) -> Result<Self, EngineError> {
         let rect = rect_for(cells, topology);
@@ -143,7 +143,7 @@ impl Dense {
     }
 
     /// Changes to a rule with as many states.
-    pub fn set_rule(&mut self, rule: Rule) {
+    pub fn set_rule(&mut self, rule: BitRule) {
         self.circuit = Circuit::new(rule);
         self.rows_done = 0;
     }

@@ -10,7 +10,7 @@ use crate::life::engine::StepRequest;
 use crate::life::reference::{
     ReferenceGrid, TestRng, cell_set, live_cells, random_life_like_rule, random_rule, seeded_rng, states,
 };
-use crate::life::{Boundary, Kernel};
+use crate::life::{Boundary, Kernel, Rule};
 
 /// Around a byte, a word, and the 128, 256 and 512 cells of a vector.
 const WIDTHS: [u32; 21] =
@@ -20,7 +20,7 @@ fn boundaries() -> impl Iterator<Item = Boundary> {
     Boundary::NAMED.into_iter().chain([Boundary::KleinSideways])
 }
 
-fn engine(reference: &ReferenceGrid, rule: Rule, kernel: Kernel, threads: usize) -> Dense {
+fn engine(reference: &ReferenceGrid, rule: BitRule, kernel: Kernel, threads: usize) -> Dense {
     let limits = Limits { threads, memory: 1 << 30, in_use: 0, engine: None, kernel };
     Dense::new(&reference.cells(), Some(reference.topology), rule, limits).unwrap()
 }
@@ -36,11 +36,11 @@ fn soup(boundary: Boundary, width: u32, height: u32, rng: &mut TestRng) -> Refer
 }
 
 /// Advances by each of `steps` in turn, on every kernel.
-fn check(mut reference: ReferenceGrid, rule: Rule, threads: usize, steps: &[u32]) {
+fn check(mut reference: ReferenceGrid, rule: BitRule, threads: usize, steps: &[u32]) {
     let mut engines: Vec<_> =
         Kernel::available().into_iter().map(|kernel| engine(&reference, rule, kernel, threads)).collect();
     for &step in steps {
-        (0..step).for_each(|_| reference.step(rule));
+        (0..step).for_each(|_| reference.step(&rule.into()));
         let expected = reference.positions();
         for dense in &mut engines {
             dense
@@ -60,7 +60,7 @@ fn every_kernel_and_boundary_at_awkward_sizes() {
     let rng = &mut seeded_rng(1);
     for boundary in boundaries() {
         for width in WIDTHS.into_iter().filter(|&width| boundary != Boundary::Sphere || width < 300) {
-            for rule in [Rule::LIFE, random_rule(rng)] {
+            for rule in [BitRule::LIFE, random_rule(rng).base().unwrap()] {
                 let height = *[1, 2, 3, 8, 13, 33].choose(rng).unwrap();
                 check(soup(boundary, width, height, rng), rule, 1, &[1, 3]);
             }
@@ -74,7 +74,12 @@ fn tiny_grids_count_a_cell_several_times() {
     for boundary in boundaries() {
         for (width, height) in (1..=4).flat_map(|width| (1..=4).map(move |height| (width, height))) {
             for _ in 0..4 {
-                check(soup(boundary, width, height, rng), random_life_like_rule(rng), 1, &[1, 1]);
+                check(
+                    soup(boundary, width, height, rng),
+                    random_life_like_rule(rng).base().unwrap(),
+                    1,
+                    &[1, 1],
+                );
             }
         }
     }
@@ -85,7 +90,7 @@ fn every_family_of_rules() {
     let rng = &mut seeded_rng(3);
     for _ in 0..400 {
         let rule = if rng.random_bool(0.5) { random_life_like_rule(rng) } else { random_rule(rng) };
-        check(soup(Boundary::Torus, 40, 20, rng), rule, 1, &[1, 2, 5]);
+        check(soup(Boundary::Torus, 40, 20, rng), rule.base().unwrap(), 1, &[1, 2, 5]);
     }
 }
 
@@ -94,7 +99,7 @@ fn deep_passes() {
     let rng = &mut seeded_rng(4);
     for boundary in boundaries() {
         for (width, height) in [(64, 131), (70, 64), (9, 97)] {
-            check(soup(boundary, width, height, rng), Rule::LIFE, 1, &[33, 7]);
+            check(soup(boundary, width, height, rng), BitRule::LIFE, 1, &[33, 7]);
         }
     }
 }
@@ -106,18 +111,18 @@ fn bands_on_threads() {
         [(Boundary::Torus, 2), (Boundary::Klein, 3), (Boundary::Dead, 7), (Boundary::Cross, 3)]
     {
         let reference = soup(boundary, 5, 12_301, rng);
-        assert!(engine(&reference, Rule::LIFE, Kernel::best(), threads).threads_for(12_301) > 1);
-        check(reference, Rule::LIFE, threads, &[1, 21]);
+        assert!(engine(&reference, BitRule::LIFE, Kernel::best(), threads).threads_for(12_301) > 1);
+        check(reference, BitRule::LIFE, threads, &[1, 21]);
     }
 }
 
 #[test]
 fn a_generation_that_is_cut_off_stays_hidden() {
     let mut reference = soup(Boundary::Torus, 3, 70_000, &mut seeded_rng(6));
-    let mut dense = engine(&reference, Rule::LIFE, Kernel::best(), 1);
+    let mut dense = engine(&reference, BitRule::LIFE, Kernel::best(), 1);
     let mut cut_off = || advance(&mut dense, 5, Some(Instant::now()));
     assert_eq!([cut_off(), cut_off(), cut_off(), cut_off()], [0, 0, 1, 0]);
-    reference.step(Rule::LIFE);
+    reference.step(&Rule::LIFE);
     assert!(live_cells(&dense) == reference.positions());
 
     // An edit in rows that were done already must not be lost.
@@ -128,7 +133,7 @@ fn a_generation_that_is_cut_off_stays_hidden() {
     }
     let calls = [(); 3].map(|()| advance(&mut dense, 1, Some(Instant::now())));
     assert_eq!(calls, [0, 0, 1]);
-    reference.step(Rule::LIFE);
+    reference.step(&Rule::LIFE);
     assert!(live_cells(&dense) == reference.positions());
 }
 
@@ -137,10 +142,10 @@ fn drawing_matches_a_count_of_the_cells() {
     let rng = &mut seeded_rng(8);
     for case in 0..300 {
         let mut reference = soup(Boundary::Alive, *WIDTHS.choose(rng).unwrap(), rng.random_range(1..70), rng);
-        let mut dense = engine(&reference, Rule::LIFE, *Kernel::available().choose(rng).unwrap(), 1);
+        let mut dense = engine(&reference, BitRule::LIFE, *Kernel::available().choose(rng).unwrap(), 1);
         // A step leaves garbage beyond the last column.
         advance(&mut dense, 1, None);
-        reference.step(Rule::LIFE);
+        reference.step(&Rule::LIFE);
 
         let level = *[0, 0, 1, 2, 3, 4, 5, 7, 40].choose(rng).unwrap();
         let (left, top) = (rng.random_range(-600..100) >> level, rng.random_range(-40..10) >> level);

@@ -3,7 +3,7 @@
 
 use super::HashLife;
 use crate::life::engine::EngineError;
-use crate::life::{Boundary, CellSet, Cells, GhostCell, Rect, live_runs};
+use crate::life::{Boundary, CellSet, Cells, GhostCell, Rect, StateRun, live_runs};
 
 /// What the ghosts of one cell at the edge may take, while they are listed and built into the tree.
 const GHOST_BYTES: u64 = 96;
@@ -28,7 +28,8 @@ impl HashLife {
         if grid.boundary() == Boundary::Alive {
             self.limits
                 .check_usage(self.tree.store.bytes() + (rect.width() + rect.height()) as u64 * GHOST_BYTES)?;
-            ghosts.extend(rect.expanded(1).outline().into_iter().flat_map(Rect::cells));
+            ghosts
+                .extend(rect.expanded(1).outline().into_iter().flat_map(Rect::cells).map(|(x, y)| (y, x, 1)));
         }
         // Neighbours are mutual: the cells that see a live cell across the boundary are those that it sees.
         let is_joined = !matches!(grid.boundary(), Boundary::Dead | Boundary::Alive);
@@ -46,20 +47,28 @@ impl HashLife {
                 for x in live_runs(&[row.into()])
                     .flatten()
                     .map(|at| left + at as i64)
-                    .filter(|&x| edge.contains(x, y) && (self.tree.layers == 1 || self.tree.cell(x, y) == 1))
+                    .filter(|&x| edge.contains(x, y))
                 {
+                    let state = if self.tree.layers == 1 { 1 } else { self.tree.cell(x, y) };
                     let outside =
                         |x, y| Rect::cell(x, y).expanded(1).cells().filter(|&(x, y)| !rect.contains(x, y));
                     for seen in outside(x, y).map(|(x, y)| grid.ghost_at(x, y)) {
                         let GhostCell::Cell(seen_x, seen_y) = seen else { continue };
                         ghosts.extend(
                             outside(seen_x, seen_y)
-                                .filter(|&(gx, gy)| grid.ghost_at(gx, gy) == GhostCell::Cell(x, y)),
+                                .filter(|&(gx, gy)| grid.ghost_at(gx, gy) == GhostCell::Cell(x, y))
+                                .map(|(gx, gy)| (gy, gx, state)),
                         );
                     }
                 }
             });
         }
-        Ok(self.tree.add(&CellSet::from_iter(ghosts), self.limits)?)
+        ghosts.sort_unstable();
+        ghosts.dedup();
+        let mut cells = CellSet::default();
+        for (y, x, state) in ghosts {
+            cells.push(StateRun { x, y, length: 1, state });
+        }
+        Ok(self.tree.add(&cells, self.limits)?)
     }
 }

@@ -1,10 +1,7 @@
 //! The heart of HashLife: a block's middle some generations later, from the same for smaller blocks.
 
-use std::array::from_fn;
-
 use crate::life::engine::StepRequest;
-use crate::life::kernel::{Circuit, Kernel, SquareRing};
-use crate::life::quadtree::{BlockId, EMPTY, LEAF_LEVEL, Leaf, Store, UNKNOWN};
+use crate::life::quadtree::{BlockId, EMPTY, Interned, Store, UNKNOWN};
 
 /// The blocks that are worked out between two checks of the clock and the memory.
 const CHECK_INTERVAL: u64 = 64;
@@ -27,10 +24,20 @@ pub struct StepWork {
     pub short_blocks: u64,
 }
 
-pub struct Solver<'a> {
-    pub store: &'a mut Store,
-    pub kernel: Kernel,
-    pub circuit: &'a Circuit,
+/// The end of the recursion: what is done with leaves.
+pub trait BaseCase {
+    type Leaf: Interned<Key = Self::Leaf>;
+    const LEAF_LEVEL: u32;
+
+    /// The leaf in the middle of four.
+    fn middle(store: &mut Store<Self::Leaf>, leaves: [BlockId; 4]) -> BlockId;
+
+    /// The same, some generations later: at most half a leaf's side.
+    fn future(&mut self, store: &mut Store<Self::Leaf>, leaves: [BlockId; 4], generations: usize) -> BlockId;
+}
+
+/// One attempt at a step.
+pub struct Attempt<'a> {
     /// The step is `2^step` generations.
     pub step: u32,
     /// What the futures of small blocks are remembered under: the step, or [`ODD_STEP`].
@@ -40,22 +47,40 @@ pub struct Solver<'a> {
     pub work: &'a mut StepWork,
     /// After an interrupt: the blocks on the way to where it was, which a collection must keep.
     pub pinned: &'a mut Vec<BlockId>,
-    /// One for each layer.
-    pub rings: &'a mut [SquareRing],
 }
 
-impl Solver<'_> {
+impl<'a> Attempt<'a> {
+    /// The middle of a block, a step later.
+    pub fn future<B: BaseCase>(
+        self,
+        store: &'a mut Store<B::Leaf>,
+        base: B,
+        id: BlockId,
+        level: u32,
+    ) -> Result<BlockId, Interrupt> {
+        self.pinned.push(id);
+        Solver { store, base, attempt: self }.future(id, level)
+    }
+}
+
+struct Solver<'a, B: BaseCase> {
+    store: &'a mut Store<B::Leaf>,
+    base: B,
+    attempt: Attempt<'a>,
+}
+
+impl<B: BaseCase> Solver<'_, B> {
     /// The middle of a block, a step later or, if it is too small for that, a quarter of its side later.
     #[inline(always)]
-    pub fn future(&mut self, id: BlockId, level: u32) -> Result<BlockId, Interrupt> {
+    fn future(&mut self, id: BlockId, level: u32) -> Result<BlockId, Interrupt> {
         let node = self.store.node(id);
         let known = match node.future {
-            future if level - 2 <= self.step || id == EMPTY => future,
-            _ if node.near_step == self.near_step => node.near_future,
+            future if level - 2 <= self.attempt.step || id == EMPTY => future,
+            _ if node.near_step == self.attempt.near_step => node.near_future,
             _ => UNKNOWN,
         };
         match known {
-            UNKNOWN if level == LEAF_LEVEL + 1 => Ok(self.run_kernel(id)),
+            UNKNOWN if level == B::LEAF_LEVEL + 1 => Ok(self.step_leaves(id)),
             UNKNOWN => self.compute_future(id, level),
             known => Ok(known),
         }
@@ -64,14 +89,29 @@ impl Solver<'_> {
     #[inline(always)]
     fn memoise(&mut self, id: BlockId, level: u32, future: BlockId) -> BlockId {
         let node = self.store.node_mut(id);
-        if level - 2 <= self.step {
+        if level - 2 <= self.attempt.step {
             node.future = future;
         } else {
             node.near_future = future;
-            node.near_step = self.near_step;
-            self.work.short_blocks += 1;
+            node.near_step = self.attempt.near_step;
+            self.attempt.work.short_blocks += 1;
         }
         future
+    }
+
+    fn step_leaves(&mut self, id: BlockId) -> BlockId {
+        let leaves = self.store.quarters(id);
+        let future = self.base.future(self.store, leaves, 1 << self.attempt.step.min(B::LEAF_LEVEL - 1));
+        self.memoise(id, B::LEAF_LEVEL + 1, future)
+    }
+
+    #[inline]
+    fn middle(&mut self, blocks: [BlockId; 4], level: u32) -> BlockId {
+        if level == B::LEAF_LEVEL {
+            B::middle(self.store, blocks)
+        } else {
+            self.store.middle_of_nodes(blocks)
+        }
     }
 
     fn compute_future(&mut self, id: BlockId, level: u32) -> Result<BlockId, Interrupt> {
@@ -91,12 +131,12 @@ impl Solver<'_> {
         ];
 
         // Nine blocks that overlap give the middles of a 3 x 3 array: half way into the future, or as they are.
-        let nine = if level - 2 <= self.step {
+        let nine = if level - 2 <= self.attempt.step {
             let [north, west, centre, east, south] = self.store.join_all(between);
             self.futures([nw, north, ne, west, centre, east, sw, south, se], level - 1)?
         } else {
             let [north, west, centre, east, south] = between;
-            [a, north, b, west, centre, east, c, south, d].map(|blocks| self.store.middle(blocks, level - 2))
+            [a, north, b, west, centre, east, c, south, d].map(|blocks| self.middle(blocks, level - 2))
         };
         let square = |at: usize| [nine[at], nine[at + 1], nine[at + 3], nine[at + 4]];
         let four = self.store.join_all([square(0), square(1), square(3), square(4)]);
@@ -107,11 +147,11 @@ impl Solver<'_> {
         let future = self.store.join(quarters);
         self.memoise(id, level, future);
 
-        self.work.blocks += 1;
-        if self.work.blocks.is_multiple_of(CHECK_INTERVAL) {
-            if self.store.bytes() > self.memory {
+        self.attempt.work.blocks += 1;
+        if self.attempt.work.blocks.is_multiple_of(CHECK_INTERVAL) {
+            if self.store.bytes() > self.attempt.memory {
                 return Err(Interrupt::MemoryFull);
-            } else if self.request.should_stop() {
+            } else if self.attempt.request.should_stop() {
                 return Err(Interrupt::Deadline);
             }
         }
@@ -129,7 +169,7 @@ impl Solver<'_> {
             match self.future(id, level) {
                 Ok(id) => *future = id,
                 Err(reason) => {
-                    self.pinned.extend(blocks);
+                    self.attempt.pinned.extend(blocks);
                     return Err(reason);
                 }
             }
@@ -144,40 +184,7 @@ impl Solver<'_> {
         corners: [BlockId; 4],
         reason: Interrupt,
     ) -> Interrupt {
-        self.pinned.extend(corners.into_iter().chain(self.store.join_all(between)));
+        self.attempt.pinned.extend(corners.into_iter().chain(self.store.join_all(between)));
         reason
-    }
-
-    /// Four leaves are one square of the kernel, and their middle is a leaf again.
-    fn run_kernel(&mut self, id: BlockId) -> BlockId {
-        const LOW: u64 = u32::MAX as u64;
-        let kernel = self.kernel;
-        let future = kernel.vectorised(
-            #[inline(always)]
-            || {
-                let mut stacks = self.store.quarters(id);
-                for ring in self.rings.iter_mut() {
-                    let [nw, ne, sw, se] = from_fn(|quarter| self.store.leaf(stacks[quarter]));
-                    for (i, rows) in ring[0].0.iter_mut().enumerate() {
-                        let [a, b, c, d] = [nw.0[i], ne.0[i], sw.0[i], se.0[i]];
-                        *rows =
-                            [a & LOW | b << 32, a >> 32 | b & !LOW, c & LOW | d << 32, c >> 32 | d & !LOW];
-                    }
-                    stacks = from_fn(|quarter| self.store.upper_layers(stacks[quarter]));
-                }
-                let generations = 1 << self.step.min(LEAF_LEVEL - 1);
-                kernel.step_square(self.circuit, self.near_step == ODD_STEP, self.rings, generations);
-                let mut future = EMPTY;
-                for ring in self.rings.iter().rev() {
-                    let square = &ring[generations % 3].0;
-                    let first = self
-                        .store
-                        .add_leaf(Leaf(from_fn(|i| square[i][1] >> 16 & LOW | square[i][2] << 16 & !LOW)));
-                    future = self.store.stack(first, future);
-                }
-                future
-            },
-        );
-        self.memoise(id, LEAF_LEVEL + 1, future)
     }
 }

@@ -1,14 +1,18 @@
 //! HashLife: the universe as a quadtree in which every block remembers its future.
 
+mod bit_leaves;
+mod byte_leaves;
 mod edge;
 mod future;
 
-use future::{Interrupt, ODD_STEP, Solver, StepWork};
+use bit_leaves::BitLeaves;
+use byte_leaves::{ByteLeaves, ByteTree};
+use future::{Attempt, Interrupt, ODD_STEP, StepWork};
 
 use super::{EngineError, StepRequest};
 use crate::life::kernel::Circuit;
-use crate::life::quadtree::{BlockId, EMPTY, LEAF_LEVEL, Quadtree, Store, UNKNOWN};
-use crate::life::{Limits, Rule, Topology};
+use crate::life::quadtree::{BlockId, EMPTY, Interned, LEAF_LEVEL, Quadtree, Store, UNKNOWN};
+use crate::life::{BitRule, Limits, Rule, Topology};
 
 /// A step that works out fewer blocks than this is quick, some tens of milliseconds.
 const QUICK_STEP_BLOCKS: u64 = 8192;
@@ -16,7 +20,7 @@ const QUICK_STEP_BLOCKS: u64 = 8192;
 pub struct HashLife {
     pub tree: Quadtree,
     topology: Option<Topology>,
-    circuit: Circuit,
+    stepper: Stepper,
     pub limits: Limits,
     /// The longest step to try next is `2^max_step` generations.
     max_step: u32,
@@ -29,14 +33,24 @@ pub struct HashLife {
     unfinished: Option<(u32, StepWork)>,
 }
 
+/// What a rule is run by.
+enum Stepper {
+    Bits(Circuit),
+    States(Box<ByteTree>),
+}
+
 impl HashLife {
-    pub fn new(mut tree: Quadtree, topology: Option<Topology>, rule: Rule, limits: Limits) -> Self {
+    pub fn new(mut tree: Quadtree, topology: Option<Topology>, rule: &Rule, limits: Limits) -> Self {
         tree.store.set_max_bytes(limits.memory);
         tree.layers = rule.layers();
         Self {
             tree,
             topology,
-            circuit: Circuit::new(rule),
+            stepper: match rule {
+                Rule::Bits(rule) => Stepper::Bits(Circuit::new(*rule)),
+                Rule::States(rule) => Stepper::States(Box::new(ByteTree::new(rule.clone(), limits))),
+                Rule::Range(_) => unreachable!("the universe asks which rules an engine supports"),
+            },
             limits,
             max_step: LEAF_LEVEL - 1,
             generations_done: 0,
@@ -51,12 +65,23 @@ impl HashLife {
         Self { max_step: 12, ..self }
     }
 
-    pub fn set_rule(&mut self, rule: Rule) {
-        *self = Self::new(self.tree.duplicate(), self.topology, rule, self.limits);
+    pub fn set_rule(&mut self, rule: BitRule) {
+        *self = Self::new(self.tree.duplicate(), self.topology, &rule.into(), self.limits);
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.tree.bytes() + if let Stepper::States(byte_tree) = &self.stepper { byte_tree.bytes() } else { 0 }
+    }
+
+    fn strobes(&self) -> bool {
+        matches!(&self.stepper, Stepper::Bits(circuit) if circuit.rule.is_strobing())
     }
 
     /// Frees all but the cells.
     pub fn clear_cache(&mut self) {
+        if let Stepper::States(byte_tree) = &mut self.stepper {
+            **byte_tree = ByteTree::new(byte_tree.rule.clone(), self.limits);
+        }
         self.tree.store.collect_garbage(std::slice::from_mut(&mut self.tree.root), false);
     }
 
@@ -82,7 +107,7 @@ impl HashLife {
                 request.remaining = 0;
                 break;
             }
-            let strobes = self.circuit.rule.is_strobing();
+            let strobes = self.strobes();
             let reach =
                 if strobes && request.is_odd() { 1 } else { request.remaining.min(to_boundary.max(1)) };
             let longest = self.max_step.min(reach.ilog2());
@@ -132,34 +157,19 @@ impl HashLife {
         work: &mut StepWork,
         request: &StepRequest,
     ) -> Result<bool, EngineError> {
-        let memory = self.limits.available_memory().min(Store::MAX_BYTES);
+        let memory = self.working_memory();
+        let near_step = if self.strobes() && request.is_odd() { ODD_STEP } else { step };
         let mut pinned = Vec::new();
         loop {
-            if !pinned.is_empty() || self.tree.store.bytes() > memory {
+            if !pinned.is_empty() || self.bytes() > memory {
                 self.collect(std::mem::take(&mut pinned), memory)?;
             }
             self.tree.shrink();
             let before = (self.tree.root, self.tree.level);
-            let outcome = if at_edge { self.add_ghosts() } else { Ok(()) }.map(|()| {
+            let outcome = if at_edge { self.add_ghosts() } else { Ok(()) }.and_then(|()| {
                 // With room for all that can grow out of the pattern in this step.
                 self.tree.grow_to((self.tree.level - 1).max(step) + 3);
-                let Quadtree { store, root, level, layers } = &mut self.tree;
-                let kernel = self.limits.kernel;
-                let circuit = &self.circuit;
-                pinned.push(*root);
-                Solver {
-                    store,
-                    kernel,
-                    circuit,
-                    step,
-                    near_step: if circuit.rule.is_strobing() && request.is_odd() { ODD_STEP } else { step },
-                    request,
-                    memory,
-                    work,
-                    pinned: &mut pinned,
-                    rings: &mut vec![Default::default(); *layers],
-                }
-                .future(*root, *level)
+                self.future_of_root(Attempt { step, near_step, request, memory, work, pinned: &mut pinned })
             });
             if let Ok(Ok(future)) = outcome {
                 self.tree.root = future;
@@ -181,22 +191,75 @@ impl HashLife {
         }
     }
 
+    /// The memory that a step may fill. Under a state rule, some is kept for translating its result.
+    fn working_memory(&self) -> u64 {
+        let memory = self.limits.available_memory().min(Store::MAX_BYTES);
+        if matches!(self.stepper, Stepper::Bits(_)) { memory } else { memory / 8 * 7 }
+    }
+
+    fn future_of_root(&mut self, attempt: Attempt) -> Result<Result<BlockId, Interrupt>, EngineError> {
+        let Self { tree, stepper, limits, .. } = self;
+        let Quadtree { root, level, layers, .. } = *tree;
+        match stepper {
+            Stepper::Bits(circuit) => {
+                let is_odd = attempt.near_step == ODD_STEP;
+                let base = BitLeaves {
+                    kernel: limits.kernel,
+                    circuit,
+                    is_odd,
+                    rings: vec![Default::default(); layers],
+                };
+                Ok(attempt.future(&mut tree.store, base, root, level))
+            }
+            Stepper::States(byte_tree) => {
+                let root = byte_tree.import(tree, root, level, limits)?;
+                let memory = attempt.memory.saturating_sub(tree.bytes() + byte_tree.translation_bytes());
+                let base = ByteLeaves(byte_tree.rule.cached());
+                match (Attempt { memory, ..attempt }).future(&mut byte_tree.store, base, root, level) {
+                    Ok(future) => Ok(Ok(byte_tree.export(tree, future, level - 1, limits)?)),
+                    Err(interrupt) => Ok(Err(interrupt)),
+                }
+            }
+        }
+    }
+
     /// Makes room. It keeps the cells and the `pinned` blocks, and whatever else is remembered of them if
     /// that leaves enough.
     fn collect(&mut self, pinned: Vec<BlockId>, memory: u64) -> Result<(), EngineError> {
-        let store = &mut self.tree.store;
-        let futures = pinned.iter().flat_map(|&id| [store.node(id).future, store.node(id).near_future]);
-        let mut roots: Vec<BlockId> =
-            [self.tree.root].into_iter().chain(futures.filter(|&id| id != UNKNOWN)).collect();
-        roots.extend(pinned);
-        store.collect_garbage(&mut roots, true);
-        if store.bytes() > memory / 8 * 5 {
-            store.collect_garbage(&mut roots, false);
+        let root = std::slice::from_mut(&mut self.tree.root);
+        match &mut self.stepper {
+            Stepper::Bits(_) => collect_store(&mut self.tree.store, root, pinned, memory),
+            Stepper::States(byte_tree) => {
+                self.tree.store.collect_garbage(root, false);
+                byte_tree.forget_translations();
+                collect_store(
+                    &mut byte_tree.store,
+                    &mut [],
+                    pinned,
+                    memory.saturating_sub(self.tree.bytes()),
+                );
+            }
         }
-        self.tree.root = roots[0];
-        // With less than an eighth free, there would be little but collecting.
-        Ok(self
-            .limits
-            .check_usage((store.bytes() / 7 * 8).saturating_add(self.limits.available_memory() - memory))?)
+        // With less than an eighth free, there would be little but collecting. Translations take less than their blocks.
+        let translations = if matches!(self.stepper, Stepper::States(_)) { self.tree.bytes() } else { 0 };
+        let needed = (self.bytes() + translations) / 7 * 8;
+        Ok(self.limits.check_usage(needed.saturating_add(self.limits.available_memory() - memory))?)
     }
+}
+
+/// Collects a store's garbage, and updates `roots`.
+fn collect_store<L: Interned<Key = L>>(
+    store: &mut Store<L>,
+    roots: &mut [BlockId],
+    pinned: Vec<BlockId>,
+    memory: u64,
+) {
+    let futures = pinned.iter().flat_map(|&id| [store.node(id).future, store.node(id).near_future]);
+    let mut kept = Vec::from_iter(roots.iter().copied().chain(futures.filter(|&id| id != UNKNOWN)));
+    kept.extend(pinned);
+    store.collect_garbage(&mut kept, true);
+    if store.bytes() > memory / 8 * 5 {
+        store.collect_garbage(&mut kept, false);
+    }
+    roots.copy_from_slice(&kept[..roots.len()]);
 }

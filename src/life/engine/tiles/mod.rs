@@ -12,7 +12,7 @@ use tile::{ALL_TILES, CENTRE, HALO, SIDE, StepResult, TileKey, TileMask};
 
 use super::EngineError;
 use crate::life::kernel::{Circuit, Square, memory};
-use crate::life::{Cells, Limits, Rect, Rule, Span, TexelPlotter, Topology, Viewport, bits, layers};
+use crate::life::{BitRule, Cells, Limits, Rect, Span, TexelPlotter, Topology, Viewport, bits, layers};
 
 /// An index into the lists of tiles. Tile 0 is always empty, and stands for all that do not exist.
 type TileId = u32;
@@ -68,7 +68,7 @@ impl Tiles {
     }
 
     /// The memory for cells that fill so many blocks, if all of them are awake.
-    pub fn bytes_for(blocks: u128, rule: Rule) -> u128 {
+    pub fn bytes_for(blocks: u128, rule: BitRule) -> u128 {
         let each = Self::tile_bytes(rule.layers()) + (rule.layers() * size_of::<StepResult>()) as u64;
         blocks.saturating_mul(each.into()) / 2
     }
@@ -76,7 +76,7 @@ impl Tiles {
     pub fn new(
         cells: &impl Cells,
         topology: Option<Topology>,
-        rule: Rule,
+        rule: BitRule,
         limits: Limits,
     ) -> Result<Self, EngineError> {
         let mut tiles = Self {
@@ -198,7 +198,7 @@ impl Tiles {
     }
 
     /// Changes to a rule with as many states.
-    pub fn set_rule(&mut self, rule: Rule) {
+    pub fn set_rule(&mut self, rule: BitRule) {
         self.circuit = Circuit::new(rule);
         self.wake_all();
     }

@@ -1,5 +1,6 @@
 //! Every engine, and any switch between them, against the reference stepper.
 
+mod byte_rules;
 mod selection;
 mod simulated_clock;
 
@@ -12,8 +13,8 @@ use rand::seq::IndexedRandom;
 use self::simulated_clock::SimulatedClock;
 use super::*;
 use crate::life::reference::{
-    CellStates, ReferenceGrid, TestRng, as_live_states, cell_set, live_cells, random_rule, seeded_rng,
-    states, step_plane, step_states,
+    CellStates, ReferenceGrid, TestRng, as_live_states, cell_set, cell_set_from_states, live_cells,
+    random_rule, seeded_rng, states, step_plane, step_states,
 };
 use crate::life::{Boundary, Kernel, OutOfMemory, RuleSpec, Size};
 
@@ -28,9 +29,9 @@ fn limits(engine: Option<Engine>, memory: u64) -> Limits {
     Limits { threads: 2, memory, in_use: 0, engine, kernel: Kernel::best() }
 }
 
-fn universe(cells: &[(i64, i64)], rule: Rule, topology: Option<Topology>, limits: Limits) -> Universe {
+fn universe(cells: &[(i64, i64)], rule: &Rule, topology: Option<Topology>, limits: Limits) -> Universe {
     Universe::new(
-        &Pattern { rule, topology, ..Pattern::from_cells(cell_set(cells)) },
+        &Pattern { rule: rule.clone(), topology, ..Pattern::from_cells(cell_set(cells)) },
         limits,
         &Progress::default(),
     )
@@ -39,7 +40,7 @@ fn universe(cells: &[(i64, i64)], rule: Rule, topology: Option<Topology>, limits
 }
 
 fn life(cells: &[(i64, i64)], engine: Option<Engine>) -> Universe {
-    universe(cells, Rule::LIFE, None, limits(engine, 1 << 30))
+    universe(cells, &Rule::LIFE, None, limits(engine, 1 << 30))
 }
 
 fn advance(universe: &mut Universe, generations: u128) -> Result<u128, EngineError> {
@@ -59,7 +60,7 @@ fn random_cells(rect: Rect, rng: &mut TestRng) -> Positions {
     rect.cells().filter(|_| rng.random_bool(0.4)).collect()
 }
 
-fn stepped(cells: &[(i64, i64)], rule: Rule, topology: Option<Topology>, generations: u128) -> Positions {
+fn stepped(cells: &[(i64, i64)], rule: &Rule, topology: Option<Topology>, generations: u128) -> Positions {
     positions_of(&stepped_states(as_live_states(cells), rule, topology, 0..generations))
 }
 
@@ -69,7 +70,7 @@ fn positions_of(cells: &CellStates) -> Positions {
 
 fn stepped_states(
     cells: CellStates,
-    rule: Rule,
+    rule: &Rule,
     topology: Option<Topology>,
     generations: Range<u128>,
 ) -> CellStates {
@@ -102,28 +103,36 @@ fn assert_cells(universe: &Universe, cells: &[(i64, i64)], case: &str) {
 
 /// Random runs, edits, changes of rule and of engine, with every run cut off as often as can be.
 fn check_random_operations(topology: Option<Topology>, area: Rect, first_rule: Rule, rng: &mut TestRng) {
-    let mut rule = first_rule;
+    let mut rule = first_rule.clone();
     let mut cells = as_live_states(&random_cells(area, rng));
+    if rule.as_states().is_some() {
+        for (_, _, state) in &mut cells {
+            *state = rng.random_range(1..rule.states()) as u8;
+        }
+    }
     let kernel = *Kernel::available().choose(rng).unwrap();
+    let pattern =
+        Pattern { rule: rule.clone(), topology, ..Pattern::from_cells(cell_set_from_states(&cells)) };
     let mut universe =
-        universe(&positions_of(&cells), rule, topology, Limits { kernel, ..limits(None, 1 << 30) });
+        Universe::new(&pattern, Limits { kernel, ..limits(None, 1 << 30) }, &Progress::default()).unwrap().0;
     let clock = SimulatedClock::default();
     for round in 0..12 {
-        let case = format!(
-            "{}, {}, round {round}",
-            RuleSpec { rule, topology, has_marker_states: false },
-            kernel.name()
-        );
+        let case = format!("{}, {}, round {round}", RuleSpec { rule: rule.clone(), topology }, kernel.name());
         if round % 3 == 0 {
             universe.config.limits.engine = *ENGINE_CHOICES.choose(rng).unwrap();
         }
         match rng.random_range(0..8) {
             0 => {
                 let other = ["B3/S12", "345/3/6"].choose(rng).unwrap().parse::<RuleSpec>().unwrap().rule;
-                rule = if rule == first_rule { other } else { first_rule };
+                let next = if rule == first_rule { other } else { first_rule.clone() };
+                let new_states = rule.states_under(&next);
+                rule = next;
                 let before = cells.len();
-                cells.retain(|&(_, _, state)| u16::from(state) < rule.states());
-                assert_eq!(universe.set_rule(rule), Ok((before - cells.len()) as u128), "{case}");
+                cells.retain_mut(|(_, _, state)| {
+                    *state = new_states[usize::from(*state)];
+                    *state != 0
+                });
+                assert_eq!(universe.set_rule(rule.clone()), Ok((before - cells.len()) as u128), "{case}");
             }
             1..=3 => {
                 let reach = Topology::rect_or_else(topology, || area.expanded(90));
@@ -144,7 +153,7 @@ fn check_random_operations(topology: Option<Topology>, area: Rect, first_rule: R
         }
         let longest = if rule == Rule::LIFE { 40 } else { 9 };
         let mut left = *[1, 1, 2, 3, 8, longest].choose(rng).unwrap();
-        cells = stepped_states(cells, rule, topology, universe.generation()..universe.generation() + left);
+        cells = stepped_states(cells, &rule, topology, universe.generation()..universe.generation() + left);
         while left > 0 {
             let deadline = rng.random_bool(0.5).then(Instant::now);
             left -= universe.advance_with_clock(left, deadline, &clock).unwrap();
@@ -225,9 +234,9 @@ fn long_steps_keep_the_phase_of_a_strobe_and_the_age_of_dying_cells() {
         [("B013568/S01", 0, 71), ("B013568/S01", 1, 70), ("23/3/256", 0, 300), ("345/3/6", 0, 70)]
     {
         let rule = text.parse::<RuleSpec>().unwrap().rule;
-        let expected = stepped_states(as_live_states(&cells), rule, None, from..from + generations);
+        let expected = stepped_states(as_live_states(&cells), &rule, None, from..from + generations);
         for engine in ENGINE_CHOICES {
-            let mut universe = universe(&cells, rule, None, limits(engine, 1 << 30));
+            let mut universe = universe(&cells, &rule, None, limits(engine, 1 << 30));
             universe.generation = from;
             advance(&mut universe, generations).unwrap();
             assert!(states(&universe) == expected, "{text} from {from} in {engine:?}");
@@ -243,9 +252,9 @@ fn a_glider_crosses_every_seam_of_a_sleeping_grid() {
             &[translated(&GLIDER, (50, 10)), translated(&GLIDER, (-30, 35)), vec![(0, 0), (1, 0), (2, 0)]]
                 .concat(),
         ));
-        let expected = stepped(&cells, Rule::LIFE, grid, 301);
+        let expected = stepped(&cells, &Rule::LIFE, grid, 301);
         for engine in ENGINE_CHOICES {
-            let mut universe = universe(&cells, Rule::LIFE, grid, limits(engine, 1 << 30));
+            let mut universe = universe(&cells, &Rule::LIFE, grid, limits(engine, 1 << 30));
             advance(&mut universe, 301).unwrap();
             assert_cells(&universe, &expected, boundary.name());
         }
@@ -285,20 +294,20 @@ fn a_step_that_is_cut_off_stays_hidden() {
             let left = 2 - universe.generation();
             advance_briefly(&mut universe, left, &clock);
         }
-        assert_cells(&universe, &stepped(&cells[1..], Rule::LIFE, None, 2), "taken up");
+        assert_cells(&universe, &stepped(&cells[1..], &Rule::LIFE, None, 2), "taken up");
     }
 }
 
 #[test]
 fn a_tiny_memory_cap_slows_down_and_changes_nothing() {
     let cells = random_cells(Rect::centred(110, 110), &mut seeded_rng(4));
-    let expected = stepped(&cells, Rule::LIFE, None, 700);
+    let expected = stepped(&cells, &Rule::LIFE, None, 700);
     let mut free = life(&cells, Some(Engine::HashLife));
     advance(&mut free, 700).unwrap();
     for engine in [None, Some(Engine::HashLife)] {
         let cap = 48 << 10;
         assert!(free.bytes() > 4 * cap);
-        let mut universe = universe(&cells, Rule::LIFE, None, limits(engine, cap));
+        let mut universe = universe(&cells, &Rule::LIFE, None, limits(engine, cap));
         let clock = SimulatedClock::default();
         let mut left = 700;
         while left > 0 {
@@ -314,14 +323,14 @@ fn where_memory_ends_the_last_whole_generation_is_kept() {
     let rule = "B2/S".parse::<RuleSpec>().unwrap().rule;
     let cells = random_cells(Rect::centred(8, 8), &mut seeded_rng(5));
     for engine in ENGINE_CHOICES {
-        let mut capped = universe(&cells, rule, None, limits(engine, 64 << 10));
+        let mut capped = universe(&cells, &rule, None, limits(engine, 64 << 10));
         let error = advance(&mut capped, 1 << 20).unwrap_err();
         assert!(
             matches!(error, EngineError::Memory(OutOfMemory::Full(_) | OutOfMemory::ExceedsCap { .. }))
                 && capped.generation() > 30,
             "{engine:?}"
         );
-        let mut free = universe(&cells, rule, None, limits(Some(Engine::Dense), 1 << 30));
+        let mut free = universe(&cells, &rule, None, limits(Some(Engine::Dense), 1 << 30));
         advance(&mut free, capped.generation()).unwrap();
         assert_cells(&capped, &live_cells(&free), "at the cap");
     }
@@ -350,7 +359,7 @@ fn a_glider_goes_to_the_end_of_the_coordinates_and_no_farther() {
 fn a_huge_and_nearly_empty_torus_takes_little_memory() {
     let grid = "T1000000,1000000".parse().ok();
     for engine in [None, Some(Engine::HashLife)] {
-        let mut universe = universe(&GLIDER, Rule::LIFE, grid, limits(engine, 4 << 20));
+        let mut universe = universe(&GLIDER, &Rule::LIFE, grid, limits(engine, 4 << 20));
         advance(&mut universe, 3 * 4_000_000 + 4).unwrap();
         assert_cells(&universe, &translated(&GLIDER, (1, 1)), "three times round");
     }

@@ -27,7 +27,7 @@ fn machine_that_suits_hashlife() -> SimulatedClock {
 fn busy_torus() -> Universe {
     let RuleSpec { rule, topology, .. } = "B2/S:T64,64".parse().unwrap();
     let cells = random_cells(Rect::centred(64, 64), &mut seeded_rng(1));
-    universe(&cells, rule, topology, limits(None, 1 << 30))
+    universe(&cells, &rule, topology, limits(None, 1 << 30))
 }
 
 /// Runs to the end, and returns the engines that had the universe.

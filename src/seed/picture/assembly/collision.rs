@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use super::PITCH;
 use super::track::{Course, GLIDER_PERIOD, Track};
-use crate::life::Rule;
+use crate::life::BitRule;
 use crate::seed::picture::small_pattern::{Orientation, Point, are_near, shifted, sorted, step};
 
 pub const BLOCK: [Point; 4] = [[0, 0], [0, 1], [1, 0], [1, 1]];
@@ -71,9 +71,9 @@ impl Collision {
 
 fn courses(pair: [[Point; 5]; 2]) -> [Course; 3] {
     let mut reaction = Vec::new();
-    let mut cells = step(pair.as_flattened(), Rule::LIFE);
+    let mut cells = step(pair.as_flattened(), BitRule::LIFE);
     while cells != BLOCK {
-        let next = step(&cells, Rule::LIFE);
+        let next = step(&cells, BitRule::LIFE);
         reaction.insert(0, cells);
         cells = next;
     }
@@ -83,9 +83,9 @@ fn courses(pair: [[Point; 5]; 2]) -> [Course; 3] {
 }
 
 fn glider_course(glider: Vec<Point>, start: i32) -> Course {
-    let mut later = vec![step(&glider, Rule::LIFE)];
+    let mut later = vec![step(&glider, BitRule::LIFE)];
     for _ in 1..GLIDER_PERIOD {
-        later.insert(0, step(&later[0], Rule::LIFE));
+        later.insert(0, step(&later[0], BitRule::LIFE));
     }
     let direction = [0, 1].map(|axis| glider[0][axis] - later[0][0][axis]);
     Course::new(later.iter().map(|phase| shifted(phase, direction)).collect(), start, direction)
@@ -117,5 +117,5 @@ fn affect_each_other(cells: &[Point], block: &[Point]) -> bool {
     }
     let with_block = |cells: &[Point]| sorted(cells.iter().chain(block).copied());
     cells.iter().any(|cell| block.contains(cell))
-        || step(&with_block(cells), Rule::LIFE) != with_block(&step(cells, Rule::LIFE))
+        || step(&with_block(cells), BitRule::LIFE) != with_block(&step(cells, BitRule::LIFE))
 }

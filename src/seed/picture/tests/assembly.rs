@@ -125,11 +125,11 @@ fn what_would_spoil_an_assembly_is_warned_of_and_too_much_is_refused() {
         assert!(scene.universe.topology().is_none());
         scene.assembled_at
     };
-    let torus = SceneOptions { edges: Some(Edges::Bounded(Boundary::Torus)), ..small };
-    assert_eq!(outcome(torus, "not torus"), white(small).unwrap().assembled_at);
+    let torus = SceneOptions { edges: Some(Edges::Bounded(Boundary::Torus)), ..small.clone() };
+    assert_eq!(outcome(torus, "not torus"), white(small.clone()).unwrap().assembled_at);
     let rule = Some("B36/S23".parse::<crate::life::RuleSpec>().unwrap().rule);
-    assert_eq!(outcome(SceneOptions { rule, ..small }, "B36/S23"), None);
-    assert_eq!(outcome(SceneOptions { gliders: 1, seed: Some(1), ..small }, "--gliders"), None);
+    assert_eq!(outcome(SceneOptions { rule, ..small.clone() }, "B36/S23"), None);
+    assert_eq!(outcome(SceneOptions { gliders: 1, seed: Some(1), ..small.clone() }, "--gliders"), None);
     assert_eq!(outcome(options(Size::clamped(4, 20)), "at least 5x5"), Some(0));
     let refusal = |width, height| white(options(Size::clamped(width, height))).err().unwrap().to_string();
     assert!(refusal(1000, 505).contains("20,200 blocks") && refusal(4001, 5).contains("4000x4000"));

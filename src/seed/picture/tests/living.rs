@@ -46,15 +46,15 @@ fn it_repeats_within_every_boundary_that_gives_no_warning() {
             let cells = convert(&noise(6, side.into()), grid.size());
             let mut reference = ReferenceGrid::from_cells(grid, &cells);
             for _ in 0..LIVING_PERIOD {
-                reference.step(Rule::LIFE);
+                reference.step(&Rule::LIFE);
             }
             assert!(!cells.is_empty());
-            let warning = Method::Living.warning(Rule::LIFE, Edges::Bounded(boundary));
+            let warning = Method::Living.warning(&Rule::LIFE, Edges::Bounded(boundary));
             assert_eq!(reference.positions() == cells, warning.is_none(), "{grid}");
         }
     }
     for rule in ["B2/S23", "B3/S2", "B03/S23", "23/3/3"] {
-        assert!(Method::Living.warning(rule.parse::<RuleSpec>().unwrap().rule, Edges::Infinite).is_some());
+        assert!(Method::Living.warning(&rule.parse::<RuleSpec>().unwrap().rule, Edges::Infinite).is_some());
     }
 }
 

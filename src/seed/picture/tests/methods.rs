@@ -62,17 +62,19 @@ fn a_mosaic_stands_within_every_boundary_that_gives_no_warning() {
             let grid = boundary.grid_for(Size::clamped(side, side));
             let cells = convert(&patchwork, grid.size(), Method::Mosaic, false);
             let mut reference = ReferenceGrid::from_cells(grid, &cells);
-            reference.step(Rule::LIFE);
+            reference.step(&Rule::LIFE);
             assert!(!cells.is_empty());
             assert_eq!(
                 reference.positions() == cells,
-                Method::Mosaic.warning(Rule::LIFE, Edges::Bounded(boundary)).is_none(),
+                Method::Mosaic.warning(&Rule::LIFE, Edges::Bounded(boundary)).is_none(),
                 "{grid}"
             );
         }
     }
     let warns = |rule: &str| {
-        Method::Mosaic.warning(rule.parse::<crate::life::RuleSpec>().unwrap().rule, Edges::Infinite).is_some()
+        Method::Mosaic
+            .warning(&rule.parse::<crate::life::RuleSpec>().unwrap().rule, Edges::Infinite)
+            .is_some()
     };
     assert_eq!(["B3/S238", "B2/S23", "B3/S2", "B34/S23"].map(warns), [false, true, true, true]);
 }

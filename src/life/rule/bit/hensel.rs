@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::{CENTRE, NeighbourMask};
+use crate::life::rule::neighbourhood::{CENTRE, NeighbourMask};
 
 /// The neighbours clockwise from the north.
 const RING: [NeighbourMask; 8] = [128, 64, 8, 1, 2, 4, 32, 256];
@@ -44,4 +44,21 @@ pub fn letter(cells: NeighbourMask) -> char {
 pub fn letters(count: u32) -> String {
     let examples = count.min(8 - count).checked_sub(1).map_or("", |index| EXAMPLES[index as usize]);
     examples.matches(char::is_alphabetic).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Burnside's lemma gives 51 ways for eight neighbours to lie.
+    #[test]
+    fn the_letters_name_every_shape() {
+        let mut seen = Vec::from_iter(
+            (0..512).map(|cells: NeighbourMask| ((cells & !CENTRE).count_ones(), letter(cells))),
+        );
+        seen.sort_unstable();
+        seen.dedup();
+        assert_eq!(seen.len(), 51);
+        assert!(seen.iter().all(|&(count, letter)| count % 8 == 0 || letters(count).contains(letter)));
+    }
 }

@@ -1,45 +1,24 @@
-//! Reads a rule that is spelt out, in any of the notations that people use.
+//! Reads a rule of nine cells, in any of the notations that people use.
 
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use base64::{Engine, alphabet};
 
 use super::write::map_masks;
-use super::{CENTRE, Neighbourhood, Rule, RuleTable, hensel};
-use crate::life::TopologyError;
+use super::{BitRule, RuleTable};
+use crate::life::rule::neighbourhood::CENTRE;
+use crate::life::rule::{Neighbourhood, RuleError};
 
-/// Why a rule was refused.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[allow(missing_docs, reason = "the messages say it")]
-pub enum RuleError {
-    #[error("\"{0}\" is not a rule that Vivarium knows; write births and survivals as in B3/S23")]
-    Unknown(String),
-    #[error("the rule \"{0}\" counts {1} neighbours, and a cell has {2}")]
-    TooManyNeighbours(String, u32, u32),
-    #[error("the rule \"{0}\" names the shape {1}{2}, and {1} takes {letters}", letters = letters_for(*.1))]
-    UnknownLetter(String, u32, char),
-    #[error("the rule \"{0}\" has a minus with no letters after it, as there are in B2-a/S12")]
-    DanglingMinus(String),
-    #[error("the rule \"{0}\" must have from 2 to 256 states")]
-    StateCount(String),
-    #[error("the rule \"{0}\" needs 86 base-64 characters after MAP, or 22 or 6 for fewer neighbours")]
-    MapLength(String),
-    #[error("\"{0}\" is {1}, which Vivarium does not run")]
-    Unsupported(String, &'static str),
-    #[error(transparent)]
-    Topology(#[from] TopologyError),
-}
-
-fn letters_for(count: u32) -> String {
-    let letters = hensel::letters(count);
-    if letters.is_empty() { "no letters".to_owned() } else { format!("only the letters {letters}") }
-}
-
-/// A rule that is spelt out rather than named.
-pub(super) fn parse_notation(typed: &str) -> Result<Rule, RuleError> {
+pub fn parse(typed: &str) -> Result<BitRule, RuleError> {
     let compact = typed.replace(char::is_whitespace, "");
     let word = compact.to_ascii_lowercase();
     if word.starts_with("map") {
         return parse_map(&compact[3..], typed)?.validated(Some(typed));
+    }
+    if let Some(number) = word.strip_prefix('w').filter(|number| is_number(number)) {
+        let number = number.parse().ok().filter(|number| number % 2 == 0);
+        return number
+            .map(BitRule::from_wolfram_number)
+            .ok_or_else(|| RuleError::WolframNumber(typed.to_owned()));
     }
     let (neighbourhood, rest) = match word.find(['h', 'v']).map(|at| (&word[at..=at], &word[at + 1..])) {
         Some((letter, after)) if after.is_empty() || after.starts_with('/') => (
@@ -50,18 +29,15 @@ pub(super) fn parse_notation(typed: &str) -> Result<Rule, RuleError> {
     };
     let (rest, count) = split_state_count(&rest);
     let Some((birth, survival)) = split_birth_survival(rest) else {
-        return Err(match unsupported_family(&word) {
-            Some(family) => RuleError::Unsupported(typed.to_owned(), family),
-            None => RuleError::Unknown(typed.to_owned()),
-        });
+        return Err(RuleError::Unknown(typed.to_owned()));
     };
     let [birth, survival] = [birth, survival].map(|half| parse_conditions(half, neighbourhood, typed));
     let halves = [birth?, survival?];
     let table = RuleTable::from_fn(|cells| {
         halves[usize::from(cells & CENTRE != 0)][neighbourhood.count_live(cells) as usize]
-            .contains(hensel::letter(cells))
+            .contains(neighbourhood.letter(cells))
     });
-    Rule { table, neighbourhood, states: parse_state_count(count, typed)? }.validated(Some(typed))
+    BitRule { table, neighbourhood, states: parse_state_count(count, typed)? }.validated(Some(typed))
 }
 
 fn is_number(text: &str) -> bool {
@@ -120,21 +96,14 @@ fn parse_conditions(half: &str, neighbourhood: Neighbourhood, typed: &str) -> Re
                 count,
                 neighbourhood.neighbour_count(),
             ));
-        } else if !written.is_empty() && neighbourhood != Neighbourhood::Moore {
-            return Err(RuleError::Unsupported(
-                typed.to_owned(),
-                "a non-totalistic rule on fewer than eight neighbours",
-            ));
         }
-        let all = hensel::letters(count);
+        let all = neighbourhood.letters(count);
         let named = written.strip_prefix('-').unwrap_or(written);
         if let Some(letter) = named.chars().find(|&letter| !all.contains(letter)) {
-            return Err(RuleError::UnknownLetter(typed.to_owned(), count, letter));
+            return Err(RuleError::UnknownLetter { rule: typed.to_owned(), count, letter, known: all });
         }
         allowed[count as usize] += &match written {
-            // With fewer neighbours, the cells that do not count may make any shape.
-            "" => hensel::letters(4) + " ",
-            "-" => return Err(RuleError::DanglingMinus(typed.to_owned())),
+            "" | "-" => all + " ",
             _ => all.matches(|letter| named.contains(letter) != written.starts_with('-')).collect(),
         };
     }
@@ -142,7 +111,7 @@ fn parse_conditions(half: &str, neighbourhood: Neighbourhood, typed: &str) -> Re
 }
 
 /// What follows `MAP`. A slash is a base-64 character too, so only the length tells where the states begin.
-fn parse_map(text: &str, typed: &str) -> Result<Rule, RuleError> {
+fn parse_map(text: &str, typed: &str) -> Result<BitRule, RuleError> {
     let lenient = GeneralPurposeConfig::new()
         .with_decode_allow_trailing_bits(true)
         .with_decode_padding_mode(DecodePaddingMode::Indifferent);
@@ -163,18 +132,5 @@ fn parse_map(text: &str, typed: &str) -> Result<Rule, RuleError> {
         let bit = cases.partition_point(|&case| case < cells & (neighbourhood.mask() | CENTRE));
         bytes[bit / 8] << (bit % 8) >= 128
     });
-    Ok(Rule { table, neighbourhood, states: parse_state_count(count, typed)? })
-}
-
-/// The family of a rule that is well formed but not ours.
-fn unsupported_family(word: &str) -> Option<&'static str> {
-    let numbered =
-        |prefix| word.strip_prefix(prefix).is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
-    let tables = ["wireworld", "jvn", "langton", "codd", "nobili", "hutton", "banks", "byl-", "evoloop"];
-    match word {
-        _ if tables.iter().any(|name| word.starts_with(name)) => Some("a rule table"),
-        _ if numbered('r') => Some("a Larger than Life rule"),
-        _ if numbered('w') => Some("a one-dimensional rule"),
-        _ => None,
-    }
+    Ok(BitRule { table, neighbourhood, states: parse_state_count(count, typed)? })
 }
