@@ -35,7 +35,7 @@ pub struct HashLife {
 
 /// What a rule is run by.
 enum Stepper {
-    Bits(Circuit),
+    Bits(Box<Circuit>),
     States(Box<ByteTree>),
 }
 
@@ -47,7 +47,7 @@ impl HashLife {
             tree,
             topology,
             stepper: match rule {
-                Rule::Bits(rule) => Stepper::Bits(Circuit::new(*rule)),
+                Rule::Bits(rule) => Stepper::Bits(Box::new(Circuit::new(*rule))),
                 Rule::States(rule) => Stepper::States(Box::new(ByteTree::new(rule.clone(), limits))),
                 Rule::Range(_) => unreachable!("the universe asks which rules an engine supports"),
             },
