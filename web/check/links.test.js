@@ -40,7 +40,8 @@ visit("links give the native cells, and lose nothing", { link: () => pausedLinkT
   await user.seesTitle("Gosper glider gun");
   assert.equal(cellsOf(await user.save()), gun);
 
-  for (const rule of ["B3/S23", "B36/S125", "345/2/4", "B2-a/S12", "B013568/S01"]) {
+  const byteRules = ["R5,C0,M1,S34..58,B34..45,NM", "LifeInvestigator"];
+  for (const rule of ["B3/S23", "B36/S125", "345/2/4", "B2-a/S12", "B013568/S01", ...byteRules]) {
     const link = linkTo(`soup --seed 2 --size 333x211 --density 40% --boundary infinite --rule ${rule}`);
     const { population } = JSON.parse(run(VIVARIUM, "run", user.host.url + link, "-g", "100", "--json"));
     for (const engine of ["dense", "tiles", "hashlife"]) {
