@@ -72,7 +72,7 @@ fn survey_if_periodic(
 }
 
 /// The least divisor of a cycle's length that `repeats`.
-fn shortest_repeating_divisor(
+pub fn shortest_repeating_divisor(
     mut length: u128,
     mut repeats: impl FnMut(u128) -> Result<bool, EngineError>,
 ) -> Result<u128, EngineError> {
@@ -92,7 +92,12 @@ fn shortest_repeating_divisor(
     Ok(length)
 }
 
-fn repeats_after(universe: &Universe, generations: u128, progress: &Progress) -> Result<bool, EngineError> {
+/// Whether a universe has just the same cells again after some generations.
+pub fn repeats_after(
+    universe: &Universe,
+    generations: u128,
+    progress: &Progress,
+) -> Result<bool, EngineError> {
     let mut later = universe.duplicate(progress)?;
     later.run(generations, progress)?;
     Ok(!(universe.rule().is_strobing() && generations % 2 == 1)

@@ -1,9 +1,13 @@
 //! What a pattern is, when it settles and what it leaves.
 
+use std::sync::Arc;
+
 use serde::Serialize;
 
 use super::ash::{Ash, predicted_cells};
 use super::cells::{lcm, origin_of, translated};
+use super::growth::{Growth, describe_growth};
+use super::period::find_own_period;
 use super::search::{SearchLimits, SearchOutcome, search};
 use super::{Object, Period, Species, census};
 use crate::job::Progress;
@@ -11,6 +15,10 @@ use crate::life::{Boundary, EngineError, Topology, Universe};
 
 /// A pattern of more cells than this, times its period, is not given a code as a whole.
 const MAX_WHOLE_CELLS: u128 = 2_000_000;
+/// A pattern of more cells than this is first compared with itself as a whole, which is far quicker than a census.
+const LARGE_POPULATION: u128 = 20_000;
+/// If it comes back, its parts are counted only if its cells times its period are fewer than this.
+const MAX_CENSUS_CELLS: u128 = 16_000_000;
 
 /// What a pattern is or does. The first three are for a pattern that comes back just as it was given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,6 +70,10 @@ pub struct Analysis {
     pub settled_at: Option<u128>,
     /// The objects that remain once it has settled.
     pub objects: Vec<Object>,
+    /// The objects have been counted. They are not if it is unsettled, or a very large oscillator or spaceship.
+    pub has_census: bool,
+    /// How it grows, if that is in a line.
+    pub growth: Option<Growth>,
     /// On a grid, the number of clusters that would not last on the plane: they depend on an edge, or reach all round.
     pub unclassified: usize,
     /// The last generation that the search reached.
@@ -95,23 +107,50 @@ pub fn analyse_with_history(
         let universe = universe_at(generation)?;
         Ok::<_, EngineError>(universe.without_marks(progress)?.unwrap_or(universe))
     };
-    let mut universe = present.duplicate(progress)?;
-    let (outcome, error) = search(&mut universe, search_limits, progress);
-    progress.check()?;
     let unknown = Analysis {
         kind: PatternKind::Unknown,
         period: None,
         whole: None,
         settled_at: None,
         objects: Vec::new(),
+        has_census: false,
+        growth: None,
         unclassified: 0,
-        last_generation: universe.generation(),
-        error,
+        last_generation: present.generation(),
+        error: None,
     };
-    let ash = match outcome {
-        SearchOutcome::Settled(ash) => ash,
-        SearchOutcome::Growing => return Ok(Analysis { kind: PatternKind::Grows, ..unknown }),
-        SearchOutcome::Unknown => return Ok(unknown),
+    let mut own_period = None;
+    if present.population() > LARGE_POPULATION && present.topology().is_none() {
+        let start = universe_at(origin)?;
+        own_period = find_own_period(&start, search_limits.generations, search_limits.deadline, progress)?;
+    }
+    let recurring = |period: Period, unknown: Analysis| Analysis {
+        kind: PatternKind::from_period(period),
+        period: Some(period),
+        settled_at: Some(origin),
+        ..unknown
+    };
+    if let Some(period) =
+        own_period.filter(|period| period.generations * present.population() > MAX_CENSUS_CELLS)
+    {
+        return Ok(recurring(period, unknown));
+    }
+
+    let mut universe = present.duplicate(progress)?;
+    let (outcome, error) = search(&mut universe, search_limits, progress);
+    progress.check()?;
+    let unknown = Analysis { last_generation: universe.generation(), error, ..unknown };
+    let ash = match (outcome, own_period) {
+        (SearchOutcome::Settled(ash), _) => ash,
+        (_, Some(period)) => return Ok(recurring(period, unknown)),
+        (SearchOutcome::Growing, _) => {
+            // Without room to look closer, it is still known to grow.
+            let growth =
+                universe_at(origin).and_then(|start| describe_growth(&start, progress)).unwrap_or(None);
+            progress.check()?;
+            return Ok(Analysis { kind: PatternKind::Grows, growth, ..unknown });
+        }
+        (SearchOutcome::Unknown, _) => return Ok(unknown),
     };
 
     let settled_at = if ash.is_reached_by(present, progress)? {
@@ -136,6 +175,7 @@ pub fn analyse_with_history(
     let settled = Analysis {
         settled_at: Some(settled_at),
         objects: ash.survey.objects,
+        has_census: true,
         unclassified: ash.survey.unclassified,
         ..unknown
     };
@@ -226,6 +266,38 @@ struct JsonReport<'a> {
     settled_at: Option<u128>,
     census: Option<Vec<JsonCensusEntry<'a>>>,
     seed: Option<u64>,
+    growth: Option<JsonGrowth<'a>>,
+}
+
+#[derive(Serialize)]
+struct JsonGrowth<'a> {
+    kind: Option<&'static str>,
+    name: Option<&'static str>,
+    apgcode: &'a str,
+    period: Option<u128>,
+    displacement: Option<[i64; 2]>,
+    speed: Option<String>,
+    output: Option<Vec<JsonCensusEntry<'a>>>,
+}
+
+impl<'a> JsonGrowth<'a> {
+    fn new(growth: &'a Growth) -> Self {
+        let emitter = growth.emitter.as_ref();
+        let entry = |(species, count): &'a (Arc<Species>, usize)| JsonCensusEntry {
+            apgcode: species.apgcode(),
+            name: species.name(),
+            count: *count,
+        };
+        Self {
+            kind: emitter.map(|emitter| emitter.kind.name()),
+            name: growth.name,
+            apgcode: &growth.code,
+            period: emitter.map(|emitter| emitter.period.generations),
+            displacement: emitter.map(|emitter| emitter.period.displacement),
+            speed: emitter.and_then(|emitter| emitter.period.speed()),
+            output: emitter.map(|emitter| emitter.output.iter().map(entry).collect()),
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -260,8 +332,9 @@ impl Analysis {
                 .map(|period| period.displacement),
             speed: self.period.and_then(Period::speed),
             settled_at: self.settled_at,
-            census: self.settled_at.map(|_| entries.chain(unclassified).collect()),
+            census: self.has_census.then(|| entries.chain(unclassified).collect()),
             seed,
+            growth: self.growth.as_ref().map(JsonGrowth::new),
         };
         serde_json::to_string(&report).expect("plain data")
     }

@@ -1,11 +1,18 @@
 //! Whether a universe comes back to itself, after how long, and how far away.
 
+use web_time::Instant;
+
 use super::cells::gcd;
 use crate::job::Progress;
-use crate::life::{CellSet, Cells, EngineError, Rect, StateRun, Topology, Universe};
+use crate::life::{CellSet, Cells, EngineError, Metadata, Pattern, Rect, StateRun, Topology, Universe};
 
 /// A pattern with more blocks than this is not copied to be compared.
 const MAX_BLOCKS: u128 = 1 << 22;
+/// A large pattern is given so many generations to come back, and its population may vary by this factor meanwhile.
+const MAX_OWN_PERIOD: u128 = 2048;
+const MAX_POPULATION_SWING: u128 = 4;
+/// A pattern with more blocks than this would take minutes to run for so long.
+const MAX_OWN_PERIOD_BLOCKS: u128 = 1 << 20;
 
 /// When and where the same cells appear again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,22 +67,28 @@ pub enum Recurrence {
 }
 
 /// A generation, kept to compare later ones with.
-struct Snapshot {
-    generation: u128,
-    population: u128,
+pub(super) struct Snapshot {
+    pub generation: u128,
+    pub population: u128,
     bounds: Option<Rect>,
     cells: CellSet,
 }
 
 impl Snapshot {
-    fn new(universe: &Universe) -> Self {
+    pub fn new(universe: &Universe) -> Self {
         let generation = universe.generation();
         let population = universe.population();
         Self { generation, population, bounds: universe.bounds(), cells: CellSet::from_cells(universe) }
     }
 
+    /// These cells under the rule, and on the grid, of `template`.
+    pub fn to_universe(&self, template: &Universe, progress: &Progress) -> Result<Universe, EngineError> {
+        let pattern = template.as_pattern(Metadata::default()).with_cells(&self.cells);
+        Ok(Universe::new(&Pattern { generation: self.generation, ..pattern }, template.limits(), progress)?.0)
+    }
+
     /// The period, if `universe` has these cells again. They are compared only once their number and extent agree.
-    fn recurs_in(&self, universe: &Universe, population: u128) -> Option<Period> {
+    pub fn recurs_in(&self, universe: &Universe, population: u128) -> Option<Period> {
         let period =
             |displacement| Period { generations: universe.generation() - self.generation, displacement };
         // Under a rule that strobes, the same cells mean something else an odd number of generations later.
@@ -138,6 +151,35 @@ pub fn find_recurrence(
     Ok(Recurrence::Unknown(max_generations))
 }
 
+/// The period after which a universe is back as it is now, if that is soon. It costs a run and a count of each generation.
+pub(super) fn find_own_period(
+    start: &Universe,
+    max_generations: u128,
+    deadline: Option<Instant>,
+    progress: &Progress,
+) -> Result<Option<Period>, EngineError> {
+    if start.block_count() > MAX_OWN_PERIOD_BLOCKS {
+        return Ok(None);
+    }
+    let mut universe = start.duplicate(progress)?;
+    let first = Snapshot::new(start);
+    let usual = first.population / MAX_POPULATION_SWING..=first.population * MAX_POPULATION_SWING;
+    for _ in 0..max_generations.min(MAX_OWN_PERIOD) {
+        let has_stepped = universe.run(1, progress).is_ok();
+        progress.check()?;
+        let population = universe.population();
+        if !has_stepped
+            || !usual.contains(&population)
+            || deadline.is_some_and(|deadline| Instant::now() >= deadline)
+        {
+            break;
+        } else if let Some(period) = first.recurs_in(&universe, population) {
+            return Ok(Some(period));
+        }
+    }
+    Ok(None)
+}
+
 /// The generations until `start` is on its cycle: two copies, one period apart, run until they agree.
 fn generations_until_cycle(
     start: &Universe,
@@ -161,7 +203,7 @@ fn generations_until_cycle(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::life::{Limits, Pattern};
+    use crate::life::Limits;
 
     fn recurrence_of(rle: &str) -> Recurrence {
         let progress = &Progress::default();

@@ -1,12 +1,12 @@
 //! A kind of object: cells that come back to themselves when they are alone on the plane.
 
-use std::sync::{LazyLock, OnceLock};
+use std::sync::OnceLock;
 
 use super::cells::{Cell, bounds, isolated_universe, list_cells, translated};
+use super::names::name_of;
 use super::{Period, apgcode};
 use crate::job::Progress;
 use crate::life::{EngineError, Limits, Rect, Rule};
-use crate::seed::{LibraryPattern, library};
 
 /// The bytes of the memory cap that each cell of each phase counts for.
 const BYTES_PER_CELL: u64 = 4 * size_of::<Cell>() as u64;
@@ -86,6 +86,13 @@ impl Species {
         self.phases[0].iter().map(|&(y, x, _)| (x, y))
     }
 
+    /// All its phases, but under a rule that strobes not those of odd generations, which are another kind of cells.
+    pub(super) fn even_phases(&self) -> impl Iterator<Item = &Vec<Cell>> {
+        let (first, stride) =
+            if self.rule.is_strobing() { (usize::from(self.starts_on_odd_generation), 2) } else { (0, 1) };
+        self.phases.iter().skip(first).step_by(stride)
+    }
+
     /// The farthest that its cells look.
     pub(super) fn reach(&self) -> i64 {
         self.rule.reach().into()
@@ -98,30 +105,16 @@ impl Species {
 
     /// Its canonical apgcode. `None` under a rule with dying states, and for a very large object.
     pub fn apgcode(&self) -> Option<&str> {
-        // Under a rule that strobes, an odd generation is of another kind of cells.
-        let (first, stride) =
-            if self.rule.is_strobing() { (usize::from(self.starts_on_odd_generation), 2) } else { (0, 1) };
-        let code = || apgcode::canonical(self.phases.iter().skip(first).step_by(stride), self.period);
+        let code = || apgcode::canonical(self.even_phases(), self.period);
         let cells = || self.phases.iter().map(Vec::len).sum::<usize>();
         self.apgcode
             .get_or_init(|| (self.rule.states() == 2 && cells() <= MAX_APGCODE_CELLS).then(code)?)
             .as_deref()
     }
 
-    /// Its name in the library, if that has it under the same rule.
+    /// What people call it, if it has a name under its rule.
     pub fn name(&self) -> Option<&'static str> {
-        static CODES: LazyLock<Vec<OnceLock<Option<String>>>> =
-            LazyLock::new(|| library().iter().map(|_| OnceLock::new()).collect());
-        let code = self.apgcode()?;
-        let mut candidates = library().iter().zip(&*CODES).filter(|(entry, _)| {
-            entry.rule == self.rule
-                && entry.period.map(u128::from) == Some(self.period.generations)
-                && entry.displacement.is_some_and(|by| by != [0, 0]) == self.period.is_moving()
-        });
-        let found = candidates.find(|(entry, entry_code)| {
-            entry_code.get_or_init(|| library_apgcode(entry)).as_deref() == Some(code)
-        });
-        found.map(|(entry, _)| entry.name.as_str())
+        name_of(self.apgcode()?, &self.rule)
     }
 
     /// Its name or else its code, and what it does: "Glider, c/4 diagonal".
@@ -134,13 +127,4 @@ impl Species {
         let name = self.name().or(self.apgcode().filter(|code| code.len() <= 40));
         format!("{}, {behaviour}", name.unwrap_or("Unnamed"))
     }
-}
-
-fn library_apgcode(entry: &LibraryPattern) -> Option<String> {
-    static LIMITS: LazyLock<Limits> = LazyLock::new(Limits::default);
-    let cells = list_cells(&entry.to_pattern(*LIMITS).cells);
-    let species =
-        Species::identify(cells, &entry.rule, false, entry.period?.into(), *LIMITS, &Progress::default())
-            .ok()??;
-    species.apgcode().map(str::to_owned)
 }

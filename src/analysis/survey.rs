@@ -76,6 +76,14 @@ impl Object {
         (Topology::wrap(grid, x, y).unwrap_or((x, y)).into(), offset.map(|offset| offset - offset.floor()))
     }
 
+    /// Counts from the start of the period that a later generation falls in.
+    pub(super) fn move_to_lap_of(&mut self, generation: u128) {
+        let period = self.species.period;
+        let laps = (generation - self.generation) as u64 / period.generations as u64;
+        self.generation += u128::from(laps) * period.generations;
+        self.origin = [0, 1].map(|axis| self.origin[axis] + period.displacement[axis] * laps as i64);
+    }
+
     /// The rectangle around its cells during one period, from its own generation on.
     pub(super) fn envelope(&self) -> Rect {
         let Rect { left, top, right, bottom } = self.species.envelope;
@@ -98,12 +106,14 @@ pub struct Survey {
     pub objects: Vec<Object>,
     /// The number of clusters that do not repeat when they are run alone.
     pub unclassified: usize,
+    /// The cells of those, if the survey was thorough.
+    pub aperiodic: Vec<Vec<Cell>>,
 }
 
 /// A cluster that repeats, and its parts, which have the same origin.
-struct Identified {
-    whole: Arc<Species>,
-    parts: Vec<Arc<Species>>,
+pub struct Identified {
+    pub whole: Arc<Species>,
+    pub parts: Vec<Arc<Species>>,
 }
 
 /// Finds and identifies the clusters. Unless `is_thorough`, it stops at the first that is unclassified.
@@ -142,7 +152,10 @@ pub fn survey(
                 survey.clusters.push(object(whole));
                 survey.objects.extend(parts.iter().map(object));
             }
-            None if is_thorough => survey.unclassified += 1,
+            None if is_thorough => {
+                survey.unclassified += 1;
+                survey.aperiodic.push(cluster);
+            }
             None => return Ok(Survey { unclassified: 1, ..survey }),
         }
     }
@@ -165,11 +178,12 @@ pub fn survey_as_one_cluster(
     Ok(known.map(|Identified { whole, parts }| Survey {
         clusters: vec![object(whole)],
         objects: parts.into_iter().map(object).collect(),
-        unclassified: 0,
+        ..Survey::default()
     }))
 }
 
-fn identify(
+/// What some cells are, if they repeat within `max_generations` when they are alone.
+pub fn identify(
     cells: Vec<Cell>,
     rule: &Rule,
     is_odd: bool,

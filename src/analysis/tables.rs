@@ -1,5 +1,7 @@
 //! The census and the population history as CSV. The columns are a promise to scripts.
 
+use std::io::{self, Write};
+
 use super::{Analysis, PatternKind, PopulationSample, census};
 
 /// One row for each kind of object, the rarest first, and then one for all that is unclassified. `scene_name`
@@ -25,31 +27,44 @@ pub fn census_csv(scene_name: &str, analysis: &Analysis) -> Vec<u8> {
     to_csv(["scene", "apgcode", "name", "kind", "period", "count"], rows)
 }
 
-/// One row for each sample. Births and deaths that were not counted are empty. `scene_name` fills the first column.
-pub fn population_csv(scene_name: &str, samples: &[PopulationSample]) -> Vec<u8> {
-    let scene = escape_for_spreadsheet(scene_name);
-    let optional = |count: Option<u128>| count.map(|count| count.to_string()).unwrap_or_default();
-    let rows = samples.iter().map(|sample| {
-        [
-            scene.clone(),
-            sample.generation.to_string(),
-            sample.population.to_string(),
-            optional(sample.births),
-            optional(sample.deaths),
-        ]
-    });
-    to_csv(["scene", "generation", "population", "births", "deaths"], rows)
+/// Writes one row for each sample. Births and deaths that were not counted are empty.
+pub struct PopulationCsv<W: Write> {
+    writer: csv::Writer<W>,
+    scene: String,
+}
+
+impl<W: Write> PopulationCsv<W> {
+    /// Writes the header. `scene_name` fills the first column.
+    pub fn new(scene_name: &str, out: W) -> io::Result<Self> {
+        let mut writer = csv::WriterBuilder::new().has_headers(false).from_writer(out);
+        writer.write_record(["scene", "generation", "population", "births", "deaths"])?;
+        Ok(Self { writer, scene: escape_for_spreadsheet(scene_name) })
+    }
+
+    /// Writes a row.
+    pub fn write(&mut self, sample: PopulationSample) -> io::Result<()> {
+        let PopulationSample { generation, population, births, deaths } = sample;
+        Ok(self.writer.serialize((&self.scene, generation, population, births, deaths))?)
+    }
+
+    /// Writes out the rows that are still held.
+    pub fn finish(mut self) -> io::Result<()> {
+        self.writer.flush()
+    }
 }
 
 /// Keeps text from being run as a formula, by an apostrophe in front. Semicolons and tabs become spaces, because
 /// some spreadsheets split a field there whatever the quotes say.
-fn escape_for_spreadsheet(text: &str) -> String {
+pub(super) fn escape_for_spreadsheet(text: &str) -> String {
     let spaced = text.replace([';', '\t'], " ");
     let is_formula = spaced.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r']);
     if is_formula { format!("'{spaced}") } else { spaced }
 }
 
-fn to_csv<const N: usize>(header: [&str; N], rows: impl IntoIterator<Item = [String; N]>) -> Vec<u8> {
+pub(super) fn to_csv<const N: usize>(
+    header: [&str; N],
+    rows: impl IntoIterator<Item = [String; N]>,
+) -> Vec<u8> {
     const CANNOT_FAIL: &str = "rows of equal length are written to memory";
     let mut writer = csv::Writer::from_writer(Vec::new());
     writer.write_record(header).expect(CANNOT_FAIL);

@@ -299,9 +299,108 @@ fn a_scene_name_stays_text_in_a_spreadsheet() {
         ("a;=1\t+2", "a =1 +2"),
         ("a\n=1", "\"a\n=1\""),
     ] {
+        let mut bytes = Vec::new();
+        let mut table = PopulationCsv::new(name, &mut bytes).unwrap();
+        table.write(samples[0]).unwrap();
+        table.finish().unwrap();
         assert_eq!(
-            String::from_utf8(population_csv(name, &samples)).unwrap(),
+            String::from_utf8(bytes).unwrap(),
             format!("scene,generation,population,births,deaths\n{field},7,3,2,\n")
         );
     }
+}
+
+fn library_universe(name: &str) -> Universe {
+    universe(&LibraryPattern::find(name).unwrap().to_pattern(Limits::default()))
+}
+
+/// The periods, speeds and outputs are LifeWiki's.
+#[test]
+fn guns_puffers_and_rakes_are_told_apart() {
+    for (name, expected) in [
+        ("Gosper glider gun", "a gun of period 30. Its output is 1 × Glider a period."),
+        ("Simkin glider gun", "a gun of period 120. Its output is 1 × Glider a period."),
+        ("Space rake", "a rake of period 20, at c/2 orthogonal. Its output is 1 × Glider a period."),
+        (
+            "Block-laying switch engine",
+            "a puffer of period 288, at c/12 diagonal. Its output is 8 × Block a period.",
+        ),
+    ] {
+        let analysis = analyse_for(10_000, &library_universe(name));
+        assert_eq!(analysis.kind, PatternKind::Grows, "{name}");
+        assert_eq!(analysis.growth.unwrap().describe().unwrap(), format!("{name}: {expected}"));
+    }
+}
+
+#[test]
+fn every_named_object_has_its_canonical_code_and_the_library_its_names() {
+    for line in include_str!("../../assets/objects.tsv").lines().skip(1).filter(|line| line.starts_with('x'))
+    {
+        let [code, rule, name] = Vec::from_iter(line.split('\t')).try_into().unwrap();
+        let mut start = parse_universe(code);
+        start.set_rule(rule.parse::<RuleSpec>().unwrap().rule).unwrap();
+        let cells = cells::list_cells(&start);
+        let species =
+            Species::identify(cells, start.rule(), false, 1000, start.limits(), &Progress::default());
+        assert_eq!(species.unwrap().unwrap().name(), Some(name), "{code}");
+    }
+    for entry in library().iter().filter(|entry| ["gun", "puffer"].contains(&entry.kind)) {
+        let growth = growth::describe_growth(&library_universe(&entry.name), &Progress::default()).unwrap();
+        assert_eq!(growth.and_then(|growth| growth.name), Some(entry.name.as_str()));
+    }
+}
+
+/// Gabriel Nivasch's triple pseudo still life parts into three still lifes, and into no two.
+#[test]
+fn a_pseudo_object_is_split_into_as_many_parts_as_it_takes() {
+    let triple = "6b2o$2bobo2bo$bob2obo$bo4b2o$2ob2o$3b2ob2o$2o4bo$bob2obo$o2bobo$2o!";
+    let analysis = analyse_for(100, &parse_universe(triple));
+    assert_eq!((analysis.kind, analysis.objects.len()), (PatternKind::StillLife, 3));
+}
+
+#[test]
+fn a_large_pattern_is_recognised_as_a_whole() {
+    // Copies of a gun whose gliders are eaten: 23,000 cells of period 30.
+    let gun =
+        "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o";
+    let mut one = parse_universe(&format!("{gun}300$322b2o$322bobo$324bo$324b2o!"));
+    one.run(1500, &Progress::default()).unwrap();
+    let cells = crate::life::reference::live_cells(&one);
+    let copies = (0..100).flat_map(|copy| cells.iter().map(move |&(x, y)| (x + 60 * copy, y)));
+    let start = universe(&Pattern::from_cells(crate::life::CellSet::from_coordinates(copies)));
+    // So few generations are too few for a census.
+    let analysis = analyse_for(30, &start);
+    assert!(start.population() > 20_000 && !analysis.has_census);
+    assert_eq!((analysis.kind, analysis.period.unwrap().generations), (PatternKind::Oscillator, 30));
+}
+
+#[test]
+fn compared_universes_run_as_they_would_alone() {
+    let progress = &Progress::default();
+    let soup = "2b2obo$o2bobo$b4o$2obo$o2b3o!";
+    let alone = |rule: &str, flipped: Option<(i64, i64)>| {
+        let mut universe = parse_universe(&format!("#CXRLE Pos=-3,-2\nx = 6, y = 5, rule = {rule}\n{soup}"));
+        if let Some((x, y)) = flipped {
+            universe.set_cell(x, y, 1 - universe.cell(x, y)).unwrap();
+        }
+        universe
+    };
+    let variations =
+        ["dead", "HighLife", "flip=0,1"].map(|text| Variation::parse(text, str::parse::<RuleSpec>).unwrap());
+    let mut comparison = Comparison::new(&alone("B3/S23:T9,8", None), &variations, progress).unwrap();
+    let mut expected = [
+        alone("B3/S23:T9,8", None),
+        alone("B3/S23:P9,8", None),
+        alone("B36/S23:T9,8", None),
+        alone("B3/S23:T9,8", Some((0, 1))),
+    ];
+    for step in [1, 2, 7] {
+        comparison.advance(step, progress).unwrap();
+        for (compared, alone) in comparison.universes.iter().zip(&mut expected) {
+            alone.run(step, progress).unwrap();
+            assert_eq!(cells::list_cells(&compared.universe), cells::list_cells(alone), "{}", compared.label);
+            assert_eq!(compared.populations.last(), Some(&alone.population()));
+        }
+    }
+    assert_eq!(comparison.sampled, [0, 1, 3, 10]);
 }

@@ -6,6 +6,7 @@ mod autosave;
 mod camera;
 mod canvas;
 mod clipboard;
+mod comparer;
 mod editor;
 mod export;
 mod files;
@@ -21,6 +22,7 @@ mod quitting;
 mod scenes;
 mod share;
 mod simulation;
+mod soup_search;
 mod tasks;
 #[cfg(test)]
 mod tests;
@@ -58,6 +60,7 @@ fn add_model(app: &mut App, launched: Launched) {
         .add_plugins((simulation::plugin, appearance::plugin, camera::plugin))
         .add_plugins((
             autosave::plugin,
+            comparer::plugin,
             editor::plugin,
             export::plugin,
             files::plugin,
@@ -69,6 +72,7 @@ fn add_model(app: &mut App, launched: Launched) {
             quitting::plugin,
             scenes::plugin,
             share::plugin,
+            soup_search::plugin,
         ));
     if let Some(group) = fill_canvas {
         app.insert_resource(scenes::FillCanvas(group));

@@ -53,11 +53,17 @@ pub(super) fn analyse(arguments: Arguments) -> CommandResult {
 
 fn format_report(analysis: &Analysis, seed: Option<u64>) -> String {
     let whole = analysis.whole.as_ref();
-    let period = analysis.period;
+    let growth = analysis.growth.as_ref();
+    let emitter = growth.and_then(|growth| growth.emitter.as_ref());
+    let period = analysis.period.or(emitter.map(|emitter| emitter.period));
+    let emitter_kind = emitter.map_or(String::new(), |emitter| format!(", as a {}", emitter.kind.name()));
     let facts = [
-        ("kind", Some(analysis.kind.name().to_owned())),
-        ("name", whole.and_then(Species::name).map(str::to_owned)),
-        ("apgcode", whole.and_then(Species::apgcode).map(str::to_owned)),
+        ("kind", Some(format!("{}{emitter_kind}", analysis.kind.name()))),
+        ("name", whole.and_then(Species::name).or(growth.and_then(|growth| growth.name)).map(str::to_owned)),
+        (
+            "apgcode",
+            whole.and_then(Species::apgcode).or(growth.map(|growth| growth.code.as_str())).map(str::to_owned),
+        ),
         ("period", period.map(|period| with_commas(period.generations))),
         (
             "speed",
@@ -74,11 +80,14 @@ fn format_report(analysis: &Analysis, seed: Option<u64>) -> String {
                 .then(|| format!("generation {}", with_commas(analysis.last_generation))),
         ),
         ("seed", seed.map(|seed| seed.to_string())),
+        ("output", emitter.map(|_| "in each period:".to_owned())),
     ];
     let facts = facts.into_iter().filter_map(|(label, value)| Some(format!("{label:<12}{}", value?)));
-    let entries = census(&analysis.objects)
-        .into_iter()
-        .map(|entry| format!("{:>10}  {}", with_commas(entry.members.len()), entry.species.describe()));
+    let objects = census(&analysis.objects).into_iter().map(|entry| (entry.species, entry.members.len()));
+    let output = emitter.into_iter().flat_map(|emitter| emitter.output.clone());
+    let entries = objects
+        .chain(output)
+        .map(|(species, count)| format!("{:>10}  {}", with_commas(count), species.describe()));
     let unclassified = (analysis.unclassified > 0)
         .then(|| format!("{:>10}  Other, lasting only on this grid", with_commas(analysis.unclassified)));
     Vec::from_iter(facts.chain(entries).chain(unclassified)).join("\n")

@@ -2,6 +2,7 @@
 
 mod analyse;
 mod appearance;
+mod compare;
 #[cfg(all(windows, feature = "app"))]
 mod console;
 #[cfg(feature = "app")]
@@ -13,7 +14,9 @@ mod progress;
 mod reference;
 mod render;
 mod run;
+mod search;
 mod source;
+mod sweep;
 mod window;
 
 use std::error::Error;
@@ -30,6 +33,8 @@ Examples:
   vivarium photo.jpg            watch a photograph come to life
   vivarium gosper-glider-gun    watch a pattern from the library
   vivarium analyse r-pentomino
+  vivarium search --soups 100000
+  vivarium sweep --size 64x64 --density 5%..95%:5% --plot runs.png
   vivarium run soup --seed 7 -g 1000 --json
   vivarium run photo.jpg --size 500x500 --fit stretch -o bw.png
   vivarium render photo.jpg --method mosaic --gliders 12 --step 4 -o mosaic.mp4";
@@ -53,6 +58,14 @@ enum Command {
     /// Tell what a pattern is, when it settles and what it leaves
     #[command(alias = "analyze")]
     Analyse(Box<analyse::Arguments>),
+    /// Count what many soups leave, as apgsearch does, and keep the rare finds
+    Search(search::Arguments),
+    /// Join the results of a search's shards
+    Merge(search::MergeArguments),
+    /// Run many soups for each density, size, boundary and rule, and tabulate and plot how they end
+    Sweep(sweep::Arguments),
+    /// Make a video of two to four universes side by side
+    Compare(Box<compare::Arguments>),
     /// List the built-in patterns
     Library(library::Arguments),
     /// Print a link that holds the scene
@@ -88,6 +101,10 @@ pub fn main() -> ExitCode {
         Arguments { command: Some(Command::Render(arguments)), .. } => render::render(*arguments),
         Arguments { command: Some(Command::Library(arguments)), .. } => library::list(arguments),
         Arguments { command: Some(Command::Analyse(arguments)), .. } => analyse::analyse(*arguments),
+        Arguments { command: Some(Command::Search(arguments)), .. } => search::search(arguments),
+        Arguments { command: Some(Command::Merge(arguments)), .. } => search::merge(arguments),
+        Arguments { command: Some(Command::Sweep(arguments)), .. } => sweep::sweep(arguments),
+        Arguments { command: Some(Command::Compare(arguments)), .. } => compare::compare(*arguments),
         Arguments { command: Some(Command::Link(arguments)), .. } => link::link(*arguments),
         Arguments { command: Some(Command::Completions { shell }), .. } => reference::completions(shell),
         Arguments { command: Some(Command::Manual), .. } => reference::manual(),

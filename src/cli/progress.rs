@@ -26,12 +26,24 @@ pub(super) enum Interrupted {
     NothingWritten,
     #[error("interrupted after {}", pluralise((*.0).into(), "frame"))]
     AfterFrames(u32),
+    #[error("interrupted after {}", pluralise((*.0).into(), "soup"))]
+    AfterSoups(u64),
 }
 
 /// A bar that is drawn only on a terminal.
 fn progress_bar() -> Result<ProgressBar, Box<dyn Error>> {
     Ok(ProgressBar::new(BAR_STEPS)
         .with_style(ProgressStyle::with_template("{wide_bar} {percent:>3}%  {msg}  {elapsed}")?))
+}
+
+/// A bar for so many items, or without an end only its message.
+pub(super) fn counting_bar(count: Option<u64>) -> Result<ProgressBar, Box<dyn Error>> {
+    let bar = match count {
+        Some(count) => progress_bar().inspect(|bar| bar.set_length(count))?,
+        None => ProgressBar::no_length()
+            .with_style(ProgressStyle::with_template("{msg}  {elapsed}  (Ctrl-C ends it)")?),
+    };
+    Ok(bar)
 }
 
 /// Runs work that has nothing to save. A signal cancels it.

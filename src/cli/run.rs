@@ -1,7 +1,7 @@
 //! `vivarium run`: advance, report, convert.
 
-use std::io::ErrorKind::BrokenPipe;
-use std::path::PathBuf;
+use std::io::{self, ErrorKind::BrokenPipe};
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use clap::Args;
@@ -10,6 +10,8 @@ use serde::Serialize;
 use super::interrupt::Interrupts;
 use super::progress::{self, Interrupted};
 use super::{CommandResult, print, print_stderr, source, warn};
+use crate::analysis::{PopulationCsv, sample_population};
+use crate::disk::AtomicFile;
 use crate::formats::{SaveError, SaveTarget};
 use crate::job::Progress;
 use crate::life::{Edges, Topology};
@@ -27,6 +29,9 @@ pub(super) struct Arguments {
     /// Save the result as .rle or .mc (either with .gz), .cells, .lif, .png or .npy; `-` prints RLE
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// Save the population, births and deaths of each generation as CSV
+    #[arg(long, value_name = "FILE")]
+    series: Option<PathBuf>,
     /// Report as one line of JSON
     #[arg(long)]
     json: bool,
@@ -79,7 +84,10 @@ pub(super) fn run(arguments: Arguments) -> CommandResult {
     }
 
     let started = Instant::now();
-    let advanced = progress::advance(&mut scene.universe, generations, &interrupts);
+    let advanced = match &arguments.series {
+        Some(path) => advance_with_series(&mut scene, generations, path, &interrupts),
+        None => progress::advance(&mut scene.universe, generations, &interrupts),
+    };
     let report = Report::from_scene(&scene, started.elapsed().as_secs_f64());
 
     // A run that stopped early still saves the generation that it reached, and a failed save still reports.
@@ -101,6 +109,46 @@ pub(super) fn run(arguments: Arguments) -> CommandResult {
         }
         (Ok(()), Ok(())) => printed,
     }
+}
+
+/// Advances one generation at a time, and writes a row for each. A run that stops early keeps its rows.
+fn advance_with_series(
+    scene: &mut Scene,
+    generations: u128,
+    path: &Path,
+    interrupts: &Interrupts,
+) -> CommandResult {
+    let unwritable = |cause: io::Error| format!("{} cannot be written: {cause}", path.display());
+    let file = AtomicFile::new(path).map_err(unwritable)?;
+    let mut table = PopulationCsv::new(scene.metadata.name.as_deref().unwrap_or_default(), file.file())
+        .map_err(unwritable)?;
+    let bar = progress::counting_bar(u64::try_from(generations).ok())?;
+    let universe = &mut scene.universe;
+    let end = universe.generation() + generations;
+    let outcome = loop {
+        let is_last = universe.generation() == end || interrupts.work.is_cancelled();
+        // A row tells of the step to the next generation, which the run itself must not take after its last.
+        let sample = if is_last {
+            universe
+                .duplicate(&interrupts.save)
+                .and_then(|mut copy| sample_population(&mut copy, &interrupts.save))
+        } else {
+            sample_population(universe, &interrupts.save)
+        };
+        match sample {
+            Ok(sample) => table.write(sample).map_err(unwritable)?,
+            Err(error) => {
+                break Err(format!("stopped at generation {}: {error}", universe.generation()).into());
+            }
+        }
+        if is_last {
+            break Ok(());
+        }
+        bar.inc(1);
+    };
+    bar.finish_and_clear();
+    table.finish().and_then(|()| file.finish()).map_err(unwritable)?;
+    outcome
 }
 
 fn save(scene: Scene, output: &SaveTarget, progress: &Progress) -> Result<(), SaveError> {

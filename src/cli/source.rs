@@ -19,7 +19,7 @@ use crate::seed::{
     SourceError, Symmetry,
 };
 
-pub(super) const HELP: &str = "A pattern file, a picture, `soup`, a name from the library, an apgcode, a link, or `-` for standard input";
+pub(super) const HELP: &str = "A pattern file, a picture, `soup`, a name from the library, an apgcode, a searched soup's id, a link, or `-` for standard input";
 
 /// Values that Vivarium's own parsers read stay text until [`Arguments::options`], so that a wrong one is bad input
 /// (exit status 1) and not wrong usage (2).
@@ -173,7 +173,6 @@ impl Arguments {
     }
 
     /// The folders of `--rules`.
-    #[cfg(feature = "app")]
     pub fn rule_folders(&self) -> &[PathBuf] {
         &self.rules
     }
@@ -331,13 +330,21 @@ impl Arguments {
     }
 
     pub fn limits(&self) -> Result<Limits, Box<dyn Error>> {
-        let machine = Limits::default();
-        Ok(Limits {
-            threads: self.threads.map_or(machine.threads, |cap| machine.threads.min(cap.get())),
-            memory: parse_option("--memory", &self.memory, parse_memory)?.unwrap_or(machine.memory),
-            engine: Engine::ALL.into_iter().find(|engine| engine.name() == self.engine),
-            kernel: Kernel::from_environment()?,
-            ..machine
-        })
+        let engine = Engine::ALL.into_iter().find(|engine| engine.name() == self.engine);
+        Ok(Limits { engine, ..machine_limits(self.threads, &self.memory)? })
     }
+}
+
+/// The limits that `--threads`, `--memory` and the environment give.
+pub(super) fn machine_limits(
+    threads: Option<NonZeroUsize>,
+    memory: &Option<String>,
+) -> Result<Limits, Box<dyn Error>> {
+    let machine = Limits::default();
+    Ok(Limits {
+        threads: threads.map_or(machine.threads, |cap| machine.threads.min(cap.get())),
+        memory: parse_option("--memory", memory, parse_memory)?.unwrap_or(machine.memory),
+        kernel: Kernel::from_environment()?,
+        ..machine
+    })
 }

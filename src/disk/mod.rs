@@ -29,3 +29,10 @@ pub const TEMP_PREFIX: &str = ".vivarium-";
 pub fn check_writable(path: &std::path::Path) -> std::io::Result<()> {
     AtomicFile::new(path).map(drop)
 }
+
+/// Writes a file, which holds either what it did or all of the bytes, however that is cut off.
+pub fn write_whole(path: &std::path::Path, bytes: &[u8]) -> std::io::Result<()> {
+    let file = AtomicFile::new(path)?;
+    std::io::Write::write_all(&mut file.file(), bytes)?;
+    file.finish()
+}

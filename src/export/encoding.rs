@@ -9,7 +9,7 @@ use super::{
 };
 use crate::job::Progress;
 use crate::life::{Size, Universe};
-use crate::paint::{Rgb, without_alpha};
+use crate::paint::{PixelFormat, Rgb, without_alpha};
 
 /// A GIF's palette is chosen from so many frames, drawn for a preview of this size, and so many pixels of each.
 const PALETTE_FRAMES: u32 = 16;
@@ -34,29 +34,34 @@ pub fn prepare(
         Vec::new()
     };
     let renderer = FrameRenderer::new(universe, settings, format, progress)?;
-    let pixel_format = renderer.pixel_format();
-    let codec: Box<dyn Codec> = match format {
-        ExportFormat::Mp4 => {
-            let content = match (renderer.is_smooth(), renderer.has_moving_camera()) {
-                (false, _) => mp4::Content::Crisp,
-                (true, false) => mp4::Content::Fading,
-                (true, true) => mp4::Content::Drifting,
-            };
-            Box::new(mp4::Encoder::new(pixel_format, settings.fps, content))
-        }
-        ExportFormat::Gif => Box::new(gif::Encoder::new(
-            pixel_format,
-            settings.fps,
-            &renderer.known_colours().unwrap_or(trial_colours),
-        )),
-        ExportFormat::Apng => Box::new(png::ApngEncoder::new(pixel_format, settings.fps)),
+    let content = match (renderer.is_smooth(), renderer.has_moving_camera()) {
+        (false, _) => mp4::Content::Crisp,
+        (true, false) => mp4::Content::Fading,
+        (true, true) => mp4::Content::Drifting,
+    };
+    let colours = || renderer.known_colours().unwrap_or(trial_colours);
+    let codec = codec_for(format, renderer.pixel_format(), settings.fps, content, colours);
+    Ok((renderer, codec))
+}
+
+/// `colours` stand for those of the whole video.
+pub fn codec_for(
+    format: ExportFormat,
+    pixel_format: PixelFormat,
+    fps: f64,
+    content: mp4::Content,
+    colours: impl FnOnce() -> Vec<Rgb>,
+) -> Box<dyn Codec> {
+    match format {
+        ExportFormat::Mp4 => Box::new(mp4::Encoder::new(pixel_format, fps, content)),
+        ExportFormat::Gif => Box::new(gif::Encoder::new(pixel_format, fps, &colours())),
+        ExportFormat::Apng => Box::new(png::ApngEncoder::new(pixel_format, fps)),
         ExportFormat::Png => Box::new(png::StillEncoder { format: pixel_format, scene: None }),
         ExportFormat::Svg => Box::new(svg::Encoder),
         ExportFormat::Npy | ExportFormat::Raw => {
             Box::new(series::StateEncoder::new(format, pixel_format.size))
         }
-    };
-    Ok((renderer, codec))
+    }
 }
 
 /// Pixels from all through a video.

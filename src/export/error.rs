@@ -21,6 +21,8 @@ pub enum ExportError {
     NotASeries(PathBuf),
     #[error("{}: a series takes one number, of at most 20 digits, in the name of its files: life-%05d.png", .0.display())]
     Numbering(PathBuf),
+    #[error("{}: a comparison is one .mp4, .gif, .apng or .png file", .0.display())]
+    ComparisonFormat(PathBuf),
     #[error("{name} cannot be written: {cause}")]
     Io { name: String, cause: io::Error },
     #[error("a frame of {} x {} {unit} is too large for {format}, {limit}; {remedy}", with_commas(size[0]), with_commas(size[1]))]

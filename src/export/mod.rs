@@ -5,7 +5,11 @@
 //! forwards, backwards or both, so that playing in reverse keeps nothing but compressed output.
 
 mod changed_rect;
+#[cfg(not(target_family = "wasm"))]
+mod chart;
 mod codec;
+mod comparison;
+mod comparison_video;
 mod encoding;
 mod error;
 mod gif;
@@ -26,6 +30,13 @@ mod thumbnail;
 
 use std::io::{self, BufWriter, Seek};
 
+#[cfg(not(target_family = "wasm"))]
+pub use chart::ChartFormat;
+pub use comparison::{
+    ComparisonCamera, ComparisonFrame, ComparisonLayout, ComparisonPainter, ComparisonSettings,
+    ComparisonView, comparison_extent,
+};
+pub use comparison_video::export_comparison;
 pub use encoding::estimate_bytes;
 pub use error::ExportError;
 use pipeline::Pipeline;

@@ -9,15 +9,53 @@ use super::codec::{Codec, Packet, Segment, Sink};
 use super::schedule::FrameCounts;
 use super::snapshot::Snapshot;
 use super::spool::Spool;
-use super::{ExportError, FrameRenderer};
+use super::{ExportError, FrameRenderer, FrameSchedule};
 
 use crate::job::Progress;
+use crate::life::Limits;
 
 /// The most snapshots that wait or are being encoded, however long the video.
 const MAX_IN_FLIGHT: u64 = 240;
 /// The most memory that those snapshots take.
 const MAX_IN_FLIGHT_BYTES: u64 = 384 << 20;
 const MAX_THREADS: u64 = 16;
+
+/// Takes the snapshots of one video, in order.
+pub trait SnapshotSource {
+    fn schedule(&self) -> FrameSchedule;
+
+    fn limits(&self) -> Limits;
+
+    /// The memory that a snapshot takes.
+    fn snapshot_bytes(&self) -> u64;
+
+    /// The memory that a thread takes to encode a frame.
+    fn encoder_bytes(&self) -> u64;
+
+    fn next_snapshot(&mut self, progress: &Progress) -> Result<Snapshot, ExportError>;
+}
+
+impl SnapshotSource for FrameRenderer {
+    fn schedule(&self) -> FrameSchedule {
+        self.schedule()
+    }
+
+    fn limits(&self) -> Limits {
+        self.limits()
+    }
+
+    fn snapshot_bytes(&self) -> u64 {
+        self.snapshot_bytes()
+    }
+
+    fn encoder_bytes(&self) -> u64 {
+        self.encoder_bytes()
+    }
+
+    fn next_snapshot(&mut self, progress: &Progress) -> Result<Snapshot, ExportError> {
+        self.next_snapshot(progress)
+    }
+}
 
 /// Keeps packets until their turn.
 struct ReorderBuffer<'a> {
@@ -63,7 +101,7 @@ pub struct Pipeline<'a> {
 
 impl Pipeline<'_> {
     /// Renders the video into `sink`, finishes that, and returns the number of frames.
-    pub fn run(&self, renderer: &mut FrameRenderer, sink: &mut dyn Sink) -> Result<u32, ExportError> {
+    pub fn run(&self, renderer: &mut dyn SnapshotSource, sink: &mut dyn Sink) -> Result<u32, ExportError> {
         let &Self { codec, progress, .. } = self;
         let limits = renderer.limits();
         let half_of_memory = limits.available_memory() / 2;
@@ -118,7 +156,7 @@ impl Pipeline<'_> {
     /// The snapshot numbered `index`, or `None` if the video ends before it.
     fn next_snapshot(
         &self,
-        renderer: &mut FrameRenderer,
+        renderer: &mut dyn SnapshotSource,
         index: u32,
     ) -> Result<Option<Arc<Snapshot>>, ExportError> {
         if index == renderer.schedule().snapshots() {
@@ -133,7 +171,7 @@ impl Pipeline<'_> {
     /// Takes every snapshot, and sends segments of up to `length` of them for as long as `send` accepts them.
     fn render_segments(
         &self,
-        renderer: &mut FrameRenderer,
+        renderer: &mut dyn SnapshotSource,
         length: usize,
         send: impl Fn(Segment) -> bool,
     ) -> Result<(), ExportError> {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::comparison::ComparisonFrame;
 use crate::paint::{Composition, Compositor, RasterImage, Rasteriser};
 
 /// A frame that has yet to be drawn, with what draws it. It takes about a byte a cell.
@@ -10,6 +11,7 @@ pub enum Snapshot {
     States(RasterImage),
     Shades(Arc<Rasteriser>, Vec<u8>),
     Composition(Arc<Compositor>, Composition),
+    Comparison(Box<ComparisonFrame>),
 }
 
 impl Snapshot {
@@ -18,6 +20,7 @@ impl Snapshot {
             Self::States(states) => states.clone(),
             Self::Shades(rasteriser, shades) => rasteriser.rasterise(shades),
             Self::Composition(compositor, composition) => compositor.compose(composition),
+            Self::Comparison(frame) => frame.to_image(),
         }
     }
 }

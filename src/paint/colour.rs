@@ -72,6 +72,31 @@ pub fn luma([red, green, blue]: Rgb) -> u8 {
     ((299 * u32::from(red) + 587 * u32::from(green) + 114 * u32::from(blue)) / 1000) as u8
 }
 
+/// The colour of a plot's curve, by its index, on a dark or a light background.
+pub fn series_colour(index: usize, on_light: bool) -> Rgb {
+    const ON_DARK: [Rgb; 8] = [
+        [0x5E, 0xEA, 0xD4],
+        [0xFB, 0xBF, 0x24],
+        [0xA7, 0x8B, 0xFA],
+        [0xF4, 0x72, 0xB6],
+        [0x60, 0xA5, 0xFA],
+        [0xA3, 0xE6, 0x35],
+        [0xFB, 0x92, 0x3C],
+        [0xCB, 0xD5, 0xE1],
+    ];
+    const ON_LIGHT: [Rgb; 8] = [
+        [0x0F, 0x76, 0x6E],
+        [0xD9, 0x77, 0x06],
+        [0x7C, 0x3A, 0xED],
+        [0xDB, 0x27, 0x77],
+        [0x25, 0x63, 0xEB],
+        [0x4D, 0x7C, 0x0F],
+        [0x9A, 0x34, 0x12],
+        [0x47, 0x55, 0x69],
+    ];
+    (if on_light { ON_LIGHT } else { ON_DARK })[index % ON_DARK.len()]
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,5 +1,6 @@
 //! From a universe, a view and a theme to a frame, and from a frame to pixels.
 
+mod canvas;
 mod colour;
 mod compositor;
 mod glow;
@@ -11,7 +12,8 @@ mod raster;
 mod state_colours;
 mod theme;
 
-pub use colour::{ColourError, Rgb, gradient, luma, mix, parse_colour, to_hex};
+pub use canvas::Canvas;
+pub use colour::{ColourError, Rgb, gradient, luma, mix, parse_colour, series_colour, to_hex};
 pub use compositor::{
     Composition, Compositor, CrossFade, FrameView, Layer, Look, PictureFade, ScriptMoment, ShadePlane,
     TintStyle,

@@ -2,6 +2,7 @@
 
 mod footage;
 mod gliders;
+mod hash_soup;
 mod library;
 mod link;
 mod picture;
@@ -15,6 +16,7 @@ mod symmetry;
 pub use footage::tests as footage_tests;
 pub use footage::{Feed, Feeder, Footage, FootageError, Overlay, VideoFormat};
 pub use gliders::{MAX_GLIDERS, send_glider_from_afar, send_gliders};
+pub use hash_soup::{HASH_SYMMETRIES, HashSoup, HashSymmetry, UnknownSymmetry};
 pub use library::{LIBRARY_KINDS, LibraryPattern, library};
 pub use link::{BaseUrl, Link, LinkError};
 pub use picture::{

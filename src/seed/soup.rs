@@ -45,6 +45,13 @@ impl Density {
     pub fn fraction(self) -> f64 {
         f64::from(self.0) / f64::from(DENSITY_SCALE)
     }
+
+    /// The fraction with the fewest digits that gives this density: 0.15, where [`Self::fraction`] is 0.149994.
+    pub fn decimal(self) -> f64 {
+        let rounded =
+            (0..=5).map(|digits| (self.fraction() * 10f64.powi(digits)).round() / 10f64.powi(digits));
+        rounded.into_iter().find(|&decimal| Self::from_fraction(decimal) == self).unwrap_or(self.fraction())
+    }
 }
 
 impl Default for Density {

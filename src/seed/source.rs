@@ -5,7 +5,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::{
-    Conversion, Footage, FootageError, LibraryPattern, Link, LinkError, Picture, PictureError, VideoFormat,
+    Conversion, Footage, FootageError, HashSoup, LibraryPattern, Link, LinkError, Picture, PictureError,
+    VideoFormat,
 };
 use crate::disk;
 use crate::formats::{self, ParsedPattern, Post, ReadError, ReadOptions, RuleFinder, RuleText};
@@ -114,11 +115,13 @@ impl Source {
         link.map_err(|cause| SourceError { name: "the link".to_owned(), cause: Box::new(cause.into()) })
     }
 
-    /// `soup`, an apgcode or the name of a built-in pattern. `None` for what can only be meant as a path.
+    /// `soup`, an apgcode, a soup's id or the name of a built-in pattern. `None` for what can only be meant as a path.
     fn from_word(word: &str, limits: Limits, progress: &Progress) -> Option<Result<Self, SourceErrorKind>> {
         let is_catagolue_url = word.starts_with("http") && word.split('/').any(formats::is_apgcode);
         if word.eq_ignore_ascii_case("soup") {
             Some(Ok(Self::Soup))
+        } else if let Some(soup) = HashSoup::from_id(word) {
+            Some(Ok(Self::Pattern(Box::new(soup.to_pattern().into()))))
         } else if is_catagolue_url || formats::is_apgcode(word) && !word.contains('.') {
             Some(Self::from_reader(&ReadOptions::default(), word.as_bytes(), None, limits, progress))
         } else if !word.starts_with(['.', '/', '\\'])
@@ -175,7 +178,7 @@ impl Source {
             return Self::from_link(text, limits, progress);
         }
         let word =
-            || Self::from_word(Some(text.trim()).filter(|text| text.len() < 100)?, limits, progress)?.ok();
+            || Self::from_word(Some(text.trim()).filter(|text| text.len() < 200)?, limits, progress)?.ok();
         let options = ReadOptions { rules: rules.clone(), ..ReadOptions::default() };
         let read = Self::from_reader(&options, text.as_bytes(), None, limits, progress)
             .or_else(|cause| word().ok_or(cause));
@@ -271,6 +274,7 @@ fn is_non_catagolue_url(text: &str) -> bool {
     (text.starts_with("http://") || text.starts_with("https://"))
         && !text.contains(char::is_whitespace)
         && !text.split('/').any(formats::is_apgcode)
+        && HashSoup::from_id(text).is_none()
 }
 
 /// The end of a message that names the built-in patterns with a name like `word`.

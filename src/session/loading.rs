@@ -77,7 +77,7 @@ pub(super) enum GridPlan {
 impl SceneSource {
     pub(super) fn label(&self) -> &'static str {
         match self {
-            Self::Soup { .. } | Self::ResizedSoup(_) => "Making a soup",
+            Self::Soup { .. } | Self::OtherSoup(_) | Self::ResizedSoup(_) => "Making a soup",
             Self::Picture | Self::Sample(_) | Self::Text(_) => "Making cells",
             _ => "Opening",
         }
@@ -130,6 +130,10 @@ impl Builder {
             SceneSource::Soup { seed } => {
                 self.document.soup.seed = seed;
                 self.soup(progress)
+            }
+            SceneSource::OtherSoup(options) => {
+                let loaded = LoadedScene::new(Source::Soup, None, &options, limits, progress)?;
+                Ok(self.finish(loaded))
             }
             SceneSource::ResizedSoup(size) => {
                 self.document.size = size;

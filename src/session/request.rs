@@ -13,7 +13,7 @@ use super::runner::HistoryRequest;
 use crate::formats::{ParsedPattern, ReadOptions};
 use crate::job::Progress;
 use crate::life::{Edges, Limits, Metadata, Pattern, Rect, RevisionId, Rule, Size, Topology, UndoGroup};
-use crate::seed::{Footage, LibraryPattern, SamplePicture, Source};
+use crate::seed::{Footage, LibraryPattern, SamplePicture, SceneOptions, Source};
 
 /// Reads what only the platform can, such as its clipboard. It also gives the file, if the source came from one.
 pub type SourceReader = Box<
@@ -26,6 +26,8 @@ pub enum SceneSource {
     Soup {
         seed: u64,
     },
+    /// A soup with a rule and a grid of its own.
+    OtherSoup(Box<SceneOptions>),
     /// The document's soup, on a grid of another size.
     ResizedSoup(Size),
     /// The document's picture.

@@ -25,6 +25,7 @@ const APP_LAYERS: &[&[&str]] = &[
     &["canvas", "ui"],
     &[
         "autosave",
+        "comparer",
         "editor",
         "export",
         "files",
@@ -36,6 +37,7 @@ const APP_LAYERS: &[&[&str]] = &[
         "quitting",
         "scenes",
         "share",
+        "soup_search",
     ],
     &["camera"],
     &["appearance"],

@@ -4,6 +4,7 @@ mod analyse;
 mod api;
 mod bad_input;
 mod cases;
+mod compare;
 mod effects;
 mod footage;
 mod layers;
@@ -17,8 +18,10 @@ mod presets;
 mod render;
 mod rules;
 mod run;
+mod search;
 #[cfg(target_os = "linux")]
 mod signals;
+mod sweep;
 mod warnings;
 
 use std::io::{Read, Write};

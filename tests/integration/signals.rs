@@ -223,3 +223,20 @@ fn analyse_stops() {
         assert!(output.err.contains("interrupted"), "{}", output.err);
     }
 }
+
+#[test]
+fn a_search_reports_and_keeps_every_soup_that_it_has_counted() {
+    let folder = TestFolder::new();
+    let mut soups = 0;
+    for signal in SIGNALS {
+        let before = std::fs::read(folder.path("s.json")).ok();
+        let process = Process::start(&folder, "search --root k_test -o s.json --json");
+        wait_until("it has saved", || std::fs::read(folder.path("s.json")).ok() != before);
+        let report: serde_json::Value = serde_json::from_str(&process.interrupt(signal).out).unwrap();
+        assert!(report["soups"].as_u64().unwrap() >= soups);
+        soups = report["soups"].as_u64().unwrap();
+        assert_eq!(folder.json("merge s.json")["census"], report["census"]);
+    }
+    assert!(soups > 0);
+    assert_eq!(entries(&folder.path("")), [folder.path("s.json")]);
+}

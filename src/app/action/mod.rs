@@ -112,7 +112,13 @@ actions! {
     ColourByKind: "Colour objects by kind", SHAPES, [], "Still lifes, oscillators and spaceships each get a colour";
     ExportCensus: "Export the census…", TABLE, [], "Save what the pattern leaves, as CSV or JSON";
     ExportPlots: "Export the plots…", TABLE, [], "Save population, births and deaths, as CSV or JSON";
-    Mirror: "Mirror drawing", BUTTERFLY, [key(Key::M)], "Draw each stroke's mirror image too";
+    SoupSearch: "Search soups", BINOCULARS, [], "Hunt for rare objects in thousands of soups a second";
+    StartSoupSearch: "Start or stop the soup search", BINOCULARS, [], "Go on searching soups under this scene's rule, or stop";
+    Experiment: "Experiment…", FLASK, [], "Run many soups for each density, size, boundary and rule, and plot how they end";
+    RunExperiment: "Run or stop the experiment", FLASK, [], "Run every soup of the experiment, or stop";
+    ExportExperiment: "Export the experiment…", TABLE, [], "Save a row for each run as CSV, or the means as JSON";
+    Compare: "Compare…", COLUMNS, [], "Run these cells side by side with one flipped, or under another boundary or rule";
+Mirror: "Mirror drawing", BUTTERFLY, [key(Key::M)], "Draw each stroke's mirror image too";
     Undo: "Undo", ARROW_U_UP_LEFT, [ctrl(Key::Z)], "Undo the last stroke, run or other change";
     Redo: "Redo", ARROW_U_UP_RIGHT, [KeyboardShortcut::new(Modifiers::COMMAND.plus(Modifiers::SHIFT), Key::Z), ctrl(Key::Y)], "Redo what was undone";
     SelectAll: "Select all", SELECTION_ALL, [ctrl(Key::A)], "Select the grid, or on the plane all live cells";

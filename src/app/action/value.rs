@@ -56,6 +56,17 @@ pub enum ValueAction {
     OnSettling(OnSettling),
     /// To an object of the analysis, by its index in the list.
     FlyTo(usize),
+    /// To an object of this apgcode, in the generation in which the run has settled.
+    FlyToKind(String),
+    /// Opens the first soup in which the search found this apgcode.
+    OpenFind(String),
+    /// Opens a soup of the search, by its number.
+    OpenSearchedSoup(u64),
+    /// Opens a run of the experiment, by its index.
+    OpenRun(usize),
+    /// Asks where a comparison's video is to go.
+    BrowseForComparison,
+    SaveComparison(PathBuf),
     Open(PathBuf),
     OpenPicture(PathBuf),
     /// A scene of the data folder, with its document and timeline.
@@ -118,4 +129,5 @@ pub enum OnSettling {
 pub enum TableKind {
     Census,
     Plots,
+    Experiment,
 }

@@ -192,9 +192,14 @@ fn open_files(
                 let kind = match table {
                     TableKind::Census => "census",
                     TableKind::Plots => "plots",
+                    TableKind::Experiment => "experiment",
                 };
                 let suggested = format!("{}-{kind}.csv", simulation.document().file_stem()).into();
                 files.ask(FileRequest { purpose: FilePurpose::Table(*table), suggested }, &preferences);
+            }
+            ValueAction::BrowseForComparison => {
+                let suggested = format!("{}-comparison.mp4", simulation.document().file_stem()).into();
+                files.ask(FileRequest { purpose: FilePurpose::Comparison, suggested }, &preferences);
             }
             ValueAction::BrowseForExport(suggested) => {
                 files.ask(

@@ -24,6 +24,7 @@ pub enum FilePurpose {
     Save,
     SaveSelection,
     Table(TableKind),
+    Comparison,
     Export,
 }
 
@@ -42,7 +43,7 @@ impl FilePurpose {
 
     /// Whether the file is written as soon as it has been chosen.
     pub fn is_saving(self) -> bool {
-        matches!(self, Self::Save | Self::SaveSelection | Self::Table(_))
+        matches!(self, Self::Save | Self::SaveSelection | Self::Table(_) | Self::Comparison)
     }
 
     /// The usual one first.
@@ -60,6 +61,11 @@ impl FilePurpose {
             Self::Table(_) => &[
                 FileFilter { name: "CSV table", extensions: &["csv"] },
                 FileFilter { name: "JSON", extensions: &["json"] },
+            ],
+            Self::Comparison => &[
+                FileFilter { name: "MP4 video", extensions: &["mp4"] },
+                FileFilter { name: "GIF animation", extensions: &["gif"] },
+                FileFilter { name: "PNG picture", extensions: &["png"] },
             ],
             Self::Export => &[],
         }
@@ -82,7 +88,7 @@ impl FilePurpose {
     pub fn check_name(self, path: &Path) -> Result<(), String> {
         let is_known = match self {
             Self::Save | Self::SaveSelection => SaveTarget::new(path).is_ok(),
-            Self::Table(_) => {
+            Self::Table(_) | Self::Comparison => {
                 path.extension().is_some_and(|own| own.eq_ignore_ascii_case(self.format_of(path)))
             }
             Self::Open | Self::Picture | Self::Export => true,
@@ -118,6 +124,7 @@ impl FilePurpose {
             Self::Save => ValueAction::Save(path),
             Self::SaveSelection => ValueAction::SaveSelection(path),
             Self::Table(table) => ValueAction::SaveTable(table, path),
+            Self::Comparison => ValueAction::SaveComparison(path),
             Self::Export => ValueAction::ExportTo(path),
         }
     }

@@ -286,6 +286,11 @@ fn search(
     for species in census.iter().map(|entry| &*entry.species).chain(&analysis.whole) {
         species.name();
     }
+    for (species, _) in
+        analysis.growth.iter().flat_map(|growth| &growth.emitter).flat_map(|emitter| &emitter.output)
+    {
+        species.name();
+    }
     Ok(AnalysisResult { analysis, census })
 }
 

@@ -25,7 +25,7 @@ pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Inspector>()
         .add_systems(
             PostUpdate,
-            (find_objects, report_missed_click, follow_object)
+            (find_objects, report_missed_click, fly_to_kind, follow_object)
                 .chain()
                 .after(Stage::Follow)
                 .before(Stage::Camera),
@@ -147,6 +147,33 @@ fn report_missed_click(
         {
             notices.post(Severity::Info, "No still life, oscillator or spaceship is known here");
         }
+    }
+}
+
+/// Waits for the analysis, which may take some frames.
+fn fly_to_kind(
+    mut values: MessageReader<ValueAction>,
+    mut inspector: ResMut<Inspector>,
+    analyser: Res<Analyser>,
+    mut simulation: ResMut<Simulation>,
+    mut camera: ResMut<ViewCamera>,
+    mut wanted: Local<Option<(RevisionId, String)>>,
+) {
+    let revision = simulation.status().revision;
+    for value in values.read() {
+        if let ValueAction::FlyToKind(code) = value {
+            *wanted = Some((revision, code.clone()));
+        }
+    }
+    wanted.take_if(|(own, _)| *own != revision);
+    let Some(analysis) = analyser.result(&simulation).map(|result| &result.analysis) else { return };
+    let Some((settled_at, (_, code))) = analysis.settled_at.and_then(|at| Some((at, wanted.take()?))) else {
+        return;
+    };
+    if let Some(object) = analysis.objects.iter().find(|object| object.species.apgcode() == Some(&code)) {
+        simulation.go_to(settled_at);
+        inspector.followed = Some(Followed { revision, object: object.clone() });
+        camera.zoom_to_object(object.species.longest_side());
     }
 }
 

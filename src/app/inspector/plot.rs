@@ -113,7 +113,7 @@ impl PopulationPlot {
 }
 
 /// The generations from one sample to the next.
-pub(super) fn stride(status: &Status) -> u128 {
+fn stride(status: &Status) -> u128 {
     ((status.generation - status.changed_at) / MAX_SAMPLES + 1).next_power_of_two()
 }
 

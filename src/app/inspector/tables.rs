@@ -1,21 +1,26 @@
-//! Saves the census and the plots as CSV or JSON.
+//! Saves the census, the plots and the experiment as CSV or JSON.
 
-use std::io::{self, Write};
+use std::collections::BTreeSet;
+use std::io;
 use std::path::{Path, PathBuf};
 
 use bevy::prelude::*;
 
 use super::analyser::Analyser;
-use super::plot::{stride, take_samples};
-use crate::analysis::{census_csv, population_csv};
+use super::experiment::Experimenter;
+use super::plot::take_samples;
+use crate::analysis::{PopulationCsv, census_csv};
 use crate::app::Stage;
 use crate::app::action::{Action, ActionOrder, TableKind, ValueAction};
 use crate::app::notices::{Notices, Severity};
 use crate::app::simulation::Simulation;
 use crate::app::tasks::{Task, TaskKind, Tasks};
-use crate::disk::AtomicFile;
+use crate::disk::write_whole;
 use crate::job::Progress;
 use crate::life::EngineError;
+
+/// A longer run is saved at every second generation, every fourth, and so on.
+const MAX_ROWS: u128 = 1 << 17;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Tables>().add_systems(
@@ -40,6 +45,10 @@ enum TableError {
     Extension(PathBuf),
     #[error("there is no census until the pattern is known to settle")]
     NoCensus,
+    #[error("the experiment has no runs yet")]
+    NoRuns,
+    #[error(transparent)]
+    Csv(#[from] io::Error),
     #[error("{} cannot be written: {cause}", path.display())]
     Write { path: PathBuf, cause: io::Error },
     #[error(transparent)]
@@ -59,7 +68,7 @@ struct Tables {
 }
 
 fn census_encoder(analyser: &Analyser, simulation: &Simulation) -> TableEncoder {
-    let result = analyser.result(simulation).filter(|result| result.analysis.settled_at.is_some()).cloned();
+    let result = analyser.result(simulation).filter(|result| result.analysis.has_census).cloned();
     let name = simulation.document().name.clone();
     let seed = simulation.document().original_soup().map(|soup| soup.seed);
     Box::new(move |format, _| {
@@ -71,20 +80,47 @@ fn census_encoder(analyser: &Analyser, simulation: &Simulation) -> TableEncoder 
     })
 }
 
+/// The whole run up to the present, with each change that was made on the way.
 fn plots_encoder(simulation: &Simulation) -> TableEncoder {
     let status = simulation.status().clone();
     let name = simulation.document().name.clone();
-    let replay =
-        simulation.runner().read_revision(status.revision, |history| history.replay_to(status.changed_at));
+    let first = status.first_generation;
+    let stride = ((status.generation - first) / MAX_ROWS + 1).next_power_of_two();
+    let changes =
+        simulation.timeline().marks.iter().copied().filter(|&mark| first < mark && mark <= status.generation);
+    let starts = Vec::from_iter(BTreeSet::from_iter(changes.chain([first])));
+    let replays = simulation.runner().read_revision(status.revision, |history| {
+        Vec::from_iter(starts.iter().map(|&start| history.replay_to(start)))
+    });
     Box::new(move |format, progress| {
-        let universe = replay.map_err(EngineError::from)?(progress)?;
         let mut samples = Vec::new();
-        take_samples(universe, status.changed_at..=status.generation, stride(&status), progress, |sample| {
-            samples.push(sample)
-        })?;
+        for (index, replay) in replays.map_err(EngineError::from)?.into_iter().enumerate() {
+            let last = starts.get(index + 1).map_or(status.generation, |next| next - 1);
+            take_samples(replay(progress)?, starts[index]..=last, stride, progress, |sample| {
+                samples.push(sample)
+            })?;
+        }
+        if let TableFormat::Json = format {
+            return Ok(serde_json::to_vec(&samples)?);
+        }
+        let mut bytes = Vec::new();
+        let mut table = PopulationCsv::new(&name, &mut bytes)?;
+        for sample in samples {
+            table.write(sample)?;
+        }
+        table.finish()?;
+        Ok(bytes)
+    })
+}
+
+fn experiment_encoder(experimenter: &Experimenter) -> TableEncoder {
+    let experiment = experimenter.experiment.clone();
+    let runs = experimenter.runs.clone();
+    Box::new(move |format, _| {
+        let experiment = experiment.ok_or(TableError::NoRuns)?;
         Ok(match format {
-            TableFormat::Csv => population_csv(&name, &samples),
-            TableFormat::Json => serde_json::to_vec(&samples)?,
+            TableFormat::Csv => experiment.to_csv(&runs),
+            TableFormat::Json => experiment.to_json(&runs).into_bytes(),
         })
     })
 }
@@ -95,32 +131,33 @@ fn write_table(path: &Path, encode: TableEncoder, progress: &Progress) -> Result
         Some("json") => TableFormat::Json,
         _ => return Err(TableError::Extension(path.to_owned())),
     };
-    let bytes = encode(format, progress)?;
-    let write = || {
-        let file = AtomicFile::new(path)?;
-        file.file().write_all(&bytes)?;
-        file.finish()
-    };
-    write().map_err(|cause| TableError::Write { path: path.to_owned(), cause })
+    write_whole(path, &encode(format, progress)?)
+        .map_err(|cause| TableError::Write { path: path.to_owned(), cause })
 }
 
-/// Nobody is asked for a path for a census that there is not.
+/// Nobody is asked for a path for a table that there is not.
 fn ask_for_path(
     mut actions: MessageReader<Action>,
+    experimenter: Res<Experimenter>,
     analyser: Res<Analyser>,
     simulation: Res<Simulation>,
     mut values: MessageWriter<ValueAction>,
     mut notices: ResMut<Notices>,
 ) {
-    let has_census = analyser.result(&simulation).is_some_and(|result| result.analysis.settled_at.is_some());
+    let has_census = analyser.result(&simulation).is_some_and(|result| result.analysis.has_census);
     for action in actions.read() {
         let table = match action {
+            Action::ExportExperiment if experimenter.runs.is_empty() => {
+                notices.post(Severity::Warning, TableError::NoRuns);
+                continue;
+            }
             Action::ExportCensus if !has_census => {
                 notices.post(Severity::Warning, TableError::NoCensus);
                 continue;
             }
             Action::ExportCensus => TableKind::Census,
             Action::ExportPlots => TableKind::Plots,
+            Action::ExportExperiment => TableKind::Experiment,
             _ => continue,
         };
         values.write(ValueAction::BrowseForTable(table));
@@ -131,6 +168,7 @@ fn start_saves(
     mut actions: MessageReader<Action>,
     mut values: MessageReader<ValueAction>,
     analyser: Res<Analyser>,
+    experimenter: Res<Experimenter>,
     simulation: Res<Simulation>,
     mut tables: ResMut<Tables>,
     mut tasks: ResMut<Tasks>,
@@ -138,11 +176,13 @@ fn start_saves(
     let encoder_for = |kind| match kind {
         TableKind::Census => census_encoder(&analyser, &simulation),
         TableKind::Plots => plots_encoder(&simulation),
+        TableKind::Experiment => experiment_encoder(&experimenter),
     };
     for action in actions.read() {
         let kind = match action {
             Action::ExportCensus => TableKind::Census,
             Action::ExportPlots => TableKind::Plots,
+            Action::ExportExperiment => TableKind::Experiment,
             _ => continue,
         };
         tables.requested = Some((kind, encoder_for(kind)));

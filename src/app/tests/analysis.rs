@@ -102,3 +102,17 @@ fn a_table_is_of_the_scene_that_it_was_asked_for_in() {
         .send(ValueAction::SaveTable(TableKind::Plots, path.clone()));
     assert!(std::fs::read_to_string(path).unwrap().ends_with("Blinker,0,3,2,2\n"));
 }
+
+#[test]
+fn the_plots_table_covers_the_run_before_an_edit_too() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("plots.csv");
+    let mut app = Harness::showing("blinker");
+    app.go_to(2)
+        .stroke(&[(20, 20), (22, 20)])
+        .go_to(2100)
+        .send(ValueAction::SaveTable(TableKind::Plots, path.clone()));
+    let table = std::fs::read_to_string(path).unwrap();
+    let rows = Vec::from_iter(table.lines());
+    assert_eq!((rows.len(), &rows[2..4]), (2102, &["Blinker,1,3,2,2", "Blinker,2,6,4,4"][..]));
+}

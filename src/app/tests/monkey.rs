@@ -53,7 +53,14 @@ fn limit_actions(
     mut values: MessageMutator<ValueAction>,
 ) {
     for action in actions.read() {
-        if matches!(action, Action::Analyse | Action::FillView | Action::Quit) {
+        if matches!(
+            action,
+            Action::Analyse
+                | Action::FillView
+                | Action::Quit
+                | Action::StartSoupSearch
+                | Action::RunExperiment
+        ) {
             *action = Action::Fit;
         }
     }
@@ -65,6 +72,7 @@ fn limit_actions(
             | ValueAction::SaveSelection(path)
             | ValueAction::SaveTable(_, path)
             | ValueAction::ExportTo(path) => *path = folder.confine(path),
+            ValueAction::SaveComparison(_) => *value = ValueAction::Gliders(1),
             ValueAction::GoTo(generation) => *generation %= MAX_GENERATION,
             ValueAction::Size(size) | ValueAction::Patch(Some(size)) => {
                 *size = Size::clamped(size.width().min(MAX_SIDE), size.height().min(MAX_SIDE));

@@ -13,6 +13,7 @@ pub enum Tab {
     Picture,
     Look,
     Analyse,
+    Search,
 }
 
 /// How the window is laid out.
@@ -30,6 +31,8 @@ pub struct Panels {
     pub offers_lesson: bool,
     /// The pencil's options show only once a tool has been chosen, so that the first screen is all cells.
     pub has_chosen_tool: bool,
+    /// For the same reason, the Search tab is there only once it has been asked for.
+    pub has_search_tab: bool,
 }
 
 impl Default for Panels {
@@ -43,6 +46,7 @@ impl Default for Panels {
             is_covered: false,
             offers_lesson: false,
             has_chosen_tool: false,
+            has_search_tab: false,
         }
     }
 }
@@ -101,6 +105,10 @@ pub fn handle_actions(mut actions: MessageReader<Action>, mut panels: ResMut<Pan
         match action {
             Action::Lesson => panels.offers_lesson = false,
             Action::Pencil | Action::Mirror => panels.has_chosen_tool = true,
+            Action::SoupSearch | Action::StartSoupSearch => {
+                panels.has_search_tab = true;
+                panels.open_tab(Tab::Search);
+            }
             _ => {}
         }
     }

@@ -68,6 +68,18 @@ struct StoredSpan {
 const MAX_GAP: u64 = 8 * size_of::<StoredSpan>() as u64;
 
 impl CellSet {
+    /// Live cells as `(x, y)`, in any order and perhaps more than once.
+    pub fn from_coordinates(cells: impl IntoIterator<Item = (i64, i64)>) -> Self {
+        let mut cells = Vec::from_iter(cells);
+        cells.sort_unstable_by_key(|&(x, y)| (y, x));
+        cells.dedup();
+        let mut set = Self::default();
+        for (x, y) in cells {
+            set.push_run(x, y, 1);
+        }
+        set
+    }
+
     /// A copy of `cells`.
     pub fn from_cells(cells: &impl Cells) -> Self {
         let age_layers =

@@ -3,11 +3,13 @@
 mod byte_tiles;
 mod dense;
 mod hashlife;
+mod small_tiles;
 mod tiles;
 
 pub use byte_tiles::ByteTiles;
 pub use dense::Dense;
 pub use hashlife::HashLife;
+pub use small_tiles::{ReachedEdge, SmallTiles, SmallTilesStop};
 pub use tiles::Tiles;
 use web_time::Instant;
 

@@ -139,6 +139,18 @@ impl<V: Lanes> RowSums<V> {
         let (low, high) = full_add(west, east, cells);
         Self { cells, sides_low: west.xor(east), sides_high: west.and(east), low, high }
     }
+
+    /// The sums of cells that have been moved to other rows.
+    #[inline(always)]
+    pub(super) fn map(self, moved: impl Fn(V) -> V) -> Self {
+        Self {
+            cells: moved(self.cells),
+            sides_low: moved(self.sides_low),
+            sides_high: moved(self.sides_high),
+            low: moved(self.low),
+            high: moved(self.high),
+        }
+    }
 }
 
 /// The next generation of a row, from its sums and those of the rows beside it.

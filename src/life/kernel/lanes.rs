@@ -34,6 +34,19 @@ pub(super) trait Quad: Lanes {
     fn to_next_lanes(self) -> Self;
     fn to_previous_lanes(self) -> Self;
 
+    /// The words' eight halves rotated by one.
+    #[inline(always)]
+    fn to_next_half_lanes(self) -> Self {
+        let halves: [u32; 8] = bytemuck::cast(self.words());
+        Self::load(bytemuck::cast::<[u32; 8], _>(from_fn(|half| halves[(half + 7) % 8])))
+    }
+
+    #[inline(always)]
+    fn to_previous_half_lanes(self) -> Self {
+        let halves: [u32; 8] = bytemuck::cast(self.words());
+        Self::load(bytemuck::cast::<[u32; 8], _>(from_fn(|half| halves[(half + 1) % 8])))
+    }
+
     #[inline(always)]
     fn load(words: [u64; 4]) -> Self {
         const { assert!(size_of::<Self>() == 32) };

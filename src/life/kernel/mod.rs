@@ -13,13 +13,16 @@ mod program;
 mod rows;
 #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
 mod simd128;
+mod small_tiles;
 mod square;
+pub mod strips;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
 pub use circuit::Circuit;
 use lanes::{Lanes, Portable, Quad};
 pub use rows::Rows;
+pub use small_tiles::SmallTileStep;
 pub use square::{Square, SquareRing};
 
 /// The widest vector of any kernel, in bytes. Also a cache line.

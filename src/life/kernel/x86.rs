@@ -68,6 +68,8 @@ impl<const TERNARY: bool> Quad for Avx2<TERNARY> {
         fn shifted_down(self) = _mm256_srli_epi64::<1>(self.0);
         fn to_next_lanes(self) = _mm256_permute4x64_epi64::<0b10_01_00_11>(self.0);
         fn to_previous_lanes(self) = _mm256_permute4x64_epi64::<0b00_11_10_01>(self.0);
+        fn to_next_half_lanes(self) = _mm256_permutevar8x32_epi32(self.0, _mm256_setr_epi32(7, 0, 1, 2, 3, 4, 5, 6));
+        fn to_previous_half_lanes(self) = _mm256_permutevar8x32_epi32(self.0, _mm256_setr_epi32(1, 2, 3, 4, 5, 6, 7, 0));
     }
 }
 

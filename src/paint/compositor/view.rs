@@ -65,6 +65,12 @@ impl FrameView {
         [0, 1].map(|axis| self.corner[axis].saturating_sub(cell[axis].into()) as f64 + self.fraction[axis])
     }
 
+    /// Where a cell's top-left corner lies, in pixels from the frame's.
+    pub fn pixel_of(&self, cell: [i64; 2]) -> [f64; 2] {
+        let cells = self.cells_from(cell);
+        [0, 1].map(|axis| -cells[axis] * self.zoom[axis])
+    }
+
     /// How many texels the frame's top-left corner lies from that of a viewport.
     pub(super) fn texels_from(&self, viewport: &Viewport) -> [f64; 2] {
         let cells = self.cells_from([viewport.left, viewport.top].map(|texel| texel << viewport.level));

@@ -54,6 +54,7 @@ const MENUS: [Menu; 5] = [
             &[Faster, Slower],
             &[NewSoup, SendGliders],
             &[SurpriseRule, MutateRule],
+            &[Compare, Experiment, SoupSearch],
         ],
     },
     Menu {

@@ -1,7 +1,9 @@
 //! The dialogs. Each is a system that shows nothing while its dialog is closed.
 
+mod compare;
 mod describe;
 mod earlier_scenes;
+mod experiment;
 mod export;
 mod file_picker;
 mod go_to;
@@ -23,9 +25,11 @@ use super::widgets::{self, ResponseExt};
 use crate::app::action::Action;
 use crate::app::autosave::EarlierScenes;
 use crate::app::camera::ViewCamera;
+use crate::app::comparer::Comparer;
 use crate::app::editor::Editor;
 use crate::app::export::Exporter;
 use crate::app::files::Files;
+use crate::app::inspector::Experimenter;
 use crate::app::pattern_chooser::PatternChooser;
 use crate::app::quitting::Quitting;
 use crate::app::share::ShareLink;
@@ -85,6 +89,8 @@ pub fn is_any_open(world: &World) -> bool {
         || files.picker.is_some()
         || world.resource::<EarlierScenes>().is_open
         || world.resource::<Exporter>().is_open
+        || world.resource::<Experimenter>().is_open
+        || world.resource::<Comparer>().is_open()
         || world.resource::<ShareLink>().is_open
         || world.resource::<Editor>().paste_conflict.is_some()
 }
@@ -93,6 +99,8 @@ pub fn show(world: &mut World, ui: &mut Ui) {
     // The picker is a window, which egui puts under every modal dialog. So they wait until it is closed.
     if world.resource::<Files>().picker.is_none() {
         run(world, ui, export::show);
+        run(world, ui, experiment::show);
+        run(world, ui, compare::show);
         run(world, ui, share::show);
         run(world, ui, paste_conflict::show);
         run(world, ui, go_to::show);

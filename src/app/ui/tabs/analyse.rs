@@ -1,9 +1,9 @@
 //! The Analyse tab's sections on what the pattern does and what it leaves.
 
 use bevy::prelude::{InMut, Local, Res, ResMut};
-use bevy_egui::egui::{Align2, Color32, Rect, Response, RichText, Sense, Spinner, Ui, Vec2, vec2};
+use bevy_egui::egui::{Align2, Button, Color32, Rect, Response, RichText, Sense, Spinner, Ui, Vec2, vec2};
 
-use crate::analysis::{Analysis, CensusEntry, PatternKind, Species};
+use crate::analysis::{Analysis, CensusEntry, Growth, PatternKind, Species};
 use crate::app::action::{Action, OnSettling, ValueAction};
 use crate::app::appearance::Appearance;
 use crate::app::inspector::{Analyser, Inspector, describe_edges};
@@ -61,6 +61,21 @@ pub fn show_fate(
     });
 }
 
+/// The ways to ask about more than this one run.
+pub fn show_more(InMut(ui): InMut<Ui>, mut sender: Sender) {
+    widgets::section(ui, |ui| {
+        widgets::heading(ui, "More runs");
+        ui.spacing_mut().button_padding.x = 4.0;
+        ui.horizontal(|ui| {
+            let width = (ui.available_width() - 2.0 * ui.spacing().item_spacing.x) / 3.0;
+            for action in [Action::Compare, Action::Experiment, Action::SoupSearch] {
+                let button = Button::new(RichText::new(action.info().label).size(12.0));
+                sender.send_on_click(ui.add_sized([width, widgets::control_height(ui)], button), action);
+            }
+        });
+    });
+}
+
 fn describe_place(topology: Option<Topology>) -> String {
     let Some(grid) = topology else { return "On the infinite plane".to_owned() };
     let edges = describe_edges(grid.boundary());
@@ -93,7 +108,10 @@ fn describe_fate(analysis: &Analysis, status: &Status) -> String {
         PatternKind::Settles => {
             format!("{place} it will settle at generation {at}, with period\u{A0}{period}.")
         }
-        PatternKind::Grows => format!("{place} it grows steadily, as far as generation {reached}."),
+        PatternKind::Grows => match analysis.growth.as_ref().and_then(Growth::describe) {
+            Some(description) => description,
+            None => format!("{place} it grows steadily, as far as generation {reached}."),
+        },
         PatternKind::Unknown => format!("{place} it is not known to settle by generation {reached}."),
     }
 }
@@ -115,7 +133,8 @@ pub fn show_census(
     mut last_click: Local<Option<LastClick>>,
 ) {
     let result = analyser.result(&simulation);
-    let settled_at = result.and_then(|result| result.analysis.settled_at);
+    let settled_at =
+        result.and_then(|result| result.analysis.settled_at.filter(|_| result.analysis.has_census));
     widgets::section(ui, |ui| {
         widgets::heading_with(ui, "Census", |ui| {
             if settled_at.is_some() {
@@ -127,7 +146,11 @@ pub fn show_census(
             colour_legend(ui, appearance.light_interface);
         }
         let Some((result, settled_at)) = result.zip(settled_at) else {
-            ui.label(muted("What it leaves is listed here, once it is known to settle."));
+            ui.label(muted(if result.is_some_and(|result| result.analysis.settled_at.is_some()) {
+                "It is too large for its parts to be counted."
+            } else {
+                "What it leaves is listed here, once it is known to settle."
+            }));
             return;
         };
         if result.census.is_empty() && result.analysis.unclassified == 0 {

@@ -10,6 +10,7 @@ mod export;
 mod files;
 mod keyboard;
 mod lesson;
+mod many_runs;
 mod phone;
 mod rules;
 mod tabs;

@@ -177,11 +177,17 @@ fn rect_where(
     after: &[u8],
     stride: usize,
     area: StepArea,
-    mark: impl Fn(u8, u8) -> u8,
+    mark: impl Fn(u64, u64) -> u64,
 ) -> Option<Rect> {
     let has_mark = |y: usize| {
-        let [before, after] = [before, after].map(|cells| &cells[y * stride..][..area.width]);
-        before.iter().zip(after).fold(0, |any, (&old, &new)| any | mark(old, new)) != 0
+        let (before, before_rest) = before[y * stride..][..area.width].as_chunks();
+        let (after, after_rest) = after[y * stride..][..area.width].as_chunks();
+        let words = before
+            .iter()
+            .zip(after)
+            .map(|(&old, &new)| mark(u64::from_ne_bytes(old), u64::from_ne_bytes(new)));
+        let rest = before_rest.iter().zip(after_rest).map(|(&old, &new)| mark(old.into(), new.into()));
+        words.fold(0, |any, word| any | word) | rest.fold(0, |any, byte| any | byte) != 0
     };
     let top = (0..area.height).find(|&y| has_mark(y))?;
     let bottom = (0..area.height).rfind(|&y| has_mark(y))?;
@@ -191,13 +197,15 @@ fn rect_where(
     for (end, is_right) in ends.iter_mut().zip([false, true]) {
         for index in 0..vectors {
             let x = LANES * if is_right { vectors - 1 - index } else { index };
-            let mut columns = [0; LANES];
+            let mut words = [0; LANES / 8];
             for start in (top..bottom + 1).map(|y| y * stride + x) {
-                let (before, after) = (&before[start..start + LANES], &after[start..start + LANES]);
-                for lane in 0..LANES {
-                    columns[lane] |= mark(before[lane], after[lane]);
+                let [before, after]: [[u64; LANES / 8]; 2] =
+                    [vector_at(before, start), vector_at(after, start)];
+                for word in 0..LANES / 8 {
+                    words[word] |= mark(before[word], after[word]);
                 }
             }
+            let columns: [u8; LANES] = bytemuck::cast(words);
             let mut marked = columns.iter().take(area.width - x).map(|&column| column != 0);
             if let Some(lane) = if is_right { marked.rposition(|is| is) } else { marked.position(|is| is) } {
                 *end = (x + lane) as i64;
@@ -207,4 +215,9 @@ fn rect_where(
     }
     let [left, right] = ends;
     Some(Rect { left, top: top as i64, right, bottom: bottom as i64 })
+}
+
+#[inline(always)]
+fn vector_at(cells: &[u8], start: usize) -> [u64; LANES / 8] {
+    bytemuck::pod_read_unaligned(&cells[start..start + LANES])
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use crate::life::{Cells, Limits, OutOfMemory, Rect, Span, TexelPlotter, Topology, Viewport, bits, layers};
+use crate::life::{Cells, Limits, OutOfMemory, Rect, Span, TexelPlotter, Topology, Viewport, layers};
 
 /// A tile's row and column, so that the natural order is the reading order.
 pub type TileKey = (i64, i64);
@@ -77,6 +77,24 @@ fn is_empty(states: &[u8]) -> bool {
     states.chunks(64).all(|chunk| chunk.iter().fold(0, |any, state| any | state) == 0)
 }
 
+/// A halo's rows are too short to be worth a call each, so they are copied as two pieces that may overlap.
+#[inline(always)]
+fn copy_row(to: &mut [u8], from: &[u8]) {
+    #[inline(always)]
+    fn in_pieces<const N: usize>(to: &mut [u8], from: &[u8]) {
+        let last = from.len() - N;
+        to[..N].copy_from_slice(&from[..N]);
+        to[last..last + N].copy_from_slice(&from[last..]);
+    }
+    match from.len() {
+        1..=2 => in_pieces::<1>(to, from),
+        3..=4 => in_pieces::<2>(to, from),
+        5..=8 => in_pieces::<4>(to, from),
+        9..=16 => in_pieces::<8>(to, from),
+        _ => to.copy_from_slice(from),
+    }
+}
+
 impl TileGrid {
     pub(super) fn new(level: u32, layers: usize, topology: Option<Topology>) -> Self {
         let corner = Topology::rect_or_else(topology, || Rect::cell(0, 0));
@@ -105,12 +123,17 @@ impl TileGrid {
     pub(super) fn add(&mut self, cells: &impl Cells, limits: Limits) -> Result<(), OutOfMemory> {
         for layer in 0..cells.layers().min(self.layers) {
             cells.try_for_each_span_in(layer, |span| {
-                for run in bits::live_runs(span.bits) {
-                    let [left, right] = [run.start, run.end - 1].map(|at| span.x + at as i64);
+                for (index, &word) in (0..).zip(span.bits).filter(|(_, word)| **word != 0) {
+                    let first = span.x + 64 * index;
+                    let [left, right] =
+                        [word.trailing_zeros(), word.ilog2()].map(|bit| first + i64::from(bit));
                     for (key, part) in self.layout.split(Rect { left, right, top: span.y, bottom: span.y }) {
                         let start = self.index_of(key, part.left, part.top);
-                        for state in &mut self.tile_mut(key)[start..][..part.width() as usize] {
-                            *state += layers::weight(layer);
+                        let cells = word >> (part.left - first);
+                        for (bit, state) in
+                            self.tile_mut(key)[start..][..part.width() as usize].iter_mut().enumerate()
+                        {
+                            *state += layers::weight(layer) * (cells >> bit & 1) as u8;
                         }
                         limits.check_usage(self.bytes())?;
                     }
@@ -142,7 +165,7 @@ impl TileGrid {
             let Some(tile) = self.tiles.get(&key) else { continue };
             let start = (part.top - rect.top) as usize * stride + (part.left - rect.left) as usize;
             for (row, target) in self.layout.rows(key, part).zip(into[start..].chunks_mut(stride)) {
-                target[..row.len()].copy_from_slice(&tile[row]);
+                copy_row(&mut target[..row.len()], &tile[row]);
             }
         }
     }
@@ -152,7 +175,7 @@ impl TileGrid {
         let rows = self.layout.rows(key, part);
         let tile = self.tile_mut(key);
         for (row, source) in rows.zip(from.chunks(stride)) {
-            tile[row.clone()].copy_from_slice(&source[..row.len()]);
+            copy_row(&mut tile[row.clone()], &source[..row.len()]);
         }
     }
 

@@ -146,6 +146,9 @@ impl RangeStepper {
         for lag in lags {
             take_running_sum(sums, padding, lag);
         }
+        if plan.row_sum > 1 {
+            sum_with_earlier(sums, padding, 1, plan.row_sum);
+        }
 
         let first = window.first();
         let taps = Vec::from_iter(
@@ -192,18 +195,26 @@ fn combine<T: Copy, const N: usize>(totals: &mut [T; N], values: &[T; N], operat
     }
 }
 
+/// Makes each value from `start` on the sum of `count` values that lie `lag` apart, of which it is the last.
+#[inline(always)]
+fn sum_with_earlier<T: Sum>(values: &mut [T], start: usize, lag: usize, count: usize) {
+    let reach = (count - 1) * lag;
+    for at in (start / BLOCK..values.len() / BLOCK).rev().map(|block| block * BLOCK) {
+        let near = &mut values[at - reach..at + BLOCK];
+        let mut sums = *vector::<T, BLOCK>(near, 0);
+        for term in 1..count {
+            combine(&mut sums, vector(near, term * lag), T::plus);
+        }
+        near[reach..].copy_from_slice(&sums);
+    }
+}
+
 /// Adds to each value from `start` on all those that lie a multiple of `lag` before it.
 #[inline(always)]
 fn take_running_sum<T: Sum>(values: &mut [T], start: usize, mut lag: usize) {
     // Within a vector each sum would wait for the last. So four values are summed at a time until the lag is long enough.
     while lag < LANES {
-        for at in (start / BLOCK..values.len() / BLOCK).rev().map(|block| block * BLOCK) {
-            let mut sums = *vector::<T, BLOCK>(values, at);
-            for back in 1..4 {
-                combine(&mut sums, vector(values, at - back * lag), T::plus);
-            }
-            values[at..at + BLOCK].copy_from_slice(&sums);
-        }
+        sum_with_earlier(values, start, lag, 4);
         lag *= 4;
     }
     if lag == 2 * LANES {

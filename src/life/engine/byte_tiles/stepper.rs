@@ -29,13 +29,15 @@ impl Stepper {
     pub fn step(&self, kernel: Kernel, window: &mut Window, area: StepArea, next: &mut [u8]) {
         match self {
             Self::Range(stepper) => stepper.step(kernel, window, area, next),
-            Self::States(rule) => {
-                let transition = rule.cached();
-                for (y, next) in next.chunks_mut(window.stride).take(area.height).enumerate() {
-                    let rows = [y, y + 1, y + 2].map(|row| &window.cells[row * window.stride..]);
-                    transition.step_row(rows, &mut next[..area.width]);
-                }
-            }
+            Self::States(rule) => kernel.vectorised(
+                #[inline(always)]
+                || {
+                    for (y, next) in next.chunks_mut(window.stride).take(area.height).enumerate() {
+                        let rows = [y, y + 1, y + 2].map(|row| &window.cells[row * window.stride..]);
+                        rule.step_long_row(rows, &mut next[..area.width]);
+                    }
+                },
+            ),
         }
     }
 }

@@ -16,10 +16,15 @@ pub struct Tap {
 
 const DIRECTIONS: [Offset; 6] = [[0, 1], [1, 1], [-1, 1], [0, 2], [1, 0], [2, 0]];
 
+/// So many values are summed in less time than a running sum along a row takes.
+const MAX_ROW_SUM: i32 = 15;
+
 #[derive(Clone, Debug)]
 pub struct SumPlan {
     /// A running sum is taken along each of these.
     pub directions: Vec<Offset>,
+    /// If it is more than 1, each value is then summed with those before it in its row, so many in all.
+    pub row_sum: usize,
     /// In reading order.
     pub taps: Vec<Tap>,
 }
@@ -28,11 +33,27 @@ impl SumPlan {
     pub fn new(weights: impl Iterator<Item = (Offset, i32)>) -> Self {
         let mut taps = Vec::from_iter(weights.map(|(offset, weight)| Tap { offset, weight }));
         taps.sort_by_key(|tap| reading_order(tap.offset));
-        let mut plan = Self { directions: Vec::new(), taps };
+        let mut plan = Self { directions: Vec::new(), row_sum: 1, taps };
         while let Some(better) = plan.improved() {
             plan = better;
         }
-        plan
+        plan.with_short_row_sum().unwrap_or(plan)
+    }
+
+    /// Where each running sum along a row is only set against that of a few cells before, those few are summed instead.
+    fn with_short_row_sum(&self) -> Option<Self> {
+        let along_row = self.directions.iter().position(|&direction| direction == [1, 0])?;
+        let (pairs @ [[start, end], ..], []) = self.taps.as_chunks() else { return None };
+        let width = end.offset[0] - start.offset[0];
+        let is_pair = |[start, end]: &[Tap; 2]| {
+            end.offset == [start.offset[0] + width, start.offset[1]] && end.weight == -start.weight
+        };
+        if !(1..=MAX_ROW_SUM).contains(&width) || !pairs.iter().all(is_pair) {
+            return None;
+        }
+        let mut directions = self.directions.clone();
+        directions.remove(along_row);
+        Some(Self { directions, row_sum: width as usize, taps: pairs.iter().map(|&[_, end]| end).collect() })
     }
 
     /// The work for a cell, in taps. A running sum along a row takes several passes, to fill whole vectors.
@@ -67,6 +88,7 @@ impl SumPlan {
             .map(|same| Tap { offset: same[0].offset, weight: same.iter().map(|tap| tap.weight).sum() });
         Self {
             directions: [&self.directions[..], &[direction]].concat(),
+            row_sum: 1,
             taps: merged.filter(|tap| tap.weight != 0).collect(),
         }
     }

@@ -91,6 +91,17 @@ impl BitRule {
         self.lives(0) && !self.lives(ALL)
     }
 
+    /// Whether it is the same when turned or mirrored on a square grid.
+    pub fn is_isotropic(self) -> bool {
+        let permuted = |cells: NeighbourMask, places: [u8; 9]| {
+            (0..9).fold(0, |moved, bit| moved | (cells >> bit & 1) << places[bit])
+        };
+        let mirror_and_transpose = [[2, 1, 0, 5, 4, 3, 8, 7, 6], [0, 3, 6, 1, 4, 7, 2, 5, 8]];
+        mirror_and_transpose
+            .into_iter()
+            .all(|places| (0..=ALL).all(|cells| self.lives(cells) == self.lives(permuted(cells, places))))
+    }
+
     /// The step that the engines take from an even or an odd generation. They hold the difference from the
     /// background, so that empty space stays empty under B0 too.
     pub fn step_table(self, odd: bool) -> RuleTable {

@@ -2,6 +2,7 @@
 
 mod cache;
 pub mod cells;
+mod direct;
 mod icons;
 mod margolus;
 mod markers;
@@ -18,6 +19,7 @@ use std::sync::OnceLock;
 pub use cache::CachedTransition;
 use cache::TransitionCache;
 use cells::Cells3x3;
+use direct::DirectTable;
 pub use icons::{Icon, Icons};
 use margolus::Margolus;
 pub use markers::{MarkerFamily, Markers};
@@ -39,6 +41,7 @@ pub struct StateRule {
     /// The `.rule` file that it was read from, or restyled by.
     file_text: Option<String>,
     cache: OnceLock<TransitionCache>,
+    direct_table: OnceLock<Option<DirectTable>>,
 }
 
 /// How the next state is found.
@@ -105,7 +108,14 @@ impl Transition {
 
 impl StateRule {
     fn new(name: String, transition: Transition) -> Self {
-        Self { name, transition, style: OnceLock::new(), file_text: None, cache: OnceLock::new() }
+        Self {
+            name,
+            transition,
+            style: OnceLock::new(),
+            file_text: None,
+            cache: OnceLock::new(),
+            direct_table: OnceLock::new(),
+        }
     }
 
     /// The rule of a `.rule` file, whose text is kept.
@@ -158,6 +168,16 @@ impl StateRule {
     /// The function for engines.
     pub(in crate::life) fn cached(&self) -> CachedTransition<'_> {
         self.cache.get_or_init(|| TransitionCache::new(self.neighbourhood())).of(&self.transition)
+    }
+
+    /// Fills `next` with the next states of a long row. The three rows begin one cell before it, and go on for at least
+    /// 33 bytes after it.
+    #[inline(always)]
+    pub(in crate::life) fn step_long_row(&self, rows: [&[u8]; 3], next: &mut [u8]) {
+        match self.direct_table.get_or_init(|| DirectTable::new(self.states(), self.neighbourhood())) {
+            Some(table) => table.step_row(&self.transition, rows, next),
+            None => self.cached().step_row(rows, next),
+        }
     }
 
     /// The states' colours, names and icons.
