@@ -5,7 +5,7 @@
 //! less time than a universe takes to make.
 
 use crate::life::kernel::strips::{HALO, SmallTile, StripCell, Strips, TILE_SIDE, TILES, TileSet, set_bits};
-use crate::life::kernel::{Circuit, SmallTileStep};
+use crate::life::kernel::{Circuit, ClusterSearch, SmallTileStep};
 use crate::life::{BitRule, Kernel, Rect};
 
 /// Why [`SmallTiles::advance`] has returned.
@@ -188,13 +188,8 @@ impl SmallTiles {
     /// Takes out some cluster that a tile in use sees, or more than `limit` cells of it. `cluster` is left empty if it
     /// sees none. Before the next step, either [`Self::put_back`] the cells or release their tiles.
     pub fn take_cluster_near(&mut self, tile: SmallTile, limit: usize, cluster: &mut Vec<StripCell>) {
-        self.kernel.vectorised(
-            #[inline(always)]
-            || match self.cells.cell_near(tile) {
-                Some(first) => self.cells.take_cluster(first, self.reach, limit, cluster),
-                None => cluster.clear(),
-            },
-        );
+        let search = ClusterSearch { cells: &mut self.cells, reach: self.reach, cluster };
+        self.kernel.take_cluster_near(search, tile, limit);
     }
 
     /// Restores cells that were taken out in this generation.
@@ -219,19 +214,12 @@ impl SmallTiles {
             self.awake = TileSet::EMPTY;
             self.step_listed(true);
         }
-        let mut cluster = Vec::with_capacity(64);
-        self.kernel.vectorised(
-            #[inline(always)]
-            || {
-                for &tile in &self.listed {
-                    while let Some(first) = self.envelope.cell_of(tile) {
-                        self.envelope.take_cluster(first, self.reach, usize::MAX, &mut cluster);
-                        cluster.retain(|&cell| self.surveyed.is_alive(cell));
-                        visit(&mut cluster);
-                    }
-                }
-            },
-        );
+        let cluster = &mut Vec::with_capacity(64);
+        let search = ClusterSearch { cells: &mut self.envelope, reach: self.reach, cluster };
+        self.kernel.take_clusters(search, &self.listed, |cluster| {
+            cluster.retain(|&cell| self.surveyed.is_alive(cell));
+            visit(cluster);
+        });
         self.generation - start
     }
 }

@@ -37,14 +37,51 @@ pub(super) trait Quad: Lanes {
     /// The words' eight halves rotated by one.
     #[inline(always)]
     fn to_next_half_lanes(self) -> Self {
-        let halves: [u32; 8] = bytemuck::cast(self.words());
-        Self::load(bytemuck::cast::<[u32; 8], _>(from_fn(|half| halves[(half + 7) % 8])))
+        let [a, b, c, d, e, f, g, h] = self.halves();
+        Self::load_halves(&[h, a, b, c, d, e, f, g])
     }
 
     #[inline(always)]
     fn to_previous_half_lanes(self) -> Self {
-        let halves: [u32; 8] = bytemuck::cast(self.words());
-        Self::load(bytemuck::cast::<[u32; 8], _>(from_fn(|half| halves[(half + 1) % 8])))
+        let [a, b, c, d, e, f, g, h] = self.halves();
+        Self::load_halves(&[b, c, d, e, f, g, h, a])
+    }
+
+    /// Each half shifted by some bits.
+    #[inline(always)]
+    fn halves_shifted_up<const BITS: i32>(self) -> Self {
+        Self::load_halves(&self.halves().map(|half| half << BITS))
+    }
+
+    #[inline(always)]
+    fn halves_shifted_down<const BITS: i32>(self) -> Self {
+        Self::load_halves(&self.halves().map(|half| half >> BITS))
+    }
+
+    /// A bit for each half that is not zero.
+    #[inline(always)]
+    fn nonzero_halves(self) -> u8 {
+        let mut bits = 0;
+        for (index, half) in self.halves().into_iter().enumerate() {
+            bits |= u8::from(half != 0) << index;
+        }
+        bits
+    }
+
+    /// Stores all halves but the first and the last.
+    #[inline(always)]
+    fn store_inner_halves(self, to: &mut [u32; 8]) {
+        to[1..7].copy_from_slice(&self.halves()[1..7]);
+    }
+
+    #[inline(always)]
+    fn load_halves(halves: &[u32; 8]) -> Self {
+        Self::load(bytemuck::cast(*halves))
+    }
+
+    #[inline(always)]
+    fn halves(self) -> [u32; 8] {
+        bytemuck::cast(self.words())
     }
 
     #[inline(always)]

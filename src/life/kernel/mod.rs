@@ -22,7 +22,7 @@ mod x86;
 pub use circuit::Circuit;
 use lanes::{Lanes, Portable, Quad};
 pub use rows::Rows;
-pub use small_tiles::SmallTileStep;
+pub use small_tiles::{ClusterSearch, SmallTileStep};
 pub use square::{Square, SquareRing};
 
 /// The widest vector of any kernel, in bytes. Also a cache line.

@@ -3,8 +3,8 @@
 use std::array::from_fn;
 
 use super::circuit::{Gates, Logic, RowSums, Sweep};
-use super::strips::{CELL_BITS, HALO, SmallTile, Strips, TILE_SIDE, TILES, TileSet, Window};
-use super::{Circuit, Kernel, Lanes, Quad, Square};
+use super::strips::{CELL_BITS, HALO, SmallTile, StripCell, Strips, TILE_SIDE, TILES, TileSet, Window};
+use super::{Circuit, Kernel, Lanes, Quad, Square, VectorTask};
 
 /// The bits of a word that the tiles to the west and to the east see.
 const WEST_BITS: u32 = ((1 << HALO) - 1) << HALO;
@@ -26,11 +26,70 @@ impl Kernel {
     pub(in crate::life) fn step_small_tiles(self, circuit: &Circuit, step: SmallTileStep) {
         match circuit.logic_for(false) {
             Logic::Totalistic(counter) if !circuit.rule.is_strobing() => counter.run(self, step),
-            _ => self.vectorised(
-                #[inline(always)]
-                || step.run_in_squares(self, circuit),
-            ),
+            _ => self.dispatch(StepInSquares(step, self, circuit)),
         }
+    }
+
+    /// Moves some cluster that a tile sees to `cluster`, or more than `limit` cells of it, or none if it sees none.
+    pub(in crate::life) fn take_cluster_near(self, search: ClusterSearch, tile: SmallTile, limit: usize) {
+        self.dispatch(TakeOne(search, tile, limit));
+    }
+
+    /// Takes out each cluster that has a cell in one of the tiles, and shows it to `visit`.
+    pub(in crate::life) fn take_clusters(self, search: ClusterSearch, tiles: &[SmallTile], visit: impl FnMut(&mut Vec<StripCell>)) {
+        self.dispatch(TakeAll(search, tiles, visit));
+    }
+}
+
+/// Where clusters are taken from, and where each goes.
+pub struct ClusterSearch<'a> {
+    pub cells: &'a mut Strips,
+    /// The places around a cell that join it, as five rows of five bits.
+    pub reach: [u32; 5],
+    pub cluster: &'a mut Vec<StripCell>,
+}
+
+struct TakeOne<'a>(ClusterSearch<'a>, SmallTile, usize);
+
+impl VectorTask for TakeOne<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<V: Lanes>(self) {
+        let Self(ClusterSearch { cells, reach, cluster }, tile, limit) = self;
+        match cells.cell_near::<V::Quad>(tile) {
+            Some(first) => cells.take_cluster(first, reach, limit, cluster),
+            None => cluster.clear(),
+        }
+    }
+}
+
+struct TakeAll<'a, F>(ClusterSearch<'a>, &'a [SmallTile], F);
+
+impl<F: FnMut(&mut Vec<StripCell>)> VectorTask for TakeAll<'_, F> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<V: Lanes>(self) {
+        let Self(ClusterSearch { cells, reach, cluster }, tiles, mut visit) = self;
+        for &tile in tiles {
+            while let Some(first) = cells.cell_of::<V::Quad>(tile) {
+                cells.take_cluster(first, reach, usize::MAX, cluster);
+                visit(cluster);
+            }
+        }
+    }
+}
+
+struct StepInSquares<'a>(SmallTileStep<'a>, Kernel, &'a Circuit);
+
+impl VectorTask for StepInSquares<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<V: Lanes>(self) {
+        let Self(step, kernel, circuit) = self;
+        step.run_in_squares::<V::Quad>(kernel, circuit);
     }
 }
 
@@ -58,8 +117,7 @@ impl Sweep for SmallTileStep<'_> {
 /// The window after a step, and its cells that have lived. A bit that a shift carries into another row lands in the
 /// halo, which is garbage by then.
 #[inline(always)]
-fn step_window<Q: Quad>(window: Window, gates: impl Gates) -> (Window, Window) {
-    let mut planes: [Q; 4] = from_fn(|plane| Q::load(bytemuck::cast(window[plane])));
+fn step_window<Q: Quad>(mut planes: Window<Q>, gates: impl Gates) -> (Window<Q>, Window<Q>) {
     let mut envelope = planes;
     for _ in 0..HALO {
         let [a, b, c, d] = planes;
@@ -77,39 +135,49 @@ fn step_window<Q: Quad>(window: Window, gates: impl Gates) -> (Window, Window) {
             envelope[plane] = envelope[plane].or(planes[plane]);
         }
     }
-    (
-        from_fn(|plane| bytemuck::cast(planes[plane].words())),
-        from_fn(|plane| bytemuck::cast(envelope[plane].words())),
-    )
+    (planes, envelope)
 }
+
+/// The same bits in each half.
+#[inline(always)]
+fn splat_halves<Q: Quad>(bits: u32) -> Q {
+    Q::splat(u64::from(bits) << 32 | u64::from(bits))
+}
+
+/// By the halves of a window that have changed: a bit each for the tile above, the tile itself and the one below.
+static WOKEN_ROWS: [u8; 256] = {
+    let mut rows = [0; 256];
+    let mut halves = 0;
+    while halves < 256 {
+        // The first and the last half are the halo.
+        rows[halves] = (halves >> 1 & 1 | ((halves & 0b0111_1110 != 0) as usize) << 1 | halves >> 4 & 4) as u8;
+        halves += 1;
+    }
+    rows
+};
 
 impl SmallTileStep<'_> {
     #[inline(always)]
-    fn store(&mut self, tile: SmallTile, next: Window) {
-        let before = self.from.rows(tile.column, tile.row);
-        let mut changes = [0; 8];
-        for plane in 0..4 {
-            let cells: [u32; 8] = from_fn(|word| next[plane][word] & CELL_BITS);
-            changes = from_fn(|word| changes[word] | cells[word] ^ before[plane][word]);
-            self.to.plane_mut(tile, plane).copy_from_slice(&cells[1..7]);
+    fn store<Q: Quad>(&mut self, tile: SmallTile, next: Window<Q>) {
+        let mut changes = Q::splat(0);
+        for (plane, words) in next.into_iter().enumerate() {
+            let cells = words.and(splat_halves(CELL_BITS));
+            changes = changes.or(cells.xor(Q::load_halves(self.from.words(tile, plane))));
+            cells.store_inner_halves(self.to.words_mut(tile, plane));
         }
-        // The first and the last word are the halo.
-        let [_, top, middle @ .., bottom, _] = changes;
-        let anywhere = middle.into_iter().fold(top | bottom, |all, word| all | word);
         let column = usize::from(tile.column);
-        for (column, bits) in [(column - 1, WEST_BITS), (column, CELL_BITS), (column + 1, EAST_BITS)] {
-            let [above, beside, below] =
-                [top, anywhere, bottom].map(|changes| u64::from(changes & bits != 0));
-            self.woken.columns[column % TILES] |= (above | beside << 1 | below << 2) << (tile.row - 1);
+        for (column, bits) in [(column - 1, WEST_BITS), (column, u32::MAX), (column + 1, EAST_BITS)] {
+            let rows = WOKEN_ROWS[usize::from(changes.and(splat_halves(bits)).nonzero_halves())];
+            self.woken.columns[column % TILES] |= u64::from(rows) << (tile.row - 1);
         }
         self.woken.used_columns |= 0b111 << (column - 1);
     }
 
     #[inline(always)]
-    fn mark(&mut self, tile: SmallTile, lived: Window) {
+    fn mark<Q: Quad>(&mut self, tile: SmallTile, lived: Window<Q>) {
         let Some(envelope) = &mut self.envelope else { return };
-        for (plane, lived) in lived.iter().enumerate() {
-            for (marks, lived) in envelope.plane_mut(tile, plane).iter_mut().zip(&lived[1..]) {
+        for (plane, lived) in lived.into_iter().enumerate() {
+            for (marks, lived) in envelope.words_mut(tile, plane)[1..7].iter_mut().zip(&lived.halves()[1..]) {
                 *marks |= lived & CELL_BITS;
             }
         }
@@ -117,15 +185,18 @@ impl SmallTileStep<'_> {
 
     /// For the rules that have no gates of their own: four windows at a time, as the quarters of a square.
     #[inline(always)]
-    fn run_in_squares(mut self, kernel: Kernel, circuit: &Circuit) {
-        let quarter_of = |square: &Square, quarter: usize| -> Window {
-            let row = |y: usize| (square.row(quarter / 2 * 32 + y) >> (quarter % 2 * 32)) as u32;
-            from_fn(|plane| from_fn(|word| row(4 * word + plane)))
+    fn run_in_squares<Q: Quad>(mut self, kernel: Kernel, circuit: &Circuit) {
+        let quarter_of = |square: &Square, quarter: usize| -> Window<Q> {
+            let mut planes = [[0; 8]; 4];
+            for y in 0..32 {
+                planes[y % 4][y / 4] = (square.row(quarter / 2 * 32 + y) >> (quarter % 2 * 32)) as u32;
+            }
+            planes.each_ref().map(Q::load_halves)
         };
         for tiles in self.tiles.chunks(4) {
             let mut rings = [[Square::default(); 3]];
             for (quarter, &tile) in tiles.iter().enumerate() {
-                let window = self.from.window(tile);
+                let window = self.from.window::<Q>(tile).map(Q::halves);
                 for y in 0..32 {
                     *rings[0][0].row_mut(quarter / 2 * 32 + y) |=
                         u64::from(window[y % 4][y / 4]) << (quarter % 2 * 32);

@@ -1,7 +1,6 @@
 //! The bits of a square of 64 x 64 small tiles, laid out so that a tile with its halo is four plain loads a strip.
 
-use std::array::from_fn;
-
+use super::Quad;
 use crate::life::Rect;
 
 /// The cells along a side of a tile.
@@ -17,9 +16,9 @@ const TILE_WORDS: usize = TILE_SIDE / 4;
 /// An odd number of cache lines, so that planes do not compete for the same sets.
 const PLANE_WORDS: usize = TILES * TILE_WORDS + 16;
 
-/// A tile with its halo, 32 x 32 cells. Row `y` is `[y % 4][y / 4]`, so the rows above and below those of one
+/// A tile with its halo, 32 x 32 cells. Row `y` is half `y / 4` of vector `y % 4`, so the rows above and below those of one
 /// vector are the vectors before and after it.
-pub(super) type Window = [[u32; 8]; 4];
+pub(super) type Window<Q> = [Q; 4];
 
 /// A cell of the square, from its top-left corner. The natural order is the reading order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -126,7 +125,7 @@ impl TileSet {
 ///      zero     | 24 cells, the westmost lowest | zero       A window has the halo in the spare bits.
 /// ```
 ///
-/// Row `y` is word `y / 4` of plane `y % 4`.
+/// Row `y` is word `y / 4 + 1` of plane `y % 4`.
 pub struct Strips(Box<[[[u32; PLANE_WORDS]; 4]; TILES]>);
 
 impl Default for Strips {
@@ -136,98 +135,105 @@ impl Default for Strips {
 }
 
 impl Strips {
-    /// The words of a strip beside a tile, with four rows more above and below.
+    /// A tile's words in one plane, with one more above and below.
     #[inline(always)]
-    pub(super) fn rows(&self, column: u8, row: u8) -> Window {
-        let first = usize::from(row) % TILES * TILE_WORDS - 1;
-        let strip = &self.0[usize::from(column) % TILES];
-        from_fn(|plane| strip[plane][first..first + 8].try_into().expect("eight words"))
-    }
-
-    #[inline(always)]
-    pub(super) fn window(&self, SmallTile { column, row }: SmallTile) -> Window {
-        let west = self.rows(column - 1, row);
-        let own = self.rows(column, row);
-        let east = self.rows(column + 1, row);
-        from_fn(|plane| {
-            from_fn(|word| west[plane][word] >> TILE_SIDE | own[plane][word] | east[plane][word] << TILE_SIDE)
-        })
-    }
-
-    #[inline(always)]
-    pub(super) fn plane_mut(&mut self, tile: SmallTile, plane: usize) -> &mut [u32; TILE_WORDS] {
+    pub(super) fn words(&self, tile: SmallTile, plane: usize) -> &[u32; 8] {
         let first = usize::from(tile.row) % TILES * TILE_WORDS;
-        let words = &mut self.0[usize::from(tile.column) % TILES][plane][first..first + TILE_WORDS];
-        words.try_into().expect("it has that length")
+        self.0[usize::from(tile.column) % TILES][plane][first..first + 8].try_into().expect("eight words")
     }
 
     #[inline(always)]
-    fn plane(&self, tile: SmallTile, plane: usize) -> [u64; TILE_WORDS / 2] {
+    pub(super) fn words_mut(&mut self, tile: SmallTile, plane: usize) -> &mut [u32; 8] {
         let first = usize::from(tile.row) % TILES * TILE_WORDS;
-        let words = &self.0[usize::from(tile.column) % TILES][plane][first..first + TILE_WORDS];
-        bytemuck::pod_read_unaligned(bytemuck::cast_slice(words))
+        let words = &mut self.0[usize::from(tile.column) % TILES][plane][first..first + 8];
+        words.try_into().expect("eight words")
+    }
+
+    #[inline(always)]
+    pub(super) fn window<Q: Quad>(&self, tile: SmallTile) -> Window<Q> {
+        let mut window = [Q::splat(0); 4];
+        for (plane, words) in window.iter_mut().enumerate() {
+            let west = Q::load_halves(self.words(SmallTile { column: tile.column - 1, ..tile }, plane));
+            let east = Q::load_halves(self.words(SmallTile { column: tile.column + 1, ..tile }, plane));
+            *words = Q::load_halves(self.words(tile, plane))
+                .or(west.halves_shifted_down::<{ TILE_SIDE as i32 }>())
+                .or(east.halves_shifted_up::<{ TILE_SIDE as i32 }>());
+        }
+        window
     }
 
     #[inline(always)]
     pub fn clear_tile(&mut self, tile: SmallTile) {
         for plane in 0..4 {
-            self.plane_mut(tile, plane).fill(0);
+            self.words_mut(tile, plane)[1..7].fill(0);
         }
     }
 
+    #[inline(always)]
     pub fn copy_tile(&mut self, from: &Self, tile: SmallTile) {
         for plane in 0..4 {
-            *self.plane_mut(tile, plane) = bytemuck::cast(from.plane(tile, plane));
+            self.words_mut(tile, plane)[1..7].copy_from_slice(&from.words(tile, plane)[1..7]);
         }
     }
 
     #[inline(always)]
     pub fn population(&self, tile: SmallTile) -> u32 {
-        (0..4).flat_map(|plane| self.plane(tile, plane)).map(u64::count_ones).sum()
+        let mut population = 0;
+        for plane in 0..4 {
+            for pair in self.words(tile, plane)[1..7].as_chunks::<2>().0 {
+                population += bytemuck::cast::<_, u64>(*pair).count_ones();
+            }
+        }
+        population
     }
 
     /// A live cell of a tile or its halo.
     #[inline(always)]
-    pub fn cell_near(&self, tile: SmallTile) -> Option<StripCell> {
-        Self::cell_in(tile, &self.window(tile))
+    pub(super) fn cell_near<Q: Quad>(&self, tile: SmallTile) -> Option<StripCell> {
+        Self::cell_in(tile, self.window::<Q>(tile), 0b1111_1111)
     }
 
     /// A live cell of a tile.
     #[inline(always)]
-    pub fn cell_of(&self, tile: SmallTile) -> Option<StripCell> {
-        let rows = self.rows(tile.column, tile.row);
-        Self::cell_in(
-            tile,
-            &from_fn(|plane| from_fn(|word| if word % 7 == 0 { 0 } else { rows[plane][word] })),
-        )
+    pub(super) fn cell_of<Q: Quad>(&self, tile: SmallTile) -> Option<StripCell> {
+        let mut window = [Q::splat(0); 4];
+        for (plane, words) in window.iter_mut().enumerate() {
+            *words = Q::load_halves(self.words(tile, plane));
+        }
+        Self::cell_in(tile, window, 0b0111_1110)
     }
 
+    /// `halves` has a bit for each of a vector's halves that is to be searched.
     #[inline(always)]
-    fn cell_in(tile: SmallTile, window: &Window) -> Option<StripCell> {
-        let words = window.as_flattened();
-        let filled = (0..32).fold(0u32, |filled, index| filled | u32::from(words[index] != 0) << index);
-        let index = (filled != 0).then(|| filled.trailing_zeros() as usize)?;
-        let x = usize::from(tile.column) * TILE_SIDE + words[index].trailing_zeros() as usize - HALO;
-        let y = usize::from(tile.row) * TILE_SIDE + index % 8 * 4 + index / 8 - HALO;
+    fn cell_in<Q: Quad>(tile: SmallTile, window: Window<Q>, halves: u8) -> Option<StripCell> {
+        let mut filled = 0;
+        for (plane, words) in window.into_iter().enumerate() {
+            filled |= u64::from(words.nonzero_halves() & halves) << (8 * plane);
+        }
+        let index = set_bits(filled).next()?;
+        let (plane, half) = (index / 8 % 4, index % 8);
+        let bit = window[plane].halves()[half].trailing_zeros() as usize;
+        let x = usize::from(tile.column) * TILE_SIDE + bit - HALO;
+        let y = usize::from(tile.row) * TILE_SIDE + 4 * half + plane - HALO;
         Some(StripCell { x: x as u16, y: y as u16 })
     }
 
     #[inline(always)]
     pub fn is_alive(&self, cell: StripCell) -> bool {
         let [x, y] = [cell.x, cell.y].map(usize::from);
-        self.0[x / TILE_SIDE][y % 4][y / 4] >> (x % TILE_SIDE + HALO) & 1 == 1
+        self.0[x / TILE_SIDE][y % 4][y / 4 + 1] >> (x % TILE_SIDE + HALO) & 1 == 1
     }
 
     #[inline(always)]
     pub fn flip(&mut self, cell: StripCell) {
         let [x, y] = [cell.x, cell.y].map(usize::from);
-        self.0[x / TILE_SIDE][y % 4][y / 4] ^= 1 << (x % TILE_SIDE + HALO);
+        self.0[x / TILE_SIDE][y % 4][y / 4 + 1] ^= 1 << (x % TILE_SIDE + HALO);
     }
 
     /// Moves a live cell, and all that are joined to it, to `cluster`. It stops early once that has more than `limit`.
     /// `reach` has five rows of five bits, for the places around a cell that join it.
     #[inline(always)]
-    pub fn take_cluster(
+    pub(super) fn take_cluster(
         &mut self,
         first: StripCell,
         reach: [u32; 5],
@@ -247,7 +253,7 @@ impl Strips {
                 let mut found = 0;
                 for (index, reach) in reach.into_iter().enumerate() {
                     let row = y + index - 2;
-                    let word = &mut self.0[column][row % 4][row / 4];
+                    let word = &mut self.0[column][row % 4][row / 4 + 1];
                     let near = *word >> shift & reach;
                     *word ^= near << shift;
                     found |= u64::from(near) << (8 * index);

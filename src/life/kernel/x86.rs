@@ -71,6 +71,37 @@ impl<const TERNARY: bool> Quad for Avx2<TERNARY> {
         fn to_next_half_lanes(self) = _mm256_permutevar8x32_epi32(self.0, _mm256_setr_epi32(7, 0, 1, 2, 3, 4, 5, 6));
         fn to_previous_half_lanes(self) = _mm256_permutevar8x32_epi32(self.0, _mm256_setr_epi32(1, 2, 3, 4, 5, 6, 7, 0));
     }
+
+    #[inline(always)]
+    fn halves_shifted_up<const BITS: i32>(self) -> Self {
+        // SAFETY: the processor has the instruction: see the top of the file.
+        Self(unsafe { _mm256_slli_epi32::<BITS>(self.0) })
+    }
+
+    #[inline(always)]
+    fn halves_shifted_down<const BITS: i32>(self) -> Self {
+        // SAFETY: as above.
+        Self(unsafe { _mm256_srli_epi32::<BITS>(self.0) })
+    }
+
+    #[inline(always)]
+    fn nonzero_halves(self) -> u8 {
+        // SAFETY: as above.
+        unsafe {
+            let are_zero = _mm256_cmpeq_epi32(self.0, _mm256_setzero_si256());
+            !(_mm256_movemask_ps(_mm256_castsi256_ps(are_zero)) as u8)
+        }
+    }
+
+    #[inline(always)]
+    fn store_inner_halves(self, to: &mut [u32; 8]) {
+        if TERNARY {
+            // SAFETY: only the AVX-512 kernel sets `TERNARY`, and `to` is as large as the vector.
+            unsafe { _mm256_mask_storeu_epi32(to.as_mut_ptr().cast(), 0b0111_1110, self.0) }
+        } else {
+            to[1..7].copy_from_slice(&self.halves()[1..7]);
+        }
+    }
 }
 
 #[derive(Clone, Copy)]

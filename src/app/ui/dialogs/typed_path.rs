@@ -86,6 +86,6 @@ fn advice(purpose: FilePurpose) -> &'static str {
             "RLE keeps the whole scene, and Macrocell suits a vast one."
         }
         FilePurpose::Table(_) => "A spreadsheet opens CSV.",
-        FilePurpose::Export => "The end of the name chooses the format.",
+        FilePurpose::Export | FilePurpose::Comparison => "The end of the name chooses the format.",
     }
 }
