@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use md5::{Digest, Md5};
 
-use super::cells::{Cell, translated};
+use super::ash::shortest_repeating_divisor;
+use super::cells::{Cell, UnionFind, for_each_nearby_pair, isolated_universe, list_cells, translated};
 use super::names::name_of;
-use super::survey::{Survey, SurveyDurations, survey};
-use super::{Period, Species, census};
+use super::survey::{SurveyDurations, survey};
+use super::{Object, Period, Species, census};
 use crate::job::Progress;
 use crate::life::{Cells, EngineError, Limits, Universe};
 
@@ -20,6 +21,8 @@ const MAX_LOOK_COST: u128 = 6_000_000;
 /// The cells may take so many times as long to repeat as the population's gain, as when they come back mirrored.
 const MAX_PERIOD_MULTIPLE: u128 = 8;
 const SURVEY: SurveyDurations = SurveyDurations { lead: 12, window: 12, isolated: 64 };
+/// Cells that are the same after so many generations belong to a trail.
+const TRAIL_AGE: u128 = 120;
 /// Other growth is sampled so often, at this interval.
 const SLOPE_SAMPLES: u32 = 8000;
 const SLOPE_INTERVAL: u32 = 128;
@@ -159,39 +162,89 @@ pub fn describe_growth(start: &Universe, progress: &Progress) -> Result<Option<G
         }
         if let Some(LinearGrowth { code, period }) = linear_growth(&universe, max_period, progress)? {
             let name = name_of(&code, universe.rule());
-            return Ok(Some(Growth {
-                code,
-                name,
-                emitter: find_emitter(universe, period as u128, progress)?,
-            }));
+            let mut emitter = find_emitter(&universe, period as u128, false, progress)?;
+            if emitter.is_none() {
+                emitter = find_emitter(&universe, period as u128, true, progress)?;
+            }
+            return Ok(Some(Growth { code, name, emitter }));
         }
     }
     Ok(None)
 }
 
+/// A growing pattern at one time.
+struct Stage {
+    /// What repeats by itself.
+    objects: Vec<Object>,
+    /// All other cells, in reading order.
+    emitter: Vec<Cell>,
+}
+
+impl Stage {
+    /// A trail so close that it is one cluster with its puffer is cut off where it has stopped changing, if `cuts_trail`.
+    fn after(
+        start: &Universe,
+        generations: u128,
+        cuts_trail: bool,
+        progress: &Progress,
+    ) -> Result<Self, EngineError> {
+        let mut universe = start.duplicate(progress)?;
+        universe.run(generations, progress)?;
+        let found = survey(universe.duplicate(progress)?, SURVEY, true, progress)?;
+        let mut objects = found.objects;
+        let mut emitter = found.aperiodic.concat();
+        emitter.sort_unstable();
+        if cuts_trail {
+            universe.run(SURVEY.lead + TRAIL_AGE, progress)?;
+            let trail = take_lasting_islands(&mut emitter, &list_cells(&universe));
+            let alone = isolated_universe(&trail, universe.rule(), universe.generation(), universe.limits())?;
+            objects.extend(survey(alone, SURVEY, true, progress)?.objects);
+        }
+        Ok(Self { objects, emitter })
+    }
+
+    /// How far the emitter has moved since an earlier stage, if it is back.
+    fn displacement_from(&self, earlier: &Self) -> Option<[i64; 2]> {
+        let (&(y, x, _), &(first_y, first_x, _)) = self.emitter.first().zip(earlier.emitter.first())?;
+        let displacement = [x - first_x, y - first_y];
+        translated(&earlier.emitter, displacement).eq(self.emitter.iter().copied()).then_some(displacement)
+    }
+}
+
+/// Takes out each group of touching cells that are all among the later ones.
+fn take_lasting_islands(cells: &mut Vec<Cell>, later: &[Cell]) -> Vec<Cell> {
+    let mut islands = UnionFind::new(cells.len());
+    for_each_nearby_pair(cells, cells, 1, |a, b| _ = islands.union(a, b));
+    let (lasting, changing): (Vec<_>, Vec<_>) = islands
+        .partition(cells)
+        .into_iter()
+        .partition(|island| island.iter().all(|cell| later.binary_search(cell).is_ok()));
+    *cells = changing.concat();
+    cells.sort_unstable();
+    let mut lasting = lasting.concat();
+    lasting.sort_unstable();
+    lasting
+}
+
 /// All that does not repeat by itself is the emitter. Once that is back, the other objects have gained its output.
 fn find_emitter(
-    mut universe: Universe,
+    universe: &Universe,
     gain_period: u128,
+    cuts_trail: bool,
     progress: &Progress,
 ) -> Result<Option<Emitter>, EngineError> {
-    let survey_of = |universe: &Universe| {
-        let found = survey(universe.duplicate(progress)?, SURVEY, true, progress)?;
-        let mut active = found.aperiodic.concat();
-        active.sort_unstable();
-        Ok::<(Survey, Vec<Cell>), EngineError>((found, active))
-    };
-    let (before, active_before) = survey_of(&universe)?;
-    for generations in (1..=MAX_PERIOD_MULTIPLE).map(|multiple| multiple * gain_period) {
-        universe.run(gain_period, progress)?;
-        let (after, active) = survey_of(&universe)?;
-        let Some((&(y, x, _), &(first_y, first_x, _))) = active.first().zip(active_before.first()) else {
-            break;
-        };
-        let period = Period { generations, displacement: [x - first_x, y - first_y] };
-        if !translated(&active_before, period.displacement).eq(active) {
+    let stage_after = |generations: u128| Stage::after(universe, generations, cuts_trail, progress);
+    let before = stage_after(0)?;
+    let is_back = |generations: u128| Ok(stage_after(generations)?.displacement_from(&before).is_some());
+    for multiple in (1..=MAX_PERIOD_MULTIPLE).map(|multiple| multiple * gain_period) {
+        if !is_back(multiple)? {
             continue;
         }
+        // Oscillators in the output can make the gain slower to repeat than the emitter.
+        let generations = shortest_repeating_divisor(multiple, is_back)?;
+        let after = stage_after(generations)?;
+        let period =
+            Period { generations, displacement: after.displacement_from(&before).unwrap_or_default() };
         let output = gained_objects(&before, &after);
         let kind = match period.is_moving() {
             false => EmitterKind::Gun,
@@ -203,7 +256,7 @@ fn find_emitter(
     Ok(None)
 }
 
-fn gained_objects(before: &Survey, after: &Survey) -> Vec<(Arc<Species>, usize)> {
+fn gained_objects(before: &Stage, after: &Stage) -> Vec<(Arc<Species>, usize)> {
     let both = [&after.objects[..], &before.objects[..]].concat();
     let gains = census(&both).into_iter().filter_map(|entry| {
         let now = entry.members.iter().filter(|&&index| index < after.objects.len()).count();

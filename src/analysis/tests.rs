@@ -320,6 +320,7 @@ fn guns_puffers_and_rakes_are_told_apart() {
     for (name, expected) in [
         ("Gosper glider gun", "a gun of period 30. Its output is 1 × Glider a period."),
         ("Simkin glider gun", "a gun of period 120. Its output is 1 × Glider a period."),
+        ("Blinker puffer 1", "a puffer of period 8, at c/2 orthogonal. Its output is 1 × Blinker a period."),
         ("Space rake", "a rake of period 20, at c/2 orthogonal. Its output is 1 × Glider a period."),
         (
             "Block-laying switch engine",
@@ -330,6 +331,10 @@ fn guns_puffers_and_rakes_are_told_apart() {
         assert_eq!(analysis.kind, PatternKind::Grows, "{name}");
         assert_eq!(analysis.growth.unwrap().describe().unwrap(), format!("{name}: {expected}"));
     }
+    // Its population's gain takes 210 generations to repeat. LifeWiki gives the period.
+    let growth =
+        growth::describe_growth(&library_universe("Puffer 2"), &Progress::default()).unwrap().unwrap();
+    assert_eq!(growth.emitter.unwrap().period.generations, 140);
 }
 
 #[test]

@@ -6,6 +6,7 @@
 use super::clusters::ClusterCache;
 use super::codes::CodeId;
 use crate::analysis::Object;
+use crate::analysis::cells::Cell;
 use crate::analysis::collision::may_collide;
 use crate::life::{ReachedEdge, Rect, SmallTile, SmallTiles, StripCell};
 
@@ -13,6 +14,10 @@ use crate::life::{ReachedEdge, Rect, SmallTile, SmallTiles, StripCell};
 const MAX_GROUP: usize = 8;
 /// Cells that are farther apart than this do not act on each other.
 const MARGIN: i64 = 2;
+/// Within this distance of the soup's start, most new tiles are for chaos. That is told from a ship the sooner, the
+/// smaller the ships that are looked for.
+const NEAR: i64 = 200;
+const MAX_NEAR_SHIP_CELLS: usize = 5;
 
 #[derive(Default)]
 pub struct Escapees {
@@ -45,6 +50,14 @@ impl Escapees {
     /// Each ship's code and period.
     pub fn iter(&self) -> impl Iterator<Item = (CodeId, u64)> {
         self.codes.iter().copied().zip(self.ships.iter().map(|ship| ship.species.period.generations as u64))
+    }
+
+    /// The cells of all the ships.
+    pub fn cells_at(&self, generation: u64) -> impl Iterator<Item = Cell> {
+        self.ships
+            .iter()
+            .flat_map(move |ship| ship.cells_at(generation.into(), None))
+            .map(|(x, y, state)| (y, x, state))
     }
 
     /// Takes off the ships that have brought new tiles into use, and puts back those that the others are in the way of.
@@ -94,16 +107,19 @@ impl Escapees {
     /// Takes the ships off a tile, and off every tile in their paths. Returns whether there was nothing else.
     fn clear_paths(&mut self, tiles: &mut SmallTiles, first: SmallTile, cache: &mut ClusterCache) -> bool {
         let earlier = self.ships.len();
+        let is_near =
+            Rect::cell(SmallTiles::MIDDLE, SmallTiles::MIDDLE).expanded(NEAR).contains_rect(first.rect());
+        let max_cells = if is_near { MAX_NEAR_SHIP_CELLS } else { cache.largest_ship() };
         self.emptied_tiles.push(first);
         let mut next = 0;
         while let Some(&tile) = self.emptied_tiles.get(next) {
-            tiles.take_cluster_near(tile, cache.largest_ship(), &mut self.cluster);
+            tiles.take_cluster_near(tile, max_cells, &mut self.cluster);
             if self.cluster.is_empty() {
                 next += 1;
                 continue;
             }
             self.taken_cells.extend(&self.cluster);
-            if self.cluster.len() > cache.largest_ship() || self.ships.len() - earlier == MAX_GROUP {
+            if self.cluster.len() > max_cells || self.ships.len() - earlier == MAX_GROUP {
                 return false;
             }
             let Some(known) = cache.ship(&mut self.cluster) else { return false };

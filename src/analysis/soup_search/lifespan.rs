@@ -1,7 +1,6 @@
 //! How long a soup lives: until its population repeats for ever.
 
-use crate::job::Progress;
-use crate::life::{Engine, EngineError, Limits, Pattern, Universe};
+use crate::life::{EngineError, SmallTiles, Universe};
 
 /// A population is compared with that of at most so many generations later.
 const MAX_PERIOD: u128 = 4000;
@@ -21,23 +20,19 @@ pub struct Lifespan {
     pub final_population: u128,
 }
 
-/// `None` if its period is too long to follow.
+/// `None` if its period is too long to follow. `universe_at` gives the soup at a multiple of [`SmallTiles::STEP`].
 pub fn measure(
-    soup: &Pattern,
     SettledSoup { settled_by, period, .. }: SettledSoup,
-    limits: Limits,
-    progress: &Progress,
+    mut universe_at: impl FnMut(u64) -> Result<Universe, EngineError>,
 ) -> Result<Option<Lifespan>, EngineError> {
     if period > MAX_PERIOD {
         return Ok(None);
     }
-    let limits = Limits { engine: Some(Engine::Tiles), ..limits };
     // Single steps are slow, and the end is seldom long before it was noticed.
-    let mut span = 512;
+    let mut span = 128;
     loop {
-        let start = settled_by.saturating_sub(span);
-        let (mut universe, _) = Universe::new(soup, limits, progress)?;
-        universe.run(start.into(), progress)?;
+        let start = settled_by.saturating_sub(span) / SmallTiles::STEP * SmallTiles::STEP;
+        let mut universe = universe_at(start)?;
         let mut populations = Vec::new();
         for _ in start..=settled_by + period as u64 {
             populations.push(universe.population());

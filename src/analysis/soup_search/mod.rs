@@ -12,7 +12,8 @@ mod tests;
 mod tile_census;
 mod worker;
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 pub use file::{MergeError, SearchFileError};
@@ -49,8 +50,6 @@ pub enum SearchError {
 pub struct SoupSearch {
     result: SearchResult,
     shard: Shard,
-    /// For one thread.
-    limits: Limits,
     workers: Vec<Worker>,
 }
 
@@ -64,7 +63,7 @@ impl SoupSearch {
         }
         let shard = result.shards().next().map_or(Shard::WHOLE, |(shard, _)| shard);
         let workers = (0..threads).map(|_| Worker::new(result.spec.clone(), limits)).collect();
-        Ok(Self { result, shard, limits, workers })
+        Ok(Self { result, shard, workers })
     }
 
     /// All that has been found.
@@ -95,16 +94,26 @@ impl SoupSearch {
         let end = self.soups_wanted();
         let lifespan_to_beat = self.result.lifespan_to_beat();
         let claimed = AtomicU64::new(self.result.searched[&shard.index]);
+        // While one thread is kept past the time by a slow soup, the others go on.
+        let unaware_of_time = AtomicUsize::new(self.workers.len());
         let outcomes = on_own_threads(&mut self.workers, |worker| {
             let mut claim = 1;
+            let mut is_overtime = false;
             loop {
                 let began = Instant::now();
                 let first = claimed.fetch_add(claim, Relaxed);
-                for earlier in first..end.min(first + claim) {
-                    worker.search(shard.soup_number(earlier), lifespan_to_beat, progress)?;
+                let outcome = (first..end.min(first + claim))
+                    .try_for_each(|earlier| {
+                        worker.search(shard.soup_number(earlier), lifespan_to_beat, progress)
+                    })
+                    .and_then(|()| Ok(progress.check()?));
+                let must_stop = outcome.is_err() || first >= end || stop.is_cancelled();
+                if !is_overtime && (must_stop || started.elapsed() >= time) {
+                    is_overtime = true;
+                    unaware_of_time.fetch_sub(1, Relaxed);
                 }
-                if first >= end || started.elapsed() >= time || stop.is_cancelled() {
-                    return progress.check().map_err(EngineError::from);
+                if must_stop || is_overtime && (crate::IN_BROWSER || unaware_of_time.load(Relaxed) == 0) {
+                    return outcome;
                 }
                 claim = if began.elapsed() < CLAIM_TIME { claim + 1 } else { claim.div_ceil(2) };
             }
@@ -131,23 +140,24 @@ impl SoupSearch {
         let mut candidates =
             Vec::from_iter(self.workers.iter_mut().flat_map(|worker| std::mem::take(&mut worker.candidates)));
         candidates.sort_unstable_by_key(|soup| std::cmp::Reverse(soup.settled_by));
-        for group in candidates.chunks(self.workers.len()) {
-            if group[0].settled_by < result.lifespan_to_beat() {
-                break;
-            }
-            let measured = on_own_threads(group, |&soup| {
-                let pattern = self.result.spec.soup(soup.number).to_pattern();
-                let lifespan = lifespan::measure(&pattern, soup, self.limits, progress)?;
-                Ok::<_, EngineError>(
+        let queue = Mutex::new((candidates.into_iter(), result));
+        let lock = || queue.lock().unwrap_or_else(PoisonError::into_inner);
+        let next_candidate = || {
+            let (candidates, result) = &mut *lock();
+            candidates.next().filter(|soup| soup.settled_by >= result.lifespan_to_beat())
+        };
+        let outcomes = on_own_threads(&mut self.workers, |worker| {
+            while let Some(soup) = next_candidate() {
+                let lifespan = worker.lifespan(soup, progress)?;
+                let (_, result) = &mut *lock();
+                result.add_long_lived(
                     lifespan
                         .map(|lifespan| LongLivedSoup { soup: soup.number, lifespan: lifespan.generations }),
-                )
-            });
-            for soup in measured {
-                result.add_long_lived(soup?);
+                );
             }
-        }
-        Ok(())
+            Ok(())
+        });
+        outcomes.into_iter().collect()
     }
 }
 

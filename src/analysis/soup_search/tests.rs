@@ -40,12 +40,19 @@ fn counts(result: &SearchResult) -> Vec<(&str, u64)> {
 fn the_first_thousand_soups_give_apgsearchs_census() {
     let result = search(spec("Life", "C1"), "1/1", 1000);
     assert_eq!(result.objects(), 21_662);
+    // It has 2,007 gliders, but two of those are boats: see the next test.
     assert_eq!(
         counts(&result)[..4],
-        [("Block", 6838), ("Blinker", 5979), ("Beehive", 3624), ("Glider", 2007)]
+        [("Block", 6838), ("Blinker", 5979), ("Beehive", 3624), ("Glider", 2005)]
     );
     assert_eq!(result.census()[0].samples[..3], [0, 1, 2]);
     assert_eq!(counts(&search_one(0)), [("Blinker", 7), ("Block", 1), ("Beehive", 1)]);
+}
+
+/// apgsearch counts this boat as a glider. In Golly the soup is still from generation 19 on.
+#[test]
+fn a_boat_a_knights_move_from_a_beehive_is_a_boat() {
+    assert_eq!(counts(&search_one(234)), [("Beehive", 2), ("Boat", 1), ("Loaf", 1)]);
 }
 
 #[test]

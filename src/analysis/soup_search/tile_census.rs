@@ -3,9 +3,9 @@
 use super::clusters::ClusterCache;
 use super::codes::{CodeId, Tally};
 use super::escapees::Escapees;
-use crate::analysis::cells::lcm;
+use crate::analysis::cells::{Cell, lcm};
 use crate::job::Progress;
-use crate::life::{BitRule, EngineError, Limits, Rect, SmallTile, SmallTiles, SmallTilesStop};
+use crate::life::{BitRule, EngineError, Limits, ReachedEdge, Rect, SmallTile, SmallTiles, SmallTilesStop};
 
 /// The generations from one sample of the population to the next. Most periods divide it.
 const SAMPLE_INTERVAL: u64 = 120;
@@ -73,27 +73,17 @@ impl TileCensus {
         tally: &mut Tally,
         progress: &Progress,
     ) -> Result<bool, EngineError> {
-        self.tiles.clear();
-        self.escapees.clear();
         self.samples.clear();
-        let middle = SmallTiles::MIDDLE;
-        let bounds = soup.iter().fold(Rect::cell(0, 0), |bounds, &(x, y)| bounds.union(Rect::cell(x, y)));
-        let cells = soup.iter().map(|&(x, y)| (x + middle, y + middle));
-        if self.tiles.insert(bounds.moved([middle; 2]), cells).is_err() {
+        if self.start(soup).is_err() {
             return Ok(false);
         }
-        let mut next_sample = SAMPLE_INTERVAL;
-        while next_sample < MAX_GENERATIONS {
-            match self.tiles.advance(next_sample) {
-                SmallTilesStop::NeedsTiles => {
-                    let has_room = self.tiles.use_new_tiles(&mut self.new_tiles).is_ok()
-                        && self.escapees.update(&mut self.tiles, &self.new_tiles, &mut self.cache).is_ok();
-                    if !has_room {
-                        break;
-                    }
+        while self.tiles.generation() < MAX_GENERATIONS {
+            match self.advance(self.tiles.generation() + SAMPLE_INTERVAL) {
+                Err(ReachedEdge) => break,
+                Ok(SmallTilesStop::Asleep) => {
+                    return self.take_census(SmallTiles::STEP, ash, tally, progress);
                 }
-                SmallTilesStop::Asleep => return self.take_census(SmallTiles::STEP, ash, tally, progress),
-                SmallTilesStop::Arrived => {
+                Ok(_) => {
                     progress.check()?;
                     self.samples.push(self.tiles.population());
                     if let Some(cycle) = self.sample_cycle() {
@@ -103,11 +93,40 @@ impl TileCensus {
                         }
                         self.samples.clear();
                     }
-                    next_sample = self.tiles.generation() + SAMPLE_INTERVAL;
                 }
             }
         }
         Ok(false)
+    }
+
+    /// A soup's cells at a multiple of [`SmallTiles::STEP`], in reading order, unless it outgrows the tiles.
+    pub fn cells_at(&mut self, soup: &[(i64, i64)], generation: u64) -> Option<Vec<Cell>> {
+        self.start(soup).ok()?;
+        self.advance(generation).ok()?;
+        let on_tiles = self.tiles.take_cells().into_iter().map(|cell| (cell.y.into(), cell.x.into(), 1));
+        let mut cells = Vec::from_iter(on_tiles.chain(self.escapees.cells_at(generation)));
+        cells.sort_unstable();
+        Some(cells)
+    }
+
+    fn start(&mut self, soup: &[(i64, i64)]) -> Result<(), ReachedEdge> {
+        self.tiles.clear();
+        self.escapees.clear();
+        let middle = SmallTiles::MIDDLE;
+        let bounds = soup.iter().fold(Rect::cell(0, 0), |bounds, &(x, y)| bounds.union(Rect::cell(x, y)));
+        self.tiles.insert(bounds.moved([middle; 2]), soup.iter().map(|&(x, y)| (x + middle, y + middle)))
+    }
+
+    /// Runs to a generation or until all sleeps, with as many tiles as that needs.
+    fn advance(&mut self, until: u64) -> Result<SmallTilesStop, ReachedEdge> {
+        loop {
+            let stop = self.tiles.advance(until);
+            if stop != SmallTilesStop::NeedsTiles {
+                return Ok(stop);
+            }
+            self.tiles.use_new_tiles(&mut self.new_tiles)?;
+            self.escapees.update(&mut self.tiles, &self.new_tiles, &mut self.cache)?;
+        }
     }
 
     /// The samples in a cycle that the last ones have gone through more than twice.

@@ -4,11 +4,12 @@ use std::fmt::Write;
 
 use super::codes::Tally;
 use super::general_census;
-use super::lifespan::{self, SettledSoup};
+use super::lifespan::{self, Lifespan, SettledSoup};
 use super::result::SearchSpec;
 use super::tile_census::{SoupAsh, TileCensus};
+use crate::analysis::cells::isolated_universe;
 use crate::job::Progress;
-use crate::life::{BitRule, EngineError, Limits};
+use crate::life::{BitRule, Engine, EngineError, Limits, Universe};
 
 /// Catagolue also counts Life's soups that live this long, that take this long to die out, and that leave so many cells.
 const METHUSELAH_LIFESPAN: u64 = 25_000;
@@ -85,9 +86,27 @@ impl Worker {
         Ok(())
     }
 
+    /// How long a soup has lived, unless its period is too long to tell.
+    pub fn lifespan(
+        &mut self,
+        settled: SettledSoup,
+        progress: &Progress,
+    ) -> Result<Option<Lifespan>, EngineError> {
+        let soup = self.spec.soup(settled.number);
+        self.spec.symmetry.cells(&soup.seed, &mut self.cells);
+        lifespan::measure(settled, |generation| {
+            if let Some(cells) = self.tile_census.cells_at(&self.cells, generation) {
+                return isolated_universe(&cells, &self.spec.rule(), generation.into(), self.limits);
+            }
+            let limits = Limits { engine: Some(Engine::Tiles), ..self.limits };
+            let (mut universe, _) = Universe::new(&soup.to_pattern(), limits, progress)?;
+            universe.run(generation.into(), progress)?;
+            Ok(universe)
+        })
+    }
+
     fn count_whole_soup(&mut self, soup: SettledSoup, progress: &Progress) -> Result<(), EngineError> {
-        let pattern = self.spec.soup(soup.number).to_pattern();
-        let Some(lifespan) = lifespan::measure(&pattern, soup, self.limits, progress)? else { return Ok(()) };
+        let Some(lifespan) = self.lifespan(soup, progress)? else { return Ok(()) };
         let generations = lifespan.generations;
         let population = lifespan.final_population;
         let codes = [

@@ -192,6 +192,15 @@ impl SmallTiles {
         self.kernel.take_cluster_near(search, tile, limit);
     }
 
+    /// Takes out every cell. [`Self::clear`] comes next.
+    pub fn take_cells(&mut self) -> Vec<StripCell> {
+        let mut cells = Vec::new();
+        let tiles = Vec::from_iter(self.in_use.iter());
+        let search = ClusterSearch { cells: &mut self.cells, reach: self.reach, cluster: &mut Vec::new() };
+        self.kernel.take_clusters(search, &tiles, |cluster| cells.append(cluster));
+        cells
+    }
+
     /// Restores cells that were taken out in this generation.
     pub fn put_back(&mut self, cells: &[StripCell]) {
         for &cell in cells {

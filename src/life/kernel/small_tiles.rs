@@ -36,7 +36,12 @@ impl Kernel {
     }
 
     /// Takes out each cluster that has a cell in one of the tiles, and shows it to `visit`.
-    pub(in crate::life) fn take_clusters(self, search: ClusterSearch, tiles: &[SmallTile], visit: impl FnMut(&mut Vec<StripCell>)) {
+    pub(in crate::life) fn take_clusters(
+        self,
+        search: ClusterSearch,
+        tiles: &[SmallTile],
+        visit: impl FnMut(&mut Vec<StripCell>),
+    ) {
         self.dispatch(TakeAll(search, tiles, visit));
     }
 }
@@ -150,7 +155,8 @@ static WOKEN_ROWS: [u8; 256] = {
     let mut halves = 0;
     while halves < 256 {
         // The first and the last half are the halo.
-        rows[halves] = (halves >> 1 & 1 | ((halves & 0b0111_1110 != 0) as usize) << 1 | halves >> 4 & 4) as u8;
+        rows[halves] =
+            (halves >> 1 & 1 | ((halves & 0b0111_1110 != 0) as usize) << 1 | halves >> 4 & 4) as u8;
         halves += 1;
     }
     rows
