@@ -2,12 +2,14 @@
 
 mod any_engine;
 mod clock;
+mod cycles;
 mod selector;
 #[cfg(test)]
 mod tests;
 
 use self::any_engine::{AnyEngine, EngineConfig};
 use self::clock::{Clock, SystemClock};
+use self::cycles::CycleFinder;
 use self::selector::{EngineSelector, Slice};
 use web_time::Instant;
 
@@ -32,6 +34,7 @@ pub struct Universe {
     config: EngineConfig,
     generation: u128,
     selector: EngineSelector,
+    cycles: CycleFinder,
 }
 
 impl Universe {
@@ -68,7 +71,16 @@ impl Universe {
             (Self::initial_engine(&cropped, &config, pattern_bytes)?, cropped.dropped_count())
         };
         progress.check()?;
-        Ok((Self { active, config, generation, selector: EngineSelector::default() }, outside))
+        Ok((
+            Self {
+                active,
+                config,
+                generation,
+                selector: EngineSelector::default(),
+                cycles: CycleFinder::default(),
+            },
+            outside,
+        ))
     }
 
     /// Until there is something to measure, the engine is the one that holds the cells best.
@@ -126,6 +138,7 @@ impl Universe {
         {
             self.config.rule = rule;
             self.selector = EngineSelector::default();
+            self.cycles = CycleFinder::default();
             self.active.set_rule(bits);
             return Ok(0);
         }
@@ -168,6 +181,7 @@ impl Universe {
     /// Takes the cells to be those of another generation.
     pub(super) fn set_generation(&mut self, generation: u128) {
         self.generation = generation;
+        self.cycles = CycleFinder::default();
     }
 
     /// The number of cells that are not in state 0.
@@ -224,6 +238,7 @@ impl Universe {
                 self.switch_engine(Engine::HashLife)?;
             }
             self.active.set_cell(x, y, state);
+            self.cycles = CycleFinder::default();
         }
         Ok(())
     }
@@ -263,17 +278,30 @@ impl Universe {
         // The engines that have failed at the present generation.
         let mut failed = Vec::new();
         while request.remaining > 0 {
+            let skipped = self.cycles.skippable(request.remaining);
+            if skipped > 0 {
+                request.remaining -= skipped;
+                self.generation += skipped;
+                continue;
+            }
             if let Some(engine) = forced {
                 self.switch_engine(engine)?;
             }
             let asked = request.remaining;
+            let next_look = self.cycles.next_look(&self.active, self.topology(), self.generation, asked);
+            let length = next_look.unwrap_or(asked);
             let began = clock.now();
             let yield_at = forced.is_none().then(|| began + self.selector.slice_duration());
-            let mut slice = StepRequest { yield_at, ..request };
+            let mut slice = StepRequest { yield_at, ..StepRequest::new(self.generation, length, deadline) };
             let outcome = clock.run(&mut self.active, &mut slice);
-            request.remaining = slice.remaining;
-            let done = asked - slice.remaining;
+            let time = clock.since(began);
+            let done = length - slice.remaining;
+            request.remaining -= done;
             self.generation += done;
+            self.cycles.record(done, time);
+            if next_look == Some(done) {
+                self.cycles.look(&self.active, self.generation, clock);
+            }
             if done > 0 {
                 failed.clear();
             }
@@ -285,7 +313,7 @@ impl Universe {
                     continue;
                 }
                 Ok(()) if forced.is_none() => {
-                    let slice = Slice { asked, done, time: clock.since(began) };
+                    let slice = Slice { asked, done, time };
                     let next = self.selector.select(&self.active, &self.config, slice, clock);
                     // If there is no room for it, the present engine simply goes on.
                     let _ = self.switch_engine(next);

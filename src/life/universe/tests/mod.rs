@@ -1,6 +1,7 @@
 //! Every engine, and any switch between them, against the reference stepper.
 
 mod byte_rules;
+mod cycles;
 mod selection;
 mod simulated_clock;
 
