@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::ash::{Ash, predicted_cells};
+use super::ash::{Ash, PeriodGuess, predicted_cells};
 use super::cells::{lcm, origin_of, translated};
 use super::growth::{Growth, describe_growth};
 use super::period::find_own_period;
@@ -137,7 +137,13 @@ pub fn analyse_with_history(
     }
 
     let mut universe = present.duplicate(progress)?;
-    let (outcome, error) = search(&mut universe, search_limits, progress);
+    let own_ash = |Period { generations: period, .. }: Period| {
+        Ash::on_plane(present, PeriodGuess { period, max_window: period }, progress).ok().flatten()
+    };
+    let (outcome, error) = match own_period.and_then(own_ash) {
+        Some(ash) => (SearchOutcome::Settled(ash), None),
+        None => search(&mut universe, search_limits, progress),
+    };
     progress.check()?;
     let unknown = Analysis { last_generation: universe.generation(), error, ..unknown };
     let ash = match (outcome, own_period) {

@@ -373,9 +373,9 @@ fn a_large_pattern_is_recognised_as_a_whole() {
     let cells = crate::life::reference::live_cells(&one);
     let copies = (0..100).flat_map(|copy| cells.iter().map(move |&(x, y)| (x + 60 * copy, y)));
     let start = universe(&Pattern::from_cells(crate::life::CellSet::from_coordinates(copies)));
-    // So few generations are too few for a census.
+    // So few generations are too few to sample its population.
     let analysis = analyse_for(30, &start);
-    assert!(start.population() > 20_000 && !analysis.has_census);
+    assert!(start.population() > 20_000);
     assert_eq!((analysis.kind, analysis.period.unwrap().generations), (PatternKind::Oscillator, 30));
 }
 
