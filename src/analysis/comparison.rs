@@ -148,7 +148,7 @@ impl Comparison {
                     let dropped = pattern.set_rule(rule.clone(), limits).map_err(EngineError::from)?;
                     let mut scene = Scene::from_pattern_in_place(pattern, limits, progress)?;
                     scene.warnings.extend(dropped_states_warning(dropped));
-                    add(scene, rule.label(), false);
+                    add(scene, rule.name_or_label(), false);
                 }
             }
         }
@@ -235,8 +235,8 @@ fn original_label(original: &Universe, variations: &[Variation]) -> String {
         varies(|other| matches!(other, Variation::Rule(_))),
         varies(|other| matches!(other, Variation::Edges(_))),
     ) {
-        (true, true) => format!("{}, {}", original.rule().label(), edges.name()),
-        (true, false) => original.rule().label(),
+        (true, true) => format!("{}, {}", original.rule().name_or_label(), edges.name()),
+        (true, false) => original.rule().name_or_label(),
         (false, true) => edges_label(edges),
         (false, false) => "Original".to_owned(),
     }

@@ -62,7 +62,7 @@ pub fn find_lively_rule(
     let limits = Limits { threads: 1, engine: Some(Engine::Tiles), ..limits };
     let trials = MAX_TRIALS / near.map_or(1, Rule::reach);
     for trial in 0..trials {
-        progress.check().map_err(EngineError::from)?;
+        progress.report(trial.into(), trials.into()).map_err(EngineError::from)?;
         let candidate = match near {
             // The longer the search, the farther it goes.
             Some(rule) => (0..=(trial / 16).min(3)).try_fold(rule.clone(), |rule, _| mutated(&rule, rng)),

@@ -146,7 +146,10 @@ fn pseudo_objects_are_split_and_names_apply_only_under_their_rule() {
         (counts(&bi_block), bi_block.whole.unwrap().apgcode()),
         (vec![("Block".to_owned(), 2)], Some("xs8_rr"))
     );
-    assert_eq!(counts(&analyse_for(100, &parse_universe("2o$2o2$4o$o2bo!"))), [("xs10_32qr".to_owned(), 1)]);
+    assert_eq!(
+        counts(&analyse_for(100, &parse_universe("2o$2o2$4o$o2bo!"))),
+        [("Block on table".to_owned(), 1)]
+    );
     assert_eq!(
         counts(&analyse_for(100, &parse_universe("x = 0, y = 0, rule = B36/S23\n2o$2o!"))),
         [("xs4_33".to_owned(), 1)]
@@ -327,7 +330,7 @@ fn guns_puffers_and_rakes_are_told_apart() {
             "a puffer of period 288, at c/12 diagonal. Its output is 8 × Block a period.",
         ),
     ] {
-        let analysis = analyse_for(10_000, &library_universe(name));
+        let analysis = analyse_for(30_000, &library_universe(name));
         assert_eq!(analysis.kind, PatternKind::Grows, "{name}");
         assert_eq!(analysis.growth.unwrap().describe().unwrap(), format!("{name}: {expected}"));
     }
@@ -355,12 +358,17 @@ fn every_named_object_has_its_canonical_code_and_the_library_its_names() {
     }
 }
 
-/// Gabriel Nivasch's triple pseudo still life parts into three still lifes, and into no two.
+/// Gabriel Nivasch's triple pseudo still life parts into three still lifes, and into no two. Two of those are pairs.
 #[test]
 fn a_pseudo_object_is_split_into_as_many_parts_as_it_takes() {
     let triple = "6b2o$2bobo2bo$bob2obo$bo4b2o$2ob2o$3b2ob2o$2o4bo$bob2obo$o2bobo$2o!";
     let analysis = analyse_for(100, &parse_universe(triple));
-    assert_eq!((analysis.kind, analysis.objects.len()), (PatternKind::StillLife, 3));
+    let mut parts = counts(&analysis);
+    parts.sort();
+    assert_eq!(
+        parts,
+        [("Block", 1), ("Hook with tail", 2), ("Snake", 2)].map(|(name, count)| (name.to_owned(), count))
+    );
 }
 
 #[test]

@@ -92,12 +92,17 @@ fn draw_panel(
         .axis_desc_style(font(17))
         .draw()?;
 
-    for (index, (name, summaries)) in experiment.curves(summaries).into_iter().enumerate() {
-        let [red, green, blue] = series_colour(index, true);
-        let colour = RGBColor(red, green, blue);
-        let point_of =
-            |summary: &&Summary| Some((experiment.x_of(&summary.conditions), summary.estimate(measure)?));
-        let points: Vec<(f64, Estimate)> = summaries.iter().filter_map(point_of).collect();
+    let curves = Vec::from_iter(experiment.curves(summaries).into_iter().enumerate().map(
+        |(index, (name, summaries))| {
+            let [red, green, blue] = series_colour(index, true);
+            let point_of =
+                |summary: &&Summary| Some((experiment.x_of(&summary.conditions), summary.estimate(measure)?));
+            let points: Vec<(f64, Estimate)> = summaries.iter().filter_map(point_of).collect();
+            (name, RGBColor(red, green, blue), points)
+        },
+    ));
+    // All bands lie under all lines.
+    for (_, colour, points) in &curves {
         let highs = points.iter().map(|&(x, estimate)| (x, estimate.high.unwrap_or(estimate.mean)));
         let lows = points.iter().map(|&(x, estimate)| (x, estimate.low.unwrap_or(estimate.mean).max(0.0)));
         let band = Vec::from_iter(highs.chain(lows.rev()));
@@ -106,6 +111,8 @@ fn draw_panel(
         } else {
             chart.draw_series([Polygon::new(band, colour.mix(0.16))])?;
         }
+    }
+    for (name, colour, points) in curves {
         let means = points.iter().map(|&(x, estimate)| (x, estimate.mean));
         chart
             .draw_series(LineSeries::new(means, colour.filled().stroke_width(2)).point_size(3))?

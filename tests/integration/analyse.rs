@@ -40,6 +40,6 @@ fn a_series_has_a_row_for_each_generation_and_the_run_ends_where_it_was_asked_to
     let folder = TestFolder::new();
     folder.write("t.rle", "#N T\n3o$bo!");
     assert_eq!(folder.json("run t.rle -g 2 --series t.csv")["generation"], 2);
-    let expected = "scene,generation,population,births,deaths\nT,0,4,3,0\nT,1,7,3,4\nT,2,6,4,2\n";
+    let expected = "scene,generation,population,births,deaths\nT,0,4,3,0\nT,1,7,3,4\nT,2,6,4,4\n";
     assert_eq!(String::from_utf8(folder.read("t.csv")).unwrap(), expected);
 }

@@ -115,7 +115,8 @@ fn find_cycle_start(
                 unsettled = probe;
             }
         }
-        let (kind, period) = if population == 0 && period == 1 {
+        let period_of_empty_space = 1 + u128::from(start.rule().is_strobing());
+        let (kind, period) = if population == 0 && period <= period_of_empty_space {
             (PatternKind::Dies, None)
         } else {
             (PatternKind::Settles, Some(period))

@@ -171,7 +171,7 @@ impl Experiment {
         let has_sizes = self.sizes.len() > 1 && !self.plots_sizes();
         let has_boundaries = self.boundaries.len() > 1 || self.rules.len() == 1 && !has_sizes;
         let parts = [
-            (self.rules.len() > 1).then(|| conditions.rule.label()),
+            (self.rules.len() > 1).then(|| conditions.rule.name_or_label()),
             has_boundaries.then(|| conditions.edges.name().to_owned()),
             has_sizes.then(|| conditions.size.to_string()),
         ];

@@ -137,7 +137,7 @@ pub struct LongLivedSoup {
 
 /// One line of a census.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[allow(missing_docs, reason = "the keys of `search --json`")]
+#[allow(missing_docs, reason = "the keys of the report in JSON")]
 pub struct Find<'a> {
     pub apgcode: &'a str,
     pub name: Option<&'static str>,

@@ -153,9 +153,13 @@ fn the_longest_lived_are_those_of_a_plain_run() {
         assert!(lifespan < 6500, "soup {soup} may not have settled");
         LongLivedSoup { soup, lifespan }
     };
-    let mut expected = Vec::from_iter((0..16).map(lifespan_of));
-    expected.sort_by_key(|soup| std::cmp::Reverse(soup.lifespan));
-    assert_eq!(search(spec, "1/1", 16).longest_lived, expected[..10]);
+    // Of five soups even the shortest-lived is listed.
+    for count in [5, 16] {
+        let mut expected = Vec::from_iter((0..count).map(lifespan_of));
+        expected.sort_by_key(|soup| std::cmp::Reverse(soup.lifespan));
+        expected.truncate(10);
+        assert_eq!(search(spec.clone(), "1/1", count).longest_lived, expected);
+    }
 }
 
 #[test]

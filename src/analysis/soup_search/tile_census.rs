@@ -114,7 +114,8 @@ impl TileCensus {
         self.escapees.clear();
         let middle = SmallTiles::MIDDLE;
         let bounds = soup.iter().fold(Rect::cell(0, 0), |bounds, &(x, y)| bounds.union(Rect::cell(x, y)));
-        self.tiles.insert(bounds.moved([middle; 2]), soup.iter().map(|&(x, y)| (x + middle, y + middle)))
+        self.tiles.insert(bounds.moved([middle; 2]), soup.iter().map(|&(x, y)| (x + middle, y + middle)))?;
+        self.tiles.use_new_tiles(&mut self.new_tiles)
     }
 
     /// Runs to a generation or until all sleeps, with as many tiles as that needs.

@@ -57,6 +57,7 @@ fn limit_actions(
             action,
             Action::Analyse
                 | Action::FillView
+                | Action::MutateRule
                 | Action::Quit
                 | Action::StartSoupSearch
                 | Action::RunExperiment

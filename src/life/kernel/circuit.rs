@@ -12,6 +12,9 @@ use super::{Kernel, Lanes, VectorTask};
 use crate::life::BitRule;
 use crate::life::rule::{CENTRE, NeighbourMask, RuleTable};
 
+/// The circuits that are kept, for runs of several rules side by side.
+const RECENT_CIRCUITS: usize = 8;
+
 /// A rule, made ready for the kernel.
 #[derive(Clone, Debug)]
 pub struct Circuit {
@@ -29,9 +32,9 @@ pub(super) enum Logic {
 impl Circuit {
     pub fn new(rule: BitRule) -> Self {
         // A program takes some milliseconds to find, and every change of engine asks for it again.
-        static LAST: Mutex<Option<Circuit>> = Mutex::new(None);
-        let mut last = LAST.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(circuit) = last.as_ref().filter(|circuit| circuit.rule == rule) {
+        static RECENT: Mutex<Vec<Circuit>> = Mutex::new(Vec::new());
+        let recent = || RECENT.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(circuit) = recent().iter().find(|circuit| circuit.rule == rule) {
             return circuit.clone();
         }
         let compile = |odd: bool| {
@@ -41,7 +44,11 @@ impl Circuit {
         };
         let even = compile(false);
         let odd = if rule.is_strobing() { compile(true) } else { even.clone() };
-        last.insert(Self { rule, logic: [even, odd] }).clone()
+        let circuit = Self { rule, logic: [even, odd] };
+        let mut recent = recent();
+        recent.insert(0, circuit.clone());
+        recent.truncate(RECENT_CIRCUITS);
+        circuit
     }
 
     #[inline(always)]

@@ -178,6 +178,11 @@ impl Rule {
         }
     }
 
+    /// Its name, or its spelling if it has none.
+    pub fn name_or_label(&self) -> String {
+        self.preset().map_or_else(|| self.label(), |preset| preset.name.to_owned())
+    }
+
     /// The preset for this rule, if it has one.
     pub fn preset(&self) -> Option<&'static RulePreset> {
         presets().iter().find(|named| named.rule == *self)

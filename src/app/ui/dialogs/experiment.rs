@@ -2,8 +2,8 @@
 
 use bevy::prelude::{InMut, Local, Res, ResMut};
 use bevy_egui::egui::accesskit::Role;
-use bevy_egui::egui::{Color32, Id, Pos2, ScrollArea, Sense, Ui};
-use egui_plot::{Legend, Line, Plot, PlotPoint, PlotPoints, PlotUi, Points};
+use bevy_egui::egui::{Color32, Id, ScrollArea, Sense, Ui};
+use egui_plot::{Legend, Line, Plot, PlotPoint, PlotPoints, PlotResponse, PlotUi, Points};
 
 use super::{Dialog, modal};
 use crate::analysis::{
@@ -161,7 +161,6 @@ impl RunPlot<'_> {
         let experiment = self.experimenter.experiment.as_ref();
         let plot = Plot::new(("experiment", self.measure.label()))
             .height(height)
-            .sense(Sense::CLICK)
             .legend(Legend::default())
             .x_axis_label(experiment.map_or("Density of the soup (%)", Experiment::x_label))
             .y_axis_label(self.measure.label())
@@ -169,25 +168,36 @@ impl RunPlot<'_> {
             .include_y(0.0)
             .show_x(false)
             .show_y(false)
-            .allow_drag(false)
             .allow_zoom(false)
-            .allow_scroll(false)
-            .allow_boxed_zoom(false);
+            .allow_scroll(false);
         let plot = if self.experimenter.runs.is_empty() {
             plot.include_x(0.0).include_x(100.0).include_y(1.0)
         } else {
             plot
         };
-        let shown = plot.show(ui, |plot| self.draw(plot, experiment?));
-        let response = shown.response.named("Plot of the experiment").with_role(Role::Image);
-        let (experiment, index) = experiment.zip(shown.inner)?;
+        // The plot's axes would be controls without names, so it is disabled, and one control lies over it.
+        let shown = ui.scope(|ui| {
+            ui.visuals_mut().disabled_alpha = 1.0;
+            ui.disable();
+            plot.show(ui, |plot| experiment.map_or_else(Vec::new, |experiment| self.draw(plot, experiment)))
+        });
+        let PlotResponse { inner: points, transform, .. } = shown.inner;
+        let response = ui.interact(*transform.frame(), ui.id().with("plot"), Sense::CLICK);
+        let response = response.named("Plot of the experiment").with_role(Role::Image);
+        let pointer = response.hover_pos().or(response.interact_pointer_pos())?;
+        let distances = points
+            .iter()
+            .map(|(index, point)| (*index, transform.position_from_point(point).distance(pointer)));
+        let (index, _) = distances
+            .filter(|&(_, distance)| distance <= PICK_RADIUS)
+            .min_by(|(_, a), (_, b)| a.total_cmp(b))?;
         let response =
-            response.on_hover_text_at_pointer(describe_run(experiment, &self.experimenter.runs[index]));
+            response.on_hover_text_at_pointer(describe_run(experiment?, &self.experimenter.runs[index]));
         response.clicked().then_some(index)
     }
 
-    /// Returns the index of the run under the pointer.
-    fn draw(&self, plot: &mut PlotUi, experiment: &Experiment) -> Option<usize> {
+    /// Returns the index and the point of each run that is drawn.
+    fn draw(&self, plot: &mut PlotUi, experiment: &Experiment) -> Vec<(usize, PlotPoint)> {
         let Experimenter { runs, summaries, .. } = self.experimenter;
         let curves = experiment.curves(summaries);
         // For each set of conditions, its curve and its place along the axis.
@@ -217,12 +227,7 @@ impl RunPlot<'_> {
             let means = estimates.iter().map(|&(x, estimate)| [x, estimate.mean]);
             plot.line(Line::new(name, PlotPoints::from_iter(means)).color(colour).width(2.0));
         }
-        let pointer: Pos2 = plot.response().hover_pos().or(plot.response().interact_pointer_pos())?;
-        let distances = points.iter().map(|&(index, _, [x, y])| {
-            (index, plot.screen_from_plot(PlotPoint::new(x, y)).distance(pointer))
-        });
-        let (index, distance) = distances.min_by(|(_, a), (_, b)| a.total_cmp(b))?;
-        (distance <= PICK_RADIUS).then_some(index)
+        points.into_iter().map(|(index, _, point)| (index, point.into())).collect()
     }
 }
 

@@ -81,7 +81,9 @@ pub fn show_controls(
         };
         let rate = with_commas((result.soups() as f64 / result.seconds.max(1e-6)) as u64);
         let soups = pluralise(result.soups().into(), "soup");
-        ui.label(muted(format!("{soups} of {}, {rate} a second", result.spec.rule().label())).size(12.0));
+        ui.label(
+            muted(format!("{soups} of {}, {rate} a second", result.spec.rule().name_or_label())).size(12.0),
+        );
         if let Some(longest) = result.longest_lived.first() {
             let text = format!("Longest-lived: {}", pluralise(longest.lifespan.into(), "generation"));
             let button = ui.add_sized([ui.available_width(), widgets::control_height(ui)], Button::new(text));
