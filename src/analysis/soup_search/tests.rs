@@ -55,6 +55,14 @@ fn a_boat_a_knights_move_from_a_beehive_is_a_boat() {
     assert_eq!(counts(&search_one(234)), [("Beehive", 2), ("Boat", 1), ("Loaf", 1)]);
 }
 
+/// apgsearch counts a glider that later hits the ash. In Golly the soup ends with 400 cells, which are these.
+#[test]
+fn a_glider_that_comes_to_crash_is_not_counted() {
+    let result = search_one(62_179);
+    let common = [("Block", 32), ("Blinker", 21), ("Beehive", 17), ("Glider", 8), ("Boat", 4), ("Loaf", 3)];
+    assert_eq!((&counts(&result)[..6], result.objects()), (&common[..], 89));
+}
+
 #[test]
 fn every_symmetry_and_other_rules_give_apgsearchs_counts() {
     for line in include_str!("../../../tests/cases/searches.tsv").lines().skip(1) {

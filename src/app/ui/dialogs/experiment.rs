@@ -14,6 +14,7 @@ use crate::app::appearance::Appearance;
 use crate::app::inspector::{ExperimentForm, Experimenter};
 use crate::app::simulation::Simulation;
 use crate::app::ui::sender::Sender;
+use crate::app::ui::style::colours;
 use crate::app::ui::widgets::{self, Choice, Field, ResponseExt, choice, muted};
 use crate::numbers::{parse_count, pluralise, with_commas};
 use crate::paint::series_colour;
@@ -165,13 +166,15 @@ impl RunPlot<'_> {
             .x_axis_label(experiment.map_or("Density of the soup (%)", Experiment::x_label))
             .y_axis_label(self.measure.label())
             .y_axis_min_width(40.0)
+            .grid_color(colours().hovered)
             .include_y(0.0)
             .show_x(false)
             .show_y(false)
             .allow_zoom(false)
             .allow_scroll(false);
         let plot = if self.experimenter.runs.is_empty() {
-            plot.include_x(0.0).include_x(100.0).include_y(1.0)
+            let usual_top = if self.measure == Measure::Lifespan { 2000.0 } else { 0.04 };
+            plot.include_x(0.0).include_x(100.0).include_y(usual_top)
         } else {
             plot
         };

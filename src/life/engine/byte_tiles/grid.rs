@@ -77,21 +77,27 @@ fn is_empty(states: &[u8]) -> bool {
     states.chunks(64).all(|chunk| chunk.iter().fold(0, |any, state| any | state) == 0)
 }
 
-/// A halo's rows are too short to be worth a call each, so they are copied as two pieces that may overlap.
+/// Copies the first `width` cells of each row. Rows are too short to be worth a call each, so they are copied as two
+/// pieces that may overlap.
 #[inline(always)]
-fn copy_row(to: &mut [u8], from: &[u8]) {
+fn copy_rows<'a>(rows: impl Iterator<Item = (&'a mut [u8], &'a [u8])>, width: usize) {
     #[inline(always)]
-    fn in_pieces<const N: usize>(to: &mut [u8], from: &[u8]) {
-        let last = from.len() - N;
-        to[..N].copy_from_slice(&from[..N]);
-        to[last..last + N].copy_from_slice(&from[last..]);
+    fn in_pieces<'a, const N: usize>(rows: impl Iterator<Item = (&'a mut [u8], &'a [u8])>, width: usize) {
+        for (to, from) in rows {
+            let (to, from) = (&mut to[..width], &from[..width]);
+            to[..N].copy_from_slice(&from[..N]);
+            to[width - N..].copy_from_slice(&from[width - N..]);
+        }
     }
-    match from.len() {
-        1..=2 => in_pieces::<1>(to, from),
-        3..=4 => in_pieces::<2>(to, from),
-        5..=8 => in_pieces::<4>(to, from),
-        9..=16 => in_pieces::<8>(to, from),
-        _ => to.copy_from_slice(from),
+    match width {
+        1..=2 => in_pieces::<1>(rows, width),
+        3..=4 => in_pieces::<2>(rows, width),
+        5..=8 => in_pieces::<4>(rows, width),
+        9..=16 => in_pieces::<8>(rows, width),
+        17..=32 => in_pieces::<16>(rows, width),
+        33..=64 => in_pieces::<32>(rows, width),
+        65..=128 => in_pieces::<64>(rows, width),
+        _ => rows.for_each(|(to, from)| to[..width].copy_from_slice(&from[..width])),
     }
 }
 
@@ -164,19 +170,20 @@ impl TileGrid {
         for (key, part) in self.layout.split(rect) {
             let Some(tile) = self.tiles.get(&key) else { continue };
             let start = (part.top - rect.top) as usize * stride + (part.left - rect.left) as usize;
-            for (row, target) in self.layout.rows(key, part).zip(into[start..].chunks_mut(stride)) {
-                copy_row(&mut target[..row.len()], &tile[row]);
-            }
+            let rows = tile[self.index_of(key, part.left, part.top)..].chunks(self.layout.side());
+            copy_rows(
+                into[start..].chunks_mut(stride).zip(rows).take(part.height() as usize),
+                part.width() as usize,
+            );
         }
     }
 
     /// Overwrites a part of one tile with rows that are `stride` apart.
     pub(super) fn write(&mut self, key: TileKey, part: Rect, from: &[u8], stride: usize) {
-        let rows = self.layout.rows(key, part);
-        let tile = self.tile_mut(key);
-        for (row, source) in rows.zip(from.chunks(stride)) {
-            copy_row(&mut tile[row.clone()], &source[..row.len()]);
-        }
+        let start = self.index_of(key, part.left, part.top);
+        let side = self.layout.side();
+        let rows = self.tile_mut(key)[start..].chunks_mut(side);
+        copy_rows(rows.zip(from.chunks(stride)).take(part.height() as usize), part.width() as usize);
     }
 
     pub(super) fn remove_if_empty(&mut self, key: TileKey) {

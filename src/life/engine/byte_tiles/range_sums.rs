@@ -5,7 +5,7 @@
 
 use std::array::from_fn;
 
-use super::sum_plan::{Offset, SumPlan};
+use super::sum_plan::{MAX_ROW_SUM, Offset, SumPlan};
 use super::window::{BLOCK, LANES, StepArea, Window};
 use crate::life::{Counts, Kernel, RangeRule, RangeStep};
 
@@ -18,6 +18,8 @@ trait Sum: Copy + Default + Ord + From<u8> {
     fn plus(self, other: Self) -> Self;
     fn minus(self, other: Self) -> Self;
     fn times(self, other: Self) -> Self;
+    /// The lowest four bits, and the rest.
+    fn split_nibble(self) -> [Self; 2];
 }
 
 macro_rules! impl_sum {
@@ -41,6 +43,11 @@ macro_rules! impl_sum {
             #[inline(always)]
             fn times(self, other: Self) -> Self {
                 self.wrapping_mul(other)
+            }
+
+            #[inline(always)]
+            fn split_nibble(self) -> [Self; 2] {
+                [self & 15, self >> 4]
             }
         }
     )*};
@@ -115,6 +122,26 @@ impl RangeStepper {
         window.sums = sums;
     }
 
+    /// Gives each value from `start` on the weight of `count` cells in a row, of which its own is the last.
+    #[inline(always)]
+    fn fill_with_row_sums<T: Sum>(&self, sums: &mut [T], start: usize, cells: &[u8], count: usize) {
+        let values = sums[start..].iter_mut().zip(cells);
+        if let Some(weights) = &self.state_weights {
+            for (sum, &state) in values {
+                *sum = weights[usize::from(state)].into();
+            }
+            if count > 1 {
+                sum_with_earlier(sums, start, 1, count);
+            }
+        } else if count > 1 {
+            count_living_in_rows(sums, start, cells, count);
+        } else {
+            for (sum, &state) in values {
+                *sum = u8::from(state == 1).into();
+            }
+        }
+    }
+
     #[inline(always)]
     fn run<T: Sum>(
         &self,
@@ -133,21 +160,9 @@ impl RangeStepper {
         let aligned = sums.as_ptr().align_offset(CACHE_LINE).min(CACHE_LINE);
         let sums = &mut sums[aligned..aligned + length];
         sums[..padding].fill(T::default());
-        let values = sums[padding..].iter_mut().zip(&window.cells);
-        if let Some(weights) = &self.state_weights {
-            for (sum, &state) in values {
-                *sum = weights[usize::from(state)].into();
-            }
-        } else {
-            for (sum, &state) in values {
-                *sum = u8::from(state == 1).into();
-            }
-        }
+        self.fill_with_row_sums(sums, padding, &window.cells, plan.row_sum);
         for lag in lags {
             take_running_sum(sums, padding, lag);
-        }
-        if plan.row_sum > 1 {
-            sum_with_earlier(sums, padding, 1, plan.row_sum);
         }
 
         let first = window.first();
@@ -174,6 +189,12 @@ impl RangeStepper {
             let is_born = passes_any(&total, &birth);
             let survives = passes_any(&total, &survival);
             let own = *own;
+            if last_state == 1 {
+                for lane in 0..BLOCK {
+                    next[lane] = own[lane] & survives[lane] | !own[lane] & is_born[lane];
+                }
+                continue;
+            }
             for lane in 0..BLOCK {
                 let aged = if own[lane] == last_state { 0 } else { own[lane].wrapping_add(1) };
                 let unless_dead = if (own[lane] == 1) & (survives[lane] != 0) { 1 } else { aged };
@@ -195,18 +216,50 @@ fn combine<T: Copy, const N: usize>(totals: &mut [T; N], values: &[T; N], operat
     }
 }
 
-/// Makes each value from `start` on the sum of `count` values that lie `lag` apart, of which it is the last.
+/// For the block at `at`, the sums of `count` values that lie `lag` apart, of which its own are the last.
+#[inline(always)]
+fn block_sums<T: Sum>(values: &[T], at: usize, lag: usize, count: usize) -> [T; BLOCK] {
+    let near = &values[at - (count - 1) * lag..at + BLOCK];
+    let mut sums = *vector::<T, BLOCK>(near, 0);
+    for term in 1..count {
+        combine(&mut sums, vector(near, term * lag), T::plus);
+    }
+    sums
+}
+
+/// Replaces the values from `start` on with their [`block_sums`].
 #[inline(always)]
 fn sum_with_earlier<T: Sum>(values: &mut [T], start: usize, lag: usize, count: usize) {
-    let reach = (count - 1) * lag;
     for at in (start / BLOCK..values.len() / BLOCK).rev().map(|block| block * BLOCK) {
-        let near = &mut values[at - reach..at + BLOCK];
-        let mut sums = *vector::<T, BLOCK>(near, 0);
-        for term in 1..count {
-            combine(&mut sums, vector(near, term * lag), T::plus);
-        }
-        near[reach..].copy_from_slice(&sums);
+        let sums = block_sums(values, at, lag, count);
+        values[at..at + BLOCK].copy_from_slice(&sums);
     }
+}
+
+/// Gives each value from `start` on the number of living among `count` cells in a row. That fits in four bits, so the two
+/// halves of the cells are summed at once, the second in the higher bits.
+#[inline(always)]
+fn count_living_in_rows<T: Sum>(values: &mut [T], start: usize, cells: &[u8], count: usize) {
+    const { assert!(MAX_ROW_SUM < 16) };
+    let second_half = cells.len() / BLOCK / 2 * BLOCK;
+    let pack = |first: u8, second: u8| T::from(u8::from(first == 1) | u8::from(second == 1) << 4);
+    for (value, &second) in values[start - LANES..start].iter_mut().zip(&cells[second_half - LANES..]) {
+        *value = pack(0, second);
+    }
+    for (value, (&first, &second)) in values[start..].iter_mut().zip(cells.iter().zip(&cells[second_half..]))
+    {
+        *value = pack(first, second);
+    }
+    for at in (0..(cells.len() - second_half) / BLOCK).rev().map(|block| start + block * BLOCK) {
+        let mut first = block_sums(values, at, 1, count);
+        let mut second = first;
+        for lane in 0..BLOCK {
+            [first[lane], second[lane]] = first[lane].split_nibble();
+        }
+        values[at..][..BLOCK].copy_from_slice(&first);
+        values[at + second_half..][..BLOCK].copy_from_slice(&second);
+    }
+    values[start - LANES..start].fill(T::default());
 }
 
 /// Adds to each value from `start` on all those that lie a multiple of `lag` before it.

@@ -17,7 +17,7 @@ pub struct Tap {
 const DIRECTIONS: [Offset; 6] = [[0, 1], [1, 1], [-1, 1], [0, 2], [1, 0], [2, 0]];
 
 /// So many values are summed in less time than a running sum along a row takes.
-const MAX_ROW_SUM: i32 = 15;
+pub const MAX_ROW_SUM: i32 = 15;
 
 #[derive(Clone, Debug)]
 pub struct SumPlan {
