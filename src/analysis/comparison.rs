@@ -175,7 +175,7 @@ impl Comparison {
             return Ok(());
         }
         for compared in &mut self.universes {
-            compared.universe.run(generations, progress)?;
+            compared.universe.run(generations, &progress.for_part())?;
         }
         if let [.., before, last] = self.sampled[..]
             && last - before < self.sample_gap

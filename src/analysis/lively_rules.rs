@@ -70,8 +70,12 @@ pub fn find_lively_rule(
         };
         let Some(rule) = candidate.filter(|rule| Some(rule) != near) else { continue };
         let density = Density::from_fraction(*DENSITIES.choose(rng).unwrap_or(&0.5));
-        let trial =
-            Trial { rule: rule.base().map_or_else(|| rule.clone(), Rule::from), density, limits, progress };
+        let trial = Trial {
+            rule: rule.base().map_or_else(|| rule.clone(), Rule::from),
+            density,
+            limits,
+            progress: &progress.for_part(),
+        };
         if trial.is_lively(rng.random())? && !trial.explodes(rng)? {
             return Ok(LivelyRule { rule, density });
         }

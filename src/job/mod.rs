@@ -22,7 +22,11 @@ pub struct Cancelled;
 
 /// How far some work has come, and whether it has been cancelled. Clones share one state.
 #[derive(Clone, Debug, Default)]
-pub struct Progress(Arc<ProgressState>);
+pub struct Progress {
+    state: Arc<ProgressState>,
+    /// It is for a part of the work, whose reports would say nothing of the whole.
+    is_for_part: bool,
+}
 
 #[derive(Debug, Default)]
 struct ProgressState {
@@ -36,14 +40,21 @@ struct ProgressState {
 impl Progress {
     /// Records that `done` of `total` units are finished, and says whether to go on.
     pub fn report(&self, done: u64, total: u64) -> Result<(), Cancelled> {
-        let fraction = (done as f32 / total.max(1) as f32).min(1.0);
-        self.0.fraction.store(fraction.to_bits(), Relaxed);
+        if !self.is_for_part {
+            let fraction = (done as f32 / total.max(1) as f32).min(1.0);
+            self.state.fraction.store(fraction.to_bits(), Relaxed);
+        }
         self.check()
+    }
+
+    /// For one of many parts of the work. It is cancelled with the whole, and its reports are ignored.
+    pub fn for_part(&self) -> Self {
+        Self { is_for_part: true, ..self.clone() }
     }
 
     /// Says whether to go on.
     pub fn check(&self) -> Result<(), Cancelled> {
-        if self.0.may_yield {
+        if self.state.may_yield {
             worker::yield_if_due();
         }
         if self.is_cancelled() { Err(Cancelled) } else { Ok(()) }
@@ -51,17 +62,17 @@ impl Progress {
 
     /// Whether the work has been asked to stop. Unlike [`Progress::check`], this never yields.
     pub fn is_cancelled(&self) -> bool {
-        self.0.cancelled.load(Relaxed)
+        self.state.cancelled.load(Relaxed)
     }
 
     /// How far the work has come, from 0 to 1.
     pub fn fraction(&self) -> f32 {
-        f32::from_bits(self.0.fraction.load(Relaxed))
+        f32::from_bits(self.state.fraction.load(Relaxed))
     }
 
     /// Asks the work to stop at its next report.
     pub fn cancel(&self) {
-        self.0.cancelled.store(true, Relaxed);
+        self.state.cancelled.store(true, Relaxed);
     }
 }
 
@@ -74,7 +85,8 @@ pub struct Job<T> {
 impl<T: Send + 'static> Job<T> {
     /// Starts `work`.
     pub fn spawn(work: impl FnOnce(&Progress) -> T + Send + 'static) -> Self {
-        let progress = Progress(Arc::new(ProgressState { may_yield: true, ..ProgressState::default() }));
+        let state = Arc::new(ProgressState { may_yield: true, ..ProgressState::default() });
+        let progress = Progress { state, is_for_part: false };
         let worker_progress = progress.clone();
         Self { worker: Worker::start(move || work(&worker_progress)), progress }
     }

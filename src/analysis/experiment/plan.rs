@@ -122,6 +122,7 @@ impl Experiment {
         let has_failed = AtomicBool::new(false);
         let run_one = |index: u64| {
             progress.report(index, count).map_err(EngineError::from)?;
+            let progress = &progress.for_part();
             let conditions = (index % self.condition_count() as u64) as usize;
             let seed = index / self.condition_count() as u64;
             let scene =

@@ -56,6 +56,16 @@ fn each_run_ends_as_its_analysis_says() {
     }
 }
 
+#[test]
+fn progress_counts_runs_and_not_their_generations() {
+    let progress = &Progress::default();
+    let fractions = Mutex::new(Vec::new());
+    let record = |_| fractions.lock().unwrap().push(progress.fraction());
+    let limits = Limits { threads: 1, ..Limits::default() };
+    experiment(["Life", "torus,infinite", "16x16", "35%"], 2, 20_000).run(limits, progress, record).unwrap();
+    assert_eq!(fractions.into_inner().unwrap(), [0.0, 0.25, 0.5, 0.75]);
+}
+
 /// The figure is Achim Flammenkamp's, from his census of random soups on a torus.
 #[test]
 fn half_full_soups_settle_near_the_published_density() {
