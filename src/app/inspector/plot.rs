@@ -125,10 +125,13 @@ pub(super) fn take_samples(
     progress: &Progress,
     mut deliver: impl FnMut(PopulationSample),
 ) -> Result<(), EngineError> {
+    let rows_before = |generation: u128| ((generation - generations.start()) / stride) as u64;
+    let part = &progress.for_part();
     let mut next = Some(*generations.start());
     while let Some(generation) = next.filter(|next| generations.contains(next)) {
-        universe.run(generation - universe.generation(), progress)?;
-        deliver(sample_population(&mut universe, progress)?);
+        progress.report(rows_before(generation), rows_before(*generations.end()))?;
+        universe.run(generation - universe.generation(), part)?;
+        deliver(sample_population(&mut universe, part)?);
         next = generation.checked_add(stride);
     }
     Ok(())
