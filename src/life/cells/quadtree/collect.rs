@@ -1,7 +1,8 @@
 //! Garbage collection: keeps the blocks that are still needed, and closes the gaps between them.
 
 use super::intern::Interned;
-use super::store::{BlockId, EMPTY, Store, UNKNOWN, leaf_id, leaf_index};
+use super::node::{BlockId, EMPTY, UNKNOWN};
+use super::store::{Store, leaf_id, leaf_index};
 use crate::life::kernel::memory;
 
 /// A set of indices that can tell each member's rank among the members.
@@ -65,11 +66,7 @@ impl<L: Interned<Key = L>> Store<L> {
             if is_new {
                 let node = self.node(id);
                 stack.extend(node.quarters);
-                stack.extend(
-                    [node.future, node.near_future]
-                        .into_iter()
-                        .filter(|&future| futures && future != UNKNOWN),
-                );
+                stack.extend(node.known_futures().filter(|_| futures));
             }
         }
         nodes.compute_ranks();
@@ -83,9 +80,7 @@ impl<L: Interned<Key = L>> Store<L> {
         nodes.retain_marked(&mut self.nodes.entries);
         leaves.retain_marked(&mut self.leaves.entries);
         for node in &mut self.nodes.entries {
-            node.quarters = node.quarters.map(|id| moved(id).unwrap_or(EMPTY));
-            [node.future, node.near_future] =
-                [node.future, node.near_future].map(|id| moved(id).unwrap_or(UNKNOWN));
+            node.update_ids(moved);
         }
         roots.iter_mut().for_each(|id| *id = moved(*id).unwrap_or(EMPTY));
         self.nodes.reindex();

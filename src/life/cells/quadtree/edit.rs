@@ -20,7 +20,7 @@ impl Quadtree {
             Some(tree) => Ok(tree.duplicate()),
             None => {
                 let mut tree = Self::default();
-                tree.store.set_max_bytes(limits.memory);
+                tree.store.set_limits(limits);
                 tree.add(cells, limits).map(|()| tree)
             }
         }

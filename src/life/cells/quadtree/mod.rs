@@ -4,14 +4,17 @@ mod collect;
 mod draw;
 mod edit;
 mod intern;
+mod node;
 mod read;
+mod shared;
 mod shift;
 mod store;
 
 use std::array::from_fn;
 
 pub use intern::{Interned, mix};
-pub use store::{BlockId, EMPTY, LEAF_LEVEL, Leaf, LeafStates, Store, UNKNOWN};
+pub use node::{BlockId, EMPTY, UNKNOWN};
+pub use store::{Access, LEAF_LEVEL, Leaf, LeafStates, Store};
 
 use crate::life::Rect;
 

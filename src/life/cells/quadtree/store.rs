@@ -1,26 +1,14 @@
 //! The blocks of a quadtree, each kept once however often it occurs.
 
 use std::array::from_fn;
-use std::sync::atomic::AtomicU32;
 
-use super::intern::{InternTable, Interned, mix};
-use crate::life::bits;
+use super::intern::{InternTable, Interned, Table, mix};
+use super::node::{BlockId, EMPTY, Node};
 use crate::life::layers::{self, MAX_LAYERS};
+use crate::life::{Limits, bits};
 
-/// A block of `2^level` cells each way. 0 is the empty block of any level.
-///
-/// ```text
-/// bit   31 | 30 .. 0
-///        1 | index among the leaves
-///        0 | index among the nodes
-/// ```
-///
-/// The collector can so tell a leaf from a node without knowing its level.
-pub type BlockId = u32;
-pub const EMPTY: BlockId = 0;
+/// Tells the id of a leaf from that of a node.
 const LEAF_BIT: BlockId = 1 << 31;
-/// In a node's memory: not worked out yet.
-pub const UNKNOWN: u32 = u32::MAX;
 
 /// Where cells have states above 1, a block of this level is a stack of leaves, one a layer: the node
 /// `[first leaf, stack of the others, EMPTY, STACK]`. Such nodes are found and collected like any other.
@@ -92,61 +80,30 @@ impl Interned for Leaf {
     }
 }
 
-/// A block above the leaves. Half a cache line, so that finding it also fetches what is remembered of it.
-///
-/// ```text
-/// byte  0    4    8    12   16       20            24          28           32
-///       | NW | NE | SW | SE | future | near_future | near_step | population |
-///       <---- the key ----> <------------ UNKNOWN until computed ---------->
-/// ```
-#[repr(C, align(32))]
-pub struct Node {
-    /// North-west, north-east, south-west, south-east.
-    pub quarters: [BlockId; 4],
-    /// The block's middle, a quarter of its side in generations later.
-    pub future: BlockId,
-    /// Its middle after fewer generations: `2^near_step`.
-    pub near_future: BlockId,
-    pub near_step: u32,
-    /// Filled in when first asked for, where it fits.
-    pub(super) population: AtomicU32,
+/// Whether a thread has a store to itself.
+pub trait Access {
+    const IS_SHARED: bool;
+    type Table<T: Interned>: Table<T>;
 }
 
-impl Interned for Node {
-    type Key = [BlockId; 4];
+/// The [`Access`] of a store's owner.
+pub struct Exclusive;
 
-    #[inline(always)]
-    fn new(quarters: [BlockId; 4]) -> Self {
-        Self {
-            quarters,
-            future: UNKNOWN,
-            near_future: UNKNOWN,
-            near_step: UNKNOWN,
-            population: UNKNOWN.into(),
-        }
-    }
-
-    #[inline(always)]
-    fn key(&self) -> &[BlockId; 4] {
-        &self.quarters
-    }
-
-    #[inline(always)]
-    fn hash(&[a, b, c, d]: &[BlockId; 4]) -> u64 {
-        mix(u64::from(a) << 32 | u64::from(b), u64::from(c) << 32 | u64::from(d))
-    }
+impl Access for Exclusive {
+    const IS_SHARED: bool = false;
+    type Table<T: Interned> = InternTable<T>;
 }
 
 /// `L` is the kind of leaf. HashLife has a store with smaller ones for state rules.
-pub struct Store<L = Leaf> {
-    pub(super) nodes: InternTable<Node>,
-    pub(super) leaves: InternTable<L>,
+pub struct Store<L: Interned = Leaf, A: Access = Exclusive> {
+    pub(super) nodes: A::Table<Node>,
+    pub(super) leaves: A::Table<L>,
 }
 
-impl<L: Interned<Key = L> + Default> Default for Store<L> {
+impl<L: Interned<Key = L>> Default for Store<L> {
     fn default() -> Self {
-        let mut store = Self { nodes: InternTable::new([EMPTY; 4]), leaves: InternTable::new(L::default()) };
-        store.nodes.entries[0].future = EMPTY;
+        let store = Self { nodes: InternTable::default(), leaves: InternTable::default() };
+        store.node(EMPTY).set_future(EMPTY);
         store
     }
 }
@@ -162,24 +119,28 @@ pub(super) fn leaf_id(index: usize) -> BlockId {
 }
 
 impl<L: Interned<Key = L>> Store<L> {
-    /// Says that the store may grow to `bytes`.
-    pub fn set_max_bytes(&mut self, bytes: u64) {
-        [self.nodes.max_bytes, self.leaves.max_bytes] = [bytes.min(Store::MAX_BYTES); 2];
+    /// Says how far the store may grow, and on how many threads.
+    pub fn set_limits(&mut self, limits: Limits) {
+        [self.nodes.max_bytes, self.leaves.max_bytes] = [limits.memory.min(Store::MAX_BYTES); 2];
+        [self.nodes.threads, self.leaves.threads] = [limits.threads; 2];
+    }
+}
+
+impl<L: Interned<Key = L>, A: Access> Store<L, A> {
+    pub fn bytes(&self) -> u64 {
+        self.nodes.entry_count() as u64 * InternTable::<Node>::ENTRY_BYTES
+            + self.leaves.entry_count() as u64 * InternTable::<L>::ENTRY_BYTES
     }
 
-    pub fn bytes(&self) -> u64 {
-        self.nodes.entries.len() as u64 * InternTable::<Node>::ENTRY_BYTES
-            + self.leaves.entries.len() as u64 * InternTable::<L>::ENTRY_BYTES
+    /// Whether a thread that shares the store must stop, so that it can grow.
+    #[inline(always)]
+    pub fn is_nearly_full(&self) -> bool {
+        self.nodes.is_nearly_full() || self.leaves.is_nearly_full()
     }
 
     #[inline(always)]
     pub fn node(&self, id: BlockId) -> &Node {
-        &self.nodes.entries[id as usize]
-    }
-
-    #[inline(always)]
-    pub fn node_mut(&mut self, id: BlockId) -> &mut Node {
-        &mut self.nodes.entries[id as usize]
+        self.nodes.entry(id)
     }
 
     #[inline(always)]
@@ -200,7 +161,7 @@ impl<L: Interned<Key = L>> Store<L> {
         let mut ids = [EMPTY; N];
         for at in 0..N {
             hashes[at] = Node::hash(&blocks[at]);
-            self.nodes.prefetch(hashes[at]);
+            self.nodes.prefetch_slot(hashes[at]);
         }
         for hash in hashes {
             self.nodes.prefetch_entry(hash);
@@ -220,7 +181,7 @@ impl<L: Interned<Key = L>> Store<L> {
     /// The leaf of an id that names one, or of the empty block.
     #[inline(always)]
     pub fn plain_leaf(&self, id: BlockId) -> &L {
-        &self.leaves.entries[(id & !LEAF_BIT) as usize]
+        self.leaves.entry(id & !LEAF_BIT)
     }
 
     /// The id of a leaf that is not empty.
@@ -234,7 +195,9 @@ impl<L: Interned<Key = L>> Store<L> {
 impl Store {
     /// No more memory than this can be used: the ids would run out.
     pub const MAX_BYTES: u64 = (1 << 30) * InternTable::<Node>::ENTRY_BYTES;
+}
 
+impl<A: Access> Store<Leaf, A> {
     /// The first layer of a block of the leaves' level.
     #[inline(always)]
     pub fn leaf(&self, id: BlockId) -> &Leaf {

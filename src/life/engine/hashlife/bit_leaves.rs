@@ -4,8 +4,9 @@ use std::array::from_fn;
 
 use super::future::BaseCase;
 use crate::life::kernel::{Circuit, Kernel, SquareRing};
-use crate::life::quadtree::{BlockId, EMPTY, LEAF_LEVEL, Leaf, Store};
+use crate::life::quadtree::{Access, BlockId, EMPTY, LEAF_LEVEL, Leaf, Store};
 
+#[derive(Clone)]
 pub struct BitLeaves<'a> {
     pub kernel: Kernel,
     pub circuit: &'a Circuit,
@@ -20,12 +21,17 @@ impl BaseCase for BitLeaves<'_> {
     const LEAF_LEVEL: u32 = LEAF_LEVEL;
 
     #[inline]
-    fn middle(store: &mut Store, leaves: [BlockId; 4]) -> BlockId {
+    fn middle(store: &mut Store<Leaf, impl Access>, leaves: [BlockId; 4]) -> BlockId {
         store.middle(leaves, LEAF_LEVEL)
     }
 
     #[inline(always)]
-    fn future(&mut self, store: &mut Store, mut stacks: [BlockId; 4], generations: usize) -> BlockId {
+    fn future(
+        &mut self,
+        store: &mut Store<Leaf, impl Access>,
+        mut stacks: [BlockId; 4],
+        generations: usize,
+    ) -> BlockId {
         const LOW: u64 = u32::MAX as u64;
         let kernel = self.kernel;
         kernel.vectorised(

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::future::BaseCase;
-use crate::life::quadtree::{BlockId, EMPTY, Interned, LEAF_LEVEL, LeafStates, Quadtree, Store, mix};
+use crate::life::quadtree::{Access, BlockId, EMPTY, Interned, LEAF_LEVEL, LeafStates, Quadtree, Store, mix};
 use crate::life::rule::CachedTransition;
 use crate::life::{Limits, OutOfMemory, StateRule};
 
@@ -45,7 +45,7 @@ impl Interned for ByteLeaf {
 type Square = [[u8; 2 * SIDE + 8]; 2 * SIDE];
 
 #[inline(always)]
-fn to_square(store: &Store<ByteLeaf>, leaves: [BlockId; 4]) -> Square {
+fn to_square(store: &Store<ByteLeaf, impl Access>, leaves: [BlockId; 4]) -> Square {
     let mut square = [[0; _]; _];
     for (quarter, id) in leaves.into_iter().enumerate() {
         for (row, cells) in square[quarter / 2 * SIDE..].iter_mut().zip(&store.plain_leaf(id).0) {
@@ -58,7 +58,7 @@ fn to_square(store: &Store<ByteLeaf>, leaves: [BlockId; 4]) -> Square {
 /// The leaf whose first cell is at `(x, y)` in some rows.
 #[inline(always)]
 fn add_leaf<const WIDTH: usize>(
-    store: &mut Store<ByteLeaf>,
+    store: &mut Store<ByteLeaf, impl Access>,
     rows: &[[u8; WIDTH]],
     x: usize,
     y: usize,
@@ -67,6 +67,7 @@ fn add_leaf<const WIDTH: usize>(
     if leaf == ByteLeaf::default() { EMPTY } else { store.intern_leaf(leaf) }
 }
 
+#[derive(Clone)]
 pub struct ByteLeaves<'a>(pub CachedTransition<'a>);
 
 impl BaseCase for ByteLeaves<'_> {
@@ -74,12 +75,17 @@ impl BaseCase for ByteLeaves<'_> {
     const LEAF_LEVEL: u32 = SMALL_LEVEL;
 
     #[inline]
-    fn middle(store: &mut Store<ByteLeaf>, leaves: [BlockId; 4]) -> BlockId {
+    fn middle(store: &mut Store<ByteLeaf, impl Access>, leaves: [BlockId; 4]) -> BlockId {
         let square = to_square(store, leaves);
         add_leaf(store, &square, SIDE / 2, SIDE / 2)
     }
 
-    fn future(&mut self, store: &mut Store<ByteLeaf>, leaves: [BlockId; 4], generations: usize) -> BlockId {
+    fn future(
+        &mut self,
+        store: &mut Store<ByteLeaf, impl Access>,
+        leaves: [BlockId; 4],
+        generations: usize,
+    ) -> BlockId {
         let mut square = to_square(store, leaves);
         // Each generation is wanted for one cell less on each side.
         for margin in SIDE / 2 + 1 - generations..=SIDE / 2 {
@@ -104,7 +110,7 @@ pub struct ByteTree {
 impl ByteTree {
     pub fn new(rule: Arc<StateRule>, limits: Limits) -> Self {
         let mut store = Store::default();
-        store.set_max_bytes(limits.memory);
+        store.set_limits(limits);
         Self { rule, store, from_quadtree: FxHashMap::default(), to_quadtree: FxHashMap::default() }
     }
 

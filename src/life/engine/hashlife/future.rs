@@ -1,19 +1,27 @@
 //! The heart of HashLife: a block's middle some generations later, from the same for smaller blocks.
 
 use crate::life::engine::StepRequest;
-use crate::life::quadtree::{BlockId, EMPTY, Interned, Store, UNKNOWN};
+use crate::life::quadtree::{Access, BlockId, EMPTY, Interned, Store, UNKNOWN};
 
 /// The blocks that are worked out between two checks of the clock and the memory.
 const CHECK_INTERVAL: u64 = 64;
 
+/// Threads claim blocks from this many levels above the leaves. Smaller ones are done sooner than a claim is seen.
+const CLAIM_HEIGHT: u32 = 2;
+
 /// The single step from an odd generation of a rule that strobes. All longer ones start from an even one.
-pub const ODD_STEP: u32 = 1000;
+pub const ODD_STEP: u16 = 1000;
 
 /// Why the work was interrupted. All that it had finished is remembered, so the same call takes it up again.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// The most urgent is first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Interrupt {
-    Deadline,
     MemoryFull,
+    Deadline,
+    /// A shared store had to grow.
+    TableFull,
+    /// The step has turned out to be worth more threads.
+    LongStep,
 }
 
 /// The blocks that have been worked out for a step.
@@ -25,61 +33,73 @@ pub struct StepWork {
 }
 
 /// The end of the recursion: what is done with leaves.
-pub trait BaseCase {
+pub trait BaseCase: Clone + Sync {
     type Leaf: Interned<Key = Self::Leaf>;
     const LEAF_LEVEL: u32;
 
     /// The leaf in the middle of four.
-    fn middle(store: &mut Store<Self::Leaf>, leaves: [BlockId; 4]) -> BlockId;
+    fn middle(store: &mut Store<Self::Leaf, impl Access>, leaves: [BlockId; 4]) -> BlockId;
 
     /// The same, some generations later: at most half a leaf's side.
-    fn future(&mut self, store: &mut Store<Self::Leaf>, leaves: [BlockId; 4], generations: usize) -> BlockId;
+    fn future(
+        &mut self,
+        store: &mut Store<Self::Leaf, impl Access>,
+        leaves: [BlockId; 4],
+        generations: usize,
+    ) -> BlockId;
 }
 
-/// One attempt at a step.
-pub struct Attempt<'a> {
+/// What all threads of a step go by.
+#[derive(Clone, Copy)]
+pub struct StepSettings<'a> {
     /// The step is `2^step` generations.
     pub step: u32,
     /// What the futures of small blocks are remembered under: the step, or [`ODD_STEP`].
-    pub near_step: u32,
+    pub near_step: u16,
     pub request: &'a StepRequest,
     pub memory: u64,
-    pub work: &'a mut StepWork,
-    /// After an interrupt: the blocks on the way to where it was, which a collection must keep.
-    pub pinned: &'a mut Vec<BlockId>,
 }
 
-impl<'a> Attempt<'a> {
-    /// The middle of a block, a step later.
-    pub fn future<B: BaseCase>(
-        self,
-        store: &'a mut Store<B::Leaf>,
-        base: B,
-        id: BlockId,
-        level: u32,
-    ) -> Result<BlockId, Interrupt> {
-        self.pinned.push(id);
-        Solver { store, base, attempt: self }.future(id, level)
+/// The recursion, on one thread.
+///
+/// Where the store is shared, a thread that needs several futures first works out those that no other has claimed,
+/// and then joins in on the rest, by the same recursion. So none ever waits, and there is no queue of tasks.
+/// Game programs search their trees in this way (Weill's ABDADA).
+pub struct Solver<'a, B: BaseCase, A: Access> {
+    store: &'a mut Store<B::Leaf, A>,
+    base: &'a mut B,
+    settings: StepSettings<'a>,
+    /// In 256ths, how far into a list of blocks this thread starts, to keep clear of the others.
+    offset: usize,
+    pub work: StepWork,
+    /// With this many blocks done, it stops with [`Interrupt::LongStep`].
+    pub max_blocks: u64,
+    /// After an interrupt: the blocks on the way to where it was.
+    pub pinned: Vec<BlockId>,
+}
+
+impl<'a, B: BaseCase, A: Access> Solver<'a, B, A> {
+    pub fn new(store: &'a mut Store<B::Leaf, A>, base: &'a mut B, settings: StepSettings<'a>) -> Self {
+        Self {
+            store,
+            base,
+            settings,
+            offset: 0,
+            work: StepWork::default(),
+            max_blocks: u64::MAX,
+            pinned: Vec::new(),
+        }
     }
-}
 
-struct Solver<'a, B: BaseCase> {
-    store: &'a mut Store<B::Leaf>,
-    base: B,
-    attempt: Attempt<'a>,
-}
+    /// Makes it number `thread` of `threads`.
+    pub fn for_thread(self, thread: usize, threads: usize) -> Self {
+        Self { offset: 256 * thread / threads, ..self }
+    }
 
-impl<B: BaseCase> Solver<'_, B> {
     /// The middle of a block, a step later or, if it is too small for that, a quarter of its side later.
     #[inline(always)]
-    fn future(&mut self, id: BlockId, level: u32) -> Result<BlockId, Interrupt> {
-        let node = self.store.node(id);
-        let known = match node.future {
-            future if level - 2 <= self.attempt.step || id == EMPTY => future,
-            _ if node.near_step == self.attempt.near_step => node.near_future,
-            _ => UNKNOWN,
-        };
-        match known {
+    pub fn future(&mut self, id: BlockId, level: u32) -> Result<BlockId, Interrupt> {
+        match self.known_future(id, level) {
             UNKNOWN if level == B::LEAF_LEVEL + 1 => Ok(self.step_leaves(id)),
             UNKNOWN => self.compute_future(id, level),
             known => Ok(known),
@@ -87,21 +107,30 @@ impl<B: BaseCase> Solver<'_, B> {
     }
 
     #[inline(always)]
-    fn memoise(&mut self, id: BlockId, level: u32, future: BlockId) -> BlockId {
-        let node = self.store.node_mut(id);
-        if level - 2 <= self.attempt.step {
-            node.future = future;
+    fn known_future(&self, id: BlockId, level: u32) -> BlockId {
+        let node = self.store.node(id);
+        if level - 2 <= self.settings.step || id == EMPTY {
+            node.future()
         } else {
-            node.near_future = future;
-            node.near_step = self.attempt.near_step;
-            self.attempt.work.short_blocks += 1;
+            node.near_future(self.settings.near_step)
+        }
+    }
+
+    #[inline(always)]
+    fn memoise(&mut self, id: BlockId, level: u32, future: BlockId) -> BlockId {
+        let node = self.store.node(id);
+        if level - 2 <= self.settings.step {
+            node.set_future(future);
+        } else {
+            node.set_near_future(self.settings.near_step, future);
+            self.work.short_blocks += 1;
         }
         future
     }
 
     fn step_leaves(&mut self, id: BlockId) -> BlockId {
         let leaves = self.store.quarters(id);
-        let future = self.base.future(self.store, leaves, 1 << self.attempt.step.min(B::LEAF_LEVEL - 1));
+        let future = self.base.future(self.store, leaves, 1 << self.settings.step.min(B::LEAF_LEVEL - 1));
         self.memoise(id, B::LEAF_LEVEL + 1, future)
     }
 
@@ -115,6 +144,10 @@ impl<B: BaseCase> Solver<'_, B> {
     }
 
     fn compute_future(&mut self, id: BlockId, level: u32) -> Result<BlockId, Interrupt> {
+        // Until the next call, a thread adds at most some hundred leaves and nodes, and ten nodes for each level.
+        if self.store.is_nearly_full() {
+            return Err(Interrupt::TableFull);
+        }
         let [nw, ne, sw, se] = self.store.quarters(id);
         let [a, b, c, d] = [
             self.store.quarters(nw),
@@ -131,7 +164,7 @@ impl<B: BaseCase> Solver<'_, B> {
         ];
 
         // Nine blocks that overlap give the middles of a 3 x 3 array: half way into the future, or as they are.
-        let nine = if level - 2 <= self.attempt.step {
+        let nine = if level - 2 <= self.settings.step {
             let [north, west, centre, east, south] = self.store.join_all(between);
             self.futures([nw, north, ne, west, centre, east, sw, south, se], level - 1)?
         } else {
@@ -147,12 +180,14 @@ impl<B: BaseCase> Solver<'_, B> {
         let future = self.store.join(quarters);
         self.memoise(id, level, future);
 
-        self.attempt.work.blocks += 1;
-        if self.attempt.work.blocks.is_multiple_of(CHECK_INTERVAL) {
-            if self.store.bytes() > self.attempt.memory {
+        self.work.blocks += 1;
+        if self.work.blocks.is_multiple_of(CHECK_INTERVAL) {
+            if self.store.bytes() > self.settings.memory {
                 return Err(Interrupt::MemoryFull);
-            } else if self.attempt.request.should_stop() {
+            } else if self.settings.request.should_stop() {
                 return Err(Interrupt::Deadline);
+            } else if self.work.blocks >= self.max_blocks {
+                return Err(Interrupt::LongStep);
             }
         }
         Ok(future)
@@ -164,17 +199,39 @@ impl<B: BaseCase> Solver<'_, B> {
         blocks: [BlockId; N],
         level: u32,
     ) -> Result<[BlockId; N], Interrupt> {
+        if A::IS_SHARED && level >= B::LEAF_LEVEL + CLAIM_HEIGHT {
+            self.compute_with_others(&blocks, level).inspect_err(|_| self.pinned.extend(blocks))?;
+        }
         let mut futures = [EMPTY; N];
         for (future, id) in futures.iter_mut().zip(blocks) {
-            match self.future(id, level) {
-                Ok(id) => *future = id,
-                Err(reason) => {
-                    self.attempt.pinned.extend(blocks);
-                    return Err(reason);
-                }
-            }
+            *future = self.future(id, level).inspect_err(|_| self.pinned.extend(blocks))?;
         }
         Ok(futures)
+    }
+
+    /// Sees to it that the futures of these blocks are known.
+    #[inline(always)]
+    fn compute_with_others(&mut self, blocks: &[BlockId], level: u32) -> Result<(), Interrupt> {
+        let (last, first) = blocks.split_at(self.offset * blocks.len() / 256);
+        let mut has_skipped = false;
+        for &id in first.iter().chain(last) {
+            if self.known_future(id, level) != UNKNOWN {
+                continue;
+            }
+            if self.store.node(id).try_claim() {
+                let outcome = self.compute_future(id, level);
+                self.store.node(id).release_claim();
+                outcome?;
+            } else {
+                has_skipped = true;
+            }
+        }
+        if has_skipped {
+            for &id in first.iter().chain(last) {
+                self.future(id, level)?;
+            }
+        }
+        Ok(())
     }
 
     #[cold]
@@ -184,7 +241,7 @@ impl<B: BaseCase> Solver<'_, B> {
         corners: [BlockId; 4],
         reason: Interrupt,
     ) -> Interrupt {
-        self.attempt.pinned.extend(corners.into_iter().chain(self.store.join_all(between)));
+        self.pinned.extend(corners.into_iter().chain(self.store.join_all(between)));
         reason
     }
 }

@@ -1,17 +1,19 @@
 //! HashLife: the universe as a quadtree in which every block remembers its future.
 
+mod attempt;
 mod bit_leaves;
 mod byte_leaves;
 mod edge;
 mod future;
 
+use attempt::Attempt;
 use bit_leaves::BitLeaves;
 use byte_leaves::{ByteLeaves, ByteTree};
-use future::{Attempt, Interrupt, ODD_STEP, StepWork};
+use future::{Interrupt, ODD_STEP, StepSettings, StepWork};
 
 use super::{EngineError, StepRequest};
 use crate::life::kernel::Circuit;
-use crate::life::quadtree::{BlockId, EMPTY, Interned, LEAF_LEVEL, Quadtree, Store, UNKNOWN};
+use crate::life::quadtree::{BlockId, EMPTY, Interned, LEAF_LEVEL, Quadtree, Store};
 use crate::life::{BitRule, Limits, Rule, Topology};
 
 /// A step that works out fewer blocks than this is quick, some tens of milliseconds.
@@ -41,7 +43,7 @@ enum Stepper {
 
 impl HashLife {
     pub fn new(mut tree: Quadtree, topology: Option<Topology>, rule: &Rule, limits: Limits) -> Self {
-        tree.store.set_max_bytes(limits.memory);
+        tree.store.set_limits(limits);
         tree.layers = rule.layers();
         Self {
             tree,
@@ -158,7 +160,8 @@ impl HashLife {
         request: &StepRequest,
     ) -> Result<bool, EngineError> {
         let memory = self.working_memory();
-        let near_step = if self.strobes() && request.is_odd() { ODD_STEP } else { step };
+        let near_step = if self.strobes() && request.is_odd() { ODD_STEP } else { step as u16 };
+        let settings = StepSettings { step, near_step, request, memory };
         let mut pinned = Vec::new();
         loop {
             if !pinned.is_empty() || self.bytes() > memory {
@@ -169,7 +172,12 @@ impl HashLife {
             let outcome = if at_edge { self.add_ghosts() } else { Ok(()) }.and_then(|()| {
                 // With room for all that can grow out of the pattern in this step.
                 self.tree.grow_to((self.tree.level - 1).max(step) + 3);
-                self.future_of_root(Attempt { step, near_step, request, memory, work, pinned: &mut pinned })
+                self.future_of_root(Attempt {
+                    settings,
+                    threads: self.limits.threads,
+                    work,
+                    pinned: &mut pinned,
+                })
             });
             if let Ok(Ok(future)) = outcome {
                 self.tree.root = future;
@@ -186,7 +194,8 @@ impl HashLife {
             match outcome? {
                 Ok(_) => return Err(EngineError::OutOfRange),
                 Err(Interrupt::Deadline) => return Ok(false),
-                Err(Interrupt::MemoryFull) => {}
+                Err(Interrupt::TableFull | Interrupt::LongStep) if self.bytes() <= memory => pinned.clear(),
+                Err(_) => {}
             }
         }
     }
@@ -197,12 +206,12 @@ impl HashLife {
         if matches!(self.stepper, Stepper::Bits(_)) { memory } else { memory / 8 * 7 }
     }
 
-    fn future_of_root(&mut self, attempt: Attempt) -> Result<Result<BlockId, Interrupt>, EngineError> {
+    fn future_of_root(&mut self, mut attempt: Attempt) -> Result<Result<BlockId, Interrupt>, EngineError> {
         let Self { tree, stepper, limits, .. } = self;
         let Quadtree { root, level, layers, .. } = *tree;
         match stepper {
             Stepper::Bits(circuit) => {
-                let is_odd = attempt.near_step == ODD_STEP;
+                let is_odd = attempt.settings.near_step == ODD_STEP;
                 let base = BitLeaves {
                     kernel: limits.kernel,
                     circuit,
@@ -213,9 +222,10 @@ impl HashLife {
             }
             Stepper::States(byte_tree) => {
                 let root = byte_tree.import(tree, root, level, limits)?;
-                let memory = attempt.memory.saturating_sub(tree.bytes() + byte_tree.translation_bytes());
+                let others = tree.bytes() + byte_tree.translation_bytes();
+                attempt.settings.memory = attempt.settings.memory.saturating_sub(others);
                 let base = ByteLeaves(byte_tree.rule.cached());
-                match (Attempt { memory, ..attempt }).future(&mut byte_tree.store, base, root, level) {
+                match attempt.future(&mut byte_tree.store, base, root, level) {
                     Ok(future) => Ok(Ok(byte_tree.export(tree, future, level - 1, limits)?)),
                     Err(interrupt) => Ok(Err(interrupt)),
                 }
@@ -254,8 +264,8 @@ fn collect_store<L: Interned<Key = L>>(
     pinned: Vec<BlockId>,
     memory: u64,
 ) {
-    let futures = pinned.iter().flat_map(|&id| [store.node(id).future, store.node(id).near_future]);
-    let mut kept = Vec::from_iter(roots.iter().copied().chain(futures.filter(|&id| id != UNKNOWN)));
+    let futures = pinned.iter().flat_map(|&id| store.node(id).known_futures());
+    let mut kept = Vec::from_iter(roots.iter().copied().chain(futures));
     kept.extend(pinned);
     store.collect_garbage(&mut kept, true);
     if store.bytes() > memory / 8 * 5 {

@@ -183,7 +183,7 @@ impl Tiles {
             self.awake.iter().zip(self.results.chunks_exact(self.layers)).enumerate()
         {
             if let Some(&later) = self.awake.get(index + 2) {
-                self.square(later, 0).0.iter().step_by(2).for_each(memory::prefetch);
+                self.square(later, 0).0.iter().step_by(2).for_each(|line| memory::prefetch(line));
             }
             let info = &mut self.infos[id as usize];
             info.to_wake = if depth == 1 { info.keep_awake } else { 0 };

@@ -4,6 +4,7 @@ mod byte_rules;
 mod cycles;
 mod selection;
 mod simulated_clock;
+mod threads;
 
 use std::ops::Range;
 use std::time::Instant;

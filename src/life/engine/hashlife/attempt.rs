@@ -1,0 +1,91 @@
+//! One attempt at a step: on one thread while it is short, and then on all.
+
+use super::future::{BaseCase, Interrupt, Solver, StepSettings, StepWork};
+use crate::life::quadtree::{BlockId, Store};
+
+/// A step has this many blocks worked out, a fraction of a millisecond, before other threads are woken.
+const BLOCKS_BEFORE_THREADS: u64 = 256;
+/// Each thread may pass the memory cap by a small part of this.
+const MIN_THREAD_BYTES: u64 = 1 << 20;
+
+pub struct Attempt<'a> {
+    pub settings: StepSettings<'a>,
+    pub threads: usize,
+    pub work: &'a mut StepWork,
+    /// After an interrupt: the blocks on the way to where it was, which a collection must keep.
+    pub pinned: &'a mut Vec<BlockId>,
+}
+
+/// What a thread comes back with.
+struct Report {
+    future: Result<BlockId, Interrupt>,
+    work: StepWork,
+    pinned: Vec<BlockId>,
+}
+
+impl Attempt<'_> {
+    /// The middle of a block, a step later.
+    pub fn future<B: BaseCase>(
+        self,
+        store: &mut Store<B::Leaf>,
+        mut base: B,
+        id: BlockId,
+        level: u32,
+    ) -> Result<BlockId, Interrupt> {
+        self.pinned.push(id);
+        let threads = (self.threads as u64).min(self.settings.memory / MIN_THREAD_BYTES) as usize;
+        if threads > 1 && self.work.blocks >= BLOCKS_BEFORE_THREADS {
+            return self.future_on_threads(threads, store, &base, id, level);
+        }
+        let mut solver = Solver::new(store, &mut base, self.settings);
+        solver.work = *self.work;
+        solver.max_blocks = if threads > 1 { BLOCKS_BEFORE_THREADS } else { u64::MAX };
+        let future = solver.future(id, level);
+        *self.work = solver.work;
+        self.pinned.extend(solver.pinned);
+        future
+    }
+
+    /// Every thread sets out to do the whole step, and they share it by claiming blocks.
+    #[allow(unsafe_code, reason = "a shared store does not check ids")]
+    fn future_on_threads<B: BaseCase>(
+        self,
+        threads: usize,
+        store: &mut Store<B::Leaf>,
+        base: &B,
+        id: BlockId,
+        level: u32,
+    ) -> Result<BlockId, Interrupt> {
+        let settings = self.settings;
+        let mut reports = Vec::from_iter((0..threads).map(|_| None));
+        // SAFETY: a solver starts from `id`, and has every other id from its view of the store.
+        unsafe {
+            store.share(threads, |views| {
+                let solve = |thread: usize, view: &mut _| {
+                    let mut base = base.clone();
+                    let mut solver = Solver::new(view, &mut base, settings).for_thread(thread, threads);
+                    let future = solver.future(id, level);
+                    Some(Report { future, work: solver.work, pinned: solver.pinned })
+                };
+                rayon::in_place_scope(|scope| {
+                    // The last is this thread's, once the others are on their way.
+                    for (thread, (view, report)) in views.iter_mut().zip(&mut reports).enumerate().rev() {
+                        if thread == 0 {
+                            *report = solve(thread, view);
+                        } else {
+                            scope.spawn(move |_| *report = solve(thread, view));
+                        }
+                    }
+                });
+            });
+        }
+        let futures = reports.into_iter().flatten().map(|report| {
+            self.work.blocks += report.work.blocks;
+            self.work.short_blocks += report.work.short_blocks;
+            self.pinned.extend(report.pinned);
+            report.future
+        });
+        // Any success counts, and otherwise the most urgent interrupt.
+        futures.min().expect("there are threads")
+    }
+}
