@@ -73,10 +73,10 @@ impl Universe {
         progress.check()?;
         Ok((
             Self {
+                selector: EngineSelector::new(&active),
                 active,
                 config,
                 generation,
-                selector: EngineSelector::default(),
                 cycles: CycleFinder::default(),
             },
             outside,

@@ -83,7 +83,7 @@ pub(super) struct EngineSelector {
     paces: Vec<f64>,
     /// Since HashLife was last ahead of its baseline.
     behind: Timing,
-    /// HashLife has been ahead since it took over.
+    /// HashLife has been ahead since it took over, or is expected to be.
     has_led: bool,
     /// The engine that HashLife has to beat.
     baseline: Option<Baseline>,
@@ -109,6 +109,13 @@ struct Baseline {
 }
 
 impl EngineSelector {
+    /// For a universe that starts in `active`. HashLife is trusted with a pattern that is made of repeated parts:
+    /// its first step may be the whole run, and shows no progress until it ends.
+    pub fn new(active: &AnyEngine) -> Self {
+        let has_led = matches!(active, AnyEngine::HashLife(hashlife) if hashlife.tree.is_repetitive());
+        Self { has_led, ..Self::default() }
+    }
+
     /// How long to run before the next decision.
     pub fn slice_duration(&self) -> Duration {
         Duration::from_secs_f64((self.spent / 16.0).clamp(0.0002, 0.04))

@@ -16,7 +16,7 @@ pub use intern::{Interned, mix};
 pub use node::{BlockId, EMPTY, UNKNOWN};
 pub use store::{Access, LEAF_LEVEL, Leaf, LeafStates, Store};
 
-use crate::life::Rect;
+use crate::life::{Cells, Rect};
 
 /// The root of `level` has its top-left cell at `(-2^(level - 1), 1 - 2^(level - 1))`. That is one row lower
 /// than one would choose, but it is where macrocell files have it, so they are read and written as they are.
@@ -65,6 +65,11 @@ impl Quadtree {
     /// The memory that the blocks take.
     pub fn bytes(&self) -> u64 {
         self.store.bytes()
+    }
+
+    /// Whether the leaves of a tree without garbage occur more than twice on average, as a soup's never do.
+    pub fn is_repetitive(&self) -> bool {
+        self.block_count() > 2 * self.store.leaves.entries.len() as u128
     }
 
     /// Surrounds the root with empty blocks until it is of `level`.

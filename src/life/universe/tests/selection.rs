@@ -2,9 +2,11 @@
 
 use Engine::{Dense, HashLife, Tiles};
 
-use super::{GLIDER, SimulatedClock, life, limits, random_cells, universe};
-use crate::life::reference::seeded_rng;
-use crate::life::{Engine, Rect, RuleSpec, Universe};
+use super::{GLIDER, SimulatedClock, advance_briefly, life, limits, random_cells, translated, universe};
+use crate::job::Progress;
+use crate::life::quadtree::Quadtree;
+use crate::life::reference::{cell_set, seeded_rng};
+use crate::life::{Engine, Limits, Pattern, Rect, RuleSpec, Universe};
 
 /// A machine on which each engine takes so many microseconds a generation.
 fn machine(dense: f64, tiles: f64, hashlife: f64) -> SimulatedClock {
@@ -91,6 +93,30 @@ fn hashlife_is_dropped_when_it_falls_behind_after_leading() {
     let mut glider = life(&GLIDER, None);
     assert_eq!(run(&mut glider, 4_096, &machine_that_suits_hashlife()), [Tiles, HashLife]);
     assert_eq!(run(&mut glider, 100_000, &machine(10.0, 10.0, 100.0))[..2], [HashLife, Tiles]);
+}
+
+#[test]
+fn hashlife_may_finish_a_long_first_step_only_on_repeated_parts() {
+    const GENERATIONS: u128 = 1024;
+    let part = random_cells(Rect::centred(200, 200), &mut seeded_rng(3));
+    for (copies, expected) in [(1, &[HashLife, Tiles][..]), (4, &[HashLife])] {
+        let cells = Vec::from_iter((0..copies).flat_map(|copy| translated(&part, (0, 4096 * copy))));
+        let open = |engine| {
+            let limits = Limits { threads: 1, ..limits(engine, 1 << 30) };
+            let tree = Quadtree::from_cells(&cell_set(&cells), limits).unwrap();
+            Universe::new(&Pattern::from_cells(tree), limits, &Progress::default()).unwrap().0
+        };
+        let mut forced = open(Some(HashLife));
+        let mut calls = 1.0;
+        while advance_briefly(&mut forced, GENERATIONS, &SimulatedClock::default()) == 0 {
+            calls += 1.0;
+        }
+        // HashLife needs 0.6 s for its one step, and the others a second.
+        let clock = SimulatedClock::new(move |engine, generations| {
+            if engine == HashLife { 0.6 / calls } else { generations / GENERATIONS as f64 }
+        });
+        assert_eq!(run(&mut open(None), GENERATIONS, &clock), expected, "{copies} copies");
+    }
 }
 
 #[test]
