@@ -1,0 +1,113 @@
+#!/usr/bin/env python3
+"""Race Vivarium against gol_engines on the largest patterns, and against itself on one thread and short of memory.
+
+    GOL_ENGINES=FOLDER giants.py target/release/vivarium [PATTERN ...]
+
+The folder is a checkout of https://github.com/das67333/gol_engines in which this has been run:
+
+    RUSTFLAGS='--cap-lints=warn -Ctarget-cpu=native' cargo build --release --bin gol_engines_cli --features=cli_deps
+
+Needs GNU time. Everything runs once, on all cores unless it says otherwise. Vivarium is timed as a whole process,
+and gol_engines only for stepping, by its own report. All populations must agree.
+"""
+
+import json
+import os
+import re
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from contest import row, timed
+
+MEMORY_GB = 4
+PEER_TARGET = 1.5
+THREADS_TARGET = 1.6
+MAX_SLOWDOWN_SHORT_OF_MEMORY = 3.0
+
+
+@dataclass(frozen=True)
+class Giant:
+    name: str
+    generations_log2: int
+    peer_engine: str = "hashlife"
+
+
+@dataclass(frozen=True)
+class Run:
+    seconds: float
+    population: int
+    peak_kilobytes: int = 0
+
+
+GIANTS = [
+    Giant("caterpillar", 10),
+    Giant("centipede", 13),
+    Giant("pi", 32),
+    Giant("waterbear", 18),
+    Giant("10hd-demonoid-c12700", 20, "streamlife"),
+    Giant("gemini", 20, "streamlife"),
+]
+
+
+def pattern_file(giant: Giant) -> Path:
+    return Path(os.environ["GOL_ENGINES"], "res/very_large_patterns", f"{giant.name}.mc.gz")
+
+
+def run_vivarium(binary: str, giant: Giant, *options: object, memory: str = f"{MEMORY_GB}G") -> Run:
+    command = (binary, "run", pattern_file(giant), "-g", 2**giant.generations_log2, "--memory", memory, "--json")
+    with tempfile.NamedTemporaryFile("r") as peak:
+        seconds, output = timed("time", "--format=%M", f"--output={peak.name}", *command, *options)
+        return Run(seconds, json.loads(output)["population"], int(peak.read()))
+
+
+def run_peer(giant: Giant) -> Run:
+    with tempfile.TemporaryDirectory() as folder:
+        _, output = timed(
+            Path(os.environ["GOL_ENGINES"], "target/release/gol_engines_cli"),
+            "update",
+            pattern_file(giant),
+            f"--output={folder}/result.mc",
+            f"--mem-limit-gib={MEMORY_GB}",
+            f"--workers={os.cpu_count()}",
+            f"--gens-log2={giant.generations_log2}",
+            f"--engine={giant.peer_engine}",
+            "--population",
+        )
+    seconds = re.findall(r"generations in ([\d.]+) secs", output)[-1]
+    return Run(float(seconds), int(re.findall(r"Population: ([\d_]+)", output)[-1]))
+
+
+def race(binary: str, giant: Giant) -> bool:
+    """Prints a pattern's rows; true where their targets are met."""
+    ours = run_vivarium(binary, giant)
+
+    def compare(name: str, other: Run, least: float = 0.0, most: float = float("inf")) -> bool:
+        if other.population != ours.population:
+            sys.exit(f"{giant.name}: the population is {ours.population}, but {other.population} with {name}")
+        ratio = other.seconds / ours.seconds
+        times = (f"{ours.seconds:.2f} s", name, f"{other.seconds:.2f} s", f"{ratio:.2f}")
+        return row(f"{giant.name}, 2^{giant.generations_log2}", *times, met=least <= ratio <= most)
+
+    met = [compare(f"gol_engines' {giant.peer_engine}", run_peer(giant), least=PEER_TARGET)]
+    if giant.peer_engine == "hashlife":
+        met.append(compare("one thread", run_vivarium(binary, giant, "--threads", 1), least=THREADS_TARGET))
+        quarter = f"{ours.peak_kilobytes // 4096}M"
+        capped = run_vivarium(binary, giant, memory=quarter)
+        met.append(compare(f"--memory {quarter}", capped, most=MAX_SLOWDOWN_SHORT_OF_MEMORY))
+    return all(met)
+
+
+def main() -> int:
+    chosen = [giant for giant in GIANTS if giant.name in sys.argv[2:] or len(sys.argv) == 2]
+    if not chosen or "GOL_ENGINES" not in os.environ:
+        print(__doc__, "Patterns:", *(giant.name for giant in GIANTS), file=sys.stderr)
+        return 2
+    print("| pattern | Vivarium | against | its time | ratio | |\n|---|---|---|---|---|---|")
+    met = [race(sys.argv[1], giant) for giant in chosen]
+    return 0 if all(met) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
