@@ -1,4 +1,6 @@
-//! Hints to the processor and the system about the engines' large lists. None changes what a list holds.
+//! How the processor, the system and threads get at the engines' large lists. Nothing here changes what a list holds.
+
+use std::sync::atomic::AtomicU32;
 
 /// A list of fewer bytes is left to the allocator.
 const LARGE_BYTES: usize = 1 << 20;
@@ -13,6 +15,13 @@ pub fn prefetch<T>(item: *const T) {
     }
     #[cfg(not(target_arch = "x86_64"))]
     let _ = item;
+}
+
+/// The same words, for several threads to write at once.
+pub fn as_atomic(words: &mut [u32]) -> &[AtomicU32] {
+    const { assert!(align_of::<AtomicU32>() == align_of::<u32>()) };
+    // SAFETY: the two types have the same layout, and the borrow keeps all other access away.
+    unsafe { std::slice::from_raw_parts(words.as_mut_ptr().cast(), words.len()) }
 }
 
 /// Makes room for `length` items. A list that becomes large gets addresses for `most` bytes at once, which

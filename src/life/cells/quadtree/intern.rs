@@ -5,7 +5,6 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use rayon::prelude::*;
 
-use super::shared::as_atomic;
 use crate::life::kernel::memory;
 
 /// The entries that are worth a thread, when the index is built.
@@ -168,7 +167,7 @@ impl<T: Interned> InternTable<T> {
         memory::prefer_huge_pages(&mut self.slots);
         memory::reserve(&mut self.entries, self.slots.len() / 2 + 1, self.max_bytes);
 
-        let slots = as_atomic(&mut self.slots);
+        let slots = memory::as_atomic(&mut self.slots);
         let share = self.entries.len().div_ceil(self.threads.max(1)).max(MIN_THREAD_ENTRIES);
         if share < self.entries.len() {
             self.entries.par_chunks(share).enumerate().for_each(|(part, entries)| {

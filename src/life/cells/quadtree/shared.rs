@@ -132,13 +132,6 @@ impl<T: Interned> Table<T> for SharedTable<'_, T> {
     }
 }
 
-/// Slots that threads may fill at once.
-pub(super) fn as_atomic(slots: &mut [u32]) -> &[AtomicU32] {
-    const { assert!(align_of::<AtomicU32>() == align_of::<u32>()) };
-    // SAFETY: the two types have the same layout, and the borrow keeps all other access away.
-    unsafe { std::slice::from_raw_parts(slots.as_mut_ptr().cast(), slots.len()) }
-}
-
 impl<T: Interned> InternTable<T> {
     fn share<'a>(&'a mut self, threads: usize, count: &'a EntryCount) -> Vec<SharedTable<'a, T>> {
         let spare = threads * (SPARE_ENTRIES + 2 * CHUNK_ENTRIES);
@@ -151,7 +144,7 @@ impl<T: Interned> InternTable<T> {
         count.0.store(length, Relaxed);
 
         let soft_limit = (self.slots.len() / 2).min(self.entries.capacity() - spare);
-        let (entries, slots) = (self.entries.as_mut_ptr(), as_atomic(&mut self.slots));
+        let (entries, slots) = (self.entries.as_mut_ptr(), memory::as_atomic(&mut self.slots));
         let table = |_| SharedTable {
             entries,
             slots,
