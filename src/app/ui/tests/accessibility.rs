@@ -8,6 +8,7 @@ use egui_kittest::kittest::NodeT;
 
 use super::window::Window;
 use crate::app::action::{Action, ValueAction};
+use crate::app::preferences::UserPreferences;
 use crate::app::ui::state::CanvasCursor;
 
 /// Each is reached from the first screen by clicking these.
@@ -50,6 +51,7 @@ const FILE_PICKERS: &[&[&str]] = &[&["Open…"], &["Save…"]];
 
 fn open(clicks: &[&str]) -> Window {
     let mut window = Window::with_size(1280.0, 720.0);
+    window.get_mut::<UserPreferences>().system_file_dialogs = false;
     for name in clicks {
         window.click(name);
     }
