@@ -1,11 +1,16 @@
 //! Files that are written under temporary names, and take their places only when they are whole.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 use std::{fs, io};
 
 use tempfile::{NamedTempFile, TempDir};
 
 use super::TEMP_PREFIX;
+
+/// A file that another program has open is waited for, two seconds in all.
+const RENAME_RETRIES: u32 = 100;
+const RENAME_PAUSE: Duration = Duration::from_millis(20);
 
 /// A temporary file that replaces its target when it is finished. If it is dropped, the target stays as it was.
 pub struct AtomicFile {
@@ -45,6 +50,19 @@ fn ignore_unsupported(error: io::Error) -> io::Result<()> {
     if is_refused || error.kind() == io::ErrorKind::Unsupported { Ok(()) } else { Err(error) }
 }
 
+/// Windows can refuse to move or replace a file that is open, and virus scanners open every new one for a moment.
+pub(super) fn rename_with_retries(from: &Path, to: &Path) -> io::Result<()> {
+    // ERROR_ACCESS_DENIED and ERROR_SHARING_VIOLATION.
+    let is_in_use = |error: &io::Error| cfg!(windows) && matches!(error.raw_os_error(), Some(5 | 32));
+    for _ in 0..RENAME_RETRIES {
+        match fs::rename(from, to) {
+            Err(error) if is_in_use(&error) => std::thread::sleep(RENAME_PAUSE),
+            outcome => return outcome,
+        }
+    }
+    fs::rename(from, to)
+}
+
 impl AtomicFile {
     /// An empty file that can take the place of `path`.
     pub fn new(path: &Path) -> io::Result<Self> {
@@ -66,9 +84,11 @@ impl AtomicFile {
     }
 
     /// Puts the file in its place.
-    pub fn finish(self) -> io::Result<()> {
+    pub fn finish(mut self) -> io::Result<()> {
         self.file().sync_all().or_else(ignore_unsupported)?;
-        self.file.persist(self.target).map(drop).map_err(|failure| failure.error)
+        rename_with_retries(self.file.path(), &self.target)?;
+        self.file.disable_cleanup(true);
+        Ok(())
     }
 }
 
@@ -104,9 +124,9 @@ impl FileBatch {
     pub fn finish(&mut self) -> io::Result<()> {
         let names = fs::read_dir(self.temp_folder.path())?.map(|entry| Ok(entry?.file_name()));
         let names = names.collect::<io::Result<Vec<_>>>()?;
-        names
-            .iter()
-            .try_for_each(|name| fs::rename(self.temp_folder.path().join(name), self.folder.join(name)))
+        names.iter().try_for_each(|name| {
+            rename_with_retries(&self.temp_folder.path().join(name), &self.folder.join(name))
+        })
     }
 }
 

@@ -6,7 +6,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use super::ensure_parent_folder;
+use super::atomic::{ensure_parent_folder, rename_with_retries};
 
 /// A file's content, and its length.
 pub fn open(path: &Path) -> io::Result<(impl Read + use<>, u64)> {
@@ -27,7 +27,7 @@ pub fn entries(folder: &Path) -> Vec<PathBuf> {
 
 /// Moves a file, into a folder that is made if it is missing.
 pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
-    ensure_parent_folder(to).and_then(|_| fs::rename(from, to))
+    ensure_parent_folder(to).and_then(|_| rename_with_retries(from, to))
 }
 
 /// A file without a name, so that nothing is ever left behind.

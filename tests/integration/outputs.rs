@@ -70,3 +70,18 @@ fn saving_keeps_links_and_permissions() {
     assert!(folder.path("link.rle").is_symlink() && folder.read("real.rle").starts_with(b"#CXRLE"));
     assert_eq!([mode("real.rle"), mode("new.rle")], [0o640, mode("ordinary")]);
 }
+
+#[test]
+fn a_file_that_another_program_has_open_for_a_moment_is_replaced() {
+    let folder = TestFolder::new();
+    folder.write("scene.rle", "old");
+    let reader = std::fs::File::open(folder.path("scene.rle")).unwrap();
+    let file = vivarium::internal::AtomicFile::new(&folder.path("scene.rle")).unwrap();
+    std::io::Write::write_all(&mut file.file(), b"new").unwrap();
+    std::thread::spawn(move || {
+        std::thread::sleep(std::time::Duration::from_millis(200));
+        drop(reader);
+    });
+    file.finish().unwrap();
+    assert_eq!(folder.read("scene.rle"), b"new");
+}
