@@ -35,9 +35,9 @@ impl<C: Cells> Pattern<C> {
     pub fn live_cells(&self) -> Option<Quadtree> {
         let markers = self.rule.markers()?;
         // The tree is no larger than the cells that it is made from.
-        let mut tree =
-            Quadtree::from_cells(&self.cells, Limits { memory: u64::MAX, ..Limits::default() }).ok()?;
-        tree.map_states(&self.rule.states_under(&markers.base.into()));
+        let limits = Limits { memory: u64::MAX, ..Limits::default() };
+        let mut tree = Quadtree::from_cells(&self.cells, limits).ok()?;
+        tree.map_states(&self.rule.states_under(&markers.base.into()), limits).ok()?;
         Some(tree)
     }
 }
@@ -51,7 +51,7 @@ impl Pattern {
         if changes_states && self.cells.layers() > 1 {
             let mut tree = Quadtree::from_cells(&self.cells, limits)?;
             let before = tree.population();
-            tree.map_states(&new_states);
+            tree.map_states(&new_states, limits)?;
             dropped = before - tree.population();
             self.cells = StoredCells::Tree(tree);
         }

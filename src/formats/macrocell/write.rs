@@ -8,7 +8,7 @@ use super::{LEVEL_COMMENT, MAGIC, RULE_COMMENT};
 use crate::formats::comments;
 use crate::job::Progress;
 use crate::life::layers;
-use crate::life::quadtree::{BlockId, EMPTY, LEAF_LEVEL, Leaf, Store};
+use crate::life::quadtree::{BlockId, BlockMemo, EMPTY, LEAF_LEVEL, Leaf, Store};
 use crate::life::{Cells, Limits, Pattern, Quadtree, RuleSpec};
 
 /// The small blocks that are remembered at a time. To write one twice only makes the file longer.
@@ -48,7 +48,7 @@ pub fn write(pattern: &Pattern<impl Cells>, out: &mut dyn Write, progress: &Prog
         lines: 0,
         layers,
         has_state_nodes: layers > 1 || pattern.rule.as_states().is_some(),
-        blocks: FxHashMap::default(),
+        blocks: BlockMemo::new(&tree.store),
         leaves_8x8: FxHashMap::default(),
         small_nodes: FxHashMap::default(),
     }
@@ -65,14 +65,14 @@ struct Writer<'a> {
     /// The smallest nodes hold four states, where otherwise they hold 8 x 8 cells.
     has_state_nodes: bool,
     /// The numbers of the nodes that have been written.
-    blocks: FxHashMap<BlockId, u64>,
+    blocks: BlockMemo<u64>,
     leaves_8x8: FxHashMap<[u8; 8], u64>,
     small_nodes: FxHashMap<(u32, [u64; 4]), u64>,
 }
 
 impl Writer<'_> {
     fn write_block(&mut self, id: BlockId, level: u32) -> io::Result<u64> {
-        if let Some(number) = self.blocks.get(&id).copied().or((id == EMPTY).then_some(0)) {
+        if let Some(number) = self.blocks.get(id).or((id == EMPTY).then_some(0)) {
             return Ok(number);
         }
         self.progress.check().map_err(io::Error::other)?;

@@ -239,7 +239,7 @@ impl Universe {
         }
         let mut cells = Quadtree::from_cells(self, self.limits())?;
         let rule = markers.base.into();
-        cells.map_states(&self.rule().states_under(&rule));
+        cells.map_states(&self.rule().states_under(&rule), self.limits())?;
         let pattern = Pattern { rule, ..self.as_pattern(Metadata::default()).with_cells(cells) };
         Ok(Some(Self::new(&pattern, self.limits(), progress)?.0))
     }

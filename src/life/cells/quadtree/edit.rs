@@ -5,7 +5,8 @@ use std::array::from_fn;
 use rustc_hash::FxHashMap;
 
 use super::{
-    BlockId, Corner, EMPTY, LEAF_LEVEL, Leaf, Quadtree, Store, intersects, quarter_corner, root_corner,
+    BlockId, BlockMemo, Corner, EMPTY, LEAF_LEVEL, Leaf, Quadtree, Store, intersects, quarter_corner,
+    root_corner,
 };
 use crate::life::cells::Layer;
 use crate::life::{Cells, Limits, OutOfMemory, Rect, Span, bits, layers};
@@ -47,9 +48,9 @@ impl Quadtree {
             to: &mut Store,
             id: BlockId,
             level: u32,
-            memo: &mut FxHashMap<BlockId, BlockId>,
+            memo: &mut BlockMemo<BlockId>,
         ) -> BlockId {
-            if let Some(&copy) = memo.get(&id) {
+            if let Some(copy) = (id == EMPTY).then_some(EMPTY).or_else(|| memo.get(id)) {
                 return copy;
             }
             let copied = if level == LEAF_LEVEL {
@@ -64,7 +65,7 @@ impl Quadtree {
             memo.insert(id, copied);
             copied
         }
-        copy(&self.store, store, self.root, self.level, &mut FxHashMap::from_iter([(EMPTY, EMPTY)]))
+        copy(&self.store, store, self.root, self.level, &mut BlockMemo::new(&self.store))
     }
 
     /// Adds `cells` where all cells are dead.
@@ -180,35 +181,6 @@ impl Quadtree {
         let [left, top] = root_corner(self.level);
         self.root =
             set(&mut self.store, self.root, self.level, [i128::from(x) - left, i128::from(y) - top], state);
-    }
-
-    /// Gives each cell the state that a table has for its own. Dead cells stay dead, and no state rises.
-    pub fn map_states(&mut self, table: &[u8; 256]) {
-        self.root = self.map_block(self.root, self.level, table, &mut FxHashMap::from_iter([(EMPTY, EMPTY)]));
-        let highest = table.iter().copied().max().unwrap_or(0);
-        self.layers = self.layers.min(layers::count_for(u16::from(highest.max(1)) + 1));
-    }
-
-    fn map_block(
-        &mut self,
-        id: BlockId,
-        level: u32,
-        table: &[u8; 256],
-        memo: &mut FxHashMap<BlockId, BlockId>,
-    ) -> BlockId {
-        if let Some(&mapped) = memo.get(&id) {
-            return mapped;
-        }
-        let mapped = if level == LEAF_LEVEL {
-            let states = self.store.states(id).map(|row| row.map(|state| table[usize::from(state)]));
-            self.store.add_states(&states, self.layers)
-        } else {
-            let quarters =
-                self.store.quarters(id).map(|quarter| self.map_block(quarter, level - 1, table, memo));
-            self.store.join(quarters)
-        };
-        memo.insert(id, mapped);
-        mapped
     }
 
     /// The root of the cells within `rect`, in the same store.

@@ -5,6 +5,8 @@ mod draw;
 mod edit;
 mod intern;
 mod joins;
+mod map;
+mod memo;
 mod merge;
 mod node;
 mod orient;
@@ -16,6 +18,7 @@ mod store;
 
 pub use intern::{Interned, mix};
 pub use joins::Joins;
+pub use memo::BlockMemo;
 pub use merge::SetOperation;
 pub use node::{BlockId, EMPTY, UNKNOWN};
 pub use orient::Orientation;

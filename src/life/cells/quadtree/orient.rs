@@ -2,9 +2,7 @@
 
 use std::array::from_fn;
 
-use rustc_hash::FxHashMap;
-
-use super::{BlockId, EMPTY, LEAF_LEVEL, Leaf, Quadtree};
+use super::{Leaf, Quadtree};
 use crate::life::{Limits, OutOfMemory};
 
 /// One of the eight ways to lay a square on itself: x and y may be exchanged, and then either may be negated.
@@ -37,36 +35,17 @@ impl Quadtree {
         by: [i128; 2],
         limits: Limits,
     ) -> Result<(), OutOfMemory> {
-        let mut memo = FxHashMap::from_iter([(EMPTY, EMPTY)]);
-        self.root = self.orient_block(self.root, self.level, orientation, &mut memo);
+        let order = from_fn(|at| {
+            let [x, y] = orientation.source_of([at % 2, at / 2], 2);
+            2 * y + x
+        });
+        self.map_blocks(order, limits, |store, id| {
+            store.combine([id], &|[leaf]| oriented_leaf(leaf, orientation))
+        })?;
         // Blocks turn about the middle of the root. In halves of a cell, it lies here from the origin.
         let middle = [-1, 1];
         let turned = orientation.apply(middle);
         self.shift(from_fn(|axis| by[axis] + (turned[axis] - middle[axis]) / 2), limits)
-    }
-
-    fn orient_block(
-        &mut self,
-        id: BlockId,
-        level: u32,
-        orientation: Orientation,
-        memo: &mut FxHashMap<BlockId, BlockId>,
-    ) -> BlockId {
-        if let Some(&turned) = memo.get(&id) {
-            return turned;
-        }
-        let turned = if level == LEAF_LEVEL {
-            self.store.combine([id], &|[leaf]| oriented_leaf(leaf, orientation))
-        } else {
-            let quarters = self.store.quarters(id);
-            let quarters = from_fn(|at| {
-                let [x, y] = orientation.source_of([at % 2, at / 2], 2);
-                self.orient_block(quarters[2 * y + x], level - 1, orientation, memo)
-            });
-            self.store.join(quarters)
-        };
-        memo.insert(id, turned);
-        turned
     }
 }
 

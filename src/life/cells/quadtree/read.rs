@@ -5,11 +5,38 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use rustc_hash::FxHashMap;
 
-use super::{BlockId, Corner, EMPTY, LEAF_LEVEL, Quadtree, UNKNOWN, intersects, quarter_corner, root_corner};
+use super::{
+    BlockId, BlockMemo, Corner, EMPTY, LEAF_LEVEL, Quadtree, UNKNOWN, intersects, quarter_corner, root_corner,
+};
 use crate::life::{Cells, Rect, Span, bits, layers};
 
 /// Counts that have been worked out for blocks.
 pub(super) type CountMemo = FxHashMap<BlockId, u128>;
+
+/// Counts for any number of blocks, which their nodes do not hold. Few are large.
+struct CountsOfBlocks {
+    small: BlockMemo<u32>,
+    large: CountMemo,
+}
+
+impl CountsOfBlocks {
+    fn new(tree: &Quadtree) -> Self {
+        let mut small = BlockMemo::new(&tree.store);
+        small.insert(EMPTY, 0);
+        Self { small, large: CountMemo::default() }
+    }
+
+    fn get(&self, id: BlockId) -> Option<u128> {
+        self.small.get(id).map(u128::from).or_else(|| self.large.get(&id).copied())
+    }
+
+    fn insert(&mut self, id: BlockId, count: u128) {
+        match u32::try_from(count) {
+            Ok(small) if small != UNKNOWN => self.small.insert(id, small),
+            _ => drop(self.large.insert(id, count)),
+        }
+    }
+}
 
 impl Quadtree {
     /// The number of live cells.
@@ -64,9 +91,9 @@ impl Quadtree {
             id: BlockId,
             level: u32,
             test: &impl Fn(u8) -> bool,
-            memo: &mut CountMemo,
+            memo: &mut CountsOfBlocks,
         ) -> u128 {
-            if let Some(&known) = memo.get(&id) {
+            if let Some(known) = memo.get(id) {
                 return known;
             }
             let found = if level == LEAF_LEVEL {
@@ -85,7 +112,7 @@ impl Quadtree {
             memo.insert(id, found);
             found
         }
-        count(self, self.root, self.level, &test, &mut CountMemo::from_iter([(EMPTY, 0)]))
+        count(self, self.root, self.level, &test, &mut CountsOfBlocks::new(self))
     }
 
     /// `large` remembers the counts that do not fit their nodes.
