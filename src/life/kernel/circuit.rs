@@ -61,6 +61,12 @@ impl Circuit {
         circuit
     }
 
+    /// The table of a rule that takes many gates, if it has two states and does not strobe.
+    pub fn intricate_table(&self) -> Option<&Arc<TableLogic>> {
+        let Logic::Table(table) = &self.logic[0] else { return None };
+        (self.rule.layers() == 1 && !self.rule.is_strobing()).then_some(table)
+    }
+
     #[inline(always)]
     pub(super) fn logic_for(&self, odd: bool) -> &Logic {
         &self.logic[usize::from(odd)]

@@ -2,6 +2,8 @@
 //!
 //! An intricate rule takes hundreds of gates for every vector, however empty. Most squares hold a few small objects.
 
+use std::array::from_fn;
+
 use super::square::Square;
 use crate::life::rule::RuleTable;
 
@@ -16,6 +18,9 @@ pub struct LookupTable(Box<[u8; 1 << 16]>);
 
 /// The rows of a square, with an empty one before and after them.
 type PaddedRows = [u64; 66];
+
+/// Sixteen rows of as many cells, two to a word.
+type RowPairs = [u32; 8];
 
 /// The first bit of every group of two columns.
 const GROUPS: u64 = 0x5555_5555_5555_5555;
@@ -55,6 +60,41 @@ impl LookupTable {
                 for (y, &row) in rows[1..65].iter().enumerate() {
                     *ring[generation % 3].row_mut(y) = row;
                 }
+            }
+        }
+    }
+
+    /// Advances 16 x 16 cells by up to four generations. Each drops the cells at the edges, and moves the rest to the top left.
+    #[inline(always)]
+    pub fn step_inner(&self, rows: [u16; 16], generations: usize) -> [u16; 16] {
+        let mut pairs: RowPairs = from_fn(|at| u32::from(rows[2 * at]) | u32::from(rows[2 * at + 1]) << 16);
+        self.step_pairs::<7>(&mut pairs);
+        if generations > 1 {
+            self.step_pairs::<6>(&mut pairs);
+        }
+        if generations > 2 {
+            self.step_pairs::<5>(&mut pairs);
+        }
+        if generations > 3 {
+            self.step_pairs::<4>(&mut pairs);
+        }
+        from_fn(|y| (pairs[y / 2] >> (y % 2 * 16)) as u16)
+    }
+
+    /// One generation, which leaves `N` groups of 2 x 2 cells each way.
+    #[inline(always)]
+    fn step_pairs<const N: usize>(&self, pairs: &mut RowPairs) {
+        for y in 0..N {
+            let rows = u64::from(pairs[y]) | u64::from(pairs[y + 1]) << 32;
+            pairs[y] = 0;
+            if rows == 0 {
+                continue;
+            }
+            for x in (0..N).map(|group| 2 * group) {
+                // The product has the four rows' cells side by side in its top bits.
+                let index = (rows >> x & 0x000F_000F_000F_000F).wrapping_mul(0x0001_0010_0100_1000) >> 48;
+                let next = u32::from(self.0[index as usize]);
+                pairs[y] |= ((next | next << 14) & 0x0003_0003) << x;
             }
         }
     }

@@ -26,9 +26,11 @@ mod x86;
 
 pub use circuit::Circuit;
 use lanes::{Lanes, Portable, Quad};
+pub use lookup::LookupTable;
 pub use rows::Rows;
 pub use small_tiles::{ClusterSearch, SmallTileStep};
 pub use square::{Square, SquareRing};
+pub use table_logic::TableLogic;
 
 /// The widest vector of any kernel, in bytes. Also a cache line.
 pub const MAX_VECTOR_BYTES: usize = 64;

@@ -1,6 +1,7 @@
 //! Whichever engine is at work, behind one interface.
 
 use crate::life::engine::{ByteTiles, Dense, HashLife, StepRequest, Tiles};
+use crate::life::kernel::Circuit;
 use crate::life::{
     BitRule, Cells, Engine, EngineError, Limits, Quadtree, Rect, Rule, Span, Topology, Viewport,
 };
@@ -53,6 +54,11 @@ impl EngineConfig {
     /// The one engine to use, unless there is a choice.
     pub fn only_engine(&self) -> Option<Engine> {
         self.forced_engine().or((!Engine::HashLife.supports(&self.rule)).then_some(Engine::Tiles))
+    }
+
+    /// Whether the rule has two states, and takes the kernel many gates.
+    pub fn has_intricate_rule(&self) -> bool {
+        matches!(self.rule, Rule::Bits(rule) if Circuit::new(rule).intricate_table().is_some())
     }
 
     /// The memory that `engine` may fill. Where it may have to hand over, tiles leave room for HashLife.

@@ -33,6 +33,12 @@ const NEGLIGIBLE_SECONDS: f64 = 0.002;
 const SECONDS_TO_MOVE_BLOCK: f64 = 1e-6;
 const SECONDS_TO_STEP_QUIET_BLOCK: f64 = 4e-9;
 const SECONDS_TO_STEP_DENSE_BYTE: f64 = 30e-12;
+const SECONDS_TO_STEP_INTRICATE_BLOCK: f64 = 100e-9;
+/// Counts as part of a change of engine, until the steppers have found their program for an intricate rule.
+const PROGRAM_SECONDS: f64 = 0.001;
+/// Under an intricate rule, a first run of so many generations of so few blocks begins in HashLife.
+const MIN_INTRICATE_GENERATIONS: u128 = 1024;
+const MAX_INTRICATE_BLOCKS: u128 = 512;
 /// A bounded grid promises to need little beyond its two bits a cell, so its tiles may take only this much.
 const MAX_EXTRA_TILE_BYTES: u64 = 16 << 20;
 
@@ -98,6 +104,8 @@ pub(super) struct EngineSelector {
     population: f64,
     /// A large population fell between the last two counts.
     is_thinning: bool,
+    /// HashLife has had the universe from the start under an intricate rule, and no stepper has been timed yet.
+    lacks_program: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -114,6 +122,18 @@ impl EngineSelector {
     pub fn new(active: &AnyEngine) -> Self {
         let has_led = matches!(active, AnyEngine::HashLife(hashlife) if hashlife.tree.is_repetitive());
         Self { has_led, ..Self::default() }
+    }
+
+    /// The engine to begin a run with. Under an intricate rule, HashLife's small leaves are about as quick as the tiles
+    /// even on a small pattern that never repeats, and they need no program.
+    pub fn select_first(&mut self, active: &AnyEngine, config: &EngineConfig, asked: u128) -> Engine {
+        let suits_hashlife = self.spent == 0.0
+            && asked >= MIN_INTRICATE_GENERATIONS
+            && config.topology.is_none()
+            && config.has_intricate_rule()
+            && (active.engine() == Engine::HashLife || active.block_count() <= MAX_INTRICATE_BLOCKS);
+        self.lacks_program |= suits_hashlife;
+        if suits_hashlife { Engine::HashLife } else { active.engine() }
     }
 
     /// How long to run before the next decision.
@@ -180,7 +200,7 @@ impl EngineSelector {
 
     /// The time that a change of engine takes.
     fn switch_cost(&self) -> f64 {
-        self.blocks * SECONDS_TO_MOVE_BLOCK
+        self.blocks * SECONDS_TO_MOVE_BLOCK + if self.lacks_program { PROGRAM_SECONDS } else { 0.0 }
     }
 
     /// What HashLife may still lose, if the others would need `ahead` seconds more at their present pace.
@@ -242,11 +262,9 @@ impl EngineSelector {
         pending: f64,
     ) -> Engine {
         let asked = context.asked;
-        let guess = Baseline {
-            engine: Engine::Tiles,
-            pace: self.blocks * SECONDS_TO_STEP_QUIET_BLOCK,
-            is_fresh: false,
-        };
+        let block_pace =
+            if self.lacks_program { SECONDS_TO_STEP_INTRICATE_BLOCK } else { SECONDS_TO_STEP_QUIET_BLOCK };
+        let guess = Baseline { engine: Engine::Tiles, pace: self.blocks * block_pace, is_fresh: false };
         let mut baseline = self.baseline.unwrap_or(guess);
         self.behind.add(recent);
         if self.behind.seconds <= self.behind.generations * baseline.pace {
@@ -316,6 +334,7 @@ impl EngineSelector {
             false
         };
         let measured = has_a_chance.then(|| measure_pace(engine, context)).flatten();
+        self.lacks_program = false;
         let cost = clock.since(began).as_secs_f64();
         self.lost_to_probes += cost;
         self.next_probe = self.spent + self.spent.min(2.0).max(8.0 * cost);

@@ -18,8 +18,30 @@ pub trait Interned: Send + Sync + 'static {
     fn hash(key: &Self::Key) -> u64;
 }
 
+/// A place in a table's index.
+pub trait Slot {
+    /// What it holds, or held a moment ago.
+    fn peek(&self) -> u32;
+}
+
+impl Slot for u32 {
+    #[inline(always)]
+    fn peek(&self) -> u32 {
+        *self
+    }
+}
+
+impl Slot for AtomicU32 {
+    #[inline(always)]
+    fn peek(&self) -> u32 {
+        self.load(Relaxed)
+    }
+}
+
 /// An [`InternTable`], as a thread uses it alone or beside others.
 pub trait Table<T: Interned> {
+    type Slot: Slot;
+
     fn entry(&self, index: u32) -> &T;
 
     fn entry_count(&self) -> usize;
@@ -27,30 +49,32 @@ pub trait Table<T: Interned> {
     /// Whether it can take only a few more entries until it has been allowed to grow.
     fn is_nearly_full(&self) -> bool;
 
-    fn slot_count(&self) -> usize;
+    fn slots(&self) -> &[Self::Slot];
 
-    /// Fetches a slot into the cache.
-    fn prefetch_slot(&self, at: usize);
-
-    /// What a slot holds, or held a moment ago.
-    fn peek_slot(&self, at: usize) -> u32;
+    /// Where the entries begin, for prefetching.
+    fn entries_address(&self) -> *const T;
 
     /// Fetches an entry into the cache. Any index will do.
-    fn prefetch_entry(&self, index: u32);
+    #[inline(always)]
+    fn prefetch_entry(&self, index: u32) {
+        memory::prefetch(self.entries_address().wrapping_add(index as usize));
+    }
 
     /// Fetches the slot that a look-up begins with.
     #[inline(always)]
     fn prefetch_first_slot(&self, hash: u64) {
-        self.prefetch_slot(Probe::new(hash, self.slot_count()).at);
+        let slots = self.slots();
+        memory::prefetch(slots.as_ptr().wrapping_add(Probe::new(hash, slots.len()).at));
     }
 
     /// Fetches the entry that a look-up will most likely compare with.
     #[inline(always)]
     fn prefetch_candidate(&self, hash: u64) {
-        let mut probe = Probe::new(hash, self.slot_count());
-        let first = probe.candidate(self.peek_slot(probe.at));
+        let slots = self.slots();
+        let mut probe = Probe::new(hash, slots.len());
+        let first = probe.candidate(slots[probe.at].peek());
         probe.advance();
-        self.prefetch_entry(first.or(probe.candidate(self.peek_slot(probe.at))).unwrap_or(0));
+        self.prefetch_entry(first.or(probe.candidate(slots[probe.at].peek())).unwrap_or(0));
     }
 
     /// The index of `key`, which is added if it is new.
@@ -114,6 +138,8 @@ impl<T: Interned> Default for InternTable<T> {
 }
 
 impl<T: Interned> Table<T> for InternTable<T> {
+    type Slot = u32;
+
     #[inline(always)]
     fn entry(&self, index: u32) -> &T {
         &self.entries[index as usize]
@@ -130,23 +156,13 @@ impl<T: Interned> Table<T> for InternTable<T> {
     }
 
     #[inline(always)]
-    fn slot_count(&self) -> usize {
-        self.slots.len()
+    fn slots(&self) -> &[u32] {
+        &self.slots
     }
 
     #[inline(always)]
-    fn prefetch_slot(&self, at: usize) {
-        memory::prefetch(self.slots.as_ptr().wrapping_add(at));
-    }
-
-    #[inline(always)]
-    fn peek_slot(&self, at: usize) -> u32 {
-        self.slots[at]
-    }
-
-    #[inline(always)]
-    fn prefetch_entry(&self, index: u32) {
-        memory::prefetch(self.entries.as_ptr().wrapping_add(index as usize));
+    fn entries_address(&self) -> *const T {
+        self.entries.as_ptr()
     }
 
     #[inline(always)]

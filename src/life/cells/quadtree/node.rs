@@ -1,7 +1,7 @@
 //! A block above the leaves, with what is remembered of it.
 
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicBool, AtomicU16, AtomicU32};
+use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU16, AtomicU32};
 
 use super::intern::{Interned, mix};
 
@@ -18,12 +18,14 @@ pub type BlockId = u32;
 pub const EMPTY: BlockId = 0;
 /// In a node's memory: not worked out yet.
 pub const UNKNOWN: u32 = u32::MAX;
+/// Uses are counted no further, so that threads soon stop writing to the nodes that they all read.
+pub(super) const MAX_USES: u8 = 31;
 
 /// Half a cache line, so that finding a node also fetches what is remembered of it.
 ///
 /// ```text
-/// byte  0    4    8    12   16       20            24          26           28           32
-///       | NW | NE | SW | SE | future | near_future | near_step | is_claimed | population |
+/// byte  0    4    8    12   16       20            24          26           27     28           32
+///       | NW | NE | SW | SE | future | near_future | near_step | is_claimed | uses | population |
 ///       <---- the key ---->
 /// ```
 ///
@@ -36,6 +38,8 @@ pub struct Node {
     near_future: AtomicU32,
     near_step: AtomicU16,
     is_claimed: AtomicBool,
+    /// Roughly how often a future has been found here of late.
+    uses: AtomicU8,
     /// Filled in when first asked for, where it fits.
     pub(super) population: AtomicU32,
 }
@@ -87,6 +91,28 @@ impl Node {
         self.is_claimed.store(false, Relaxed);
     }
 
+    pub(super) fn uses(&self) -> u8 {
+        self.uses.load(Relaxed)
+    }
+
+    /// If two threads count at once, one use may be lost.
+    #[inline(always)]
+    pub fn count_use(&self) {
+        let uses = self.uses();
+        if uses < MAX_USES {
+            self.uses.store(uses + 1, Relaxed);
+        }
+    }
+
+    pub(super) fn halve_uses(&mut self) {
+        *self.uses.get_mut() /= 2;
+    }
+
+    pub(super) fn forget_futures(&mut self) {
+        *self.future.get_mut() = UNKNOWN;
+        *self.near_future.get_mut() = UNKNOWN;
+    }
+
     /// Follows blocks to their new ids. `moved` gives `None` for one that is gone.
     pub(super) fn update_ids(&mut self, moved: impl Fn(BlockId) -> Option<BlockId>) {
         self.quarters = self.quarters.map(|id| moved(id).unwrap_or(EMPTY));
@@ -107,6 +133,7 @@ impl Interned for Node {
             near_future: UNKNOWN.into(),
             near_step: u16::MAX.into(),
             is_claimed: false.into(),
+            uses: 0.into(),
             population: UNKNOWN.into(),
         }
     }

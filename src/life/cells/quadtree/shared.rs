@@ -79,6 +79,8 @@ impl<T: Interned> SharedTable<'_, T> {
 }
 
 impl<T: Interned> Table<T> for SharedTable<'_, T> {
+    type Slot = AtomicU32;
+
     #[inline(always)]
     fn entry(&self, index: u32) -> &T {
         debug_assert!((index as usize) < self.entry_count());
@@ -96,23 +98,13 @@ impl<T: Interned> Table<T> for SharedTable<'_, T> {
     }
 
     #[inline(always)]
-    fn slot_count(&self) -> usize {
-        self.slots.len()
+    fn slots(&self) -> &[AtomicU32] {
+        self.slots
     }
 
     #[inline(always)]
-    fn prefetch_slot(&self, at: usize) {
-        memory::prefetch(self.slots.as_ptr().wrapping_add(at));
-    }
-
-    #[inline(always)]
-    fn peek_slot(&self, at: usize) -> u32 {
-        self.slots[at].load(Relaxed)
-    }
-
-    #[inline(always)]
-    fn prefetch_entry(&self, index: u32) {
-        memory::prefetch(self.entries.wrapping_add(index as usize));
+    fn entries_address(&self) -> *const T {
+        self.entries
     }
 
     #[inline(always)]
@@ -173,10 +165,11 @@ impl<L: Interned<Key = L>> Store<L> {
     /// Ids are not checked. `work` may use only those of blocks that were in the store before, and those that a
     /// thread's own view of it has given to that thread.
     pub unsafe fn share<R>(&mut self, threads: usize, work: impl FnOnce(&mut [Store<L, Shared>]) -> R) -> R {
+        let counts_uses = self.counts_uses;
         let [node_count, leaf_count] = [(); 2].map(|()| EntryCount::default());
         let tables =
             self.nodes.share(threads, &node_count).into_iter().zip(self.leaves.share(threads, &leaf_count));
-        let mut views = Vec::from_iter(tables.map(|(nodes, leaves)| Store { nodes, leaves }));
+        let mut views = Vec::from_iter(tables.map(|(nodes, leaves)| Store { nodes, leaves, counts_uses }));
         let result = work(&mut views);
         for mut view in views {
             view.nodes.close();

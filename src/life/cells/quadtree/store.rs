@@ -98,11 +98,14 @@ impl Access for Exclusive {
 pub struct Store<L: Interned = Leaf, A: Access = Exclusive> {
     pub(super) nodes: A::Table<Node>,
     pub(super) leaves: A::Table<L>,
+    /// The store has been full, so it is worth knowing which futures are used most.
+    pub counts_uses: bool,
 }
 
 impl<L: Interned<Key = L>> Default for Store<L> {
     fn default() -> Self {
-        let store = Self { nodes: InternTable::default(), leaves: InternTable::default() };
+        let store =
+            Self { nodes: InternTable::default(), leaves: InternTable::default(), counts_uses: false };
         store.node(EMPTY).set_future(EMPTY);
         store
     }

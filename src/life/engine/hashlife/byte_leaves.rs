@@ -1,23 +1,15 @@
-//! The base case for state rules, and the second tree that they are run in.
-//!
-//! Stepping a cell of such a rule costs as much as a hundred of Life's, so blocks must be remembered down to a
-//! much smaller size than the quadtree's leaves. The quadtree still holds the cells for everyone else. Before and
-//! after a step, the blocks that are new are translated.
+//! The base case for state rules: leaves of 4 x 4 states. Stepping such a cell costs as much as a hundred of Life's.
 
 use std::array::from_fn;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
+use super::small_tree::{SmallLeaf, SmallLeafRule};
 use super::solver::BaseCase;
-use crate::life::quadtree::{Access, BlockId, EMPTY, Interned, LEAF_LEVEL, LeafStates, Quadtree, Store, mix};
+use crate::life::StateRule;
+use crate::life::quadtree::{Access, BlockId, Interned, LeafStates, Quadtree, Store, mix};
 use crate::life::rule::CachedTransition;
-use crate::life::{Limits, OutOfMemory, StateRule};
 
-const SMALL_LEVEL: u32 = 2;
-const SIDE: usize = 1 << SMALL_LEVEL;
-/// What a block's translation takes, in the tables for both ways.
-const TRANSLATION_BYTES: u64 = 48;
+const SIDE: usize = 4;
 
 /// A square of states, row by row.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -41,6 +33,37 @@ impl Interned for ByteLeaf {
     }
 }
 
+impl SmallLeaf for ByteLeaf {
+    const LEVEL: u32 = SIDE.ilog2();
+    type Whole = LeafStates;
+
+    fn read_whole(tree: &Quadtree, id: BlockId) -> LeafStates {
+        tree.store.states(id)
+    }
+
+    fn add_whole(tree: &mut Quadtree, whole: &LeafStates) -> BlockId {
+        tree.store.add_states(whole, tree.layers)
+    }
+
+    fn cut(whole: &LeafStates, corner: [usize; 2]) -> Self {
+        leaf_at(whole, corner)
+    }
+
+    fn paste(&self, whole: &mut LeafStates, [x, y]: [usize; 2]) {
+        for (row, cells) in whole[y..].iter_mut().zip(&self.0) {
+            row[x..x + SIDE].copy_from_slice(cells);
+        }
+    }
+}
+
+impl SmallLeafRule for Arc<StateRule> {
+    type Leaf = ByteLeaf;
+
+    fn base_case(&self) -> impl BaseCase<Leaf = ByteLeaf> {
+        ByteLeaves(self.cached())
+    }
+}
+
 /// Four leaves. Each row has a spare byte or more, which the transition reads and ignores.
 type Square = [[u8; 2 * SIDE + 8]; 2 * SIDE];
 
@@ -57,27 +80,21 @@ fn to_square(store: &Store<ByteLeaf, impl Access>, leaves: [BlockId; 4]) -> Squa
 
 /// The leaf whose first cell is at `(x, y)` in some rows.
 #[inline(always)]
-fn add_leaf<const WIDTH: usize>(
-    store: &mut Store<ByteLeaf, impl Access>,
-    rows: &[[u8; WIDTH]],
-    x: usize,
-    y: usize,
-) -> BlockId {
-    let leaf = ByteLeaf(from_fn(|row| from_fn(|column| rows[y + row][x + column])));
-    if leaf == ByteLeaf::default() { EMPTY } else { store.intern_leaf(leaf) }
+fn leaf_at<const WIDTH: usize>(rows: &[[u8; WIDTH]], [x, y]: [usize; 2]) -> ByteLeaf {
+    ByteLeaf(from_fn(|row| from_fn(|column| rows[y + row][x + column])))
 }
 
 #[derive(Clone)]
-pub struct ByteLeaves<'a>(pub CachedTransition<'a>);
+struct ByteLeaves<'a>(CachedTransition<'a>);
 
 impl BaseCase for ByteLeaves<'_> {
     type Leaf = ByteLeaf;
-    const LEAF_LEVEL: u32 = SMALL_LEVEL;
+    const LEAF_LEVEL: u32 = ByteLeaf::LEVEL;
 
     #[inline]
     fn middle(store: &mut Store<ByteLeaf, impl Access>, leaves: [BlockId; 4]) -> BlockId {
         let square = to_square(store, leaves);
-        add_leaf(store, &square, SIDE / 2, SIDE / 2)
+        leaf_at(&square, [SIDE / 2; 2]).add_to(store)
     }
 
     fn future(
@@ -95,120 +112,6 @@ impl BaseCase for ByteLeaves<'_> {
                 self.0.step_row(rows, &mut next[margin..2 * SIDE - margin]);
             }
         }
-        add_leaf(store, &square, SIDE / 2, SIDE / 2)
-    }
-}
-
-/// The blocks of a quadtree with small leaves, and which of them are which in the quadtree proper.
-pub struct ByteTree {
-    pub rule: Arc<StateRule>,
-    pub store: Store<ByteLeaf>,
-    from_quadtree: FxHashMap<BlockId, BlockId>,
-    to_quadtree: FxHashMap<BlockId, BlockId>,
-}
-
-impl ByteTree {
-    pub fn new(rule: Arc<StateRule>, limits: Limits) -> Self {
-        let mut store = Store::default();
-        store.set_limits(limits);
-        Self { rule, store, from_quadtree: FxHashMap::default(), to_quadtree: FxHashMap::default() }
-    }
-
-    pub fn bytes(&self) -> u64 {
-        self.store.bytes() + self.translation_bytes()
-    }
-
-    pub fn translation_bytes(&self) -> u64 {
-        self.to_quadtree.len() as u64 * TRANSLATION_BYTES
-    }
-
-    /// To be called when the ids of either tree change.
-    pub fn forget_translations(&mut self) {
-        self.from_quadtree = FxHashMap::default();
-        self.to_quadtree = FxHashMap::default();
-    }
-
-    /// Notes that two blocks are the same, if there is room.
-    fn note(
-        &mut self,
-        tree: &Quadtree,
-        theirs: BlockId,
-        ours: BlockId,
-        limits: &Limits,
-    ) -> Result<(), OutOfMemory> {
-        self.from_quadtree.insert(theirs, ours);
-        self.to_quadtree.insert(ours, theirs);
-        limits.check_usage(tree.bytes() + self.bytes())
-    }
-
-    /// The block of this tree for one of the quadtree.
-    pub fn import(
-        &mut self,
-        tree: &Quadtree,
-        id: BlockId,
-        level: u32,
-        limits: &Limits,
-    ) -> Result<BlockId, OutOfMemory> {
-        if let Some(known) = self.from_quadtree.get(&id).copied().or((id == EMPTY).then_some(EMPTY)) {
-            return Ok(known);
-        }
-        let ours = if level == LEAF_LEVEL {
-            self.add_square(&tree.store.states(id), LEAF_LEVEL, [0, 0])
-        } else {
-            let mut quarters = tree.store.quarters(id);
-            for quarter in &mut quarters {
-                *quarter = self.import(tree, *quarter, level - 1, limits)?;
-            }
-            self.store.join(quarters)
-        };
-        self.note(tree, id, ours, limits).map(|()| ours)
-    }
-
-    /// The block of the quadtree for one of this tree.
-    pub fn export(
-        &mut self,
-        tree: &mut Quadtree,
-        id: BlockId,
-        level: u32,
-        limits: &Limits,
-    ) -> Result<BlockId, OutOfMemory> {
-        if let Some(known) = self.to_quadtree.get(&id).copied().or((id == EMPTY).then_some(EMPTY)) {
-            return Ok(known);
-        }
-        let theirs = if level == LEAF_LEVEL {
-            let mut states = [[0; _]; _];
-            self.read_square(id, LEAF_LEVEL, [0, 0], &mut states);
-            tree.store.add_states(&states, tree.layers)
-        } else {
-            let mut quarters = self.store.quarters(id);
-            for quarter in &mut quarters {
-                *quarter = self.export(tree, *quarter, level - 1, limits)?;
-            }
-            tree.store.join(quarters)
-        };
-        self.note(tree, theirs, id, limits).map(|()| theirs)
-    }
-
-    fn add_square(&mut self, states: &LeafStates, level: u32, [x, y]: [usize; 2]) -> BlockId {
-        if level == SMALL_LEVEL {
-            return add_leaf(&mut self.store, states, x, y);
-        }
-        let half = 1 << (level - 1);
-        let quarters =
-            from_fn(|at| self.add_square(states, level - 1, [x + at % 2 * half, y + at / 2 * half]));
-        self.store.join(quarters)
-    }
-
-    fn read_square(&self, id: BlockId, level: u32, [x, y]: [usize; 2], states: &mut LeafStates) {
-        if level == SMALL_LEVEL {
-            for (row, cells) in states[y..].iter_mut().zip(&self.store.plain_leaf(id).0) {
-                row[x..x + SIDE].copy_from_slice(cells);
-            }
-            return;
-        }
-        let half = 1 << (level - 1);
-        for (at, quarter) in self.store.quarters(id).into_iter().enumerate().filter(|&(_, id)| id != EMPTY) {
-            self.read_square(quarter, level - 1, [x + at % 2 * half, y + at / 2 * half], states);
-        }
+        leaf_at(&square, [SIDE / 2; 2]).add_to(store)
     }
 }

@@ -3,21 +3,25 @@
 mod attempt;
 mod bit_leaves;
 mod byte_leaves;
+mod collect;
 mod edge;
 mod future;
 mod parts;
+mod small_tree;
 mod solver;
 mod streams;
+mod word_leaves;
 
 use attempt::Attempt;
 use bit_leaves::BitLeaves;
-use byte_leaves::{ByteLeaves, ByteTree};
+use collect::collect_store;
+use small_tree::{AnySmallTree, SmallTree};
 use solver::{Interrupt, ODD_STEP, StepSettings, StepWork};
 use streams::Streams;
 
 use super::{EngineError, StepRequest};
 use crate::life::kernel::Circuit;
-use crate::life::quadtree::{BlockId, EMPTY, Interned, LEAF_LEVEL, Quadtree, Store};
+use crate::life::quadtree::{BlockId, EMPTY, LEAF_LEVEL, Quadtree, Store};
 use crate::life::{BitRule, Limits, Rule, Topology};
 
 /// A step that works out fewer blocks than this is quick, a hundredth of a second or so.
@@ -44,8 +48,25 @@ pub struct HashLife {
 
 /// What a rule is run by.
 enum Stepper {
+    /// The kernel, on the quadtree's own leaves.
     Bits(Box<Circuit>),
-    States(Box<ByteTree>),
+    SmallLeaves(Box<dyn AnySmallTree>),
+}
+
+impl Stepper {
+    fn new(rule: &Rule, limits: Limits) -> Self {
+        match rule {
+            Rule::Bits(rule) => {
+                let circuit = Circuit::new(*rule);
+                match circuit.intricate_table() {
+                    Some(table) => Self::SmallLeaves(Box::new(SmallTree::new(table.clone(), limits))),
+                    None => Self::Bits(Box::new(circuit)),
+                }
+            }
+            Rule::States(rule) => Self::SmallLeaves(Box::new(SmallTree::new(rule.clone(), limits))),
+            Rule::Range(_) => unreachable!("the universe asks which rules an engine supports"),
+        }
+    }
 }
 
 impl HashLife {
@@ -55,11 +76,7 @@ impl HashLife {
         Self {
             tree,
             topology,
-            stepper: match rule {
-                Rule::Bits(rule) => Stepper::Bits(Box::new(Circuit::new(*rule))),
-                Rule::States(rule) => Stepper::States(Box::new(ByteTree::new(rule.clone(), limits))),
-                Rule::Range(_) => unreachable!("the universe asks which rules an engine supports"),
-            },
+            stepper: Stepper::new(rule, limits),
             limits,
             max_step: LEAF_LEVEL - 1,
             generations_done: 0,
@@ -77,11 +94,14 @@ impl HashLife {
     }
 
     pub fn set_rule(&mut self, rule: BitRule) {
-        *self = Self::new(self.tree.duplicate(), self.topology, &rule.into(), self.limits);
+        self.clear_cache();
+        self.tree.store.forget_futures();
+        *self = Self::new(std::mem::take(&mut self.tree), self.topology, &rule.into(), self.limits);
     }
 
     pub fn bytes(&self) -> u64 {
-        self.tree.bytes() + if let Stepper::States(byte_tree) = &self.stepper { byte_tree.bytes() } else { 0 }
+        self.tree.bytes()
+            + if let Stepper::SmallLeaves(small_tree) = &self.stepper { small_tree.bytes() } else { 0 }
     }
 
     fn strobes(&self) -> bool {
@@ -90,8 +110,8 @@ impl HashLife {
 
     /// Frees all but the cells.
     pub fn clear_cache(&mut self) {
-        if let Stepper::States(byte_tree) = &mut self.stepper {
-            **byte_tree = ByteTree::new(byte_tree.rule.clone(), self.limits);
+        if let Stepper::SmallLeaves(small_tree) = &mut self.stepper {
+            small_tree.clear(self.limits);
         }
         self.streams = Streams::default();
         self.tree.store.collect_garbage(std::slice::from_mut(&mut self.tree.root), false);
@@ -231,7 +251,7 @@ impl HashLife {
         }
     }
 
-    /// The memory that a step may fill. Under a state rule, some is kept for translating its result.
+    /// The memory that a step may fill. With small leaves, some is kept for translating its result.
     fn working_memory(&self) -> u64 {
         let memory = self.limits.available_memory().min(Store::MAX_BYTES);
         if matches!(self.stepper, Stepper::Bits(_)) { memory } else { memory / 8 * 7 }
@@ -248,60 +268,26 @@ impl HashLife {
                 }
                 Ok(attempt.future(&mut tree.store, base, root, level))
             }
-            Stepper::States(byte_tree) => {
-                let root = byte_tree.import(tree, root, level, limits)?;
-                let others = tree.bytes() + byte_tree.translation_bytes();
-                attempt.settings.memory = attempt.settings.memory.saturating_sub(others);
-                let base = ByteLeaves(byte_tree.rule.cached());
-                match attempt.future(&mut byte_tree.store, base, root, level) {
-                    Ok(future) => Ok(Ok(byte_tree.export(tree, future, level - 1, limits)?)),
-                    Err(interrupt) => Ok(Err(interrupt)),
-                }
-            }
+            Stepper::SmallLeaves(small_tree) => Ok(small_tree.future(tree, attempt, *limits)?),
         }
     }
 
-    /// Makes room. It keeps the cells and the `pinned` blocks, and whatever else is remembered of them if
-    /// that leaves enough.
+    /// Makes room. It keeps the cells and the `pinned` blocks, and as many of the most useful futures as leave enough.
     fn collect(&mut self, pinned: Vec<BlockId>, memory: u64) -> Result<(), EngineError> {
         match &mut self.stepper {
             Stepper::Bits(_) => {
                 let [cells, pair] = &mut self.streams.roots;
                 collect_store(&mut self.tree.store, &mut [&mut self.tree.root, cells, pair], pinned, memory);
             }
-            Stepper::States(byte_tree) => {
+            Stepper::SmallLeaves(small_tree) => {
                 self.tree.store.collect_garbage(std::slice::from_mut(&mut self.tree.root), false);
-                byte_tree.forget_translations();
-                collect_store(
-                    &mut byte_tree.store,
-                    &mut [],
-                    pinned,
-                    memory.saturating_sub(self.tree.bytes()),
-                );
+                small_tree.collect(pinned, memory.saturating_sub(self.tree.bytes()));
             }
         }
         // With less than an eighth free, there would be little but collecting. Translations take less than their blocks.
-        let translations = if matches!(self.stepper, Stepper::States(_)) { self.tree.bytes() } else { 0 };
+        let translations =
+            if matches!(self.stepper, Stepper::SmallLeaves(_)) { self.tree.bytes() } else { 0 };
         let needed = (self.bytes() + translations) / 7 * 8;
         Ok(self.limits.check_usage(needed.saturating_add(self.limits.available_memory() - memory))?)
-    }
-}
-
-/// Collects a store's garbage, and updates `roots`.
-fn collect_store<L: Interned<Key = L>>(
-    store: &mut Store<L>,
-    roots: &mut [&mut BlockId],
-    pinned: Vec<BlockId>,
-    memory: u64,
-) {
-    let futures = pinned.iter().flat_map(|&id| store.known_futures(id));
-    let mut kept = Vec::from_iter(roots.iter().map(|root| **root).chain(futures));
-    kept.extend(pinned);
-    store.collect_garbage(&mut kept, true);
-    if store.bytes() > memory / 8 * 5 {
-        store.collect_garbage(&mut kept, false);
-    }
-    for (root, moved) in roots.iter_mut().zip(kept) {
-        **root = moved;
     }
 }

@@ -163,11 +163,23 @@ impl<'a, B: BaseCase, A: Access> Solver<'a, B, A> {
             is_complete &= *id != UNKNOWN;
         }
         let futures = start..self.stack.len();
+        if self.store.counts_uses {
+            self.count_uses(nodes.clone(), futures.clone());
+        }
         if !is_complete {
             self.fill_in(nodes.clone(), futures.clone(), level, compute)
                 .inspect_err(|_| self.estimate_share(nodes, level))?;
         }
         Ok(futures)
+    }
+
+    #[inline(never)]
+    fn count_uses(&self, nodes: List, futures: List) {
+        for (&id, &future) in self.stack[nodes].iter().zip(&self.stack[futures]) {
+            if future != UNKNOWN {
+                self.store.node(id).count_use();
+            }
+        }
     }
 
     /// After an interrupt: turns the share of a batch that is done into the share of its list.

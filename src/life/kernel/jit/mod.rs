@@ -48,10 +48,9 @@ impl RuleCode {
     }
 }
 
-#[repr(align(64))]
-struct Scratch(
-    #[allow(dead_code, reason = "the machine code reads it")] [[u8; MAX_VECTOR_BYTES]; SCRATCH_SLOTS],
-);
+/// Where the machine code keeps what does not fit its registers.
+#[repr(C, align(64))]
+struct Scratch([[u8; MAX_VECTOR_BYTES]; SCRATCH_SLOTS]);
 
 /// Code that this processor can run.
 #[derive(Debug)]

@@ -301,6 +301,21 @@ fn a_step_that_is_cut_off_stays_hidden() {
 }
 
 #[test]
+fn hashlife_forgets_its_futures_with_their_rule() {
+    let start = random_cells(Rect::centred(40, 40), &mut seeded_rng(2));
+    let blocks = [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(x, y)| (x + 500, y));
+    let mut cells = [&start[..], &blocks].concat();
+    let mut universe = life(&cells, Some(Engine::HashLife));
+    for rule in ["B3/S23", "B3/S2", "B2-a/S12", "B3/S2-i34q", "B3/S23"] {
+        let rule = rule.parse::<RuleSpec>().unwrap().rule;
+        universe.set_rule(rule.clone()).unwrap();
+        advance(&mut universe, 48).unwrap();
+        cells = stepped(&cells, &rule, None, 48);
+        assert_cells(&universe, &cells, &rule.to_string());
+    }
+}
+
+#[test]
 fn a_tiny_memory_cap_slows_down_and_changes_nothing() {
     let cells = random_cells(Rect::centred(110, 110), &mut seeded_rng(4));
     let expected = stepped(&cells, &Rule::LIFE, None, 700);

@@ -125,6 +125,24 @@ fn hashlife_gets_no_trial_while_cells_touch_a_boundary() {
 }
 
 #[test]
+fn a_long_run_of_a_small_pattern_under_an_intricate_rule_begins_in_hashlife() {
+    for (rule, generations, first) in
+        [("B3/S2-i34q", 2000, HashLife), ("B3/S2-i34q", 100, Tiles), ("B36/S23", 2000, Tiles)]
+    {
+        let rule = rule.parse::<RuleSpec>().unwrap().rule;
+        let mut glider = universe(&GLIDER, &rule, None, limits(None, 1 << 30));
+        assert_eq!(run(&mut glider, generations, &machine(0.1, 0.1, 0.1))[0], first);
+    }
+}
+
+#[test]
+fn under_an_intricate_rule_hashlife_is_dropped_if_it_is_slow() {
+    let rule = "B3/S2-i34q".parse::<RuleSpec>().unwrap().rule;
+    let mut glider = universe(&GLIDER, &rule, None, limits(None, 1 << 30));
+    assert_eq!(run(&mut glider, 20_000, &machine(10.0, 1.0, 100.0))[..2], [HashLife, Tiles]);
+}
+
+#[test]
 fn a_short_run_measures_nothing() {
     let clock = machine(10.0, 1.0, 1.0);
     assert_eq!(run(&mut busy_torus(), 200, &clock), [Dense]);

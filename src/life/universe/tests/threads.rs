@@ -31,8 +31,13 @@ fn in_pool<R: Send>(threads: usize, work: impl FnOnce() -> R + Send) -> R {
 
 #[test]
 fn any_number_of_threads_gives_the_same_cells() {
-    let cases =
-        [("B3/S23", 700, 301), ("B013568/S01", 600, 71), ("345/3/6", 500, 70), ("WireWorld", 150, 45)];
+    let cases = [
+        ("B3/S23", 700, 301),
+        ("B013568/S01", 600, 71),
+        ("345/3/6", 500, 70),
+        ("B3/S2-i34q", 300, 135),
+        ("WireWorld", 150, 45),
+    ];
     for (seed, (rule, side, generations)) in (1..).zip(cases) {
         let pattern = soup(rule, side, seed);
         let expected = by_tiles(&pattern, generations);
@@ -46,7 +51,9 @@ fn any_number_of_threads_gives_the_same_cells() {
 
 #[test]
 fn threads_that_are_cut_off_and_short_of_memory_give_the_same_cells() {
-    for (rule, side, generations) in [("B3/S23", 900, 1000), ("WireWorld", 300, 100)] {
+    for (rule, side, generations) in
+        [("B3/S23", 900, 1000), ("B3/S2-i34q", 400, 200), ("WireWorld", 300, 100)]
+    {
         let pattern = soup(rule, side, 5);
         let expected = by_tiles(&pattern, generations);
         let cap = 3 << 20;
