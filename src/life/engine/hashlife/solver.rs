@@ -34,6 +34,22 @@ pub struct StepWork {
     pub short_blocks: u64,
     /// Roughly how much of the step is done, from 0 to 1, by where in the recursion it was interrupted.
     pub share: f32,
+    pub pairs: PairCounts,
+}
+
+/// The large pairs of blocks, neither of them empty, that have been worked out while streams were kept apart.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct PairCounts {
+    pub all: u64,
+    /// Those that were two streams, and were advanced each alone.
+    pub separate: u64,
+}
+
+impl PairCounts {
+    pub fn add(&mut self, other: Self) {
+        self.all += other.all;
+        self.separate += other.separate;
+    }
 }
 
 impl StepWork {
@@ -42,6 +58,7 @@ impl StepWork {
         self.blocks += other.blocks;
         self.short_blocks += other.short_blocks;
         self.share = self.share.max(other.share);
+        self.pairs.add(other.pairs);
     }
 }
 

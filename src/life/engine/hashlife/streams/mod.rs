@@ -21,12 +21,18 @@ use leaves::{SQUARE_GENERATIONS, StreamLeaves};
 
 use super::attempt::Attempt;
 use super::bit_leaves::BitLeaves;
-use super::solver::Interrupt;
+use super::solver::{Interrupt, PairCounts};
 use crate::life::quadtree::{BlockId, EMPTY, Quadtree, SetOperation, pair_key};
 use crate::life::{Limits, OutOfMemory};
 
 /// A pattern is first sampled when its store has this many bytes, since that takes about as long as filling them.
 const FIRST_SAMPLE_BYTES: u64 = 256 << 10;
+/// So many pairs tell whether keeping streams apart pays. It does not if fewer than one in `MAX_PAIRS_PER_SEPARATE` is two
+/// streams. In the Demonoids and Gemini that is one in eight or more, and in the Caterloopillar about one in a hundred.
+const MIN_TELLING_PAIRS: u64 = 1000;
+const MAX_PAIRS_PER_SEPARATE: u64 = 32;
+/// The next try then comes when the work has grown so many times.
+const RETRY_FACTOR: u64 = 64;
 
 /// Whether streams are kept apart, and what the last step has left.
 #[derive(Default)]
@@ -40,12 +46,20 @@ pub struct Streams {
     level: u32,
     /// The pattern is sampled again whenever the work on it has doubled.
     next_sample: u64,
+    /// Since the last sample.
+    pairs: PairCounts,
 }
 
 impl Streams {
     /// Looks for streams, if that is due after so many blocks of work.
     pub fn sample(&mut self, tree: &mut Quadtree, mut leaves: BitLeaves, blocks_done: u64) {
         if blocks_done < self.next_sample || tree.bytes() < FIRST_SAMPLE_BYTES {
+            return;
+        }
+        let pairs = std::mem::take(&mut self.pairs);
+        if pairs.all >= MIN_TELLING_PAIRS && pairs.all > MAX_PAIRS_PER_SEPARATE * pairs.separate {
+            self.axis = None;
+            self.next_sample = RETRY_FACTOR * blocks_done;
             return;
         }
         self.next_sample = 2 * blocks_done.max(tree.bytes() / 128);
@@ -72,7 +86,9 @@ impl Streams {
     ) -> Result<Result<BlockId, Interrupt>, OutOfMemory> {
         let axis = self.axis.expect("streams are kept apart");
         let pair = self.root_pair(tree);
-        let future = match attempt.future(&mut tree.store, StreamLeaves { leaves, axis }, pair, tree.level) {
+        let future = attempt.future(&mut tree.store, StreamLeaves { leaves, axis }, pair, tree.level);
+        self.pairs.add(std::mem::take(&mut attempt.work.pairs));
+        let future = match future {
             Ok(future) => future,
             Err(interrupt) => return Ok(Err(interrupt)),
         };

@@ -1,7 +1,7 @@
 //! HashLife's recursion on pairs of blocks.
 
 use super::leaves::StreamLeaves;
-use crate::life::engine::hashlife::solver::{Interrupt, List, Solver};
+use crate::life::engine::hashlife::solver::{Interrupt, List, PairCounts, Solver};
 use crate::life::quadtree::{Access, BlockId, EMPTY, LEAF_LEVEL, pair_key};
 
 /// Smaller pairs are worked out sooner than they are found to be two streams.
@@ -36,7 +36,12 @@ impl<A: Access> Solver<'_, StreamLeaves<'_>, A> {
         let start = self.stack.len();
         for (index, at) in pairs.enumerate() {
             let pair = self.stack[at];
-            match self.as_streams(self.both(&blocks, index), self.both(&motions, index)) {
+            let both = self.both(&blocks, index);
+            let as_streams = self.as_streams(both, self.both(&motions, index));
+            if !both.contains(&EMPTY) {
+                self.work.pairs.add(PairCounts { all: 1, separate: as_streams.is_some().into() });
+            }
+            match as_streams {
                 Some(both) => streams.push((pair, both)),
                 None => self.stack.push(pair),
             }

@@ -143,6 +143,18 @@ fn streams_are_found_by_themselves_and_then_take_under_half_the_blocks() {
 }
 
 #[test]
+fn streams_that_pass_too_close_to_be_advanced_alone_go_back_to_plain_hashlife() {
+    let cells = streams(0, [0, 14], 60_000, &mut seeded_rng(4));
+    let mut hashlife = hashlife(&cells, limits(1, 1 << 30));
+    for _ in 0..8 {
+        advance(&mut hashlife, 1024);
+    }
+    assert_eq!([hashlife.streams.noted_axis, hashlife.streams.axis], [Some(Axis::ALL[0]), None]);
+    let later = live_cells(&hashlife.tree);
+    assert!(later == by_tiles(&cells, 8192) && later.len() == cells.len());
+}
+
+#[test]
 fn a_soup_and_a_single_stream_are_left_to_plain_hashlife() {
     let rng = &mut seeded_rng(5);
     let soup: Positions = Rect::centred(300, 300).cells().filter(|_| rng.random_bool(0.4)).collect();
