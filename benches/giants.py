@@ -15,6 +15,7 @@ import gzip
 import json
 import os
 import re
+import subprocess
 import sys
 import tempfile
 from dataclasses import dataclass
@@ -26,6 +27,10 @@ MEMORY_GB = 4
 PEER_TARGET = 1.5
 THREADS_TARGET = 1.6
 MAX_SLOWDOWN_SHORT_OF_MEMORY = 3.0
+# A run that is short of memory is stopped after so many times the time.
+PATIENCE = 5
+# The exit status of `timeout`.
+TIMED_OUT = 124
 
 LIFELIB = f"""
 import sys, time, lifelib
@@ -51,9 +56,27 @@ class Run:
 
 
 GIANTS = [
+    Giant("camelship-p3948264", 23),
+    Giant("caterloopillar-c17", 18),
     Giant("caterpillar", 10),
     Giant("centipede", 13),
+    Giant("cordership-herschel-loop", 18),
+    Giant("gemini-gun-p74820116", 22),
+    Giant("glider-to-weekender-to-glider", 21),
+    Giant("half-baked-knightship", 25),
+    Giant("hbk_gun", 20),
+    Giant("hex-3digit-7seg", 30),
+    Giant("hydra", 14),
+    Giant("linear-propagator-p237228340", 24),
+    Giant("loopship2000260c40007022", 23),
+    Giant("mersenne-44497", 30),
+    Giant("mersenne-82589933", 28),
+    Giant("osqrtlogt", 27),
+    Giant("phi", 26),
     Giant("pi", 32),
+    Giant("shieldbug", 13),
+    Giant("sierpinski-calculator", 25),
+    Giant("stable-telegraph", 22),
     Giant("waterbear", 18),
     Giant("10hd-demonoid-c12700", 20, "streamlife"),
     Giant("0hd-demonoid-p438852", 20, "streamlife"),
@@ -65,10 +88,11 @@ def pattern_file(giant: Giant) -> Path:
     return Path(os.environ["GOL_ENGINES"], "res/very_large_patterns", f"{giant.name}.mc.gz")
 
 
-def run_vivarium(binary: str, giant: Giant, *options: object, memory: str = f"{MEMORY_GB}G") -> Run:
+def run_vivarium(binary: str, giant: Giant, *options: object, memory: str = f"{MEMORY_GB}G", limit: float = 0) -> Run:
+    """The limit is in seconds; 0 is none."""
     command = (binary, "run", pattern_file(giant), "-g", 2**giant.generations_log2, "--memory", memory, "--json")
     with tempfile.NamedTemporaryFile("r") as peak:
-        seconds, output = timed("time", "--format=%M", f"--output={peak.name}", *command, *options)
+        seconds, output = timed("timeout", limit, "time", "--format=%M", f"--output={peak.name}", *command, *options)
         return Run(seconds, json.loads(output)["population"], int(peak.read()))
 
 
@@ -101,20 +125,25 @@ def run_lifelib(giant: Giant) -> Run:
 def race(binary: str, giant: Giant) -> bool:
     """Prints a pattern's rows; true where their targets are met."""
     ours = run_vivarium(binary, giant)
+    title = f"{giant.name}, 2^{giant.generations_log2}"
 
     def compare(name: str, other: Run, least: float = 0.0, most: float = float("inf")) -> bool:
         if other.population != ours.population:
             sys.exit(f"{giant.name}: the population is {ours.population}, but {other.population} with {name}")
         ratio = other.seconds / ours.seconds
         times = (f"{ours.seconds:.2f} s", name, f"{other.seconds:.2f} s", f"{ratio:.2f}")
-        return row(f"{giant.name}, 2^{giant.generations_log2}", *times, met=least <= ratio <= most)
+        return row(title, *times, met=least <= ratio <= most)
 
     met = [compare(f"gol_engines' {giant.peer_engine}", run_peer(giant), least=PEER_TARGET)]
     if giant.peer_engine == "hashlife":
         met.append(compare("one thread", run_vivarium(binary, giant, "--threads", 1), least=THREADS_TARGET))
         quarter = f"{ours.peak_kilobytes // 4096}M"
-        capped = run_vivarium(binary, giant, memory=quarter)
-        met.append(compare(f"--memory {quarter}", capped, most=MAX_SLOWDOWN_SHORT_OF_MEMORY))
+        try:
+            capped = run_vivarium(binary, giant, memory=quarter, limit=PATIENCE * ours.seconds)
+            met.append(compare(f"--memory {quarter}", capped, most=MAX_SLOWDOWN_SHORT_OF_MEMORY))
+        except subprocess.CalledProcessError as error:
+            outcome = f"over {PATIENCE}" if error.returncode == TIMED_OUT else error.stderr.strip()
+            met.append(row(title, f"{ours.seconds:.2f} s", f"--memory {quarter}", "", outcome, met=False))
     else:
         met.append(compare("lifelib's streamlife", run_lifelib(giant), least=PEER_TARGET))
     return all(met)
