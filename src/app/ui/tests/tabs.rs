@@ -22,6 +22,15 @@ fn the_speed_slider_follows_the_pointer_and_the_arrows() {
 }
 
 #[test]
+fn a_click_that_is_over_within_a_frame_moves_a_slider_like_any_other() {
+    let name = "Generations per second";
+    let mut window = Window::new();
+    let held = window.slide(name, 0.1).slider_value(name);
+    assert_ne!(window.slide(name, 0.3).slider_value(name), held);
+    assert_eq!(window.slide_briefly(name, 0.1).slider_value(name), held);
+}
+
+#[test]
 fn density_makes_an_unedited_soup_again() {
     let mut window = Window::new();
     let sparse = window.cells();

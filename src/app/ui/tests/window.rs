@@ -244,6 +244,18 @@ impl Window {
         self.drag(&[at])
     }
 
+    /// The same, with the button down and up again between two frames.
+    #[track_caller]
+    pub fn slide_briefly(&mut self, name: &str, fraction: f32) -> &mut Self {
+        let at = self.slider(name).rect().lerp_inside([fraction, 0.5]);
+        self.0.input_mut().events.extend([
+            Event::PointerMoved(at),
+            button_event(at, true),
+            button_event(at, false),
+        ]);
+        self.refresh()
+    }
+
     #[track_caller]
     pub fn focus_slider(&mut self, name: &str) -> &mut Self {
         self.slider(name).focus();

@@ -3,11 +3,14 @@
 use std::ops::RangeInclusive;
 
 use bevy_egui::egui::style::HandleShape;
-use bevy_egui::egui::{InnerResponse, RichText, Slider, Stroke, Ui};
+use bevy_egui::egui::{InnerResponse, Response, RichText, Slider, Stroke, Ui, remap_clamp};
 
 use super::{ResponseExt, control_height, is_drag_for_control, row_of_height};
 use crate::app::ui::style::{self, colours};
 use crate::paint::Glow;
+
+/// egui makes a slider so many times as high as its knob's radius.
+const HEIGHTS_PER_RADIUS: f32 = 2.5;
 
 /// Returns the strength that it was moved to.
 pub fn glow_slider(ui: &mut Ui, glow: Glow) -> Option<Glow> {
@@ -54,7 +57,7 @@ pub fn slider(
         for state in [&mut widgets.inactive, &mut widgets.hovered, &mut widgets.active] {
             state.bg_fill = colours().accent;
             state.corner_radius = 2.into();
-            state.expansion = 2.5 - height / 2.5;
+            state.expansion = 2.5 - height / HEIGHTS_PER_RADIUS;
             state.fg_stroke = Stroke::new(4.5, colours().text);
         }
         widgets.inactive.bg_fill = colours().hovered;
@@ -68,6 +71,19 @@ pub fn slider(
         let slider = slider.integer().show_value(false).smart_aim(false).trailing_fill(true);
         ui.add(slider.handle_shape(HandleShape::Circle))
     });
+    if let Some(share) = brief_click(&scope.inner) {
+        after = range.start() + (share * (range.end() - range.start()) as f32).round() as u32;
+    }
 
     InnerResponse::new((after != before).then_some(after), scope.inner.named(name))
+}
+
+/// Where along a slider, from 0 to 1, a click has begun and ended within this frame. egui's slider misses those.
+fn brief_click(slider: &Response) -> Option<f32> {
+    let is_brief =
+        slider.ctx.input(|input| input.pointer.primary_pressed() && input.pointer.primary_clicked());
+    let at = slider.ctx.pointer_interact_pos()?;
+    let rail = slider.rect.x_range().shrink(slider.rect.height() / HEIGHTS_PER_RADIUS);
+    (is_brief && slider.enabled() && slider.contains_pointer() && slider.rect.contains(at))
+        .then(|| remap_clamp(at.x, rail, 0.0..=1.0))
 }
