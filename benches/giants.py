@@ -75,7 +75,7 @@ GIANTS = [
     Giant("phi", 26),
     Giant("pi", 32),
     Giant("shieldbug", 13),
-    Giant("sierpinski-calculator", 25),
+    Giant("sierpinski-calculator", 23),
     Giant("stable-telegraph", 22),
     Giant("waterbear", 18),
     Giant("10hd-demonoid-c12700", 20, "streamlife"),

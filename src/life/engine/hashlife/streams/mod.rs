@@ -31,7 +31,7 @@ const FIRST_SAMPLE_BYTES: u64 = 256 << 10;
 /// streams. In the Demonoids and Gemini that is one in eight or more, and in the Caterloopillar about one in a hundred.
 const MIN_TELLING_PAIRS: u64 = 1000;
 const MAX_PAIRS_PER_SEPARATE: u64 = 32;
-/// The next try then comes when the work has grown so many times.
+/// The next try then comes when the work has grown so many times, and is as many times shorter.
 const RETRY_FACTOR: u64 = 64;
 
 /// Whether streams are kept apart, and what the last step has left.
@@ -48,6 +48,8 @@ pub struct Streams {
     next_sample: u64,
     /// Since the last sample.
     pairs: PairCounts,
+    /// Keeping streams apart did not pay when that was last judged.
+    has_failed: bool,
 }
 
 impl Streams {
@@ -57,12 +59,16 @@ impl Streams {
             return;
         }
         let pairs = std::mem::take(&mut self.pairs);
-        if pairs.all >= MIN_TELLING_PAIRS && pairs.all > MAX_PAIRS_PER_SEPARATE * pairs.separate {
-            self.axis = None;
-            self.next_sample = RETRY_FACTOR * blocks_done;
-            return;
+        if pairs.all >= MIN_TELLING_PAIRS {
+            self.has_failed = pairs.all > MAX_PAIRS_PER_SEPARATE * pairs.separate;
+            if self.has_failed {
+                self.axis = None;
+                self.next_sample = RETRY_FACTOR * blocks_done;
+                return;
+            }
         }
-        self.next_sample = 2 * blocks_done.max(tree.bytes() / 128);
+        let work = blocks_done.max(tree.bytes() / 128);
+        self.next_sample = work + if self.has_failed { work / RETRY_FACTOR } else { work };
         self.axis = detect::passing_axis(tree, &mut leaves);
         if self.axis.zip(self.noted_axis).is_some_and(|(new, old)| new != old) {
             self.roots = [EMPTY; 2];
