@@ -281,7 +281,7 @@ impl HashLife {
             }
             Stepper::SmallLeaves(small_tree) => {
                 self.tree.store.collect_garbage(std::slice::from_mut(&mut self.tree.root), false);
-                small_tree.collect(pinned, memory.saturating_sub(self.tree.bytes()));
+                small_tree.collect(pinned, (memory / 8 * 7).saturating_sub(2 * self.tree.bytes()));
             }
         }
         // With less than an eighth free, there would be little but collecting. Translations take less than their blocks.
