@@ -48,9 +48,9 @@ def test_ctrl_c_stops_every_other_long_call():
     assert_ctrl_c_stops(lambda: soup.analyse(10**12))
     assert_ctrl_c_stops(lambda: soup.render("endless.gif", frames=1000, step=10**9))
     assert_ctrl_c_stops(lambda: vivarium.sweep(rule="B34/S34", density=0.5, max_generations=10**12))
-    assert_ctrl_c_stops(lambda: vivarium.search(soups=10**12))
+    assert_ctrl_c_stops(lambda: vivarium.search(root="k_test", soups=10**12))
     assert soup == boiling_soup() and not list(Path().iterdir())
-    assert_ctrl_c_stops(lambda: vivarium.search(soups=10**12, output="kept.json"))
+    assert_ctrl_c_stops(lambda: vivarium.search(root="k_test", soups=10**12, output="kept.json"))
     assert vivarium.SearchResult.open("kept.json").soups > 0
 
 
@@ -68,8 +68,10 @@ def test_a_forked_process_computes_after_its_parent_has_used_threads():
 @pytest.mark.parametrize("kind", [ThreadPoolExecutor, ProcessPoolExecutor])
 def test_an_executor_gives_a_single_runs_result(kind):
     with kind(2) as executor:
-        found = vivarium.search(soups=1001, executor=executor, tasks=7)
-        assert found == vivarium.search(soups=1001, root=found.root) and found.soups == 1001
+        found = vivarium.search(soups=1001, root="k_test", executor=executor, tasks=7)
+        assert found == vivarium.search(soups=1001, root="k_test") and found.soups == 1001
+        of_random_root = vivarium.search(soups=2, executor=executor, tasks=2)
+        assert of_random_root == vivarium.search(soups=2, root=of_random_root.root)
         assert vivarium.sweep(**SWEEP, executor=executor) == vivarium.sweep(**SWEEP)
         with pytest.raises(ValueError, match="explodes"):
             vivarium.search(soups=10, rule="B2/S", executor=executor)

@@ -23,6 +23,9 @@ const MAX_NEAR_SHIP_CELLS: usize = 5;
 pub struct Escapees {
     ships: Vec<Object>,
     codes: Vec<CodeId>,
+    /// The last generation in which a ship was put back. No more are taken off in it, since the tiles that one ship
+    /// comes back to can be in another's path, and the two would change places for ever.
+    put_back_at: Option<u128>,
     /// The cells and the tiles of the ships that are being taken off.
     taken_cells: Vec<StripCell>,
     emptied_tiles: Vec<SmallTile>,
@@ -45,6 +48,7 @@ impl Escapees {
     pub fn clear(&mut self) {
         self.ships.clear();
         self.codes.clear();
+        self.put_back_at = None;
     }
 
     /// Each ship's code and period.
@@ -72,7 +76,7 @@ impl Escapees {
             ship.move_to_lap_of(generation);
         }
         for &tile in new_tiles {
-            if tiles.uses(tile) {
+            if tiles.uses(tile) && self.put_back_at != Some(generation) {
                 self.try_taking_off(tiles, tile, cache);
             }
         }
@@ -81,6 +85,7 @@ impl Escapees {
             if new_tiles.iter().any(|&tile| tile.rect().intersection(path).is_some() && tiles.uses(tile)) {
                 let ship = self.ships.swap_remove(index);
                 self.codes.swap_remove(index);
+                self.put_back_at = Some(generation);
                 tiles.insert(ship.envelope(), ship.cells_at(generation, None).map(|(x, y, _)| (x, y)))?;
             }
         }

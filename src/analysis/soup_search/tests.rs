@@ -7,7 +7,8 @@ use super::tile_census::{SoupAsh, TileCensus};
 use super::*;
 use crate::analysis::{SearchLimits, analyse};
 use crate::life::reference::live_cells;
-use crate::life::{CellSet, Kernel, Pattern, RuleSpec};
+use crate::life::{CellSet, Kernel, Pattern, Rule, RuleSpec};
+use crate::seed::HashSymmetry;
 
 fn spec(rule: &str, symmetry: &str) -> SearchSpec {
     SearchSpec::new(&rule.parse::<RuleSpec>().unwrap().rule, symmetry.parse().unwrap(), Some("k_test"))
@@ -61,6 +62,16 @@ fn a_glider_that_comes_to_crash_is_not_counted() {
     let result = search_one(62_179);
     let common = [("Block", 32), ("Blinker", 21), ("Beehive", 17), ("Glider", 8), ("Boat", 4), ("Loaf", 3)];
     assert_eq!((&counts(&result)[..6], result.objects()), (&common[..], 89));
+}
+
+/// In one generation, each of two gliders comes back to tiles in the other's path. In Golly the soup ends with 244
+/// cells, which are these.
+#[test]
+fn gliders_that_are_put_back_in_turn_do_not_stall_a_soup() {
+    let spec = SearchSpec::new(&Rule::LIFE, HashSymmetry::default(), Some("k_a434x")).unwrap();
+    let result = search(spec, "355/1000", 355);
+    let common = [("Block", 20), ("Blinker", 17), ("Glider", 8), ("Beehive", 5), ("Boat", 3), ("Loaf", 2)];
+    assert_eq!((&counts(&result)[..6], result.objects()), (&common[..], 57));
 }
 
 #[test]
