@@ -48,6 +48,7 @@ pub fn take_census(
     let start = || Ok::<_, EngineError>(Universe::new(soup, limits, progress)?.0);
     let mut universe = start()?;
     while universe.generation() < MAX_GENERATIONS {
+        let was_before_first_look = universe.generation() < FIRST_LOOK;
         let generations = (universe.generation() / 2).max(1024);
         let (outcome, error) = search(&mut universe, SearchLimits { generations, deadline: None }, progress);
         if let Some(error) = error {
@@ -59,6 +60,11 @@ pub fn take_census(
             let code = chaotic_growth_code(start()?, EXPLODING_POPULATION, progress)?;
             let other_codes = vec![code.unwrap_or(UNKNOWN_OBJECT).to_owned()];
             return Ok(GeneralCensus { other_codes, ..GeneralCensus::default() });
+        }
+        // Steady growth so late is not going to settle, and to follow a stream of gliders further takes seconds.
+        let has_passed_first_look = was_before_first_look && universe.generation() >= FIRST_LOOK;
+        if has_passed_first_look && linear_growth(&universe, MAX_GROWTH_PERIOD, progress)?.is_some() {
+            break;
         }
     }
     let mut universe = start()?;
