@@ -10,7 +10,7 @@ use super::names::name_of;
 use super::survey::{SurveyDurations, survey};
 use super::{Object, Period, Species, census};
 use crate::job::Progress;
-use crate::life::{Cells, EngineError, Limits, Universe};
+use crate::life::{Cells, Engine, EngineError, Limits, Universe};
 
 /// Catagolue's limit on the period of a population's gain.
 pub const MAX_GROWTH_PERIOD: usize = 4800;
@@ -26,6 +26,9 @@ const TRAIL_AGE: u128 = 120;
 /// Other growth is sampled so often, at this interval.
 const SLOPE_SAMPLES: u32 = 8000;
 const SLOPE_INTERVAL: u32 = 128;
+/// Chaos has grown past the limit by then, and what has not is regular. Runs as short as the interval never find that
+/// out by themselves.
+const SAMPLES_BEFORE_HASHLIFE: usize = 128;
 
 /// A population that gains the same in every period.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -114,13 +117,20 @@ pub fn chaotic_growth_code(
     max_population: u128,
     progress: &Progress,
 ) -> Result<Option<&'static str>, EngineError> {
-    let limits = Limits { engine: None, ..universe.limits() };
-    let (mut universe, _) = Universe::new(&universe.as_pattern(Default::default()), limits, progress)?;
+    let on_engine = |universe: &Universe, engine: Option<Engine>| {
+        let limits = Limits { engine, ..universe.limits() };
+        Universe::new(&universe.as_pattern(Default::default()), limits, progress)
+            .map(|(universe, _)| universe)
+    };
+    let mut universe = on_engine(&universe, None)?;
     let mut sum = 1.0;
     let mut logarithms = Vec::new();
     while logarithms.len() < 2
         || logarithms.len() < SLOPE_SAMPLES as usize && universe.population() <= max_population
     {
+        if logarithms.len() == SAMPLES_BEFORE_HASHLIFE {
+            universe = on_engine(&universe, Some(Engine::HashLife))?;
+        }
         universe.run(SLOPE_INTERVAL.into(), progress)?;
         sum += universe.population() as f64;
         logarithms.push(f64::ln(sum));

@@ -1,12 +1,14 @@
 //! The census of a soup that the small tiles cannot finish: it settles far away or late, or it grows for ever.
 
+use std::collections::BTreeMap;
 use std::hash::{BuildHasher, Hash, Hasher};
+use std::iter::repeat_n;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::codes::census_code;
 use crate::analysis::Object;
-use crate::analysis::cells::{Cell, isolated_universe, list_cells};
+use crate::analysis::cells::{Cell, isolated_universe, list_cells, translated};
 use crate::analysis::growth::{MAX_GROWTH_PERIOD, chaotic_growth_code, linear_growth};
 use crate::analysis::search::{SearchLimits, SearchOutcome, search};
 use crate::analysis::survey::{SurveyDurations, survey};
@@ -109,24 +111,38 @@ fn census_with_growth(mut universe: Universe, progress: &Progress) -> Result<Gen
         let generation = universe.generation() + durations.lead;
         let mut other_codes = Vec::new();
         let mut chaotic = Vec::new();
-        for cells in &found.aperiodic {
-            let alone = isolated_universe(cells, universe.rule(), generation, universe.limits())?;
+        for (shape, count) in count_shapes(&found.aperiodic) {
+            let alone = isolated_universe(&shape, universe.rule(), generation, universe.limits())?;
             match linear_growth(&alone, MAX_GROWTH_PERIOD, progress)? {
-                Some(growth) => other_codes.push(growth.code),
-                None => chaotic.push(alone),
+                Some(growth) => other_codes.extend(repeat_n(growth.code, count)),
+                None => chaotic.push((alone, count)),
+            }
+            if !chaotic.is_empty() && attempt < ATTEMPTS {
+                break;
             }
         }
         if chaotic.is_empty() || attempt == ATTEMPTS {
             // Beside a puffer, what is unknown is a part of its exhaust.
             let has_linear_growth = !other_codes.is_empty();
-            for alone in chaotic {
+            for (alone, count) in chaotic {
                 let code = chaotic_growth_code(alone, EXPLODING_POPULATION, progress)?;
-                other_codes
-                    .extend(code.or((!has_linear_growth).then_some(UNKNOWN_OBJECT)).map(str::to_owned));
+                if let Some(code) = code.or((!has_linear_growth).then_some(UNKNOWN_OBJECT)) {
+                    other_codes.extend(repeat_n(code.to_owned(), count));
+                }
             }
             return Ok(GeneralCensus { objects: found.objects, other_codes, settled_by: None });
         }
         universe.run(GROWTH_WINDOW + 120 * 4u128.pow(attempt - 1), progress)?;
         attempt += 1;
     }
+}
+
+/// Each shape among some clusters, with how many have it. A replicator leaves many that are alike.
+fn count_shapes(clusters: &[Vec<Cell>]) -> BTreeMap<Vec<Cell>, usize> {
+    let mut counts = BTreeMap::new();
+    for cells in clusters {
+        let (y, x, _) = cells[0];
+        *counts.entry(translated(cells, [-x, -y]).collect()).or_default() += 1;
+    }
+    counts
 }

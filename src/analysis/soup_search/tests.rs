@@ -95,6 +95,15 @@ fn a_switch_engine_gets_catagolues_code() {
     assert_eq!(engine.name, Some("Block-laying switch engine"));
 }
 
+/// apgsearch gives the same code and as many other objects, but cuts the replicator's row into eight pieces.
+#[test]
+fn a_replicator_gets_catagolues_code() {
+    let highlife = "B36/S23".parse::<RuleSpec>().unwrap().rule;
+    let spec = SearchSpec::new(&highlife, HashSymmetry::default(), Some("k_r0x")).unwrap();
+    let result = search(spec, "149/1000", 149);
+    assert_eq!((counts(&result)[0], result.objects()), (("zz_LINEAR", 4), 8));
+}
+
 /// The codes of what some cells leave: on the small tiles, and by an analysis.
 fn both_censuses(
     census: &mut TileCensus,
