@@ -1,6 +1,6 @@
 //! Garbage collection: keeps the blocks that are still needed, and closes the gaps between them.
 
-use super::intern::{InternTable, Interned};
+use super::intern::{InternTable, InternedLeaf};
 use super::node::{BlockId, EMPTY, MAX_USES, Node, UNKNOWN};
 use super::store::{Store, leaf_id, leaf_index};
 use crate::life::kernel::memory;
@@ -51,7 +51,7 @@ impl MarkSet {
 }
 
 /// The blocks of a store that are to be kept.
-struct Marks<'a, L: Interned> {
+struct Marks<'a, L: InternedLeaf> {
     store: &'a Store<L>,
     nodes: MarkSet,
     leaves: MarkSet,
@@ -60,7 +60,7 @@ struct Marks<'a, L: Interned> {
     stack: Vec<BlockId>,
 }
 
-impl<'a, L: Interned<Key = L>> Marks<'a, L> {
+impl<'a, L: InternedLeaf> Marks<'a, L> {
     fn new(store: &'a Store<L>) -> Self {
         let nodes = MarkSet::new(store.nodes.entries.len());
         let leaves = MarkSet::new(store.leaves.entries.len());
@@ -86,7 +86,7 @@ impl<'a, L: Interned<Key = L>> Marks<'a, L> {
     }
 }
 
-impl<L: Interned<Key = L>> Store<L> {
+impl<L: InternedLeaf> Store<L> {
     /// Keeps `roots` with their parts, and with `futures` also all that is remembered of those. Every id
     /// changes: `roots` are updated, and any other is no longer valid.
     pub fn collect_garbage(&mut self, roots: &mut [BlockId], futures: bool) {

@@ -18,6 +18,30 @@ pub trait Interned: Send + Sync + 'static {
     fn hash(key: &Self::Key) -> u64;
 }
 
+/// A leaf is its own key: nothing is remembered of it.
+pub trait InternedLeaf: Copy + Default + PartialEq + Send + Sync + 'static {
+    fn hash(leaf: &Self) -> u64;
+}
+
+impl<L: InternedLeaf> Interned for L {
+    type Key = Self;
+
+    #[inline(always)]
+    fn new(key: Self) -> Self {
+        key
+    }
+
+    #[inline(always)]
+    fn key(&self) -> &Self {
+        self
+    }
+
+    #[inline(always)]
+    fn hash(key: &Self) -> u64 {
+        InternedLeaf::hash(key)
+    }
+}
+
 /// A place in a table's index.
 pub trait Slot {
     /// What it holds, or held a moment ago.

@@ -1,6 +1,6 @@
 //! Looks up many nodes together, so that their waits for memory overlap.
 
-use super::intern::{Interned, Table};
+use super::intern::{Interned, InternedLeaf, Table};
 use super::node::{BlockId, EMPTY, Node};
 use super::store::{Access, Store};
 
@@ -18,7 +18,7 @@ struct Join {
 impl Joins {
     /// Begins to look for the node with this key. Its place already holds the empty block.
     #[inline(always)]
-    pub fn add<L: Interned>(&mut self, store: &Store<L, impl Access>, key: [BlockId; 4], place: usize) {
+    pub fn add<L: InternedLeaf>(&mut self, store: &Store<L, impl Access>, key: [BlockId; 4], place: usize) {
         if key != [EMPTY; 4] {
             let hash = Node::hash(&key);
             store.nodes.prefetch_first_slot(hash);
@@ -28,7 +28,7 @@ impl Joins {
 
     /// Writes the ids of all those nodes, and adds the new ones to the store.
     #[inline(always)]
-    pub fn complete<L: Interned>(&mut self, store: &mut Store<L, impl Access>, ids: &mut [BlockId]) {
+    pub fn complete<L: InternedLeaf>(&mut self, store: &mut Store<L, impl Access>, ids: &mut [BlockId]) {
         for join in &self.0 {
             store.nodes.prefetch_candidate(join.hash);
         }

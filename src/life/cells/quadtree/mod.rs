@@ -16,7 +16,7 @@ mod shared;
 mod shift;
 mod store;
 
-pub use intern::{Interned, mix};
+pub use intern::{InternedLeaf, mix};
 pub use joins::Joins;
 pub use memo::BlockMemo;
 pub use merge::SetOperation;

@@ -10,7 +10,7 @@ use std::ops::Range;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
 use std::sync::atomic::{AtomicU32, AtomicUsize};
 
-use super::intern::{InternTable, Interned, Probe, Table};
+use super::intern::{InternTable, Interned, InternedLeaf, Probe, Table};
 use super::store::{Access, Store};
 use crate::life::kernel::memory;
 
@@ -157,7 +157,7 @@ impl<T: Interned> InternTable<T> {
     }
 }
 
-impl<L: Interned<Key = L>> Store<L> {
+impl<L: InternedLeaf> Store<L> {
     /// Gives `work` this store once for each of `threads`. Tables that they leave nearly full grow afterwards.
     ///
     /// # Safety

@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use super::intern::{InternTable, Interned, Table, mix};
+use super::intern::{InternTable, Interned, InternedLeaf, Table, mix};
 use super::node::{BlockId, EMPTY, Node};
 use crate::life::layers::{self, MAX_LAYERS};
 use crate::life::{Limits, bits};
@@ -62,17 +62,7 @@ impl Leaf {
     }
 }
 
-impl Interned for Leaf {
-    type Key = Self;
-
-    fn new(key: Self) -> Self {
-        key
-    }
-
-    fn key(&self) -> &Self {
-        self
-    }
-
+impl InternedLeaf for Leaf {
     #[inline(always)]
     fn hash(Leaf(words): &Self) -> u64 {
         let quarter = |i: usize| mix(mix(words[i], words[i + 1]), mix(words[i + 2], words[i + 3]));
@@ -95,14 +85,14 @@ impl Access for Exclusive {
 }
 
 /// `L` is the kind of leaf. HashLife has a store with smaller ones for state rules.
-pub struct Store<L: Interned = Leaf, A: Access = Exclusive> {
+pub struct Store<L: InternedLeaf = Leaf, A: Access = Exclusive> {
     pub(super) nodes: A::Table<Node>,
     pub(super) leaves: A::Table<L>,
     /// The store has been full, so it is worth knowing which futures are used most.
     pub counts_uses: bool,
 }
 
-impl<L: Interned<Key = L>> Default for Store<L> {
+impl<L: InternedLeaf> Default for Store<L> {
     fn default() -> Self {
         let store =
             Self { nodes: InternTable::default(), leaves: InternTable::default(), counts_uses: false };
@@ -121,7 +111,7 @@ pub(super) fn leaf_id(index: usize) -> BlockId {
     index as BlockId | LEAF_BIT
 }
 
-impl<L: Interned<Key = L>> Store<L> {
+impl<L: InternedLeaf> Store<L> {
     /// Says how far the store may grow, and on how many threads.
     pub fn set_limits(&mut self, limits: Limits) {
         [self.nodes.max_bytes, self.leaves.max_bytes] = [limits.memory.min(Store::MAX_BYTES); 2];
@@ -129,7 +119,7 @@ impl<L: Interned<Key = L>> Store<L> {
     }
 }
 
-impl<L: Interned<Key = L>, A: Access> Store<L, A> {
+impl<L: InternedLeaf, A: Access> Store<L, A> {
     pub fn bytes(&self) -> u64 {
         self.nodes.entry_count() as u64 * InternTable::<Node>::ENTRY_BYTES
             + self.leaves.entry_count() as u64 * InternTable::<L>::ENTRY_BYTES

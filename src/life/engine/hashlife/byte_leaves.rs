@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::small_tree::{SmallLeaf, SmallLeafRule};
 use super::solver::BaseCase;
 use crate::life::StateRule;
-use crate::life::quadtree::{Access, BlockId, Interned, LeafStates, Quadtree, Store, mix};
+use crate::life::quadtree::{Access, BlockId, InternedLeaf, LeafStates, Quadtree, Store, mix};
 use crate::life::rule::CachedTransition;
 
 const SIDE: usize = 4;
@@ -15,17 +15,7 @@ const SIDE: usize = 4;
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct ByteLeaf([[u8; SIDE]; SIDE]);
 
-impl Interned for ByteLeaf {
-    type Key = Self;
-
-    fn new(key: Self) -> Self {
-        key
-    }
-
-    fn key(&self) -> &Self {
-        self
-    }
-
+impl InternedLeaf for ByteLeaf {
     #[inline(always)]
     fn hash(Self(rows): &Self) -> u64 {
         let words = rows.as_flattened().as_chunks::<8>().0.as_chunks::<2>().0;

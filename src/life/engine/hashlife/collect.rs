@@ -1,9 +1,9 @@
 //! What HashLife keeps when its memory is full.
 
-use crate::life::quadtree::{BlockId, Interned, Store};
+use crate::life::quadtree::{BlockId, InternedLeaf, Store};
 
 /// Collects a store's garbage, and updates `roots`.
-pub fn collect_store<L: Interned<Key = L>>(
+pub fn collect_store<L: InternedLeaf>(
     store: &mut Store<L>,
     roots: &mut [&mut BlockId],
     pinned: Vec<BlockId>,

@@ -10,14 +10,14 @@ use rustc_hash::FxHashMap;
 use super::attempt::Attempt;
 use super::collect::collect_store;
 use super::solver::{BaseCase, Interrupt};
-use crate::life::quadtree::{Access, BlockId, EMPTY, Interned, LEAF_LEVEL, Quadtree, Store};
+use crate::life::quadtree::{Access, BlockId, EMPTY, InternedLeaf, LEAF_LEVEL, Quadtree, Store};
 use crate::life::{Limits, OutOfMemory};
 
 /// What a block's translation takes, in the tables for both ways.
 const TRANSLATION_BYTES: u64 = 48;
 
 /// A leaf of `2^LEVEL` cells each way.
-pub trait SmallLeaf: Interned<Key = Self> + Copy + Default + PartialEq {
+pub trait SmallLeaf: InternedLeaf {
     const LEVEL: u32;
     /// The cells of one of the quadtree's leaves.
     type Whole: Default;

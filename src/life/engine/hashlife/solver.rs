@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::life::engine::StepRequest;
-use crate::life::quadtree::{Access, BlockId, EMPTY, Interned, Joins, Store, UNKNOWN};
+use crate::life::quadtree::{Access, BlockId, EMPTY, InternedLeaf, Joins, Store, UNKNOWN};
 
 /// The blocks that are worked out between two checks of the clock and the memory.
 const CHECK_INTERVAL: u64 = 64;
@@ -64,7 +64,7 @@ impl StepWork {
 
 /// The end of the recursion: what is done with leaves.
 pub trait BaseCase: Clone + Sync {
-    type Leaf: Interned<Key = Self::Leaf>;
+    type Leaf: InternedLeaf;
     const LEAF_LEVEL: u32;
 
     /// The leaf in the middle of four.
@@ -346,7 +346,7 @@ enum FutureSlot {
 
 impl FutureSlot {
     #[inline(always)]
-    fn read<L: Interned<Key = L>>(self, store: &Store<L, impl Access>, id: BlockId) -> BlockId {
+    fn read<L: InternedLeaf>(self, store: &Store<L, impl Access>, id: BlockId) -> BlockId {
         match self {
             Self::Near(step) if id != EMPTY => store.node(id).near_future(step),
             _ => store.node(id).future(),

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::small_tree::{SmallLeaf, SmallLeafRule};
 use super::solver::BaseCase;
 use crate::life::kernel::{LookupTable, TableLogic};
-use crate::life::quadtree::{Access, BlockId, Interned, Leaf, Quadtree, Store, mix};
+use crate::life::quadtree::{Access, BlockId, InternedLeaf, Leaf, Quadtree, Store, mix};
 
 const SIDE: usize = 8;
 
@@ -14,17 +14,7 @@ const SIDE: usize = 8;
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct WordLeaf([u8; SIDE]);
 
-impl Interned for WordLeaf {
-    type Key = Self;
-
-    fn new(key: Self) -> Self {
-        key
-    }
-
-    fn key(&self) -> &Self {
-        self
-    }
-
+impl InternedLeaf for WordLeaf {
     #[inline(always)]
     fn hash(&Self(rows): &Self) -> u64 {
         mix(mix(u64::from_le_bytes(rows), 0), 0)
