@@ -63,7 +63,7 @@ fn the_code_for_rows_follows_the_table_and_writes_no_other_row() {
             assert!(circuit.function_for(false, kernel, Layout::Rows).is_some(), "{rule:?}");
             let count = rng.random_range(1..=40);
             let length = rng.random_range(1..=128);
-            let from: Vec<u8> = (0..(count + 2) * STRIDE).map(|_| rng.random()).collect();
+            let from = Vec::from_iter((0..(count + 2) * STRIDE).map(|_| rng.random::<u8>()));
             let mut memory = vec![0x55; from.len()];
             let to = &mut memory[STRIDE..][..count * STRIDE];
             kernel.step_rows(&circuit, false, Rows { from: &from, to, stride: STRIDE, length });
