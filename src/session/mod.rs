@@ -386,6 +386,11 @@ impl Session {
         std::mem::take(&mut self.events)
     }
 
+    /// Whether [`Session::take_events`] has anything to give.
+    pub fn has_events(&self) -> bool {
+        !self.events.is_empty()
+    }
+
     /// Copies what has changed in the history, unless that would hold up the frame. Says whether the copies are
     /// up to date.
     fn observe(&mut self) -> bool {

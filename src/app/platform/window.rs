@@ -63,8 +63,9 @@ fn stay_awake(
     mut quiet_frames: Local<u32>,
 ) {
     let has_input = input.events.read().count() + input.screen_reader_requests.read().count() > 0;
-    // The Export dialog plays its preview.
-    let is_working = simulation.is_changing() || tasks.is_busy() || exporter.is_open;
+    // An event from late in a frame is passed on in the next. The Export dialog plays its preview.
+    let is_working =
+        simulation.is_changing() || simulation.has_events() || tasks.is_busy() || exporter.is_open;
     let is_moving = has_input || simulation.playback().is_active() || camera.is_moving() || is_working;
     *quiet_frames = if is_moving { 0 } else { quiet_frames.saturating_add(1) };
     if *quiet_frames < TRAILING_FRAMES {
